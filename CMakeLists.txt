@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.21)
+project(emmsp VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Time-series forecasts from the most similar past patterns")
+
+set(EMMSP_BACKEND openmp CACHE STRING "Where kernels run: serial, openmp, cuda or hip")
+set_property(CACHE EMMSP_BACKEND PROPERTY STRINGS serial openmp cuda hip)
+set(EMMSP_CPU_ARCH portable CACHE STRING "Instruction set: portable, or a value for -march")
+option(EMMSP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EMMSP_WARNINGS_AS_ERRORS "Treat warnings in emmsp's own code as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Kokkos.cmake)
+include(cmake/Modules.cmake)
+find_package(fmt REQUIRED)
+
+add_subdirectory(src)
+add_subdirectory(apps)
+if(EMMSP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,7 @@
+find_package(CLI11 REQUIRED)
+
+foreach(program emmsp emmsp-bench)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${program}/CMakeLists.txt)
+    add_subdirectory(${program})
+  endif()
+endforeach()

@@ -1,0 +1,52 @@
+# Finds Kokkos and Kokkos Kernels, checks that they have EMMSP_BACKEND, and offers them as the
+# targets emmsp_kokkos and emmsp_kokkos_kernels.
+
+set(remedy_serial "Run cmake/build-kokkos.sh host")
+set(remedy_openmp "${remedy_serial}")
+set(remedy_hip "Install hipcc and libamdhip64-dev, then run cmake/build-kokkos.sh hip")
+set(remedy_cuda "Install Kokkos and Kokkos Kernels 4 or later with Kokkos_ENABLE_CUDA=ON")
+if(NOT DEFINED remedy_${EMMSP_BACKEND})
+  message(FATAL_ERROR "EMMSP_BACKEND is '${EMMSP_BACKEND}'. Choose serial, openmp, cuda or hip.")
+endif()
+string(TOUPPER ${EMMSP_BACKEND} backend)
+
+# A Kokkos that the user names comes first, then the one cmake/build-kokkos.sh made.
+if(EMMSP_BACKEND STREQUAL hip)
+  set(own_prefix ${PROJECT_SOURCE_DIR}/.deps/kokkos-hip)
+elseif(NOT EMMSP_BACKEND STREQUAL cuda)
+  set(own_prefix ${PROJECT_SOURCE_DIR}/.deps/kokkos-host)
+endif()
+
+function(emmsp_refuse_kokkos problem)
+  # Forget this Kokkos, so that the next configure looks again.
+  unset(Kokkos_DIR CACHE)
+  unset(KokkosKernels_DIR CACHE)
+  message(FATAL_ERROR
+    "${problem}\n${remedy_${EMMSP_BACKEND}}, or add the prefix of a Kokkos and Kokkos Kernels "
+    "with the ${backend} backend to CMAKE_PREFIX_PATH.")
+endfunction()
+
+find_package(Kokkos QUIET HINTS ${own_prefix})
+if(NOT Kokkos_FOUND)
+  emmsp_refuse_kokkos("Kokkos was not found.")
+endif()
+if(NOT backend IN_LIST Kokkos_DEVICES)
+  emmsp_refuse_kokkos("The Kokkos in ${Kokkos_DIR} has no ${backend} backend, only: ${Kokkos_DEVICES}.")
+endif()
+find_package(KokkosKernels QUIET HINTS ${own_prefix})
+if(NOT KokkosKernels_FOUND)
+  emmsp_refuse_kokkos("Kokkos Kernels was not found.")
+endif()
+message(STATUS "Kokkos for ${EMMSP_BACKEND}: ${Kokkos_DIR}")
+
+add_library(emmsp_kokkos INTERFACE)
+target_link_libraries(emmsp_kokkos INTERFACE Kokkos::kokkos)
+target_compile_definitions(emmsp_kokkos INTERFACE EMMSP_BACKEND_${backend})
+# Strict ISO mode stops GCC from fusing a multiply with an add, which halves the kernels' speed.
+target_compile_options(emmsp_kokkos INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
+if(EMMSP_BACKEND STREQUAL cuda)
+  target_compile_options(emmsp_kokkos INTERFACE --expt-relaxed-constexpr)
+endif()
+
+add_library(emmsp_kokkos_kernels INTERFACE)
+target_link_libraries(emmsp_kokkos_kernels INTERFACE Kokkos::kokkoskernels)

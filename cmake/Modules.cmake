@@ -1,0 +1,23 @@
+# How emmsp's own targets are declared, so that they all share one set of flags.
+
+add_library(emmsp_flags INTERFACE)
+target_include_directories(emmsp_flags INTERFACE
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/include)
+target_compile_options(emmsp_flags INTERFACE -Wall -Wextra -Wshadow)
+if(EMMSP_WARNINGS_AS_ERRORS)
+  target_compile_options(emmsp_flags INTERFACE -Werror)
+endif()
+if(NOT EMMSP_CPU_ARCH STREQUAL portable)
+  target_compile_options(emmsp_flags INTERFACE -march=${EMMSP_CPU_ARCH})
+endif()
+
+# emmsp_add_module(NAME [KERNELS] SOURCES ... [DEPENDS ...]) makes the static library emmsp_NAME.
+# Only a KERNELS module sees Kokkos, and privately, so the others never go through a GPU compiler.
+function(emmsp_add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "KERNELS" "" "SOURCES;DEPENDS")
+  add_library(emmsp_${name} STATIC ${module_SOURCES})
+  target_link_libraries(emmsp_${name} PUBLIC emmsp_flags PRIVATE ${module_DEPENDS})
+  if(module_KERNELS)
+    target_link_libraries(emmsp_${name} PRIVATE emmsp_kokkos)
+  endif()
+endfunction()
