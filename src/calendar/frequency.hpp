@@ -1,0 +1,41 @@
+// How far apart a series' points are, and the seasonal periods that follow from that.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace emmsp::calendar {
+
+struct Frequency {
+  enum class Unit {
+    none,           ///< No timestamps: points are numbered from 1.
+    fixed,          ///< `count` microseconds.
+    business_days,  ///< Monday to Friday.
+    months,         ///< `count` months.
+  };
+
+  Unit unit = Unit::none;
+  std::int64_t count = 1;
+
+  bool operator==(const Frequency&) const = default;
+};
+
+/// What a frequency says about a series' periods.
+struct Seasons {
+  enum class Source {
+    implied,  ///< `periods` holds none, one or two, the second a multiple of the first.
+    test,     ///< `periods` holds one, to be used only if the values support it (52 for weeks).
+    detect,   ///< The calendar says nothing: find a period in the values.
+  };
+
+  Source source = Source::detect;
+  std::vector<int> periods;
+};
+
+Seasons seasons(Frequency frequency);
+
+/// In words: "15 minutes", "business days", "1 month".
+std::string describe(Frequency frequency);
+
+}  // namespace emmsp::calendar
