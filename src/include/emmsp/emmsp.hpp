@@ -1,0 +1,56 @@
+// emmsp: forecasts from the most similar past windows.
+//
+// Each call takes any number of series, and is fastest when given all of them at once. A series'
+// result does not depend on the others or on the threads. A series that fails says why in its
+// result; a bad option or a failing machine throws emmsp::Error. Kokkos is started when first
+// needed, unless the host program has started it. Make one call at a time.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emmsp/error.hpp"
+#include "emmsp/input.hpp"
+#include "emmsp/results.hpp"
+
+namespace emmsp {
+
+EMMSP_API std::vector<Forecast> forecast(std::span<const Series> series,
+                                         const Options& options = {});
+
+/// Forecasts one series, and throws Error if it fails.
+EMMSP_API Forecast forecast(const Series& series, const Options& options = {});
+
+/// Lists the `top` most similar windows behind each member of the forecast.
+EMMSP_API std::vector<Matches> matches(std::span<const Series> series, const Options& options = {},
+                                       int top = 10);
+
+/// Forecasts from past origins, each from the values before it alone, and scores the forecasts.
+EMMSP_API std::vector<Backtest> backtest(std::span<const Series> series,
+                                         const Options& options = {},
+                                         const BacktestOptions& backtest_options = {});
+
+/// Backtests the classic model over window lengths. Options::model, window and levels play no part.
+EMMSP_API std::vector<Tuning> tune(std::span<const Series> series, const Options& options = {},
+                                   const TuneOptions& tune_options = {});
+
+/// The periods that a forecast of `series` would be given. It never starts Kokkos.
+EMMSP_API std::vector<int> find_periods(const Series& series);
+
+/// Throw Error if an option or a list of periods is bad. The calls above check both themselves;
+/// these let a program refuse before it reads its data.
+EMMSP_API void validate(const Options& options);
+EMMSP_API void validate_periods(std::span<const int> periods);
+
+/// "auto", "classic", "seasonal-naive" or "naive".
+EMMSP_API std::string_view model_name(Model model);
+
+/// Says what Kokkos is to be started with. It has no effect once Kokkos runs.
+EMMSP_API void set_resources(const Resources& resources);
+
+/// The library's version, such as "1.0.0".
+EMMSP_API std::string version();
+
+}  // namespace emmsp

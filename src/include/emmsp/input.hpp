@@ -1,0 +1,93 @@
+// What a caller hands to emmsp. Later releases add members only at the end of a struct, with a
+// default that keeps the earlier behaviour.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace emmsp {
+
+/// An external factor, aligned with its series. It must be known through the forecast's last step.
+struct Factor {
+  std::string name{};
+  std::span<const double> values{};
+};
+
+/// A view of equally spaced values. NaN or an infinity is a missing value. A forecast starts
+/// after the last real value, so shorten `values` to forecast from an earlier point.
+/// A position is an index into `values`, and may lie past their end.
+struct Series {
+  std::span<const double> values{};
+  /// At most two seasonal periods in points, the second a multiple of the first. Empty means that
+  /// there is none. Unset, the period is detected from the values.
+  std::optional<std::vector<int>> periods{};
+  /// If not 0, detection tests this period alone, such as 52 for weekly data.
+  int candidate_period = 0;
+  std::vector<Factor> factors{};
+  /// Words a position for notes and errors, such as by its timestamp. It may be called from
+  /// several threads at once. By default, position 0 is "point 1".
+  std::function<std::string(std::size_t position)> name_position{};
+};
+
+enum class Model { automatic, classic, seasonal_naive, naive };
+
+struct Options {
+  Model model = Model::automatic;
+  int horizon = 0;    ///< Points to forecast. 0 means one period, or 12 without one.
+  int window = 0;     ///< Length of the compared windows. 0 leaves it to the model.
+  int step = 0;       ///< Distance between candidate windows. 0 means the period.
+  int neighbors = 0;  ///< Windows in a fit. 0 means 400, or 1 for the classic model.
+  std::vector<double> levels{80, 95};  ///< Of the intervals, in percent.
+  /// The lowest value to forecast; minus infinity for none. Unset, it is 0 as long as no value
+  /// is negative.
+  std::optional<double> floor{};
+  bool repair_outliers = true;  ///< For the automatic model.
+  /// Hears the finished share of the work, from 0 to 1, on the calling thread. An exception from
+  /// it ends the call.
+  std::function<void(double share)> progress{};
+};
+
+/// Where a backtest forecasts from. The last origin is one horizon before the series' end.
+struct Origins {
+  int count = 0;     ///< 0 means 100, or as many as the later half of the series holds.
+  int stride = 0;    ///< 0 means the horizon.
+  bool all = false;  ///< Go back as far as the model can forecast, whatever `count` says.
+};
+
+/// One forecast of a backtest. Its spans last until the callback returns.
+struct Prediction {
+  std::size_t series = 0;  ///< Its index in the call.
+  std::size_t origin = 0;  ///< The position of the first step; the cutoff is the one before.
+  std::span<const double> actual{};  ///< NaN where missing.
+  std::span<const double> values{};
+  /// The bound for level i and step h is at i * values.size() + h.
+  std::span<const double> lower{};
+  std::span<const double> upper{};
+};
+
+struct BacktestOptions {
+  Origins origins{};
+  /// Also score the classic and the two naive models, with their default settings and no factors.
+  bool baselines = true;
+  bool breakdown = false;  ///< Fill in each score's error by step and over time.
+  /// Receives the chosen model's forecasts by series, then origin, on the calling thread.
+  std::function<void(const Prediction&)> on_prediction{};
+};
+
+struct TuneOptions {
+  Origins origins{};
+  /// Window lengths to compare. Empty means 1 to 30 periods, or horizons without a period.
+  std::vector<int> windows{};
+};
+
+/// What the kernels may use.
+struct Resources {
+  int threads = 0;              ///< 0 follows OMP_NUM_THREADS, the allocation and the affinity.
+  std::optional<int> device{};  ///< Among the visible GPUs.
+};
+
+}  // namespace emmsp

@@ -1,0 +1,103 @@
+// What emmsp hands back, one result for each series. Later releases add members only at the end
+// of a struct or an enumeration.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "emmsp/input.hpp"
+
+namespace emmsp {
+
+/// Something that was done to a series, or that its user should know.
+struct Note {
+  enum class Kind {
+    gaps,         ///< Missing values were filled.
+    outlier,      ///< A wild reading was replaced.
+    late_start,   ///< Leading zeros were dropped.
+    level_shift,  ///< The last values lie far outside the history.
+    period,       ///< A period was detected, or the series is too short for its period.
+    fallback,     ///< A simpler model stood in, wholly or in part.
+    intervals,    ///< The intervals come from the naive errors.
+    factors,      ///< A factor had gaps or was not used.
+    origins,      ///< A backtest had fewer origins, or tuning fewer windows, than were asked for.
+  };
+
+  Kind kind = Kind::gaps;
+  std::string text{};  ///< A clause in lower case, without the series' name or a full stop.
+};
+
+/// What every result tells about its series.
+struct Outcome {
+  /// Why the series failed, with the remedy; the rest of the result is then empty. Empty if it
+  /// did not fail.
+  std::string error{};
+  std::vector<Note> notes{};
+  std::vector<int> periods{};  ///< As given or detected.
+  int horizon = 0;
+};
+
+struct Interval {
+  double level = 0;
+  std::vector<double> lower{};
+  std::vector<double> upper{};
+};
+
+struct Forecast : Outcome {
+  std::size_t origin = 0;  ///< The position of the first step.
+  std::vector<double> values{};
+  std::vector<Interval> intervals{};  ///< In the order of Options::levels.
+};
+
+/// A past window that resembles the latest one.
+struct Match {
+  std::string member{};   ///< "short", "long", "adjusted", "window" (Options::window) or "classic".
+  int rank = 0;           ///< Within its member, from 1 for the most similar.
+  std::size_t start = 0;  ///< Its first position.
+  std::size_t end = 0;    ///< One past its last position, where what followed it begins.
+  double r = 0;           ///< Pearson's correlation with the latest window.
+  double weight = 0;      ///< Its share of its member's forecast.
+  double slope = 0;       ///< latest = slope * window + intercept. NaN unless the model is classic.
+  double intercept = 0;
+};
+
+struct Matches : Outcome {
+  std::size_t origin = 0;        ///< One past the last position of the latest window.
+  std::vector<Match> windows{};  ///< By member, then rank.
+};
+
+/// A model's errors over a backtest's real (not filled) values.
+struct Score {
+  Model model = Model::automatic;
+  std::size_t origins = 0;
+  double mae = 0;
+  double rmse = 0;
+  double smape = 0;
+  double mase = 0;  ///< NaN if the values before the first origin repeat exactly.
+  /// For each of Options::levels, the percentage of values inside the interval.
+  std::vector<double> coverage{};
+  /// With BacktestOptions::breakdown: the MAE at each step, and in each of Backtest::stretches.
+  /// NaN where no value was real.
+  std::vector<double> mae_by_step{};
+  std::vector<double> mae_by_stretch{};
+};
+
+struct Backtest : Outcome {
+  std::vector<Score> scores{};  ///< The chosen model's, then those of the other baselines.
+  /// With BacktestOptions::breakdown: the first origin of each of at most 200 runs of origins.
+  std::vector<std::size_t> stretches{};
+};
+
+struct WindowScore {
+  int window = 0;
+  double mae_choose = 0;  ///< Over the first two thirds of the origins.
+  double mae_check = 0;   ///< Over the rest.
+};
+
+struct Tuning : Outcome {
+  std::vector<WindowScore> scores{};  ///< By ascending window.
+  int chosen = 0;                     ///< The window with the least mae_choose.
+};
+
+}  // namespace emmsp
