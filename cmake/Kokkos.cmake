@@ -46,6 +46,9 @@ target_compile_definitions(emmsp_kokkos INTERFACE EMMSP_BACKEND_${backend})
 target_compile_options(emmsp_kokkos INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
 if(EMMSP_BACKEND STREQUAL cuda)
   target_compile_options(emmsp_kokkos INTERFACE --expt-relaxed-constexpr)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC's tuning for AMD Zen would leave some sums unfused, and one routine would round two ways.
+  target_compile_options(emmsp_kokkos INTERFACE --param=avoid-fma-max-bits=0)
 endif()
 
 add_library(emmsp_kokkos_kernels INTERFACE)

@@ -4,6 +4,10 @@ add_library(emmsp_flags INTERFACE)
 target_include_directories(emmsp_flags INTERFACE
   ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/include)
 target_compile_options(emmsp_flags INTERFACE -Wall -Wextra -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  # GCC 12 warns of an overlap in `"text" + std::string` that is not there.
+  target_compile_options(emmsp_flags INTERFACE -Wno-restrict)
+endif()
 if(EMMSP_WARNINGS_AS_ERRORS)
   target_compile_options(emmsp_flags INTERFACE -Werror)
 endif()

@@ -10,9 +10,10 @@
 namespace emmsp::device {
 
 struct Resources {
-  int threads = 0;            ///< 0 follows OMP_NUM_THREADS, the allocation and the CPU affinity.
-  std::optional<int> device;  ///< Among the visible GPUs. By default, local_rank modulo their count.
-  int local_rank = 0;         ///< This process's place among the job's processes on its node.
+  int threads = 0;  ///< 0 follows OMP_NUM_THREADS, the allocation and the CPU affinity.
+  std::optional<int>
+      device;          ///< Among the visible GPUs. By default, local_rank modulo their count.
+  int local_rank = 0;  ///< This process's place among the job's processes on its node.
   std::vector<std::string> kokkos_flags;  ///< Each `--kokkos-*` argument, as typed.
 };
 

@@ -1,0 +1,54 @@
+// The execution space that EMMSP_BACKEND names, and what differs between Kokkos releases.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+namespace emmsp::device {
+
+#if defined(EMMSP_BACKEND_CUDA)
+using Space = Kokkos::Cuda;
+inline constexpr const char* backend_name = "CUDA";
+#elif defined(EMMSP_BACKEND_HIP) && KOKKOS_VERSION < 40000
+using Space = Kokkos::Experimental::HIP;
+inline constexpr const char* backend_name = "HIP";
+#elif defined(EMMSP_BACKEND_HIP)
+using Space = Kokkos::HIP;
+inline constexpr const char* backend_name = "HIP";
+#elif defined(EMMSP_BACKEND_OPENMP)
+using Space = Kokkos::OpenMP;
+inline constexpr const char* backend_name = "OpenMP";
+#else
+using Space = Kokkos::Serial;
+inline constexpr const char* backend_name = "Serial";
+#endif
+
+#if defined(EMMSP_BACKEND_SERIAL)
+using HostThreads = Kokkos::Serial;
+#else
+using HostThreads = Kokkos::DefaultHostExecutionSpace;
+#endif
+
+#if defined(EMMSP_BACKEND_CUDA) || defined(EMMSP_BACKEND_HIP)
+inline constexpr bool is_gpu = true;
+#else
+inline constexpr bool is_gpu = false;
+#endif
+
+#if KOKKOS_VERSION < 30700
+inline constexpr const char* threads_flag = "--kokkos-threads";
+inline constexpr const char* tools_flag = "--kokkos-tools-library";
+#else
+inline constexpr const char* threads_flag = "--kokkos-num-threads";
+inline constexpr const char* tools_flag = "--kokkos-tools-libs";
+#endif
+
+}  // namespace emmsp::device
+
+// Unrolls the loop that follows, so that the arrays it indexes stay in registers.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define EMMSP_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define EMMSP_UNROLL
+#else
+#define EMMSP_UNROLL _Pragma("GCC unroll 32")
+#endif

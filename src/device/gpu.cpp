@@ -1,0 +1,45 @@
+#include "device/gpu.hpp"
+
+#include "device/backend.hpp"
+
+// CUDA's and HIP's runtimes differ here only in their prefix.
+#if defined(EMMSP_BACKEND_CUDA)
+#define EMMSP_GPU(name) cuda##name
+using GpuProperties = cudaDeviceProp;
+#elif defined(EMMSP_BACKEND_HIP)
+#define EMMSP_GPU(name) hip##name
+using GpuProperties = hipDeviceProp_t;
+#endif
+
+namespace emmsp::device {
+
+#if defined(EMMSP_GPU)
+
+int gpu_count() {
+  int count = 0;
+  return EMMSP_GPU(GetDeviceCount)(&count) == EMMSP_GPU(Success) ? count : 0;
+}
+
+std::string gpu_name() {
+  int index = 0;
+  GpuProperties properties{};
+  const bool known = EMMSP_GPU(GetDevice)(&index) == EMMSP_GPU(Success) &&
+                     EMMSP_GPU(GetDeviceProperties)(&properties, index) == EMMSP_GPU(Success);
+  return known ? properties.name : "unknown GPU";
+}
+
+std::size_t gpu_free_bytes() {
+  std::size_t available = 0;
+  std::size_t total = 0;
+  return EMMSP_GPU(MemGetInfo)(&available, &total) == EMMSP_GPU(Success) ? available : 0;
+}
+
+#else
+
+int gpu_count() { return 0; }
+std::string gpu_name() { return {}; }
+std::size_t gpu_free_bytes() { return 0; }
+
+#endif
+
+}  // namespace emmsp::device

@@ -1,0 +1,17 @@
+// The host's processor, and this process's share of it.
+#pragma once
+
+#include <string>
+
+namespace emmsp::device {
+
+std::string cpu_name();
+
+/// EMMSP_CPU_ARCH, with the widest vector extension that it turned on.
+std::string instruction_set();
+
+/// The threads to start when the user names no number: OMP_NUM_THREADS if it is set, or else the
+/// fewest that the CPU affinity, Slurm's allocation and a container's CPU quota allow.
+int allotted_threads();
+
+}  // namespace emmsp::device

@@ -1,0 +1,119 @@
+// Lanes<T> is what one thread computes on at once: a vector register on a CPU, and one value on a
+// GPU, whose threads are its lanes. A kernel written with it serves both. Arithmetic, comparisons
+// and `?:` work lane by lane, and a scalar operand stands for all lanes.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "device/backend.hpp"
+
+namespace emmsp::device {
+
+#if defined(__AVX512F__)
+inline constexpr int vector_bytes = 64;
+#elif defined(__AVX__)
+inline constexpr int vector_bytes = 32;
+#else
+inline constexpr int vector_bytes = 16;
+#endif
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+inline constexpr int vector_registers = 32;
+#else
+inline constexpr int vector_registers = 16;
+#endif
+
+template <class T>
+inline constexpr int lane_count = is_gpu ? 1 : vector_bytes / static_cast<int>(sizeof(T));
+
+template <class T>
+struct LanesOf {
+#if defined(EMMSP_BACKEND_CUDA) || defined(EMMSP_BACKEND_HIP)
+  using Type = T;
+#else
+  using Type [[gnu::vector_size(vector_bytes)]] = T;
+#endif
+};
+
+template <class T>
+using Lanes = typename LanesOf<T>::Type;
+
+/// The same bits as another type of the same size.
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION To bits_as(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// Reads a `Value`, which is T or Lanes<T>, from an address that need not be aligned for a vector.
+template <class Value, class T>
+KOKKOS_FORCEINLINE_FUNCTION Value load_as(const T* address) {
+  if constexpr (std::is_same_v<Value, T>) {
+    return *address;
+  } else {
+    Value value;
+    memcpy(&value, address, sizeof value);
+    return value;
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Lanes<T> load(const T* address) {
+  return load_as<Lanes<T>>(address);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void store(T* address, const Lanes<T>& value) {
+  if constexpr (is_gpu) {
+    *address = value;
+  } else {
+    memcpy(address, &value, sizeof value);
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Lanes<T> splat(T value) {
+  return value - Lanes<T>{};
+}
+
+/// One lane's value.
+template <class Vector>
+KOKKOS_FORCEINLINE_FUNCTION auto lane(const Vector& value, [[maybe_unused]] int index) {
+  if constexpr (std::is_arithmetic_v<Vector>) {
+    return value;
+  } else {
+    return value[index];
+  }
+}
+
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value larger(const Value& a, const Value& b) {
+  if constexpr (is_gpu && std::is_same_v<Value, float>) {
+    return fmaxf(a, b);  // One instruction, where the comparison below is two.
+  } else {
+    return a > b ? a : b;
+  }
+}
+
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value smaller(const Value& a, const Value& b) {
+  return a < b ? a : b;
+}
+
+/// The absolute value of floats or doubles, alone or in lanes.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value magnitude(const Value& value) {
+  if constexpr (std::is_arithmetic_v<Value>) {
+    return std::fabs(value);
+  } else {
+    using Bits = decltype(value < Value{});
+    return bits_as<Value>(bits_as<Bits>(value) & ~bits_as<Bits>(-Value{}));
+  }
+}
+
+}  // namespace emmsp::device
