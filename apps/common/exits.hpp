@@ -1,0 +1,14 @@
+// However the program ends, it says why and leaves no temporary file.
+#pragma once
+
+#include <string>
+
+namespace emmsp::app {
+
+/// Handles signals, and failures that no `catch` can reach. `name` begins each error message.
+void prepare_clean_exits(const std::string& name);
+
+/// Prints the exception being handled, and returns its exit status.
+int report_current_exception() noexcept;
+
+}  // namespace emmsp::app

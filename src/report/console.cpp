@@ -1,0 +1,83 @@
+#include "report/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstdlib>
+
+#include "report/text.hpp"
+
+namespace emmsp::report {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+std::atomic<bool> bar_is_shown = false;
+
+// One write, so that lines from several ranks do not mix. A failure here has no one to tell.
+void put_on_stderr(std::string_view text) {
+  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), text.size());
+}
+
+bool stderr_can_redraw() {
+  const char* terminal = std::getenv("TERM");
+  return ::isatty(STDERR_FILENO) != 0 && (terminal == nullptr || terminal != std::string("dumb"));
+}
+
+std::string duration_text(double seconds) {
+  const auto whole = static_cast<long>(std::ceil(seconds));
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace
+
+void tell(std::string_view label, std::string_view message) {
+  erase_progress_bar();
+  std::string text = printable(label) + ": ";
+  for (auto end = message.find('\n'); end != std::string_view::npos; end = message.find('\n')) {
+    text += printable(message.substr(0, end)) + "\n  ";
+    message.remove_prefix(end + 1);
+  }
+  put_on_stderr(text + printable(message) + '\n');
+}
+
+int terminal_width(int descriptor) {
+  winsize size{};
+  return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void erase_progress_bar() noexcept {
+  if (bar_is_shown.exchange(false)) put_on_stderr(erase_line);
+}
+
+std::string progress_line(std::string_view label, double fraction, double seconds, int width) {
+  fraction = std::clamp(fraction, 0.0, 1.0);
+  std::string tail = fmt::format("{:3}%", static_cast<int>(100 * fraction));
+  if (fraction > 0) tail += ", " + duration_text(seconds * (1 - fraction) / fraction) + " left";
+  constexpr int longest_tail = 26;
+  const int cells = std::clamp(width - display_width(label) - longest_tail - 4, 0, 40);
+  const auto filled = static_cast<int>(fraction * cells);
+  const std::string bar = std::string(filled, '#') + std::string(cells - filled, '-');
+  return shorten(fmt::format("{} [{}] {}", label, bar, tail), width);
+}
+
+ProgressBar::ProgressBar(std::string label)
+    : label_(std::move(label)), enabled_(stderr_can_redraw()) {}
+
+void ProgressBar::update(double fraction) {
+  if (!enabled_) return;
+  const auto now = Clock::now();
+  if (now < next_draw_) return;
+  next_draw_ = now + std::chrono::milliseconds(100);
+  const double seconds = std::chrono::duration<double>(now - start_).count();
+  bar_is_shown = true;
+  put_on_stderr(std::string(erase_line) +
+                progress_line(label_, fraction, seconds, terminal_width(STDERR_FILENO) - 1));
+}
+
+}  // namespace emmsp::report

@@ -1,0 +1,41 @@
+// Standard error: notes, errors and the progress bar.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace emmsp::report {
+
+/// Prints "<label>: <message>" on a line of its own, above any progress bar.
+void tell(std::string_view label, std::string_view message);
+
+/// The width of the terminal behind a descriptor, or 80.
+int terminal_width(int descriptor);
+
+/// Erases the progress bar, if one is shown. Safe in a signal handler.
+void erase_progress_bar() noexcept;
+
+/// One line of a progress bar, at most `width` columns wide.
+std::string progress_line(std::string_view label, double fraction, double seconds, int width);
+
+/// Shows on a terminal only, and only once the work has taken half a second.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string label);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() { erase_progress_bar(); }
+
+  void update(double fraction);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::string label_;
+  bool enabled_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_draw_ = start_ + std::chrono::milliseconds(500);
+};
+
+}  // namespace emmsp::report

@@ -1,0 +1,66 @@
+// Streams rows of typed cells as a table, CSV or JSON.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/sink.hpp"
+
+namespace emmsp::report {
+
+enum class Format { table, csv, json };
+
+/// Nothing, a number or a text, which the cell only views. A number that is not finite is nothing.
+struct Cell {
+  enum class Type { empty, integer, real, text };
+
+  Cell() = default;
+  template <std::integral Integer>
+  Cell(Integer value) : type(Type::integer), integer(static_cast<std::int64_t>(value)) {}
+  Cell(double value) : type(value - value == 0 ? Type::real : Type::empty), real(value) {}
+  Cell(std::string_view value) : type(value.empty() ? Type::empty : Type::text), text(value) {}
+  Cell(const std::string& value) : Cell(std::string_view(value)) {}
+  Cell(const char* value) : Cell(std::string_view(value)) {}
+
+  Type type = Type::empty;
+  std::int64_t integer = 0;
+  double real = 0;
+  std::string_view text;
+};
+
+class Encoder;
+
+/// CSV and JSON carry every digit of a number, and a table ten. Nothing reaches the sink before
+/// the first 64 KiB or `finish`, so an early failure prints no stray header.
+///
+///     report::Output output(path);
+///     report::RowWriter rows(output, Format::csv, {"name", "seconds"});
+///     rows.write({"sieve", 1.25});
+///     rows.finish();
+///     output.commit();
+class RowWriter {
+ public:
+  /// `header` can be turned off for CSV that is to be joined to other CSV.
+  RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header = true);
+  ~RowWriter();
+
+  /// Takes one cell for each column.
+  void write(std::span<const Cell> row);
+  void write(std::initializer_list<Cell> row) { write(std::span(row.begin(), row.size())); }
+
+  void finish();
+
+ private:
+  Sink& sink_;
+  std::size_t width_;
+  std::string buffer_;
+  std::unique_ptr<Encoder> encoder_;
+};
+
+}  // namespace emmsp::report

@@ -1,0 +1,27 @@
+// Keeps users' text as text in each kind of output.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace emmsp::report {
+
+/// Quotes where needed, and puts ' before what a spreadsheet would run as a formula.
+void append_csv_text(std::string_view text, std::string& out);
+
+/// Appends a JSON string. Bytes that are not UTF-8 become U+FFFD.
+void append_json_text(std::string_view text, std::string& out);
+
+/// Safe between tags and in a quoted attribute.
+std::string escape_html(std::string_view text);
+
+/// Spells out control characters, which a terminal would obey.
+std::string printable(std::string_view text);
+
+/// How many terminal columns UTF-8 text takes.
+int display_width(std::string_view text);
+
+/// At most `characters` characters, ending in an ellipsis if any were cut.
+std::string shorten(std::string_view text, int characters);
+
+}  // namespace emmsp::report
