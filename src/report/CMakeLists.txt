@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
 emmsp_add_module(report
-  SOURCES console.cpp output.cpp rows.cpp table.cpp text.cpp
+  SOURCES bar_charts.cpp console.cpp line_chart.cpp output.cpp page.cpp plot.cpp rows.cpp scale.cpp
+          sketch.cpp table.cpp text.cpp
   DEPENDS fmt::fmt nlohmann_json::nlohmann_json)

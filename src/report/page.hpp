@@ -49,6 +49,7 @@ class Page {
   std::string title_;
   std::string body_;
   bool in_table_ = false;
+  std::vector<std::string> unwritten_columns_;
 };
 
 }  // namespace emmsp::report

@@ -1,0 +1,63 @@
+// The parts that every chart has: a title, a legend, axes and hover texts.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "report/chart.hpp"
+#include "report/scale.hpp"
+
+namespace emmsp::report {
+
+/// The plotting area, in the units of an SVG that is 960 wide.
+struct Box {
+  double left = 0;
+  double right = 0;
+  double top = 0;
+  double bottom = 0;
+
+  [[nodiscard]] double x(double share) const { return left + share * (right - left); }
+  [[nodiscard]] double y(double share) const { return bottom - share * (bottom - top); }
+};
+
+class Plot {
+ public:
+  /// Leaves room on the left for labels of `label_width` characters.
+  Plot(int height, int label_width);
+  /// With a vertical axis.
+  Plot(int height, const Scale& y, std::string_view y_label);
+
+  [[nodiscard]] const Box& box() const { return box_; }
+
+  void draw_x_axis(const Scale& x, std::string_view label, bool grid);
+  /// Adds SVG elements.
+  void draw(std::string_view markup) { shapes_ += markup; }
+  void draw_text(double x, double y, std::string_view css_class, std::string_view text);
+  /// An invisible area that shows `text` under the pointer.
+  void add_hover(const Box& area, std::string_view text);
+  void add_to_legend(std::string_view name, std::string_view css_class);
+
+  [[nodiscard]] std::string figure(std::string_view title, std::string_view caption) const;
+
+ private:
+  int height_;
+  Box box_;
+  std::string shapes_;
+  std::string hovers_;
+  std::string legend_;
+};
+
+/// The CSS class of a colour. `place` settles next_color.
+std::string color_class(int color, std::size_t place = 0);
+
+/// What hovering calls a position on an axis.
+std::string position_name(const Axis& axis, double at);
+
+/// A line of hover text.
+std::string hover_line(std::string_view name, std::string_view value);
+
+std::string draw_chart(const LineChart& chart);
+std::string draw_chart(const BarChart& chart);
+std::string draw_chart(const Histogram& chart);
+
+}  // namespace emmsp::report
