@@ -1,4 +1,4 @@
-add_library(emmsp_app STATIC exits.cpp program.cpp usage.cpp)
+add_library(emmsp_app STATIC exits.cpp manual.cpp program.cpp usage.cpp)
 target_include_directories(emmsp_app PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_compile_definitions(emmsp_app PRIVATE EMMSP_VERSION="${PROJECT_VERSION}")
 # The programs only parse arguments, and optimising CLI11 would triple their build time.

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "common/exits.hpp"
+#include "common/manual.hpp"
 #include "common/usage.hpp"
 #include "emmsp/error.hpp"
 
@@ -28,6 +29,8 @@ int print(const std::string& text) {
 Program::Program(const std::string& name, const std::string& description)
     : parser_(description, name) {
   parser_.set_version_flag("--version", name + " " EMMSP_VERSION, "Print the version and exit");
+  const auto print_manual = [this] { throw CLI::CallForVersion(manual_page(parser_), done); };
+  parser_.add_flag_callback("--manual", print_manual, "Print the manual page's source and exit");
   parser_.require_subcommand(0, 1);
   parser_.get_formatter()->column_width(32);
 }
@@ -68,7 +71,7 @@ int Program::run(int argc, char** argv) {
   try {
     parser_.parse(std::vector(arguments.rbegin(), arguments.rend()));
     if (parser_.get_subcommands().empty()) throw CLI::RequiredError("a command");
-  } catch (const CLI::Success& request) {  // --help or --version
+  } catch (const CLI::Success& request) {  // --help, --version or --manual
     std::ostringstream text;
     parser_.exit(request, text, text);
     return print(text.str());

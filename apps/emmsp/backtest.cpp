@@ -1,0 +1,26 @@
+#include <memory>
+
+#include "common/usage.hpp"
+#include "options.hpp"
+#include "subcommands.hpp"
+
+namespace emmsp::app {
+
+void add_backtest(Program& program) {
+  const auto job = std::make_shared<job::BacktestCommand>();
+  CLI::App& command =
+      program.add_command("backtest", "Score forecasts from past origins beside the baselines",
+                          {"emmsp backtest load.csv --origins 365",
+                           "emmsp backtest load.csv --predictions past.csv --report backtest.html"},
+                          [job] { return exit_status(job::run_backtest(*job)); });
+  add_origin_options(command, job->backtest.origins);
+  add_choice(command, "--baselines", std::map<std::string, bool>{{"all", true}, {"none", false}},
+             job->backtest.baselines, "Score classic and the naive models too [all]");
+  command
+      .add_option("--predictions", job->predictions, "Also write every forecast beside its actual")
+      ->type_name("FILE");
+  add_file_options(program, command, *job);
+  add_report_option(command, job->destination);
+}
+
+}  // namespace emmsp::app

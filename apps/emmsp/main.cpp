@@ -1,0 +1,15 @@
+#include "subcommands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace emmsp::app;
+  return run_program(argc, argv, "emmsp",
+                     "Forecast time series from their most similar past patterns",
+                     [](Program& program) {
+                       add_forecast(program);
+                       add_matches(program);
+                       add_backtest(program);
+                       add_tune(program);
+                       add_inspect(program);
+                       add_info(program);
+                     });
+}

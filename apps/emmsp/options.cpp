@@ -1,0 +1,134 @@
+#include "options.hpp"
+
+#include <map>
+
+#include "common/usage.hpp"
+#include "emmsp/emmsp.hpp"
+
+namespace emmsp::app {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Lists the options that `add` defines under one heading of the help.
+void under_heading(CLI::App& command, const std::string& heading,
+                   const std::function<void()>& add) {
+  const std::string previous = command.option_defaults()->get_group();
+  command.option_defaults()->group(heading);
+  add();
+  command.option_defaults()->group(previous);
+}
+
+std::map<std::string, Model> models_by_name() {
+  std::map<std::string, Model> models;
+  for (const Model model :
+       {Model::automatic, Model::classic, Model::seasonal_naive, Model::naive}) {
+    models.emplace(model_name(model), model);
+  }
+  return models;
+}
+
+}  // namespace
+
+CLI::Option* add_count(CLI::App& command, const std::string& flags, int& target,
+                       const std::string& description) {
+  const std::string flag = flags.substr(flags.find("--"));
+  const auto store = [flag, &target](const std::string& text) {
+    target = job::parse_count(flag, text);
+  };
+  return command.add_option_function<std::string>(flags, store, description)->type_name("N");
+}
+
+CLI::Option* add_list(CLI::App& command, const std::string& flag,
+                      const std::function<void(const Words&)>& store,
+                      const std::string& description) {
+  return command.add_option_function<Words>(flag, store, description)
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_input_options(CLI::App& command, io::ReadOptions& read) {
+  under_heading(
+      command, "Input (detected unless given; a column is a name or a number from 1)", [&] {
+        command.add_option("--value", read.values, "Column to forecast. Repeat it, or say all")
+            ->type_name("COL")
+            ->allow_extra_args(false);
+        command.add_option("--time", read.time, "Column of the timestamps, or none")
+            ->type_name("COL");
+        command.add_option("--id", read.id, "Column that names each row's series")
+            ->type_name("COL");
+        add_list(
+            command, "--exog", [&read](const Words& words) { read.exog = words; },
+            "External factors, known through the horizon")
+            ->type_name("COL,COL");
+        command.add_option("--cutoff", read.cutoff, "Forecast as if the values ended here")
+            ->type_name("TIME");
+        restrict_to(command.add_option("--layout", read.layout,
+                                       "With rows, each row is a series, id first"),
+                    {"columns", "rows"});
+        command.add_option("--na", read.na, "Also read this as a missing value")
+            ->type_name("TOKEN")
+            ->allow_extra_args(false);
+        restrict_to(command.add_option("--date-order", read.date_order, "How to read 01/02/03"),
+                    {"dmy", "mdy", "ymd"});
+        command.add_option("--sep", read.sep, "Separator: a character, tab or space")
+            ->type_name("CHAR");
+        command.add_option("--decimal", read.decimal, "Decimal mark: a point or a comma")
+            ->type_name("CHAR");
+        command.add_option("--encoding", read.encoding, "Such as utf-8 or windows-1251")
+            ->type_name("NAME");
+        command.add_option("--freq", read.freq, "Such as 15min, h, D, B, W, M or none")
+            ->type_name("FREQ");
+      });
+}
+
+void add_model_options(CLI::App& command, job::Settings& settings) {
+  Options& options = settings.options;
+  under_heading(command, "Model", [&] {
+    add_count(command, "-H,--horizon", options.horizon, "Points to forecast [one period, else 12]");
+    add_choice(command, "--model", models_by_name(), options.model, "How to forecast [auto]");
+    add_count(command, "--window", options.window, "Length of the compared windows [by model]");
+    add_count(command, "--step", options.step, "Distance between candidates [the period]");
+    add_count(command, "--neighbors", options.neighbors, "Windows in a fit [400; classic 1]");
+    add_list(
+        command, "--period",
+        [&settings](const Words& words) { settings.periods = job::parse_periods(words); },
+        "Seasonal periods in points, or none [detected]")
+        ->type_name("P,P");
+    add_list(
+        command, "--level",
+        [&options](const Words& words) { options.levels = job::parse_levels(words); },
+        "Interval levels in percent, or none [80,95]")
+        ->type_name("L,L");
+    command
+        .add_option_function<std::string>(
+            "--floor",
+            [&options](const std::string& text) { options.floor = job::parse_floor(text); },
+            "Lowest value [auto: 0 if none is negative]")
+        ->type_name("auto|none|X");
+    add_choice(command, "--outliers",
+               std::map<std::string, bool>{{"repair", true}, {"keep", false}},
+               options.repair_outliers, "Lone wild readings, for auto [repair]");
+  });
+}
+
+void add_origin_options(CLI::App& command, Origins& origins) {
+  command
+      .add_option_function<std::string>(
+          "--origins", [&origins](const std::string& text) { job::parse_origins(text, origins); },
+          "Origins [100, or what the later half holds]")
+      ->type_name("N|all");
+  add_count(command, "--stride", origins.stride, "Points between origins [the horizon]");
+}
+
+void add_file_options(Program& program, CLI::App& command, job::Command& job) {
+  command.add_option("FILE", job.input, "A CSV or similar file; - is standard input")
+      ->required()
+      ->type_name("");
+  add_model_options(command, job.settings);
+  add_input_options(command, job.settings.read);
+  add_output_options(command, job.destination);
+  program.add_resource_options(command);
+}
+
+}  // namespace emmsp::app

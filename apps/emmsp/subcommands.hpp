@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/program.hpp"
+
+namespace emmsp::app {
+
+void add_forecast(Program& program);
+void add_matches(Program& program);
+void add_backtest(Program& program);
+void add_tune(Program& program);
+void add_inspect(Program& program);
+void add_info(Program& program);
+
+}  // namespace emmsp::app

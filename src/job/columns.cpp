@@ -1,0 +1,155 @@
+#include "job/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "emmsp/emmsp.hpp"
+
+namespace emmsp::job {
+namespace {
+
+using report::Cell;
+
+// Makes `ds` cells, each valid until the next. Without timestamps they are numbers.
+class TimeCell {
+ public:
+  explicit TimeCell(const io::Series& series) : timeline_(series.timeline) {}
+
+  Cell at(std::size_t position) {
+    if (!timeline_.has_stamps()) return position + 1;
+    text_.clear();
+    timeline_.append(static_cast<std::int64_t>(position), text_);
+    return text_;
+  }
+
+ private:
+  const calendar::Timeline& timeline_;
+  std::string text_;
+};
+
+Columns with_forecast(Columns columns, std::span<const double> levels) {
+  columns.emplace_back("emmsp");
+  for (const double level : levels) {
+    columns.push_back(fmt::format("emmsp-lo-{}", level));
+    columns.push_back(fmt::format("emmsp-hi-{}", level));
+  }
+  return columns;
+}
+
+ScoreRow mean_of(const std::vector<ScoreRow>& rows) {
+  ScoreRow mean = rows.front();
+  for (std::size_t f = 0; f < mean.figures.size(); ++f) {
+    double sum = 0;
+    double count = 0;
+    for (const ScoreRow& row : rows) {
+      if (std::isnan(row.figures[f])) continue;
+      sum += row.figures[f];
+      ++count;
+    }
+    mean.figures[f] = sum / count;
+  }
+  return mean;
+}
+
+}  // namespace
+
+Columns forecast_columns(std::span<const double> levels) {
+  return with_forecast({"unique_id", "ds"}, levels);
+}
+
+void write_forecast(const io::Series& series, const Forecast& forecast, report::RowWriter& rows) {
+  TimeCell time(series);
+  std::vector<Cell> cells;
+  for (std::size_t h = 0; h < forecast.values.size(); ++h) {
+    cells = {series.id, time.at(forecast.origin + h), forecast.values[h]};
+    for (const Interval& interval : forecast.intervals) {
+      cells.insert(cells.end(), {interval.lower[h], interval.upper[h]});
+    }
+    rows.write(cells);
+  }
+}
+
+Columns prediction_columns(std::span<const double> levels) {
+  return with_forecast({"unique_id", "ds", "cutoff", "y"}, levels);
+}
+
+void write_prediction(const io::Series& series, const Prediction& prediction,
+                      report::RowWriter& rows) {
+  TimeCell time(series);
+  TimeCell cutoff_time(series);
+  const Cell cutoff = cutoff_time.at(prediction.origin - 1);
+  const std::size_t horizon = prediction.values.size();
+  std::vector<Cell> cells;
+  for (std::size_t h = 0; h < horizon; ++h) {
+    cells = {series.id, time.at(prediction.origin + h), cutoff, prediction.actual[h],
+             prediction.values[h]};
+    for (std::size_t i = h; i < prediction.lower.size(); i += horizon) {
+      cells.insert(cells.end(), {prediction.lower[i], prediction.upper[i]});
+    }
+    rows.write(cells);
+  }
+}
+
+Columns match_columns() {
+  return {"unique_id", "member", "rank", "start", "end", "r", "weight", "slope", "intercept"};
+}
+
+void write_matches(const io::Series& series, const Matches& matches, report::RowWriter& rows) {
+  TimeCell first(series);
+  TimeCell last(series);
+  for (const Match& match : matches.windows) {
+    rows.write({series.id, match.member, match.rank, first.at(match.start), last.at(match.end - 1),
+                match.r, match.weight, match.slope, match.intercept});
+  }
+}
+
+Columns score_columns(std::span<const double> levels) {
+  Columns columns = {"unique_id", "model", "origins", "mae", "rmse", "smape", "mase"};
+  for (const double level : levels) columns.push_back(fmt::format("cover-{}", level));
+  return columns;
+}
+
+std::vector<ScoreRow> score_rows(const Backtest& backtest) {
+  std::vector<ScoreRow> rows;
+  for (const Score& score : backtest.scores) {
+    std::vector figures = {static_cast<double>(score.origins), score.mae, score.rmse, score.smape,
+                           score.mase};
+    figures.insert(figures.end(), score.coverage.begin(), score.coverage.end());
+    rows.push_back({score.model, std::move(figures)});
+  }
+  return rows;
+}
+
+std::vector<ScoreRow> mean_score_rows(std::span<const Backtest> backtests) {
+  std::vector<std::vector<ScoreRow>> by_model;
+  for (const Backtest& backtest : backtests) {
+    for (ScoreRow& row : score_rows(backtest)) {
+      auto group = std::find_if(by_model.begin(), by_model.end(),
+                                [&](const auto& rows) { return rows.front().model == row.model; });
+      if (group == by_model.end()) group = by_model.emplace(group);
+      group->push_back(std::move(row));
+    }
+  }
+  std::vector<ScoreRow> means(by_model.size());
+  std::transform(by_model.begin(), by_model.end(), means.begin(), mean_of);
+  return means;
+}
+
+std::vector<Cell> score_cells(std::string_view id, const ScoreRow& row) {
+  std::vector<Cell> cells = {id, model_name(row.model)};
+  cells.insert(cells.end(), row.figures.begin(), row.figures.end());
+  return cells;
+}
+
+Columns tuning_columns() { return {"unique_id", "window", "mae-choose", "mae-check", "chosen"}; }
+
+void write_tuning(const io::Series& series, const Tuning& tuning, report::RowWriter& rows) {
+  for (const WindowScore& score : tuning.scores) {
+    rows.write({series.id, score.window, score.mae_choose, score.mae_check,
+                score.window == tuning.chosen ? 1 : 0});
+  }
+}
+
+}  // namespace emmsp::job

@@ -1,0 +1,42 @@
+// The commands of the emmsp program, from a file's name to its output. Each returns how many
+// series failed, and throws Error if nothing could be done.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "job/settings.hpp"
+#include "report/destination.hpp"
+
+namespace emmsp::job {
+
+struct Command {
+  std::string input;  ///< A path, or "-".
+  Settings settings;
+  report::Destination destination;
+};
+
+struct MatchesCommand : Command {
+  int top = 10;
+};
+
+struct BacktestCommand : Command {
+  BacktestOptions backtest;
+  std::string predictions;  ///< A path, or empty.
+};
+
+struct TuneCommand : Command {
+  TuneOptions tune;
+};
+
+std::size_t run_forecast(const Command& command);
+std::size_t run_matches(const MatchesCommand& command);
+std::size_t run_backtest(const BacktestCommand& command);
+std::size_t run_tune(const TuneCommand& command);
+
+/// Never starts Kokkos.
+std::size_t run_inspect(const Command& command);
+
+void run_info(const report::Destination& destination);
+
+}  // namespace emmsp::job

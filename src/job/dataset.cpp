@@ -1,0 +1,58 @@
+#include "job/dataset.hpp"
+
+#include <utility>
+
+namespace emmsp::job {
+namespace {
+
+void follow_calendar(const calendar::Seasons& seasons, Series& series) {
+  if (seasons.source == calendar::Seasons::Source::implied) series.periods = seasons.periods;
+  if (seasons.source == calendar::Seasons::Source::test)
+    series.candidate_period = seasons.periods[0];
+}
+
+}  // namespace
+
+Dataset::Dataset(io::Data data, const std::optional<std::vector<int>>& periods)
+    : data_(std::move(data)) {
+  series_.reserve(data_.series.size());
+  for (const io::Series& source : data_.series) {
+    Series& series = series_.emplace_back();
+    series.values = source.values;
+    series.periods = periods;
+    if (!periods) follow_calendar(source.timeline.seasons(), series);
+    for (std::size_t f = 0; f < source.factors.size(); ++f) {
+      series.factors.push_back({data_.factor_names[f], source.factors[f]});
+    }
+    if (source.timeline.has_stamps()) {
+      series.name_position = [&source](std::size_t position) {
+        return time_text(source, position);
+      };
+    }
+  }
+}
+
+const std::string& Dataset::error(std::size_t i, const Outcome& outcome) const {
+  return source(i).error.empty() ? outcome.error : source(i).error;
+}
+
+std::vector<std::string> Dataset::notes(std::size_t i, const Outcome& outcome) const {
+  std::vector<std::string> notes = source(i).notes;
+  for (const Note& note : outcome.notes) {
+    // The reader has counted the gaps already.
+    if (note.kind != Note::Kind::gaps) notes.push_back(note.text);
+  }
+  return notes;
+}
+
+std::string time_text(const io::Series& series, std::size_t position) {
+  return series.timeline.format(static_cast<std::int64_t>(position));
+}
+
+std::string periods_text(const std::vector<int>& periods) {
+  std::string text;
+  for (const int period : periods) text += (text.empty() ? "" : ",") + std::to_string(period);
+  return text.empty() ? "none" : text;
+}
+
+}  // namespace emmsp::job

@@ -1,0 +1,48 @@
+// A file that has been read, in the form that the library's calls take.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "emmsp/results.hpp"
+#include "io/read.hpp"
+
+namespace emmsp::job {
+
+///     const Dataset dataset(io::read(path, settings.read), settings.periods);
+///     const auto results = emmsp::forecast(dataset.series(), settings.options);
+///     // For each i: dataset.notes(i, results[i]) and dataset.error(i, results[i]), and if the
+///     // latter is empty, write_forecast(dataset.source(i), results[i], rows).
+class Dataset {
+ public:
+  Dataset(io::Data data, const std::optional<std::vector<int>>& periods);
+  Dataset(const Dataset&) = delete;
+  Dataset& operator=(const Dataset&) = delete;
+
+  [[nodiscard]] const io::Data& file() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return series_.size(); }
+  [[nodiscard]] const io::Series& source(std::size_t i) const { return data_.series[i]; }
+
+  /// One for each series of the file. One that could not be read has no values.
+  [[nodiscard]] std::span<const Series> series() const { return series_; }
+
+  /// Why the reader or else the model gave up on a series; empty if neither did.
+  [[nodiscard]] const std::string& error(std::size_t i, const Outcome& outcome) const;
+
+  /// What the reader and the model did to a series, naming neither it nor the file.
+  [[nodiscard]] std::vector<std::string> notes(std::size_t i, const Outcome& outcome) const;
+
+ private:
+  io::Data data_;
+  std::vector<Series> series_;
+};
+
+/// The `ds` text of a position.
+std::string time_text(const io::Series& series, std::size_t position);
+
+/// As --period takes them: "24,168" or "none".
+std::string periods_text(const std::vector<int>& periods);
+
+}  // namespace emmsp::job

@@ -1,0 +1,21 @@
+// The HTML reports. Each stays under 2 MB, by charting only the first series of a large file.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "emmsp/results.hpp"
+#include "job/dataset.hpp"
+
+namespace emmsp::job {
+
+/// Searches again, for the past windows behind the forecasts that it charts.
+std::string forecast_page(const Dataset& dataset, const Options& options,
+                          std::span<const Forecast> forecasts);
+
+std::string backtest_page(const Dataset& dataset, const Options& options,
+                          std::span<const Backtest> backtests);
+
+std::string tune_page(const Dataset& dataset, std::span<const Tuning> tunings);
+
+}  // namespace emmsp::job

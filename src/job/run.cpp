@@ -1,0 +1,105 @@
+#include "job/run.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "emmsp/error.hpp"
+
+namespace emmsp::job {
+namespace {
+
+constexpr std::string_view note_label = "emmsp: note";
+constexpr std::string_view error_label = "emmsp: error";
+
+bool same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
+  std::error_code error;
+  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+  const fs::path place = fs::weakly_canonical(fs::absolute(a), error);
+  return !error && place == fs::weakly_canonical(fs::absolute(b), error);
+}
+
+// One output must replace neither the input nor another output.
+void refuse_clashes(const Command& command, const std::string& predictions) {
+  const std::vector<std::pair<std::string, std::string>> files = {
+      {"the input", command.input == "-" ? "/dev/stdin" : command.input},
+      {"-o", command.destination.path},
+      {"--report", command.destination.report},
+      {"--predictions", predictions}};
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!same_file(files[i].second, files[j].second)) continue;
+      throw Error(Error::Kind::usage,
+                  fmt::format("{} and {} are both {}. Give {} another name.", files[j].first,
+                              files[i].first, files[i].second, files[i].first));
+    }
+  }
+}
+
+}  // namespace
+
+Run::Run(const std::string& verb, const Command& command, const std::string& predictions_path)
+    : command_(command) {
+  validate(command.settings);
+  refuse_clashes(command, predictions_path);
+  output.emplace(command.destination.path);
+  if (!command.destination.report.empty()) page.emplace(command.destination.report);
+  if (!predictions_path.empty()) predictions.emplace(predictions_path);
+  dataset_.emplace(io::read(command.input, command.settings.read), command.settings.periods);
+  for (const std::string& note : dataset().file().notes) {
+    report::tell(note_label, dataset().file().name + ": " + note);
+  }
+  progress_.emplace(verb);
+}
+
+Options Run::options() {
+  Options options = command_.settings.options;
+  options.progress = [this](double share) { progress_->update(share); };
+  return options;
+}
+
+void Run::review(std::size_t i, const Outcome& outcome) {
+  const io::Series& source = dataset().source(i);
+  const std::string& file = dataset().file().name;
+  const std::string series = dataset().size() > 1 ? "series '" + source.id + "': " : "";
+  for (const std::string& note : dataset().notes(i, outcome)) {
+    report::tell(note_label, fmt::format("{}: {}{}", file, series, note));
+  }
+  const std::string& error = dataset().error(i, outcome);
+  if (error.empty()) return;
+  // The reader's errors name the file themselves.
+  const std::string message = (source.error.empty() ? file + ": " : "") + series + error;
+  if (dataset().size() == 1) throw Error(Error::Kind::data, message);
+  report::tell(error_label, message);
+  ++failures_;
+}
+
+void Run::conclude_review() const {
+  report::erase_progress_bar();
+  if (failures_ < dataset().size()) return;
+  throw Error(Error::Kind::data, fmt::format("{}: all {} series failed, so nothing was written.",
+                                             dataset().file().name, failures_));
+}
+
+void Run::write_rows(Columns columns, const std::function<void(report::RowWriter&)>& write) {
+  report::RowWriter rows(*output, command_.destination.format_for(*output), std::move(columns));
+  write(rows);
+  rows.finish();
+}
+
+std::size_t Run::commit() {
+  for (const auto step : {&report::Output::close, &report::Output::commit}) {
+    for (auto* file : {&output, &page, &predictions}) {
+      if (*file) (**file.*step)();
+    }
+  }
+  if (failures_ > 0) {
+    report::tell(error_label, fmt::format("{} of {} series failed. The rest were written.",
+                                          failures_, dataset().size()));
+  }
+  return failures_;
+}
+
+}  // namespace emmsp::job

@@ -1,0 +1,113 @@
+#include "job/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "emmsp/emmsp.hpp"
+
+namespace emmsp::job {
+namespace {
+
+constexpr std::size_t most_windows = 10'000;
+
+[[noreturn]] void refuse(std::string_view flag, std::string_view wanted, std::string_view text) {
+  throw Error(Error::Kind::usage, fmt::format("{} takes {}, not '{}'.", flag, wanted, text));
+}
+
+// NaN unless all of the text is a finite number.
+double to_number(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end && std::isfinite(value) ? value : NAN;
+}
+
+int to_count(std::string_view flag, std::string_view wanted, std::string_view text) {
+  const double value = to_number(text);
+  if (!(value >= 1) || value != std::floor(value)) refuse(flag, wanted, text);
+  if (value > std::numeric_limits<int>::max()) refuse(flag, "a number within its limit", text);
+  return static_cast<int>(value);
+}
+
+bool is_only(const std::vector<std::string>& words, std::string_view word) {
+  return words.size() == 1 && words.front() == word;
+}
+
+void append_windows(std::string_view text, std::vector<int>& windows) {
+  constexpr std::string_view wanted = "lengths such as 24,168 or FIRST:LAST:STEP such as 24:720:24";
+  std::vector<int> parts;
+  for (std::size_t from = 0; from <= text.size();) {
+    const std::size_t to = std::min(text.find(':', from), text.size());
+    parts.push_back(to_count("--windows", wanted, text.substr(from, to - from)));
+    from = to + 1;
+  }
+  const int last = parts[parts.size() > 1 ? 1 : 0];
+  if (parts.size() > 3 || last < parts[0]) refuse("--windows", wanted, text);
+  for (long window = parts[0]; window <= last; window += parts.size() == 3 ? parts[2] : 1) {
+    if (windows.size() == most_windows) {
+      refuse("--windows", fmt::format("at most {} lengths", most_windows), text);
+    }
+    windows.push_back(static_cast<int>(window));
+  }
+}
+
+}  // namespace
+
+void validate(const Settings& settings) {
+  emmsp::validate(settings.options);
+  if (settings.periods) validate_periods(*settings.periods);
+}
+
+int parse_count(std::string_view flag, std::string_view text) {
+  return to_count(flag, "a whole number from 1 up", text);
+}
+
+std::optional<std::vector<int>> parse_periods(const std::vector<std::string>& words) {
+  if (is_only(words, "auto")) return std::nullopt;
+  std::vector<int> periods;
+  if (is_only(words, "none")) return periods;
+  for (const std::string& word : words) {
+    periods.push_back(to_count("--period", "lengths in points such as 24,168, or none", word));
+  }
+  return periods;
+}
+
+std::vector<double> parse_levels(const std::vector<std::string>& words) {
+  std::vector<double> levels;
+  if (is_only(words, "none")) return levels;
+  for (const std::string& word : words) {
+    const double level = to_number(word);
+    // 0.95 is a slip for 95, and nobody wants an interval that holds under 1% of the values.
+    if (!(level >= 1 && level < 100)) refuse("--level", "percentages such as 80,95, or none", word);
+    if (std::find(levels.begin(), levels.end(), level) == levels.end()) levels.push_back(level);
+  }
+  return levels;
+}
+
+std::optional<double> parse_floor(std::string_view text) {
+  if (text == "auto") return std::nullopt;
+  if (text == "none") return -std::numeric_limits<double>::infinity();
+  const double floor = to_number(text);
+  if (std::isnan(floor)) refuse("--floor", "auto, none or a number", text);
+  return floor;
+}
+
+std::vector<int> parse_windows(const std::vector<std::string>& words) {
+  std::vector<int> windows;
+  for (const std::string& word : words) append_windows(word, windows);
+  std::sort(windows.begin(), windows.end());
+  windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
+  return windows;
+}
+
+void parse_origins(std::string_view text, Origins& origins) {
+  origins.all = text == "all";
+  if (!origins.all) origins.count = to_count("--origins", "a whole number from 1 up, or all", text);
+}
+
+}  // namespace emmsp::job

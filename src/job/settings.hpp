@@ -1,0 +1,40 @@
+// What the user asked for, and the readers of the flags' values. A bad value is a usage error.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emmsp/input.hpp"
+#include "io/read.hpp"
+
+namespace emmsp::job {
+
+/// How to read and forecast a file.
+struct Settings {
+  io::ReadOptions read;
+  Options options;
+  std::optional<std::vector<int>> periods;  ///< Unset: from the calendar, or detected.
+};
+
+/// Refuses bad settings before any file is read.
+void validate(const Settings& settings);
+
+/// A whole number from 1 up.
+int parse_count(std::string_view flag, std::string_view text);
+
+/// Numbers, or "none". Periods may also be "auto".
+std::optional<std::vector<int>> parse_periods(const std::vector<std::string>& words);
+std::vector<double> parse_levels(const std::vector<std::string>& words);
+
+/// "auto", "none" or a number.
+std::optional<double> parse_floor(std::string_view text);
+
+/// Each word is a length, FIRST:LAST or FIRST:LAST:STEP.
+std::vector<int> parse_windows(const std::vector<std::string>& words);
+
+/// A count, or "all".
+void parse_origins(std::string_view text, Origins& origins);
+
+}  // namespace emmsp::job

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "io/read.hpp"
+#include "report/chart.hpp"
+
+namespace emmsp::job {
+
+/// An axis over a series' positions `first` to `last`, with ticks where years, months, days, hours
+/// or minutes begin. It refers to `series`.
+report::Axis time_axis(const io::Series& series, std::size_t first, std::size_t last);
+
+/// Where that axis puts `count` points, from position `first` on.
+std::vector<double> time_places(std::size_t first, std::size_t count);
+
+}  // namespace emmsp::job
