@@ -1,0 +1,97 @@
+// The public calls that touch no series.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/limits.hpp"
+#include "device/runtime.hpp"
+#include "emmsp/emmsp.hpp"
+#include "forecast/options.hpp"
+
+namespace emmsp {
+namespace {
+
+constexpr std::size_t most_levels = 100;
+constexpr int most_slots = 4'000;
+
+[[noreturn]] void refuse(const std::string& message) { throw Error(Error::Kind::usage, message); }
+
+void validate_levels(const std::vector<double>& levels) {
+  if (levels.size() > most_levels) refuse(fmt::format("give at most {} levels", most_levels));
+  for (const double level : levels) {
+    if (!(level > 0 && level < 100)) {
+      refuse(fmt::format("a level is a percentage above 0 and below 100, not {}", level));
+    }
+    if (std::count(levels.begin(), levels.end(), level) > 1) {
+      refuse(fmt::format("the level {} is given twice", level));
+    }
+  }
+}
+
+}  // namespace
+
+void forecasting::require_within(std::string_view what, int value, int least, int most) {
+  if (value < least || value > most) {
+    refuse(fmt::format("{} must be from {} to {}, not {}", what, least, most, value));
+  }
+}
+
+void forecasting::require_unset_or_within(std::string_view what, int value, int least, int most) {
+  if (value != 0) require_within(what, value, least, most);
+}
+
+void validate(const Options& options) {
+  using forecasting::require_unset_or_within;
+  model_name(options.model);
+  require_unset_or_within("the horizon", options.horizon, 1, limits::horizon);
+  require_unset_or_within("the window", options.window, 2, limits::window);
+  require_unset_or_within("the step", options.step, 1, limits::points);
+  require_unset_or_within("the number of neighbors", options.neighbors, 1, limits::neighbors);
+  validate_levels(options.levels);
+  if (options.floor && !(*options.floor < std::numeric_limits<double>::infinity())) {
+    refuse("the floor must be a finite number");
+  }
+}
+
+void validate_periods(std::span<const int> periods) {
+  if (periods.size() > 2) refuse("give at most two periods, such as 24,168");
+  if (periods.empty()) return;
+  // The first period is the default horizon.
+  forecasting::require_within("the period", periods[0], 1, limits::horizon);
+  if (periods.size() == 1) return;
+  const int slots = periods[1] / periods[0];
+  if (periods[0] == 1 || periods[1] % periods[0] != 0 || slots < 2 || slots > most_slots) {
+    refuse(fmt::format(
+        "of two periods, the first must exceed 1 and the second be a multiple of it (2 to {} "
+        "times), such as 24,168; not {},{}",
+        most_slots, periods[0], periods[1]));
+  }
+}
+
+std::string_view model_name(Model model) {
+  switch (model) {
+    case Model::automatic:
+      return "auto";
+    case Model::classic:
+      return "classic";
+    case Model::seasonal_naive:
+      return "seasonal-naive";
+    case Model::naive:
+      return "naive";
+  }
+  refuse("the model must be auto, classic, seasonal-naive or naive");
+}
+
+void set_resources(const Resources& resources) {
+  if (resources.threads < 0) refuse("the number of threads must not be negative");
+  device::Resources wanted;
+  wanted.threads = resources.threads;
+  wanted.device = resources.device;
+  device::configure(wanted);
+}
+
+std::string version() { return EMMSP_VERSION; }
+
+}  // namespace emmsp

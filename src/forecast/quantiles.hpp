@@ -1,0 +1,41 @@
+// Quantiles for intervals: of a sample, and of Student's t.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace emmsp::forecasting {
+
+/// Exact order statistics of values that are not negative. A backtest needs a few for each origin,
+/// and one histogram narrows all of them down to a handful of values.
+class OrderStatistics {
+ public:
+  /// `values` must outlive the queries. `typical` is near their mean, and affects only the speed.
+  void assign(std::span<const double> values, double typical);
+
+  /// The rank-th smallest value, counting from 1.
+  double at(std::size_t rank);
+
+ private:
+  std::span<const double> values_;
+  std::vector<std::uint8_t> bins_;
+  std::array<std::uint32_t, 256> counts_{};
+  std::vector<double> finalists_;
+};
+
+/// For each of some levels, the t that Student's distribution stays within, on both sides.
+class StudentTable {
+ public:
+  explicit StudentTable(std::span<const double> levels);
+
+  /// Degrees of freedom past the table's last count as that, which widens a 95% interval by 2%.
+  [[nodiscard]] double at(std::size_t level, int degrees) const;
+
+ private:
+  std::vector<double> quantiles_;
+};
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,59 @@
+// A backtest's error measures. They compare with the caller's own values, never with repaired or
+// filled ones, and add up origin by origin, so that threads and batches leave no trace in them.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "emmsp/results.hpp"
+
+namespace emmsp::forecasting {
+
+/// Sums over the real values of one or more forecasts. Errors are in units of 1 / scale.
+struct Tally {
+  double count = 0;
+  double absolute = 0;
+  double squared = 0;
+  double relative = 0;
+
+  Tally() = default;
+  Tally(std::span<const double> actual, std::span<const double> forecast, double scale);
+  Tally& operator+=(const Tally& other);
+
+  /// NaN if nothing was counted.
+  [[nodiscard]] double mae(double scale) const;
+};
+
+/// Writes, for each level, how many actual values lie within its bounds.
+void count_covered(const Prediction& prediction, std::span<int> covered);
+
+/// Scores one model on one series.
+class Scorer {
+ public:
+  /// `origins` are the backtest's, and `period` is 1 if there is none.
+  Scorer(std::span<const double> values, std::span<const int> origins, int period,
+         std::size_t levels, bool has_breakdown);
+
+  [[nodiscard]] double scale() const { return scale_; }
+
+  /// Takes the origins in order.
+  void add(const Prediction& prediction, const Tally& tally, std::span<const int> covered);
+
+  [[nodiscard]] Score score(Model model) const;
+
+ private:
+  double scale_;
+  double naive_mae_;
+  std::size_t origins_;
+  std::size_t added_ = 0;
+  Tally total_;
+  std::vector<double> covered_;
+  std::vector<Tally> by_step_;
+  std::vector<Tally> by_stretch_;
+};
+
+/// The first origin of each stretch of Score::mae_by_stretch.
+std::vector<std::size_t> stretch_starts(std::span<const int> origins);
+
+}  // namespace emmsp::forecasting
