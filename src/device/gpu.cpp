@@ -28,6 +28,15 @@ std::string gpu_name() {
   return known ? properties.name : "unknown GPU";
 }
 
+std::string gpu_pci_address() {
+  int index = 0;
+  char address[32] = {};
+  const bool known =
+      EMMSP_GPU(GetDevice)(&index) == EMMSP_GPU(Success) &&
+      EMMSP_GPU(DeviceGetPCIBusId)(address, sizeof address, index) == EMMSP_GPU(Success);
+  return known ? address : "";
+}
+
 std::size_t gpu_free_bytes() {
   std::size_t available = 0;
   std::size_t total = 0;
@@ -38,6 +47,7 @@ std::size_t gpu_free_bytes() {
 
 int gpu_count() { return 0; }
 std::string gpu_name() { return {}; }
+std::string gpu_pci_address() { return {}; }
 std::size_t gpu_free_bytes() { return 0; }
 
 #endif

@@ -1,0 +1,73 @@
+#include "bench/harness/measure.hpp"
+
+#include <chrono>
+#include <limits>
+
+#include "bench/harness/statistics.hpp"
+#include "emmsp/error.hpp"
+
+namespace emmsp::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t least_fitted_runs = 3;
+constexpr std::size_t most_fitted_runs = 101;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+double time_one_run(const Trial& trial) {
+  trial.prepare();
+  wait_for_device();
+  const Clock::time_point start = Clock::now();
+  trial.run();
+  wait_for_device();
+  return seconds_since(start);
+}
+
+void require_right_result(const std::string& what, const Trial& trial) {
+  if (!trial.check()) {
+    throw Error(Error::Kind::system,
+                what +
+                    " gave a wrong result, so its time means nothing. The fault is in "
+                    "emmsp-bench, the compiler or the hardware: report it with `emmsp info`.");
+  }
+}
+
+bool is_enough(const Effort& effort, std::size_t runs, double seconds) {
+  if (effort.repeats > 0) return runs >= static_cast<std::size_t>(effort.repeats);
+  return runs >= most_fitted_runs || (runs >= least_fitted_runs && seconds >= effort.seconds);
+}
+
+}  // namespace
+
+double Timing::median() const { return percentile(samples, 0.5); }
+
+double Timing::best() const { return percentile(samples, 0); }
+
+double Timing::spread() const {
+  if (samples.size() < 2) return std::numeric_limits<double>::quiet_NaN();
+  return (percentile(samples, 0.75) - percentile(samples, 0.25)) / median();
+}
+
+Timing measure(const std::string& what, const Trial& trial, const Effort& effort) {
+  Timing timing;
+  timing.first = time_one_run(trial);
+  require_right_result(what, trial);
+  if (effort.repeats == 0 && timing.first > 2 * effort.seconds) {
+    timing.samples = {timing.first};
+    return timing;
+  }
+
+  const Clock::time_point start = Clock::now();
+  for (bool last = false; !last;) {
+    timing.samples.push_back(time_one_run(trial));
+    last = is_enough(effort, timing.samples.size(), seconds_since(start));
+    if (last || trial.check_every_run) require_right_result(what, trial);
+  }
+  return timing;
+}
+
+}  // namespace emmsp::bench

@@ -1,0 +1,30 @@
+// The one way that benchmarks time anything: a warm-up, fences inside the timing, a checked result.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/harness/trial.hpp"
+
+namespace emmsp::bench {
+
+struct Effort {
+  int repeats = 0;       ///< Timed runs after the first. 0 fits their number to `seconds`.
+  double seconds = 0.5;  ///< A first run that takes twice this long is the only one.
+};
+
+/// In seconds.
+struct Timing {
+  double first = 0;  ///< The warm-up, which pays for first touches and for loading kernels.
+  std::vector<double> samples;
+
+  [[nodiscard]] double median() const;
+  [[nodiscard]] double best() const;
+  /// The range of the middle half of the samples, over the median. NaN for a single sample.
+  [[nodiscard]] double spread() const;
+};
+
+/// Throws Error, naming `what`, if a result is wrong.
+Timing measure(const std::string& what, const Trial& trial, const Effort& effort);
+
+}  // namespace emmsp::bench

@@ -1,0 +1,13 @@
+#include "bench/harness/trial.hpp"
+
+#include "device/runtime.hpp"
+#include "device/space.hpp"
+
+namespace emmsp::bench {
+
+void wait_for_device() {
+  if (!Kokkos::is_initialized()) device::start();
+  device::Space().fence();
+}
+
+}  // namespace emmsp::bench
