@@ -14,8 +14,12 @@ sources=$deps/trilinos
 log=$deps/kokkos-$flavour.log
 
 case $flavour in
-  host) backend=(-DKokkos_ENABLE_OPENMP=ON) compiler=${CXX:-c++} ;;
-  hip) backend=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_${EMMSP_HIP_ARCH:-VEGA908}=ON") compiler=hipcc ;;
+  host) backend=(-DKokkos_ENABLE_OPENMP=ON) compiler=${CXX:-c++} standard=20 ;;
+  hip)
+    backend=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_${EMMSP_HIP_ARCH:-VEGA908}=ON") compiler=hipcc
+    # Debian 12's hipcc crashes on <regex>, which Kokkos's own sources use, as C++20.
+    standard=17
+    ;;
   *) echo "build-kokkos: '$flavour' is neither host nor hip" >&2; exit 2 ;;
 esac
 
@@ -43,7 +47,7 @@ install_package() {
   local package=$1 build=$deps/build-$flavour-$1
   shift
   cmake -S "$sources/$package" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
-    "-DCMAKE_CXX_COMPILER=$compiler" -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_EXTENSIONS=OFF \
+    "-DCMAKE_CXX_COMPILER=$compiler" "-DCMAKE_CXX_STANDARD=$standard" -DCMAKE_CXX_EXTENSIONS=OFF \
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON "-DCMAKE_INSTALL_PREFIX=$prefix" \
     "-DCMAKE_PREFIX_PATH=$prefix" "$@" &&
     cmake --build "$build" --parallel "$(nproc)" --target install &&
