@@ -33,13 +33,22 @@ template <class T>
 struct LanesOf {
 #if defined(EMMSP_BACKEND_CUDA) || defined(EMMSP_BACKEND_HIP)
   using Type = T;
+  using Unaligned = T;
 #else
   using Type [[gnu::vector_size(vector_bytes)]] = T;
+  // Unlike memcpy, a store through this type cannot alias pointers and counts, so they stay in
+  // registers across it.
+  using Unaligned [[gnu::vector_size(vector_bytes), gnu::aligned(sizeof(T))]] = T;
 #endif
 };
 
 template <class T>
 using Lanes = typename LanesOf<T>::Type;
+
+/// A small record that all lanes read. A GPU thread copies it with a few wide loads; a CPU has no
+/// registers to spare, and broadcasts each field from memory as it is needed.
+template <class Record>
+using Fetched = std::conditional_t<is_gpu, Record, const Record&>;
 
 /// The same bits as another type of the same size.
 template <class To, class From>
@@ -69,11 +78,13 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<T> load(const T* address) {
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void store(T* address, const Lanes<T>& value) {
-  if constexpr (is_gpu) {
-    *address = value;
-  } else {
-    memcpy(address, &value, sizeof value);
-  }
+  *reinterpret_cast<typename LanesOf<T>::Unaligned*>(address) = value;
+}
+
+/// Promises an address on a 16-byte boundary, so that a GPU thread can read two doubles at once.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* aligned(T* address) {
+  return static_cast<T*>(__builtin_assume_aligned(address, 16));
 }
 
 template <class T>
@@ -103,6 +114,21 @@ KOKKOS_FORCEINLINE_FUNCTION Value larger(const Value& a, const Value& b) {
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Value smaller(const Value& a, const Value& b) {
   return a < b ? a : b;
+}
+
+/// Whether every lane of a word of sign bits has its top bit set.
+template <class Signs>
+KOKKOS_FORCEINLINE_FUNCTION bool all_negative(const Signs& signs) {
+  auto all = lane(signs, 0);
+  EMMSP_UNROLL
+  for (int i = 1; i < lane_count<double>; ++i) all &= lane(signs, i);
+  return all < 0;
+}
+
+/// Integers with the doubles' signs. Combining these with `&` tests many signs without the
+/// floating-point unit, which is what bounds the kernels that use it.
+KOKKOS_FORCEINLINE_FUNCTION auto signs_of(const Lanes<double>& value) {
+  return bits_as<Lanes<std::int64_t>>(value);
 }
 
 /// The absolute value of floats or doubles, alone or in lanes.

@@ -1,0 +1,31 @@
+// How much work the device holds at once.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "device/gpu.hpp"
+#include "device/space.hpp"
+
+namespace emmsp::device {
+
+/// About how many teams of this size run at the same time, if their registers let a GPU's
+/// multiprocessor hold that many threads.
+inline int resident_teams(int team_size, int threads_per_multiprocessor = 2048) {
+  // A GPU's concurrency counts the most threads that it can hold, 2048 a multiprocessor on most.
+  const int threads = Space().concurrency() / (is_gpu ? 2048 / threads_per_multiprocessor : 1);
+  return std::max(threads / team_size, 1);
+}
+
+/// How many teams should share each of `lists` lists, so that even a few long ones fill the device.
+inline int parts_for(int lists, int longest, int team_size) {
+  return std::clamp(longest / 256, 1, divide_up(4 * resident_teams(team_size), lists));
+}
+
+/// The bytes that one step may use for a chunk of its work. A few steps hold that much at once.
+inline std::size_t chunk_bytes() {
+  constexpr std::size_t mebibyte = std::size_t{1} << 20;
+  return is_gpu ? std::clamp(gpu_free_bytes() / 16, 8 * mebibyte, 1024 * mebibyte) : 8 * mebibyte;
+}
+
+}  // namespace emmsp::device

@@ -1,0 +1,48 @@
+// Every tile shape and size that depends on the backend. The kernels themselves do not.
+#pragma once
+
+#include <cstddef>
+
+#include "device/lanes.hpp"
+
+namespace emmsp::device::tiles {
+
+/// A CPU team is one thread: its lanes play the part of a GPU team's threads.
+constexpr int team_of(int gpu_threads) { return is_gpu ? gpu_threads : 1; }
+
+inline constexpr bool many_registers = is_gpu || vector_registers >= 32;
+
+/// Tiled scan. A lane holds a sum and a sliding value for each of its windows.
+inline constexpr int scan_team = team_of(128);
+inline constexpr int scan_windows_per_lane = many_registers ? 12 : 6;
+inline constexpr int scan_queries_per_team = is_gpu ? 16 : 48;
+
+/// Diagonal scan. A lane holds a covariance and three sliding terms for each of its diagonals.
+inline constexpr int diagonal_team = team_of(128);
+inline constexpr int diagonal_teams_per_multiprocessor = 4;
+inline constexpr int diagonals_per_lane = is_gpu ? 8 : many_registers ? 6 : 3;
+
+/// Teams that score and choose among one request's nominees.
+inline constexpr int decision_team = team_of(256);
+
+/// Fits. A thread holds a block of a matrix product, `product_vectors` Lanes wide.
+inline constexpr int small_fit_team = team_of(64);
+inline constexpr int large_fit_team = team_of(128);
+inline constexpr int fit_threads_per_multiprocessor = 512;
+inline constexpr int product_rows = many_registers ? 8 : 4;
+inline constexpr int product_vectors = is_gpu ? 4 : 3;
+
+/// What one thread's worth of each step costs, relative to one value of a window scored exactly.
+/// Measured with `emmsp-bench search`; they choose the scan and never change a result.
+namespace cost {
+inline constexpr double exact_overhead = 60;  ///< For each window scored.
+inline constexpr double tiled_tap = is_gpu ? 0.03 : 1.0 / lane_count<float>;
+inline constexpr double tiled_overhead = is_gpu ? 0.5 : 1.5;  ///< For each window and query.
+inline constexpr double diagonal_pair = is_gpu ? 0.25 : 5.0 / lane_count<double>;
+inline constexpr double strided_pair = 3 * diagonal_pair;
+/// Reseeding one diagonal stalls the lanes beside it.
+inline constexpr double reseed_tap = is_gpu ? 16 : 1;
+inline constexpr double launch = is_gpu ? 2e7 : 1e4;
+}  // namespace cost
+
+}  // namespace emmsp::device::tiles

@@ -1,0 +1,58 @@
+// A window of a series, centred on its mean, as both the search and the fits see it.
+#pragma once
+
+#include <cmath>
+
+#include "device/ordered_sum.hpp"
+
+namespace emmsp::device {
+
+/// The mean is kept in two parts, the window's last value and the mean distance from it. So a
+/// large offset costs no digits, and a flat window centres to exactly 0.
+struct Window {
+  const double* values;
+  int length;
+  double anchor;
+  double offset;
+
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION Value centred(const Value& value) const {
+    return (value - anchor) - offset;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double mean() const { return anchor + offset; }
+};
+
+/// The mean of `window.centred`, which is 0 but for rounding once the offset is right.
+KOKKOS_FORCEINLINE_FUNCTION double centred_mean(const Window& window) {
+  const auto sums = ordered_sums<1>(window.length, [&](int i, auto& sum) {
+    sum.of[0] += window.centred(load_like(sum, window.values + i));
+  });
+  return sums.of[0] / window.length;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Window window_at(const double* values, int length) {
+  Window window{values, length, values[length - 1], 0};
+  window.offset = centred_mean(window);
+  return window;
+}
+
+struct Products {
+  double squares;  ///< Of the first window's centred values.
+  double cross;    ///< Of the two windows' centred values.
+};
+
+KOKKOS_FORCEINLINE_FUNCTION Products centred_products(const Window& first, const Window& second) {
+  const auto sums = ordered_sums<2>(first.length, [&](int i, auto& sum) {
+    const auto value = first.centred(load_like(sum, first.values + i));
+    sum.of[0] += value * value;
+    sum.of[1] += value * second.centred(load_like(sum, second.values + i));
+  });
+  return {sums.of[0], sums.of[1]};
+}
+
+/// The length of the centred window as a vector. 0 exactly when it is flat.
+KOKKOS_FORCEINLINE_FUNCTION double norm_of(const Window& window) {
+  return std::sqrt(centred_products(window, window).squares);
+}
+
+}  // namespace emmsp::device

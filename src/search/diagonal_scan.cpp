@@ -1,0 +1,68 @@
+#include "search/diagonal_scan.hpp"
+
+#include <algorithm>
+
+#include "search/diagonal_sweep.hpp"
+
+namespace emmsp::search {
+
+bool DiagonalScan::can_serve(const Work& work) {
+  const Request& last = work.requests.back();
+  constexpr int longest_step = 4096;  // The table's padding grows with the step.
+  return work.ranking == Ranking::by_magnitude && last.neighbors == 1 &&
+         last.step <= longest_step && device::Candidates(last).count <= Claim::most_candidates;
+}
+
+DiagonalTerms DiagonalScan::terms_for(const Work& work) {
+  DiagonalTerms terms;
+  terms.shape = work.requests.back();
+  terms.series = work.series[terms.shape.series];
+  terms.windows = device::start_of(terms.shape, 0) + 1;
+  terms.longest_run = std::max(1 << 15, 64 * terms.shape.window);
+
+  const int step = terms.shape.step;
+  const int depth = diagonals_per_lane(step);
+  terms.phases = depth * step;
+  // A band's longest lag, taken from the first row, must land on phase 0.
+  const int first_column = device::start_of(work.requests.front(), 0) -
+                           device::Candidates(terms.shape).lag(band_width(step) - 1);
+  terms.padding = band_width(step) * step + 2 * depth - first_column % depth;
+  // The last block reads ahead. An odd number of cache lines spreads the fields over the sets.
+  const int entries = device::divide_up(terms.padding + terms.windows, terms.phases) + 4;
+  terms.pitch = device::round_up(entries, 16) + 8;
+  terms.table = table_.take(std::size_t{DiagonalTerms::field_count} * terms.phases * terms.pitch);
+  return terms;
+}
+
+bool DiagonalScan::search(const Work& work, double most_cliffs) {
+  DiagonalRows rows;
+  rows.terms = terms_for(work);
+  if (tabulate(rows.terms, moments_.take(std::size_t{2} * rows.terms.windows)) > most_cliffs)
+    return false;
+
+  const int step = rows.terms.shape.step;
+  rows.first_start = device::start_of(work.requests.front(), 0);
+  rows.tolerance = Claim::key(2 * rows.terms.error(), 0) + 2 * Claim::indices;
+  const int row_count =
+      device::round_up(rows.terms.windows - rows.first_start, diagonals_per_lane(step));
+  rows.row_terms = row_terms_.take(row_count);
+  rows.leaders = leaders_.take(row_count);
+  rows.best = best_.take(row_count);
+  rows.open_norms = open_norms_.take(row_count);
+
+  // Each round covers as many lags as all before it, so about one of its windows beats a row's bar.
+  const int width = band_width(step);
+  const int bands = device::divide_up(device::Candidates(rows.terms.shape).count, width);
+  open_rows(rows, work.batch, work.first, work.size(), width);
+  raise_bars(rows, 0);
+  for (int band = 0; band < bands;) {
+    const int end = std::min(bands, std::max(1, 2 * band));
+    sweep_bands(rows, band, end);
+    raise_bars(rows, end * width);
+    band = end;
+  }
+  close_rows(rows, work.batch, work.first, work.size());
+  return true;
+}
+
+}  // namespace emmsp::search

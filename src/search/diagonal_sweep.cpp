@@ -1,0 +1,215 @@
+// A team sweeps a band of diagonals down a run of rows. A lane keeps its covariances and their
+// column terms in registers, and only learns whether some pair in a small square block reached its
+// bar. That is rare, and then the block is replayed pair by pair.
+#include "search/diagonal_sweep.hpp"
+
+#include <algorithm>
+
+#include "device/capacity.hpp"
+#include "device/team.hpp"
+
+namespace emmsp::search {
+namespace {
+
+using device::Lanes;
+using device::Team;
+
+constexpr int sweep_team = device::tiles::diagonal_team;
+constexpr int staged_rows = 384;
+constexpr int double_lanes = device::lane_count<double>;
+
+struct ColumnTerms {
+  Lanes<double> change;
+  Lanes<double> drift;
+  Lanes<double> norm;
+};
+
+KOKKOS_FORCEINLINE_FUNCTION ColumnTerms load_column(const double* entry, int pitch) {
+  return {device::load(entry + DiagonalTerms::change * pitch),
+          device::load(entry + DiagonalTerms::drift * pitch),
+          device::load(entry + DiagonalTerms::norm * pitch)};
+}
+
+/// Advances a covariance, and returns something negative unless the pair needs a closer look.
+KOKKOS_FORCEINLINE_FUNCTION Lanes<double> advance(Lanes<double>& covariance, const RowTerms& row,
+                                                  const ColumnTerms& column) {
+  covariance += row.change * column.drift;
+  covariance += row.drift * column.change;
+  return device::magnitude(covariance) - row.bar * column.norm;
+}
+
+template <int depth>  // The diagonals of one lane, and the rows of a block.
+struct SweepBands {
+  DiagonalRows rows;
+  int first_band;
+  int bands;
+  int run_length;
+
+  static constexpr int width = sweep_team * double_lanes * depth;
+  static_assert(staged_rows % depth == 0);
+
+  /// Diagonal d of lane l is the candidate with index `top - l * depth - d`, so columns ascend.
+  struct Diagonals {
+    int top;
+    int top_lag;
+    Lanes<double> covariances[depth];
+  };
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int band = first_band + team.league_rank() % bands;
+    const device::Candidates candidates(rows.terms.shape);
+    const int first_reached = candidates.lag(band * width) - rows.first_start;
+    const int run_begin = team.league_rank() / bands * run_length;
+    const int begin = device::larger(run_begin, first_reached / depth * depth);
+    const int end = device::smaller(run_begin + run_length, static_cast<int>(rows.best.size()));
+    if (begin >= end) return;
+
+    Diagonals own;
+    own.top = (band + 1) * width - 1 - team.team_rank() * double_lanes * depth;
+    own.top_lag = candidates.lag(own.top);
+    for (auto& covariance : own.covariances) covariance = Lanes<double>{};
+    replay(own, begin, rows.row_terms.data() + begin, true);
+
+    RowTerms* stage = device::Scratch<RowTerms>(team.team_scratch(0), staged_rows).data();
+    for (int row = begin + depth; row < end; row += staged_rows) {
+      const int count = device::smaller(end - row, +staged_rows);
+      team.team_barrier();
+      device::for_each(team, count, [&](int i) { stage[i] = rows.row_terms(row + i); });
+      team.team_barrier();
+      sweep(own, row, stage, count);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void sweep(Diagonals& own, int first_row, const RowTerms* stage,
+                                         int count) const {
+    const DiagonalTerms& terms = rows.terms;
+    const int pitch = terms.pitch;
+    const int phase_pitch = DiagonalTerms::field_count * pitch;
+    const int first_column = rows.first_start + first_row - own.top_lag;
+    // With several diagonals to a lane, the table's padding makes each block start at phase 0.
+    int phase = depth > 1 ? 0 : (first_column + terms.padding) % terms.phases;
+    const double* entry = terms.entry(first_column);
+
+    Lanes<double> covariances[depth];
+    ColumnTerms columns[depth];
+    EMMSP_UNROLL
+    for (int d = 0; d < depth; ++d) {
+      covariances[d] = own.covariances[d];
+      columns[d] = load_column(entry + d * phase_pitch, pitch);
+    }
+    for (int block = 0; block < count; block += depth) {
+      if (depth > 1) {
+        ++entry;
+      } else if (++phase < terms.phases) {
+        entry += phase_pitch;
+      } else {
+        entry += 1 - (phase - 1) * std::int64_t{phase_pitch};
+        phase = 0;
+      }
+      auto below = device::signs_of(device::splat(-1.0));
+      EMMSP_UNROLL
+      for (int r = 0; r < depth; ++r) {
+        const RowTerms row = stage[block + r];
+        EMMSP_UNROLL
+        for (int d = 0; d < depth; ++d) {
+          below &= device::signs_of(advance(covariances[d], row, columns[(r + d) % depth]));
+        }
+        columns[r] = load_column(entry + r * phase_pitch, pitch);
+      }
+
+      if (__builtin_expect(!device::all_negative(below), 0)) {
+        replay(own, first_row + block, stage + block, false);
+        // Reloading frees these registers for the replay.
+        EMMSP_UNROLL
+        for (int d = 0; d < depth; ++d) {
+          covariances[d] = own.covariances[d];
+          columns[d] = load_column(entry + d * phase_pitch, pitch);
+        }
+      }
+      EMMSP_UNROLL
+      for (int d = 0; d < depth; ++d) own.covariances[d] = covariances[d];
+    }
+  }
+
+  /// Takes `own` through one block, entering what reaches a bar and reseeding at cliffs.
+  KOKKOS_FUNCTION void replay(Diagonals& own, int first_row, const RowTerms* block,
+                              bool is_first) const {
+    const int step = rows.terms.shape.step;
+    for (int d = 0; d < depth; ++d) {
+      Lanes<double> covariance = own.covariances[d];
+      for (int r = 0; r < depth; ++r) {
+        const int row = first_row + r;
+        const int column = rows.first_start + row - own.top_lag + d * step;
+        const double* entry =
+            depth > 1 ? rows.terms.entry(column, depth) : rows.terms.entry(column);
+        const ColumnTerms terms = load_column(entry, rows.terms.pitch);
+        const Lanes<double> excess = advance(covariance, block[r], terms);
+        const bool starts = is_first && r == 0;
+        if (!starts && device::all_negative(device::signs_of(excess))) continue;
+
+        double each[double_lanes];
+        device::store(each, covariance);
+        for (int l = 0; l < double_lanes; ++l) {
+          if (!starts && device::lane(excess, l) < 0) continue;
+          examine(row, column + l * depth * step, own.top - l * depth - d, block[r].bar,
+                  device::lane(terms.norm, l), starts, each[l]);
+        }
+        covariance = device::load(each);
+      }
+      own.covariances[d] = covariance;
+    }
+  }
+
+  KOKKOS_FUNCTION void examine(int row, int column, int index, double bar, double column_norm,
+                               bool starts, double& covariance) const {
+    const DiagonalTerms& terms = rows.terms;
+    const int start = rows.first_start + row;
+    if (column < 0 || start >= terms.windows) return;
+    if (starts || column_norm < 0 || (bar == 0 && terms.at(start, DiagonalTerms::norm) < 0)) {
+      // One centred window is enough to centre the product.
+      const double* values = terms.series.values;
+      const int length = terms.shape.window;
+      const device::Window past{values + column, length, values[column + length - 1], 0};
+      covariance = device::centred_products(past, device::window_at(values + start, length)).cross;
+    }
+
+    const double norm = std::fabs(column_norm);
+    const double row_norm = rows.open_norms(row);
+    if (row_norm == 0 || norm == out_of_reach || std::fabs(covariance) < bar * norm) return;
+    if (column_norm < 0 && terms.series.mostly_filled(column, terms.shape)) return;
+    rows.enter(row, index, std::fabs(covariance) / (row_norm * norm));
+  }
+};
+
+template <int depth>
+void launch_sweep(const DiagonalRows& rows, int first_band, int bands) {
+  // Long runs spread the cost of seeding, and short ones keep every multiprocessor busy.
+  const auto row_count = static_cast<std::int64_t>(rows.best.size());
+  const std::int64_t to_fill_device =
+      row_count * bands / (2 * device::resident_teams(sweep_team) + 8);
+  const int longest = rows.terms.longest_run - depth;
+  const int wanted =
+      static_cast<int>(std::clamp<std::int64_t>(to_fill_device, staged_rows, longest));
+  const int runs = device::divide_up(static_cast<int>(row_count), wanted);
+  const int run_length =
+      device::round_up(device::divide_up(static_cast<int>(row_count), runs), depth);
+
+  using Policy = device::BoundedTeams<sweep_team, device::tiles::diagonal_teams_per_multiprocessor>;
+  const auto stage_bytes = device::Scratch<RowTerms>::shmem_size(staged_rows);
+  Kokkos::parallel_for(
+      "emmsp::search::diagonal_sweep",
+      Policy(runs * bands, sweep_team).set_scratch_size(0, Kokkos::PerTeam(stage_bytes)),
+      SweepBands<depth>{rows, first_band, bands, run_length});
+}
+
+}  // namespace
+
+void sweep_bands(const DiagonalRows& rows, int first_band, int end_band) {
+  if (diagonals_per_lane(rows.terms.shape.step) == 1) {
+    launch_sweep<1>(rows, first_band, end_band - first_band);
+  } else {
+    launch_sweep<device::tiles::diagonals_per_lane>(rows, first_band, end_band - first_band);
+  }
+}
+
+}  // namespace emmsp::search

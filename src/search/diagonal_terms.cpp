@@ -1,0 +1,83 @@
+#include "search/diagonal_terms.hpp"
+
+namespace emmsp::search {
+namespace {
+
+struct MeasureWindows {
+  DiagonalTerms terms;
+  double* offsets;
+  double* norms;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t start) const {
+    const device::Window window =
+        device::window_at(terms.series.values + start, terms.shape.window);
+    // A second pass keeps the offset's error from growing with the window's length.
+    offsets[start] = window.offset + device::centred_mean(window);
+    norms[start] = device::norm_of(window);
+  }
+};
+
+struct Tabulate {
+  DiagonalTerms terms;
+  const double* offsets;
+  const double* norms;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t place, int& cliffs) const {
+    const int start = static_cast<int>(place) - terms.padding;
+    double change = 0;
+    double drift = 0;
+    double norm = out_of_reach;
+    if (start > 0 && start < terms.windows) {
+      const double* before = terms.series.values + start - 1;
+      const int length = terms.shape.window;
+      change = (before[length] - before[0]) / 2;
+      drift = ((before[0] - before[length - 1]) - offsets[start - 1]) - offsets[start];
+    }
+    if (start >= 0 && start < terms.windows && norms[start] > 0) {
+      if (is_cliff(start)) {
+        norm = -norms[start];
+        ++cliffs;
+      } else if (!terms.series.mostly_filled(start, terms.shape)) {
+        norm = norms[start];
+      }
+    }
+    double* entry = terms.entry(start);
+    entry[DiagonalTerms::change * terms.pitch] = change;
+    entry[DiagonalTerms::drift * terms.pitch] = drift;
+    entry[DiagonalTerms::norm * terms.pitch] = norm;
+  }
+
+  /// Looks back for a far larger norm. A norm that is no larger ends the look, which is why it is
+  /// short: whatever protects that window protects this one.
+  KOKKOS_FUNCTION bool is_cliff(int start) const {
+    const int own = exponent_of(norms[start]);
+    for (int earlier = start - 1; earlier >= start - terms.longest_run; --earlier) {
+      if (earlier < 0) return true;  // Diagonals that enter the series need a first value.
+      if (norms[earlier] == 0) continue;
+      const int exponent = exponent_of(norms[earlier]);
+      if (exponent <= own) return false;
+      if (exponent >= own + cliff_bits) return true;
+    }
+    return false;
+  }
+
+  KOKKOS_FUNCTION static int exponent_of(double positive) {
+    return static_cast<int>(device::bits_as<std::int64_t>(positive) >> 52);
+  }
+};
+
+}  // namespace
+
+int tabulate(const DiagonalTerms& terms, const device::Array<double>& work) {
+  double* offsets = work.data();
+  double* norms = offsets + terms.windows;
+  Kokkos::parallel_for("emmsp::search::measure_windows", device::Range(0, terms.windows),
+                       MeasureWindows{terms, offsets, norms});
+  int cliffs = 0;
+  Kokkos::parallel_reduce("emmsp::search::tabulate_terms",
+                          device::Range(0, std::int64_t{terms.phases} * terms.pitch),
+                          Tabulate{terms, offsets, norms}, cliffs);
+  return cliffs;
+}
+
+}  // namespace emmsp::search

@@ -1,0 +1,55 @@
+// The terms that advance a covariance along a diagonal. With windows named by their starts,
+//
+//   cov(i, j) = cov(i - 1, j - 1) + change[i] * drift[j] + change[j] * drift[i]
+//
+// as in SCAMP (Zimmerman et al., 2019). Its rounding is relative to the largest norms passed since
+// the covariance was last computed directly. So a window whose norm is far below a recent one's is
+// marked as a cliff, and every diagonal is reseeded there. That bounds the error of all scores.
+#pragma once
+
+#include "device/batch.hpp"
+
+namespace emmsp::search {
+
+/// Between cliffs, no norm is 2^cliff_bits times a later one, flat windows aside.
+inline constexpr int cliff_bits = 5;
+
+/// Stands for the norm of a window without a score, and for the bar of a row that needs none.
+inline constexpr double out_of_reach = 1e300;
+
+/// A table by window. Windows `phases` apart are neighbours in memory, since that is how far apart
+/// neighbouring lanes work.
+struct DiagonalTerms {
+  enum Field { change, drift, norm, field_count };  ///< The norm is negated at a cliff.
+
+  device::Series series;
+  Request shape;  ///< Gives the window, the horizon and the step.
+  int windows = 0;
+  int padding = 0;  ///< Entries before window 0, which long lags reach from early rows.
+  int phases = 1;
+  int pitch = 0;
+  int longest_run = 0;  ///< The most steps that a diagonal takes from one seed.
+  device::Array<double> table;
+
+  KOKKOS_FUNCTION double* entry(int start) const { return entry(start, phases); }
+
+  /// For a caller that knows `phases` at compile time, which spares a division.
+  KOKKOS_FORCEINLINE_FUNCTION double* entry(int start, unsigned known_phases) const {
+    const auto place = static_cast<unsigned>(start + padding);
+    return table.data() + (place % known_phases * field_count * pitch + place / known_phases);
+  }
+  KOKKOS_FUNCTION double at(int start, Field field) const {
+    return entry(start)[std::int64_t{field} * pitch];
+  }
+
+  /// The most that a score from the recurrence can differ from the exact one.
+  [[nodiscard]] double error() const {
+    const double roundings = (std::sqrt(shape.window) + 64) * longest_run + 4.0 * shape.window;
+    return 0x1p-53 * (1 << 2 * cliff_bits) * roundings + 0x1p-38;
+  }
+};
+
+/// Fills in the table and returns the number of cliffs. `work` holds two numbers for each window.
+int tabulate(const DiagonalTerms& terms, const device::Array<double>& work);
+
+}  // namespace emmsp::search

@@ -1,0 +1,90 @@
+#include "search/judge.hpp"
+
+#include <algorithm>
+
+#include "search/decide.hpp"
+#include "search/factor_distance.hpp"
+#include "search/nominate.hpp"
+
+namespace emmsp::search {
+namespace {
+
+template <class Capacity>
+std::vector<Shortlist> lists_for(const Work& work, const Capacity& capacity) {
+  std::vector<Shortlist> lists(work.size());
+  for (int i = 0; i < work.size(); ++i) {
+    lists[i] = {work.first + i, capacity(work.requests[i]), 0};
+  }
+  return lists;
+}
+
+}  // namespace
+
+void Judge::decide_among_all(const Work& work) {
+  auto lists =
+      lists_for(work, [](const Request& request) { return device::Candidates(request).count; });
+  decide_lists(work, nullptr, lists);
+}
+
+void Judge::decide(const Work& work, const Summaries& summaries) {
+  // Ordinary data nominates little more than one group for each neighbour. Heavy ties overflow
+  // these lists, and the few that are not settled by their most recent ties go round again.
+  auto lists = lists_for(work, [&](const Request& request) {
+    const int usual = 256 + 2 * summaries.group_size * request.neighbors;
+    return std::min(usual, device::Candidates(request).count);
+  });
+  while (!lists.empty()) lists = decide_lists(work, &summaries, lists);
+}
+
+std::vector<Shortlist> Judge::decide_lists(const Work& work, const Summaries* summaries,
+                                           std::span<Shortlist> lists) {
+  const auto most_places = static_cast<std::int64_t>(work.chunk_bytes / (4 * sizeof(double)));
+  std::vector<Shortlist> too_short;
+  std::vector<int> needed;
+  while (!lists.empty()) {
+    std::size_t count = 0;
+    std::int64_t places = 0;
+    do {
+      lists[count].first = places;
+      places += lists[count++].capacity;
+    } while (count < lists.size() && places + lists[count].capacity <= most_places);
+
+    const Shortlists decided = decide_chunk(work, summaries, lists.first(count));
+    if (summaries != nullptr) {
+      needed.resize(count);
+      device::download(needed.data(), decided.nominated);
+      for (std::size_t i = 0; i < count; ++i) {
+        if (needed[i] > 0) too_short.push_back({lists[i].request, needed[i], 0});
+      }
+    }
+    lists = lists.subspan(count);
+  }
+  return too_short;
+}
+
+Shortlists Judge::decide_chunk(const Work& work, const Summaries* summaries,
+                               std::span<const Shortlist> lists) {
+  const std::size_t places = lists.back().first + lists.back().capacity;
+  Shortlists shortlists;
+  shortlists.batch = work.batch;
+  shortlists.ranking = work.ranking;
+  shortlists.lists = lists_.copy_of(lists);
+  shortlists.scores = scores_.take(places);
+  shortlists.merits = merits_.take(places);
+  if (summaries != nullptr) {
+    shortlists.nominated = nominated_.take(lists.size());
+    shortlists.lags = lags_.take(places);
+    nominate(*summaries, work.first, shortlists);
+  }
+
+  int longest = 0;
+  for (const Shortlist& list : lists) longest = std::max(longest, list.capacity);
+  score_nominees(shortlists, longest);
+  if (summaries == nullptr && work.batch.most_factors > 0) {
+    add_factor_distances(shortlists, factor_work_.take(2 * places));
+  }
+  choose_neighbors(shortlists);
+  return shortlists;
+}
+
+}  // namespace emmsp::search

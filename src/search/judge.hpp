@@ -1,0 +1,35 @@
+// Takes requests from candidates to neighbours, in chunks of bounded memory.
+#pragma once
+
+#include <vector>
+
+#include "search/shortlist.hpp"
+#include "search/summary.hpp"
+#include "search/work.hpp"
+
+namespace emmsp::search {
+
+class Judge {
+ public:
+  /// The direct scan: scores every candidate.
+  void decide_among_all(const Work& work);
+
+  /// Scores only the candidates that a scan's summaries of `work` leave a chance.
+  void decide(const Work& work, const Summaries& summaries);
+
+ private:
+  /// Returns the lists that proved too short, with the capacity that they need.
+  std::vector<Shortlist> decide_lists(const Work& work, const Summaries* summaries,
+                                      std::span<Shortlist> lists);
+  Shortlists decide_chunk(const Work& work, const Summaries* summaries,
+                          std::span<const Shortlist> lists);
+
+  device::Buffer<Shortlist> lists_{"emmsp::search::shortlists"};
+  device::Buffer<int> nominated_{"emmsp::search::nominated"};
+  device::Buffer<int> lags_{"emmsp::search::lags"};
+  device::Buffer<double> scores_{"emmsp::search::scores"};
+  device::Buffer<double> merits_{"emmsp::search::merits"};
+  device::Buffer<double> factor_work_{"emmsp::search::factor_work"};
+};
+
+}  // namespace emmsp::search

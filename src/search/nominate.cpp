@@ -1,0 +1,92 @@
+#include "search/nominate.hpp"
+
+#include "device/order_statistics.hpp"
+#include "device/tiles.hpp"
+
+namespace emmsp::search {
+namespace {
+
+using device::Team;
+
+struct Nominate {
+  Summaries summaries;
+  int first_request;
+  Shortlists shortlists;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Shortlist list = shortlists.lists(team.league_rank());
+    const Request request = shortlists.batch.requests(list.request);
+    const device::Candidates candidates(request);
+    const std::uint32_t* words = summaries.words_of(list.request - first_request);
+    const float bar = bar_to_clear(team, list, words, candidates.count, request.neighbors);
+
+    // Each thread counts its share, learns how many come before, and then lists them.
+    const auto share =
+        device::share_of(team, device::divide_up(candidates.count, summaries.group_size));
+    int own = 0;
+    for_each_nominee(words, candidates.count, share, bar, [&](int /*index*/) { ++own; });
+    int place = device::sum_before(team, own);
+    if (team.team_rank() == team.team_size() - 1)
+      shortlists.nominated(team.league_rank()) = place + own;
+    if (own == 0 || place >= list.capacity) return;
+    for_each_nominee(words, candidates.count, share, bar, [&](int index) {
+      if (place < list.capacity) shortlists.lags(list.first + place++) = candidates.lag(index);
+    });
+  }
+
+  /// A score that `wanted` different candidates are sure to reach. The groups are dealt into
+  /// buckets, and each bucket vouches for one candidate.
+  KOKKOS_FUNCTION float bar_to_clear(const Team& team, const Shortlist& list,
+                                     const std::uint32_t* words, int candidates, int wanted) const {
+    // The last group may hold windows that are too recent for this request.
+    const int groups = candidates / summaries.group_size;
+    const int buckets = device::smaller(device::smaller(groups, list.capacity),
+                                        device::larger(team.team_size(), 4 * wanted - 3));
+    if (buckets < wanted) return no_bar;
+    double* assured = shortlists.merits.data() + list.first;
+    device::for_each(team, buckets, [&](int bucket) {
+      float best = no_bar;
+      for (int group = bucket; group < groups; group += buckets) {
+        best = device::larger(best, level_of(words[group]) - summaries.error_of(group));
+      }
+      assured[bucket] = best;
+    });
+    team.team_barrier();
+    const auto extent = device::extent_of(team, assured, buckets);
+    const auto bar =
+        static_cast<float>(device::kth_largest(team, assured, buckets, extent, wanted));
+    // Scans give 0 to windows that may not be used, so only a positive score vouches for one.
+    return bar > 0 ? bar : +no_bar;
+  }
+
+  /// Visits by index, most recent first. `share` counts groups from the most recent.
+  template <class Visit>
+  KOKKOS_FUNCTION void for_each_nominee(const std::uint32_t* words, int candidates,
+                                        device::Share share, float bar, const Visit& visit) const {
+    const int size = summaries.group_size;
+    const int last_group = device::divide_up(candidates, size) - 1;
+    for (int group = last_group - share.begin; group > last_group - share.end; --group) {
+      const float at_most = level_of(words[group]) + summaries.error_of(group);
+      if (at_most < bar) continue;
+      const std::uint32_t possible =
+          at_most - summaries.closeness < bar ? words[group] : +close_bits;
+      for (int member = size - 1; member >= 0; --member) {
+        const int index = candidates - 1 - (group * size + member);
+        if (index >= 0 && (possible >> member & 1U) != 0) visit(index);
+      }
+    }
+  }
+
+  static constexpr float no_bar = -8;
+};
+
+}  // namespace
+
+void nominate(const Summaries& summaries, int first_request, const Shortlists& shortlists) {
+  constexpr int team_size = device::tiles::decision_team;
+  Kokkos::parallel_for("emmsp::search::nominate",
+                       device::BoundedTeams<team_size>(shortlists.lists.size(), team_size),
+                       Nominate{summaries, first_request, shortlists});
+}
+
+}  // namespace emmsp::search

@@ -1,0 +1,74 @@
+#include "search/scan_cost.hpp"
+
+#include <cmath>
+
+#include "search/diagonal_scan.hpp"
+#include "search/diagonal_sweep.hpp"
+#include "search/nested_scan.hpp"
+#include "search/tile_frames.hpp"
+
+namespace emmsp::search {
+namespace {
+
+namespace cost = device::tiles::cost;
+
+double exact_cost(const Request& request) { return request.window + cost::exact_overhead; }
+
+double candidates_of(const Request& request) { return device::Candidates(request).count; }
+
+/// The medians that weigh factors need every candidate's exact score.
+bool needs_all_scores(const Work& work) {
+  return work.batch.most_factors > 0 && work.series[work.requests.front().series].factor_count > 0;
+}
+
+double row_count(const Work& work) {
+  return work.requests.back().origin - work.requests.front().origin + 1;
+}
+
+double mean_candidates(const Work& work) {
+  return (candidates_of(work.requests.front()) + candidates_of(work.requests.back())) / 2;
+}
+
+}  // namespace
+
+double direct_cost(const Work& work) {
+  const Request& middle = work.requests[work.size() / 2];
+  return work.size() * mean_candidates(work) * exact_cost(middle);
+}
+
+double tiled_cost(const Work& work) {
+  const Request& last = work.requests.back();
+  if (last.step != 1 || needs_all_scores(work)) return device::infinity;
+  const double scanning = (mean_candidates(work) + tile_windows) *
+                          (taps_for(last.window) * cost::tiled_tap + cost::tiled_overhead);
+  const double deciding = (2 + group_windows * last.neighbors) * exact_cost(last);
+  return 6 * cost::launch + last.origin * exact_cost(last) + work.size() * (scanning + deciding);
+}
+
+double diagonal_cost(const Work& work) {
+  if (!DiagonalScan::can_serve(work)) return device::infinity;
+  const Request& last = work.requests.back();
+  const double width = band_width(last.step);
+  const double rounds = 1 + std::log2(1 + candidates_of(last) / width);
+  const double pair = last.step == 1 ? cost::diagonal_pair : cost::strided_pair;
+  const double sweeping = row_count(work) * (mean_candidates(work) + width) * pair;
+  const double exact_scores = 1.5 * last.origin + (20 + 2 * rounds) * work.size();
+  return (5 + 4 * rounds) * cost::launch + sweeping + exact_scores * exact_cost(last) +
+         cliff_cost(work);
+}
+
+double cliff_cost(const Work& work) {
+  // A cliff among the columns crosses every row's diagonals, and one among the rows all diagonals.
+  const Request& last = work.requests.back();
+  return row_count(work) / last.step * exact_cost(last) * cost::reseed_tap;
+}
+
+double nested_cost(const Work& work) {
+  const Request& longest = work.requests.back();
+  if (longest.window > longest_nested_window || needs_all_scores(work)) return device::infinity;
+  const double scanning =
+      mean_candidates(work) * (longest.window + work.size() * cost::exact_overhead);
+  return scanning + work.size() * (2 + longest.neighbors) * exact_cost(longest);
+}
+
+}  // namespace emmsp::search

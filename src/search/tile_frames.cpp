@@ -1,0 +1,76 @@
+#include "search/tile_frames.hpp"
+
+#include "device/team.hpp"
+
+namespace emmsp::search {
+namespace {
+
+using device::Team;
+
+struct MeasureTiles {
+  TileFrames out;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int tile = team.league_rank();
+    const int first = tile * tile_windows;
+    const Frame frame = frame_from(team, first);
+    if (team.team_rank() == 0) out.frames(tile) = frame;
+
+    device::for_each(team, tile_groups,
+                     [&](int group) { out.slack(tile * tile_groups + group) = 0; });
+    team.team_barrier();
+    device::for_each(team, tile_windows, [&](int i) {
+      const int group = i / group_windows;
+      float& inverse_norm = out.inverse_norms(first + i % group_windows * tile_groups + group);
+      const float slack = measure(first + i, frame, inverse_norm);
+      device::raise_within_team(&out.slack(tile * tile_groups + group), slack);
+    });
+  }
+
+  KOKKOS_FUNCTION Frame frame_from(const Team& team, int first) const {
+    const double* values = out.series.values + first;
+    const int count =
+        device::smaller(tile_windows + taps_for(out.shape.window), out.series.size - first);
+    // The median of three values, so that a spike is never the centre.
+    const double a = values[count / 4];
+    const double b = values[count / 2];
+    const double c = values[count - 1 - count / 4];
+    const double centre =
+        device::larger(device::smaller(a, b), device::smaller(device::larger(a, b), c));
+    double reach = 0;
+    device::for_each(team, count,
+                     [&](int i) { reach = device::larger(reach, std::fabs(values[i] - centre)); });
+    reach = device::team_max(team, reach);
+    return {centre, reach > 0x1p-1000 ? 1 / reach : 1};
+  }
+
+  /// Returns the window's slack. Rounding is relative to its distance from the centre, and a score
+  /// is relative to its norm.
+  KOKKOS_FUNCTION float measure(int start, const Frame& frame, float& inverse_norm) const {
+    inverse_norm = 0;
+    const int length = out.shape.window;
+    if (start + length > out.series.size || out.series.mostly_filled(start, out.shape)) return 0;
+    const device::Window window = device::window_at(out.series.values + start, length);
+    const double norm = device::norm_of(window);
+    if (norm == 0) return 0;
+
+    constexpr double says_nothing = 4;
+    // Beside a value this much larger, the window's products could underflow.
+    if (norm * frame.scale < 0x1p-80) return says_nothing;
+    inverse_norm = static_cast<float>(1 / (norm * frame.scale));
+    const double shift = window.centred(frame.centre) / norm;
+    const double slack = out.rounding() * std::sqrt(1 + length * shift * shift);
+    return static_cast<float>(device::smaller(slack, says_nothing));
+  }
+};
+
+}  // namespace
+
+void measure_tiles(const TileFrames& frames) {
+  constexpr int team_size = device::tiles::decision_team;
+  Kokkos::parallel_for("emmsp::search::measure_tiles",
+                       device::BoundedTeams<team_size>(frames.frames.size(), team_size),
+                       MeasureTiles{frames});
+}
+
+}  // namespace emmsp::search
