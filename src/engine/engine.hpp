@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/request.hpp"
+#include "core/scan.hpp"
 
 namespace emmsp::engine {
 
@@ -27,9 +28,7 @@ enum class Model {
   ridge,   ///< One member of `auto`: a ridge regression over the windows with the largest r.
 };
 
-/// How candidates are nominated. Every scan gives the same result; tests and benchmarks name one,
-/// and it is then used for the requests that it can serve.
-enum class Scan { cheapest, direct, tiled, diagonal, nested };
+using emmsp::Scan;
 
 struct Task {
   Model model = Model::affine;

@@ -1,0 +1,93 @@
+#include "engine/store.hpp"
+
+#include <algorithm>
+
+#include "device/staged_copy.hpp"
+
+namespace emmsp::engine {
+namespace {
+
+/// Appends pieces to device memory. Each copy to a GPU has a fixed cost, so short ones go together.
+class Appender {
+ public:
+  explicit Appender(double* destination) : next_(destination) {}
+
+  /// Returns where the piece will be, once flushed.
+  const double* append(std::span<const double> piece) {
+    constexpr std::size_t worth_a_copy = 1 << 18;
+    if (waiting_.size() + piece.size() >= worth_a_copy) flush();
+    const double* place = next_ + waiting_.size();
+    if (piece.size() >= worth_a_copy) {
+      send(piece);
+    } else {
+      waiting_.insert(waiting_.end(), piece.begin(), piece.end());
+    }
+    return place;
+  }
+
+  void flush() {
+    if (!waiting_.empty()) send(waiting_);
+    waiting_.clear();
+  }
+
+ private:
+  void send(std::span<const double> piece) {
+    device::upload(next_, piece);
+    next_ += piece.size();
+  }
+
+  double* next_;
+  std::vector<double> waiting_;
+};
+
+}  // namespace
+
+Store::Store(std::span<const History> histories) : series_(histories.size()) {
+  place_numbers(histories);
+  count_filled(histories);
+  device_series_ = device::Buffer<device::Series>("emmsp::engine::series").copy_of(series_);
+}
+
+void Store::place_numbers(std::span<const History> histories) {
+  std::size_t total = 0;
+  for (const History& history : histories) {
+    if (device::is_gpu) total += history.values.size();
+    for (const auto& factor : history.factors) total += factor.size();
+  }
+  numbers_ = device::uninitialized<double>("emmsp::engine::values", total);
+
+  Appender appender(numbers_.data());
+  for (std::size_t i = 0; i < histories.size(); ++i) {
+    const History& history = histories[i];
+    device::Series& series = series_[i];
+    series.size = static_cast<int>(history.values.size());
+    series.values = device::is_gpu ? appender.append(history.values) : history.values.data();
+    for (const auto& factor : history.factors) {
+      const double* place = appender.append(factor);
+      if (series.factor_count++ == 0) series.factors = place;
+      series.factor_size = static_cast<int>(factor.size());
+    }
+  }
+  appender.flush();
+}
+
+void Store::count_filled(std::span<const History> histories) {
+  std::vector<int> counts;
+  for (const History& history : histories) {
+    if (history.filled.empty()) continue;
+    counts.push_back(0);
+    for (const std::uint8_t filled : history.filled)
+      counts.push_back(counts.back() + (filled != 0 ? 1 : 0));
+  }
+  if (counts.empty()) return;
+  filled_before_ = device::Buffer<int>("emmsp::engine::filled_before").copy_of(counts);
+
+  const int* next = filled_before_.data();
+  for (std::size_t i = 0; i < histories.size(); ++i) {
+    if (histories[i].filled.empty()) continue;
+    series_[i].filled_before = next;
+    next += histories[i].filled.size() + 1;
+  }
+}
+
+}  // namespace emmsp::engine

@@ -1,0 +1,106 @@
+#include "fit/ridge.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "device/capacity.hpp"
+#include "fit/dual_form.hpp"
+#include "fit/member.hpp"
+#include "fit/primal_form.hpp"
+#include "fit/solvers.hpp"
+
+namespace emmsp::fit {
+namespace {
+
+using device::Team;
+
+/// Each team takes request after request from a queue, so its working memory stays in cache.
+template <class Solver>
+struct FitRidge {
+  device::Batch batch;
+  Outputs outputs;
+  device::Array<int> queue;
+  device::Array<int> taken;
+  device::Array<double> memory;
+  std::size_t doubles_each;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    for (int place = team.league_rank(); place < static_cast<int>(queue.size());) {
+      fit_one(team, queue(place), memory.data() + team.league_rank() * doubles_each);
+      team.team_barrier();
+      place = team.team_rank() == 0 ? Kokkos::atomic_fetch_add(taken.data(), 1) : 0;
+      place = team.league_size() + device::team_sum(team, place);
+    }
+  }
+
+  KOKKOS_FUNCTION void fit_one(const Team& team, int index, double* own_memory) const {
+    const MemberData data(batch, index, own_memory);
+    double* forecast = &outputs.forecasts(outputs.first_step(index));
+    double* spread = &outputs.spreads(outputs.first_step(index));
+    if (data.count == 0) {
+      device::for_each(team, data.request.horizon, [&](int step) {
+        forecast[step] = batch.series(data.request.series).values[data.request.origin - 1];
+        spread[step] = 0;
+      });
+      return;
+    }
+
+    data.measure(team);
+    if (data.layout.is_dual) {
+      fit_member<DualForm<Solver>>(team, data, forecast, spread);
+    } else {
+      fit_member<PrimalForm<Solver>>(team, data, forecast, spread);
+    }
+    device::for_each(team, data.count,
+                     [&](int row) { batch.neighbors_of(index)[row].weight = data.weights[row]; });
+  }
+};
+
+}  // namespace
+
+template <class Solver>
+void RidgeFitter::fit_with(const device::Batch& batch, const Outputs& outputs,
+                           std::span<const int> queue, std::size_t doubles_each,
+                           std::size_t chunk_bytes) {
+  if (queue.empty()) return;
+  constexpr int team_size = Solver::team_size;
+  constexpr int teams_per_multiprocessor =
+      device::tiles::fit_threads_per_multiprocessor / team_size;
+  // An ordinary member takes about a megabyte. Only far larger ones leave threads without work.
+  const std::size_t resident =
+      device::resident_teams(team_size, device::tiles::fit_threads_per_multiprocessor);
+  const std::size_t affordable =
+      std::max<std::size_t>(8 * chunk_bytes / sizeof(double) / doubles_each, 1);
+  const std::size_t teams = std::min({queue.size(), resident, affordable});
+
+  const int none = 0;
+  const FitRidge<Solver> kernel{batch,
+                                outputs,
+                                queue_.copy_of(queue),
+                                taken_.copy_of({&none, 1}),
+                                memory_.take(teams * doubles_each),
+                                doubles_each};
+  using Policy = device::TeamsWith<Kokkos::LaunchBounds<team_size, teams_per_multiprocessor>>;
+  Kokkos::parallel_for(Solver::label, Policy(static_cast<int>(teams), team_size), kernel);
+}
+
+void RidgeFitter::fit(const device::Batch& batch, std::span<const device::Series> series,
+                      std::span<const Request> requests, const Outputs& outputs,
+                      std::size_t chunk_bytes) {
+  struct Queue {
+    std::vector<int> requests;
+    std::size_t doubles_each = 0;
+  };
+  Queue small;
+  Queue large;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const MemberLayout layout(requests[i], series[requests[i].series].factor_count);
+    Queue& queue = layout.order <= largest_small_system ? small : large;
+    queue.requests.push_back(static_cast<int>(i));
+    queue.doubles_each = std::max(queue.doubles_each, layout.size);
+  }
+  fit_with<LargeSolver>(batch, outputs, large.requests, large.doubles_each, chunk_bytes);
+  fit_with<SmallSolver>(batch, outputs, small.requests, small.doubles_each, chunk_bytes);
+}
+
+}  // namespace emmsp::fit

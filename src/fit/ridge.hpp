@@ -1,0 +1,28 @@
+// Fits one member of the `auto` model for each request: a weighted ridge regression from the
+// neighbours' windows to what followed them, fitted again with ill-fitting neighbours weighed down.
+#pragma once
+
+#include <span>
+
+#include "fit/outputs.hpp"
+
+namespace emmsp::fit {
+
+class RidgeFitter {
+ public:
+  /// `series` and `requests` are the host's copies of the batch's. The neighbours get their final
+  /// weights.
+  void fit(const device::Batch& batch, std::span<const device::Series> series,
+           std::span<const Request> requests, const Outputs& outputs, std::size_t chunk_bytes);
+
+ private:
+  template <class Solver>
+  void fit_with(const device::Batch& batch, const Outputs& outputs, std::span<const int> queue,
+                std::size_t doubles_each, std::size_t chunk_bytes);
+
+  device::Buffer<int> queue_{"emmsp::fit::queue"};
+  device::Buffer<int> taken_{"emmsp::fit::taken"};
+  device::Buffer<double> memory_{"emmsp::fit::team_memory"};
+};
+
+}  // namespace emmsp::fit
