@@ -40,7 +40,17 @@ endif()
 message(STATUS "Kokkos for ${EMMSP_BACKEND}: ${Kokkos_DIR}")
 
 add_library(emmsp_kokkos INTERFACE)
-target_link_libraries(emmsp_kokkos INTERFACE Kokkos::kokkos)
+add_library(emmsp_kokkos_kernels INTERFACE)
+if(TARGET Kokkos::kokkoskernels)
+  target_link_libraries(emmsp_kokkos INTERFACE Kokkos::kokkos)
+  target_link_libraries(emmsp_kokkos_kernels INTERFACE Kokkos::kokkoskernels)
+else()
+  # Debian 12's binary packages export Trilinos's target names, without include paths. The batched
+  # solvers are header-only, so BLAS and LAPACK, which that Kernels library links, are not needed.
+  target_link_libraries(emmsp_kokkos INTERFACE trilinos_kokkoscore)
+  target_include_directories(emmsp_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+  target_include_directories(emmsp_kokkos_kernels SYSTEM INTERFACE ${KokkosKernels_INCLUDE_DIRS})
+endif()
 target_compile_definitions(emmsp_kokkos INTERFACE EMMSP_BACKEND_${backend})
 # Strict ISO mode stops GCC from fusing a multiply with an add, which halves the kernels' speed.
 target_compile_options(emmsp_kokkos INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
@@ -50,6 +60,3 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC's tuning for AMD Zen would leave some sums unfused, and one routine would round two ways.
   target_compile_options(emmsp_kokkos INTERFACE --param=avoid-fma-max-bits=0)
 endif()
-
-add_library(emmsp_kokkos_kernels INTERFACE)
-target_link_libraries(emmsp_kokkos_kernels INTERFACE Kokkos::kokkoskernels)
