@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <complex>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <unsupported/Eigen/FFT>
@@ -56,6 +57,19 @@ double centre(Values& values) {
   return magnitude / values.size();
 }
 
+/// Keeps values near the middle nine tenths of them, unless those are all equal.
+void clip_spikes(Values& values) {
+  Values ranked = values;
+  const auto tail = static_cast<std::ptrdiff_t>(ranked.size() / 20);
+  std::nth_element(ranked.begin(), ranked.begin() + tail, ranked.end());
+  const double low = ranked[tail];
+  std::nth_element(ranked.rbegin(), ranked.rbegin() + tail, ranked.rend(), std::greater());
+  const double high = ranked.rbegin()[tail];
+  if (low == high) return;
+  const double margin = (high - low) / 4;
+  for (double& value : values) value = std::clamp(value, low - margin, high + margin);
+}
+
 /// The changes between neighbouring blocks, centred and with spikes clipped. Empty if they are
 /// only the rounding errors of a straight line, which can be periodic.
 Values block_changes(const Values& values, int block) {
@@ -69,11 +83,7 @@ Values block_changes(const Values& values, int block) {
   }
   const double size = std::abs(changes[0]);
   if (centre(changes) <= 1e-6 * size) return {};
-  // Twice, since a huge spike inflates the first limit.
-  for (int pass = 0; pass < 2; ++pass) {
-    const double limit = 4 * centre(changes);
-    for (double& value : changes) value = std::clamp(value, -limit, limit);
-  }
+  clip_spikes(changes);
   centre(changes);
   return changes;
 }
@@ -123,47 +133,65 @@ class Correlogram {
   }
 
   /// The strength in standard errors (Fisher's z), or 0 if it is too weak to matter.
-  [[nodiscard]] double significance(int lag) const {
+  [[nodiscard]] double significance(int lag, double pairs) const {
     const double r = strength(lag);
     if (r < least_strength) return 0;
-    return std::atanh(r) * std::sqrt(std::max(samples(lag) - 3, 0.0));
+    return std::atanh(r) * std::sqrt(std::max(pairs / pairs_per_sample_ - 3, 0.0));
   }
 
-  /// Whether many pairs make up the correlation, rather than a few events that line up by chance.
-  [[nodiscard]] bool is_widespread(int lag) const {
-    double sum = 0;
-    double squares = 0;
+  [[nodiscard]] double pairs(int lag) const { return static_cast<double>(changes_.size() - lag); }
+
+  /// Fewer than `pairs` where a turbulent stretch or a few events outweigh the rest.
+  [[nodiscard]] double effective_pairs(int lag) const {
+    double earlier = 0;
+    double later = 0;
+    double products = 0;
     for (std::size_t t = lag; t < changes_.size(); ++t) {
-      const double product = changes_[t] * changes_[t - lag];
-      sum += product;
-      squares += product * product;
+      const double a = changes_[t - lag] * changes_[t - lag];
+      const double b = changes_[t] * changes_[t];
+      earlier += a;
+      later += b;
+      products += a * b;
     }
-    return sum > std::min(3.5, 0.35 * std::sqrt(samples(lag))) * std::sqrt(squares * block_);
+    // For normal values, a * b has 1 + 2 r^2 times the product of their means as its mean.
+    return std::min(pairs(lag), (1 + 2 * r_[lag] * r_[lag]) * earlier * later / products);
   }
 
   /// The shortest lag that does nearly as well as `best`: a day rather than a week.
   [[nodiscard]] int fundamental(int best) const {
+    const auto rivals_best = [&](int lag) {
+      return strength(lag) >= (lag >= 6 && best >= 7 * lag ? 0.6 : 0.75) * strength(best) &&
+             comb(lag, std::min(4, longest_lag() / lag)) >= 0.4 * strength(best);
+    };
     int lag = 2 * block_;
-    while (lag < best && strength(lag) < (best >= 7 * lag ? 0.6 : 0.75) * strength(best)) ++lag;
+    while (lag < best && !rivals_best(lag)) ++lag;
     // That is the foot of a peak. A wrong lag's error grows with its multiples, which find the top.
-    const int last = std::min(lag + lag / 4, static_cast<int>(r_.size()) - 1);
-    const int multiples = std::clamp(static_cast<int>(r_.size() - 1) / last, 1, 4);
+    const int last = std::min(lag + lag / 4, longest_lag());
+    const int multiples = std::min(longest_lag() / last, lag > 50 ? 16 : 4);
     int top = lag;
     for (int other = lag + 1; other <= last; ++other) {
       if (comb(other, multiples) > comb(top, multiples)) top = other;
     }
-    return top;
+    return whole_cycle(top, best);
   }
 
  private:
-  [[nodiscard]] double samples(int lag) const {
-    return static_cast<double>(std::ssize(changes_) - lag) / pairs_per_sample_;
-  }
+  [[nodiscard]] int longest_lag() const { return static_cast<int>(r_.size()) - 1; }
 
+  /// The mean correlation at the first multiples of a lag.
   [[nodiscard]] double comb(int lag, int multiples) const {
     double sum = 0;
     for (int k = 1; k <= multiples; ++k) sum += r_[k * lag];
-    return sum;
+    return sum / multiples;
+  }
+
+  /// A day with two peaks repeats after half a day, but clearly better after a whole one.
+  [[nodiscard]] int whole_cycle(int lag, int best) const {
+    for (int whole = 2 * lag; whole <= std::min(4 * lag, best); whole += lag) {
+      const double gain = significance(whole, pairs(whole)) - significance(lag, pairs(whole));
+      if (gain > 1.5 && strength(whole) > strength(lag) + 0.03) return whole_cycle(whole, best);
+    }
+    return lag;
   }
 
   Values changes_;
@@ -175,16 +203,18 @@ class Correlogram {
 
 /// The most significant lag from `first` to `last`, or 0 if chance could explain it.
 int significant_lag(const Correlogram& correlogram, int first, int last, int block) {
-  int best = 0;
   // The more lags are tried, the more the best must stand out.
-  double most = std::sqrt(2 * std::log(200.0 * std::max((last - first) / block, 1)));
+  const double least = std::sqrt(2 * std::log(200.0 * std::max((last - first) / block, 1)));
+  int best = 0;
+  double most = least;
   for (int lag = first; lag <= last; ++lag) {
-    if (const double significance = correlogram.significance(lag); significance > most) {
-      most = significance;
-      best = lag;
-    }
+    const double significance = correlogram.significance(lag, correlogram.pairs(lag));
+    if (significance <= most) continue;
+    most = significance;
+    best = lag;
   }
-  return best != 0 && correlogram.is_widespread(best) ? best : 0;
+  if (best == 0) return 0;
+  return correlogram.significance(best, correlogram.effective_pairs(best)) > least ? best : 0;
 }
 
 /// The period, or 0. If `candidate` is not 0, no other is tried.
@@ -195,7 +225,7 @@ int detect_period(const Values& values, int candidate) {
   int last = candidate != 0 ? candidate : longest;
   int period = 0;
   double strength = 0;
-  for (int block = 1; (block == 1 ? 2 : 3 * block) <= last && strength < 0.7; block *= 3) {
+  for (int block = 1; (block == 1 ? 2 : 3 * block) <= last && strength < 0.9; block *= 3) {
     Values changes = block_changes(values, block);
     if (changes.empty()) break;
     const Correlogram correlogram(std::move(changes), block);

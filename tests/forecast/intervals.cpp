@@ -1,0 +1,80 @@
+// Intervals, the floor, and the quantiles behind them.
+#include "forecast/quantiles.hpp"
+#include "samples.hpp"
+#include "support/catch.hpp"
+
+using namespace samples;
+using emmsp::Model;
+
+TEST_CASE("order statistics agree with a sort, however wrong the hint") {
+  Values values = noise(700, 40);
+  for (double& value : values) value = value < -1 ? 0 : std::round(std::exp(6 * value) * 4) / 4;
+  Values sorted = values;
+  std::sort(sorted.begin(), sorted.end());
+  emmsp::forecasting::OrderStatistics order;
+  for (const double typical : {0.0, 1e-9, 3.0, 1e200}) {
+    order.assign(values, typical);
+    Values ranked;
+    for (std::size_t rank = 1; rank <= values.size(); ++rank) ranked.push_back(order.at(rank));
+    CHECK(ranked == sorted);
+  }
+}
+
+TEST_CASE("Student's t agrees with printed tables") {
+  const emmsp::forecasting::StudentTable table(Values{80, 95});
+  CHECK(table.at(0, 1) == Approx(3.078).margin(1e-3));
+  CHECK(table.at(0, 10) == Approx(1.372).margin(1e-3));
+  CHECK(table.at(1, 1) == Approx(12.706).margin(1e-3));
+  CHECK(table.at(1, 2) == Approx(4.303).margin(1e-3));
+  CHECK(table.at(1, 5) == Approx(2.571).margin(1e-3));
+  CHECK(table.at(1, 60) == Approx(2.000).margin(1e-3));
+}
+
+TEST_CASE("one step ahead, the naive half-width is a rank among the last 56 changes") {
+  const Values values = walk(300, 41);
+  Values changes;
+  for (int t = 244; t < 300; ++t) changes.push_back(std::abs(values[t] - values[t - 1]));
+  std::sort(changes.begin(), changes.end());
+  const emmsp::Forecast forecast = emmsp::forecast(
+      view(values), {.model = Model::naive, .horizon = 1, .levels = {95, 50, 99.9}});
+  const auto half = [&](int level) { return forecast.intervals[level].upper[0] - values.back(); };
+  CHECK(half(0) == Approx(changes[55 - 1]));  // 57 * 0.95, rounded up.
+  CHECK(half(1) == Approx(changes[29 - 1]));
+  CHECK(half(2) > changes.back());
+  CHECK(!said(forecast, emmsp::Note::Kind::intervals).empty());
+}
+
+TEST_CASE("with no trials, intervals are Student's t on the naive errors") {
+  const Values values{10, 13, 9};
+  const emmsp::Forecast forecast = emmsp::forecast(view(values), {.horizon = 4, .floor = no_floor});
+  const double deviation = std::sqrt((9 + 16) / 2.0);
+  CHECK(forecast.intervals[1].upper[0] == Approx(9 + 4.3027 * deviation).epsilon(1e-4));
+  CHECK(forecast.intervals[1].lower[3] == Approx(9 - 2 * 4.3027 * deviation).epsilon(1e-4));
+}
+
+TEST_CASE("intervals cover about what they promise") {
+  Values values = seasonal(1500, 6, 42);
+  if (GENERATE(false, true)) {
+    const Values draws = noise(1500, 43);
+    for (int t = 1; t < 1499; ++t) values[t] = draws[t] > 1 ? missing : values[t];
+  }
+  for (const emmsp::Score& score : backtest_one(view(values, {6}), {}, {}).scores) {
+    CAPTURE(score.model);
+    CHECK(score.coverage[0] == Approx(80).margin(6));
+    CHECK(score.coverage[1] == Approx(95).margin(3));
+  }
+}
+
+TEST_CASE("the floor is 0 until a value is negative, unless it is set") {
+  Values values = intermittent(100, 44);
+  values[0] = 1;
+  const auto lowest = [&](std::optional<double> floor) {
+    const Values all = columns(emmsp::forecast(view(values), {.floor = floor}));
+    return *std::min_element(all.begin(), all.end());
+  };
+  CHECK(lowest({}) == 0);
+  CHECK(lowest(no_floor) < 0);
+  CHECK(lowest(0.5) == 0.5);
+  values[3] = -0.01;
+  CHECK(lowest({}) < 0);
+}

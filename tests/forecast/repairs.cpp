@@ -1,0 +1,84 @@
+// Gaps, wild readings, late starts and level shifts.
+#include "forecast/repair.hpp"
+#include "samples.hpp"
+#include "support/catch.hpp"
+
+using namespace samples;
+using emmsp::Model;
+using emmsp::forecasting::repair;
+using Kind = emmsp::Note::Kind;
+
+TEST_CASE("a gap takes the value a period back plus the latest change, within the range") {
+  Values values{10, 20, 30, 12, missing, missing, missing, missing, 5};
+  CHECK(repair(values, 3, true).empty());
+  CHECK(values == Values{10, 20, 30, 12, 22, 30, 14, 22, 5});
+
+  values = {4, HUGE_VAL, 6, missing, missing, 1};
+  repair(values, 1, true);
+  CHECK(values == Values{4, 4, 6, 6, 6, 1});
+}
+
+TEST_CASE("missing values at the ends are dropped, and those between are noted") {
+  const Values values{missing, 1, 2, missing, 4, missing, missing};
+  emmsp::Series series = view(values);
+  series.name_position = [](std::size_t position) { return "day " + std::to_string(position); };
+  const emmsp::Forecast forecast = emmsp::forecast(series, {.model = Model::naive, .horizon = 2});
+  CHECK(forecast.origin == 5);
+  CHECK(forecast.values == Values{4, 4});
+  CHECK(said(forecast, Kind::gaps) == "filled 1 missing value from earlier values, at day 3");
+}
+
+TEST_CASE("trials reach back over a long gap") {
+  Values values = seasonal(2400, 6, 20);
+  std::fill(values.begin() + 1900, values.end() - 6, missing);
+  const emmsp::Forecast forecast = emmsp::forecast(view(values, {6}), {.window = 6});
+  CHECK(said(forecast, Kind::intervals).empty());
+  const double half_width = forecast.intervals[0].upper[0] - forecast.values[0];
+  CHECK(half_width == Approx(1.4).margin(0.5));  // The noise alone makes it 1.3.
+}
+
+TEST_CASE("the first two wild readings in a row are replaced, and a longer run is real") {
+  Values values = seasonal(100, 12, 21);
+  const Values before = values;
+  values[10] = 500;  // Too early to judge.
+  values[50] = -500;
+  values[80] = 1e3, values[81] = 1e4, values[82] = 1e5;
+  CHECK(repair(values, 12, true) == std::vector{50, 80, 81});
+  CHECK(values[10] == 500);
+  CHECK(values[50] == before[38]);
+  CHECK(values[81] == before[69]);
+  CHECK(values[82] == 1e5);
+}
+
+TEST_CASE("only the automatic model repairs wild readings, and only if allowed") {
+  Values values = seasonal(100, 12, 22);
+  values.back() = 500;
+  CHECK(!said(emmsp::forecast(view(values, {12})), Kind::outlier).empty());
+  CHECK(
+      said(emmsp::forecast(view(values, {12}), {.repair_outliers = false}), Kind::outlier).empty());
+  CHECK(emmsp::forecast(view(values, {12}), {.model = Model::naive}).values[0] == 500);
+}
+
+TEST_CASE("a long run of leading zeros is dropped") {
+  const Values live = seasonal(90, 12, 23);
+  for (const int zeros : {24, 25}) {
+    Values values(zeros, 0.0);
+    values.insert(values.end(), live.begin(), live.end());
+    const emmsp::Forecast forecast = emmsp::forecast(view(values, {12}));
+    CHECK(forecast.origin == values.size());
+    CHECK(mentions(said(forecast, Kind::late_start), "leading zeros") == (zeros == 25));
+    CHECK((columns(forecast) == columns(emmsp::forecast(view(live, {12})))) == (zeros == 25));
+  }
+}
+
+TEST_CASE("a fresh level shift gets a warning, and steady growth none") {
+  for (const int shifted : {0, 1, 3, 8}) {
+    Values values = seasonal(200, 12, 24);
+    for (int t = 200 - shifted; t < 200; ++t) values[t] += 60;
+    CAPTURE(shifted);
+    CHECK(said(emmsp::forecast(view(values, {12})), Kind::level_shift).empty() == (shifted == 0));
+  }
+  Values growing;
+  for (int t = 0; t < 100; ++t) growing.push_back(std::pow(1.05, t));
+  CHECK(emmsp::forecast(view(growing), {.horizon = 4}).notes.empty());
+}

@@ -1,0 +1,73 @@
+// Real series and their reference forecasts, from $EMMSP_SHARED or ../shared. They are other
+// people's data and no part of the project, so these tests pass with a warning where it is absent.
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "samples.hpp"
+#include "support/catch.hpp"
+
+using namespace samples;
+using emmsp::Model;
+
+namespace {
+
+std::filesystem::path shared_folder() {
+  const char* given = std::getenv("EMMSP_SHARED");
+  return given != nullptr ? given : EMMSP_DEFAULT_SHARED;
+}
+
+bool has_shared_folder() {
+  if (std::filesystem::exists(shared_folder() / "expected")) return true;
+  WARN("skipped: there is no folder " << shared_folder());
+  return false;
+}
+
+std::vector<Values> read_columns(const std::string& file, bool has_header) {
+  std::ifstream in(shared_folder() / file);
+  std::vector<Values> table;
+  std::string line;
+  if (has_header) std::getline(in, line);
+  while (std::getline(in, line)) {
+    std::istringstream cells(line);
+    std::size_t column = 0;
+    for (std::string cell; std::getline(cells, cell, ','); ++column) {
+      table.resize(std::max(table.size(), column + 1));
+      table[column].push_back(std::strtod(cell.c_str(), nullptr));
+    }
+  }
+  return table;
+}
+
+void check_expected(const emmsp::Forecast& forecast, const std::string& file) {
+  const std::vector<Values> expected = read_columns("expected/" + file, false);
+  std::vector<Values> actual{forecast.values};
+  for (const auto& band : forecast.intervals) actual.insert(actual.end(), {band.lower, band.upper});
+  const double largest = *std::max_element(expected.at(0).begin(), expected.at(0).end());
+  for (std::size_t column = 0; column < expected.size(); ++column) {
+    CAPTURE(file, column);
+    CHECK(distance(actual.at(column), expected[column]) <= 1e-6 * largest);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("real series give the reference forecasts") {
+  if (!has_shared_folder()) return;
+  const Values load = read_columns("data/pjme.csv", true).at(1);
+  check_expected(emmsp::forecast(view(load, {24, 168})), "pjme.auto.csv");
+  check_expected(emmsp::forecast(view(load, {24, 168}), {.model = Model::classic}),
+                 "pjme.classic.csv");
+  CHECK(emmsp::find_periods({.values = load}) == Periods{24});
+
+  const Values passengers = read_columns("data/airpass.csv", true).at(1);
+  check_expected(emmsp::forecast(view(passengers, {12})), "airpass.auto.csv");
+  const Values coin = read_columns("data/bitcoin.csv", true).at(1);
+  check_expected(emmsp::forecast(view(coin, {7})), "bitcoin.auto.csv");
+
+  const std::vector<Values> market = read_columns("data/epf_np.csv", true);
+  emmsp::Series prices = view(std::span(market.at(1)).first(market[1].size() - 24), {24, 168});
+  prices.factors = {{"x1", market.at(2)}, {"x2", market.at(3)}};
+  check_expected(emmsp::forecast(prices), "epf_np.auto-exog.csv");
+}
