@@ -56,7 +56,7 @@ Timing measure(const std::string& what, const Trial& trial, const Effort& effort
   Timing timing;
   timing.first = time_one_run(trial);
   require_right_result(what, trial);
-  if (effort.repeats == 0 && timing.first > 2 * effort.seconds) {
+  if (effort.repeats == 0 && effort.may_run_once && timing.first > 2 * effort.seconds) {
     timing.samples = {timing.first};
     return timing;
   }

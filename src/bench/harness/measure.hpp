@@ -9,8 +9,9 @@
 namespace emmsp::bench {
 
 struct Effort {
-  int repeats = 0;       ///< Timed runs after the first. 0 fits their number to `seconds`.
-  double seconds = 0.5;  ///< A first run that takes twice this long is the only one.
+  int repeats = 0;  ///< Timed runs after the first. 0 fits their number to `seconds`.
+  double seconds = 0.5;
+  bool may_run_once = true;  ///< Whether a first run of over twice `seconds` may be the only one.
 };
 
 /// In seconds.

@@ -1,10 +1,13 @@
 #include "bench/harness/publish.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <chrono>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "report/console.hpp"
 #include "report/page.hpp"
@@ -98,6 +101,27 @@ std::vector<Row> flat_rows(const Findings& findings, const device::Description& 
   return rows;
 }
 
+long times_preempted() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nivcsw;
+}
+
+/// A thread with a core to itself is preempted a few times a second, and one without it at every
+/// tick of the scheduler. The other threads then wait for it at each launch.
+Findings run_watching_for_load(const std::function<Findings()>& benchmark, int threads) {
+  const long before = times_preempted();
+  const auto start = std::chrono::steady_clock::now();
+  Findings findings = benchmark();
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  if (static_cast<double>(times_preempted() - before) > 20 * threads * (took.count() + 1)) {
+    findings.notes.emplace_back(
+        "the threads had to share their cores, so these times may mislead. Run on an idle "
+        "machine, or with fewer --threads.");
+  }
+  return findings;
+}
+
 }  // namespace
 
 void write_findings(const Findings& findings, const device::Description& machine,
@@ -130,7 +154,7 @@ void publish(const report::Destination& destination, const std::function<Finding
   if (!destination.report.empty()) page.emplace(destination.report);
 
   const device::Description machine = device::describe();
-  const Findings findings = benchmark();
+  const Findings findings = run_watching_for_load(benchmark, machine.threads);
   const report::Format format = destination.format_for(output);
   write_findings(findings, machine, format, output);
   output.close();

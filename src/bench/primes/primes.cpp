@@ -119,9 +119,9 @@ void require_limit_within(const PrimesOptions& options, std::uint64_t largest, c
 
 }  // namespace
 
-Findings run_primes(const PrimesOptions& options) {
+Findings run_primes(const PrimesOptions& options, int repeats) {
   require_limit_within(options, largest_sieve_limit, "--limit can be at most 1e15.");
-  PrimesBenchmark benchmark(options.repeats);
+  PrimesBenchmark benchmark(repeats);
   const std::uint64_t small = benchmark.comparison_limit();
   if (options.method == PrimeMethod::trial) {
     require_limit_within(options, largest_trial_limit,

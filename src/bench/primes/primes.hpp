@@ -14,10 +14,9 @@ enum class PrimeMethod { sieve, trial };
 struct PrimesOptions {
   std::optional<std::uint64_t> limit;
   std::optional<PrimeMethod> method;
-  int repeats = 0;
 };
 
 /// The first row is the count that was asked for. Throws Error past the method's largest limit.
-Findings run_primes(const PrimesOptions& options);
+Findings run_primes(const PrimesOptions& options, int repeats);
 
 }  // namespace emmsp::bench

@@ -201,7 +201,7 @@ constexpr int lanes = device::is_gpu ? cell_bits : 1;
 using Policy = device::BoundedTeams<threads * lanes>;
 
 // A short launch keeps the league within an int, and a desktop GPU's watchdog quiet.
-constexpr int segments_per_launch = 256;
+constexpr int segments_per_launch = 64;
 
 /// A segment should also fit a CPU's first cache, and leave room for several teams on a GPU.
 int segment_bytes_allowed() {

@@ -1,0 +1,93 @@
+#include "bench/harness/measure.hpp"
+#include "bench/harness/peak.hpp"
+#include "bench/harness/publish.hpp"
+#include "emmsp/error.hpp"
+#include "inspect.hpp"
+#include "support/catch.hpp"
+
+using namespace emmsp;
+using namespace emmsp::bench;
+
+namespace {
+
+Findings two_sections() {
+  Findings findings{"Why?"};
+  findings.add_section("a", "First").add({{"name", "x,y"}}, {9, {0.001, 0.002, 0.003}});
+  findings.add_section("b", "Second").rows = {{{"name", "z"}, {"rate", 1.23456}}};
+  findings.verdict = {"Because <of this>."};
+  return findings;
+}
+
+const device::Description made_up_machine{"1.0", "4.6.1", "CUDA", "GPU", "CPU", "avx2", 8, 0, true};
+
+std::string written_as(report::Format format) {
+  report::StringSink sink;
+  write_findings(two_sections(), made_up_machine, format, sink);
+  return sink.text;
+}
+
+}  // namespace
+
+TEST_CASE("a measurement warms up, repeats and checks") {
+  std::string calls;
+  Trial trial{[&] { calls += 'r'; }, [&] { return !(calls += 'c').empty(); },
+              [&] { calls += 'p'; }};
+  CHECK(measure("It", trial, {2}).samples.size() == 2);
+  CHECK(calls == "prcprcprc");
+
+  calls.clear();
+  trial.check_every_run = false;
+  measure("It", trial, {3});
+  CHECK(calls == "prcprprprc");
+}
+
+TEST_CASE("without --repeats, a slow first run is the only one") {
+  int runs = 0;
+  const Trial trial{[&] { ++runs; }, [] { return true; }};
+  CHECK(measure("It", trial, {.seconds = 0}).samples.size() == 1);
+  CHECK(runs == 1);
+  CHECK(measure("It", trial, {.seconds = 0, .may_run_once = false}).samples.size() == 3);
+}
+
+TEST_CASE("a wrong result in any run is an error") {
+  for (int wrong_run = 1; wrong_run <= 3; ++wrong_run) {
+    int runs = 0;
+    const Trial trial{[&] { ++runs; }, [&] { return runs != wrong_run; }};
+    CHECK_THROWS_AS(measure("It", trial, {2}), Error);
+  }
+}
+
+TEST_CASE("the peak kernel does the multiply-adds that it claims") {
+  for (const Precision precision : {Precision::float32, Precision::float64}) {
+    const Trial trial = peak_trial(precision).trial;
+    trial.run();
+    CHECK(trial.check());
+    CHECK_FALSE(trial.check());
+  }
+}
+
+TEST_CASE("CSV holds every section under one header, with the machine last") {
+  CHECK(written_as(report::Format::csv) ==
+        "section,name,runs,median-ms,spread-percent,rate,"
+        "backend,device,cpu,threads,instruction-set,kokkos,version\n"
+        "a,\"x,y\",3,2,50,,CUDA,GPU,CPU,8,avx2,4.6.1,1.0\n"
+        "b,z,,,,1.23456,CUDA,GPU,CPU,8,avx2,4.6.1,1.0\n");
+}
+
+TEST_CASE("a table and a page name the machine, round the figures and give the verdict") {
+  const std::string table = written_as(report::Format::table);
+  CHECK(table.starts_with("Why?\nGPU with CPU, 8 host threads"));
+  CHECK(mentions({table}, " 1.23\n"));
+  CHECK(table.ends_with("Verdict\n- Because <of this>.\n"));
+  CHECK(mentions({findings_page(two_sections(), made_up_machine)}, "Because "));
+  CHECK_FALSE(mentions({findings_page(two_sections(), made_up_machine)}, "<of this>"));
+}
+
+TEST_CASE("verdicts word their figures") {
+  CHECK(figure(123456) == "123000");
+  CHECK(duration_text(2.5e-5) == "25 µs");
+  CHECK(size_text(1 << 26) == "64 MiB");
+  CHECK(speed_text(1, 4) == "4 times as fast");
+  CHECK(speed_text(3, 2) == "1.5 times as slow");
+  CHECK(speed_text(1.05, 1) == "about as fast");
+}
