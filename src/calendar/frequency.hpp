@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace emmsp::calendar {
@@ -37,5 +39,14 @@ Seasons seasons(Frequency frequency);
 
 /// In words: "15 minutes", "business days", "1 month".
 std::string describe(Frequency frequency);
+
+/// Reads "15min", "h", "D", "B", "W", "M", "Q", "Y", the same in words, or "none".
+std::optional<Frequency> parse_frequency(std::string_view text);
+
+/// The short spelling that parse_frequency() reads back.
+std::string abbreviate(Frequency frequency);
+
+/// Whether points are a whole number of days apart.
+bool is_daily_or_coarser(Frequency frequency);
 
 }  // namespace emmsp::calendar

@@ -3,31 +3,61 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "calendar/frequency.hpp"
+#include "calendar/grid.hpp"
 
 namespace emmsp::calendar {
+
+/// How a stamp says where on Earth it was written.
+struct Zone {
+  enum class Kind : std::uint8_t { none, utc, offset };
+
+  Kind kind = Kind::none;
+  std::int16_t minutes = 0;  ///< East of Greenwich.
+
+  [[nodiscard]] Stamp offset() const { return minutes * one_minute; }
+  bool operator==(const Zone&) const = default;
+};
+
+/// The zone in which points are written from `index` on.
+struct ZoneChange {
+  std::int64_t index = 0;
+  Zone zone;
+};
 
 class Timeline {
  public:
   /// A series without timestamps.
   Timeline() = default;
 
+  /// `zones` ascend by index, and the grid's stamps are on the clock of the last.
+  explicit Timeline(Grid grid, std::vector<ZoneChange> zones = {})
+      : grid_(grid), zones_(std::move(zones)) {}
+
   /// Appends the `ds` text of the point at a 0-based index, which may lie in the future. The text
-  /// never needs quoting in CSV or escaping in JSON or HTML.
+  /// never needs quoting in CSV or escaping in JSON or HTML. Throws Error after the year 9999.
   void append(std::int64_t index, std::string& out) const;
 
   [[nodiscard]] std::string format(std::int64_t index) const;
 
-  /// False if `ds` is the 1-based index, which JSON writes as a number.
-  [[nodiscard]] bool has_stamps() const { return frequency_.unit != Frequency::Unit::none; }
+  /// False if `ds` is a point's number, which JSON writes without quotes.
+  [[nodiscard]] bool has_stamps() const { return frequency().unit != Frequency::Unit::none; }
 
-  [[nodiscard]] Frequency frequency() const { return frequency_; }
+  [[nodiscard]] Frequency frequency() const { return grid_.frequency; }
 
-  [[nodiscard]] Seasons seasons() const { return calendar::seasons(frequency_); }
+  [[nodiscard]] Seasons seasons() const { return calendar::seasons(frequency()); }
 
  private:
-  Frequency frequency_;
+  [[nodiscard]] Zone zone_at(std::int64_t index) const;
+
+  Grid grid_;
+  std::vector<ZoneChange> zones_;
 };
+
+/// A stamp for a message: the date, and the time unless it is midnight.
+std::string to_text(Stamp stamp);
 
 }  // namespace emmsp::calendar

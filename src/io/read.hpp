@@ -58,6 +58,9 @@ struct Data {
 /// if it holds one series and that is.
 Data read(const std::string& path, const ReadOptions& options = {});
 
+/// The same for a file that is in memory; `name` stands for it in messages.
+Data read_bytes(std::string name, std::string bytes, const ReadOptions& options = {});
+
 struct Listing {
   std::string id;
   std::size_t rows = 0;  ///< Its rows, or its cells in the rows layout: a measure of its cost.

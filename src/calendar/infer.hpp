@@ -1,0 +1,48 @@
+// Finding the grid that a series' stamps lie on. Stamps are ascending, distinct and not empty.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "calendar/grid.hpp"
+
+namespace emmsp::calendar {
+
+using Stamps = std::span<const Stamp>;
+
+struct Inference {
+  enum class Verdict {
+    regular,    ///< All stamps lie on the grid, which may have gaps.
+    changes,    ///< The step is `other` from the stamp at `position` on.
+    irregular,  ///< The stamp at `position` is off the grid that most lie on.
+  };
+
+  Verdict verdict = Verdict::regular;
+  Grid grid;
+  std::size_t position = 0;
+  Frequency other;
+};
+
+/// Needs two stamps. A business-day grid may leave out a few stamps that fall on weekends.
+Inference infer_grid(Stamps stamps);
+
+/// The grid of this frequency that gives each stamp a point of its own, if there is one.
+std::optional<Grid> fit_grid(Stamps stamps, Frequency frequency);
+
+/// The share of the grid's points from the first stamp to the last that have a stamp.
+double coverage(const Grid& grid, Stamps stamps);
+
+/// A grid for stamps that do not fit it. A stamp belongs to the point index_of(stamp + lead).
+struct Binning {
+  Grid grid;
+  Stamp lead = 0;
+};
+
+/// Stamps about one step apart go to the nearest point, and finer ones to the step that holds them.
+Binning bin_stamps(Stamps stamps, Frequency frequency);
+
+/// A round frequency near the usual step between two or more stamps.
+Frequency round_frequency(Stamps stamps);
+
+}  // namespace emmsp::calendar

@@ -1,0 +1,38 @@
+// Dates and times as text.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "calendar/stamp.hpp"
+#include "calendar/timeline.hpp"
+
+namespace emmsp::calendar {
+
+/// How to read a date such as 01/02/03. One that starts with a four-digit year, or names its
+/// month, reads the same in all three.
+enum class DateOrder { dmy, mdy, ymd };
+
+struct Time {
+  /// The smallest part that the text gives.
+  enum class Precision : std::uint8_t { year, quarter, month, week, day, clock };
+
+  Stamp local = 0;  ///< What the writer's clock showed.
+  Zone zone;
+  Precision precision = Precision::clock;
+  bool ordered = false;     ///< The reading depends on the DateOrder.
+  bool short_year = false;  ///< The century was left out.
+};
+
+/// A time with no zone, or nothing if `start` is nothing.
+inline std::optional<Time> time_at(std::optional<Stamp> start, Time::Precision precision) {
+  if (!start) return std::nullopt;
+  return Time{.local = *start, .zone = {}, .precision = precision};
+}
+
+/// Reads a date with an optional time and zone, or a month, quarter, week or year. A range gives
+/// its start. Bare digits are read as 2024, 202401, 20240131, 2024013113 and so on.
+std::optional<Time> parse_time(std::string_view text, DateOrder order);
+
+}  // namespace emmsp::calendar

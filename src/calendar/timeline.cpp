@@ -1,0 +1,102 @@
+#include "calendar/timeline.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <string_view>
+
+namespace emmsp::calendar {
+namespace {
+
+/// Writes digits into a fixed buffer: a backtest prints millions of stamps.
+class StampWriter {
+ public:
+  void date(Stamp stamp) {
+    const Date day = date_of(stamp);
+    digits(day.year, 4);
+    field('-', day.month, 2);
+    field('-', day.day, 2);
+  }
+
+  /// `finest` is a stamp or step whose fraction of a second needs as many digits as any other's.
+  void clock(Stamp stamp, Stamp finest) {
+    const Stamp time = time_of_day(stamp);
+    field(' ', time / one_hour, 2);
+    field(':', time / one_minute % 60, 2);
+    field(':', time / one_second % 60, 2);
+    if (finest % one_millisecond != 0) {
+      field('.', time % one_second, 6);
+    } else if (finest % one_second != 0) {
+      field('.', time % one_second / one_millisecond, 3);
+    }
+  }
+
+  void zone(Zone zone) {
+    if (zone.kind == Zone::Kind::utc) text_[size_++] = 'Z';
+    if (zone.kind != Zone::Kind::offset) return;
+    field(zone.minutes < 0 ? '-' : '+', std::abs(zone.minutes) / 60, 2);
+    field(':', std::abs(zone.minutes) % 60, 2);
+  }
+
+  [[nodiscard]] std::string_view text() const { return {text_.data(), size_}; }
+
+ private:
+  void digits(std::int64_t value, std::size_t width) {
+    for (std::size_t i = width; i-- > 0; value /= 10)
+      text_[size_ + i] = static_cast<char>('0' + value % 10);
+    size_ += width;
+  }
+
+  void field(char before, std::int64_t value, std::size_t width) {
+    text_[size_++] = before;
+    digits(value, width);
+  }
+
+  std::array<char, 40> text_{};
+  std::size_t size_ = 0;
+};
+
+}  // namespace
+
+Zone Timeline::zone_at(std::int64_t index) const {
+  if (zones_.empty()) return {};
+  const auto after =
+      std::partition_point(zones_.begin() + 1, zones_.end(),
+                           [&](const ZoneChange& change) { return change.index <= index; });
+  return (after - 1)->zone;
+}
+
+void Timeline::append(std::int64_t index, std::string& out) const {
+  Stamp stamp = grid_.at(index);
+  if (!has_stamps()) {
+    out += std::to_string(stamp);
+    return;
+  }
+  StampWriter writer;
+  if (is_daily_or_coarser(frequency())) {
+    writer.date(stamp);
+  } else {
+    const Zone zone = zone_at(index);
+    if (!zones_.empty()) stamp += zone.offset() - zones_.back().zone.offset();
+    writer.date(stamp);
+    writer.clock(stamp, std::gcd(grid_.origin, frequency().count));
+    writer.zone(zone);
+  }
+  out += writer.text();
+}
+
+std::string Timeline::format(std::int64_t index) const {
+  std::string text;
+  append(index, text);
+  return text;
+}
+
+std::string to_text(Stamp stamp) {
+  StampWriter writer;
+  writer.date(stamp);
+  if (time_of_day(stamp) != 0) writer.clock(stamp, stamp);
+  return std::string(writer.text());
+}
+
+}  // namespace emmsp::calendar

@@ -1,0 +1,145 @@
+#include "io/facts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_set>
+
+#include "io/message.hpp"
+#include "io/time_reader.hpp"
+
+namespace emmsp::io {
+namespace {
+
+std::string separator_name(char separator) {
+  if (separator == no_separator) return "none";
+  return separator == '\t' ? "tab" : separator == ' ' ? "space" : std::string(1, separator);
+}
+
+std::string list_names(const Table& table, const std::vector<int>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const int column : columns)
+    names.push_back(table.names[column].empty() ? std::to_string(column + 1) : table.names[column]);
+  return names.empty() ? "none" : list_of(names);
+}
+
+std::string date_coding(const Table& table, const TimeColumns& time) {
+  switch (time.coding) {
+    case TimeColumns::Coding::epoch:
+      return fmt::format("epoch {}seconds", time.epoch_unit > 1e3  ? ""
+                                            : time.epoch_unit > 1  ? "milli"
+                                            : time.epoch_unit == 1 ? "micro"
+                                                                   : "nano");
+    case TimeColumns::Coding::serial:
+      return "spreadsheet serial";
+    case TimeColumns::Coding::year:
+      return "a column for each part";
+    case TimeColumns::Coding::counter:
+      return "point numbers";
+    default:
+      break;
+  }
+  const std::string_view cell = table.rows.front().cell(time.main);
+  const auto first = calendar::parse_time(cell, time.order);
+  if (first && first->ordered && time.order != calendar::DateOrder::ymd) {
+    return time.order == calendar::DateOrder::dmy ? "day first (dmy)" : "month first (mdy)";
+  }
+  return cell.find_first_not_of("0123456789") >= 4 || (first && first->ordered)
+             ? "year first"
+             : "month or quarter by name or number";
+}
+
+void describe_points(Data& data) {
+  std::size_t points = 0, gaps = 0;
+  std::vector<std::string> frequencies;
+  for (const Series& series : data.series) {
+    if (!series.error.empty()) continue;
+    points += series.values.size();
+    gaps += std::count_if(series.values.begin(), series.values.end(),
+                          [](double value) { return std::isnan(value); });
+    if (frequencies.size() > 10) continue;
+    const std::string frequency = calendar::describe(series.timeline.frequency());
+    if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())
+      frequencies.push_back(frequency);
+  }
+  data.facts.push_back({"series", std::to_string(data.series.size())});
+  data.facts.push_back({"points", std::to_string(points)});
+  data.facts.push_back({"missing points", std::to_string(gaps)});
+  data.facts.push_back({"frequency", list_of(frequencies)});
+  if (data.series.size() == 1 && points > 0) {
+    const calendar::Timeline& timeline = data.series[0].timeline;
+    data.facts.push_back({"first", timeline.format(0)});
+    data.facts.push_back({"last", timeline.format(static_cast<std::int64_t>(points) - 1)});
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> series_names(const Table& table, const std::vector<int>& columns) {
+  std::vector<std::string> names;
+  std::unordered_set<std::string> seen;
+  for (const int column : columns) {
+    std::string name = table.names[column];
+    if (name.empty()) name = columns.size() == 1 ? "y" : std::to_string(column + 1);
+    while (!seen.insert(name).second) name += fmt::format(" ({})", column + 1);
+    names.push_back(name);
+  }
+  return names;
+}
+
+void describe_text(const Text& text, const Table& table, char decimal, Scan& scan) {
+  if (text.is_guessed()) {
+    scan.notes.push_back(fmt::format(
+        "the text is not UTF-8 and was read as {}; if names look wrong, add --encoding NAME",
+        text.encoding()));
+  }
+  scan.facts.push_back({"encoding", text.encoding()});
+  if (text.is_packed()) scan.facts.push_back({"compression", "gzip"});
+  scan.facts.push_back({"separator", separator_name(table.dialect.separator)});
+  scan.facts.push_back({"decimal mark", std::string(1, decimal)});
+  scan.facts.push_back(
+      {"header line", table.header_line == 0 ? "none" : std::to_string(table.header_line)});
+  scan.facts.push_back({"first data line", std::to_string(table.first_line)});
+}
+
+void describe_columns(const Table& table, const Columns& columns, Scan& scan) {
+  std::vector<int> all(table.width());
+  std::iota(all.begin(), all.end(), 0);
+  const TimeColumns& time = columns.time;
+  scan.facts.push_back({"columns", list_names(table, all)});
+  scan.facts.push_back({"time column", list_names(table, time.used())});
+  scan.facts.push_back({"value column", list_names(table, columns.values)});
+  scan.facts.push_back({"id column", list_names(table, columns.ids)});
+  if (!columns.factors.empty())
+    scan.facts.push_back({"factor columns", list_names(table, columns.factors)});
+  scan.facts.push_back(
+      {"date format",
+       time.main < 0
+           ? "none"
+           : fmt::format("{}{}, as in {}", date_coding(table, time),
+                         time.counts_from_one ? ", the day's hours or periods counted from 1" : "",
+                         time_text(time, table.rows.front().views()))});
+}
+
+void describe_series(Data& data) {
+  describe_points(data);
+  constexpr std::size_t most_repairs = 50;
+  std::size_t repairs = 0;
+  const auto add = [&](const char* key, const std::string& id, const std::string& text) {
+    if (++repairs <= most_repairs)
+      data.facts.push_back({key, id.empty() || data.series.size() == 1 ? text : id + ": " + text});
+  };
+  for (const std::string& note : data.notes) add("repairs", "", note);
+  for (const Series& series : data.series) {
+    for (const std::string& note : series.notes) add("repairs", series.id, note);
+    if (!series.error.empty()) add("error", series.id, series.error);
+  }
+  if (repairs == 0) data.facts.push_back({"repairs", "none"});
+  if (repairs > most_repairs)
+    data.facts.push_back({"repairs", fmt::format("and {} more", repairs - most_repairs)});
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,24 @@
+// Says how a file was read, for `emmsp inspect` and the report.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/columns.hpp"
+#include "io/group.hpp"
+#include "io/text.hpp"
+
+namespace emmsp::io {
+
+/// The names of columns as ids: never empty, and never the same for two.
+std::vector<std::string> series_names(const Table& table, const std::vector<int>& columns);
+
+/// Adds the encoding, separator, decimal mark and header line, once `text` has been read.
+void describe_text(const Text& text, const Table& table, char decimal, Scan& scan);
+
+void describe_columns(const Table& table, const Columns& columns, Scan& scan);
+
+/// Adds what came out: series, points, frequency, span and repairs.
+void describe_series(Data& data);
+
+}  // namespace emmsp::io

@@ -1,0 +1,24 @@
+// Sizes past which the reader refuses a file. docs/input.md lists them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/limits.hpp"
+
+namespace emmsp::limits {
+
+inline constexpr std::size_t line_bytes = std::size_t{16} << 20;
+inline constexpr std::size_t columns = 1'000'000;
+inline constexpr std::uint64_t file_bytes = std::uint64_t{64} << 30;  ///< Packed or unpacked.
+
+/// Tables shrink 3 to 30 times under gzip. Small files may shrink by any factor.
+inline constexpr std::uint64_t gzip_ratio = 200;
+inline constexpr std::uint64_t gzip_free_bytes = std::uint64_t{4} << 20;
+
+/// With --freq, a series may have this many points for each row once its gaps are filled...
+inline constexpr std::int64_t points_per_row = 100;
+/// ...or this many, whichever is more.
+inline constexpr std::int64_t free_points = 10'000;
+
+}  // namespace emmsp::limits

@@ -1,0 +1,28 @@
+// The wording that the reader's errors and notes share.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emmsp/error.hpp"
+
+namespace emmsp::io {
+
+/// "load.csv: line 7: text", without the line if that is 0.
+std::string locate(std::string_view file, std::size_t line, std::string_view text);
+
+/// Throws a data error with locate()'s message.
+[[noreturn]] void refuse(std::string_view file, std::size_t line, std::string_view text);
+
+/// A cell in quotes, cut short and without control characters.
+std::string cite(std::string_view cell);
+
+/// "1 row", "2 rows".
+std::string count_of(std::size_t count, std::string_view noun);
+
+/// Items with commas between them; of a long list, the first few and how many more there are.
+std::string list_of(const std::vector<std::string>& items);
+
+}  // namespace emmsp::io

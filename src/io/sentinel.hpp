@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace emmsp::io {
+
+/// A warning if a value such as -999 lies so far from the rest that it may stand for "missing".
+std::optional<std::string> sentinel_warning(std::span<const double> values);
+
+}  // namespace emmsp::io

@@ -1,0 +1,84 @@
+#include "io/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/words.hpp"
+#include "io/limits.hpp"
+#include "io/message.hpp"
+#include "io/number.hpp"
+#include "io/records.hpp"
+
+namespace emmsp::io {
+namespace {
+
+[[noreturn]] void bad_flag(std::string_view flag, std::string_view given,
+                           std::string_view choices) {
+  throw Error(Error::Kind::usage, fmt::format("{} takes {}, not {}", flag, choices, cite(given)));
+}
+
+char parse_separator(const std::string& text) {
+  const std::string word = lowercase(text);
+  if (is_one_of(word, "tab \\t")) return '\t';
+  if (is_one_of(word, "space spaces whitespace")) return ' ';
+  if (word == "comma") return ',';
+  if (word == "semicolon") return ';';
+  if (word == "pipe") return '|';
+  if (word == "none") return no_separator;
+  if (text.size() != 1 || !is_ascii(text[0]) || is_digit(text[0]) || text == "\"" || text == "\r") {
+    bad_flag("--sep", text, "one character, tab, space or none");
+  }
+  return text[0];
+}
+
+char parse_decimal(const std::string& text) {
+  if (is_one_of(text, ". point dot")) return '.';
+  if (is_one_of(text, ", comma")) return ',';
+  bad_flag("--decimal", text, "a point or a comma");
+}
+
+calendar::DateOrder parse_date_order(const std::string& text) {
+  const std::string word = lowercase(text);
+  if (word == "dmy") return calendar::DateOrder::dmy;
+  if (word == "mdy") return calendar::DateOrder::mdy;
+  if (word == "ymd") return calendar::DateOrder::ymd;
+  bad_flag("--date-order", text, "dmy, mdy or ymd");
+}
+
+}  // namespace
+
+Settings::Settings(const ReadOptions& given)
+    : options(given), series_in_rows(given.layout == "rows") {
+  if (!given.layout.empty() && !is_one_of(given.layout, "rows columns"))
+    bad_flag("--layout", given.layout, "rows or columns");
+  if (series_in_rows &&
+      !(given.values.empty() && given.exog.empty() && given.id.empty() && given.time.empty())) {
+    throw Error(
+        Error::Kind::usage,
+        "--layout rows has no columns to choose; leave out --value, --time, --id and --exog");
+  }
+  if (std::ssize(given.exog) > limits::factors) {
+    throw Error(Error::Kind::usage,
+                fmt::format("--exog takes at most {} columns", limits::factors));
+  }
+  if (!given.sep.empty()) separator = parse_separator(given.sep);
+  if (!given.decimal.empty()) decimal = parse_decimal(given.decimal);
+  if (!given.date_order.empty()) date_order = parse_date_order(given.date_order);
+  if (!given.freq.empty()) {
+    frequency = calendar::parse_frequency(given.freq);
+    if (!frequency)
+      bad_flag("--freq", given.freq, "a step such as 30s, 15min, h, D, B, W, M, Q, Y or none");
+  }
+  for (const std::string& token : given.na) {
+    if (const auto number = parse_any_number(trim(token))) missing_numbers.push_back(*number);
+  }
+}
+
+bool Settings::means_missing(std::string_view cell) const {
+  return is_missing(cell) ||
+         std::any_of(options.na.begin(), options.na.end(),
+                     [&](const std::string& token) { return trim(token) == cell; });
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,47 @@
+// Stage 1: where a file's bytes come from. Detection reads them more than once, so a pipe's are
+// kept.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace emmsp::io {
+
+class Source {
+ public:
+  /// Opens a file, or standard input for "-".
+  explicit Source(const std::string& path);
+
+  /// Bytes that are in memory already.
+  Source(std::string name, std::string bytes);
+
+  /// Fills `out` with the bytes at `offset`, and gives how many there were: fewer only at the end.
+  std::size_t read(std::uint64_t offset, std::span<char> out);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The number of bytes, or for a pipe those seen so far.
+  [[nodiscard]] std::uint64_t size() const { return head_.size() + stored_; }
+
+ private:
+  struct Closer {
+    void operator()(std::FILE* file) const;
+  };
+  using File = std::unique_ptr<std::FILE, Closer>;
+
+  void keep_from_pipe(std::uint64_t wanted);
+  void spill(std::span<const char> bytes);
+  void check_size() const;
+  [[noreturn]] void fail(const char* action) const;
+
+  std::string name_;
+  File pipe_;         ///< Null for a regular file, and once the pipe has ended.
+  std::string head_;  ///< The first bytes of a pipe.
+  File store_;        ///< A regular file, or a temporary one with the rest of a pipe.
+  std::uint64_t stored_ = 0;
+};
+
+}  // namespace emmsp::io

@@ -1,0 +1,16 @@
+// What a file's sampled times mean for all of its series.
+#pragma once
+
+#include <span>
+
+#include "calendar/parse_time.hpp"
+#include "io/group.hpp"
+#include "io/settings.hpp"
+
+namespace emmsp::io {
+
+/// Fills in the frequencies and the cutoff. `times` is empty for a file without timestamps.
+void set_time_rules(std::span<const calendar::Time> times, calendar::DateOrder order,
+                    const Settings& settings, Scan& scan);
+
+}  // namespace emmsp::io
