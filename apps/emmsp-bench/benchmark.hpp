@@ -21,6 +21,7 @@ CLI::App& add_benchmark(Program& program, const std::string& name, const std::st
 CLI::Validator whole_number(std::uint64_t least, std::uint64_t most);
 
 void add_tiling(Program& program);
+void add_search(Program& program);
 void add_transfer(Program& program);
 void add_primes(Program& program);
 void add_dispatch(Program& program);

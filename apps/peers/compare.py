@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times emmsp beside the peers that are installed, on the same data and threads.
 
-It needs NumPy, and uses STUMPY, PyTorch and SCAMP where it finds them. It installs and builds nothing.
+It needs NumPy, and uses STUMPY, PyTorch and SCAMP where it finds them. It builds none.
 emmsp is timed as a whole process: start-up, reading the file, the search, forecasts and scores.
 """
 

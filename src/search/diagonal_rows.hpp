@@ -32,7 +32,7 @@ struct Claim {
 };
 
 /// What the scan reads for a row. It nominates a column where |cov| >= bar * the column's norm.
-struct RowTerms {
+struct alignas(device::is_gpu ? 16 : 8) RowTerms {
   double change;
   double drift;
   double bar;

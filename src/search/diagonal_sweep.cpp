@@ -92,11 +92,14 @@ struct SweepBands {
 
     Lanes<double> covariances[depth];
     ColumnTerms columns[depth];
-    EMMSP_UNROLL
-    for (int d = 0; d < depth; ++d) {
-      covariances[d] = own.covariances[d];
-      columns[d] = load_column(entry + d * phase_pitch, pitch);
-    }
+    const auto take_up = [&] {
+      EMMSP_UNROLL
+      for (int d = 0; d < depth; ++d) {
+        covariances[d] = own.covariances[d];
+        columns[d] = load_column(entry + d * phase_pitch, pitch);
+      }
+    };
+    take_up();
     for (int block = 0; block < count; block += depth) {
       if (depth > 1) {
         ++entry;
@@ -106,6 +109,8 @@ struct SweepBands {
         entry += 1 - (phase - 1) * std::int64_t{phase_pitch};
         phase = 0;
       }
+      Lanes<double> before[depth];
+      copy(covariances, before);
       auto below = device::signs_of(device::splat(-1.0));
       EMMSP_UNROLL
       for (int r = 0; r < depth; ++r) {
@@ -118,17 +123,17 @@ struct SweepBands {
       }
 
       if (__builtin_expect(!device::all_negative(below), 0)) {
+        copy(before, own.covariances);
         replay(own, first_row + block, stage + block, false);
-        // Reloading frees these registers for the replay.
-        EMMSP_UNROLL
-        for (int d = 0; d < depth; ++d) {
-          covariances[d] = own.covariances[d];
-          columns[d] = load_column(entry + d * phase_pitch, pitch);
-        }
+        take_up();  // Reloading leaves the replay these registers.
       }
-      EMMSP_UNROLL
-      for (int d = 0; d < depth; ++d) own.covariances[d] = covariances[d];
     }
+    copy(covariances, own.covariances);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void copy(const Lanes<double>* from, Lanes<double>* to) {
+    EMMSP_UNROLL
+    for (int d = 0; d < depth; ++d) to[d] = from[d];
   }
 
   /// Takes `own` through one block, entering what reaches a bar and reseeding at cliffs.

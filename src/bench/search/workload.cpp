@@ -1,0 +1,129 @@
+#include "bench/search/workload.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "bench/tiling/plain_loop.hpp"
+
+namespace emmsp::bench {
+namespace {
+
+constexpr int fit_period = 24;
+constexpr int fit_slots = 7;
+constexpr int fit_neighbors = 400;
+
+engine::Engine engine_for(const std::vector<double>& values) {
+  const engine::History history{values, {}, {}};
+  return engine::Engine({&history, 1});
+}
+
+int best_lag(const engine::Results& results, std::size_t request) {
+  return results.used[request] > 0 ? results.matches[results.first_match[request]].lag : 0;
+}
+
+int direct_lag(engine::Engine& engine, const Request& request) {
+  return best_lag(
+      engine.run({&request, 1}, {.forecasts = false, .matches = true, .scan = Scan::direct}), 0);
+}
+
+/// Two passes of a symmetric product, a factorization, and the products and solves for the targets.
+double multiply_adds_in_fit(const Request& request) {
+  const double features = request.window + request.slots;
+  const double rows = request.neighbors;
+  return 2 * (features * features * (rows / 2 + features / 6) +
+              request.horizon * features * (2 * rows + features));
+}
+
+bool beats_last_value(const std::vector<double>& values, const std::vector<Request>& requests,
+                      const engine::Results& results) {
+  double own = 0;
+  double naive = 0;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const int origin = requests[i].origin;
+    for (int step = 0; step < search_horizon; ++step) {
+      own += std::abs(values[origin + step] - results.forecasts[results.first_step[i] + step]);
+      naive += std::abs(values[origin + step] - values[origin - 1]);
+    }
+  }
+  return own < naive;
+}
+
+}  // namespace
+
+std::vector<Request> origins_before(int points, int count, int stride, Request shape) {
+  std::vector<Request> requests;
+  for (int back = count - 1; back >= 0; --back) {
+    shape.origin = points - back * stride;
+    if (shape.origin >= shape.window + shape.horizon) requests.push_back(shape);
+  }
+  return requests;
+}
+
+double pairs_in(const std::vector<Request>& requests) {
+  double pairs = 0;
+  for (const Request& request : requests)
+    pairs += request.origin - request.window - request.horizon + 1;
+  return pairs;
+}
+
+Timing time_search(const std::vector<double>& values, const std::vector<Request>& requests,
+                   const Effort& effort) {
+  engine::Engine engine = engine_for(values);
+  std::vector<std::pair<std::size_t, int>> expected;
+  constexpr std::size_t samples = 4;
+  for (std::size_t sample = 1; sample <= samples; ++sample) {
+    const std::size_t request = (requests.size() - 1) * sample / samples;
+    expected.emplace_back(request, direct_lag(engine, requests[request]));
+  }
+
+  engine::Results results;
+  const auto check = [&] {
+    const engine::Results found = std::exchange(results, {});
+    return found.used.size() == requests.size() &&
+           std::all_of(expected.begin(), expected.end(),
+                       [&](const auto& one) { return best_lag(found, one.first) == one.second; });
+  };
+  return measure(
+      "The search",
+      {[&] { results = engine.run(requests, {.forecasts = false, .matches = true}); }, check},
+      effort);
+}
+
+Timing time_plain_loop(const std::vector<double>& values, const Request& request,
+                       const Effort& effort) {
+  engine::Engine engine = engine_for(values);
+  const int expected = direct_lag(engine, request);
+  int lag = 0;
+  return measure("The plain loop",
+                 {[&] { lag = plain_loop(values, request).lag; },
+                  [&] { return std::exchange(lag, 0) == expected; }},
+                 effort);
+}
+
+FitTiming time_fits(const std::vector<double>& values, int count, const Effort& effort) {
+  FitTiming fits;
+  std::vector<Request> requests;
+  for (const int window : {fit_period, fit_slots * fit_period}) {
+    const Request shape{0,         0, search_horizon, window, fit_period, fit_neighbors, fit_period,
+                        fit_slots, 1};
+    const auto member =
+        origins_before(static_cast<int>(values.size()) - search_horizon, count, 1, shape);
+    requests.insert(requests.end(), member.begin(), member.end());
+    fits.multiply_adds += count * multiply_adds_in_fit(shape);
+  }
+
+  engine::Engine engine = engine_for(values);
+  const engine::Task task{.model = engine::Model::ridge};
+  const std::vector<double> alone = engine.run({&requests.back(), 1}, task).forecasts;
+  engine::Results results;
+  const auto check = [&] {
+    const engine::Results found = std::exchange(results, {});
+    return found.used.size() == requests.size() && beats_last_value(values, requests, found) &&
+           std::equal(alone.rbegin(), alone.rend(), found.forecasts.rbegin());
+  };
+  fits.timing = measure("The fits", {[&] { results = engine.run(requests, task); }, check}, effort);
+  return fits;
+}
+
+}  // namespace emmsp::bench
