@@ -16,10 +16,11 @@ std::string suggestion(const std::string& typed, const std::vector<std::string>&
 std::string explain_unknown_flag(const CLI::App& parser, const CLI::App& command,
                                  const std::string& argument) {
   const std::string flag = argument.substr(0, argument.find('='));
-  const std::string problem = command.get_name() + " has no option " + flag + ".";
+  std::string problem = command.get_name() + " has no option " + flag + ".";
   for (const CLI::App* other : parser.get_subcommands({})) {
     if (other->get_option_no_throw(flag) == nullptr) continue;
-    return problem + " It belongs after a command such as '" + other->get_name() + "'.";
+    problem += " It belongs after a command such as '" + other->get_name() + "'.";
+    break;
   }
   std::vector<std::string> names;
   for (const CLI::Option* option : command.get_options()) {

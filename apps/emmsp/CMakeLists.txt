@@ -1,6 +1,3 @@
-if(NOT TARGET emmsp_io OR NOT TARGET emmsp_forecast)
-  return()
-endif()
 add_executable(emmsp
   backtest.cpp forecast.cpp info.cpp inspect.cpp main.cpp matches.cpp options.cpp tune.cpp)
 target_link_libraries(emmsp PRIVATE emmsp_app emmsp_job)

@@ -57,10 +57,10 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
             ->type_name("COL");
         command.add_option("--id", read.id, "Column that names each row's series")
             ->type_name("COL");
-        add_list(
-            command, "--exog", [&read](const Words& words) { read.exog = words; },
-            "External factors, known through the horizon")
-            ->type_name("COL,COL");
+        // The reader splits these at commas, since a column's name may hold one.
+        command.add_option("--exog", read.exog, "External factors, known through the horizon")
+            ->type_name("COL,COL")
+            ->allow_extra_args(false);
         command.add_option("--cutoff", read.cutoff, "Forecast as if the values ended here")
             ->type_name("TIME");
         restrict_to(command.add_option("--layout", read.layout,

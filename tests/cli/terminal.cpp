@@ -1,0 +1,24 @@
+#include "cli/fixtures.hpp"
+
+using namespace emmsp::test;
+
+TEST_CASE_METHOD(Workplace, "a terminal gets a chart above a table") {
+  if (run("command -v script").status != 0) return skip("no script program");
+  const auto on_terminal = [&](const std::string& variables, const std::string& options) {
+    return run("unset NO_COLOR; TERM=xterm " + variables +
+               " script -qec 'emmsp forecast wave.csv " + options + "' /dev/null")
+        .out;
+  };
+  const std::string screen = on_terminal("LC_ALL=C.UTF-8", "");
+  CHECK(has(screen, "\nunique_id   ds"));
+  CHECK(screen.find("└─") < screen.find("unique_id"));
+  CHECK(has(screen, "\x1b[1;34m"));
+
+  const std::string plain = on_terminal("LC_ALL=C NO_COLOR=1", "");
+  CHECK(has(plain, "+---"));
+  CHECK_FALSE(has(plain, "\x1b[1"));
+
+  const std::string csv = on_terminal("", "--format csv");
+  CHECK(has(csv, "unique_id,ds,emmsp"));
+  CHECK_FALSE(has(csv, "the last"));
+}
