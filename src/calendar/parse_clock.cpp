@@ -94,7 +94,10 @@ Zone take_zone(Cursor& cursor) {
   ahead.take_spaces();
   if (const auto offset = take_offset(ahead)) {
     take_zone_name(ahead);
-    if (ahead.peek() == '[' && ahead.rest.back() == ']') ahead.rest = {};  // [Europe/Paris]
+    // [Europe/Paris] and (Central European Time) add nothing to an offset.
+    if ((ahead.peek() == '[' && ahead.rest.back() == ']') ||
+        (ahead.rest.starts_with(" (") && ahead.rest.back() == ')'))
+      ahead.rest = {};
     cursor = ahead;
     return *offset;
   }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <unordered_set>
 
+#include "core/spelling.hpp"
 #include "core/words.hpp"
 #include "io/date_order.hpp"
 #include "io/message.hpp"
@@ -70,6 +71,14 @@ std::optional<int> find_column(const Table& table, std::string_view flag, std::s
   return match(plain_name);
 }
 
+[[noreturn]] void refuse_unknown(const Table& table, std::string_view flag, std::string_view name) {
+  const std::string nearest = nearest_word(name, table.names);
+  refuse(table.file(), table.header_line,
+         fmt::format("there is no column {} for {}; the columns are {}{}", cite(name), flag,
+                     list_columns(table, columns_except(table, {})),
+                     nearest.empty() ? "" : fmt::format("; did you mean {}?", cite(nearest))));
+}
+
 /// Resolves a flag's arguments, each a column or several with commas between them.
 std::vector<int> resolve(const Table& table, std::string_view flag,
                          const std::vector<std::string>& arguments) {
@@ -81,9 +90,7 @@ std::vector<int> resolve(const Table& table, std::string_view flag,
           find_column(table, flag, rest) ? rest : rest.substr(0, rest.find(','));
       const auto column = find_column(table, flag, name);
       if (!column) {
-        refuse(table.file(), table.header_line,
-               fmt::format("there is no column {} for {}; the columns are {}", cite(name), flag,
-                           list_columns(table, columns_except(table, {}))));
+        refuse_unknown(table, flag, name);
       }
       if (!contains(columns, *column)) columns.push_back(*column);
       rest.remove_prefix(std::min(name.size() + 1, rest.size()));
@@ -184,7 +191,7 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
   }
   TimeColumns time = detect_time_columns(table, candidates, !typed.empty());
   if (time.coding == TimeColumns::Coding::text) {
-    time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time.main);
+    time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time);
   }
   return time;
 }

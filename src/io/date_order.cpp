@@ -17,17 +17,21 @@ using calendar::DateOrder;
 constexpr std::array<DateOrder, 3> date_orders{DateOrder::dmy, DateOrder::mdy, DateOrder::ymd};
 
 /// From 0 for days that lie on no grid to 1 for a grid without gaps.
-double regularity(const std::set<calendar::Stamp>& distinct) {
+double regularity(const std::set<calendar::Stamp>& distinct, bool is_sub_daily) {
   const std::vector<calendar::Stamp> days(distinct.begin(), distinct.end());
   if (days.size() < 2) return 1;
   const calendar::Inference inference = calendar::infer_grid(days);
   if (inference.verdict != calendar::Inference::Verdict::regular) return 0;
-  return calendar::coverage(inference.grid, days);
+  // Hourly rows on the first of each month are no regular series.
+  const calendar::Grid daily{
+      {calendar::Frequency::Unit::fixed, calendar::one_day}, days.front(), {}};
+  const bool by_day = inference.grid.frequency.unit == calendar::Frequency::Unit::business_days;
+  return calendar::coverage(is_sub_daily && !by_day ? daily : inference.grid, days);
 }
 
 }  // namespace
 
-void DateOrderVote::add(std::string_view cell, std::size_t line) {
+void DateOrderVote::add(std::string_view cell, std::string_view clock, std::size_t line) {
   std::array<std::optional<calendar::Time>, 3> times;
   for (std::size_t i = 0; i < times.size(); ++i) {
     times[i] = calendar::parse_time(cell, date_orders[i]);
@@ -40,6 +44,13 @@ void DateOrderVote::add(std::string_view cell, std::size_t line) {
     } else {
       ++readings_[i].failures;
     }
+  }
+  if (times[0] && !is_sub_daily_) {
+    const std::string text = std::string(cell).append(clock);
+    const calendar::Stamp day = calendar::round_down(times[0]->local, calendar::one_day);
+    is_sub_daily_ = day == previous_day_ && text != previous_;
+    previous_ = text;
+    previous_day_ = day;
   }
   if (differs_) return;
   differs_ = times[0] && times[1] && times[0]->local != times[1]->local;
@@ -63,7 +74,7 @@ DateOrder DateOrderVote::decide(const std::string& file) const {
   for (std::size_t i = 0; i < scores.size(); ++i) {
     scores[i] = readings_[i].failures > fewest_failures() ? -1
                 : is_settled()                            ? 1
-                                                          : regularity(readings_[i].days);
+                               : regularity(readings_[i].days, is_sub_daily_);
   }
   const auto beats = [](double a, double b) { return b < 0 ? a >= 0 : a > 0.5 && a > 1.5 * b; };
   const auto [dmy, mdy, ymd] = scores;
@@ -79,14 +90,17 @@ DateOrder DateOrderVote::decide(const std::string& file) const {
                      cite(example_)));
 }
 
-DateOrder decide_date_order(const Table& table, int column) {
+DateOrder decide_date_order(const Table& table, const TimeColumns& time) {
+  const int clock = time.column(Part::hour);
   DateOrderVote vote;
-  for (const Row& row : table.rows) vote.add(row.cell(column), row.line);
+  for (const Row& row : table.rows) vote.add(row.cell(time.main), row.cell(clock), row.line);
   if (!vote.matters()) return DateOrder::dmy;
   if (!table.is_sampled_whole && !vote.is_settled()) {
     Records records(table.dialect, table.rows.back().line + 1);
-    while (!vote.is_settled() && records.next())
-      vote.add(cell_at(records.cells(), column), records.line());
+    while (!vote.is_settled() && records.next()) {
+      vote.add(cell_at(records.cells(), time.main), cell_at(records.cells(), clock),
+               records.line());
+    }
   }
   return vote.decide(table.file());
 }

@@ -8,6 +8,7 @@
 #include "core/words.hpp"
 #include "io/cell.hpp"
 #include "io/message.hpp"
+#include "io/table.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -35,6 +36,27 @@ double readable_bytes(const Sample& sample, bool numbers_only) {
   return bytes / static_cast<double>(std::max<std::size_t>(sample.rows.size(), 1));
 }
 
+/// Whether more rows are split than are a lone number.
+bool splits_most(const Sample& sample) {
+  int balance = 0;
+  for (const Row& row : sample.rows)
+    balance += row.cells.size() > 1 ? 1 : row.kind(0) == Kind::number ? -1 : 0;
+  return balance > 0;
+}
+
+/// Whether a row of names stands right above a row with numbers that is just as wide.
+bool has_header(const Sample& sample) {
+  const auto has_number = [](const Row& row) {
+    return std::find(row.kinds.begin(), row.kinds.end(), Kind::number) != row.kinds.end();
+  };
+  return sample.rows.end() !=
+         std::adjacent_find(
+             sample.rows.begin(), sample.rows.end(), [&](const Row& above, const Row& below) {
+               return above.cells.size() > 1 && above.cells.size() == below.cells.size() &&
+                      !has_digit(above.cell(0)) && !has_number(above) && has_number(below);
+             });
+}
+
 struct Split {
   char separator = no_separator;
   Sample sample;
@@ -51,8 +73,9 @@ Split best_split(Dialect dialect, const Settings& settings, const Sample& lines)
     dialect.separator = separator;
     try {
       Sample sample = take_sample(dialect, settings, dialect_rows);
-      const auto is_split = [](const Row& row) { return row.cells.size() > 1; };
-      if (std::none_of(sample.rows.begin(), sample.rows.end(), is_split)) continue;
+      if (!splits_most(sample)) continue;
+      // Spaces also split dates and text, so a header in another separator outweighs them.
+      if (separator == ' ' && has_header(best.sample) && !has_header(sample)) continue;
       const double score = readable_bytes(sample, false);
       if (score > best.score || best.separator == no_separator)
         best = {separator, std::move(sample), score};
@@ -81,10 +104,11 @@ bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const
   if (split.separator == ',' && settings.decimal == ',') return false;
   if (first != rows.begin()) return (first - 1)->cells.size() == first->cells.size();  // A header.
 
-  int expected = first->cell(0) == "0" ? 0 : 1;
-  if (std::all_of(first, rows.end(),
-                  [&](const Row& row) { return row.cell(0) == std::to_string(expected++); }))
-    return true;
+  const std::span<const Row> data(first, rows.end());
+  const std::vector<double> leading = numbers_in(data, 0);
+  const bool starts_with_time =
+      !leading.empty() && leading[0] >= 1500 && advances(leading, leading[0] < 1e7);
+  if (starts_with_time || is_row_counter(data, 0)) return true;
   if (!settings.options.values.empty() || settings.series_in_rows) return true;
   const auto shows_one_number = [](const Row& row) {
     const std::string_view tail = row.cell(1);

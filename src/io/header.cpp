@@ -1,6 +1,7 @@
 #include "io/header.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <string>
 #include <unordered_set>
@@ -46,6 +47,7 @@ double header_score(const Row& row, std::span<const Kind> kinds,
     const bool is_text = row.kind(column) == Kind::text;
     if (is_text && wanted.contains(lowercase(cell))) score += 1e7;
     if (value_name_rank(cell) > 0) score += 2;
+    if (row.kind(column) == Kind::time) score -= 2;  // "Release date,2024-09-30"
     if (kinds[column] != Kind::text && is_time_name(cell) && !cell.ends_with(':')) score += 1.5;
     if (!is_unit(cell))
       score += !is_text ? 0.3 : is_digit(cell.back()) && kinds.size() == 1 ? 0.9 : 1;
@@ -72,7 +74,7 @@ const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds
                          const Settings& settings) {
   const std::set<std::string> wanted = wanted_names(settings.options);
   const Row* best = nullptr;
-  double best_score = -1;
+  double best_score = -std::numeric_limits<double>::infinity();
   for (auto row = above.rbegin(); row != above.rend() && row - above.rbegin() < most_header_rows;
        ++row) {
     // A blank line parts a header from the metadata above it.

@@ -87,7 +87,8 @@ std::vector<calendar::Time> header_times(const Table& table, int first, const Se
   int end = table.width();
   while (end > first && table.names[end - 1].empty()) --end;
   DateOrderVote vote;
-  for (int column = first; column < end; ++column) vote.add(table.names[column], table.header_line);
+  for (int column = first; column < end; ++column)
+    vote.add(table.names[column], "", table.header_line);
   if (settings.date_order || vote.matters())
     order = settings.date_order ? *settings.date_order : vote.decide(table.file());
   std::vector<calendar::Time> times;

@@ -145,8 +145,8 @@ class Scanner {
 
   /// Decides about a row whose time cannot be read: true if it is no data at all.
   bool skip_undated(Cells cells, std::size_t line, const Group* group) {
-    if (strays_.skip_known(cells, line)) return true;
     const std::string_view date = cell_at(cells, columns_.time.main);
+    if (strays_.skip_known(cells, date, line)) return true;
     const bool has_value = parse_any_number(cell_at(cells, tracked_[0])).has_value();
     if (columns_.ids.empty()) {
       if (has_value && starts_with_digit(date)) return false;
@@ -160,16 +160,13 @@ class Scanner {
 
   /// The same in a file without times, where only text gives such a row away.
   bool skip_unnumbered(Cells cells, std::size_t line, const Group* group) {
-    const std::string_view value = cell_at(cells, tracked_[0]);
-    if (!columns_.ids.empty())
-      return group == nullptr && !parse_any_number(value) && strays_.skip_known(cells, line);
-    const bool labelled =
-        !starts_with_digit(cells[0]) &&
-        (table_.kinds[0] == Kind::number || is_total_label(cells[0]) || is_comment(cells[0]));
-    return (labelled || !starts_with_digit(value)) && !is_missing(cells[0]) &&
-           !parse_any_number(cells[0]) &&
-           strays_.skip_known(cells.first(std::min<std::size_t>(cells.size(), table_.width())),
-                              line);
+    const std::string_view label = cells[0];
+    if (starts_with_digit(label) || is_missing(label) || parse_any_number(label)) return false;
+    // "Total" and "#1" are good ids.
+    if (!columns_.ids.empty() &&
+        (group != nullptr || parse_any_number(cell_at(cells, tracked_[0]))))
+      return false;
+    return strays_.skip_known(cells, label, line);
   }
 
   [[nodiscard]] std::string time_problem(Cells cells) const {

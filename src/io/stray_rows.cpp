@@ -22,7 +22,7 @@ bool repeats_header(const Table& table, Cells cells) {
 
 }  // namespace
 
-bool StrayRows::skip_known(Cells cells, std::size_t line) {
+bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line) {
   const std::string_view first = cell_at(cells, 0);
   // A spreadsheet's #DIV/0! is a bad value, not a comment.
   const bool is_sheet_error =
@@ -31,7 +31,8 @@ bool StrayRows::skip_known(Cells cells, std::size_t line) {
     headers_.add(line);
   } else if (is_comment(first) && !is_sheet_error) {
     comments_.add(line);
-  } else if (std::any_of(cells.begin(), cells.end(), is_total_label)) {
+  } else if (is_total_label(label) ||
+             (label.empty() && std::any_of(cells.begin(), cells.end(), is_total_label))) {
     totals_.add(line);
   } else {
     return false;

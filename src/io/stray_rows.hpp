@@ -13,8 +13,9 @@ class StrayRows {
  public:
   explicit StrayRows(const Table& table) : table_(table) {}
 
-  /// Skips a row that cannot be read if it is a total, a comment or the header again.
-  bool skip_known(Cells cells, std::size_t line);
+  /// Skips a row that cannot be read if it is a total, a comment or the header again. `label`
+  /// is the cell that would say "Total".
+  bool skip_known(Cells cells, std::string_view label, std::size_t line);
 
   /// Skips a row as part of a footer. If data follows after all, `problem` becomes the error.
   void skip_as_footer(std::size_t line, const std::string& problem);

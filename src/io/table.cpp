@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
+#include <map>
 
 #include "core/words.hpp"
 #include "io/header.hpp"
@@ -147,6 +149,19 @@ bool is_row_counter(std::span<const Row> rows, int column) {
   });
 }
 
+bool advances(const std::vector<double>& values, bool evenly) {
+  std::map<double, int> steps;
+  int up = 0, down = 0, most = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const double step = values[i] - values[i - 1];
+    if (step == 0 || !std::isfinite(step)) continue;
+    ++(step > 0 ? up : down);
+    most = std::max(most, ++steps[std::round(std::log(std::abs(step)) * 8)]);
+  }
+  const int moves = up + down;
+  return moves >= 2 && 4 * std::max(up, down) >= 3 * moves && (!evenly || 3 * most >= 2 * moves);
+}
+
 Table detect_table(const Dialect& dialect, const Settings& settings) {
   Sample sample = take_sample(dialect, settings, table_rows);
   std::vector<Row>& rows = sample.rows;
@@ -201,7 +216,7 @@ std::string Table::argument(int column) const {
                                                                     : std::to_string(column + 1);
 }
 
-std::vector<double> Table::numbers(int column) const {
+std::vector<double> numbers_in(std::span<const Row> rows, int column) {
   std::vector<double> values;
   for (const Row& row : rows) {
     if (const auto value = parse_any_number(row.cell(column))) values.push_back(*value);

@@ -31,9 +31,6 @@ struct Table {
 
   /// A column as a flag's argument in a shell: its name if that needs no quotes, else its number.
   [[nodiscard]] std::string argument(int column) const;
-
-  /// The numbers among a column's sampled cells.
-  [[nodiscard]] std::vector<double> numbers(int column) const;
 };
 
 Table detect_table(const Dialect& dialect, const Settings& settings);
@@ -43,5 +40,11 @@ std::vector<Kind> usual_kinds(std::span<const Row> rows);
 
 /// Whether a column counts its rows from 0 or 1.
 bool is_row_counter(std::span<const Row> rows, int column);
+
+/// Whether numbers advance as times do: mostly in one direction, and if `evenly` by one step.
+bool advances(const std::vector<double>& values, bool evenly);
+
+/// The numbers among a column's cells.
+std::vector<double> numbers_in(std::span<const Row> rows, int column);
 
 }  // namespace emmsp::io

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <map>
 
 #include "calendar/names.hpp"
 #include "core/words.hpp"
@@ -15,20 +14,6 @@ namespace emmsp::io {
 namespace {
 
 using Coding = TimeColumns::Coding;
-
-/// Whether numbers advance as times do: mostly by one step, or at least in one direction.
-bool advances(const std::vector<double>& values, bool evenly) {
-  std::map<double, int> steps;
-  int up = 0, down = 0, most = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    const double step = values[i] - values[i - 1];
-    if (step == 0 || !std::isfinite(step)) continue;
-    ++(step > 0 ? up : down);
-    most = std::max(most, ++steps[std::round(std::log(std::abs(step)) * 8)]);
-  }
-  const int moves = up + down;
-  return moves >= 2 && 4 * std::max(up, down) >= 3 * moves && (!evenly || 3 * most >= 2 * moves);
-}
 
 /// Whether nearly all cells are dates in bare digits, such as 20240131, 202401 or 2024.
 bool holds_compact_dates(const Table& table, int column) {
@@ -43,7 +28,7 @@ bool holds_compact_dates(const Table& table, int column) {
 
 /// How a column of numbers would give the time, if it does.
 TimeColumns numeric_time(const Table& table, int column, bool named) {
-  std::vector<double> values = table.numbers(column);
+  std::vector<double> values = numbers_in(table.rows, column);
   if (values.empty()) return {};
   const std::string name = plain_name(table.names[column]);
   const bool called_time = named || is_time_name(name) || part_named(name) == Part::year;
@@ -86,10 +71,40 @@ bool holds_part(const Table& table, int column, Part part, double largest) {
     return part == Part::month ? calendar::month_named(first) != 0 || has_digit(first)
                                : has_digit(first);
   }
-  const std::vector<double> values = table.numbers(column);
+  const std::vector<double> values = numbers_in(table.rows, column);
   return !values.empty() &&
          10 * std::count_if(values.begin(), values.end(), [&](double v) { return v > largest; }) <=
              std::ssize(values);
+}
+
+/// Takes the first columns as year, month and day, if the user says so or they have no names and
+/// look the part.
+void take_parts_in_order(const Table& table, std::span<const int> candidates, bool named,
+                         TimeColumns& time) {
+  if (candidates.size() < 2 || table.kinds[candidates[0]] != Kind::number ||
+      !holds_part(table, candidates[0], Part::year, 9999))
+    return;
+  const auto counts_to = [&](std::size_t position, double largest) {
+    if (position >= candidates.size() || position + 1 >= table.kinds.size()) return false;
+    const std::vector<double> values = numbers_in(table.rows, candidates[position]);
+    const auto is_count = [&](double value) {
+      return value >= 1 && value <= largest && value == std::floor(value);
+    };
+    return std::all_of(values.begin(), values.end(), is_count) && advances(values, true);
+  };
+  const bool has_day = named ? candidates.size() > 2 : counts_to(2, 31);
+  const bool has_month = holds_part(table, candidates[1], Part::month, 12);
+  if (!named) {
+    if (table.header_line != 0 || !holds_compact_dates(table, candidates[0]) || !has_month ||
+        !(has_day || counts_to(1, 12)))
+      return;
+    time.notes.push_back(
+        fmt::format("read the first columns as year{}; if they are not, add --time none",
+                    has_day ? ", month and day" : " and month"));
+  }
+  time.column(Part::year) = candidates[0];
+  time.column(has_month ? Part::month : Part::day_of_year) = candidates[1];
+  if (has_month && has_day) time.column(Part::day) = candidates[2];
 }
 
 /// Finds year, month and day columns and their like, by name or else by the user's order.
@@ -102,14 +117,7 @@ TimeColumns split_date(const Table& table, std::span<const int> candidates, bool
         holds_part(table, column, part, largest[static_cast<int>(part)]))
       time.column(part) = column;
   }
-  if (named && !time.has(Part::year) && candidates.size() > 1 &&
-      table.kinds[candidates[0]] == Kind::number &&
-      holds_part(table, candidates[0], Part::year, 9999)) {
-    time.column(Part::year) = candidates[0];
-    const bool months = holds_part(table, candidates[1], Part::month, 12);
-    time.column(months ? Part::month : Part::day_of_year) = candidates[1];
-    if (months && candidates.size() > 2) time.column(Part::day) = candidates[2];
-  }
+  if (!time.has(Part::year)) take_parts_in_order(table, candidates, named, time);
   const bool has_day = time.has(Part::month) && time.has(Part::day);
   // Keep the one way that gives the finest date.
   const Part finest = has_day                       ? Part::month
@@ -142,16 +150,18 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
   }
   // A file's only column of numbers is its values.
   if (!named && std::count(table.kinds.begin(), table.kinds.end(), Kind::number) < 2) return {};
-  // A year alone comes last, since another column may give the whole date.
+  // Parts of a date give way to a column with all of it, and a year alone comes last.
+  time = split_date(table, candidates, named);
+  if (time.has_stamps() && (named || table.header_line == 0)) return time;
   for (const bool years : {false, true}) {
-    if (years) time = split_date(table, candidates, named);
     for (const int column : candidates) {
-      if (time.coding != Coding::none) return time;
-      if (table.kinds[column] == Kind::number &&
-          (part_named(table.names[column]) == Part::year) == years)
-        time = numeric_time(table, column, named);
+      if (table.kinds[column] != Kind::number ||
+          (part_named(table.names[column]) == Part::year) != years)
+        continue;
+      TimeColumns whole = numeric_time(table, column, named);
+      if (whole.main >= 0) return whole;
     }
-    if (time.coding != Coding::none) break;
+    if (time.has_stamps()) break;
   }
   return time;
 }

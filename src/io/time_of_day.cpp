@@ -77,7 +77,7 @@ bool counts_in_turn(const std::vector<double>& values) {
 
 /// Takes hours, the half or quarter hours of markets, or clocks typed as 1345 or 134500.
 bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns& time) {
-  const std::vector<double> values = table.numbers(column);
+  const std::vector<double> values = numbers_in(table.rows, column);
   const auto is_count = [](double value) {
     return value >= 0 && value < 1e6 && value == std::floor(value);
   };
@@ -98,7 +98,8 @@ bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns&
         !(called_hour && high <= 25))
       continue;
     time.slot = calendar::one_day / slots;
-    time.counts_from_one = low >= 1 && (high >= slots || name == "he" || name.ends_with("ending"));
+    time.counts_from_one =
+        low >= 1 && (low == 1 || high >= slots || name == "he" || name.ends_with("ending"));
     if (!called_slot) {
       time.notes.push_back(fmt::format(
           "read column {} as the hour of the day; if it tells series apart, add --id {}",
@@ -117,7 +118,7 @@ void take_minutes_and_seconds(const Table& table, std::span<const int> candidate
                               TimeColumns& time) {
   for (const int column : candidates) {
     if (column == time.column(Part::hour) || table.kinds[column] != Kind::number) continue;
-    const std::vector<double> values = table.numbers(column);
+    const std::vector<double> values = numbers_in(table.rows, column);
     if (std::any_of(values.begin(), values.end(),
                     [](double v) { return v < 0 || v > 59 || v != std::floor(v); }))
       continue;

@@ -57,7 +57,14 @@ ValueReader::ValueReader(const Table& table, const Settings& settings, std::vect
       has_seen_all_(table.is_sampled_whole) {
   if (settings.decimal) return;
   for (const Row& row : table.rows) gather(row.views(), row.line);
-  for (std::size_t slot = 0; slot < marks_.size(); ++slot) marks_[slot] = evidence_[slot].mark();
+  others_mark_ = mark_of_other_columns();
+  for (std::size_t slot = 0; slot < marks_.size(); ++slot) {
+    marks_[slot] = evidence_[slot].mark();
+    // Three decimals in plain CSV are too common to be worth a second pass.
+    const bool plain = table.dialect.separator == ',' && others_mark_ != ',' &&
+                       evidence_[slot].ambiguous.find('.') != std::string::npos;
+    if (marks_[slot] == '\0' && plain) marks_[slot] = '.';
+  }
 }
 
 void ValueReader::gather(Cells cells, std::size_t line) {
@@ -95,8 +102,7 @@ void ValueReader::settle(std::size_t slot) {
     }
   }
   if (marks_[slot] != '\0') return;
-  if (!others_mark_) others_mark_ = mark_of_other_columns();
-  marks_[slot] = *others_mark_ != '\0' ? *others_mark_ : assume_mark(evidence_[slot]);
+  marks_[slot] = others_mark_ != '\0' ? others_mark_ : assume_mark(evidence_[slot]);
 }
 
 char ValueReader::mark_of_other_columns() const {

@@ -52,7 +52,7 @@ class ValueReader {
   std::vector<char> marks_;  ///< 0 until a cell needs it.
   std::vector<Evidence> evidence_;
   bool has_seen_all_ = false;
-  std::optional<char> others_mark_;
+  char others_mark_ = '\0';  ///< That of the sample's numbers, if they agree.
   std::vector<std::string> notes_;
 };
 
