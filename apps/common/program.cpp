@@ -32,7 +32,8 @@ Program::Program(const std::string& name, const std::string& description)
   const auto print_manual = [this] { throw CLI::CallForVersion(manual_page(parser_), done); };
   parser_.add_flag_callback("--manual", print_manual, "Print the manual page's source and exit");
   parser_.require_subcommand(0, 1);
-  parser_.get_formatter()->column_width(32);
+  parser_.get_formatter()->column_width(30);
+  parser_.get_formatter()->label("SUBCOMMAND", "COMMAND");
 }
 
 CLI::App& Program::add_command(const std::string& name, const std::string& description,

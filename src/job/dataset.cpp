@@ -49,9 +49,9 @@ std::string time_text(const io::Series& series, std::size_t position) {
   return series.timeline.format(static_cast<std::int64_t>(position));
 }
 
-std::string periods_text(const std::vector<int>& periods) {
+std::string periods_text(const std::vector<int>& periods, const char* separator) {
   std::string text;
-  for (const int period : periods) text += (text.empty() ? "" : ",") + std::to_string(period);
+  for (const int period : periods) text += (text.empty() ? "" : separator) + std::to_string(period);
   return text.empty() ? "none" : text;
 }
 

@@ -42,7 +42,7 @@ class Dataset {
 /// The `ds` text of a position.
 std::string time_text(const io::Series& series, std::size_t position);
 
-/// As --period takes them: "24,168" or "none".
-std::string periods_text(const std::vector<int>& periods);
+/// By default as --period takes them: "24,168" or "none".
+std::string periods_text(const std::vector<int>& periods, const char* separator = ",");
 
 }  // namespace emmsp::job

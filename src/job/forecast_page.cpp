@@ -109,7 +109,7 @@ LineChart overlay_chart(const io::Series& source, const Forecast& forecast,
       .caption =
           "Each is named by its start, and is shifted and scaled onto the latest window. What "
           "followed it lies right of the dashed line.",
-      .x = {.label = "Points after the last value"},
+      .x = {.label = "Points after the last value", .whole = true},
       .y = {.label = source.id},
       .spans = {{}}};
   for (const Match& match : member) {
@@ -173,7 +173,7 @@ report::Facts forecast_figures(const io::Series& source, const Forecast& forecas
   return {
       {"Forecast from", time_text(source, forecast.origin)},
       {"Horizon", std::to_string(forecast.horizon)},
-      {"Periods", periods_text(forecast.periods)},
+      {"Periods", periods_text(forecast.periods, " and ")},
       {"Last value", report::short_number(source.values.back())},
       {"Forecast range", report::short_number(*lowest) + " to " + report::short_number(*highest)}};
 }

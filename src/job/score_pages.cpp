@@ -29,7 +29,7 @@ std::vector<report::Line> model_lines(const Backtest& backtest, const std::vecto
 
 report::LineChart error_by_step(const Backtest& backtest) {
   return {.title = "Error by horizon",
-          .x = {.label = "Points ahead"},
+          .x = {.label = "Points ahead", .whole = true},
           .y = error_axis,
           .lines = model_lines(backtest, time_places(0, backtest.horizon), &Score::mae_by_step)};
 }
@@ -39,11 +39,12 @@ report::LineChart error_over_time(const io::Series& source, const Backtest& back
   places.reserve(backtest.stretches.size());
   for (const std::size_t origin : backtest.stretches)
     places.push_back(time_places(origin, 1).front());
-  return {.title = "Error over time",
-          .caption = "Each point is the mean over a run of neighbouring origins.",
-          .x = time_axis(source, backtest.stretches.front(), backtest.stretches.back()),
-          .y = error_axis,
-          .lines = model_lines(backtest, places, &Score::mae_by_stretch)};
+  return {
+      .title = "Error over time",
+      .caption = "Each point is an origin, or in a long backtest the mean of neighbouring ones.",
+      .x = time_axis(source, backtest.stretches.front(), backtest.stretches.back()),
+      .y = error_axis,
+      .lines = model_lines(backtest, places, &Score::mae_by_stretch)};
 }
 
 void add_scores(SeriesPage& page, const std::vector<ScoreRow>& rows,
@@ -85,7 +86,7 @@ report::LineChart error_by_window(const Tuning& tuning) {
           .caption =
               "The window is chosen on the earlier origins. The later ones show whether the choice "
               "holds.",
-          .x = {.label = "Window length (points)"},
+          .x = {.label = "Window length (points)", .whole = true},
           .y = {.label = error_axis.label},
           .lines = {choose, check},
           .spans = {{"Chosen", chosen, chosen}}};
@@ -109,7 +110,7 @@ std::string backtest_page(const Dataset& dataset, const Options& options,
     const Score& score = backtest.scores.front();
     page.highlights({{"Origins", std::to_string(score.origins)},
                      {"Horizon", std::to_string(backtest.horizon)},
-                     {"Periods", periods_text(backtest.periods)},
+                     {"Periods", periods_text(backtest.periods, " and ")},
                      {"Mean absolute error", report::short_number(score.mae)}});
     page.add(error_by_step(backtest));
     if (!backtest.stretches.empty()) page.add(error_over_time(dataset.source(i), backtest));

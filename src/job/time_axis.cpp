@@ -50,7 +50,7 @@ std::vector<report::Tick> time_ticks(const io::Series& series, std::size_t first
 }  // namespace
 
 report::Axis time_axis(const io::Series& series, std::size_t first, std::size_t last) {
-  if (!series.timeline.has_stamps()) return {.label = "Point"};
+  if (!series.timeline.has_stamps()) return {.label = "Point", .whole = true};
   return {.label = "Time", .ticks = time_ticks(series, first, last), .name = [&series](double at) {
             return time_text(series, static_cast<std::size_t>(at) - 1);
           }};

@@ -91,7 +91,7 @@ std::string draw_chart(const Histogram& chart) {
   const int bins = std::clamp(chart.bins, 1, 400);
   const Scale x(chart.x, extent_of(chart.groups, chart.x.log), 0.01);
   const std::vector<Values> counts = count_into_bins(chart, x, bins);
-  const Scale y = bar_scale({.log = chart.log_counts}, counts, 0.03);
+  const Scale y = bar_scale({.log = chart.log_counts, .whole = true}, counts, 0.03);
   Plot plot(300, y, "Count");
   plot.draw_x_axis(x, chart.x.label, false);
   list_groups(counts, plot);

@@ -18,7 +18,8 @@ struct Axis {
   bool from_zero = false;
   std::vector<Tick> ticks{};  ///< Round numbers if empty.
   std::function<std::string(double)>
-      name{};  ///< Names a position on hover; by default, its number.
+      name{};          ///< Names a position on hover; by default, its number.
+  bool whole = false;  ///< It counts something, so no tick is a fraction.
 };
 
 /// Colours 0 and up come from a palette that works in both themes.

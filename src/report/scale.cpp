@@ -51,7 +51,8 @@ void Extent::include(std::span<const double> values) {
   for (const double value : values) include(value);
 }
 
-Scale::Scale(const Axis& axis, Extent extent, double margin) : given_(axis.ticks) {
+Scale::Scale(const Axis& axis, Extent extent, double margin)
+    : given_(axis.ticks), least_step_(axis.whole ? 1 : 0) {
   if (extent.low > extent.high) extent.include(1);
   if (axis.from_zero) extent.include(0);
   extent_ = extent;
@@ -84,7 +85,7 @@ std::vector<Tick> Scale::ticks(int count) const {
 }
 
 std::vector<Tick> Scale::linear_ticks(int count) const {
-  const double rough = (value_at(1) - value_at(0)) / count;
+  const double rough = std::max((value_at(1) - value_at(0)) / count, least_step_);
   if (!std::isnormal(rough)) return {};
   const double unit = std::pow(10.0, decade(rough));
   const double ratio = rough / unit;

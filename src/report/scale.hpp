@@ -42,6 +42,7 @@ class Scale {
 
   Extent extent_;
   std::vector<Tick> given_;
+  double least_step_;
   double low_ = 0;  // Both are logarithms on a log axis.
   double high_ = 1;
 };

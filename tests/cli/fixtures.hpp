@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,12 @@ class Workplace : public Sandbox {
     }
     write("ramp.csv", ramp);
     write("shops.csv", shops);
+    std::mt19937 noise(1);
     std::string wave = "y\n";
-    for (int i = 0; i < 600; ++i)
-      wave += std::to_string(100 + 10 * std::abs(i % 12 - 6) + i * i * i % 11) + "\n";
+    for (int i = 0; i < 600; ++i) {
+      wave +=
+          std::to_string(100 + 10 * std::abs(i % 12 - 6) + static_cast<int>(noise() % 11)) + "\n";
+    }
     write("wave.csv", wave);
   }
 

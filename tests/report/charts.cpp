@@ -34,6 +34,7 @@ TEST_CASE("Ticks are round and can be told apart") {
   CHECK(tick_labels(0, 4e-12) == "0 1e-12 2e-12 3e-12 4e-12 ");
   CHECK(tick_labels(1, 2000, true) == "1 10 100 1,000 ");
   CHECK(tick_labels(1, 30, true) == "1 2 5 10 20 ");
+  CHECK(Scale({.whole = true}, {false, 1, 2}, 0).ticks(5).size() == 2);
 }
 
 TEST_CASE("A million points make a small chart that keeps a lone spike") {
