@@ -108,24 +108,31 @@ bool TrialErrors::half_widths(double level, std::span<double> widths) {
   return rank <= count;
 }
 
-NaiveErrors::NaiveErrors(const Prepared& data, const Recipe& recipe, int n) {
+NaiveErrors::NaiveErrors(const Prepared& data, const Recipe& recipe, int n)
+    : reach(recipe.naive_lag(n)) {
   const int period = recipe.period();
   if (recipe.model() != Model::naive && n >= period + 4) lag = period;
   const int recent = 64 + 8 * std::max(recipe.horizon(), lag);
-  double squares = 0;
+  double sum = 0;
   for (int t = std::max(lag, n - recent); t < n; ++t) {
     if (data.is_filled(t) || data.is_filled(t - lag)) continue;
     const double error = data.values[t] - data.values[t - lag];
-    squares += error * error;
+    sum += error;
+    variance += error * error;
     ++degrees;
   }
-  deviation = std::sqrt(squares / std::max(degrees, 1));
+  // The mean product of two different errors estimates the squared drift without bias.
+  if (degrees > 1) squared_drift = std::max(sum * sum - variance, 0.0) / degrees / (degrees - 1);
+  variance /= std::max(degrees, 1);
 }
 
 void NaiveErrors::widen(double t, std::span<double> widths) const {
-  for (std::size_t h = 0; h < widths.size(); ++h) {
-    const std::size_t steps = h / lag + 1;
-    widths[h] = std::max(widths[h], t * deviation * std::sqrt(static_cast<double>(steps)));
+  for (int h = 0; h < std::ssize(widths); ++h) {
+    const int steps = h / lag + 1;
+    const int distance = (h / reach + 1) * reach;
+    const double drifts = std::max<double>(steps, static_cast<double>(distance) / lag);
+    const double square = steps * variance + (drifts * drifts - steps) * squared_drift;
+    widths[h] = std::max(widths[h], t * std::sqrt(square));
   }
 }
 

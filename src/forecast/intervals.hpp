@@ -59,14 +59,16 @@ class TrialErrors {
 
 /// The size of a naive forecast's errors, for series with too few trials.
 struct NaiveErrors {
-  int lag = 1;
+  int lag = 1;    ///< The errors are the changes over this many points.
+  int reach = 1;  ///< How far back the naive forecast copies from.
   int degrees = 0;
-  double deviation = 0;
+  double variance = 0;  ///< About 0, so the drift is part of it.
+  double squared_drift = 0;
 
   /// Over the latest of the first n values.
   NaiveErrors(const Prepared& data, const Recipe& recipe, int n);
 
-  /// Raises each half-width to t deviations of a walk that takes one step every `lag` points.
+  /// Raises each half-width to t deviations of a drifting walk with a step every `lag` points.
   void widen(double t, std::span<double> widths) const;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <optional>
 
 namespace emmsp::forecasting {
@@ -66,9 +65,9 @@ void Predictor::find_half_widths(const Job& job, int n, double guard, Predicted&
     if (!has_trials) std::fill(widths.begin(), widths.end(), 0.0);
     if (has_trials && errors_.half_widths(options_.levels[level], widths) && !may_be_luck) continue;
     if (!naive) naive.emplace(job.data, job.recipe, n);
-    if (naive->deviation == 0 && !has_trials) naive->deviation = out.range / std::sqrt(n);
+    if (naive->variance == 0 && !has_trials) naive->variance = out.range * out.range / n;
     naive->widen(student_.at(level, naive->degrees), widths);
-    out.has_naive_intervals = !may_be_luck || naive->deviation > 0;
+    out.has_naive_intervals = !may_be_luck || naive->variance > 0;
   }
 }
 

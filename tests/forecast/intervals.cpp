@@ -52,6 +52,12 @@ TEST_CASE("with no trials, intervals are Student's t on the naive errors") {
   CHECK(forecast.intervals[1].lower[3] == Approx(9 - 2 * 4.3027 * deviation).epsilon(1e-4));
 }
 
+TEST_CASE("a short trending series gets intervals that grow with the trend") {
+  const Values values{10, 12, 14, 16, 18};
+  const emmsp::Forecast forecast = emmsp::forecast(view(values), {.horizon = 9});
+  CHECK(forecast.intervals[0].upper[8] == Approx(18 + 1.5332 * 9 * 2).epsilon(1e-4));
+}
+
 TEST_CASE("intervals cover about what they promise") {
   Values values = seasonal(1500, 6, 42);
   if (GENERATE(false, true)) {
