@@ -1,9 +1,41 @@
 #include "forecast/intervals.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
 namespace emmsp::forecasting {
+
+namespace {
+
+/// Some neighbouring steps of the horizon. Their number is fixed, so that sums over the trials
+/// stay in vector registers.
+template <int Width>
+struct Strip {
+  using Lanes = Eigen::Array<double, Width, 1>;
+  static constexpr int width = Width;
+  int first;
+
+  Lanes of(const double* by_step) const { return Lanes::Map(by_step + first); }
+  auto in(std::vector<double>& by_step) const { return Lanes::Map(&by_step[first]); }
+
+  /// 1 where the trial's actual value is real, else 0.
+  [[nodiscard]] Lanes real_in(const Trial& trial) const {
+    Lanes real;
+    for (int i = 0; i < Width; ++i) real[i] = trial.filled[first + i] == 0;
+    return real;
+  }
+};
+
+template <class Work>
+void for_each_strip(int horizon, const Work& work) {
+  int h = 0;
+  for (; h + 8 <= horizon; h += 8) work(Strip<8>{h});
+  for (; h + 2 <= horizon; h += 2) work(Strip<2>{h});
+  if (h < horizon) work(Strip<1>{h});
+}
+
+}  // namespace
 
 double guard_weight(std::span<const Trial> trials, int horizon) {
   double own = 0;
@@ -21,30 +53,34 @@ double guard_weight(std::span<const Trial> trials, int horizon) {
 }
 
 void TrialErrors::measure(std::span<const Trial> trials, const Setting& setting) {
-  const int horizon = setting.horizon;
-  const double guard = setting.guard;
-  scores_.resize(trials.size() * horizon);
-  error_sums_.assign(horizon, 0);
-  counts_.assign(horizon, static_cast<double>(trials.size()));
-  unscored_ = 0;
-  double* __restrict errors = scores_.data();
-  double* __restrict sums = error_sums_.data();
-  for (const Trial& trial : trials) {
-    const double* __restrict actual = trial.actual;
-    const double* __restrict forecast = trial.forecast;
-    const double last = actual[-1];
-    for (int h = 0; h < horizon; ++h) {
-      errors[h] = std::abs(actual[h] - forecast[h] - guard * (last - forecast[h]));
+  scores_.resize(trials.size() * setting.horizon);
+  error_sums_.resize(setting.horizon);
+  counts_.resize(setting.horizon);
+  unscored_ = scores_.size();
+  for_each_strip(setting.horizon, [&](auto strip) {
+    using Lanes = typename decltype(strip)::Lanes;
+    const double guard = setting.guard;
+    const bool has_gaps = trials.front().filled != nullptr;
+    double* scores = &scores_[strip.first * trials.size()];
+    Lanes sums = Lanes::Zero();
+    Lanes counts = Lanes::Constant(has_gaps ? 0 : static_cast<double>(trials.size()));
+    for (const Trial& trial : trials) {
+      const Lanes forecast = strip.of(trial.forecast);
+      Lanes errors =
+          (strip.of(trial.actual) - forecast - guard * (trial.actual[-1] - forecast)).abs();
+      if (has_gaps) {
+        const Lanes real = strip.real_in(trial);
+        errors *= real;
+        counts += real;
+      }
+      sums += errors;
+      Lanes::Map(scores) = errors;
+      scores += strip.width;
     }
-    for (int h = 0; trial.filled != nullptr && h < horizon; ++h) {
-      if (trial.filled[h] == 0) continue;
-      errors[h] = 0;
-      --counts_[h];
-      ++unscored_;
-    }
-    for (int h = 0; h < horizon; ++h) sums[h] += errors[h];
-    errors += horizon;
-  }
+    strip.in(error_sums_) = sums;
+    strip.in(counts_) = counts;
+    unscored_ -= static_cast<std::size_t>(counts.sum());
+  });
 }
 
 void TrialErrors::weigh_steps(std::span<const Trial> trials, const Setting& setting) {
@@ -86,16 +122,16 @@ void TrialErrors::pool(std::span<const Trial> trials, const Setting& setting) {
   for (int h = 0; setting.spread != nullptr && h < horizon; ++h) {
     units_[h] *= setting.spread[h] + pads_[h];
   }
-  for (double& weight : weights_) weight = 1 / weight;
-  double* __restrict scores = scores_.data();
-  const double* __restrict per_weight = weights_.data();
-  for (const Trial& trial : trials) {
-    for (int h = 0; h < horizon; ++h) scores[h] *= per_weight[h];
-    if (trial.spread != nullptr) {
-      for (int h = 0; h < horizon; ++h) scores[h] /= trial.spread[h] + pads_[h];
+  for_each_strip(horizon, [&](auto strip) {
+    using Lanes = typename decltype(strip)::Lanes;
+    const Lanes per_weight = strip.in(weights_).inverse();
+    double* scores = &scores_[strip.first * trials.size()];
+    for (const Trial& trial : trials) {
+      Lanes::Map(scores) *= per_weight;
+      if (trial.spread != nullptr) Lanes::Map(scores) /= strip.of(trial.spread) + strip.in(pads_);
+      scores += strip.width;
     }
-    scores += horizon;
-  }
+  });
   order_.assign(scores_, typical_);
 }
 

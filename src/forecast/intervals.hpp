@@ -45,7 +45,8 @@ class TrialErrors {
   void measure(std::span<const Trial> trials, const Setting& setting);
   void weigh_steps(std::span<const Trial> trials, const Setting& setting);
 
-  std::vector<double> scores_;  ///< By trial, then step. 0 where the actual value was filled.
+  std::vector<double>
+      scores_;  ///< By strip of steps, then trial. 0 where the actual value was filled.
   std::size_t unscored_ = 0;
   double typical_ = 0;
   // By step:

@@ -78,7 +78,6 @@ Job backtest_job(const Series& series, const Options& options, const Origins& or
   const Notes notes(series, outcome);
   const Extent extent = real_extent(series.values);
   outcome.periods = periods_before_origins(series, extent, options, origins);
-  if (outcome.periods.empty()) note_unseen_period(series, extent, notes);
   Job job;
   job.recipe = Recipe(options, outcome.periods);
   outcome.horizon = job.recipe.horizon();
@@ -89,6 +88,9 @@ Job backtest_job(const Series& series, const Options& options, const Origins& or
                 fmt::format("with {}, the series is too short to backtest a horizon of {}: give "
                             "more values or a shorter --horizon",
                             counted(extent.end - extent.begin, "value"), outcome.horizon));
+  }
+  if (outcome.periods.empty() && lattice.first - extent.begin < detection_span) {
+    note_unseen_period(series, extent, notes);
   }
   job.origins.reserve(lattice.count());
   for (int origin = lattice.first; origin <= lattice.last; origin += lattice.stride) {

@@ -20,7 +20,6 @@
 namespace emmsp::forecasting {
 namespace {
 
-constexpr std::size_t most_points = 20'000;
 constexpr double least_strength = 0.2;
 
 using Values = std::vector<double>;
@@ -34,7 +33,7 @@ Values running_sums(const Values& values) {
 /// The latest values, from the first that is not 0, with gaps held level and the first taken off.
 Values recent_values(std::span<const double> all) {
   all = all.subspan(first_nonzero(all));
-  all = all.last(std::min(all.size(), most_points));
+  all = all.last(std::min<std::size_t>(all.size(), detection_span));
   const double scale = safe_scale(all);
   Values values;
   for (const double value : all) {

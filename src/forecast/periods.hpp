@@ -7,6 +7,9 @@
 
 namespace emmsp::forecasting {
 
+/// How many of the latest values detection reads.
+inline constexpr int detection_span = 20'000;
+
 /// Detection reads only the values before position `end`. Throws Error if given periods are bad.
 std::vector<int> periods_before(const Series& series, int end);
 
