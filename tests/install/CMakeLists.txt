@@ -1,0 +1,9 @@
+# These tests compile, so they need the machine that built. A GPU build's tests often run elsewhere.
+if(EMMSP_BACKEND MATCHES "cuda|hip")
+  return()
+endif()
+
+add_test(NAME "install: the installed tree works after it is moved"
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+          -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+          "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}" -DKokkos_DIR=${Kokkos_DIR})
