@@ -2,13 +2,18 @@
 
 #include <utility>
 
+#include "core/limits.hpp"
+
 namespace emmsp::job {
 namespace {
 
 void follow_calendar(const calendar::Seasons& seasons, Series& series) {
+  // A day of sub-second points is too long to be a period, so one is detected instead.
+  if (!seasons.periods.empty() && seasons.periods[0] > limits::horizon) return;
   if (seasons.source == calendar::Seasons::Source::implied) series.periods = seasons.periods;
-  if (seasons.source == calendar::Seasons::Source::test)
+  if (seasons.source == calendar::Seasons::Source::test) {
     series.candidate_period = seasons.periods[0];
+  }
 }
 
 }  // namespace

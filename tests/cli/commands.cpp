@@ -125,6 +125,13 @@ TEST_CASE_METHOD(Workplace, "inspect gives the periods without starting Kokkos")
   CHECK(run("emmsp info --device 999").status != 0);
 }
 
+TEST_CASE_METHOD(Workplace, "points a tenth of a second apart get their period from the values") {
+  const std::string stamp =
+      R"(awk 'NR > 1 { printf "2024-01-01 00:00:%06.3f,%s\n", (NR - 2) / 10, $1 }')";
+  CHECK(lines(stamp + " wave.csv | emmsp inspect -").back() == "periods,12");
+  CHECK(lines(stamp + " wave.csv | emmsp forecast -").size() == 13);
+}
+
 TEST_CASE_METHOD(Workplace, "info describes the build") {
   const Finished info = run("emmsp info --threads 1");
   CHECK(info.err == "");

@@ -7,3 +7,9 @@ add_test(NAME "install: the installed tree works after it is moved"
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
           -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
           "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}" -DKokkos_DIR=${Kokkos_DIR})
+
+# Never built: these put the consumers into compile_commands.json, for editors and linters.
+foreach(consumer example with_kokkos)
+  add_library(consumer_${consumer} OBJECT EXCLUDE_FROM_ALL ${consumer}/${consumer}.cpp)
+  target_link_libraries(consumer_${consumer} PRIVATE emmsp::emmsp Kokkos::kokkos)
+endforeach()
