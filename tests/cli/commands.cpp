@@ -35,7 +35,7 @@ TEST_CASE_METHOD(Workplace, "a clean file gives no noise, and a repaired one a n
   for (const std::string command : {"forecast", "matches", "backtest", "tune", "inspect"}) {
     const Finished finished = run("emmsp " + command + " wave.csv");
     CHECK(finished.status == 0);
-    CHECK(finished.err == "");
+    CHECK_THAT(finished.err, Catch::Matchers::Equals(""));
   }
   const Finished gap = run("sed 300s/.*/NA/ wave.csv > gap.csv && emmsp forecast gap.csv");
   CHECK(gap.status == 0);
@@ -134,7 +134,7 @@ TEST_CASE_METHOD(Workplace, "points a tenth of a second apart get their period f
 
 TEST_CASE_METHOD(Workplace, "info describes the build") {
   const Finished info = run("emmsp info --threads 1");
-  CHECK(info.err == "");
+  CHECK_THAT(info.err, Catch::Matchers::Equals(""));
   for (const char* row : {"key,value\nversion,", "\nkokkos version,", "\nbackend,", "\ndevice,",
                           "\nthreads,1\n", "\nscratch bytes,", "\ninstruction set,"}) {
     CHECK(has(info.out, row));

@@ -17,7 +17,7 @@ TEST_CASE_METHOD(Workplace, "a closed pipe is quiet") {
         run(parent + long_forecast + " --report r.html | head -1; exit ${PIPESTATUS[0]}");
     CHECK(finished.status == 128 + SIGPIPE);
     CHECK(finished.out == "unique_id,ds,emmsp\n");
-    CHECK(finished.err == "");
+    CHECK_THAT(finished.err, Catch::Matchers::Equals(""));
     CHECK(files().size() == 3);
   }
 }

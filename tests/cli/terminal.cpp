@@ -30,5 +30,5 @@ TEST_CASE_METHOD(Workplace, "long work shows its progress on a terminal only") {
         "emmsp backtest wave.csv --model naive --origins 400 --stride 1 --predictions - |"
         "{ head -1; sleep 0.6; cat; } > /dev/null");
   CHECK(has(run("TERM=xterm script -qec 'sh slow.sh' /dev/null").out, " s left"));
-  CHECK(run("TERM=xterm sh slow.sh").err == "");
+  CHECK_THAT(run("TERM=xterm sh slow.sh").err, Catch::Matchers::Equals(""));
 }
