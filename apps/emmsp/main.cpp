@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
                        add_backtest(program);
                        add_tune(program);
                        add_inspect(program);
+                       add_batch(program);
                        add_info(program);
                      });
 }

@@ -9,6 +9,7 @@ void add_matches(Program& program);
 void add_backtest(Program& program);
 void add_tune(Program& program);
 void add_inspect(Program& program);
+void add_batch(Program& program);
 void add_info(Program& program);
 
 }  // namespace emmsp::app

@@ -68,13 +68,14 @@ std::string instruction_set() {
 #endif
 }
 
-int allotted_threads() {
+int allotted_threads(const Sharing& sharing) {
   if (const int asked = count_in_environment("OMP_NUM_THREADS")) return asked;
-  int threads = std::max(cpus_in_affinity(), 1);
-  for (const int bound : {count_in_environment("SLURM_CPUS_PER_TASK"), cpus_in_quota()}) {
-    if (bound > 0) threads = std::min(threads, bound);
+  int threads = cpus_in_affinity() / sharing.cpus;
+  if (const int own = count_in_environment("SLURM_CPUS_PER_TASK")) threads = std::min(threads, own);
+  for (const int shared : {count_in_environment("SLURM_CPUS_ON_NODE"), cpus_in_quota()}) {
+    if (shared > 0) threads = std::min(threads, shared / sharing.node);
   }
-  return threads;
+  return std::max(threads, 1);
 }
 
 }  // namespace emmsp::device

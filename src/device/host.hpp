@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "device/runtime.hpp"
+
 namespace emmsp::device {
 
 std::string cpu_name();
@@ -11,7 +13,8 @@ std::string cpu_name();
 std::string instruction_set();
 
 /// The threads to start when the user names no number: OMP_NUM_THREADS if it is set, or else the
-/// fewest that the CPU affinity, Slurm's allocation and a container's CPU quota allow.
-int allotted_threads();
+/// fewest that the CPU affinity, Slurm's allocation and a container's CPU quota allow, each
+/// divided among the processes that share it.
+int allotted_threads(const Sharing& sharing);
 
 }  // namespace emmsp::device

@@ -85,7 +85,9 @@ std::vector<std::string> start_up_arguments(Resources resources) {
     throw Error(Error::Kind::usage,
                 "--threads must be from 1 to " + std::to_string(most_threads) + ".");
   }
-  if (resources.threads == 0) resources.threads = std::min(allotted_threads(), most_threads);
+  if (resources.threads == 0) {
+    resources.threads = std::min(allotted_threads(resources.sharing), most_threads);
+  }
   if (std::is_same_v<HostThreads, Kokkos::Serial>) resources.threads = 1;
   const bool kokkos_maps_device = std::any_of(arguments.begin(), arguments.end(), [](auto& flag) {
     return flag.starts_with("--kokkos-map-device-id-by");

@@ -9,11 +9,18 @@
 
 namespace emmsp::device {
 
+/// How many of the job's processes, this one included, have a claim on what it may use.
+struct Sharing {
+  int node = 1;
+  int cpus = 1;  ///< On those in its affinity mask.
+};
+
 struct Resources {
   int threads = 0;  ///< 0 follows OMP_NUM_THREADS, the allocation and the CPU affinity.
   std::optional<int>
       device;          ///< Among the visible GPUs. By default, local_rank modulo their count.
   int local_rank = 0;  ///< This process's place among the job's processes on its node.
+  Sharing sharing;
   std::vector<std::string> kokkos_flags;  ///< Each `--kokkos-*` argument, as typed.
 };
 

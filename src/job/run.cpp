@@ -5,12 +5,10 @@
 #include <filesystem>
 
 #include "emmsp/error.hpp"
+#include "job/review.hpp"
 
 namespace emmsp::job {
 namespace {
-
-constexpr std::string_view note_label = "emmsp: note";
-constexpr std::string_view error_label = "emmsp: error";
 
 bool same_file(const std::string& a, const std::string& b) {
   namespace fs = std::filesystem;
@@ -48,9 +46,7 @@ Run::Run(const std::string& verb, const Command& command, const std::string& pre
   if (!command.destination.report.empty()) page.emplace(command.destination.report);
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
   dataset_.emplace(io::read(command.input, command.settings.read), command.settings.periods);
-  for (const std::string& note : dataset().file().notes) {
-    report::tell(note_label, dataset().file().name + ": " + note);
-  }
+  tell_file_notes(dataset());
   progress_.emplace(verb);
 }
 
@@ -61,16 +57,8 @@ Options Run::options() {
 }
 
 void Run::review(std::size_t i, const Outcome& outcome) {
-  const io::Series& source = dataset().source(i);
-  const std::string& file = dataset().file().name;
-  const std::string series = dataset().size() > 1 ? "series '" + source.id + "': " : "";
-  for (const std::string& note : dataset().notes(i, outcome)) {
-    report::tell(note_label, fmt::format("{}: {}{}", file, series, note));
-  }
-  const std::string& error = dataset().error(i, outcome);
-  if (error.empty()) return;
-  // The reader's errors name the file themselves.
-  const std::string message = (source.error.empty() ? file + ": " : "") + series + error;
+  const std::string message = job::review(dataset(), i, outcome, dataset().size() > 1);
+  if (message.empty()) return;
   if (dataset().size() == 1) throw Error(Error::Kind::data, message);
   report::tell(error_label, message);
   ++failures_;

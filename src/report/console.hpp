@@ -29,6 +29,8 @@ class ProgressBar {
 
   void update(double fraction);
 
+  [[nodiscard]] bool is_enabled() const { return enabled_; }
+
  private:
   using Clock = std::chrono::steady_clock;
 

@@ -32,6 +32,12 @@ void replace_temporary_name(const char* from, const char* to) {
   }
 }
 
+constexpr std::string_view temporary_prefix = ".emmsp-";
+
+int create_file(const std::string& path) {
+  return ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
 bool names_own_descriptor(const fs::path& path) {
   std::error_code error;
   return fs::equivalent(path.parent_path(), "/proc/self/fd", error) && fs::is_symlink(path, error);
@@ -70,13 +76,17 @@ Output::Output(const std::string& path) : name_(path) {
   if (descriptor_ < 0) fail();
 }
 
+Output::Output(const std::string& path, InPlace) : name_(path), descriptor_(create_file(path)) {
+  if (descriptor_ < 0) fail();
+}
+
 void Output::open_temporary() {
   // Random, not the process id: ranks on different nodes may share the folder.
   std::random_device random;
   temporary_ = fs::path(target_).replace_filename(
-      fmt::format(".emmsp-{:08x}{:08x}.tmp", random(), random()));
+      fmt::format("{}{:08x}{:08x}.tmp", temporary_prefix, random(), random()));
   replace_temporary_name(nullptr, temporary_.c_str());
-  descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  descriptor_ = create_file(temporary_);
   if (descriptor_ < 0) replace_temporary_name(temporary_.c_str(), nullptr);
 }
 
@@ -101,9 +111,13 @@ void Output::write(std::string_view bytes) {
   }
 }
 
+void Output::sync() {
+  if (::fsync(descriptor_) != 0 && errno != EINVAL) fail();
+}
+
 void Output::close() {
   if (descriptor_ < 0) return;
-  if (!temporary_.empty() && ::fsync(descriptor_) != 0 && errno != EINVAL) fail();
+  if (!temporary_.empty()) sync();
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
@@ -115,6 +129,18 @@ void Output::commit() {
   temporary_.clear();
 }
 
+bool Output::commit_if_new() {
+  close();
+  if (::link(temporary_.c_str(), target_.c_str()) == 0) return true;
+  const bool is_taken = errno == EEXIST;
+  // On NFS, link may fail although it took place.
+  std::error_code error;
+  if (fs::hard_link_count(temporary_, error) == 2) return true;
+  if (is_taken || fs::exists(target_, error)) return false;
+  commit();  // The file system has no links.
+  return true;
+}
+
 bool Output::is_terminal() const { return ::isatty(descriptor_) != 0; }
 
 void Output::fail() const {
@@ -124,6 +150,10 @@ void Output::fail() const {
                                                         : "Write elsewhere.";
   throw Error(Error::Kind::system,
               fmt::format("cannot write {}: {}. {}", name_, std::strerror(code), remedy));
+}
+
+bool is_temporary_name(const std::string& file_name) {
+  return file_name.starts_with(temporary_prefix) && file_name.ends_with(".tmp");
 }
 
 void remove_temporary_files() noexcept {

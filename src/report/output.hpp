@@ -15,14 +15,25 @@ class Output final : public Sink {
  public:
   /// An empty path or "-" is standard output. Open early, so that a bad path wastes no work.
   explicit Output(const std::string& path);
+
+  /// A new file that has its name from the start and keeps what was written, as a log does.
+  struct InPlace {};
+  Output(const std::string& path, InPlace);
+
   ~Output() override;
 
   void write(std::string_view bytes) override;
+
+  /// Puts the bytes so far on the disk.
+  void sync();
 
   /// Puts the bytes on the disk, which may turn out to be full. A command with several outputs
   /// closes them all before it commits any.
   void close();
   void commit();
+
+  /// Commits unless the name is taken, and says whether it did. Of many hosts at once, one does.
+  bool commit_if_new();
 
   [[nodiscard]] bool is_terminal() const;
 
@@ -35,6 +46,9 @@ class Output final : public Sink {
   std::string temporary_;
   int descriptor_ = -1;
 };
+
+/// Whether an Output made a file of this name, which stays behind only after SIGKILL.
+bool is_temporary_name(const std::string& file_name);
 
 /// Removes the temporary file of every open Output. Safe in a signal handler.
 void remove_temporary_files() noexcept;

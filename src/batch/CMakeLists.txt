@@ -1,0 +1,27 @@
+find_package(nlohmann_json REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+emmsp_add_module(batch
+  SOURCES batch.cpp catalog.cpp folder.cpp hash.cpp inputs.cpp journal.cpp launcher.cpp ledger.cpp
+          log.cpp manifest.cpp merge.cpp placement.cpp ranks.cpp shard.cpp split.cpp stop.cpp
+          worker.cpp
+  DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_job fmt::fmt
+          nlohmann_json::nlohmann_json)
+target_include_directories(emmsp_batch SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+# The manifest is small, and optimising nlohmann/json fully would double this module's build time.
+set_source_files_properties(manifest.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(manifest.cpp ranks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED EMMSP_USE_MPI OR EMMSP_USE_MPI STREQUAL AUTO)
+  find_package(MPI 3 COMPONENTS CXX)
+elseif(EMMSP_USE_MPI)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+endif()
+set(EMMSP_USE_MPI AUTO CACHE STRING "Divide a batch over MPI ranks: ON, OFF, or AUTO if MPI is found")
+set_property(CACHE EMMSP_USE_MPI PROPERTY STRINGS AUTO ON OFF)
+if(MPI_CXX_FOUND)
+  target_link_libraries(emmsp_batch PRIVATE MPI::MPI_CXX)
+  set_source_files_properties(ranks.cpp PROPERTIES COMPILE_DEFINITIONS EMMSP_HAS_MPI)
+  set_target_properties(emmsp_batch PROPERTIES EMMSP_MPIEXEC "${MPIEXEC_EXECUTABLE}")
+endif()

@@ -1,0 +1,134 @@
+// The ranks plan together and then part. From there on a rank is like a task of an array, so none
+// can be left waiting for one that has died.
+#include "batch/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "batch/catalog.hpp"
+#include "batch/folder.hpp"
+#include "batch/ledger.hpp"
+#include "batch/log.hpp"
+#include "batch/merge.hpp"
+#include "batch/placement.hpp"
+#include "batch/split.hpp"
+#include "batch/stop.hpp"
+#include "batch/worker.hpp"
+#include "emmsp/error.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+/// What rank 0 finds in the folder, and tells the others.
+struct Start {
+  std::string launch;               ///< Tells this launch's journals from those of others.
+  std::vector<std::size_t> series;  ///< The shard's unfinished ones.
+  std::size_t failures = 0;         ///< Among the shard's finished series.
+  bool is_merged = false;
+
+  template <class Packer>
+  void fields(Packer& packer) {
+    packer(launch, series, failures, is_merged);
+  }
+};
+
+std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model model) {
+  std::vector<std::size_t> all(catalog.size());
+  std::iota(all.begin(), all.end(), 0);
+  return Split(all, catalog.costs(all, model), shard.count).part(shard.index);
+}
+
+Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
+  const Folder folder(command.folder);
+  folder.enter({command.settings, catalog.inputs(), shard.count}, shard, command.resume);
+  Start start;
+  start.is_merged = folder.is_merged();
+  if (start.is_merged) {
+    log_note(folder.forecasts() + " is complete already.");
+    start.failures = recorded_failures(folder.manifest());
+    if (start.failures > 0) log_failures(start.failures, folder.failures());
+    return start;
+  }
+  std::random_device random;
+  start.launch = fmt::format("{:08x}{:08x}", random(), random());
+  start.series = series_of(shard, catalog, command.settings.options.model);
+  const std::size_t total = start.series.size();
+  const Ledger ledger(folder.journals_touching(shard), catalog);
+  for (const std::size_t i : start.series) start.failures += ledger[i].failed ? 1 : 0;
+  const auto finished =
+      std::erase_if(start.series, [&](auto i) { return ledger[i].is_finished(); });
+  if (finished > 0) log_note(fmt::format("resuming after {} of {} series.", finished, total));
+  return start;
+}
+
+void require_one_command(Ranks& ranks, const Command& command, Shard shard) {
+  const std::string own = fmt::format("{}/{} {} {}", shard.index, shard.count, command.folder,
+                                      options_text(command.settings));
+  const std::string first = ranks.from_first([&] { return std::string(own); });
+  ranks.on_each([&] {
+    if (own == first) return;
+    throw Error(Error::Kind::usage,
+                "the ranks were given different options. Give them all the same ones: they divide "
+                "the work themselves.");
+  });
+}
+
+std::size_t conclude(const Command& command, const Catalog& catalog, const JournalName& own,
+                     std::size_t shard_failures) {
+  const Folder folder(command.folder);
+  if (folder.all_finished(own.shard.count)) {
+    if (const auto failures = merge(folder, catalog, command.settings, own.shard)) return *failures;
+  } else if (own.shard.count > 1 && own.rank == 0) {
+    log_note(
+        fmt::format("{} is done. The last to finish writes {}.", own.text(), folder.forecasts()));
+  }
+  return shard_failures;
+}
+
+std::size_t plan_and_work(const Command& command, const device::Resources& resources) {
+  const Stopwatch stopwatch;
+  const Shard shard = command.shard ? *command.shard : array_shard();
+  const std::optional<Launcher> launcher = find_launcher();
+  Ranks ranks(launcher, command.shard);
+  require_one_command(ranks, command, shard);
+  ranks.on_first([&] {  // Before the survey, which may take minutes.
+    if (!command.resume) Folder(command.folder).require_unused(shard);
+  });
+  start_device(ranks, launcher, resources);
+  const Catalog catalog(ranks, command.inputs, command.folder, command.settings.read);
+  const Start start = ranks.from_first([&] { return open_folder(command, shard, catalog); });
+  ranks.part();
+
+  // mpirun ends every rank as soon as one exits with a status, so of several, only the one that
+  // merges may tell of failures.
+  if (start.is_merged) return ranks.rank() == 0 ? start.failures : 0;
+  const Split split(start.series, catalog.costs(start.series, command.settings.options.model),
+                    ranks.size());
+  const JournalName name{shard, ranks.rank(), std::max(split.parts_used(), 1), start.launch};
+  if (name.rank >= name.ranks) return 0;
+  try {
+    JournalWriter journal(Folder(command.folder).journal_folder(), name,
+                          describe_worker(stopwatch.seconds()));
+    const std::size_t failures = work(catalog, split.part(name.rank), command.settings, journal);
+    journal.finish();
+    return conclude(command, catalog, name, launcher ? 0 : start.failures + failures);
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::system) throw;
+    throw Error(error.kind(), fmt::format("{}\n{}", error.what(), resume_advice));
+  }
+}
+
+}  // namespace
+
+std::size_t run(const Command& command, const device::Resources& resources) try {
+  job::validate(command.settings);
+  stop_on_signals();
+  return plan_and_work(command, resources);
+} catch (const Ranks::AnotherFailed&) {
+  return 0;  // That rank says why, and the launcher passes on its status.
+}
+
+}  // namespace emmsp::batch

@@ -1,0 +1,27 @@
+// `emmsp batch`: many series, divided among processes that share nothing but a folder.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/shard.hpp"
+#include "device/runtime.hpp"
+#include "job/settings.hpp"
+
+namespace emmsp::batch {
+
+struct Command {
+  std::vector<std::string> inputs;  ///< Files and folders.
+  std::string folder;
+  std::optional<Shard> shard;  ///< Unset: this task of a Slurm array, or else everything.
+  bool resume = false;
+  job::Settings settings;
+};
+
+/// Forecasts this process's part, and merges the results if it finishes last. Returns how many
+/// failures its exit status is to tell of. Throws Error if the batch cannot go on.
+std::size_t run(const Command& command, const device::Resources& resources);
+
+}  // namespace emmsp::batch

@@ -1,0 +1,18 @@
+// XXH64, which `xxhsum` also prints. It finds accidents, not forgeries.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace emmsp::batch {
+
+std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
+
+/// Of as much of the file as can be read. It is for the reader to say what is wrong with a file.
+std::uint64_t hash_of_file(const std::string& path);
+
+/// Sixteen hexadecimal digits.
+std::string hash_text(std::uint64_t hash);
+
+}  // namespace emmsp::batch

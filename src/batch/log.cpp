@@ -1,0 +1,30 @@
+#include "batch/log.hpp"
+
+#include <fmt/core.h>
+
+#include "job/review.hpp"
+
+namespace emmsp::batch {
+
+void log_note(const std::string& text) { report::tell(job::note_label, text); }
+
+void log_error(const std::string& text) { report::tell(job::error_label, text); }
+
+void log_failures(std::size_t count, const std::string& list_path) {
+  log_error(fmt::format("{} lists {} failure{}. The rest were written.", list_path, count,
+                        count == 1 ? "" : "s"));
+}
+
+ProgressLog::ProgressLog(const std::string& worker, std::size_t total)
+    : worker_(worker), total_(total), bar_(worker) {}
+
+void ProgressLog::update(std::size_t finished) {
+  constexpr double seconds_between_lines = 30;
+  bar_.update(static_cast<double>(finished) / static_cast<double>(total_));
+  if (bar_.is_enabled() || since_line_.seconds() < seconds_between_lines) return;
+  since_line_ = {};
+  report::tell("emmsp", fmt::format("{}: {} of {} series after {:.0f} s", worker_, finished, total_,
+                                    since_start_.seconds()));
+}
+
+}  // namespace emmsp::batch

@@ -1,0 +1,44 @@
+// manifest.json: what a batch was asked to do and, once it is merged, how that went.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "batch/inputs.hpp"
+#include "batch/journal.hpp"
+#include "job/settings.hpp"
+
+namespace emmsp::batch {
+
+struct Order {
+  const job::Settings& settings;
+  const std::vector<Input>& inputs;
+  int shards = 1;
+};
+
+struct Outturn {
+  std::size_t failures = 0;
+  double merge_seconds = 0;
+  std::vector<JournalSummary> journals;
+};
+
+/// Writes the manifest unless there is one, even against other hosts. Returns whether it did.
+bool create_manifest(const std::string& path, const Order& order);
+
+/// Throws Error unless the manifest has the same inputs and options.
+void require_same_order(const std::string& path, const Order& order);
+
+void record_outturn(const std::string& path, const Outturn& outturn);
+
+/// How many shards the batch began with.
+int recorded_shards(const std::string& path);
+std::size_t recorded_failures(const std::string& path);
+
+/// The options that shape the results, in JSON.
+std::string options_text(const job::Settings& settings);
+
+/// This process and its device, in JSON.
+std::string describe_worker(double setup_seconds);
+
+}  // namespace emmsp::batch

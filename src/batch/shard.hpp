@@ -1,0 +1,21 @@
+// The part of a batch that one task of an array does.
+#pragma once
+
+#include <string_view>
+
+namespace emmsp::batch {
+
+inline constexpr int most_shards = 1'000'000;
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
+
+/// Reads "I/N".
+Shard parse_shard(std::string_view text);
+
+/// This task's place in its Slurm array. Outside of one, the whole batch.
+Shard array_shard();
+
+}  // namespace emmsp::batch

@@ -1,0 +1,150 @@
+#include "batch/worker.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include "batch/log.hpp"
+#include "batch/merge.hpp"
+#include "device/runtime.hpp"
+#include "emmsp/emmsp.hpp"
+#include "job/columns.hpp"
+#include "job/review.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+/// This process's series of one input.
+struct Holding {
+  std::size_t input = 0;
+  std::vector<std::size_t> positions;
+  std::optional<job::Dataset> dataset;
+};
+
+struct Task {
+  const Holding* holding;
+  std::size_t index;  ///< In the holding.
+};
+
+/// Sizes chunks by how the last one went. About a second's work keeps a GPU busy, and is all that
+/// a stop can lose.
+class Pace {
+ public:
+  [[nodiscard]] double cost() const { return cost_; }
+
+  void learn(double cost, double seconds, std::size_t bytes) {
+    constexpr double most_growth = 4;
+    constexpr double chunk_seconds = 1;
+    constexpr double chunk_bytes = 8e6;
+    cost_ = std::min({most_growth * std::max(cost, cost_), cost * chunk_seconds / seconds,
+                      cost * chunk_bytes / static_cast<double>(bytes)});
+  }
+
+ private:
+  double cost_ = 0;
+};
+
+class Worker {
+ public:
+  Worker(const Catalog& catalog, std::span<const std::size_t> series, const job::Settings& settings,
+         JournalWriter& journal)
+      : catalog_(catalog),
+        series_(series),
+        settings_(settings),
+        journal_(journal),
+        progress_(journal.name().text(), series.size()) {}
+
+  std::size_t run() {
+    while (finished_ < series_.size()) {
+      const std::deque<Holding> holdings = read_next_inputs();
+      std::vector<Task> tasks;
+      for (const Holding& holding : holdings) {
+        for (std::size_t i = 0; i < holding.positions.size(); ++i) tasks.push_back({&holding, i});
+      }
+      for (std::span<const Task> rest = tasks; !rest.empty();) rest = rest.subspan(run_chunk(rest));
+    }
+    return failures_;
+  }
+
+ private:
+  /// Several small files at a time, so that they can share the threads and a chunk.
+  [[nodiscard]] std::deque<Holding> read_next_inputs() const {
+    constexpr std::uint64_t rows_at_a_time = 4'000'000;
+    constexpr std::size_t files_at_a_time = 4096;
+    std::deque<Holding> holdings;
+    std::uint64_t rows = 0;
+    for (const std::size_t series : series_.subspan(finished_)) {
+      const std::size_t input = catalog_.input_of(series);
+      if (holdings.empty() || holdings.back().input != input) {
+        if (rows >= rows_at_a_time || holdings.size() == files_at_a_time) break;
+        holdings.emplace_back().input = input;
+      }
+      holdings.back().positions.push_back(series - catalog_.first_of(input));
+      rows += catalog_.rows(series);
+    }
+    device::for_each_on_host("emmsp::batch::read", holdings.size(), [&](std::size_t i) {
+      Holding& holding = holdings[i];
+      holding.dataset.emplace(catalog_.read(holding.input, holding.positions), settings_.periods);
+    });
+    return holdings;
+  }
+
+  /// Forecasts some of the first tasks into one record, and returns how many.
+  std::size_t run_chunk(std::span<const Task> tasks) {
+    const Stopwatch stopwatch;
+    std::vector<Series> chunk;
+    double cost = 0;
+    for (const Task& task : tasks) {
+      if (cost >= pace_.cost() && !chunk.empty()) break;
+      cost += catalog_.cost(series_[finished_ + chunk.size()], settings_.options.model);
+      chunk.push_back(task.holding->dataset->series()[task.index]);
+    }
+    const std::vector<Forecast> forecasts = forecast(chunk, settings_.options);
+    for (std::size_t i = 0; i < chunk.size(); ++i) record(tasks[i], forecasts[i]);
+    const double seconds = stopwatch.seconds();
+    pace_.learn(cost, seconds, journal_.flush());
+    progress_.update(finished_ += chunk.size());
+    return chunk.size();
+  }
+
+  void record(const Task& task, const Forecast& result) {
+    const job::Dataset& dataset = *task.holding->dataset;
+    const Input& input = catalog_.inputs()[task.holding->input];
+    const std::size_t position = task.holding->positions[task.index];
+    if (position == 0) job::tell_file_notes(dataset);
+    const std::string message = job::review(dataset, task.index, result, input.series.size() > 1);
+    const bool failed = !message.empty();
+    const io::Series& source = dataset.source(task.index);
+    if (failed) {
+      log_error(message);
+      ++failures_;
+      text_.text = failure_row(input, source.id, dataset.error(task.index, result));
+    } else {
+      text_.text.clear();
+      job::write_forecast(source, result, rows_);
+      rows_.finish();
+    }
+    journal_.add({task.holding->input, position, failed, text_.text});
+  }
+
+  const Catalog& catalog_;
+  std::span<const std::size_t> series_;
+  const job::Settings& settings_;
+  JournalWriter& journal_;
+  ProgressLog progress_;
+  Pace pace_;
+  report::StringSink text_;
+  report::RowWriter rows_{text_, report::Format::csv,
+                          job::forecast_columns(settings_.options.levels), false};
+  std::size_t finished_ = 0;
+  std::size_t failures_ = 0;
+};
+
+}  // namespace
+
+std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
+                 const job::Settings& settings, JournalWriter& journal) {
+  return Worker(catalog, series, settings, journal).run();
+}
+
+}  // namespace emmsp::batch
