@@ -1,7 +1,11 @@
 // The kinds of host memory that a GPU can reach. On a host backend both are ordinary memory.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <type_traits>
+#include <utility>
 
 #include "device/backend.hpp"
 
@@ -24,5 +28,16 @@ using ManagedMemory = Kokkos::HostSpace;
 #endif
 
 inline constexpr bool has_managed_memory = !std::is_same_v<ManagedMemory, Kokkos::HostSpace>;
+
+/// Uninitialised memory that starts a page, as the driver's own allocations do. A View's data
+/// otherwise follows its header, which puts it out of step with the link's packets.
+template <class T, class MemorySpace>
+Kokkos::View<T*, MemorySpace> page_aligned(const std::string& label, std::size_t size) {
+  constexpr std::size_t page = 4096;
+  const Kokkos::View<T*, MemorySpace> padded(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
+                                             size + page / sizeof(T));
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(padded.data()) % page / sizeof(T);
+  return Kokkos::subview(padded, std::make_pair(skipped, skipped + size));
+}
 
 }  // namespace emmsp::device

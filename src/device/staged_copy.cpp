@@ -1,6 +1,11 @@
 #include "device/staged_copy.hpp"
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -24,8 +29,7 @@ PinnedBytes* staging_buffers = nullptr;  // No View may outlive Kokkos, so its f
 std::byte* staging_buffer(std::size_t offset) {
   if (staging_buffers == nullptr) {
     staging_buffers = new PinnedBytes(
-        Kokkos::view_alloc(Kokkos::WithoutInitializing, "emmsp::device::staging_buffers"),
-        2 * staging_bytes);
+        page_aligned<std::byte, PinnedMemory>("emmsp::device::staging_buffers", 2 * staging_bytes));
     Kokkos::push_finalize_hook([] { delete std::exchange(staging_buffers, nullptr); });
   }
   return staging_buffers->data() + offset % (2 * staging_bytes);
@@ -44,12 +48,28 @@ void begin_copy(std::byte* destination, const std::byte* source, std::size_t byt
                     Kokkos::View<const std::byte*, From, Unmanaged>(source, bytes));
 }
 
+/// A GPU reads lines that are dirty in the cores' caches at under half the link's speed, so these
+/// stores go straight to memory where the processor has such stores.
+void copy_past_caches(std::byte* destination, const std::byte* source, std::size_t bytes) {
+  std::size_t done = 0;
+#if defined(__SSE2__)
+  done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(destination) % sizeof(__m128i));
+  std::memcpy(destination, source, done);
+  for (; done + sizeof(__m128i) <= bytes; done += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(destination + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(source + done)));
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(destination + done, source + done, bytes - done);
+}
+
 void copy_with_host_threads(std::byte* destination, const std::byte* source, std::size_t bytes) {
   constexpr std::size_t piece = std::size_t{64} << 10;
   const Kokkos::RangePolicy<HostThreads> pieces(0, divide_up(bytes, piece));
   Kokkos::parallel_for("emmsp::device::stage", pieces, [=](std::size_t index) {
     const std::size_t offset = index * piece;
-    std::memcpy(destination + offset, source + offset, std::min(+piece, bytes - offset));
+    copy_past_caches(destination + offset, source + offset, std::min(+piece, bytes - offset));
   });
   HostThreads().fence();
 }

@@ -4,6 +4,9 @@ emmsp_add_tests(bench
     tiling_test.cpp transfer_test.cpp
   DEPENDS emmsp_bench emmsp_bench_kernels emmsp_bench_support emmsp_device emmsp_report)
 
+if(NOT EMMSP_BACKEND MATCHES "cuda|hip")
+  target_sources(test_bench PRIVATE staged_copy_test.cpp)
+endif()
 target_compile_definitions(test_bench PRIVATE EMMSP_BENCH_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # program_test(NAME PATTERN ARGUMENTS...) runs emmsp-bench and looks for PATTERN in what it prints.

@@ -69,9 +69,14 @@ std::vector<std::string> judge_ladder(const Climb& batch, double peak) {
               ? "That is no misuse: neighbouring windows overlap, so the cache already "
                 "holds the tile, and scratch saves no load and no arithmetic."
               : "Scratch does pay here: this device reads it faster than its cache."),
-      fmt::format("Hoisting the statistics out of the loop is {} as that, and register tiles are "
-                  "{} again. Loops as such are not to blame; what each turn loads and adds is.",
-                  step(2), step(3)),
+      fmt::format(
+          "Hoisting the statistics out of the loop makes it {}{}.", step(2),
+          seconds(1) < 1.25 * seconds(2)
+              ? ": each turn waits for its loads and for the sum before it, not for arithmetic"
+              : ""),
+      fmt::format("From there, register tiles are {}. Loops as such are not to blame: what counts "
+                  "is how many independent multiply-adds each load feeds.",
+                  step(3)),
       fmt::format("The plain kernel reaches {}% of the measured peak, and register tiles {}%. The "
                   "shipped kernel, whose answer is exact, reaches {}% and is {} as the plain one.",
                   share(0), share(3), share(4), speed_text(seconds(4), seconds(0)))};

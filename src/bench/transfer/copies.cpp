@@ -19,7 +19,7 @@ using Word = std::uint64_t;
 /// One end of a copy: a kind of memory, and the processor that fills or checks it.
 template <class MemorySpace, class Processor>
 struct End {
-  using Words = Kokkos::View<Word*, MemorySpace>;
+  using Memory = MemorySpace;
   using Loop = Kokkos::RangePolicy<Processor, Kokkos::IndexType<std::int64_t>>;
 };
 using OnDevice = End<device::Memory, device::Space>;
@@ -66,15 +66,16 @@ std::span<std::byte> bytes_of(const Words& words) {
 /// The destination is left untouched, so the first run shows what first use costs.
 template <class From, class To>
 Trial trial(Route route, std::size_t count) {
-  const typename From::Words from(
-      Kokkos::view_alloc(Kokkos::WithoutInitializing, "emmsp::bench::copy_source"), count);
-  const typename To::Words to(
-      Kokkos::view_alloc(Kokkos::WithoutInitializing, "emmsp::bench::copy_destination"), count);
+  const auto from =
+      device::page_aligned<Word, typename From::Memory>("emmsp::bench::copy_source", count);
+  const auto to =
+      device::page_aligned<Word, typename To::Memory>("emmsp::bench::copy_destination", count);
   const auto write_source = [=] { fill<typename From::Loop>(from.data(), count); };
   Trial copy{.run = [=] { Kokkos::deep_copy(device::Space(), to, from); },
              .check = [=] { return check_and_clear<typename To::Loop>(to.data(), count); },
              .check_every_run = false};
   write_source();
+  wait_for_device();
 
   if (route.way == Way::managed) {
     copy.prepare = write_source;  // That takes the pages back from the reader.

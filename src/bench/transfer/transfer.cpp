@@ -104,12 +104,9 @@ void judge_direction(const std::vector<Sweep>& sweeps, Direction direction, cons
 
 /// `ideal` is the copy that a vendor's test times, and `usual` the one that a first program makes.
 void judge_causes(const Sweep& usual, const Sweep& ideal, Findings& findings) {
-  const CopyTime& large = usual.times.back();
-  findings.verdict.push_back(
-      fmt::format("A bandwidth test repeats a large {} copy between warm buffers. A {} copy is {}, "
-                  "and its first use takes {} where later ones take {}.",
-                  ideal.way, usual.way, speed_text(1 / large.rate(), 1 / ideal.times.back().rate()),
-                  duration_text(usual.first_use), duration_text(large.seconds)));
+  findings.verdict.push_back(fmt::format(
+      "A bandwidth test repeats a large {} copy between warm buffers. A {} copy is {}.", ideal.way,
+      usual.way, speed_text(1 / usual.times.back().rate(), 1 / ideal.times.back().rate())));
   const LinkFit fit = fit_link(ideal.times);
   std::string sentence =
       fmt::format("Even a {} copy of {} takes {}", ideal.way, size_text(ideal.times.front().bytes),
@@ -118,6 +115,15 @@ void judge_causes(const Sweep& usual, const Sweep& ideal, Findings& findings) {
     sentence += ", and half the peak is reached at " + size_text(fit.half_bytes);
   }
   findings.verdict.push_back(sentence + ".");
+}
+
+void judge_first_use(const std::vector<Sweep>& sweeps, Findings& findings) {
+  const Sweep& worst = *std::max_element(sweeps.begin(), sweeps.end(), [](auto& a, auto& b) {
+    return a.first_use / a.times.back().seconds < b.first_use / b.times.back().seconds;
+  });
+  findings.verdict.push_back(fmt::format(
+      "First use matters most for '{}': {} into untouched memory, and {} after that.", worst.name(),
+      duration_text(worst.first_use), duration_text(worst.times.back().seconds)));
 }
 
 const Sweep& sweep_of(const std::vector<Sweep>& sweeps, Route route) {
@@ -168,6 +174,7 @@ Findings run_transfer(const TransferOptions& options, int repeats) {
   const Sweep& ideal = sweep_of(
       sweeps, is_gpu ? Route{Direction::up, Way::pinned} : Route{Direction::within, Way::plain});
   judge_causes(usual, ideal, findings);
+  judge_first_use(sweeps, findings);
   // Binding moves only the calling thread, so on a host the copy must be that thread's alone.
   study_variation(is_gpu ? ideal : usual, options.samples, findings);
   return findings;
