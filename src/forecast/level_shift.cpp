@@ -23,8 +23,10 @@ bool has_fresh_shift(std::span<const double> values, int period) {
   const auto history = values.first(n - fresh).last(std::min(n - fresh, std::max(8 * period, 200)));
   const auto [lowest, highest] = std::minmax_element(history.begin(), history.end());
   const double excess = std::max(*lowest - values.back(), values.back() - *highest);
-  return excess > 0.5 * (*highest - *lowest) &&
-         largest_jump(values.last(fresh + 1)) > 2 * largest_jump(history);
+  const double range = *highest - *lowest;
+  const double jump = largest_jump(values.last(fresh + 1));
+  const double usual_jump = largest_jump(history);
+  return (excess > range / 4 && jump > 2 * usual_jump) || (excess > range && jump > usual_jump);
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ class Pipeline {
         workers_(workers),
         sink_(sink),
         fitter_(jobs, workers, Fitter::Want::forecasts),
-        student_(options.levels) {}
+        student_(options.levels),
+        slice_(std::clamp(12'288 / jobs.front().recipe.horizon(), 64, 512)) {}
 
   void run(const Progress& progress) {
     std::size_t total = 0;
@@ -179,9 +180,9 @@ class Pipeline {
   const Sink& sink_;
   Fitter fitter_;
   StudentTable student_;
+  std::size_t slice_;  ///< Fits at a time. Long horizons make slow fits, and start with fewer.
   RunningRange range_;
   int next_job_ = 0;
-  std::size_t slice_ = 512;
   std::vector<FitTable> tables_;
   std::vector<Row> missing_;
   std::vector<Predicted> queue_;

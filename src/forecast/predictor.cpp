@@ -65,7 +65,11 @@ void Predictor::find_half_widths(const Job& job, int n, double guard, Predicted&
     if (!has_trials) std::fill(widths.begin(), widths.end(), 0.0);
     if (has_trials && errors_.half_widths(options_.levels[level], widths) && !may_be_luck) continue;
     if (!naive) naive.emplace(job.data, job.recipe, n);
-    if (naive->variance == 0 && !has_trials) naive->variance = out.range * out.range / n;
+    if (naive->variance == 0 && !has_trials) {
+      // The range is all there is to go by, and for want of that, the step up from dropped zeros.
+      const double range = out.range == 0 && job.data.starts_late ? job.data.values[0] : out.range;
+      naive->variance = range * range / n;
+    }
     naive->widen(student_.at(level, naive->degrees), widths);
     out.has_naive_intervals = !may_be_luck || naive->variance > 0;
   }

@@ -79,8 +79,9 @@ void require_future(const Factor& factor, int begin, int end, const Notes& notes
                           factor.name, counted(count, "future value"), rows));
 }
 
-std::vector<double> filled_factor(const Factor& factor, int begin, int end, int period,
+std::vector<double> filled_factor(const Factor& factor, const Prepared& data, int end, int period,
                                   const Notes& notes) {
+  const int begin = data.offset;
   std::vector<double> values(end - begin, std::numeric_limits<double>::quiet_NaN());
   const int known = std::min<std::ptrdiff_t>(end, std::ssize(factor.values));
   if (known > begin) std::copy_n(&factor.values[begin], known - begin, values.begin());
@@ -89,14 +90,16 @@ std::vector<double> filled_factor(const Factor& factor, int begin, int end, int 
     throw Error(Error::Kind::data,
                 fmt::format("the factor '{}' has no values: leave it out of --exog", factor.name));
   }
-  const std::size_t missing = values.size() - std::count_if(first, values.end(), is_real);
+  // The user hears of the series' own gaps already.
+  std::size_t missing = 0;
+  for (int t = 0; t < data.size(); ++t) missing += !is_real(values[t]) && !data.is_filled(t);
   if (missing > 0) {
-    // Before its first value a factor is constant, and a constant plays no part in a fit.
-    std::fill(values.begin(), first, *first);
-    repair(values, period, false);
     notes.add(Note::Kind::factors, fmt::format("filled {} of the factor '{}'",
                                                counted(missing, "missing value"), factor.name));
   }
+  // Before its first value a factor is constant, and a constant plays no part in a fit.
+  std::fill(values.begin(), first, *first);
+  repair(values, period, false);
   rescale(values);
   return values;
 }
@@ -150,6 +153,7 @@ Prepared prepare_values(const Series& series, const Recipe& recipe, bool repair_
   Prepared data;
   data.offset =
       recipe.is_automatic() ? late_start(series, extent, recipe.period(), notes) : extent.begin;
+  data.starts_late = data.offset != extent.begin;
   data.values.assign(series.values.begin() + data.offset, series.values.begin() + extent.end);
   mark_gaps(data, notes);
   const bool replace_wild = repair_outliers && recipe.is_automatic();
@@ -178,8 +182,7 @@ void prepare_factors(const Series& series, const Recipe& recipe, int future, con
   const int end = data.offset + data.size();
   for (const Factor& factor : series.factors) {
     require_future(factor, end, end + future, notes);
-    data.factors.push_back(
-        filled_factor(factor, data.offset, end + future, recipe.period(), notes));
+    data.factors.push_back(filled_factor(factor, data, end + future, recipe.period(), notes));
   }
 }
 

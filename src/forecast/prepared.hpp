@@ -34,8 +34,9 @@ struct Prepared {
   std::vector<double> values;        ///< Times `scale`.
   std::vector<std::uint8_t> filled;  ///< Empty if no value is.
   std::vector<std::vector<double>> factors;
-  int first_negative = 0;  ///< The size if there is none.
-  bool ends_wild = false;  ///< The last value was replaced.
+  int first_negative = 0;    ///< The size if there is none.
+  bool starts_late = false;  ///< Leading zeros were dropped.
+  bool ends_wild = false;    ///< The last value was replaced.
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
   [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }

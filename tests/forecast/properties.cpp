@@ -163,6 +163,9 @@ TEST_CASE("a short series that varies gets a note and an interval of some width"
   const auto band =
       emmsp::forecast(view(settled), {.model = Model::naive, .horizon = 2}).intervals[0];
   CHECK(band.lower[0] < band.upper[0]);
+  Values launched(40, 0.0);
+  launched.back() = 5;
+  CHECK(emmsp::forecast(view(launched)).intervals[0].upper[0] > 5);
 }
 
 TEST_CASE("constant and exactly periodic series are continued") {
