@@ -77,10 +77,9 @@ std::string abbreviate(Frequency frequency) {
 
 std::optional<Frequency> parse_frequency(std::string_view text) {
   int count = 1;
-  const char* const after_count =
-      std::from_chars(text.data(), text.data() + text.size(), count).ptr;
+  const auto [after_count, error] = std::from_chars(text.data(), text.data() + text.size(), count);
   std::string_view name = trim(text.substr(after_count - text.data()));
-  if (count < 1 || count > 100'000) return std::nullopt;
+  if (error == std::errc::result_out_of_range || count < 1 || count > 100'000) return std::nullopt;
   // As in pandas, capitals mean months. "m" could be either, so it is neither.
   if (name == "M" || name == "MS") name = "month";
   const std::string lower = lowercase(name);

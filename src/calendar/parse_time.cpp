@@ -1,5 +1,6 @@
 #include "calendar/parse_time.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -31,7 +32,7 @@ struct DateParts {
 
 bool take_number_part(Cursor& cursor, DateParts& parts) {
   const Digits number = cursor.take_digits(5);
-  if (number.count > 4 || cursor.peek() == ':') return false;
+  if (number.count > 4 || (number.count < 4 && cursor.peek() == ':')) return false;
   parts.add(number.count == 4 ? 'Y' : number.count == 3 ? 'o' : 'n', number.value);
   if (number.count <= 2 && is_letter(cursor.peek())) {
     if (parts.count == 1 && cursor.take('Q')) parts.letters[0] = 'q';
@@ -174,20 +175,21 @@ std::optional<Time> take_time(Cursor& cursor, DateOrder order) {
   return time;
 }
 
-/// Reads exactly "2024-01-31 13:45:00", which most large files hold, in a third of the time.
+/// Reads "2024-01-31" and "2024-01-31 13:45:00", which most large files hold, by position alone.
 std::optional<Time> parse_plain_iso(std::string_view text) {
-  if (text.size() != 19 || text[4] != '-' || text[7] != '-' ||
-      (text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':') {
+  if ((text.size() != 10 && text.size() != 19) || text[4] != '-' || text[7] != '-')
     return std::nullopt;
-  }
-  bool digits = true;
+  bool valid = true;
   const auto pair = [&](int at) {
-    digits &= is_digit(text[at]) && is_digit(text[at + 1]);
+    valid &= is_digit(text[at]) && is_digit(text[at + 1]);
     return 10 * (text[at] - '0') + (text[at + 1] - '0');
   };
   const auto day = midnight({100 * pair(0) + pair(2), pair(5), pair(8)});
+  if (!valid || !day) return std::nullopt;
+  if (text.size() == 10) return time_at(day, Precision::day);
   const int hour = pair(11), minute = pair(14), second = pair(17);
-  if (!digits || !day || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  valid &= (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':';
+  if (!valid || hour > 23 || minute > 59 || second > 59) return std::nullopt;
   return time_at(*day + hour * one_hour + minute * one_minute + second * one_second,
                  Precision::clock);
 }
@@ -201,7 +203,10 @@ std::optional<Time> parse_time(std::string_view text, DateOrder order) {
   if (!start || cursor.rest.empty()) return start;
   if (!cursor.take_range_mark()) return std::nullopt;
   if (start->precision == Precision::clock && parse_clock(cursor.rest)) return start;
-  return take_time(cursor, order) && cursor.rest.empty() ? start : std::nullopt;
+  const auto end = take_time(cursor, order);
+  const bool alike =
+      end && std::min(end->precision, Precision::day) == std::min(start->precision, Precision::day);
+  return alike && cursor.rest.empty() ? start : std::nullopt;
 }
 
 }  // namespace emmsp::calendar

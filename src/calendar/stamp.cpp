@@ -48,7 +48,7 @@ int weekday(Stamp stamp) {
 
 bool clocks_may_change(Stamp stamp) {
   const Stamp shifted = stamp + one_hour;  // Some change at 23:00 on Saturday.
-  if (time_of_day(shifted) >= 6 * one_hour || weekday(shifted) != 6) return false;
+  if (time_of_day(shifted) >= 5 * one_hour || weekday(shifted) != 6) return false;
   const int month = date_of(stamp).month;
   return (month >= 2 && month <= 4) || (month >= 9 && month <= 11);
 }

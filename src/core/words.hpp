@@ -55,9 +55,15 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// A locale that knows Unicode's letters, or null if the system has none.
+inline locale_t unicode_locale() {
+  static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  return locale;
+}
+
 /// Lowers the letters of one or two bytes, which covers the Latin, Greek and Cyrillic scripts.
 inline std::string lowercase(std::string_view text) {
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t unicode = unicode_locale();
   std::string lower(text);
   for (std::size_t i = 0; i < lower.size(); ++i) {
     if (is_letter(lower[i])) {

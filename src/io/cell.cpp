@@ -82,8 +82,11 @@ bool is_total_label(std::string_view cell) {
 }
 
 bool is_comment(std::string_view first_cell) {
-  return first_cell.starts_with('#') || first_cell.starts_with("//") ||
-         first_cell.starts_with("```") ||
+  // A spreadsheet's #DIV/0! or #NAME? is a bad value.
+  if (first_cell.starts_with('#'))
+    return first_cell.find(' ') != std::string_view::npos ||
+           first_cell.find_first_of("!?") != first_cell.size() - 1;
+  return first_cell.starts_with("//") || first_cell.starts_with("```") ||
          (first_cell.size() > 3 &&
           first_cell.find_first_not_of("-=_+|: ") == std::string_view::npos);
 }

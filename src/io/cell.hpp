@@ -1,6 +1,7 @@
 // What cells and column names look like, for the stages that detect.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -29,6 +30,9 @@ struct Row {
     return column >= 0 && column < std::ssize(kinds) ? kinds[column] : Kind::missing;
   }
   [[nodiscard]] std::vector<std::string_view> views() const { return {cells.begin(), cells.end()}; }
+  [[nodiscard]] bool has(Kind wanted) const {
+    return std::find(kinds.begin(), kinds.end(), wanted) != kinds.end();
+  }
   /// The number of cells without the empty ones at the end.
   [[nodiscard]] int width() const;
 };

@@ -46,14 +46,12 @@ bool splits_most(const Sample& sample) {
 
 /// Whether a row of names stands right above a row with numbers that is just as wide.
 bool has_header(const Sample& sample) {
-  const auto has_number = [](const Row& row) {
-    return std::find(row.kinds.begin(), row.kinds.end(), Kind::number) != row.kinds.end();
-  };
   return sample.rows.end() !=
          std::adjacent_find(
              sample.rows.begin(), sample.rows.end(), [&](const Row& above, const Row& below) {
                return above.cells.size() > 1 && above.cells.size() == below.cells.size() &&
-                      !has_digit(above.cell(0)) && !has_number(above) && has_number(below);
+                      !has_digit(above.cell(0)) && !above.has(Kind::number) &&
+                      below.has(Kind::number);
              });
 }
 
@@ -74,9 +72,11 @@ Split best_split(Dialect dialect, const Settings& settings, const Sample& lines)
     try {
       Sample sample = take_sample(dialect, settings, dialect_rows);
       if (!splits_most(sample)) continue;
-      // Spaces also split dates and text, so a header in another separator outweighs them.
-      if (separator == ' ' && has_header(best.sample) && !has_header(sample)) continue;
       const double score = readable_bytes(sample, false);
+      // Spaces also split titles, dates and text, so they have to win clearly.
+      if (separator == ' ' &&
+          (score < 1.25 * best.score || (has_header(best.sample) && !has_header(sample))))
+        continue;
       if (score > best.score || best.separator == no_separator)
         best = {separator, std::move(sample), score};
     } catch (const Error&) {
@@ -100,7 +100,9 @@ bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const
   const auto same_width = [&](const Row& row) {
     return row.cells.size() == first->cells.size() || row.kind(0) != Kind::number;
   };
-  if (first->cells.size() < 2 || !std::all_of(first, rows.end(), same_width)) return false;
+  if (first->cells.size() < 2 || first->has(Kind::text) ||
+      !std::all_of(first, rows.end(), same_width))
+    return false;
   if (split.separator == ',' && settings.decimal == ',') return false;
   if (first != rows.begin()) return (first - 1)->cells.size() == first->cells.size();  // A header.
 

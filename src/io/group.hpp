@@ -62,6 +62,7 @@ struct GridRules {
   std::optional<calendar::Frequency> given;  ///< By --freq.
   std::optional<calendar::Frequency> usual;  ///< In the sample, for series too short to tell.
   std::optional<Cutoff> cutoff;
+  bool averages_any_repeats = false;  ///< By --id none.
   std::size_t value_columns = 1;
   std::vector<std::string> factor_names;
   std::function<std::string()> id_flags;  ///< What might tell apart rows with the same time.

@@ -11,7 +11,7 @@
 namespace emmsp::io {
 namespace {
 
-constexpr std::ptrdiff_t most_header_rows = 16;
+constexpr int most_header_rows = 16;
 
 /// The names that the user gave, which the header must hold.
 std::set<std::string> wanted_names(const ReadOptions& options) {
@@ -75,8 +75,9 @@ const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds
   const std::set<std::string> wanted = wanted_names(settings.options);
   const Row* best = nullptr;
   double best_score = -std::numeric_limits<double>::infinity();
-  for (auto row = above.rbegin(); row != above.rend() && row - above.rbegin() < most_header_rows;
-       ++row) {
+  int rows_of_text = 0;
+  for (auto row = above.rbegin(); row != above.rend() && rows_of_text < most_header_rows; ++row) {
+    rows_of_text += row->has(Kind::number) ? 0 : 1;
     // A blank line parts a header from the metadata above it.
     if (best != nullptr && (row->width() == 0 || row->line + 1 < (row - 1)->line) &&
         best_score >= 1)

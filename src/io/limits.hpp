@@ -21,4 +21,7 @@ inline constexpr std::int64_t points_per_row = 100;
 /// ...or this many, whichever is more.
 inline constexpr std::int64_t free_points = 10'000;
 
+/// Missing points that a whole file may imply without spelling them out, by gaps or short rows.
+inline constexpr std::size_t implied_points = 50'000'000;
+
 }  // namespace emmsp::limits

@@ -6,6 +6,7 @@
 #include "emmsp/error.hpp"
 #include "io/dialect.hpp"
 #include "io/facts.hpp"
+#include "io/length.hpp"
 #include "io/scan.hpp"
 #include "io/series.hpp"
 #include "io/source.hpp"
@@ -54,13 +55,17 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
   const std::size_t per_group = scan.value_names.size();
   data.series.reserve(per_group * std::count_if(scan.groups.begin(), scan.groups.end(),
                                                 [](const Group& group) { return group.wanted; }));
+  std::size_t implied_points = 0;
   for (std::size_t index = 0; index < scan.groups.size(); ++index) {
     Group group =
         std::move(scan.groups[index]);  // Its rows are released as soon as they are placed.
     if (!group.wanted) continue;
     if (group.error.empty()) sort_rows(group, scan.rules);
     for (std::size_t slot = 0; slot < per_group; ++slot) {
-      if (wanted(index * per_group + slot)) data.series.push_back(finish_series(scan, group, slot));
+      if (!wanted(index * per_group + slot)) continue;
+      const Series& series = data.series.emplace_back(finish_series(scan, group, slot));
+      implied_points += std::max(series.values.size(), group.rows) - group.rows;
+      check_implied_points(implied_points, data.name);
     }
   }
   if (scan.groups.size() * per_group == 1 && !data.series.empty() &&

@@ -10,7 +10,9 @@
 #include "core/words.hpp"
 #include "io/columns.hpp"
 #include "io/facts.hpp"
+#include "io/length.hpp"
 #include "io/limits.hpp"
+#include "io/lookalikes.hpp"
 #include "io/message.hpp"
 #include "io/number.hpp"
 #include "io/stray_rows.hpp"
@@ -36,28 +38,14 @@ std::optional<double> read_truth(std::string_view cell) {
   return std::nullopt;
 }
 
-[[noreturn]] void refuse_length(const Table& table, std::size_t line) {
-  refuse(table.file(), line,
-         fmt::format("a series has more rows than the limit of {}; keep only the latest",
-                     limits::points));
-}
-
-/// Counts a huge file's lines, which is far quicker than reading up to the limit.
-void check_length(const Table& table) {
-  const std::size_t sampled = table.rows.back().line - table.first_line + 1;
-  std::size_t bytes = 0;
-  for (const Row& row : table.rows) {
-    for (const std::string& cell : row.cells) bytes += cell.size() + 1;
-  }
-  if (sampled > table.rows.size() + 100 ||
-      table.dialect.source->size() / bytes * table.rows.size() < limits::points / 2)
-    return;
-  Text text(*table.dialect.source, table.dialect.encoding);
-  std::size_t lines = 0;
-  for (std::string piece; text.read(piece); piece.clear()) {
-    lines += std::count(piece.begin(), piece.end(), '\n');
-    if (lines >= limits::points + table.first_line) refuse_length(table, 0);
-  }
+/// In a lone column an empty cell is a blank line, unless the whole file is double-spaced.
+bool blank_lines_are_cells(const Table& table) {
+  const auto adjoin = [](const Row& above, const Row& below) {
+    return above.line + 1 == below.line;
+  };
+  return table.width() == 1 &&
+         (table.rows.size() < 3 ||
+          std::adjacent_find(table.rows.begin(), table.rows.end(), adjoin) != table.rows.end());
 }
 
 class Scanner {
@@ -72,9 +60,7 @@ class Scanner {
         values_(table, settings, tracked_),
         strays_(table),
         has_time_(columns.time.main >= 0),
-        // In a lone column an empty cell is a blank line, unless the whole file is double-spaced.
-        blank_is_gap_(table.width() == 1 &&
-                      3 * table.rows.size() > 2 * (table.rows.back().line - table.first_line)) {}
+        blank_is_gap_(blank_lines_are_cells(table)) {}
 
   void run() {
     Records records(table_.dialect, table_.first_line);
@@ -139,8 +125,18 @@ class Scanner {
       group.wanted |= group.tracks[slot].wanted;
     }
     if (!group.wanted) group.tracks = {};
+    if (group.wanted && columns_.ids.empty()) reserve_rows(group);
     if (id_ == no_id) spoil(group, line, "the id is empty; fill it in on every row");
     return group;
+  }
+
+  /// Growing by doubling would copy a long series, and touch twice its memory.
+  void reserve_rows(Group& group) const {
+    constexpr std::size_t most_cells = 50'000'000;
+    const std::size_t rows =
+        std::min(estimate_rows(table_) * 9 / 8, most_cells / (group.tracks.size() + 2));
+    if (has_time_) group.stamps.reserve(rows), group.lines.reserve(rows);
+    for (Track& track : group.tracks) track.values.reserve(track.wanted ? rows : 0);
   }
 
   /// Decides about a row whose time cannot be read: true if it is no data at all.
@@ -197,6 +193,8 @@ class Scanner {
                         : cutoff->excludes(static_cast<calendar::Stamp>(group.rows), {}));
     if (past_cutoff && columns_.factors.empty()) return;
     if (std::ssize(cells) > table_.width()) check_extra_cells(group, cells, line);
+    if (cells.size() < tracked_.size())
+      check_implied_points(absent_cells_ += tracked_.size() - cells.size(), table_.file());
     if (time && !group.add_time(*time, line)) {
       spoil(group, line,
             fmt::format(
@@ -246,6 +244,7 @@ class Scanner {
   bool has_time_;
   bool blank_is_gap_;
   std::size_t blank_rows_ = 0;  ///< Gaps, if more data follows.
+  std::size_t absent_cells_ = 0;
   std::string id_;
   std::unordered_map<std::string, std::size_t> group_of_id_;
   std::size_t last_group_ = 0;
@@ -277,8 +276,9 @@ Scan scan_columns(const Dialect& dialect, const Settings& settings, const Wanted
     return flags.empty() ? flags = suggest_id_flags(*table, columns) : flags;
   };
   set_time_rules(sampled_times(*table, columns.time), columns.time.order, settings, scan);
-  if (columns.ids.empty()) check_length(*table);
+  if (columns.ids.empty()) check_length(*table, columns.values.size());
   Scanner(*table, columns, settings, wanted, scan).run();
+  if (const auto warning = lookalike_warning(scan.groups)) scan.notes.push_back(*warning);
   describe_columns(*table, columns, scan);
   return scan;
 }

@@ -76,13 +76,13 @@ std::vector<int> place_rows(const Group& group, Extent extent, Spacing& spacing,
   grid.origin = grid.at(index_of(first));
   const std::int64_t last_future = index_of(extent.end - 1) + limits::horizon;
   std::vector<int> points;
+  std::int64_t point = 0;
   points.reserve(group.stamps.size() - extent.first);
   for (std::size_t row = extent.first; row < (with_future ? group.stamps.size() : extent.end);
        ++row) {
-    const std::int64_t point = index_of(row);
+    const std::int64_t previous = std::exchange(point, index_of(row));
     // One stray date among the future rows must not cost memory either.
-    if (row >= extent.end &&
-        (point > last_future || point > points.back() + limits::free_points / 10))
+    if (row >= extent.end && (point > last_future || point > previous + limits::free_points / 10))
       break;
     points.push_back(weekdays_only && calendar::is_weekend(group.stamps[row]) && row != first
                          ? -1
@@ -181,6 +181,10 @@ void make_series(Group& group, std::size_t slot, const GridRules& rules, Series&
     note_gaps(nullptr, false, series);
   } else {
     place_on_grid(group, track, extent, rules, series);
+  }
+  if (extent.first > 0) {
+    series.notes.push_back(
+        fmt::format("dropped {} with no value at the start", count_of(extent.first, "row")));
   }
   // With factors, such rows are how a file gives their future.
   if (dropped > 0 && rules.factor_names.empty()) {

@@ -100,7 +100,7 @@ class SpacingJudge {
   }
 
   void check_repeats() const {
-    if (distinct_.empty()) return;
+    if (distinct_.empty() || rules_.averages_any_repeats) return;
     const Stamps all = rows_.stamps;
     std::size_t repeats = 0, first = 0;
     for (std::size_t i = 1; i < all.size(); ++i) {
@@ -110,11 +110,12 @@ class SpacingJudge {
       if (!clock_change && repeats++ == 0) first = i;
     }
     if (repeats <= all.size() / 10 || (repeats <= 2 && 3 * repeats < all.size())) return;
-    refuse(rules_.file, rows_.lines[first],
-           fmt::format("{} is also on line {}, and {} of {} rows repeat a time, so the file seems "
-                       "to hold several series; add {}",
-                       text(all[first]), rows_.lines[first - 1], all.size() - distinct_.size(),
-                       all.size(), rules_.id_flags()));
+    refuse(
+        rules_.file, rows_.lines[first],
+        fmt::format("{} is also on line {}, and {} of {} rows repeat a time, which suggests "
+                    "several series; to average them add --id none, or to tell them apart add {}",
+                    text(all[first]), rows_.lines[first - 1], all.size() - distinct_.size(),
+                    all.size(), rules_.id_flags()));
   }
 
   /// Refuses before the grid takes any memory.
@@ -133,7 +134,7 @@ class SpacingJudge {
     if (!too_large && (rules_.given || !rules_.has_stamps)) return;
 
     const bool lone =
-        std::min(after, rows - after) <= 2 && hole > 100 &&
+        std::min(after, rows - after) <= 2 && hole > 100 * ((points - hole) / rows) &&
         (hole > rows || stamps_[after] - stamps_[after - 1] > 300 * calendar::one_day);
     const std::string step = calendar::abbreviate(grid.frequency);
     if (lone || (too_large && 2 * hole > points)) {

@@ -24,12 +24,9 @@ bool repeats_header(const Table& table, Cells cells) {
 
 bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line) {
   const std::string_view first = cell_at(cells, 0);
-  // A spreadsheet's #DIV/0! is a bad value, not a comment.
-  const bool is_sheet_error =
-      first.starts_with('#') && (first.ends_with('!') || first.ends_with('?'));
   if (repeats_header(table_, cells)) {
     headers_.add(line);
-  } else if (is_comment(first) && !is_sheet_error) {
+  } else if (is_comment(first)) {
     comments_.add(line);
   } else if (is_total_label(label) ||
              (label.empty() && std::any_of(cells.begin(), cells.end(), is_total_label))) {

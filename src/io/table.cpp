@@ -19,9 +19,7 @@ namespace {
 constexpr std::size_t table_rows = 2000;
 
 bool holds_data(const Row& row) {
-  return !is_comment(row.cell(0)) && std::any_of(row.kinds.begin(), row.kinds.end(), [](Kind kind) {
-    return kind == Kind::number || kind == Kind::time;
-  });
+  return !is_comment(row.cell(0)) && (row.has(Kind::number) || row.has(Kind::time));
 }
 
 /// What the data's rows look like, which tells them from the rows around them.
@@ -67,7 +65,8 @@ class Shape {
   [[nodiscard]] bool is_odd_data(const Row& row) const {
     const std::string_view key = row.cell(key_);
     if (has_dates()) return starts_with_digit(key);
-    return !is_unit(key) && !is_comment(key) && (has_digit(key) || count(row, Kind::text) == 0);
+    return !is_unit(key) && !is_comment(key) &&
+           (has_digit(key) || count(row, Kind::text) == 0 || kinds_.size() == 1);
   }
 
  private:
@@ -180,6 +179,9 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   const Row* const header = choose_header(std::span(rows).first(above), shape.kinds(), settings);
   const std::size_t below_header = header != nullptr ? header - rows.data() + 1 : above;
   while (first > below_header && shape.is_odd_data(rows[first - 1])) --first;
+  // Metadata has text in some row; rows that all hold numbers are data with bad dates.
+  const auto has_number = [&](const Row& row) { return shape.count(row, Kind::number) > 0; };
+  if (std::all_of(&rows[below_header], &rows[first], has_number)) first = below_header;
 
   Table table;
   table.dialect = dialect;

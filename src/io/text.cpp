@@ -1,53 +1,15 @@
 #include "io/text.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdint>
 #include <utility>
 
 #include "core/words.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
-
-/// iconv, with its pointers and errno out of sight.
-class Text::Converter {
- public:
-  Converter(const char* to, const std::string& from) : handle_(iconv_open(to, from.c_str())) {
-    if (reinterpret_cast<std::intptr_t>(handle_) == -1) {
-      throw Error(Error::Kind::usage,
-                  fmt::format("--encoding {} is unknown; `iconv -l` lists the names", cite(from)));
-    }
-  }
-  Converter(const Converter&) = delete;
-  Converter& operator=(const Converter&) = delete;
-  ~Converter() { iconv_close(handle_); }
-
-  struct Result {
-    std::size_t used = 0;  ///< Less than all without `invalid` means that a character is cut.
-    bool invalid = false;
-  };
-
-  Result convert(std::string& in, std::string& out) {
-    const std::size_t before = out.size();
-    out.resize(before + 4 * in.size());
-    char* from = in.data();
-    char* to = out.data() + before;
-    std::size_t in_left = in.size(), out_left = 4 * in.size();
-    const bool stopped =
-        iconv(handle_, &from, &in_left, &to, &out_left) == static_cast<std::size_t>(-1);
-    const bool invalid = stopped && errno != EINVAL;
-    out.resize(out.size() - out_left);
-    return {in.size() - in_left, invalid};
-  }
-
- private:
-  iconv_t handle_;
-};
 
 namespace {
 
@@ -119,8 +81,6 @@ Text::Text(Source& source, const std::string& encoding) : bytes_(source), encodi
   if (is_one_of(lowercase(encoding), "utf-8 utf8 utf-8-sig")) encoding_ = "UTF-8";
   if (!encoding_.empty()) choose_encoding();
 }
-
-Text::~Text() = default;
 
 void Text::fill() {
   const std::size_t kept = raw_.size();

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "io/bytes.hpp"
+#include "io/converter.hpp"
 
 namespace emmsp::io {
 
@@ -13,7 +14,6 @@ class Text {
  public:
   /// An empty `encoding` is detected: from the first bytes, else from the first that are not ASCII.
   Text(Source& source, const std::string& encoding);
-  ~Text();
 
   /// Appends the next piece. False at the end, or if is_broken().
   bool read(std::string& out);
@@ -30,8 +30,6 @@ class Text {
   [[nodiscard]] bool is_packed() const { return bytes_.is_packed(); }
 
  private:
-  class Converter;
-
   void fill();
   void choose_encoding();
   void decode(std::string& out);

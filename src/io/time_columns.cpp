@@ -41,7 +41,7 @@ TimeColumns numeric_time(const Table& table, int column, bool named) {
   time.main = column;
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::nth_element(values.begin(), middle, values.end());
-  const double size = *middle;
+  const double size = std::abs(*middle);
   if (holds_compact_dates(table, column) && (plausible || (size > 1e7 && values.size() > 2))) {
     time.coding = Coding::text;
   } else if (plausible && size >= 1e8 && size < 5e18) {

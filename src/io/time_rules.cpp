@@ -85,6 +85,7 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   const std::string& cutoff = settings.options.cutoff;
   rules.has_stamps = !times.empty();
   rules.given = settings.frequency;
+  rules.averages_any_repeats = settings.options.id == "none";
   if (times.empty()) {
     if (rules.given && rules.given->unit != Frequency::Unit::none) {
       refuse(rules.file, 0,

@@ -1,0 +1,34 @@
+// iconv, with its pointers and errno out of sight.
+#pragma once
+
+#include <iconv.h>
+
+#include <cstddef>
+#include <string>
+
+namespace emmsp::io {
+
+class Converter {
+ public:
+  /// Throws a usage error for an unknown encoding.
+  Converter(const char* to, const std::string& from);
+  Converter(const Converter&) = delete;
+  Converter& operator=(const Converter&) = delete;
+  ~Converter() { iconv_close(handle_); }
+
+  struct Result {
+    std::size_t used = 0;  ///< Less than all without `invalid` means that a character is cut.
+    bool invalid = false;
+  };
+
+  /// Appends as much of `in` as it can to `out`.
+  Result convert(std::string& in, std::string& out);
+
+ private:
+  iconv_t handle_;
+};
+
+/// UTF-8 text in plain ASCII letters if it has such a spelling, else as it is.
+std::string without_accents(std::string text);
+
+}  // namespace emmsp::io

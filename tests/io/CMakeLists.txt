@@ -1,0 +1,27 @@
+find_package(Iconv REQUIRED)
+find_package(ZLIB REQUIRED)
+
+emmsp_add_tests(io
+  SOURCES exports_test.cpp fuzz_test.cpp fuzzer.cpp grid_test.cpp limits_test.cpp many_test.cpp
+          numbers_test.cpp round_trip_test.cpp table_test.cpp text_test.cpp
+  DEPENDS emmsp_io fmt::fmt Iconv::Iconv ZLIB::ZLIB)
+
+option(EMMSP_BUILD_FUZZER "Build fuzz_reader with libFuzzer, ASan and UBSan (needs Clang)" OFF)
+if(EMMSP_BUILD_FUZZER)
+  if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    message(FATAL_ERROR "EMMSP_BUILD_FUZZER needs Clang: add -DCMAKE_CXX_COMPILER=clang++")
+  endif()
+  # The reader is compiled again with the sanitizers, which the other programs must not get.
+  add_executable(fuzz_reader fuzzer.cpp)
+  foreach(module calendar io)
+    get_target_property(sources emmsp_${module} SOURCES)
+    list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/${module}/)
+    target_sources(fuzz_reader PRIVATE ${sources})
+  endforeach()
+  find_package(date REQUIRED)
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(fuzz_reader PRIVATE ${sanitizers} -O1 -gline-tables-only)
+  target_compile_definitions(fuzz_reader PRIVATE _GLIBCXX_ASSERTIONS)
+  target_link_options(fuzz_reader PRIVATE ${sanitizers})
+  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date fmt::fmt Iconv::Iconv ZLIB::ZLIB)
+endif()

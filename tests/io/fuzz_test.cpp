@@ -1,0 +1,43 @@
+// Runs the fuzzer's checks without libFuzzer: on what it once found, and on seeded damage.
+#include <random>
+
+#include "io/reading.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size);
+
+namespace emmsp::test {
+namespace {
+
+/// `flags` is the fuzzer's first byte.
+void check_promises(int flags, const std::string& file) {
+  const std::string input = static_cast<char>(flags) + file;
+  CAPTURE(flags, file);
+  REQUIRE_NOTHROW(
+      LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(input.data()), input.size()));
+}
+
+}  // namespace
+
+TEST_CASE("damaged files are read or refused") {
+  const std::vector<std::string> files{
+      "ds,y,x\n" + rows("%FT%R+01:00,{0}.5,{1}", 9),
+      "Title\nDate;Hour;Load\n" + rows("%d.%m.%Y;{1};1.00{0},5", 9) + "Total;;9\n",
+      "unique_id,ds,y\n" + rows("a,%F,{0}%nb,%b %Y,\"{0}\"", 5, 31 * day),
+      "Year Mo Dy Hr T\n" + rows("%Y %m %d %H {0}", 9, day),
+      "id,2020,2021,2022\na,1,2,3\nb,,5\n",
+      rows("{2},{0}", 9, 7 * day),
+      "y\n1\n\n3\nNA\n5\n"};
+  const std::string letters = "0123456789,;.-:/ \t\n\"#eTZ";
+  std::mt19937 random(3);
+  for (int i = 0; i < 5000; ++i) {
+    std::string file = files[i % files.size()];
+    for (unsigned edits = 1 + random() % 4; edits > 0 && !file.empty(); --edits) {
+      const std::size_t at = random() % file.size(),
+                        removed = random() % 8 == 0 ? random() % 40 : random() % 2;
+      file.replace(at, removed, random() % 2, letters[random() % letters.size()]);
+    }
+    check_promises(static_cast<int>(random() % 2 * (random() % 256)), file);
+  }
+}
+
+}  // namespace emmsp::test

@@ -1,0 +1,122 @@
+// The libFuzzer target: whatever the bytes, the reader gives an Error or keeps its promises.
+// The first byte chooses the flags, and the rest is the file. docs/input.md says how to run it.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "emmsp/error.hpp"
+#include "io/read.hpp"
+
+namespace {
+
+emmsp::io::ReadOptions options_for(std::uint8_t choice) {
+  emmsp::io::ReadOptions options;
+  switch (choice % 16) {
+    case 1:
+      options.values = {"all"};
+      break;
+    case 2:
+      options.layout = "rows";
+      break;
+    case 3:
+      options.id = "1";
+      break;
+    case 4:
+      options.exog = {"3"};
+      break;
+    case 5:
+      options.time = "1,2";
+      break;
+    case 6:
+      options.time = "1,2,3,4";
+      break;
+    case 7:
+      options.values = {"2"};
+      break;
+    case 8:
+      options.sep = "space";
+      break;
+    case 9:
+      options.encoding = "UTF-16";
+      break;
+    case 10:
+      options.decimal = ",";
+      break;
+    case 11:
+      options.na = {"-1", "x"};
+      break;
+    default:
+      break;
+  }
+  switch (choice / 16) {
+    case 1:
+      options.freq = "h";
+      break;
+    case 2:
+      options.freq = "B";
+      break;
+    case 3:
+      options.freq = "W";
+      break;
+    case 4:
+      options.freq = "Q";
+      break;
+    case 5:
+      options.freq = "none";
+      break;
+    case 6:
+      options.freq = "D";
+      break;
+    case 7:
+      options.cutoff = "2024-01-02";
+      break;
+    case 8:
+      options.cutoff = "3";
+      break;
+    case 9:
+      options.date_order = "mdy";
+      break;
+    default:
+      break;
+  }
+  return options;
+}
+
+void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+void check_series(const emmsp::io::Series& series, std::size_t factors) {
+  const std::vector<double>& values = series.values;
+  promise(!series.id.empty(), "a series has an id");
+  promise(values.empty() != series.error.empty(), "a series has values or an error");
+  if (values.empty()) return;
+  promise(!std::isnan(values.front()) && !std::isnan(values.back()), "the ends are real");
+  promise(std::none_of(values.begin(), values.end(), [](double v) { return std::isinf(v); }),
+          "values are finite");
+  promise(series.factors.size() == factors, "all factors are there");
+  for (const std::vector<double>& factor : series.factors) {
+    promise(factor.size() >= values.size() && factor.size() == series.factors[0].size(),
+            "factors cover the values");
+  }
+  promise(series.timeline.format(0) != series.timeline.format(1), "time advances");
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  if (size == 0) return 0;
+  try {
+    const auto data =
+        emmsp::io::read_bytes("fuzz", {bytes + 1, bytes + size}, options_for(bytes[0]));
+    promise(!data.series.empty(), "a file has a series");
+    for (const emmsp::io::Series& series : data.series)
+      check_series(series, data.factor_names.size());
+  } catch (const emmsp::Error&) {
+    // Refusing is always allowed.
+  }
+  return 0;
+}

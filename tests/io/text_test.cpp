@@ -1,0 +1,88 @@
+// The stages from bytes to records.
+#include "io/reading.hpp"
+#include "io/records.hpp"
+
+namespace emmsp::test {
+namespace {
+
+/// Each record as "line:cell|cell".
+std::string records_of(const std::string& text, char separator = ',') {
+  io::Source source("in.csv", text);
+  io::Records records({&source, "", separator});
+  std::string all;
+  while (records.next()) {
+    all += fmt::format("{}:", records.line());
+    for (const std::string_view cell : records.cells()) all.append(cell).append("|");
+    all += ' ';
+  }
+  return all;
+}
+
+}  // namespace
+
+TEST_CASE("records follow quotes and any line end") {
+  CHECK(records_of("a,b\r\nc,d\re,\n\nf\r\r\ng") == "1:a|b| 2:c|d| 3:e|| 4: 5:f| 6:g| ");
+  CHECK(records_of("\"a,\"\"b\"\"\", \"c\nd\" ,5\" pipe\nx") == "1:a,\"b\"|c\nd|5\" pipe| 3:x| ");
+  CHECK(records_of(" a \t b  \"c d\"\n", ' ') == "1:a|b|c d| ");
+  CHECK(records_of("\t a\t\tb\n", '\t') == "1:|a||b| ");
+  check_has(refusal("y\n1\n\"2\n3\n"), {"line 3", "never closes"});
+}
+
+TEST_CASE("records do not depend on where a piece of the file ends") {
+  for (std::size_t pad = 65'520; pad < 65'540; ++pad) {
+    const std::string filler(pad, 'x');
+    REQUIRE(records_of(filler + "\r\n\"é\"\"\",€\r\n1") == "1:" + filler + "| 2:é\"|€| 3:1| ");
+  }
+}
+
+TEST_CASE("every encoding gives the same series") {
+  const std::string russian = "Дата;Цена\n01.01.2024;1 239,5\n02.01.2024;1\u00a0240\n";
+  const std::string expected = "Цена: 1239.5 1240 > 2024-01-03";
+  for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
+    CHECK(outcome(encode(russian, encoding), "value=цена") == expected);
+    CHECK(outcome(encode("\ufeff" + russian, encoding), "value=Цена") == expected);
+  }
+  CHECK(outcome(encode(russian, "WINDOWS-1251"), "value=Цена") == expected);
+  CHECK(outcome(encode(russian, "KOI8-R"), "encoding=koi8-r") == expected);
+  CHECK(outcome(encode("Größe °C\n5 €\n6 €\n", "WINDOWS-1252")) == "Größe °C: 5 6 > 3");
+  check_has(notes_on(encode(russian, "WINDOWS-1251")), {"Windows-1251", "--encoding"});
+}
+
+TEST_CASE("a code page may first show far into a file") {
+  const std::string text = "id,y\n" + rows("a,{0}", 30'000) + "Москва,1\n";
+  CHECK(load(encode(text, "WINDOWS-1251")).series.at(1).id == "Москва");
+  check_has(refusal("\ufeffy\n" + rows("{0}", 30'000) + "\xff\n"),
+            {"line 30002", "UTF-8", "--encoding"});
+}
+
+TEST_CASE("gzip is unpacked, and damage is named") {
+  CHECK(outcome(gzip("y\n1\n2\n") + gzip("3\n")) == "y: 1 2 3 > 4");
+  const std::string packed = gzip(rows("%F %T,{0}", 500));
+  check_has(refusal(packed.substr(0, packed.size() - 6)), {"cut short"});
+}
+
+TEST_CASE("files that are no table are named") {
+  check_has(refusal(""), {"in.csv", "empty"});
+  check_has(refusal("PK\x03\x04...."), {"Excel", "CSV"});
+  check_has(refusal(std::string(5000, '\0')), {"not a text file"});
+  check_has(refusal("[{\"y\": 1}]"), {"JSON"});
+  check_has(refusal("ds,y\n"), {"no rows"});
+  CHECK_THROWS_AS(io::read("/no/such/file.csv"), Error);
+}
+
+TEST_CASE("a pipe is read whole, past what is kept in memory") {
+  const Sandbox box;
+  // The last row settles the decimal mark, so the pipe's text is needed twice.
+  const std::string path = box.path("in.csv");
+  std::string text = "note;y\n";
+  for (int i = 0; i < 50'000; ++i) text += std::string(200, 'x') + ";1.250\n";
+  box.write("in.csv", text + "x;0,5\n");
+  std::FILE* const pipe = popen(("cat '" + path + "'").c_str(), "r");
+  const io::Data data = io::read(fmt::format("/dev/fd/{}", fileno(pipe)));
+  pclose(pipe);
+  REQUIRE(data.series.at(0).values.size() == 50'001);
+  CHECK(data.series[0].values.front() == 1250);
+  CHECK(data.series[0].values.back() == 0.5);
+}
+
+}  // namespace emmsp::test
