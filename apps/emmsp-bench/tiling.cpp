@@ -13,7 +13,7 @@ void add_tiling(Program& program) {
       {"emmsp-bench tiling --report tiling.html", "emmsp-bench tiling --points 1e6 --queries 100"},
       [options](int repeats) { return bench::run_tiling(*options, repeats); });
   command.add_option("--points", options->points, "Series lengths [18000,100000,1000000]")
-      ->type_name("N,...")
+      ->type_name("N")
       ->delimiter(',')
       ->transform(whole_number(bench::least_tiling_points, bench::most_tiling_points));
   command.add_option("--queries", options->queries, "Queries in a batch [32; 365 on a GPU]")

@@ -12,7 +12,7 @@ namespace emmsp::bench {
 
 template <class T>
 device::Array<T> to_device(const std::string& label, const std::vector<T>& values) {
-  const auto array = device::uninitialized<T>(label, values.size());
+  auto array = device::uninitialized<T>(label, values.size());
   device::upload(array.data(), std::span(values));
   return array;
 }

@@ -32,7 +32,7 @@ LinkFit fit_link(std::span<const CopyTime> times) {
     products += (time.bytes - smallest.bytes) * (time.seconds - smallest.seconds);
   }
   const double peak = products > 0 ? squares / products : times.back().rate();
-  // A CPU copies small sizes within its caches, faster than the peak that large ones show.
+  // Never negative, though a CPU copies small sizes within its caches, faster than the peak.
   const double latency = std::max(0.0, smallest.seconds - smallest.bytes / peak);
   return {latency, peak, size_reaching(times, peak / 2)};
 }

@@ -109,9 +109,11 @@ void judge_causes(const Sweep& usual, const Sweep& ideal, Findings& findings) {
       usual.way, speed_text(1 / usual.times.back().rate(), 1 / ideal.times.back().rate())));
   const LinkFit fit = fit_link(ideal.times);
   std::string sentence =
-      fmt::format("Even a {} copy of {} takes {}", ideal.way, size_text(ideal.times.front().bytes),
+      fmt::format("A {} copy of {} takes {}", ideal.way, size_text(ideal.times.front().bytes),
                   duration_text(ideal.times.front().seconds));
-  if (!std::isnan(fit.half_bytes)) {
+  if (fit.half_bytes == ideal.times.front().bytes) {
+    sentence += ", which is already over half the peak";
+  } else if (!std::isnan(fit.half_bytes)) {
     sentence += ", and half the peak is reached at " + size_text(fit.half_bytes);
   }
   findings.verdict.push_back(sentence + ".");
