@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <vector>
 
 #include "bench/dispatch/access.hpp"
 #include "bench/dispatch/loops.hpp"
@@ -145,17 +144,27 @@ std::optional<double> break_even(std::span<const double> sizes, std::span<const 
 }
 
 std::string judge_placement(std::span<const Placement> placements) {
-  std::map<int, std::set<int>> cores_of_thread;
-  bool reused = true;
+  struct Thread {
+    Placement first;
+    bool moved = false;
+  };
+  std::vector<Thread> threads;
   for (const Placement& at : placements) {
-    if (at.launch > 0 && !cores_of_thread.contains(at.thread)) reused = false;
-    cores_of_thread[at.thread].insert(at.core);
+    const auto known = std::find_if(threads.begin(), threads.end(), [&](const Thread& thread) {
+      return thread.first.thread == at.thread;
+    });
+    if (known == threads.end()) {
+      threads.push_back({at});
+    } else if (known->first.core != at.core) {
+      known->moved = true;
+    }
   }
-  const auto moved = std::count_if(cores_of_thread.begin(), cores_of_thread.end(),
-                                   [](const auto& thread) { return thread.second.size() > 1; });
+  const bool reused = threads.back().first.launch == 0;
+  const auto moved = std::count_if(threads.begin(), threads.end(),
+                                   [](const Thread& thread) { return thread.moved; });
   return fmt::format(
-      "On the host, {} teams ran on {} system thread{}, {}. {}", placements.size(),
-      cores_of_thread.size(), cores_of_thread.size() == 1 ? "" : "s",
+      "On the host, {} teams ran on {} system thread{}, {}. {}", placements.size(), threads.size(),
+      threads.size() == 1 ? "" : "s",
       reused ? "reused from team to team and from launch to launch"
              : "and later launches started new ones",
       moved == 0 ? "None changed core."

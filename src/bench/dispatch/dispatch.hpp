@@ -24,6 +24,7 @@ std::optional<double> break_even(std::span<const double> sizes, std::span<const 
                                  std::span<const double> launched);
 
 /// Says whether threads were reused, and whether they stayed on their cores.
+/// Takes at least one placement, in order of launch.
 std::string judge_placement(std::span<const Placement> placements);
 
 }  // namespace emmsp::bench
