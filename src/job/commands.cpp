@@ -37,6 +37,14 @@ void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forec
   }
 }
 
+// Bounds the memory that results hold while they wait to be written, and still fills a GPU.
+std::size_t series_per_call(const Options& options) {
+  constexpr std::size_t most_series = 16'384;
+  constexpr std::size_t most_numbers = 4'000'000;
+  const std::size_t numbers = std::max(options.horizon, 1) * (1 + 2 * options.levels.size());
+  return std::clamp<std::size_t>(most_numbers / numbers, 1, most_series);
+}
+
 // The file's ending decides, so that JSON scores can go with CSV predictions.
 Format prediction_format(const BacktestCommand& command) {
   if (command.predictions.ends_with(".csv")) return Format::csv;
@@ -64,13 +72,24 @@ std::string describe_periods(const Dataset& dataset) {
 std::size_t run_forecast(const Command& command) {
   Run run("forecast", command);
   const Options& options = command.settings.options;
-  const std::vector<Forecast> forecasts = forecast(run.dataset().series(), run.options());
-  run.review(forecasts);
-  if (run.page) run.page->write(forecast_page(run.dataset(), options, forecasts));
-  if (run.output->is_terminal() && command.destination.format_for(*run.output) == Format::table) {
-    sketch_forecasts(run.dataset(), forecasts, *run.output);
-  }
-  run.write_rows(forecast_columns(options.levels), forecasts, write_forecast);
+  const Dataset& dataset = run.dataset();
+  const bool sketch =
+      run.output->is_terminal() && command.destination.format_for(*run.output) == Format::table;
+  const std::size_t slice = run.page ? dataset.size() : series_per_call(options);
+  const auto share = [&](std::size_t done) { return static_cast<double>(done) / dataset.size(); };
+  run.write_rows(forecast_columns(options.levels), [&](RowWriter& rows) {
+    for (std::size_t first = 0; first < dataset.size(); first += slice) {
+      const std::size_t count = std::min(slice, dataset.size() - first);
+      const std::vector<Forecast> forecasts = forecast(
+          dataset.series().subspan(first, count), run.options(share(first), share(first + count)));
+      run.review(forecasts, first);
+      if (run.page) run.page->write(forecast_page(dataset, options, forecasts));
+      if (sketch && first == 0) sketch_forecasts(dataset, forecasts, *run.output);
+      for (std::size_t i = 0; i < count; ++i) {
+        write_forecast(dataset.source(first + i), forecasts[i], rows);
+      }
+    }
+  });
   return run.commit();
 }
 

@@ -50,9 +50,11 @@ Run::Run(const std::string& verb, const Command& command, const std::string& pre
   progress_.emplace(verb);
 }
 
-Options Run::options() {
+Options Run::options(double from, double to) {
   Options options = command_.settings.options;
-  options.progress = [this](double share) { progress_->update(share); };
+  options.progress = [this, from, to](double share) {
+    progress_->update(from + share * (to - from));
+  };
   return options;
 }
 

@@ -22,13 +22,13 @@ class Run {
 
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
 
-  /// The user's options, with the progress bar attached.
-  [[nodiscard]] Options options();
+  /// The user's options, for a call that moves the progress bar between two shares.
+  [[nodiscard]] Options options(double from = 0, double to = 1);
 
-  /// Prints every series' notes and error. Throws Error if all failed.
+  /// Prints the notes and errors of the series from `first` on. Throws Error if all have failed.
   template <class Result>
-  void review(const std::vector<Result>& results) {
-    for (std::size_t i = 0; i < results.size(); ++i) review(i, results[i]);
+  void review(const std::vector<Result>& results, std::size_t first = 0) {
+    for (std::size_t i = 0; i < results.size(); ++i) review(first + i, results[i]);
     conclude_review();
   }
 

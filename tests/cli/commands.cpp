@@ -103,6 +103,19 @@ TEST_CASE_METHOD(Workplace, "one bad series does not stop the others") {
   CHECK(files().size() == 3);
 }
 
+TEST_CASE_METHOD(Workplace, "more series than one call takes keep their order and their errors") {
+  const Finished finished =
+      run(R"(seq 17000 | awk '{ print "s" $1 ",1," ($1 == 16999 ? "x" : $1) }' |)"
+          "emmsp forecast - --layout rows --model naive -H 1 --level none");
+  CHECK(finished.status == 3);
+  CHECK(has(finished.err, "series 's16999'"));
+  std::string expected = "unique_id,ds,emmsp\n";
+  for (int i = 1; i <= 17'000; ++i) {
+    if (i != 16'999) expected += "s" + std::to_string(i) + ",3," + std::to_string(i) + "\n";
+  }
+  CHECK((finished.out == expected));
+}
+
 TEST_CASE_METHOD(Workplace, "tune marks the window with the least error") {
   const Lines rows = lines("emmsp tune wave.csv --windows 12:36:12");
   REQUIRE(rows.size() == 4);
