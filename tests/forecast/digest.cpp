@@ -7,11 +7,13 @@
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   emmsp::set_resources({.threads = std::stoi(argv[1])});
-  std::vector<samples::Values> values;
-  for (int i = 0; i < 12; ++i) values.push_back(samples::seasonal(20 + 35 * i, 12, i));
+  std::vector<samples::Values> values(12);
+  std::vector<emmsp::Series> series(12);
+  for (int i = 0; i < 12; ++i) {
+    values[i] = samples::seasonal(20 + 35 * i, 12, i);
+    series[i] = samples::view(values[i], {12});
+  }
   values.back()[200] = samples::missing;
-  std::vector<emmsp::Series> series;
-  for (const samples::Values& one : values) series.push_back(samples::view(one, {12}));
 
   for (const emmsp::Forecast& forecast : emmsp::forecast(series)) {
     for (const double value : samples::columns(forecast)) std::printf("%a\n", value);
