@@ -7,13 +7,13 @@
 
 #include "batch/versions.hpp"
 #include "core/spelling.hpp"
+#include "core/words.hpp"
 #include "job/settings.hpp"
 
 namespace emmsp::app {
 namespace {
 
-/// CLI11 2.1 would also cut a line at the # of "#N/A".
-std::string without_comment(const std::string& line) {
+std::string_view without_comment(std::string_view line) {
   char quote = 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (quote == 0 && line[i] == '#') return line.substr(0, i);
@@ -26,13 +26,24 @@ std::string without_comment(const std::string& line) {
   return line;
 }
 
+/// CLI11 2.1 would cut a line at the # of "#N/A", and misread an array that opens at a line's end.
+std::string plain_lines(std::istream& file) {
+  std::string text;
+  for (std::string whole; std::getline(file, whole);) {
+    std::string_view line = trim(without_comment(whole));
+    take_prefix(line, "\ufeff");
+    text += line;
+    if (!text.ends_with('[')) text += '\n';
+  }
+  return text;
+}
+
 std::vector<CLI::ConfigItem> read_items(const std::string& path) {
   std::ifstream file(path);
   if (!file || std::filesystem::is_directory(path)) {
     throw Error(Error::Kind::usage, "cannot read the config file " + path + ". Check the path.");
   }
-  std::stringstream text;
-  for (std::string line; std::getline(file, line);) text << without_comment(line) << '\n';
+  std::istringstream text(plain_lines(file));
   std::vector<CLI::ConfigItem> items = CLI::ConfigTOML().comment('\0')->from_config(text);
   // These mark where a table begins and ends.
   std::erase_if(items, [](const auto& item) { return item.name == "++" || item.name == "--"; });

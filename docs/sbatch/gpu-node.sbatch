@@ -12,4 +12,5 @@
 #SBATCH --requeue
 
 # Each rank takes the GPU of its local rank, or the only one that Slurm shows it.
-exec srun --mpi=pmix --cpus-per-task="$SLURM_CPUS_PER_TASK" --wait=0 emmsp batch "$@" --resume
+exec srun --mpi=pmix --cpus-per-task="$SLURM_CPUS_PER_TASK" --wait=0 --kill-on-bad-exit \
+  emmsp batch "$@" --resume

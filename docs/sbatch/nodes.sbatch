@@ -10,5 +10,7 @@
 #SBATCH --signal=USR1@60
 #SBATCH --requeue
 
-# Slurm 22.05's srun does not inherit --cpus-per-task. --wait=0 lets ranks end at different times.
-exec srun --mpi=pmix --cpus-per-task="$SLURM_CPUS_PER_TASK" --wait=0 emmsp batch "$@" --resume
+# Slurm 22.05's srun does not inherit --cpus-per-task. The other two flags let ranks finish at
+# different times, and end them all if one fails.
+exec srun --mpi=pmix --cpus-per-task="$SLURM_CPUS_PER_TASK" --wait=0 --kill-on-bad-exit \
+  emmsp batch "$@" --resume

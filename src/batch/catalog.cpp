@@ -7,7 +7,6 @@
 #include "batch/split.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
-#include "report/text.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -132,7 +131,7 @@ std::string Catalog::distinct_id(const Input& input, std::string id) const {
   const auto owner = owners_.find(hash_of(id));
   if (owner == owners_.end() || owner->second != nullptr) return id;
   do {  // Again if some series goes by the longer id already.
-    id.insert(0, report::printable(input.name) + ':');
+    id.insert(0, input.name + ':');
   } while (owners_.contains(hash_of(id)));
   return id;
 }

@@ -7,7 +7,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/words.hpp"
 #include "emmsp/error.hpp"
+#include "report/text.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -79,6 +81,18 @@ bool lengthen_equal_names(std::vector<Input>& inputs) {
   return uses.size() < inputs.size();
 }
 
+/// Names go into ids and the manifest. One that is not UTF-8 is spelled as in a URL.
+std::string legible(const std::string& name) {
+  std::string json;
+  report::append_json_text(name, json);
+  if (json.find("\ufffd") == std::string::npos) return report::printable(name);
+  std::string spelled;
+  for (const char byte : name) {
+    spelled += is_ascii(byte) ? std::string{byte} : fmt::format("%{:02X}", byte & 0xFF);
+  }
+  return report::printable(spelled);
+}
+
 }  // namespace
 
 std::vector<Input> list_inputs(const std::vector<std::string>& paths,
@@ -96,6 +110,7 @@ std::vector<Input> list_inputs(const std::vector<std::string>& paths,
   }
   while (lengthen_equal_names(inputs)) {
   }
+  for (Input& input : inputs) input.name = legible(input.name);
   return inputs;
 }
 

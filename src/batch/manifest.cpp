@@ -23,7 +23,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* format_name = "emmsp-batch";
 
-// File names and options need not be UTF-8.
+// Options and host names need not be UTF-8.
 std::string dump(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }

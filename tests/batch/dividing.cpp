@@ -77,6 +77,24 @@ TEST_CASE("equal ids in different files stay distinct") {
         "unique_id north/x.csv:a north/x.csv:b south/x.csv:a c z.csv:z.csv:b z.csv:b\n");
 }
 
+TEST_CASE("files whose names are not UTF-8 get ids that are") {
+  const Cluster cluster;
+  cluster.expect(R"(mkdir in; for name in $'\xe0' $'\xe1' é; do { echo y; seq 9; } >in/$name; done
+      emmsp batch in --out out --model naive -H 1)");
+  CHECK(cluster.expect("cut -d, -f1 out/forecasts.csv | xargs").out ==
+        "unique_id é:y %E0:y %E1:y\n");
+}
+
+TEST_CASE("a shard reads dates and numbers as the whole file settles them") {
+  const Cluster cluster;
+  cluster.expect(R"({ echo 'id;ds;y'
+        for i in {01..12}; do echo "a;$i/01/2020;1,1$i"; done
+        for i in {10..24}; do echo "b;$i/01/2020;$i,5"; done; } >in.csv
+      emmsp forecast in.csv >expected.csv
+      for i in 0 1; do emmsp batch in.csv --out out --shard $i/2; done)");
+  cluster.check_forecasts();
+}
+
 TEST_CASE("wide files, rows and gzip divide like long files") {
   const Cluster cluster;
   cluster.expect(R"(

@@ -44,7 +44,9 @@ TEST_CASE("newer and broken formats are refused") {
 
 TEST_CASE("the command line overrides a config file, whose slips are named") {
   const Cluster cluster(2);
-  cluster.write("batch.toml", "[batch]\nhorizon = 5\nlevel = [50, 90]\nsep = \",\"\nout = 'x'\n");
+  cluster.write(
+      "batch.toml",
+      "\ufeff[batch]\r\nhorizon = 5\nlevel = [\n  50, # inner\n  90,\n]\nsep = \",\"\nout = 'x'\n");
   cluster.expect("emmsp forecast in.csv -H 2 --level 50,90 >expected.csv");
   cluster.expect(configured + " in.csv -H 2 --out out");
   cluster.check_forecasts();

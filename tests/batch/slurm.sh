@@ -107,6 +107,19 @@ grep 'stopped by SIGUSR1' "slurm-$job.out"
 sbatch --wait --array=1,5,9 "${array[@]}" --out resumed
 check resumed "$(find resumed/journal -type f | wc -l)"
 
+# One rank dies before it joins the other, which must not wait for it.
+mkdir dying
+cat >dying/emmsp <<END
+#!/bin/sh
+[ "\$SLURM_PROCID" = 0 ] || kill -KILL \$\$
+exec "$(command -v emmsp)" "\$@"
+END
+chmod +x dying/emmsp
+PATH=$work/dying:$PATH sbatch "${ranks[@]}" --out died
+await queue_is_empty
+[[ ! -e died ]]
+echo "ok: died"
+
 if sbatch --wait --ntasks=2 --output=none.out --wrap='srun --mpi=none emmsp batch in.csv --out none'; then
   exit 1
 fi
