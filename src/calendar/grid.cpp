@@ -19,6 +19,8 @@ Stamp business_day_start(std::int64_t number) {
   return first_monday + week * one_week + (number - 5 * week) * one_day;
 }
 
+}  // namespace
+
 Stamp day_in_month(std::int64_t number, DayOfMonth rule) {
   if (number / 12 > last_year) return end_of_calendar;
   Date date{static_cast<int>(floor_div(number, 12)), 1, 1};
@@ -29,13 +31,6 @@ Stamp day_in_month(std::int64_t number, DayOfMonth rule) {
   return day + (rule.day > 15 ? 4 - weekday(day) : 7 - weekday(day)) * one_day;
 }
 
-}  // namespace
-
-std::int64_t month_number(Stamp stamp) {
-  const Date date = date_of(stamp);
-  return 12 * date.year + date.month - 1;
-}
-
 Stamp Grid::at(std::int64_t index) const {
   Stamp stamp = end_of_calendar;
   if (frequency.unit == Frequency::Unit::business_days) {
@@ -43,7 +38,7 @@ Stamp Grid::at(std::int64_t index) const {
     if (number < end_of_calendar / one_day)
       stamp = business_day_start(number) + time_of_day(origin);
   } else if (frequency.unit == Frequency::Unit::months) {
-    stamp = day_in_month(month_number(origin) + index * frequency.count, day_of_month) +
+    stamp = day_in_month(month_number(date_of(origin)) + index * frequency.count, day_of_month) +
             time_of_day(origin);
   } else if (index <= (end_of_calendar - origin) / frequency.count) {
     stamp = origin + index * frequency.count;
@@ -60,7 +55,7 @@ std::int64_t Grid::index_of(Stamp stamp) const {
     return business_day_number(stamp) - business_day_number(origin);
   }
   if (frequency.unit == Frequency::Unit::months) {
-    return floor_div(month_number(stamp) - month_number(origin), frequency.count);
+    return floor_div(month_number(date_of(stamp)) - month_number(date_of(origin)), frequency.count);
   }
   return floor_div(stamp - origin, frequency.count);
 }

@@ -29,6 +29,9 @@ struct Grid {
 };
 
 /// Months since January of the year 0.
-std::int64_t month_number(Stamp stamp);
+constexpr std::int64_t month_number(Date date) { return 12 * date.year + date.month - 1; }
+
+/// The start of the day that `rule` picks in the month with this number.
+Stamp day_in_month(std::int64_t number, DayOfMonth rule);
 
 }  // namespace emmsp::calendar

@@ -66,27 +66,40 @@ Frequency step_frequency(Stamp step) {
   return {Unit::months, months / mean_month};
 }
 
-/// A monthly grid whose days are at most `slack` from the stamps.
-std::optional<Grid> fit_months(Stamps stamps, std::int64_t months, Stamp slack) {
-  int latest = 1;
-  std::vector<Stamp> days;
-  for (std::size_t i = 0; i < stamps.size(); ++i) {
-    const std::int64_t step =
-        i == 0 ? months : month_number(stamps[i]) - month_number(stamps[i - 1]);
-    if (step == 0 || step % months != 0) return std::nullopt;
-    days.push_back(date_of(stamps[i]).day);
-    latest = std::max(latest, static_cast<int>(days.back()));
+/// Stamps with their months and days, which cost too much to work out more than once.
+struct MonthlyStamps {
+  explicit MonthlyStamps(Stamps all) : stamps(all), months(all.size()), days(all.size()) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Date date = date_of(all[i]);
+      months[i] = month_number(date);
+      days[i] = date.day;
+    }
   }
+
+  Stamps stamps;
+  std::vector<std::int64_t> months;
+  std::vector<std::int64_t> days;
+};
+
+/// A grid with a step of `count` months whose days are at most `slack` from the stamps.
+std::optional<Grid> fit_months(const MonthlyStamps& monthly, std::int64_t count, Stamp slack) {
+  const Stamps stamps = monthly.stamps;
+  const std::vector<std::int64_t>&months = monthly.months, &days = monthly.days;
+  const auto is_off = [&](std::int64_t a, std::int64_t b) {
+    return a == b || (b - a != count && (b - a) % count != 0);
+  };
+  if (std::adjacent_find(months.begin(), months.end(), is_off) != months.end()) return std::nullopt;
   // Inexact days that avoid weekends are the first or last trading days.
   const bool trading = slack > 0 && std::none_of(stamps.begin(), stamps.end(), is_weekend);
-  const int usual = slack > 0 ? static_cast<int>(most_common(days)) : latest;
+  const auto usual =
+      static_cast<int>(slack > 0 ? most_common(days) : *std::max_element(days.begin(), days.end()));
   for (const DayOfMonth rule :
        {DayOfMonth{31, trading}, {1, trading}, {usual, false}, {31, true}, {1, true}}) {
-    const Grid grid{{Unit::months, months}, stamps.front(), rule};
-    const auto near = [&](Stamp stamp) {
-      return std::abs(grid.at(grid.index_of(stamp)) - stamp) <= slack;
-    };
-    if (std::all_of(stamps.begin(), stamps.end(), near)) return grid;
+    std::size_t i = 0;
+    while (i < stamps.size() && std::abs(day_in_month(months[i], rule) +
+                                         time_of_day(stamps.front()) - stamps[i]) <= slack)
+      ++i;
+    if (i == stamps.size()) return Grid{{Unit::months, count}, stamps.front(), rule};
   }
   return std::nullopt;
 }
@@ -124,12 +137,11 @@ std::optional<Inference> find_change(Stamps stamps) {
 
 std::optional<Grid> infer_months(Stamps stamps, Stamp slack) {
   if (median_step(stamps) < 25 * one_day) return std::nullopt;
-  std::vector<Stamp> steps;
-  for (std::size_t i = 1; i < stamps.size(); ++i)
-    steps.push_back(month_number(stamps[i]) - month_number(stamps[i - 1]));
+  const MonthlyStamps monthly(stamps);
+  const std::vector<Stamp> steps = some_steps(monthly.months);
   for (const Stamp months : {most_common(steps), *std::min_element(steps.begin(), steps.end())}) {
     if (months == 0) continue;
-    if (const auto grid = fit_months(stamps, months, slack)) return grid;
+    if (const auto grid = fit_months(monthly, months, slack)) return grid;
   }
   return std::nullopt;
 }
@@ -163,8 +175,9 @@ Inference infer_grid(Stamps stamps) {
 
 std::optional<Grid> fit_grid(Stamps stamps, Frequency frequency) {
   if (frequency.unit == Unit::months) {
-    const auto exact = fit_months(stamps, frequency.count, 0);
-    return exact ? exact : fit_months(stamps, frequency.count, holiday_slack);
+    const MonthlyStamps monthly(stamps);
+    const auto exact = fit_months(monthly, frequency.count, 0);
+    return exact ? exact : fit_months(monthly, frequency.count, holiday_slack);
   }
   const bool fits =
       frequency.unit == Unit::business_days

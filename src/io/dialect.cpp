@@ -88,36 +88,50 @@ Split best_split(Dialect dialect, const Settings& settings, const Sample& lines)
   return best;
 }
 
+/// Whether numbers split at a comma or a space start with row numbers or times.
+bool starts_with_times(std::span<const Row> data) {
+  const std::vector<double> leading = numbers_in(data, 0);
+  return is_row_counter(data, 0) ||
+         (!leading.empty() && leading[0] >= 1500 && advances(leading, leading[0] < 1e7));
+}
+
+/// Whether a row's cells look like the pieces of "12,05" or "1 234,5".
+bool is_split_number(const Row& row) {
+  const std::string_view tail = row.cell(1);
+  return (tail.size() > 1 && tail[0] == '0' && is_digit(tail[1])) ||
+         row.cell(0).find_first_of(" \xc2\xe2") != std::string_view::npos;
+}
+
 /// Whether lines such as "12,5" or "1 250", which are numbers as they stand, are two columns.
 bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const Sample& lines,
                          const Split& split) {
+  if (settings.series_in_rows) return true;
+  if (split.separator == ',' && settings.decimal == ',') return false;
   const std::vector<Row>& rows = split.sample.rows;
   const auto first_line = std::find_if(lines.rows.begin(), lines.rows.end(),
                                        [](const Row& row) { return row.kind(0) == Kind::number; });
   const auto first = std::find_if(rows.begin(), rows.end(),
                                   [&](const Row& row) { return row.line >= first_line->line; });
   if (first == rows.end()) return false;
+  const std::span<const Row> data(first, rows.end());
+  const bool has_names = first != rows.begin() && first_line != lines.rows.begin();
+  // "t,y" names two columns, but "Load, MW" names one.
+  if (has_names && split.separator == ',')
+    return (first - 1)->cells.size() > 1 &&
+           (first_line - 1)->cell(0).find(", ") == std::string_view::npos;
+
   const auto same_width = [&](const Row& row) {
     return row.cells.size() == first->cells.size() || row.kind(0) != Kind::number;
   };
   if (first->cells.size() < 2 || first->has(Kind::text) ||
-      !std::all_of(first, rows.end(), same_width))
+      !std::all_of(data.begin(), data.end(), same_width))
     return false;
-  if (split.separator == ',' && settings.decimal == ',') return false;
-  if (first != rows.begin()) return (first - 1)->cells.size() == first->cells.size();  // A header.
-
-  const std::span<const Row> data(first, rows.end());
-  const std::vector<double> leading = numbers_in(data, 0);
-  const bool starts_with_time =
-      !leading.empty() && leading[0] >= 1500 && advances(leading, leading[0] < 1e7);
-  if (starts_with_time || is_row_counter(data, 0)) return true;
-  if (!settings.options.values.empty() || settings.series_in_rows) return true;
-  const auto shows_one_number = [](const Row& row) {
-    const std::string_view tail = row.cell(1);
-    return (tail.size() > 1 && tail[0] == '0' && is_digit(tail[1])) ||
-           row.cell(0).find_first_of(" \xc2\xe2") != std::string_view::npos;
-  };
-  if (settings.decimal || std::any_of(first, rows.end(), shows_one_number)) return false;
+  if (has_names) return (first - 1)->cells.size() == first->cells.size();
+  const ReadOptions& options = settings.options;
+  if (starts_with_times(data) || !options.values.empty() || !options.exog.empty() ||
+      !options.id.empty())
+    return true;
+  if (settings.decimal || std::any_of(data.begin(), data.end(), is_split_number)) return false;
   refuse(dialect.file(), first->line,
          fmt::format("{} may be one number or several columns; for columns add --value N, and for "
                      "one number add {}",

@@ -34,7 +34,7 @@ bool numbers_the_columns(const Row& row) {
       !starts_with_digit(row.cells[first]))
     return false;
   int expected = std::stoi(row.cells[first]);
-  return (labels_ids || first > 1) &&
+  return (labels_ids || row.kind(1) == Kind::text) &&
          std::all_of(row.cells.begin() + first, row.cells.begin() + row.width(),
                      [&](const std::string& cell) { return cell == std::to_string(expected++); });
 }

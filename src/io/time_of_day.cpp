@@ -93,7 +93,7 @@ bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns&
                            name.find("interval") != std::string::npos ||
                            is_one_of(name, "slot block sp mtu ptu isp quarter_hour half_hour");
   for (const int slots : {24, 48, 96, 288}) {
-    const bool fills_day = low <= 1 && high - low + 1 >= slots && high <= slots + slots / 24;
+    const bool fills_day = low <= 1 && high - low + 1 >= slots && 24 * high <= 25 * slots;
     if (!(fills_day && (called_slot || (slots == 24 && counts_in_turn(values)))) &&
         !(called_hour && high <= 25))
       continue;

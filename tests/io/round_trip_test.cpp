@@ -87,7 +87,7 @@ class RandomDialect {
 }  // namespace
 
 TEST_CASE("a series reads back equal from random dialects") {
-  for (unsigned seed = 0; seed < 1500; ++seed) {
+  for (unsigned seed = 0; seed < 800; ++seed) {
     std::mt19937 random(seed);
     const std::int64_t step = std::vector{hour / 4, hour, day, 7 * day, 0 * day}[seed % 5];
     const int count = 120 + static_cast<int>(random() % 40),

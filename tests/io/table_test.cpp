@@ -42,6 +42,8 @@ TEST_CASE("files without timestamps are numbered") {
   CHECK(outcome("12,5\n13,25\n14\n") == "y: 12.5 13.25 14 > 4");
   CHECK(outcome("load\n12,5\n13,25\n") == "load: 12.5 13.25 > 3");
   CHECK(outcome("1 234,5\n1 235,5\n") == "y: 1234.5 1235.5 > 3");
+  CHECK(outcome("Load, MW\n12,5\n13,25\n") == "Load, MW: 12.5 13.25 > 3");
+  CHECK(outcome("t,y\n1,5\n2\n3,7\n") == "y: 5 _ 7 > 4");
   CHECK(outcome("1,605\n2,586\n3,559\n") == "y: 605 586 559 > 4");
   CHECK(outcome(",0\n0,1.5\n1,2.5\n2,3.5\n") == "0: 1.5 2.5 3.5 > 4");
   CHECK(outcome("\"x\"\n\"1\" 1.5\n\"2\" 2.5\n") == "x: 1.5 2.5 > 3");
