@@ -13,6 +13,7 @@
 #include "batch/ledger.hpp"
 #include "batch/log.hpp"
 #include "batch/merge.hpp"
+#include "batch/pack.hpp"
 #include "batch/placement.hpp"
 #include "batch/split.hpp"
 #include "batch/stop.hpp"
@@ -65,14 +66,14 @@ Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
 }
 
 void require_one_command(Ranks& ranks, const Command& command, Shard shard) {
-  const std::string own = fmt::format("{}/{} {} {}", shard.index, shard.count, command.folder,
-                                      options_text(command.settings));
+  const std::string own =
+      pack(shard) + pack(command.inputs) + pack(command.folder) + options_text(command.settings);
   const std::string first = ranks.from_first([&] { return std::string(own); });
   ranks.on_each([&] {
     if (own == first) return;
     throw Error(Error::Kind::usage,
-                "the ranks were given different options. Give them all the same ones: they divide "
-                "the work themselves.");
+                "the ranks were given different arguments. Give them all the same ones: they "
+                "divide the work themselves.");
   });
 }
 

@@ -6,7 +6,8 @@ namespace emmsp::test {
 TEST_CASE("one process writes what forecast prints, quietly and in few files") {
   const Cluster cluster(60);
   const Finished finished = cluster.expect("emmsp batch in.csv --out out");
-  CHECK(finished.out + finished.err == "");
+  CHECK(finished.out.empty());
+  CHECK(finished.err.empty());
   cluster.check_forecasts();
   CHECK(cluster.read("out/failures.csv") == "input,unique_id,error\n");
   CHECK(cluster.expect("find out -type f | wc -l").out == "4\n");

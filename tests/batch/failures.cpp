@@ -44,7 +44,7 @@ TEST_CASE("slips are refused before the folder is made") {
   const Cluster cluster(2);
   const std::string batch = "emmsp batch in.csv --out out ";
   for (const std::string shard : {"3/3", "1", "-1/2", "0/0", "a/b", "1/2/3", "0/99999999999"}) {
-    cluster.expect(batch + "--shard=" + shard, 2, "--shard takes I/N");
+    cluster.expect("emmsp batch in.csv --out out --shard=" + shard, 2, "--shard takes I/N");
   }
   cluster.expect(batch + "--sep many", 2, "--sep");
   cluster.expect(batch + "typo.csv", 1, "cannot read typo.csv");

@@ -73,7 +73,8 @@ TEST_CASE("a rank that fails at the start ends the others, and is the only one t
     CHECK(err.find("emmsp: error") == err.rfind("emmsp: error"));
   };
   with_flag_on_one_rank("--device 999", "device");
-  with_flag_on_one_rank("-H 3", "different options");
+  with_flag_on_one_rank("-H 3", "different arguments");
+  with_flag_on_one_rank("expected.csv", "different arguments");
   CHECK_FALSE(cluster.holds("out"));
 }
 

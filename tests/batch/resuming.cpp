@@ -27,6 +27,7 @@ TEST_CASE("runs that are killed at random moments resume to the same bytes") {
   const Cluster cluster(series);
   const bool may_use_ranks = has_mpi();
   const std::size_t size = cluster.read("expected.csv").size();
+  const std::string resume_in_shards = resume + " --shard 0/2 && " + resume + " --shard 1/2";
   std::mt19937 random(7);
   int cut_short = 0;
   for (int round = 0; round < 4; ++round) {
@@ -39,7 +40,7 @@ TEST_CASE("runs that are killed at random moments resume to the same bytes") {
       cut_short += cluster.holds("out/forecasts.csv") ? 0 : 1;
     }
     if (cluster.holds("out/forecasts.csv")) cluster.check_forecasts();
-    cluster.expect(round % 2 == 0 ? resume : resume + " --shard 0/2 && " + resume + " --shard 1/2");
+    cluster.expect(round % 2 == 0 ? resume : resume_in_shards);
     cluster.check_forecasts();
     CHECK(cluster.series_in_journals() == series);
   }
