@@ -37,9 +37,11 @@ struct Candidates {
   int count = 0;
 
   KOKKOS_FUNCTION explicit Candidates(const Request& request)
-      : nearest(round_up(request.horizon, request.step)), step(request.step) {
-    const int farthest = request.origin - request.window;
-    if (farthest >= nearest) count = (farthest - nearest) / step + 1;
+      : nearest(request.step == 1 ? request.horizon : round_up(request.horizon, request.step)),
+        step(request.step) {
+    // The host plans millions of requests with step 1, and divisions would show in that.
+    const int span = request.origin - request.window - nearest;
+    if (span >= 0) count = (step == 1 ? span : span / step) + 1;
   }
 
   KOKKOS_FUNCTION int lag(int index) const { return nearest + index * step; }

@@ -13,8 +13,9 @@ namespace emmsp::device {
 /// multiprocessor hold that many threads.
 inline int resident_teams(int team_size, int threads_per_multiprocessor = 2048) {
   // A GPU's concurrency counts the most threads that it can hold, 2048 a multiprocessor on most.
-  const int threads = Space().concurrency() / (is_gpu ? 2048 / threads_per_multiprocessor : 1);
-  return std::max(threads / team_size, 1);
+  const int multiprocessors = std::max(Space().concurrency() / 2048, 1);
+  return is_gpu ? multiprocessors * (threads_per_multiprocessor / team_size)
+                : Space().concurrency();
 }
 
 /// How many teams should share each of `lists` lists, so that even a few long ones fill the device.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "device/backend.hpp"
+#include "device/staged_copy.hpp"
 
 namespace emmsp::device {
 
@@ -41,6 +42,18 @@ KOKKOS_INLINE_FUNCTION constexpr T round_up(T value, T step) {
   return divide_up(value, step) * step;
 }
 
+/// Gives each team scratch for one `scratch_array` of `count` elements.
+template <class T, class Policy>
+Policy with_scratch(Policy policy, int count) {
+  return policy.set_scratch_size(0, Kokkos::PerTeam(Scratch<T>::shmem_size(count) + 16));
+}
+
+/// On a 16-byte boundary, so that a GPU thread can read that much at once.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int count) {
+  return static_cast<T*>(team.team_scratch(0).get_shmem_aligned(sizeof(T) * count, 16));
+}
+
 template <class T>
 Array<T> uninitialized(const std::string& label, std::size_t size) {
   return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
@@ -65,8 +78,7 @@ class Buffer {
   /// A copy of `values` on the device.
   Array<T> copy_of(std::span<const T> values) {
     Array<T> copy = take(values.size());
-    Kokkos::deep_copy(
-        copy, Kokkos::View<const T*, Kokkos::HostSpace, Unmanaged>(values.data(), values.size()));
+    upload(copy.data(), values);
     return copy;
   }
 

@@ -34,6 +34,19 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_cell(const Team& team, int rows, int c
                    [&](int row) { return [&visit, row](int column) { visit(row, column); }; });
 }
 
+/// Where the team should read `count` records that each of its threads reads once: on a GPU a copy
+/// in `scratch`, fetched together. On a CPU the copy would cost more than the reads it serves.
+template <class Record>
+KOKKOS_FORCEINLINE_FUNCTION const Record* staged(const Team& team, const Record* records, int count,
+                                                 Record* scratch) {
+  if constexpr (is_gpu) {
+    team.team_barrier();
+    for_each(team, count, [&](int i) { scratch[i] = records[i]; });
+    team.team_barrier();
+  }
+  return is_gpu ? scratch : records;
+}
+
 /// This thread's consecutive share of [0, count). Shares ascend with the rank.
 struct Share {
   int begin;
@@ -74,16 +87,6 @@ KOKKOS_FORCEINLINE_FUNCTION double sum_over(const Team& team, int count, const T
   double sum = 0;
   for_each(team, count, [&](int i) { sum += term(i); });
   return team_sum(team, sum);
-}
-
-/// Raises a number that other threads of this team, and of no other, may raise too.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void raise_within_team(T* number, T value) {
-  if constexpr (is_gpu) {
-    Kokkos::atomic_fetch_max(number, value);
-  } else {
-    *number = larger(*number, value);
-  }
 }
 
 /// Reads a number that other threads change atomically. Kokkos 3 has no public atomic load.

@@ -10,6 +10,13 @@ namespace emmsp::device::tiles {
 /// A CPU team is one thread: its lanes play the part of a GPU team's threads.
 constexpr int team_of(int gpu_threads) { return is_gpu ? gpu_threads : 1; }
 
+/// The threads that a GPU runs in step. It tunes sizes only: no kernel relies on it.
+#if defined(EMMSP_BACKEND_HIP)
+inline constexpr int smallest_full_team = 64;
+#else
+inline constexpr int smallest_full_team = 32;
+#endif
+
 inline constexpr bool many_registers = is_gpu || vector_registers >= 32;
 
 /// Tiled scan. A lane holds a sum and a sliding value for each of its windows.
@@ -18,17 +25,26 @@ inline constexpr int scan_windows_per_lane = many_registers ? 12 : 6;
 inline constexpr int scan_queries_per_team = is_gpu ? 16 : 48;
 
 /// Diagonal scan. A lane holds a covariance and three sliding terms for each of its diagonals.
-inline constexpr int diagonal_team = team_of(128);
-inline constexpr int diagonal_teams_per_multiprocessor = 4;
+/// Its teams are small, since a thread that stops to nominate holds up its team at the next
+/// barrier.
+inline constexpr int diagonal_team = team_of(smallest_full_team);
+inline constexpr int diagonal_teams_per_multiprocessor = 384 / smallest_full_team;
+inline constexpr int diagonal_staged_rows = is_gpu ? 128 : 1536;
 inline constexpr int diagonals_per_lane = is_gpu ? 8 : many_registers ? 6 : 3;
+inline constexpr int diagonal_first_samples = is_gpu ? 32 : 4;
+inline constexpr bool signs_for_each_diagonal = is_gpu;
+
+/// Teams that read one request's summaries, which takes many loads in flight.
+inline constexpr int nomination_team = team_of(1024);
 
 /// Teams that score and choose among one request's nominees.
 inline constexpr int decision_team = team_of(256);
 
 /// Fits. A thread holds a block of a matrix product, `product_vectors` Lanes wide.
 inline constexpr int small_fit_team = team_of(64);
-inline constexpr int large_fit_team = team_of(128);
+inline constexpr int large_fit_team = team_of(256);
 inline constexpr int fit_threads_per_multiprocessor = 512;
+inline constexpr bool stages_products = is_gpu;
 inline constexpr int product_rows = many_registers ? 8 : 4;
 inline constexpr int product_vectors = is_gpu ? 4 : 3;
 
@@ -42,7 +58,7 @@ inline constexpr double diagonal_pair = is_gpu ? 0.25 : 5.0 / lane_count<double>
 inline constexpr double strided_pair = 3 * diagonal_pair;
 /// Reseeding one diagonal stalls the lanes beside it.
 inline constexpr double reseed_tap = is_gpu ? 16 : 1;
-inline constexpr double launch = is_gpu ? 2e7 : 1e4;
+inline constexpr double launch = is_gpu ? 4e7 : 1e4;
 }  // namespace cost
 
 }  // namespace emmsp::device::tiles

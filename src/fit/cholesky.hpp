@@ -2,7 +2,7 @@
 // all of this one's work is the register-tiled product.
 #pragma once
 
-#include "fit/matrix.hpp"
+#include "fit/product.hpp"
 
 namespace emmsp::fit {
 

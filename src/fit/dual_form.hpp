@@ -88,8 +88,8 @@ class DualForm {
     transform(team, panel, count, data_.rows, [&](int i, int /*column*/, const auto& value) {
       return (value - means[i]) * scales[i];
     });
-    multiply<Left::transposed, Into::add>(team, products_, panel, panel,
-                                          {data_.rows, data_.rows, count, true});
+    multiply_tall<Into::add>(team, data_.stage, products_, panel, panel,
+                             {data_.rows, data_.rows, count, true});
   }
 
   const MemberData& data_;

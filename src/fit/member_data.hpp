@@ -5,6 +5,7 @@
 #include "device/order_statistics.hpp"
 #include "fit/columns.hpp"
 #include "fit/member_layout.hpp"
+#include "fit/product.hpp"
 
 namespace emmsp::fit {
 
@@ -15,16 +16,19 @@ class MemberData {
   int count;  ///< Of neighbours.
   int rows;   ///< Padded.
   double* memory;
+  Stage stage;
   double* weights;  ///< They sum to 1 over the neighbours, and are 0 in the other rows.
   double* roots;    ///< Of the weights, but 1 for the query.
   double* spare;    ///< Three arrays with a number for each row, for the caller.
 
-  KOKKOS_FUNCTION MemberData(const device::Batch& batch, int index, double* team_memory)
+  KOKKOS_FUNCTION MemberData(const device::Batch& batch, int index, double* team_memory,
+                             Stage scratch)
       : request(batch.requests(index)),
         layout(request, batch.series(request.series).factor_count),
         count(batch.used(index)),
         rows(padded(count + 1)),
         memory(team_memory),
+        stage(scratch),
         weights(row_array(0)),
         roots(row_array(1)),
         spare(row_array(5)),

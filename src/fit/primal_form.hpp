@@ -53,8 +53,8 @@ class PrimalForm {
 
   KOKKOS_FUNCTION void factorize(const device::Team& team) {
     const double penalty = data_.penalty(team, variance_);
-    multiply<Left::transposed, Into::assign>(team, system_, z_, z_,
-                                             {columns_, columns_, data_.count, Solver::upper_only});
+    multiply_tall<Into::assign>(team, data_.stage, system_, z_, z_,
+                                {columns_, columns_, data_.count, Solver::upper_only});
     device::for_each(team, columns_, [&](int i) { system_(i, i) += penalty; });
     team.team_barrier();
     Solver::factorize(team, system_, data_.layout.features);
@@ -64,8 +64,8 @@ class PrimalForm {
   /// The query's targets are 0, so its row ends as minus the prediction.
   KOKKOS_FUNCTION void subtract_fit(const device::Team& team, Matrix targets, int steps) const {
     const Matrix coefficients = data_.matrix(data_.layout.second, targets.pitch);
-    multiply<Left::transposed, Into::assign>(team, coefficients, z_, targets,
-                                             {columns_, padded(steps), data_.count});
+    multiply_tall<Into::assign>(team, data_.stage, coefficients, z_, targets,
+                                {columns_, padded(steps), data_.count});
     Solver::solve(team, system_, data_.layout.features, coefficients, steps);
     multiply<Left::plain, Into::subtract>(team, targets, z_, coefficients,
                                           {data_.rows, padded(steps), data_.layout.features});

@@ -24,17 +24,20 @@ struct FitRidge {
   device::Array<double> memory;
   std::size_t doubles_each;
 
+  static constexpr int stage_size = device::tiles::stages_products ? 18 * Solver::team_size : 0;
+
   KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Stage stage{device::scratch_array<double>(team, stage_size), stage_size};
     for (int place = team.league_rank(); place < static_cast<int>(queue.size());) {
-      fit_one(team, queue(place), memory.data() + team.league_rank() * doubles_each);
+      fit_one(team, queue(place), memory.data() + team.league_rank() * doubles_each, stage);
       team.team_barrier();
       place = team.team_rank() == 0 ? Kokkos::atomic_fetch_add(taken.data(), 1) : 0;
       place = team.league_size() + device::team_sum(team, place);
     }
   }
 
-  KOKKOS_FUNCTION void fit_one(const Team& team, int index, double* own_memory) const {
-    const MemberData data(batch, index, own_memory);
+  KOKKOS_FUNCTION void fit_one(const Team& team, int index, double* own_memory, Stage stage) const {
+    const MemberData data(batch, index, own_memory, stage);
     double* forecast = &outputs.forecasts(outputs.first_step(index));
     double* spread = &outputs.spreads(outputs.first_step(index));
     if (data.count == 0) {
@@ -81,7 +84,10 @@ void RidgeFitter::fit_with(const device::Batch& batch, const Outputs& outputs,
                                 memory_.take(teams * doubles_each),
                                 doubles_each};
   using Policy = device::TeamsWith<Kokkos::LaunchBounds<team_size, teams_per_multiprocessor>>;
-  Kokkos::parallel_for(Solver::label, Policy(static_cast<int>(teams), team_size), kernel);
+  Kokkos::parallel_for(
+      Solver::label,
+      device::with_scratch<double>(Policy(static_cast<int>(teams), team_size), kernel.stage_size),
+      kernel);
 }
 
 void RidgeFitter::fit(const device::Batch& batch, std::span<const device::Series> series,
