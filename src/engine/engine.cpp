@@ -17,7 +17,8 @@ namespace {
 /// Kernels trust their requests, so a caller's mistake must stop here.
 void check(const Request& request, std::span<const device::Series> all, Model model) {
   const bool names_series = request.series >= 0 && request.series < static_cast<int>(all.size());
-  const device::Series series = names_series ? all[request.series] : device::Series{};
+  static constexpr device::Series empty;
+  const device::Series& series = names_series ? all[request.series] : empty;
   const bool is_sound =
       std::min({request.horizon, request.window, request.step, request.neighbors, request.period}) >
           0 &&
@@ -44,23 +45,66 @@ auto reporting_failures(const Step& step) {
   }
 }
 
-/// Where each request's share of a chunk's arrays begins, and last where they end.
-struct ChunkPlan {
-  std::vector<std::int64_t> first_neighbor{0};
-  std::vector<std::int64_t> first_step{0};
+/// The requests that go to the device together, and where each one's share of the arrays begins.
+struct Chunk {
+  std::span<const Request> requests;
+  std::vector<std::int64_t> first_neighbor{0};  ///< And last, where they end.
+  std::vector<std::int64_t> first_step{0};      ///< Likewise, if the fit makes forecasts.
   int most_factors = 0;
-
-  [[nodiscard]] std::size_t size() const { return first_step.size() - 1; }
 };
+
+/// Notes where each request's share of `values` will begin, and makes room for them all.
+template <class T>
+T* extend(std::vector<T>& values, std::vector<std::size_t>& firsts,
+          std::span<const std::int64_t> shares) {
+  const std::size_t start = values.size();
+  for (const std::int64_t first : shares.first(shares.size() - 1)) firsts.push_back(start + first);
+  values.resize(start + shares.back());
+  return values.data() + start;
+}
+
+/// Spares a batch of several chunks the copies, and the doubled memory, of growing vectors.
+void reserve_for(std::span<const Request> requests, const Task& task, Results& results) {
+  std::size_t steps = 0;
+  std::size_t matches = 0;
+  for (const Request& request : requests) {
+    steps += task.forecasts ? std::max(request.horizon, 0) : 0;
+    matches += task.matches && request.step > 0 ? std::max(device::most_neighbors(request), 0) : 0;
+  }
+  results.used.reserve(requests.size());
+  results.first_step.reserve(task.forecasts ? requests.size() : 0);
+  results.first_match.reserve(task.matches ? requests.size() : 0);
+  results.forecasts.reserve(steps);
+  results.spreads.reserve(task.model == Model::ridge ? steps : 0);
+  results.matches.reserve(matches);
+}
+
+void collect(const Chunk& chunk, const device::Batch& batch, const fit::Outputs& outputs,
+             const Task& task, Results& results) {
+  // A GPU is still at work, so the first touch of the results' memory is free before any download.
+  results.used.resize(results.used.size() + chunk.requests.size());
+  Neighbor* matches =
+      task.matches ? extend(results.matches, results.first_match, chunk.first_neighbor) : nullptr;
+  double* forecasts =
+      task.forecasts ? extend(results.forecasts, results.first_step, chunk.first_step) : nullptr;
+  const bool has_spreads = task.forecasts && task.model == Model::ridge;
+  if (has_spreads) results.spreads.resize(results.forecasts.size());
+
+  device::download(results.used.data() + results.used.size() - chunk.requests.size(), batch.used);
+  if (task.matches) device::download(matches, batch.neighbors);
+  if (task.forecasts) device::download(forecasts, outputs.forecasts);
+  if (has_spreads)
+    device::download(results.spreads.data() + (forecasts - results.forecasts.data()),
+                     outputs.spreads);
+}
 
 }  // namespace
 
 struct Engine::State {
   explicit State(std::span<const History> histories) : store(histories) {}
 
-  [[nodiscard]] ChunkPlan plan_chunk(std::span<const Request> remaining, const Task& task) const;
-  void run_chunk(std::span<const Request> chunk, const ChunkPlan& plan, const Task& task,
-                 std::size_t done, Results& results);
+  [[nodiscard]] Chunk next_chunk(std::span<const Request> remaining, const Task& task) const;
+  void run_chunk(const Chunk& chunk, const Task& task, Results& results);
 
   Store store;
   std::size_t chunk_bytes = device::chunk_bytes();
@@ -76,57 +120,50 @@ struct Engine::State {
   device::Buffer<double> spreads{"emmsp::engine::spreads"};
 };
 
-ChunkPlan Engine::State::plan_chunk(std::span<const Request> remaining, const Task& task) const {
+Chunk Engine::State::next_chunk(std::span<const Request> remaining, const Task& task) const {
   const bool is_ridge = task.model == Model::ridge;
-  const std::size_t bytes_per_step = is_ridge         ? 2 * sizeof(double)
-                                     : task.forecasts ? sizeof(double)
-                                                      : 0;
-  ChunkPlan plan;
-  std::size_t bytes = 0;
-  for (const Request& request : remaining) {
+  const int arrays = is_ridge ? 2 : task.forecasts ? 1 : 0;
+  Chunk chunk;
+  chunk.first_neighbor.reserve(std::min(remaining.size(), chunk_bytes / sizeof(Request)) + 1);
+  chunk.first_step.reserve(arrays > 0 ? chunk.first_neighbor.capacity() : 0);
+  std::size_t count = 0;
+  for (std::size_t bytes = 0; count < remaining.size(); ++count) {
+    const Request& request = remaining[count];
+    check(request, store.on_host(), task.model);
     const int most = device::most_neighbors(request);
-    bytes += sizeof(Request) + most * sizeof(Neighbor) + request.horizon * bytes_per_step;
-    if (bytes > chunk_bytes && plan.size() > 0) break;
-    plan.first_neighbor.push_back(plan.first_neighbor.back() + most);
-    plan.first_step.push_back(plan.first_step.back() + request.horizon);
-    if (is_ridge)
-      plan.most_factors = std::max(plan.most_factors, store.on_host()[request.series].factor_count);
+    bytes += sizeof(Request) + most * sizeof(Neighbor) + sizeof(double) * request.horizon * arrays;
+    if (bytes > chunk_bytes && count > 0) break;
+    chunk.first_neighbor.push_back(chunk.first_neighbor.back() + most);
+    if (arrays > 0) chunk.first_step.push_back(chunk.first_step.back() + request.horizon);
+    const int factors = is_ridge ? store.on_host()[request.series].factor_count : 0;
+    chunk.most_factors = std::max(chunk.most_factors, factors);
   }
-  return plan;
+  chunk.requests = remaining.first(count);
+  return chunk;
 }
 
-void Engine::State::run_chunk(std::span<const Request> chunk, const ChunkPlan& plan,
-                              const Task& task, std::size_t done, Results& results) {
-  const device::Batch batch{store.on_device(),
-                            requests.copy_of(chunk),
-                            first_neighbor.copy_of(plan.first_neighbor),
-                            neighbors.take(plan.first_neighbor.back()),
-                            used.take(chunk.size()),
-                            factor_gains.take(chunk.size() * plan.most_factors),
-                            plan.most_factors};
+void Engine::State::run_chunk(const Chunk& chunk, const Task& task, Results& results) {
   const bool is_ridge = task.model == Model::ridge;
-  const auto ranking = is_ridge ? search::Ranking::by_value : search::Ranking::by_magnitude;
-  searcher.search({batch, store.on_host(), chunk, 0, ranking, chunk_bytes}, task.scan);
+  const std::size_t count = chunk.requests.size();
+  const device::Batch batch{store.on_device(),
+                            requests.copy_of(chunk.requests),
+                            first_neighbor.copy_of(chunk.first_neighbor),
+                            neighbors.take(chunk.first_neighbor.back()),
+                            used.take(count),
+                            factor_gains.take(count * chunk.most_factors),
+                            chunk.most_factors};
+  const fit::Outputs outputs{first_step.copy_of(chunk.first_step),
+                             forecasts.take(chunk.first_step.back()),
+                             spreads.take(is_ridge ? chunk.first_step.back() : 0)};
 
-  fit::Outputs outputs;
-  if (is_ridge || task.forecasts) {
-    outputs.first_step = first_step.copy_of(plan.first_step);
-    outputs.forecasts = forecasts.take(plan.first_step.back());
-  }
+  const auto ranking = is_ridge ? search::Ranking::by_value : search::Ranking::by_magnitude;
+  searcher.search({batch, store.on_host(), chunk.requests, 0, ranking, chunk_bytes}, task.scan);
   if (is_ridge) {
-    outputs.spreads = spreads.take(plan.first_step.back());
-    ridge.fit(batch, store.on_host(), chunk, outputs, chunk_bytes);
+    ridge.fit(batch, store.on_host(), chunk.requests, outputs, chunk_bytes);
   } else {
     fit::fit_affine(batch, outputs);
   }
-
-  device::download(results.used.data() + done, batch.used);
-  if (task.matches)
-    device::download(results.matches.data() + results.first_match[done], batch.neighbors);
-  if (!task.forecasts) return;
-  device::download(results.forecasts.data() + results.first_step[done], outputs.forecasts);
-  if (is_ridge)
-    device::download(results.spreads.data() + results.first_step[done], outputs.spreads);
+  collect(chunk, batch, outputs, task, results);
 }
 
 Engine::Engine(std::span<const History> histories) {
@@ -138,27 +175,12 @@ Engine::~Engine() = default;
 
 Results Engine::run(std::span<const Request> requests, const Task& task) {
   Results results;
-  results.used.resize(requests.size());
-  results.first_step.reserve(task.forecasts ? requests.size() : 0);
-  results.first_match.reserve(task.matches ? requests.size() : 0);
-  std::size_t steps = 0;
-  std::size_t matches = 0;
-  for (const Request& request : requests) {
-    check(request, state_->store.on_host(), task.model);
-    if (task.forecasts) results.first_step.push_back(std::exchange(steps, steps + request.horizon));
-    if (task.matches)
-      results.first_match.push_back(
-          std::exchange(matches, matches + device::most_neighbors(request)));
-  }
-  results.forecasts.resize(steps);
-  results.spreads.resize(task.model == Model::ridge ? steps : 0);
-  results.matches.resize(matches);
-
-  for (std::size_t done = 0; done < requests.size();) {
-    const ChunkPlan plan = state_->plan_chunk(requests.subspan(done), task);
-    reporting_failures(
-        [&] { state_->run_chunk(requests.subspan(done, plan.size()), plan, task, done, results); });
-    done += plan.size();
+  for (std::span<const Request> remaining = requests; !remaining.empty();) {
+    const Chunk chunk = state_->next_chunk(remaining, task);
+    if (results.used.empty() && chunk.requests.size() < requests.size())
+      reserve_for(requests, task, results);
+    reporting_failures([&] { state_->run_chunk(chunk, task, results); });
+    remaining = remaining.subspan(chunk.requests.size());
   }
   return results;
 }

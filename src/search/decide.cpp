@@ -104,7 +104,7 @@ void score_nominees(const Shortlists& shortlists, int longest) {
   const int lists = static_cast<int>(shortlists.lists.size());
   const int parts = device::parts_for(lists, longest, decision_team);
   Kokkos::parallel_for("emmsp::search::score",
-                       device::BoundedTeams<decision_team>(lists * parts, decision_team),
+                       device::BoundedTeams<decision_team, 3>(lists * parts, decision_team),
                        ScoreNominees{shortlists, parts});
 }
 

@@ -1,9 +1,11 @@
 #include "search/diagonal_rows.hpp"
 
+#include "device/tiles.hpp"
+
 namespace emmsp::search {
 namespace {
 
-constexpr int first_samples = 8;
+constexpr int first_samples = device::tiles::diagonal_first_samples;
 
 struct ClearRows {
   DiagonalRows rows;

@@ -31,14 +31,16 @@ DiagonalTerms DiagonalScan::terms_for(const Work& work) {
   const int entries = device::divide_up(terms.padding + terms.windows, terms.phases) + 4;
   terms.pitch = device::round_up(entries, 16) + 8;
   terms.table = table_.take(std::size_t{DiagonalTerms::field_count} * terms.phases * terms.pitch);
+  terms.lead_in = lead_in_.take(std::size_t{2} * terms.shape.window);
   return terms;
 }
 
 bool DiagonalScan::search(const Work& work, double most_cliffs) {
   DiagonalRows rows;
   rows.terms = terms_for(work);
-  if (tabulate(rows.terms, moments_.take(std::size_t{2} * rows.terms.windows)) > most_cliffs)
-    return false;
+  const auto moments =
+      moments_.take(std::size_t{2} * (rows.terms.windows + rows.terms.shape.window));
+  if (tabulate(rows.terms, moments) > most_cliffs) return false;
 
   const int step = rows.terms.shape.step;
   rows.first_start = device::start_of(work.requests.front(), 0);

@@ -19,6 +19,7 @@ class DiagonalScan {
   DiagonalTerms terms_for(const Work& work);
 
   device::Buffer<double> table_{"emmsp::search::diagonal_terms"};
+  device::Buffer<double> lead_in_{"emmsp::search::lead_in"};
   device::Buffer<double> moments_{"emmsp::search::window_moments"};
   device::Buffer<RowTerms> row_terms_{"emmsp::search::row_terms"};
   device::Buffer<Claim::Key> leaders_{"emmsp::search::leaders"};

@@ -15,8 +15,10 @@ using device::Lanes;
 using device::Team;
 
 constexpr int sweep_team = device::tiles::diagonal_team;
-constexpr int staged_rows = 384;
+constexpr int staged_rows = device::tiles::diagonal_staged_rows;
 constexpr int double_lanes = device::lane_count<double>;
+
+using Signs = Lanes<std::int64_t>;
 
 struct ColumnTerms {
   Lanes<double> change;
@@ -46,6 +48,9 @@ struct SweepBands {
   int run_length;
 
   static constexpr int width = sweep_team * double_lanes * depth;
+  static constexpr unsigned all_diagonals = (1U << depth) - 1;
+  /// With registers to spare, a lane learns which of its diagonals need a replay.
+  static constexpr int sign_words = device::tiles::signs_for_each_diagonal ? depth : 1;
   static_assert(staged_rows % depth == 0);
 
   /// Diagonal d of lane l is the candidate with index `top - l * depth - d`, so columns ascend.
@@ -68,15 +73,12 @@ struct SweepBands {
     own.top = (band + 1) * width - 1 - team.team_rank() * double_lanes * depth;
     own.top_lag = candidates.lag(own.top);
     for (auto& covariance : own.covariances) covariance = Lanes<double>{};
-    replay(own, begin, rows.row_terms.data() + begin, true);
+    replay(own, all_diagonals, begin, rows.row_terms.data() + begin, true);
 
-    RowTerms* stage = device::Scratch<RowTerms>(team.team_scratch(0), staged_rows).data();
+    RowTerms* stage = device::scratch_array<RowTerms>(team, staged_rows);
     for (int row = begin + depth; row < end; row += staged_rows) {
       const int count = device::smaller(end - row, +staged_rows);
-      team.team_barrier();
-      device::for_each(team, count, [&](int i) { stage[i] = rows.row_terms(row + i); });
-      team.team_barrier();
-      sweep(own, row, stage, count);
+      sweep(own, row, device::staged(team, &rows.row_terms(row), count, stage), count);
     }
   }
 
@@ -111,22 +113,31 @@ struct SweepBands {
       }
       Lanes<double> before[depth];
       copy(covariances, before);
-      auto below = device::signs_of(device::splat(-1.0));
+      Signs below[sign_words];
+      for (Signs& word : below) word = device::signs_of(device::splat(-1.0));
       EMMSP_UNROLL
       for (int r = 0; r < depth; ++r) {
         const RowTerms row = stage[block + r];
         EMMSP_UNROLL
         for (int d = 0; d < depth; ++d) {
-          below &= device::signs_of(advance(covariances[d], row, columns[(r + d) % depth]));
+          below[d % sign_words] &=
+              device::signs_of(advance(covariances[d], row, columns[(r + d) % depth]));
         }
         columns[r] = load_column(entry + r * phase_pitch, pitch);
       }
 
-      if (__builtin_expect(!device::all_negative(below), 0)) {
-        copy(before, own.covariances);
-        replay(own, first_row + block, stage + block, false);
-        take_up();  // Reloading leaves the replay these registers.
+      Signs all_below = below[0];
+      for (const Signs& word : below) all_below &= word;
+      if (__builtin_expect(device::all_negative(all_below), 1)) continue;
+      unsigned reached = 0;
+      EMMSP_UNROLL
+      for (int d = 0; d < depth; ++d) {
+        const bool is_below = device::all_negative(below[d % sign_words]);
+        own.covariances[d] = is_below ? covariances[d] : before[d];
+        reached |= is_below ? 0 : 1U << d;
       }
+      replay(own, reached, first_row + block, stage + block, false);
+      take_up();  // Reloading leaves the replay these registers.
     }
     copy(covariances, own.covariances);
   }
@@ -136,11 +147,14 @@ struct SweepBands {
     for (int d = 0; d < depth; ++d) to[d] = from[d];
   }
 
-  /// Takes `own` through one block, entering what reaches a bar and reseeding at cliffs.
-  KOKKOS_FUNCTION void replay(Diagonals& own, int first_row, const RowTerms* block,
-                              bool is_first) const {
+  /// Takes the diagonals whose bits are set through one block, entering what reaches a bar and
+  /// reseeding at cliffs.
+  KOKKOS_FUNCTION void replay(Diagonals& own, unsigned diagonals, int first_row,
+                              const RowTerms* block, bool is_first) const {
     const int step = rows.terms.shape.step;
-    for (int d = 0; d < depth; ++d) {
+    // Skipping to the next bit lets a GPU's threads replay different diagonals side by side.
+    for (int d = 0; diagonals >> d != 0; ++d) {
+      while ((diagonals >> d & 1U) == 0) ++d;
       Lanes<double> covariance = own.covariances[d];
       for (int r = 0; r < depth; ++r) {
         const int row = first_row + r;
@@ -169,19 +183,20 @@ struct SweepBands {
                                bool starts, double& covariance) const {
     const DiagonalTerms& terms = rows.terms;
     const int start = rows.first_start + row;
-    if (column < 0 || start >= terms.windows) return;
+    const int length = terms.shape.window;
+    if (column <= -length || start >= terms.windows) return;
     if (starts || column_norm < 0 || (bar == 0 && terms.at(start, DiagonalTerms::norm) < 0)) {
       // One centred window is enough to centre the product.
-      const double* values = terms.series.values;
-      const int length = terms.shape.window;
-      const device::Window past{values + column, length, values[column + length - 1], 0};
-      covariance = device::centred_products(past, device::window_at(values + start, length)).cross;
+      const double* values = terms.values_from(column);
+      const device::Window past{values, length, values[length - 1], 0};
+      covariance =
+          device::centred_products(past, device::window_at(terms.values_from(start), length)).cross;
     }
 
     const double norm = std::fabs(column_norm);
     const double row_norm = rows.open_norms(row);
     if (row_norm == 0 || norm == out_of_reach || std::fabs(covariance) < bar * norm) return;
-    if (column_norm < 0 && terms.series.mostly_filled(column, terms.shape)) return;
+    if (column_norm < 0 && !terms.may_use(column)) return;
     rows.enter(row, index, std::fabs(covariance) / (row_norm * norm));
   }
 };
@@ -190,20 +205,19 @@ template <int depth>
 void launch_sweep(const DiagonalRows& rows, int first_band, int bands) {
   // Long runs spread the cost of seeding, and short ones keep every multiprocessor busy.
   const auto row_count = static_cast<std::int64_t>(rows.best.size());
-  const std::int64_t to_fill_device =
-      row_count * bands / (2 * device::resident_teams(sweep_team) + 8);
+  const int resident = device::resident_teams(
+      sweep_team, sweep_team * device::tiles::diagonal_teams_per_multiprocessor);
+  const std::int64_t to_fill_device = row_count * bands / (8 * resident);
   const int longest = rows.terms.longest_run - depth;
-  const int wanted =
-      static_cast<int>(std::clamp<std::int64_t>(to_fill_device, staged_rows, longest));
+  const int wanted = static_cast<int>(std::clamp<std::int64_t>(to_fill_device, 256, longest));
   const int runs = device::divide_up(static_cast<int>(row_count), wanted);
   const int run_length =
       device::round_up(device::divide_up(static_cast<int>(row_count), runs), depth);
 
   using Policy = device::BoundedTeams<sweep_team, device::tiles::diagonal_teams_per_multiprocessor>;
-  const auto stage_bytes = device::Scratch<RowTerms>::shmem_size(staged_rows);
   Kokkos::parallel_for(
       "emmsp::search::diagonal_sweep",
-      Policy(runs * bands, sweep_team).set_scratch_size(0, Kokkos::PerTeam(stage_bytes)),
+      device::with_scratch<RowTerms>(Policy(runs * bands, sweep_team), staged_rows),
       SweepBands<depth>{rows, first_band, bands, run_length});
 }
 

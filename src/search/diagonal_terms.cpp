@@ -3,14 +3,23 @@
 namespace emmsp::search {
 namespace {
 
+struct FillLeadIn {
+  DiagonalTerms terms;
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    terms.lead_in(i) = terms.series.values[device::larger(i - terms.shape.window, 0)];
+  }
+};
+
+/// `offsets` and `norms` are indexed by start, which is negative in the lead-in.
 struct MeasureWindows {
   DiagonalTerms terms;
   double* offsets;
   double* norms;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t start) const {
-    const device::Window window =
-        device::window_at(terms.series.values + start, terms.shape.window);
+  KOKKOS_FUNCTION void operator()(int i) const {
+    const int start = i - terms.shape.window;
+    const device::Window window = device::window_at(terms.values_from(start), terms.shape.window);
     // A second pass keeps the offset's error from growing with the window's length.
     offsets[start] = window.offset + device::centred_mean(window);
     norms[start] = device::norm_of(window);
@@ -24,20 +33,18 @@ struct Tabulate {
 
   KOKKOS_FUNCTION void operator()(std::int64_t place, int& cliffs) const {
     const int start = static_cast<int>(place) - terms.padding;
+    const int length = terms.shape.window;
     double change = 0;
     double drift = 0;
     double norm = out_of_reach;
-    if (start > 0 && start < terms.windows) {
-      const double* before = terms.series.values + start - 1;
-      const int length = terms.shape.window;
+    if (start > -length && start < terms.windows) {
+      const double* before = terms.values_from(start - 1);
       change = (before[length] - before[0]) / 2;
       drift = ((before[0] - before[length - 1]) - offsets[start - 1]) - offsets[start];
-    }
-    if (start >= 0 && start < terms.windows && norms[start] > 0) {
-      if (is_cliff(start)) {
+      if (norms[start] > 0 && is_cliff(start)) {
         norm = -norms[start];
         ++cliffs;
-      } else if (!terms.series.mostly_filled(start, terms.shape)) {
+      } else if (norms[start] > 0 && terms.may_use(start)) {
         norm = norms[start];
       }
     }
@@ -51,8 +58,8 @@ struct Tabulate {
   /// short: whatever protects that window protects this one.
   KOKKOS_FUNCTION bool is_cliff(int start) const {
     const int own = exponent_of(norms[start]);
-    for (int earlier = start - 1; earlier >= start - terms.longest_run; --earlier) {
-      if (earlier < 0) return true;  // Diagonals that enter the series need a first value.
+    const int earliest = device::larger(start - terms.longest_run, -terms.shape.window);
+    for (int earlier = start - 1; earlier >= earliest; --earlier) {
       if (norms[earlier] == 0) continue;
       const int exponent = exponent_of(norms[earlier]);
       if (exponent <= own) return false;
@@ -69,9 +76,12 @@ struct Tabulate {
 }  // namespace
 
 int tabulate(const DiagonalTerms& terms, const device::Array<double>& work) {
-  double* offsets = work.data();
-  double* norms = offsets + terms.windows;
-  Kokkos::parallel_for("emmsp::search::measure_windows", device::Range(0, terms.windows),
+  const int length = terms.shape.window;
+  double* offsets = work.data() + length;
+  double* norms = offsets + terms.windows + length;
+  Kokkos::parallel_for("emmsp::search::fill_lead_in", device::Range(0, 2 * length),
+                       FillLeadIn{terms});
+  Kokkos::parallel_for("emmsp::search::measure_windows", device::Range(0, length + terms.windows),
                        MeasureWindows{terms, offsets, norms});
   int cliffs = 0;
   Kokkos::parallel_reduce("emmsp::search::tabulate_terms",

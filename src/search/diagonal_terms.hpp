@@ -30,6 +30,18 @@ struct DiagonalTerms {
   int pitch = 0;
   int longest_run = 0;  ///< The most steps that a diagonal takes from one seed.
   device::Array<double> table;
+  /// A window's worth of copies of the first value, then the first window. Diagonals enter the
+  /// series through these made-up windows, from a covariance of 0, and so need no seed there.
+  device::Array<double> lead_in;
+
+  /// For a start of minus the window's length or more.
+  KOKKOS_FUNCTION const double* values_from(int start) const {
+    return start < 0 ? lead_in.data() + shape.window + start : series.values + start;
+  }
+
+  KOKKOS_FUNCTION bool may_use(int start) const {
+    return start >= 0 && !series.mostly_filled(start, shape);
+  }
 
   KOKKOS_FUNCTION double* entry(int start) const { return entry(start, phases); }
 
@@ -49,7 +61,8 @@ struct DiagonalTerms {
   }
 };
 
-/// Fills in the table and returns the number of cliffs. `work` holds two numbers for each window.
+/// Fills in the lead-in and the table, and returns the number of cliffs. `work` holds two numbers
+/// for each window, the lead-in's included.
 int tabulate(const DiagonalTerms& terms, const device::Array<double>& work);
 
 }  // namespace emmsp::search

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/tiles.hpp"
 #include "search/decide.hpp"
 #include "search/factor_distance.hpp"
 #include "search/nominate.hpp"
@@ -30,7 +31,8 @@ void Judge::decide(const Work& work, const Summaries& summaries) {
   // Ordinary data nominates little more than one group for each neighbour. Heavy ties overflow
   // these lists, and the few that are not settled by their most recent ties go round again.
   auto lists = lists_for(work, [&](const Request& request) {
-    const int usual = 256 + 2 * summaries.group_size * request.neighbors;
+    const int usual =
+        256 + device::tiles::nomination_team + 2 * summaries.group_size * request.neighbors;
     return std::min(usual, device::Candidates(request).count);
   });
   while (!lists.empty()) lists = decide_lists(work, &summaries, lists);

@@ -83,7 +83,7 @@ struct Nominate {
 }  // namespace
 
 void nominate(const Summaries& summaries, int first_request, const Shortlists& shortlists) {
-  constexpr int team_size = device::tiles::decision_team;
+  constexpr int team_size = device::tiles::nomination_team;
   Kokkos::parallel_for("emmsp::search::nominate",
                        device::BoundedTeams<team_size>(shortlists.lists.size(), team_size),
                        Nominate{summaries, first_request, shortlists});

@@ -53,8 +53,7 @@ double diagonal_cost(const Work& work) {
   const double pair = last.step == 1 ? cost::diagonal_pair : cost::strided_pair;
   const double sweeping = row_count(work) * (mean_candidates(work) + width) * pair;
   const double exact_scores = 1.5 * last.origin + (20 + 2 * rounds) * work.size();
-  return (5 + 4 * rounds) * cost::launch + sweeping + exact_scores * exact_cost(last) +
-         cliff_cost(work);
+  return (5 + 4 * rounds) * cost::launch + sweeping + exact_scores * exact_cost(last);
 }
 
 double cliff_cost(const Work& work) {

@@ -81,8 +81,8 @@ void Searcher::search_origins(const Work& work, Scan scan, Scan wanted) {
   const double direct = direct_cost(work);
   if (scan == Scan::diagonal) {
     const double saved = std::min(tiled, direct) - diagonal_cost(work);
-    if (diagonal_.search(
-            work, wanted == Scan::diagonal ? device::infinity : 1 + saved / cliff_cost(work)))
+    if (diagonal_.search(work,
+                         wanted == Scan::diagonal ? device::infinity : saved / cliff_cost(work)))
       return;
   }
   if (scan == Scan::tiled || tiled < direct) {

@@ -16,14 +16,17 @@ struct MeasureTiles {
     const Frame frame = frame_from(team, first);
     if (team.team_rank() == 0) out.frames(tile) = frame;
 
-    device::for_each(team, tile_groups,
-                     [&](int group) { out.slack(tile * tile_groups + group) = 0; });
-    team.team_barrier();
+    float* slacks = device::scratch_array<float>(team, tile_windows);
     device::for_each(team, tile_windows, [&](int i) {
-      const int group = i / group_windows;
-      float& inverse_norm = out.inverse_norms(first + i % group_windows * tile_groups + group);
-      const float slack = measure(first + i, frame, inverse_norm);
-      device::raise_within_team(&out.slack(tile * tile_groups + group), slack);
+      const int place = i % group_windows * tile_groups + i / group_windows;
+      slacks[place] = measure(first + i, frame, out.inverse_norms(first + place));
+    });
+    team.team_barrier();
+    device::for_each(team, tile_groups, [&](int group) {
+      float slack = 0;
+      for (int i = 0; i < group_windows; ++i)
+        slack = device::larger(slack, slacks[i * tile_groups + group]);
+      out.slack(tile * tile_groups + group) = slack;
     });
   }
 
@@ -68,9 +71,9 @@ struct MeasureTiles {
 
 void measure_tiles(const TileFrames& frames) {
   constexpr int team_size = device::tiles::decision_team;
+  const device::BoundedTeams<team_size, 4> policy(frames.frames.size(), team_size);
   Kokkos::parallel_for("emmsp::search::measure_tiles",
-                       device::BoundedTeams<team_size>(frames.frames.size(), team_size),
-                       MeasureTiles{frames});
+                       device::with_scratch<float>(policy, tile_windows), MeasureTiles{frames});
 }
 
 }  // namespace emmsp::search

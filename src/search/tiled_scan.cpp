@@ -60,7 +60,7 @@ struct ScanTiles {
     const int end_query =
         device::smaller(first_query + block_size, static_cast<int>(requests.size()));
     const int group = team.team_rank() * device::lane_count<float>;
-    float* stage = device::Scratch<float>(team.team_scratch(0), group_windows * stage_pitch).data();
+    float* stage = device::scratch_array<float>(team, group_windows * stage_pitch);
 
     // A window that fits one stretch is staged once for all of the team's queries.
     int staged = -1;
@@ -131,10 +131,9 @@ struct ScanTiles {
 
 template <Ranking ranking>
 void scan_tiles(const ScanTiles<ranking>& scan, int tile_count) {
-  const auto stage_bytes = device::Scratch<float>::shmem_size(group_windows * stage_pitch);
-  auto policy = device::BoundedTeams<scan_team>(tile_count * scan.query_blocks, scan_team);
+  const device::BoundedTeams<scan_team> policy(tile_count * scan.query_blocks, scan_team);
   Kokkos::parallel_for("emmsp::search::tiled_scan",
-                       policy.set_scratch_size(0, Kokkos::PerTeam(stage_bytes)), scan);
+                       device::with_scratch<float>(policy, group_windows * stage_pitch), scan);
 }
 
 }  // namespace
