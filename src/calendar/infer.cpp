@@ -112,7 +112,7 @@ bool skips_weekends(Stamps stamps) {
       (stamps.back() - stamps.front()) / one_day - weekdays.index_of(stamps.back());
   // Some exchanges open on a rare Saturday.
   return weekend_days >= 2 &&
-         20 * std::count_if(stamps.begin(), stamps.end(), is_weekend) <= weekend_days;
+         50 * std::count_if(stamps.begin(), stamps.end(), is_weekend) <= std::ssize(stamps);
 }
 
 /// Looks for long runs of two different steps. Random gaps do not make such a run.

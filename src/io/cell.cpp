@@ -71,14 +71,12 @@ int value_name_rank(std::string_view name) {
 
 bool is_total_label(std::string_view cell) {
   const std::vector<std::string> words = words_of(cell.substr(0, 60));
-  const auto is_total = [](const std::string& word) {
-    return is_one_of(word,
-                     "total totals subtotal sum average avg mean min max minimum maximum summe "
-                     "gesamt insgesamt gesamtergebnis "
-                     "mittelwert totale totaal totalt somme suma razem yhteensä итого итог всего "
-                     "сумма 合计 合計");
-  };
-  return !words.empty() && (is_total(words.front()) || is_total(words.back()));
+  constexpr std::string_view first_words =
+      "total totals subtotal sum average avg mean min max minimum maximum summe gesamt insgesamt "
+      "gesamtergebnis mittelwert totale totaal totalt somme suma razem yhteensä итого итог всего "
+      "сумма 合计 合計";
+  return !words.empty() && (is_one_of(words.front(), first_words) ||
+                            is_one_of(words.back(), "total totals итог ergebnis"));
 }
 
 bool is_comment(std::string_view first_cell) {

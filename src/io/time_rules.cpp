@@ -67,11 +67,12 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
   const auto at_same_hour = [&](const Time& other) {
     return calendar::time_of_day(other.local - times.front().local) == 0;
   };
+  const bool is_daily = times.front().local != times.back().local &&
+                        std::all_of(times.begin(), times.end(), at_same_hour);
   // A month includes all its days, and a date includes a daily reading at any hour.
   if (const auto span = named_span(time->precision)) {
     cutoff.last = calendar::Grid{*span, time->local, {}}.at(1) - 1;
-  } else if (time->precision == Time::Precision::day &&
-             std::all_of(times.begin(), times.end(), at_same_hour)) {
+  } else if (time->precision == Time::Precision::day && is_daily) {
     cutoff.last += calendar::one_day - 1;
   }
   return cutoff;

@@ -67,6 +67,14 @@ TEST_CASE("weekdays with holidays, newest first, are business days") {
   check_has(notes_on(text), {"1 weekend row", "line 11", "--freq D"});
 }
 
+TEST_CASE("a long gap does not turn days into business days") {
+  CHECK(load(rows("%F,1", 7, day) + rows("%F,1", 14, day, new_year + 700 * day), "freq=D")
+            .series.at(0)
+            .values.size() == 714);
+  check_has(refusal(rows("%F,1", 7, day) + rows("%F,1", 14, day, new_year + 700 * day)),
+            {"--freq 1D"});
+}
+
 TEST_CASE("rare repeats are averaged, and many ask for an id") {
   const std::string text = "ds,y\n" + rows("%F,{0}", 5, day) + "2024-01-02,3\n2024-01-03,\n";
   CHECK(outcome(text) == "y: 1 2.5 3 4 5 > 2024-01-06");

@@ -47,6 +47,7 @@ TEST_CASE("other text among numbers is an error with its line") {
   check_has(refusal("ds,y\n2024-01-01,about 3\n2024-01-02,4\n2024-01-03,4\n"),
             {"in.csv: line 2", "'about 3'", "--na"});
   check_has(refusal("load\nabout 3\n4\n5\n6\n"), {"line 2", "about 3"});
+  check_has(refusal("y\n4\nabout 3 min\n6\n"), {"line 3"});
   check_has(refusal("4\n5\n6\nabout 3\n"), {"line 4", "about 3"});
   check_has(refusal("y\n4\n#DIV/0!\n6\n"), {"line 3"});
   check_has(refusal("y\n#DIV/0!\n4\n6\n"), {"line 2"});
