@@ -53,11 +53,16 @@ void begin_copy(std::byte* destination, const std::byte* source, std::size_t byt
 void copy_past_caches(std::byte* destination, const std::byte* source, std::size_t bytes) {
   std::size_t done = 0;
 #if defined(__SSE2__)
-  done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(destination) % sizeof(__m128i));
+  constexpr std::size_t line = 64;
+  constexpr std::size_t ahead = 2048;  // The processor's own prefetcher stops at each page's end.
+  done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(destination) % line);
   std::memcpy(destination, source, done);
-  for (; done + sizeof(__m128i) <= bytes; done += sizeof(__m128i)) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(destination + done),
-                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(source + done)));
+  for (; done + line <= bytes; done += line) {
+    __builtin_prefetch(source + std::min(done + ahead, bytes), 0, 2);
+    for (std::size_t at = done; at < done + line; at += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(destination + at),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(source + at)));
+    }
   }
   _mm_sfence();
 #endif

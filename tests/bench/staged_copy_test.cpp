@@ -14,7 +14,7 @@ TEST_CASE("staged copies take any alignment and length, and write nothing else")
   std::vector<std::byte> source(70'001);
   for (std::size_t i = 0; i < source.size(); ++i) source[i] = std::byte(i % 251 + 1);
   for (const std::size_t offset : {0, 1, 15, 16}) {
-    for (const std::size_t bytes : {0, 1, 15, 16, 17, 65'537, 70'000}) {
+    for (const std::size_t bytes : {0, 1, 63, 64, 130, 65'537, 70'000}) {
       CAPTURE(offset, bytes);
       const auto part = std::span(source).subspan(1, bytes);
       std::vector<std::byte> expected(offset + bytes + 32);

@@ -35,7 +35,8 @@ template <Rung rung>
 void launch(const char* label, const Problem& problem) {
   if (Kernel<rung>::uses_scales) hoist_statistics(problem);
   constexpr int threads = device::is_gpu ? gpu_threads : 1;
-  device::BoundedTeams<threads> teams(problem.tiles * problem.best.extent_int(0), threads);
+  device::TeamsWith<Kokkos::LaunchBounds<threads, 1>> teams(
+      problem.tiles * problem.best.extent_int(0), threads);
   const auto bytes = device::Scratch<float>::shmem_size(Kernel<rung>::scratch_floats);
   Kokkos::parallel_for(label, teams.set_scratch_size(0, Kokkos::PerTeam(bytes)),
                        Kernel<rung>{problem});
