@@ -118,7 +118,8 @@ def time_stump(values: Array) -> list[Timed]:
     if not (stumpy := optional("stumpy")):
         return []
     stumpy.stump(values[: 10 * WINDOW], WINDOW)  # Compiles.
-    return [Timed("stumpy.stump", best_time(lambda: stumpy.stump(values, WINDOW), 1)[0], BOTH_WAYS)]
+    seconds, _ = best_time(partial(stumpy.stump, values, WINDOW), 1)
+    return [Timed("stumpy.stump", seconds, BOTH_WAYS)]
 
 
 def time_scamp(program: str, file: Path, threads: int) -> Timed:

@@ -1,0 +1,32 @@
+#include "support/catch.hpp"
+#include "support/sandbox.hpp"
+
+namespace emmsp {
+namespace {
+
+TEST_CASE("a flag that Kokkos would abort on is a usage error") {
+  for (const std::string flags :
+       {"--kokkos-num-threads=many", "--kokkos-num-threads=9999", "--kokkos-device-id=99",
+        "--device 99", "--kokkos-tools-libs=absent.so", "--kokkos-unheard-of"}) {
+    const test::Finished run = test::Sandbox().run("emmsp info " + flags);
+    CAPTURE(flags, run.err);
+    CHECK(run.status == 2);
+    CHECK(run.out.empty());
+  }
+}
+
+TEST_CASE("threads may be named in each way that Kokkos users know") {
+  for (const std::string command :
+       {"emmsp info --threads 1", "emmsp info --kokkos-threads=1",
+        "emmsp info --kokkos-num-threads=1", "KOKKOS_NUM_THREADS=1 emmsp info",
+        "KOKKOS_NUM_THREADS=2 emmsp info --threads 1", "OMP_NUM_THREADS=1 emmsp info",
+        "SLURM_CPUS_PER_TASK=1 emmsp info"}) {
+    const test::Finished run = test::Sandbox().run("unset OMP_NUM_THREADS; " + command);
+    CAPTURE(command, run.out);
+    CHECK(test::has(run.out, "threads,1\n"));
+    CHECK(run.err.empty());
+  }
+}
+
+}  // namespace
+}  // namespace emmsp
