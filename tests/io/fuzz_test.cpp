@@ -1,4 +1,4 @@
-// Runs the fuzzer's checks without libFuzzer: on what it once found, and on seeded damage.
+// Runs the fuzzer's checks without libFuzzer, on seeded damage.
 #include <random>
 
 #include "io/reading.hpp"
