@@ -73,7 +73,7 @@ TEST_CASE("every rung agrees with the plain loop on a batch of random requests")
 
 TEST_CASE("the tiling verdict follows the measurements") {
   const auto no_gain = judge_ladder(climb_taking({1, 1, 0.5, 0.1, 0.05}), 4e10);
-  CHECK(mentions(no_gain, "That is no misuse"));
+  CHECK(mentions(no_gain, "is no misuse"));
   CHECK(mentions(no_gain, "register tiles are 5 times as fast"));
   CHECK(mentions(no_gain, "reaches 50% and is 20 times as fast"));
   CHECK(mentions(judge_ladder(climb_taking({1, 0.5, 0.5, 0.1, 0.05}), 4e10), "Scratch does pay"));

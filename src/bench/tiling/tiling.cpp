@@ -66,11 +66,11 @@ std::vector<std::string> judge_ladder(const Climb& batch, double peak) {
           "With {} points in a batch of {}, the kernel over scratch is {} as the plain one. {}",
           batch.points, batch.queries, step(1),
           seconds(0) < 1.25 * seconds(1)
-              ? "That is no misuse: neighbouring windows overlap, so the cache already "
+              ? "Lack of gain is no misuse: neighbouring windows overlap, so the cache already "
                 "holds the tile, and scratch saves no load and no arithmetic."
               : "Scratch does pay here: this device reads it faster than its cache."),
       fmt::format(
-          "Hoisting the statistics out of the loop makes it {}{}.", step(2),
+          "With the statistics hoisted out of the loop, it is {} as before{}.", step(2),
           seconds(1) < 1.25 * seconds(2)
               ? ": each turn waits for its loads and for the sum before it, not for arithmetic"
               : ""),
