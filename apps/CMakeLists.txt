@@ -1,8 +1,5 @@
 find_package(CLI11 REQUIRED)
 
 add_subdirectory(common)
-foreach(program emmsp emmsp-bench)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${program}/CMakeLists.txt)
-    add_subdirectory(${program})
-  endif()
-endforeach()
+add_subdirectory(emmsp)
+add_subdirectory(emmsp-bench)

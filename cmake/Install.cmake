@@ -24,9 +24,6 @@ write_basic_package_version_file(emmspConfigVersion.cmake COMPATIBILITY SameMajo
 install(FILES ${PROJECT_BINARY_DIR}/emmspConfigVersion.cmake DESTINATION ${config_folder})
 
 foreach(program emmsp emmsp-bench)
-  if(NOT TARGET ${program})
-    continue()
-  endif()
   set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${program})
   install(FILES ${packaging}/completion.bash RENAME ${program}

@@ -14,6 +14,8 @@ namespace emmsp::app {
 
 enum ExitStatus { done = 0, failed = 1, bad_usage = 2, some_series_failed = 3 };
 
+/// A program's commands and its parser.
+///
 ///     int main(int argc, char** argv) {
 ///       return emmsp::app::run_program(argc, argv, "name", "What it does", [](Program& program) {
 ///         auto job = std::make_shared<Job>();
@@ -39,8 +41,6 @@ class Program {
 
   /// As parsed, for an action that changes them and calls device::configure again.
   device::Resources& resources() { return resources_; }
-
-  CLI::App& parser() { return parser_; }
 
   int run(int argc, char** argv);
 

@@ -7,12 +7,6 @@
 namespace emmsp::app {
 namespace {
 
-std::string suggestion(const std::string& typed, const std::vector<std::string>& words,
-                       const std::string& prefix = "") {
-  const std::string nearest = nearest_word(typed, words);
-  return nearest.empty() ? "" : " Did you mean " + prefix + nearest + "?";
-}
-
 std::string explain_unknown_flag(const CLI::App& parser, const CLI::App& command,
                                  const std::string& argument) {
   const std::string flag = argument.substr(0, argument.find('='));
@@ -57,6 +51,12 @@ std::string find_problem(const CLI::App& parser, const CLI::App& command,
 }
 
 }  // namespace
+
+std::string suggestion(const std::string& typed, const std::vector<std::string>& words,
+                       const std::string& prefix) {
+  const std::string nearest = nearest_word(typed, words);
+  return nearest.empty() ? "" : " Did you mean " + prefix + nearest + "?";
+}
 
 std::string explain_usage_error(const CLI::App& parser, const CLI::ParseError& error) {
   const auto commands = parser.get_subcommands();

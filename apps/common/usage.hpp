@@ -8,6 +8,10 @@
 
 namespace emmsp::app {
 
+/// " Did you mean <prefix><word>?", or nothing if no word is close to what was typed.
+std::string suggestion(const std::string& typed, const std::vector<std::string>& words,
+                       const std::string& prefix = "");
+
 /// CLI11's message, or a suggestion where a flag or a command was mistyped.
 std::string explain_usage_error(const CLI::App& parser, const CLI::ParseError& error);
 

@@ -1,11 +1,11 @@
 #include "emmsp-bench/benchmark.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <memory>
 #include <utility>
 
 #include "bench/harness/publish.hpp"
+#include "core/setting.hpp"
 
 namespace emmsp::app {
 
@@ -29,10 +29,8 @@ CLI::App& add_benchmark(Program& program, const std::string& name, const std::st
 
 CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
   const auto respell = [=](std::string& text) -> std::string {
-    double value = -1;
-    const char* end = text.data() + text.size();
-    const bool parsed = std::from_chars(text.data(), end, value).ptr == end;
-    if (!parsed || value != std::floor(value) || value < static_cast<double>(least) ||
+    const double value = number_from<double>(text).value_or(-1);
+    if (value != std::floor(value) || value < static_cast<double>(least) ||
         value > static_cast<double>(most)) {
       return "'" + text + "' is not a whole number from " + std::to_string(least) + " to " +
              std::to_string(most) + ".";

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "batch/versions.hpp"
-#include "core/spelling.hpp"
+#include "common/usage.hpp"
 #include "core/words.hpp"
 #include "job/settings.hpp"
 
@@ -58,10 +58,10 @@ CLI::Option& option_for(CLI::App& command, const std::string& path, const CLI::C
     keys.push_back(CLI::detail::to_lower(option->get_single_name()));
     if (is_ours && keys.back() == CLI::detail::to_lower(item.name)) return *option;
   }
-  const std::string nearest = nearest_word(item.name, keys);
-  throw Error(Error::Kind::usage,
-              path + ": '" + item.fullname() + "' is not an option of " + command.get_name() +
-                  (nearest.empty() ? ". Remove it." : ". Did you mean " + nearest + "?"));
+  const std::string hint = suggestion(item.name, keys);
+  throw Error(Error::Kind::usage, path + ": '" + item.fullname() + "' is not an option of " +
+                                      command.get_name() + "." +
+                                      (hint.empty() ? " Remove it." : hint));
 }
 
 void apply_config(CLI::App& command, const std::string& path) {

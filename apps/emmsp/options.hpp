@@ -1,5 +1,5 @@
 // The options that several commands share. Each refers to the settings it was given, which must
-// outlive the parsing. All of them also read from a CLI11 config file.
+// outlive the parsing.
 #pragma once
 
 #include <functional>

@@ -105,8 +105,8 @@ std::string draw_chart(const Histogram& chart) {
       const double count = counts[g].values[bin];
       hover += hover_line(counts[g].name, short_number(count));
       if (count == 0) continue;
-      const double top =
-          std::min(box.y(y.share(count)), box.bottom - 1);  // One sample still shows.
+      // One sample still shows.
+      const double top = std::min(box.y(y.share(count)), box.bottom - 1);
       plot.draw(rectangle({box.x(from) + 0.5, box.x(to) - 0.5, top, box.bottom},
                           counts.size() > 1 ? "bar sheer" : "bar", g));
     }

@@ -17,8 +17,8 @@ struct Axis {
   bool log = false;  ///< Values that are not positive are then left out.
   bool from_zero = false;
   std::vector<Tick> ticks{};  ///< Round numbers if empty.
-  std::function<std::string(double)>
-      name{};          ///< Names a position on hover; by default, its number.
+  /// Names a position on hover; by default, its number.
+  std::function<std::string(double)> name{};
   bool whole = false;  ///< It counts something, so no tick is a fraction.
 };
 

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <cstdlib>
 
+#include "core/setting.hpp"
 #include "report/text.hpp"
 
 namespace emmsp::report {
@@ -22,12 +22,7 @@ void put_on_stderr(std::string_view text) {
   [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), text.size());
 }
 
-bool stderr_can_redraw() {
-  const char* terminal = std::getenv("TERM");
-  return ::isatty(STDERR_FILENO) != 0 && (terminal == nullptr || terminal != std::string("dumb"));
-}
-
-std::string duration_text(double seconds) {
+std::string time_left_text(double seconds) {
   const auto whole = static_cast<long>(std::ceil(seconds));
   if (whole < 60) return fmt::format("{} s", whole);
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
@@ -51,6 +46,8 @@ int terminal_width(int descriptor) {
   return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+bool is_dumb_terminal() { return environment("TERM") == "dumb"; }
+
 void erase_progress_bar() noexcept {
   if (bar_is_shown.exchange(false)) put_on_stderr(erase_line);
 }
@@ -58,7 +55,7 @@ void erase_progress_bar() noexcept {
 std::string progress_line(std::string_view label, double fraction, double seconds, int width) {
   fraction = std::clamp(fraction, 0.0, 1.0);
   std::string tail = fmt::format("{:3}%", static_cast<int>(100 * fraction));
-  if (fraction > 0) tail += ", " + duration_text(seconds * (1 - fraction) / fraction) + " left";
+  if (fraction > 0) tail += ", " + time_left_text(seconds * (1 - fraction) / fraction) + " left";
   constexpr int longest_tail = 26;
   const int cells = std::clamp(width - display_width(label) - longest_tail - 4, 0, 40);
   const auto filled = static_cast<int>(fraction * cells);
@@ -67,14 +64,13 @@ std::string progress_line(std::string_view label, double fraction, double second
 }
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), enabled_(stderr_can_redraw()) {}
+    : label_(std::move(label)), enabled_(::isatty(STDERR_FILENO) != 0 && !is_dumb_terminal()) {}
 
 void ProgressBar::update(double fraction) {
   if (!enabled_) return;
-  const auto now = Clock::now();
-  if (now < next_draw_) return;
-  next_draw_ = now + std::chrono::milliseconds(100);
-  const double seconds = std::chrono::duration<double>(now - start_).count();
+  const double seconds = since_start_.seconds();
+  if (seconds < next_draw_seconds_) return;
+  next_draw_seconds_ = seconds + 0.1;
   bar_is_shown = true;
   put_on_stderr(std::string(erase_line) +
                 progress_line(label_, fraction, seconds, terminal_width(STDERR_FILENO) - 1));

@@ -1,9 +1,9 @@
 // Standard error: notes, errors and the progress bar.
 #pragma once
 
-#include <chrono>
 #include <string>
 #include <string_view>
+#include "core/stopwatch.hpp"
 
 namespace emmsp::report {
 
@@ -12,6 +12,9 @@ void tell(std::string_view label, std::string_view message);
 
 /// The width of the terminal behind a descriptor, or 80.
 int terminal_width(int descriptor);
+
+/// Whether TERM rules out colours and redrawing.
+bool is_dumb_terminal();
 
 /// Erases the progress bar, if one is shown. Safe in a signal handler.
 void erase_progress_bar() noexcept;
@@ -32,12 +35,10 @@ class ProgressBar {
   [[nodiscard]] bool is_enabled() const { return enabled_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::string label_;
   bool enabled_;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point next_draw_ = start_ + std::chrono::milliseconds(500);
+  Stopwatch since_start_;
+  double next_draw_seconds_ = 0.5;
 };
 
 }  // namespace emmsp::report

@@ -9,20 +9,14 @@
 namespace emmsp::report {
 namespace {
 
-// Names come from users' files, and may be of any length.
-std::string name_html(std::string_view text) { return escape_html(shorten(text, 120)); }
 std::string prose_html(std::string_view text) { return escape_html(shorten(text, 1000)); }
 
 std::string term(const std::pair<std::string, std::string>& fact) {
   return fmt::format("<dt>{}</dt><dd>{}</dd>", name_html(fact.first), prose_html(fact.second));
 }
 
-bool is_number(const Cell& cell) {
-  return cell.type == Cell::Type::integer || cell.type == Cell::Type::real;
-}
-
 std::string cell_html(const Cell& cell) {
-  if (!is_number(cell)) return "<td>" + name_html(cell.text);
+  if (!cell.is_number()) return "<td>" + name_html(cell.text);
   return "<td class=n>" +
          (cell.type == Cell::Type::real ? short_number(cell.real) : std::to_string(cell.integer));
 }
@@ -75,7 +69,7 @@ void Page::row(const std::vector<Cell>& cells) {
   // The header waits for the first row, which shows which columns hold numbers.
   for (std::size_t i = 0; i < unwritten_columns_.size(); ++i) {
     body_ += i == 0 ? "<tr>" : "";
-    body_ += (is_number(cells.at(i)) ? "<th class=n>" : "<th>") + name_html(unwritten_columns_[i]);
+    body_ += (cells.at(i).is_number() ? "<th class=n>" : "<th>") + name_html(unwritten_columns_[i]);
   }
   unwritten_columns_.clear();
   body_ += "\n<tr>";

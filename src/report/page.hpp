@@ -17,8 +17,9 @@ using Facts = std::vector<std::pair<std::string, std::string>>;
 ///
 ///     report::Output output(path);
 ///     report::Page page("Copy bandwidth", "NVIDIA H100");
-///     page.add(report::LineChart{.title = "Host to device", .x = {.label = "Bytes", .log =
-///     true}}); output.write(page.html()); output.commit();
+///     page.add(report::LineChart{.title = "Host to device", .x = {.label = "Bytes"}});
+///     output.write(page.html());
+///     output.commit();
 class Page {
  public:
   Page(std::string_view title, std::string_view subtitle);

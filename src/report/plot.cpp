@@ -21,8 +21,6 @@ int widest_label(const Scale& scale) {
   return width;
 }
 
-std::string label_text(std::string_view text) { return escape_html(shorten(text, 120)); }
-
 }  // namespace
 
 Plot::Plot(int height, int label_width)
@@ -37,7 +35,7 @@ Plot::Plot(int height, const Scale& y, std::string_view y_label)
     draw_text(box_.left - 8, at + 4, "end", tick.label);
   }
   draw(fmt::format(R"svg(<text class="label" transform="translate(12 {})rotate(-90)">{}</text>)svg",
-                   box_.y(0.5), label_text(shorten(y_label, height / character_width - 4))));
+                   box_.y(0.5), name_html(shorten(y_label, height / character_width - 4))));
 }
 
 void Plot::draw_x_axis(const Scale& x, std::string_view label, bool grid) {
@@ -58,7 +56,7 @@ void Plot::draw_x_axis(const Scale& x, std::string_view label, bool grid) {
 
 void Plot::draw_text(double x, double y, std::string_view css_class, std::string_view text) {
   draw(fmt::format(R"(<text class="{}" x="{:.1f}" y="{:.1f}">{}</text>)", css_class, x, y,
-                   label_text(text)));
+                   name_html(text)));
 }
 
 void Plot::add_hover(const Box& area, std::string_view text) {
@@ -69,7 +67,7 @@ void Plot::add_hover(const Box& area, std::string_view text) {
 
 void Plot::add_to_legend(std::string_view name, std::string_view css_class) {
   if (name.empty()) return;
-  legend_ += fmt::format(R"(<span><i class="{}"></i>{}</span>)", css_class, label_text(name));
+  legend_ += fmt::format(R"(<span><i class="{}"></i>{}</span>)", css_class, name_html(name));
 }
 
 std::string Plot::figure(std::string_view title, std::string_view caption) const {
@@ -77,7 +75,7 @@ std::string Plot::figure(std::string_view title, std::string_view caption) const
       R"(<figure><figcaption><h3>{0}</h3><p>{1}</p></figcaption><div class="legend">{2}</div>)"
       R"(<div class="scroll"><svg viewBox="0 0 {3} {4}" role="img" aria-label="{0}">{5})"
       R"(<g class="hover">{6}</g></svg></div></figure>)",
-      label_text(title), escape_html(caption), legend_, svg_width, height_, shapes_, hovers_);
+      name_html(title), escape_html(caption), legend_, svg_width, height_, shapes_, hovers_);
 }
 
 std::string color_class(int color, std::size_t place) {

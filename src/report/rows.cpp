@@ -28,7 +28,7 @@ class CsvEncoder final : public Encoder {
     for (const Cell& cell : row) {
       if (cell.type == Cell::Type::text) {
         append_csv_text(cell.text, out);
-      } else if (cell.type != Cell::Type::empty) {
+      } else if (cell.is_number()) {
         append_number(cell, out);
       }
       out += ',';

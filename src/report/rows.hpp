@@ -28,6 +28,8 @@ struct Cell {
   Cell(const std::string& value) : Cell(std::string_view(value)) {}
   Cell(const char* value) : Cell(std::string_view(value)) {}
 
+  [[nodiscard]] bool is_number() const { return type == Type::integer || type == Type::real; }
+
   Type type = Type::empty;
   std::int64_t integer = 0;
   double real = 0;

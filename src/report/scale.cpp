@@ -60,7 +60,8 @@ Scale::Scale(const Axis& axis, Extent extent, double margin)
   high_ = extent.log ? std::log10(extent.high) : extent.high;
   const double size = std::max(std::abs(low_), std::abs(high_));
   const bool flat = high_ - low_ <= std::max(size * 1e-13, 1e-300);
-  const double pad = !flat ? margin * (high_ - low_) : size < 1e-290 || extent.log ? 1 : size / 10;
+  const double pad_if_flat = size < 1e-290 || extent.log ? 1 : size / 10;
+  const double pad = flat ? pad_if_flat : margin * (high_ - low_);
   if (!axis.from_zero || extent.low != 0) low_ -= pad;
   high_ += pad;
 }

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
 #include <vector>
 
+#include "core/setting.hpp"
 #include "report/console.hpp"
 #include "report/scale.hpp"
 #include "report/text.hpp"
@@ -17,11 +17,6 @@ namespace emmsp::report {
 namespace {
 
 constexpr int sketch_rows = 10;
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 // A grid of characters, each of 2 by 4 dots as in Unicode's braille block.
 class DotGrid {
@@ -79,7 +74,7 @@ TerminalStyle terminal_style() {
   }
   return {.width = terminal_width(STDOUT_FILENO),
           .unicode = locale.ends_with("UTF-8") || locale.ends_with("utf8"),
-          .color = environment("NO_COLOR").empty() && environment("TERM") != "dumb"};
+          .color = environment("NO_COLOR").empty() && !is_dumb_terminal()};
 }
 
 std::string draw_sketch(const Sketch& sketch, const TerminalStyle& style) {
@@ -102,12 +97,8 @@ std::string draw_sketch(const Sketch& sketch, const TerminalStyle& style) {
 
   std::string out = shorten(printable(sketch.title), style.width - 1) + '\n';
   for (int row = 0; row < sketch_rows; ++row) {
-    const char* rule = style.unicode ? "│" : "|";
-    out += fmt::format("{:>{}} {}",
-                       row == 0                 ? high
-                       : row == sketch_rows - 1 ? low
-                                                : "",
-                       margin, rule);
+    const std::string label = row == 0 ? high : row == sketch_rows - 1 ? low : "";
+    out += fmt::format("{:>{}} {}", label, margin, style.unicode ? "│" : "|");
     out += grid.text(row, 0, split, style.unicode, '.');
     const std::string future = grid.text(row, split, columns, style.unicode, '*');
     out += style.color ? "\x1b[1;34m" + future + "\x1b[0m\n" : future + '\n';

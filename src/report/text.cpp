@@ -6,6 +6,7 @@
 #include <clocale>
 #include <cwchar>
 #include <nlohmann/json.hpp>
+#include "core/words.hpp"
 
 namespace emmsp::report {
 namespace {
@@ -62,6 +63,8 @@ std::string escape_html(std::string_view text) {
   return out;
 }
 
+std::string name_html(std::string_view name) { return escape_html(shorten(name, 120)); }
+
 std::string printable(std::string_view text) {
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -81,7 +84,7 @@ std::string printable(std::string_view text) {
 
 int display_width(std::string_view text) {
   // The program's own locale stays "C", so borrow a UTF-8 one for the widths.
-  static const auto utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t utf8 = unicode_locale();
   if (utf8 == nullptr || std::all_of(text.begin(), text.end(), is_plain_ascii)) {
     return static_cast<int>(std::count_if(text.begin(), text.end(), starts_character));
   }

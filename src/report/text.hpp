@@ -15,6 +15,9 @@ void append_json_text(std::string_view text, std::string& out);
 /// Safe between tags and in a quoted attribute.
 std::string escape_html(std::string_view text);
 
+/// Escaped and also cut short, since a name from a user's file may be of any length.
+std::string name_html(std::string_view name);
+
 /// Spells out control characters, which a terminal would obey.
 std::string printable(std::string_view text);
 

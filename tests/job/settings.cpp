@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/spelling.hpp"
 #include "emmsp/error.hpp"
 #include "support/catch.hpp"
 
@@ -39,14 +38,4 @@ TEST_CASE("Windows are ranges or lists") {
     INFO(bad);
     CHECK_THROWS_AS(parse_windows({bad}), emmsp::Error);
   }
-}
-
-TEST_CASE("A suggestion is close to what was typed") {
-  const std::vector<std::string> words = {"horizon", "model", "neighbors", "id", "na"};
-  CHECK(emmsp::nearest_word("horizn", words) == "horizon");
-  CHECK(emmsp::nearest_word("mdoel", words) == "model");
-  CHECK(emmsp::nearest_word("Neighbours", words) == "neighbors");
-  CHECK(emmsp::nearest_word("hor", words) == "horizon");
-  CHECK(emmsp::nearest_word("verbose", words).empty());
-  CHECK(emmsp::nearest_word("x", words).empty());
 }

@@ -1,0 +1,1 @@
+emmsp_add_tests(core SOURCES text_test.cpp)
