@@ -52,3 +52,9 @@ inline constexpr const char* tools_flag = "--kokkos-tools-libs";
 #else
 #define EMMSP_UNROLL _Pragma("GCC unroll 32")
 #endif
+
+#if defined(__CUDA_ARCH__)
+#define EMMSP_UNROLL_TWICE_ON_GPU _Pragma("unroll 2")
+#else
+#define EMMSP_UNROLL_TWICE_ON_GPU
+#endif

@@ -26,7 +26,9 @@ inline int parts_for(int lists, int longest, int team_size) {
 /// The bytes that one step may use for a chunk of its work. A few steps hold that much at once.
 inline std::size_t chunk_bytes() {
   constexpr std::size_t mebibyte = std::size_t{1} << 20;
-  return is_gpu ? std::clamp(gpu_free_bytes() / 16, 8 * mebibyte, 1024 * mebibyte) : 8 * mebibyte;
+  if (is_gpu) return std::clamp(gpu_free_bytes() / 16, 8 * mebibyte, 1024 * mebibyte);
+  // Many threads finish a chunk so soon that starting its kernels would show.
+  return std::clamp<std::size_t>(2 * Space().concurrency(), 8, 16) * mebibyte;
 }
 
 }  // namespace emmsp::device

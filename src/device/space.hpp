@@ -90,8 +90,8 @@ class Buffer {
 /// Waits for the device, then copies all of `source` to host memory.
 template <class T>
 void download(T* destination, const Array<T>& source) {
-  Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace, Unmanaged>(destination, source.size()),
-                    source);
+  download_bytes(std::as_writable_bytes(std::span(destination, source.size())),
+                 reinterpret_cast<const std::byte*>(source.data()));
 }
 
 }  // namespace emmsp::device

@@ -16,7 +16,7 @@
 namespace emmsp::device {
 namespace {
 
-// Pinning the buffers takes milliseconds, so the first copy must be larger to gain from them.
+// Pinning the buffers takes milliseconds, so it waits until plain copies have lost about that much.
 constexpr std::size_t least_bytes_to_pin_for = std::size_t{64} << 20;
 constexpr std::size_t least_bytes_to_stage = std::size_t{4} << 20;
 
@@ -36,9 +36,11 @@ std::byte* staging_buffer(std::size_t offset) {
 }
 
 bool staging_pays(std::size_t bytes) {
-  if (!is_gpu || HostThreads().concurrency() == 1) return false;
+  if (!is_gpu || HostThreads().concurrency() == 1 || bytes < least_bytes_to_stage) return false;
   const std::lock_guard lock(staging_mutex);
-  return bytes >= (staging_buffers == nullptr ? least_bytes_to_pin_for : least_bytes_to_stage);
+  static std::size_t bytes_so_far = 0;
+  bytes_so_far += bytes;
+  return staging_buffers != nullptr || bytes_so_far >= least_bytes_to_pin_for;
 }
 
 /// Naming the execution space makes the copy asynchronous.
@@ -110,6 +112,12 @@ void staged_download(std::span<std::byte> destination, const std::byte* device_s
     copy_with_host_threads(destination.data() + offset, staging_buffer(offset),
                            chunk_bytes(offset, destination.size()));
   }
+}
+
+void download_bytes(std::span<std::byte> destination, const std::byte* device_source) {
+  if (staging_pays(destination.size())) return staged_download(destination, device_source);
+  begin_copy<Kokkos::HostSpace, Memory>(destination.data(), device_source, destination.size());
+  Space().fence();
 }
 
 void upload_bytes(std::byte* device_destination, std::span<const std::byte> source) {

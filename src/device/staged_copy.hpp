@@ -18,6 +18,7 @@ void staged_download(std::span<std::byte> destination, const std::byte* device_s
 
 /// Copies in the fastest way for the size: staged if that pays, or else plainly.
 void upload_bytes(std::byte* device_destination, std::span<const std::byte> source);
+void download_bytes(std::span<std::byte> destination, const std::byte* device_source);
 
 template <class T>
 void upload(T* device_destination, std::span<const T> source) {

@@ -31,6 +31,9 @@ inline constexpr int diagonal_team = team_of(smallest_full_team);
 inline constexpr int diagonal_teams_per_multiprocessor = 384 / smallest_full_team;
 inline constexpr int diagonal_staged_rows = is_gpu ? 128 : 1536;
 inline constexpr int diagonals_per_lane = is_gpu ? 8 : many_registers ? 6 : 3;
+/// Its table is cut into pages of this many entries, which makes a block's addresses constant
+/// offsets. A CPU's lanes load neighbouring entries together, so its table has no pages.
+inline constexpr int diagonal_table_page = is_gpu ? 32 : 0;
 inline constexpr int diagonal_first_samples = is_gpu ? 32 : 4;
 inline constexpr bool signs_for_each_diagonal = is_gpu;
 

@@ -48,8 +48,8 @@ auto reporting_failures(const Step& step) {
 /// The requests that go to the device together, and where each one's share of the arrays begins.
 struct Chunk {
   std::span<const Request> requests;
-  std::vector<std::int64_t> first_neighbor{0};  ///< And last, where they end.
-  std::vector<std::int64_t> first_step{0};      ///< Likewise, if the fit makes forecasts.
+  std::vector<std::int64_t> first_neighbor;  ///< And last, where they end.
+  std::vector<std::int64_t> first_step;      ///< Likewise, if the fit makes forecasts.
   int most_factors = 0;
 };
 
@@ -103,11 +103,12 @@ void collect(const Chunk& chunk, const device::Batch& batch, const fit::Outputs&
 struct Engine::State {
   explicit State(std::span<const History> histories) : store(histories) {}
 
-  [[nodiscard]] Chunk next_chunk(std::span<const Request> remaining, const Task& task) const;
-  void run_chunk(const Chunk& chunk, const Task& task, Results& results);
+  void plan_chunk(std::span<const Request> remaining, const Task& task);
+  void run_chunk(const Task& task, Results& results);
 
   Store store;
   std::size_t chunk_bytes = device::chunk_bytes();
+  Chunk chunk;
   search::Searcher searcher;
   fit::RidgeFitter ridge;
   device::Buffer<Request> requests{"emmsp::engine::requests"};
@@ -120,12 +121,12 @@ struct Engine::State {
   device::Buffer<double> spreads{"emmsp::engine::spreads"};
 };
 
-Chunk Engine::State::next_chunk(std::span<const Request> remaining, const Task& task) const {
+void Engine::State::plan_chunk(std::span<const Request> remaining, const Task& task) {
   const bool is_ridge = task.model == Model::ridge;
   const int arrays = is_ridge ? 2 : task.forecasts ? 1 : 0;
-  Chunk chunk;
-  chunk.first_neighbor.reserve(std::min(remaining.size(), chunk_bytes / sizeof(Request)) + 1);
-  chunk.first_step.reserve(arrays > 0 ? chunk.first_neighbor.capacity() : 0);
+  chunk.first_neighbor.assign(1, 0);
+  chunk.first_step.assign(1, 0);
+  chunk.most_factors = 0;
   std::size_t count = 0;
   for (std::size_t bytes = 0; count < remaining.size(); ++count) {
     const Request& request = remaining[count];
@@ -139,10 +140,9 @@ Chunk Engine::State::next_chunk(std::span<const Request> remaining, const Task& 
     chunk.most_factors = std::max(chunk.most_factors, factors);
   }
   chunk.requests = remaining.first(count);
-  return chunk;
 }
 
-void Engine::State::run_chunk(const Chunk& chunk, const Task& task, Results& results) {
+void Engine::State::run_chunk(const Task& task, Results& results) {
   const bool is_ridge = task.model == Model::ridge;
   const std::size_t count = chunk.requests.size();
   const device::Batch batch{store.on_device(),
@@ -176,10 +176,11 @@ Engine::~Engine() = default;
 Results Engine::run(std::span<const Request> requests, const Task& task) {
   Results results;
   for (std::span<const Request> remaining = requests; !remaining.empty();) {
-    const Chunk chunk = state_->next_chunk(remaining, task);
+    state_->plan_chunk(remaining, task);
+    const Chunk& chunk = state_->chunk;
     if (results.used.empty() && chunk.requests.size() < requests.size())
       reserve_for(requests, task, results);
-    reporting_failures([&] { state_->run_chunk(chunk, task, results); });
+    reporting_failures([&] { state_->run_chunk(task, results); });
     remaining = remaining.subspan(chunk.requests.size());
   }
   return results;

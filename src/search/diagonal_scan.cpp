@@ -29,8 +29,9 @@ DiagonalTerms DiagonalScan::terms_for(const Work& work) {
   terms.padding = band_width(step) * step + 2 * depth - first_column % depth;
   // The last block reads ahead. An odd number of cache lines spreads the fields over the sets.
   const int entries = device::divide_up(terms.padding + terms.windows, terms.phases) + 4;
-  terms.pitch = device::round_up(entries, 16) + 8;
-  terms.table = table_.take(std::size_t{DiagonalTerms::field_count} * terms.phases * terms.pitch);
+  terms.entries =
+      device::round_up(device::round_up(entries, 16) + 8, std::max(+DiagonalTerms::page, 1));
+  terms.table = table_.take(std::size_t{DiagonalTerms::field_count} * terms.phases * terms.entries);
   terms.lead_in = lead_in_.take(std::size_t{2} * terms.shape.window);
   return terms;
 }

@@ -85,12 +85,14 @@ struct SweepBands {
   KOKKOS_FORCEINLINE_FUNCTION void sweep(Diagonals& own, int first_row, const RowTerms* stage,
                                          int count) const {
     const DiagonalTerms& terms = rows.terms;
-    const int pitch = terms.pitch;
+    const int pitch = terms.pitch();
     const int phase_pitch = DiagonalTerms::field_count * pitch;
-    const int first_column = rows.first_start + first_row - own.top_lag;
+    const unsigned phases = depth > 1 ? depth : terms.phases;
+    const unsigned first_place = rows.first_start + first_row - own.top_lag + terms.padding;
     // With several diagonals to a lane, the table's padding makes each block start at phase 0.
-    int phase = depth > 1 ? 0 : (first_column + terms.padding) % terms.phases;
-    const double* entry = terms.entry(first_column);
+    unsigned phase = depth > 1 ? 0 : first_place % phases;
+    unsigned index = first_place / phases;
+    const double* entry = terms.entry_at(phase, index, phases);
 
     Lanes<double> covariances[depth];
     ColumnTerms columns[depth];
@@ -102,15 +104,12 @@ struct SweepBands {
       }
     };
     take_up();
+    EMMSP_UNROLL_TWICE_ON_GPU  // Then `before` and the covariances swap registers and need no
+                               // copies.
     for (int block = 0; block < count; block += depth) {
-      if (depth > 1) {
-        ++entry;
-      } else if (++phase < terms.phases) {
-        entry += phase_pitch;
-      } else {
-        entry += 1 - (phase - 1) * std::int64_t{phase_pitch};
-        phase = 0;
-      }
+      phase = depth > 1 || phase + 1 == phases ? 0 : phase + 1;
+      if (phase == 0) ++index;
+      entry = terms.entry_at(phase, index, phases);
       Lanes<double> before[depth];
       copy(covariances, before);
       Signs below[sign_words];
@@ -159,9 +158,8 @@ struct SweepBands {
       for (int r = 0; r < depth; ++r) {
         const int row = first_row + r;
         const int column = rows.first_start + row - own.top_lag + d * step;
-        const double* entry =
-            depth > 1 ? rows.terms.entry(column, depth) : rows.terms.entry(column);
-        const ColumnTerms terms = load_column(entry, rows.terms.pitch);
+        const double* entry = rows.terms.entry(column, depth > 1 ? depth : rows.terms.phases);
+        const ColumnTerms terms = load_column(entry, rows.terms.pitch());
         const Lanes<double> excess = advance(covariance, block[r], terms);
         const bool starts = is_first && r == 0;
         if (!starts && device::all_negative(device::signs_of(excess))) continue;
@@ -207,7 +205,7 @@ void launch_sweep(const DiagonalRows& rows, int first_band, int bands) {
   const auto row_count = static_cast<std::int64_t>(rows.best.size());
   const int resident = device::resident_teams(
       sweep_team, sweep_team * device::tiles::diagonal_teams_per_multiprocessor);
-  const std::int64_t to_fill_device = row_count * bands / (8 * resident);
+  const std::int64_t to_fill_device = row_count * bands / (4 * resident);
   const int longest = rows.terms.longest_run - depth;
   const int wanted = static_cast<int>(std::clamp<std::int64_t>(to_fill_device, 256, longest));
   const int runs = device::divide_up(static_cast<int>(row_count), wanted);

@@ -48,10 +48,9 @@ struct Tabulate {
         norm = norms[start];
       }
     }
-    double* entry = terms.entry(start);
-    entry[DiagonalTerms::change * terms.pitch] = change;
-    entry[DiagonalTerms::drift * terms.pitch] = drift;
-    entry[DiagonalTerms::norm * terms.pitch] = norm;
+    terms.at(start, DiagonalTerms::change) = change;
+    terms.at(start, DiagonalTerms::drift) = drift;
+    terms.at(start, DiagonalTerms::norm) = norm;
   }
 
   /// Looks back for a far larger norm. A norm that is no larger ends the look, which is why it is
@@ -85,7 +84,7 @@ int tabulate(const DiagonalTerms& terms, const device::Array<double>& work) {
                        MeasureWindows{terms, offsets, norms});
   int cliffs = 0;
   Kokkos::parallel_reduce("emmsp::search::tabulate_terms",
-                          device::Range(0, std::int64_t{terms.phases} * terms.pitch),
+                          device::Range(0, std::int64_t{terms.phases} * terms.entries),
                           Tabulate{terms, offsets, norms}, cliffs);
   return cliffs;
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "device/batch.hpp"
+#include "device/tiles.hpp"
 
 namespace emmsp::search {
 
@@ -22,12 +23,14 @@ inline constexpr double out_of_reach = 1e300;
 struct DiagonalTerms {
   enum Field { change, drift, norm, field_count };  ///< The norm is negated at a cliff.
 
+  static constexpr int page = device::tiles::diagonal_table_page;
+
   device::Series series;
   Request shape;  ///< Gives the window, the horizon and the step.
   int windows = 0;
   int padding = 0;  ///< Entries before window 0, which long lags reach from early rows.
   int phases = 1;
-  int pitch = 0;
+  int entries = 0;      ///< In each phase; whole pages.
   int longest_run = 0;  ///< The most steps that a diagonal takes from one seed.
   device::Array<double> table;
   /// A window's worth of copies of the first value, then the first window. Diagonals enter the
@@ -43,15 +46,23 @@ struct DiagonalTerms {
     return start >= 0 && !series.mostly_filled(start, shape);
   }
 
-  KOKKOS_FUNCTION double* entry(int start) const { return entry(start, phases); }
+  /// The distance between an entry's fields, and a third of that between phases.
+  KOKKOS_FORCEINLINE_FUNCTION int pitch() const { return page > 0 ? +page : entries; }
 
-  /// For a caller that knows `phases` at compile time, which spares a division.
-  KOKKOS_FORCEINLINE_FUNCTION double* entry(int start, unsigned known_phases) const {
-    const auto place = static_cast<unsigned>(start + padding);
-    return table.data() + (place % known_phases * field_count * pitch + place / known_phases);
+  KOKKOS_FORCEINLINE_FUNCTION double* entry_at(unsigned phase, unsigned index,
+                                               unsigned phase_count) const {
+    const unsigned earlier_pages = page > 0 ? index / pitch() * (phase_count * field_count - 1) : 0;
+    return table.data() + ((earlier_pages + phase * field_count) * pitch() + index);
   }
-  KOKKOS_FUNCTION double at(int start, Field field) const {
-    return entry(start)[std::int64_t{field} * pitch];
+
+  /// `phase_count` is `phases`. A caller that knows it at compile time spares a division.
+  KOKKOS_FORCEINLINE_FUNCTION double* entry(int start, unsigned phase_count) const {
+    const auto place = static_cast<unsigned>(start + padding);
+    return entry_at(place % phase_count, place / phase_count, phase_count);
+  }
+
+  KOKKOS_FUNCTION double& at(int start, Field field) const {
+    return entry(start, phases)[field * pitch()];
   }
 
   /// The most that a score from the recurrence can differ from the exact one.
