@@ -34,6 +34,9 @@ inline constexpr bool is_gpu = true;
 inline constexpr bool is_gpu = false;
 #endif
 
+/// Without one, a GPU team's next reduction could overwrite a result that a thread has yet to read.
+inline constexpr bool reduction_ends_with_barrier = KOKKOS_VERSION >= 40600;
+
 #if KOKKOS_VERSION < 30700
 inline constexpr const char* threads_flag = "--kokkos-threads";
 inline constexpr const char* tools_flag = "--kokkos-tools-library";

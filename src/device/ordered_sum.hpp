@@ -1,5 +1,6 @@
 // Sums whose order is the same on every backend: eight interleaved partial sums, added pairwise,
 // then the terms left over. A CPU keeps the eight in vector lanes, a GPU thread in registers.
+// So all builds with fused multiply-add agree to the bit.
 #pragma once
 
 #include "device/lanes.hpp"

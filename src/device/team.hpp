@@ -61,7 +61,10 @@ KOKKOS_INLINE_FUNCTION Share share_of(const Team& team, int count) {
 
 template <template <class...> class Reducer, class T>
 KOKKOS_FORCEINLINE_FUNCTION T reduced(const Team& team, T value) {
-  if constexpr (is_gpu) team.team_reduce(Reducer<T>(value));
+  if constexpr (is_gpu) {
+    team.team_reduce(Reducer<T>(value));
+    if (!reduction_ends_with_barrier) team.team_barrier();
+  }
   return value;
 }
 

@@ -40,14 +40,14 @@ inline constexpr bool signs_for_each_diagonal = is_gpu;
 /// Teams that read one request's summaries, which takes many loads in flight.
 inline constexpr int nomination_team = team_of(1024);
 
-/// Teams that score and choose among one request's nominees.
+/// Teams whose threads each take whole windows in double precision, or choose among their scores.
 inline constexpr int decision_team = team_of(256);
 
 /// Fits. A thread holds a block of a matrix product, `product_vectors` Lanes wide.
 inline constexpr int small_fit_team = team_of(64);
 inline constexpr int large_fit_team = team_of(256);
 inline constexpr int fit_threads_per_multiprocessor = 512;
-inline constexpr bool stages_products = is_gpu;
+inline constexpr int product_stage_per_thread = is_gpu ? 18 : 0;  ///< Doubles of scratch.
 inline constexpr int product_rows = many_registers ? 8 : 4;
 inline constexpr int product_vectors = is_gpu ? 4 : 3;
 

@@ -12,6 +12,15 @@
 #include "search/searcher.hpp"
 
 namespace emmsp::engine {
+
+/// The requests that go to the device together, and where each one's share of the arrays begins.
+struct Chunk {
+  std::span<const Request> requests;
+  std::vector<std::int64_t> first_neighbor;  ///< And last, where they end.
+  std::vector<std::int64_t> first_step;      ///< Likewise, if the fit makes forecasts.
+  int most_factors = 0;
+};
+
 namespace {
 
 /// Kernels trust their requests, so a caller's mistake must stop here.
@@ -44,14 +53,6 @@ auto reporting_failures(const Step& step) {
                     "\nIf memory ran out, free some, or give fewer series or points at once.");
   }
 }
-
-/// The requests that go to the device together, and where each one's share of the arrays begins.
-struct Chunk {
-  std::span<const Request> requests;
-  std::vector<std::int64_t> first_neighbor;  ///< And last, where they end.
-  std::vector<std::int64_t> first_step;      ///< Likewise, if the fit makes forecasts.
-  int most_factors = 0;
-};
 
 /// Notes where each request's share of `values` will begin, and makes room for them all.
 template <class T>

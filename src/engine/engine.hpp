@@ -60,7 +60,7 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  /// Working memory is bounded; only the results grow with the batch. Neighbouring requests share
+  /// Working memory grows with the longest series, not with the batch. Neighbouring requests share
   /// work, so order them by series, window, then origin. To compare window lengths, order them
   /// by series, origin, then ascending window.
   Results run(std::span<const Request> requests, const Task& task);

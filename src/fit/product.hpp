@@ -157,7 +157,7 @@ KOKKOS_FUNCTION void multiply_tall(const device::Team& team, Stage stage, Matrix
                                    Matrix b, ProductShape shape) {
   const int a_size = a.data == b.data ? 0 : a.pitch;
   const int slice = stage.size / (a_size + b.pitch);
-  if (!device::tiles::stages_products || slice == 0)
+  if (device::tiles::product_stage_per_thread == 0 || slice == 0)
     return multiply<Left::transposed, into>(team, c, a, b, shape);
 
   const Matrix a_staged{stage.data, a.pitch};

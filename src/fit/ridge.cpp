@@ -24,7 +24,7 @@ struct FitRidge {
   device::Array<double> memory;
   std::size_t doubles_each;
 
-  static constexpr int stage_size = device::tiles::stages_products ? 18 * Solver::team_size : 0;
+  static constexpr int stage_size = device::tiles::product_stage_per_thread * Solver::team_size;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Stage stage{device::scratch_array<double>(team, stage_size), stage_size};
@@ -69,11 +69,12 @@ void RidgeFitter::fit_with(const device::Batch& batch, const Outputs& outputs,
   constexpr int team_size = Solver::team_size;
   constexpr int teams_per_multiprocessor =
       device::tiles::fit_threads_per_multiprocessor / team_size;
-  // An ordinary member takes about a megabyte. Only far larger ones leave threads without work.
   const std::size_t resident =
       device::resident_teams(team_size, device::tiles::fit_threads_per_multiprocessor);
-  const std::size_t affordable =
-      std::max<std::size_t>(8 * chunk_bytes / sizeof(double) / doubles_each, 1);
+  // Every CPU thread can hold a member with 400 neighbours. Only larger ones leave some idle.
+  const std::size_t ordinary_bytes = device::is_gpu ? 0 : resident * (std::size_t{4} << 20);
+  const std::size_t bytes = std::max(4 * chunk_bytes, ordinary_bytes);
+  const std::size_t affordable = std::max<std::size_t>(bytes / sizeof(double) / doubles_each, 1);
   const std::size_t teams = std::min({queue.size(), resident, affordable});
 
   const int none = 0;

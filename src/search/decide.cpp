@@ -10,9 +10,12 @@ using device::Team;
 
 constexpr int decision_team = device::tiles::decision_team;
 
+/// Keeps a perfect match's weight, the reciprocal of its distance, finite.
+constexpr double least_distance = 1e-6;
+
 KOKKOS_FUNCTION double merit_of(double score, Ranking ranking) {
   if (score == device::absent) return device::absent;
-  return ranking == Ranking::by_magnitude ? std::fabs(score) : -(1 - score + 1e-6);
+  return ranking == Ranking::by_magnitude ? std::fabs(score) : -(1 - score + least_distance);
 }
 
 struct ScoreNominees {

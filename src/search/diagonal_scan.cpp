@@ -39,9 +39,7 @@ DiagonalTerms DiagonalScan::terms_for(const Work& work) {
 bool DiagonalScan::search(const Work& work, double most_cliffs) {
   DiagonalRows rows;
   rows.terms = terms_for(work);
-  const auto moments =
-      moments_.take(std::size_t{2} * (rows.terms.windows + rows.terms.shape.window));
-  if (tabulate(rows.terms, moments) > most_cliffs) return false;
+  if (tabulate(rows.terms, moments_.take(work_size(rows.terms))) > most_cliffs) return false;
 
   const int step = rows.terms.shape.step;
   rows.first_start = device::start_of(work.requests.front(), 0);

@@ -1,5 +1,7 @@
 #include "search/diagonal_terms.hpp"
 
+#include <algorithm>
+
 namespace emmsp::search {
 namespace {
 
@@ -72,9 +74,73 @@ struct Tabulate {
   }
 };
 
+/// The windows, the lead-in's included, in stretches of a fixed share of the longest run.
+struct Stretches {
+  static constexpr int per_run = 128;
+  int length;
+  int windows;
+
+  explicit Stretches(const DiagonalTerms& terms)
+      : length(device::divide_up(terms.longest_run, +per_run)),
+        windows(terms.shape.window + terms.windows) {}
+
+  KOKKOS_FUNCTION int count() const { return device::divide_up(windows, length); }
+  KOKKOS_FUNCTION int end_of(int stretch) const {
+    return device::smaller((stretch + 1) * length, windows);
+  }
+};
+
+struct FindPeaks {
+  Stretches stretches;
+  const double* norms;  ///< From the lead-in's first.
+  double* peaks;
+
+  KOKKOS_FUNCTION void operator()(int stretch) const {
+    double peak = 0;
+    for (int i = stretch * stretches.length; i < stretches.end_of(stretch); ++i)
+      peak = device::larger(peak, norms[i]);
+    peaks[stretch] = peak;
+  }
+};
+
+/// Smooth and regular series have many near ties and hardly any drop. A bound that follows the drop
+/// tells most of those ties apart.
+struct FindSteepestDrop {
+  FindPeaks found;
+  int lead_in_windows;
+
+  KOKKOS_FUNCTION void operator()(int stretch, double& drop) const {
+    double peak = 0;
+    for (int earlier = device::larger(stretch - Stretches::per_run, 0); earlier < stretch;
+         ++earlier) {
+      peak = device::larger(peak, found.peaks[earlier]);
+    }
+    for (int i = stretch * found.stretches.length; i < found.stretches.end_of(stretch); ++i) {
+      const double norm = found.norms[i];
+      peak = device::larger(peak, norm);
+      if (i >= lead_in_windows && norm > 0) drop = device::larger(drop, peak / norm);
+    }
+  }
+};
+
+double steepest_drop(const DiagonalTerms& terms, const double* norms, double* work) {
+  const FindPeaks peaks{Stretches(terms), norms, work};
+  const device::Range stretches(0, peaks.stretches.count());
+  Kokkos::parallel_for("emmsp::search::find_peaks", stretches, peaks);
+  double drop = 1;
+  Kokkos::parallel_reduce("emmsp::search::find_steepest_drop", stretches,
+                          FindSteepestDrop{peaks, terms.shape.window}, Kokkos::Max<double>(drop));
+  return std::clamp<double>(drop, 1, 1 << cliff_bits);
+}
+
 }  // namespace
 
-int tabulate(const DiagonalTerms& terms, const device::Array<double>& work) {
+std::size_t work_size(const DiagonalTerms& terms) {
+  const Stretches stretches(terms);
+  return std::size_t{2} * stretches.windows + stretches.count();
+}
+
+int tabulate(DiagonalTerms& terms, const device::Array<double>& work) {
   const int length = terms.shape.window;
   double* offsets = work.data() + length;
   double* norms = offsets + terms.windows + length;
@@ -82,6 +148,7 @@ int tabulate(const DiagonalTerms& terms, const device::Array<double>& work) {
                        FillLeadIn{terms});
   Kokkos::parallel_for("emmsp::search::measure_windows", device::Range(0, length + terms.windows),
                        MeasureWindows{terms, offsets, norms});
+  terms.steepest_drop = steepest_drop(terms, norms - length, norms + terms.windows);
   int cliffs = 0;
   Kokkos::parallel_reduce("emmsp::search::tabulate_terms",
                           device::Range(0, std::int64_t{terms.phases} * terms.entries),

@@ -32,6 +32,8 @@ struct DiagonalTerms {
   int phases = 1;
   int entries = 0;      ///< In each phase; whole pages.
   int longest_run = 0;  ///< The most steps that a diagonal takes from one seed.
+  /// The most that a norm exceeds a later one in a run, between cliffs.
+  double steepest_drop = 1 << cliff_bits;
   device::Array<double> table;
   /// A window's worth of copies of the first value, then the first window. Diagonals enter the
   /// series through these made-up windows, from a covariance of 0, and so need no seed there.
@@ -68,12 +70,14 @@ struct DiagonalTerms {
   /// The most that a score from the recurrence can differ from the exact one.
   [[nodiscard]] double error() const {
     const double roundings = (std::sqrt(shape.window) + 64) * longest_run + 4.0 * shape.window;
-    return 0x1p-53 * (1 << 2 * cliff_bits) * roundings + 0x1p-38;
+    return 0x1p-53 * steepest_drop * steepest_drop * roundings + 0x1p-38;
   }
 };
 
-/// Fills in the lead-in and the table, and returns the number of cliffs. `work` holds two numbers
-/// for each window, the lead-in's included.
-int tabulate(const DiagonalTerms& terms, const device::Array<double>& work);
+/// How many doubles `tabulate` works in.
+std::size_t work_size(const DiagonalTerms& terms);
+
+/// Fills in the lead-in, the table and the steepest drop, and returns the number of cliffs.
+int tabulate(DiagonalTerms& terms, const device::Array<double>& work);
 
 }  // namespace emmsp::search

@@ -26,17 +26,17 @@ bool names_module_and_step(const std::string& label) {
   return parts.size() == 5 && parts[0] == "emmsp" && !parts[2].empty() && !parts[4].empty();
 }
 
-/// Kokkos labels its own kernels and buffers too, the oldest of them without its name in front.
+/// Kokkos has kernels and buffers of its own. Release 3 shows its scratch memory as unlabelled.
 bool is_kokkos_own(const std::string& label) {
-  return label.starts_with("Kokkos::") || label.starts_with("Internal") ||
-         label.ends_with("ScratchMemory");
+  return label.starts_with("Kokkos::") || label == "[unlabeled]";
 }
 
 TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
   const auto labels = labels_of(R"(
     emmsp backtest "$bikes" --origins 2 --exog holiday "$tool"
+    emmsp forecast "$bikes" --window 12 "$tool"
     emmsp tune "$bikes" --origins 30 "$tool"
-    emmsp backtest "$bikes" --model classic --step 1 --origins all --stride 1 --level none --baselines none "$tool"
+    emmsp backtest "$bikes" --model classic --step 1 --window 900 --origins all --stride 1 --level none --baselines none "$tool"
     emmsp-bench tiling --points 2000 --queries 2 --repeats 1 "$tool"
     emmsp-bench primes --limit 1e5 --repeats 1 "$tool"
   )");

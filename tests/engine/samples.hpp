@@ -45,6 +45,8 @@ inline std::vector<std::pair<std::string, oracle::Data>> hard_cases(int count) {
   add("a flat start", [&](int i) { return i < count - 250 ? 5 : base[i]; });
   add("a constant", [](int) { return 0.3; });
   add("a straight line", [](int i) { return 0.1 * i; });
+  add("a meter reading", [&](int i) { return 1000.0 * i + base[i]; });
+  add("a nearly pure sine", [&](int i) { return std::sin(0.26 * i) + 1e-5 * base[i]; });
   add("an exact period", [&](int i) { return base[i % 7]; });
   add("ties that are not perfect", [&](int i) { return base[i % 5] + (i == count - 20 ? 1 : 0); });
   add("rare counts",
