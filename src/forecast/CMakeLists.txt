@@ -2,7 +2,7 @@ find_package(Eigen3 3.3 REQUIRED NO_MODULE)
 
 set(eigen_sources correlogram.cpp factor_fit.cpp intervals.cpp)
 emmsp_add_module(forecast
-  SOURCES backtest.cpp fit_table.cpp fitter.cpp forecast.cpp job.cpp level_shift.cpp
+  SOURCES backtest.cpp fit_shelf.cpp fit_table.cpp fitter.cpp forecast.cpp job.cpp level_shift.cpp
           matches.cpp options.cpp origins.cpp periods.cpp pipeline.cpp predictor.cpp prepared.cpp
           quantiles.cpp recipe.cpp repair.cpp scores.cpp seasonal.cpp tune.cpp ${eigen_sources}
   DEPENDS emmsp_engine emmsp_device Eigen3::Eigen fmt::fmt)

@@ -110,18 +110,21 @@ class Contest {
   }
 
   void note_origins(const Entry& entry, const Job& job, const Notes& notes) const {
-    const std::string origins = counted(job.origins.size(), "origin");
+    const auto share = [all = job.origins.size()](std::size_t count) {
+      if (count < all) return fmt::format("{} of {} origins", count, all);
+      return all == 1 ? "the only origin" : fmt::format("all {} origins", all);
+    };
     if (entry.stand_ins > 0) {
       notes.add(Note::Kind::fallback,
-                fmt::format("at {} of {} the history was too short or flat for {}, which fell "
+                fmt::format("at {} the history was too short or flat for {}, which fell "
                             "back on a naive model",
-                            entry.stand_ins, origins, model_name(options_.model)));
+                            share(entry.stand_ins), model_name(options_.model)));
     }
     if (entry.naive_intervals > 0) {
       notes.add(Note::Kind::intervals,
-                fmt::format("at {} of {} too few past errors were known, so intervals came from "
+                fmt::format("at {} too few past errors were known, so intervals came from "
                             "the naive errors and Student's t",
-                            entry.naive_intervals, origins));
+                            share(entry.naive_intervals)));
     }
   }
 

@@ -1,6 +1,7 @@
 #include "forecast/fit_table.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace emmsp::forecasting {
@@ -67,11 +68,39 @@ std::size_t FitTable::mark_needed(std::size_t most_rows) {
   return count;
 }
 
+/// The earliest trial of the origins after this table's. Those of one trial spacing decide it.
+int FitTable::earliest_to_come() const {
+  int earliest = std::numeric_limits<int>::max();
+  if (is_last() || !has_trials_ || !uses_kernels(job_->recipe.model())) return earliest;
+  const int first = job_->known_at(end_);
+  const int stop = first + job_->recipe.trial_spacing(first);
+  std::array<int, most_trials> storage{};
+  for (std::size_t i = end_; i < job_->origins.size() && job_->known_at(i) < stop; ++i) {
+    const auto trials = list_trials(*job_, job_->known_at(i), storage);
+    if (!trials.empty()) earliest = std::min(earliest, trials.back());
+  }
+  return earliest;
+}
+
+/// At a short stride and a long horizon, more fits lie between an origin and its earliest trial
+/// than a table holds. Each would be made again for each of its trials, were it not put aside.
+void FitTable::shelve(std::span<const int> old_rows, int old_lowest, int earliest) {
+  for (int n = earliest; n < old_lowest + std::ssize(old_rows); ++n) {
+    const int row = old_rows[n - old_lowest];
+    if (row == unneeded || (n - lowest_ < std::ssize(rows_) && rows_[n - lowest_] == needed))
+      continue;
+    if (!shelf_) shelf_ = std::make_unique<FitShelf>();
+    shelf_->put(n, row_values(row), votes_[row]);
+  }
+}
+
 void FitTable::advance(std::ptrdiff_t& budget, std::vector<Row>& missing) {
   const std::vector<int> old_rows = std::exchange(rows_, {});
   const int old_lowest = lowest_;
   const std::size_t row_bytes = width_ * sizeof(double) + sizeof(Row) + sizeof(Request);
   const std::size_t count = mark_needed(budget / row_bytes);
+  const int earliest = earliest_to_come();
+  shelve(old_rows, old_lowest, earliest);
   // Room for a full table from the start, since growing would hold two copies at once.
   if (!is_last()) values_.reserve((budget / row_bytes + most_trials + 1) * width_);
   budget -= static_cast<std::ptrdiff_t>(count * row_bytes);
@@ -88,10 +117,13 @@ void FitTable::advance(std::ptrdiff_t& budget, std::vector<Row>& missing) {
   for (int i = 0, row = 0; i < std::ssize(rows_); ++i) {
     if (rows_[i] != needed) continue;
     while (is_taken[row]) ++row;
-    missing.push_back({index_, lowest_ + i, &values_[row * width_], &votes_[row]});
-    votes_[row] = 0;
+    if (!shelf_ || !shelf_->get(lowest_ + i, row_values(row), votes_[row])) {
+      missing.push_back({index_, lowest_ + i, row_values(row).data(), &votes_[row]});
+      votes_[row] = 0;
+    }
     rows_[i] = row++;
   }
+  if (shelf_) shelf_->forget_before(earliest);
 }
 
 }  // namespace emmsp::forecasting

@@ -5,9 +5,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "forecast/fit_shelf.hpp"
 #include "forecast/job.hpp"
 
 namespace emmsp::forecasting {
@@ -44,6 +46,9 @@ class FitTable {
 
  private:
   std::size_t mark_needed(std::size_t most_rows);
+  void shelve(std::span<const int> old_rows, int old_lowest, int earliest);
+  [[nodiscard]] int earliest_to_come() const;
+  std::span<double> row_values(int row) { return std::span(values_).subspan(row * width_, width_); }
   [[nodiscard]] bool follows_marked(std::size_t origin, int spacing) const;
 
   const Job* job_;
@@ -56,6 +61,7 @@ class FitTable {
   std::vector<int> rows_;  ///< For each n from lowest_, its row or a negative mark.
   std::vector<double> values_;
   std::vector<std::uint8_t> votes_;
+  std::unique_ptr<FitShelf> shelf_;  ///< Made for the first fit that needs it.
 };
 
 }  // namespace emmsp::forecasting

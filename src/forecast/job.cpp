@@ -72,7 +72,7 @@ void note_stand_in(const Job& job, const Notes& notes) {
   notes.add(Note::Kind::fallback,
             fmt::format("with {}, the series is too short for {} at this {}, and falls back to {}",
                         counted(n, "value"), model,
-                        uses_kernels(recipe.model()) ? "horizon and window" : "period",
+                        uses_kernels(recipe.model()) ? recipe.demands() : "period",
                         recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
 }
 

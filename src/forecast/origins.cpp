@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
@@ -25,13 +26,13 @@ struct Lattice {
 };
 
 /// It holds at least the last origin, even if only a stand-in can forecast from there.
-Lattice lay_out(Extent extent, const Recipe& recipe, const Origins& origins) {
+Lattice lay_out(Extent extent, const Recipe& recipe, const Origins& origins, int start = 0) {
   Lattice lattice;
   lattice.stride = origins.stride != 0 ? origins.stride : recipe.horizon();
   lattice.last = extent.end - recipe.horizon();
   const bool is_default = !origins.all && origins.count == 0;
   const int earliest = extent.begin + (is_default ? (extent.end - extent.begin + 1) / 2 : 1);
-  int steps = std::max(lattice.last - earliest, 0) / lattice.stride;
+  int steps = std::max(lattice.last - std::max(earliest, start), 0) / lattice.stride;
   if (!origins.all) steps = std::min(steps, (is_default ? default_origins : origins.count) - 1);
   lattice.first = lattice.last - steps * lattice.stride;
   while (lattice.first < lattice.last && !recipe.can_fit(lattice.first - extent.begin)) {
@@ -57,6 +58,43 @@ std::vector<int> periods_before_origins(const Series& series, Extent extent, con
   }
 }
 
+bool needs_period(const Options& options) {
+  if (options.model == Model::classic) {
+    return options.horizon == 0 || options.window == 0 || options.step == 0;
+  }
+  return options.model != Model::naive;
+}
+
+/// The shortest history that shows the same period as its first half does, or 0 if there is none in
+/// the earlier half of the series. Asking twice keeps a few cycles from passing off a wrong period.
+int history_with_period(const Series& series, Extent extent) {
+  const int longest = std::min((extent.end - extent.begin) / 2, 2 * detection_span);
+  std::vector<int> earlier;
+  for (int n = 16; n <= longest; n *= 2) {
+    std::vector<int> periods = periods_before(series, extent.begin + n);
+    if (!periods.empty() && periods == earlier) return n;
+    earlier = std::move(periods);
+  }
+  return 0;
+}
+
+/// The very first origins precede any sign of a period. Returns the origin to start from instead,
+/// or 0 if no period comes.
+int wait_for_period(const Series& series, Extent extent, const Options& options, Outcome& outcome) {
+  const int n = history_with_period(series, extent);
+  const int origin = extent.begin + n;
+  if (n == 0) return 0;
+  std::vector<int> periods = periods_before(series, origin);
+  if (origin > extent.end - horizon_for(options, periods)) return 0;
+  outcome.periods = std::move(periods);
+  Notes(series, outcome)
+      .add(Note::Kind::period,
+           fmt::format("the origins start after the {0} values that show the period of {1} "
+                       "(--period {1} lets them go further back)",
+                       n, outcome.periods[0]));
+  return origin;
+}
+
 void note_unseen_period(const Series& series, Extent extent, const Notes& notes) {
   const std::vector<int> periods = periods_before(series, extent.end);
   if (periods.empty()) return;
@@ -78,11 +116,14 @@ Job backtest_job(const Series& series, const Options& options, const Origins& or
   const Notes notes(series, outcome);
   const Extent extent = real_extent(series.values);
   outcome.periods = periods_before_origins(series, extent, options, origins);
+  const bool waits =
+      origins.all && outcome.periods.empty() && !series.periods && needs_period(options);
+  const int start = waits ? wait_for_period(series, extent, options, outcome) : 0;
   Job job;
   job.recipe = Recipe(options, outcome.periods);
   outcome.horizon = job.recipe.horizon();
 
-  const Lattice lattice = lay_out(extent, job.recipe, origins);
+  const Lattice lattice = lay_out(extent, job.recipe, origins, start);
   if (lattice.last <= extent.begin) {
     throw Error(Error::Kind::data,
                 fmt::format("with {}, the series is too short to backtest a horizon of {}: give "

@@ -13,7 +13,7 @@
 namespace emmsp::forecasting {
 namespace {
 
-constexpr std::size_t most_outlier_notes = 50;
+constexpr std::size_t most_listed_outliers = 50;
 constexpr auto is_real = [](double value) { return std::isfinite(value); };
 
 double rescale(std::vector<double>& values) {
@@ -46,18 +46,19 @@ void mark_gaps(Prepared& data, const Notes& notes) {
                         notes.name(data.offset + (first - data.values.begin()))));
 }
 
+/// One note for them all. Past a limit it lists the latest, which matter most to the forecast.
 void note_outliers(const Series& series, const Prepared& data, std::span<const int> replaced,
                    const Notes& notes) {
-  for (const int t : replaced.first(std::min(replaced.size(), most_outlier_notes))) {
-    notes.add(
-        Note::Kind::outlier,
-        fmt::format("replaced the outlier {:.10g} at {} with {:.10g} (--outliers keep leaves it)",
-                    series.values[data.offset + t], notes.name(data.offset + t), data.values[t]));
+  if (replaced.empty()) return;
+  std::string list = replaced.size() > most_listed_outliers ? "..." : "";
+  for (const int t : replaced.last(std::min(replaced.size(), most_listed_outliers))) {
+    list +=
+        fmt::format("{}{:.10g} at {} with {:.10g}", list.empty() ? "" : ", ",
+                    series.values[data.offset + t], notes.name(data.offset + t), data.values[t]);
   }
-  if (replaced.size() > most_outlier_notes) {
-    notes.add(Note::Kind::outlier,
-              "replaced " + counted(replaced.size() - most_outlier_notes, "later outlier"));
-  }
+  notes.add(Note::Kind::outlier,
+            fmt::format("replaced {}, judged by earlier values: {} (see --outliers keep)",
+                        counted(replaced.size(), "outlier"), list));
 }
 
 void require_future(const Factor& factor, int begin, int end, const Notes& notes) {

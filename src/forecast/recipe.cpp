@@ -48,6 +48,11 @@ bool Recipe::can_fit(int n) const {
   return n >= (model_ == Model::naive ? 1 : period_);
 }
 
+const char* Recipe::demands() const {
+  if (step_ != 0) return window_ != 0 ? "horizon, window and step" : "horizon and step";
+  return window_ != 0 ? "horizon and window" : "horizon";
+}
+
 int Recipe::naive_lag(int n) const {
   // The published model repeats the last value where it finds no window.
   const bool repeats_last = model_ == Model::naive || (model_ == Model::classic && window_ != 0);

@@ -47,6 +47,9 @@ class Recipe {
   /// when the period comes into use.
   [[nodiscard]] bool can_fit(int n) const;
 
+  /// The settings that decide how much history the model needs, in words.
+  [[nodiscard]] const char* demands() const;
+
   /// How far back the naive models, or the stand-in for another model, copy from.
   [[nodiscard]] int naive_lag(int n) const;
 

@@ -62,6 +62,15 @@ double guess_missing(std::span<const double> values, int t, int last_real, int p
   return values[t - period] + (adds_change ? values[last_real] - values[last_real - period] : 0);
 }
 
+/// What a reading's jump is measured from: the value before. After a gap that is only a guess, so
+/// the value a period back serves where it is nearer.
+double jump_base(std::span<const double> values, int t, int last_real, int period) {
+  const double before = values[std::max(t - 1, 0)];
+  if (last_real >= t - 1 || t < period) return before;
+  const double seasonal = values[t - period];
+  return std::abs(values[t] - seasonal) < std::abs(values[t] - before) ? seasonal : before;
+}
+
 }  // namespace
 
 std::vector<int> repair(std::span<double> values, int period, bool replace_wild) {
@@ -77,7 +86,8 @@ std::vector<int> repair(std::span<double> values, int period, bool replace_wild)
       before = values[t] = std::clamp(guess_missing(values, t, last_real, period), lowest, highest);
       continue;
     }
-    if (replace_wild && test.is_lone_wild(value, before, values[std::max(t - 1, 0)], t >= period)) {
+    if (replace_wild &&
+        test.is_lone_wild(value, before, jump_base(values, t, last_real, period), t >= period)) {
       values[t] = values[t - period];
       replaced.push_back(t);
     }

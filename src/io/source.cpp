@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "core/temporary_file.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 
@@ -20,17 +20,6 @@ namespace {
 constexpr std::size_t pipe_bytes_in_memory = std::size_t{8} << 20;
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-/// A file with no name, so that it is gone however the program ends.
-std::FILE* open_temporary() {
-  const char* const folder = std::getenv("TMPDIR");
-  std::string path =
-      std::string(folder != nullptr && *folder != '\0' ? folder : "/tmp") + "/emmsp-XXXXXX";
-  const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) return nullptr;
-  unlink(path.c_str());
-  return fdopen(descriptor, "w+b");
-}
 
 }  // namespace
 

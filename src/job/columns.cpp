@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "emmsp/emmsp.hpp"
@@ -38,21 +37,6 @@ Columns with_forecast(Columns columns, std::span<const double> levels) {
   return columns;
 }
 
-ScoreRow mean_of(const std::vector<ScoreRow>& rows) {
-  ScoreRow mean = rows.front();
-  for (std::size_t f = 0; f < mean.figures.size(); ++f) {
-    double sum = 0;
-    double count = 0;
-    for (const ScoreRow& row : rows) {
-      if (std::isnan(row.figures[f])) continue;
-      sum += row.figures[f];
-      ++count;
-    }
-    mean.figures[f] = sum / count;
-  }
-  return mean;
-}
-
 }  // namespace
 
 Columns forecast_columns(std::span<const double> levels) {
@@ -61,6 +45,8 @@ Columns forecast_columns(std::span<const double> levels) {
 
 void write_forecast(const io::Series& series, const Forecast& forecast, report::RowWriter& rows) {
   TimeCell time(series);
+  // Dates that run out of years are refused here, before any row is written.
+  if (!forecast.values.empty()) time.at(forecast.origin + forecast.values.size() - 1);
   std::vector<Cell> cells;
   for (std::size_t h = 0; h < forecast.values.size(); ++h) {
     cells = {series.id, time.at(forecast.origin + h), forecast.values[h]};
@@ -122,18 +108,32 @@ std::vector<ScoreRow> score_rows(const Backtest& backtest) {
   return rows;
 }
 
-std::vector<ScoreRow> mean_score_rows(std::span<const Backtest> backtests) {
-  std::vector<std::vector<ScoreRow>> by_model;
+void write_scores(const io::Series& series, const Backtest& backtest, report::RowWriter& rows) {
+  for (const ScoreRow& row : score_rows(backtest)) rows.write(score_cells(series.id, row));
+}
+
+void MeanScores::add(std::span<const Backtest> backtests) {
   for (const Backtest& backtest : backtests) {
-    for (ScoreRow& row : score_rows(backtest)) {
-      auto group = std::find_if(by_model.begin(), by_model.end(),
-                                [&](const auto& rows) { return rows.front().model == row.model; });
-      if (group == by_model.end()) group = by_model.emplace(group);
-      group->push_back(std::move(row));
+    const std::vector<ScoreRow> rows = score_rows(backtest);
+    for (std::size_t m = 0; m < rows.size(); ++m) {
+      if (m == sums_.size()) {
+        sums_.push_back({rows[m].model, std::vector<double>(rows[m].figures.size())});
+        counts_.push_back(sums_.back().figures);
+      }
+      for (std::size_t f = 0; f < rows[m].figures.size(); ++f) {
+        if (std::isnan(rows[m].figures[f])) continue;
+        sums_[m].figures[f] += rows[m].figures[f];
+        ++counts_[m][f];
+      }
     }
   }
-  std::vector<ScoreRow> means(by_model.size());
-  std::transform(by_model.begin(), by_model.end(), means.begin(), mean_of);
+}
+
+std::vector<ScoreRow> MeanScores::rows() const {
+  std::vector<ScoreRow> means = sums_;
+  for (std::size_t m = 0; m < means.size(); ++m) {
+    for (std::size_t f = 0; f < counts_[m].size(); ++f) means[m].figures[f] /= counts_[m][f];
+  }
   return means;
 }
 

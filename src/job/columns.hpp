@@ -31,9 +31,20 @@ struct ScoreRow {
 
 Columns score_columns(std::span<const double> levels);
 std::vector<ScoreRow> score_rows(const Backtest& backtest);
-/// For each model, the mean of each figure over the series that have it.
-std::vector<ScoreRow> mean_score_rows(std::span<const Backtest> backtests);
 std::vector<report::Cell> score_cells(std::string_view id, const ScoreRow& row);
+void write_scores(const io::Series& series, const Backtest& backtest, report::RowWriter& rows);
+
+/// For each model, the mean of each figure over the series that have it.
+class MeanScores {
+ public:
+  /// Adds backtests made with the same options as any before.
+  void add(std::span<const Backtest> backtests);
+  [[nodiscard]] std::vector<ScoreRow> rows() const;
+
+ private:
+  std::vector<ScoreRow> sums_;
+  std::vector<std::vector<double>> counts_;
+};
 
 Columns tuning_columns();
 void write_tuning(const io::Series& series, const Tuning& tuning, report::RowWriter& rows);

@@ -37,14 +37,6 @@ void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forec
   }
 }
 
-// Bounds the memory that results hold while they wait to be written, and still fills a GPU.
-std::size_t series_per_call(const Options& options) {
-  constexpr std::size_t most_series = 16'384;
-  constexpr std::size_t most_numbers = 4'000'000;
-  const std::size_t numbers = std::max(options.horizon, 1) * (1 + 2 * options.levels.size());
-  return std::clamp<std::size_t>(most_numbers / numbers, 1, most_series);
-}
-
 // The file's ending decides, so that JSON scores can go with CSV predictions.
 Format prediction_format(const BacktestCommand& command) {
   if (command.predictions.ends_with(".csv")) return Format::csv;
@@ -75,34 +67,33 @@ std::size_t run_forecast(const Command& command) {
   const Dataset& dataset = run.dataset();
   const bool sketch =
       run.output->is_terminal() && command.destination.format_for(*run.output) == Format::table;
-  const std::size_t slice = run.page ? dataset.size() : series_per_call(options);
-  const auto share = [&](std::size_t done) { return static_cast<double>(done) / dataset.size(); };
+  const std::size_t numbers = std::max(options.horizon, 1) * (1 + 2 * options.levels.size());
   run.write_rows(forecast_columns(options.levels), [&](RowWriter& rows) {
-    for (std::size_t first = 0; first < dataset.size(); first += slice) {
-      const std::size_t count = std::min(slice, dataset.size() - first);
-      const std::vector<Forecast> forecasts = forecast(
-          dataset.series().subspan(first, count), run.options(share(first), share(first + count)));
-      run.review(forecasts, first);
+    run.for_slices(numbers * sizeof(double), [&](const Slice& slice) {
+      const std::vector<Forecast> forecasts = forecast(slice.series, slice.options);
+      run.review(forecasts, slice);
       if (run.page) run.page->write(forecast_page(dataset, options, forecasts));
-      if (sketch && first == 0) sketch_forecasts(dataset, forecasts, *run.output);
-      for (std::size_t i = 0; i < count; ++i) {
-        write_forecast(dataset.source(first + i), forecasts[i], rows);
-      }
-    }
+      if (sketch && slice.first == 0) sketch_forecasts(dataset, forecasts, *run.output);
+      run.write_each(forecasts, slice, write_forecast, rows);
+    });
   });
   return run.commit();
 }
 
 std::size_t run_matches(const MatchesCommand& command) {
+  constexpr std::size_t most_members = 3;
   Run run("matches", command);
   const Options& options = command.settings.options;
-  const std::vector<Matches> found = matches(run.dataset().series(), run.options(), command.top);
-  run.review(found);
-  if (run.page) {
-    run.page->write(
-        forecast_page(run.dataset(), options, forecast(run.dataset().series(), options)));
-  }
-  run.write_rows(match_columns(), found, write_matches);
+  run.write_rows(match_columns(), [&](RowWriter& rows) {
+    run.for_slices(most_members * command.top * sizeof(Match), [&](const Slice& slice) {
+      const std::vector<Matches> found = matches(slice.series, slice.options, command.top);
+      run.review(found, slice);
+      if (run.page) {
+        run.page->write(forecast_page(run.dataset(), options, forecast(slice.series, options)));
+      }
+      run.write_each(found, slice, write_matches, rows);
+    });
+  });
   return run.commit();
 }
 
@@ -110,43 +101,53 @@ std::size_t run_backtest(const BacktestCommand& command) {
   Run run("backtest", command, command.predictions);
   const Dataset& dataset = run.dataset();
   const Options& options = command.settings.options;
-  BacktestOptions backtest_options = command.backtest;
-  backtest_options.breakdown = run.page.has_value();
   std::optional<RowWriter> predictions;
   if (run.predictions) {
     predictions.emplace(*run.predictions, prediction_format(command),
                         prediction_columns(options.levels));
-    backtest_options.on_prediction = [&](const Prediction& prediction) {
-      write_prediction(dataset.source(prediction.series), prediction, *predictions);
-    };
   }
-  const std::vector<Backtest> results = backtest(dataset.series(), run.options(), backtest_options);
-  run.review(results);
-  if (predictions) predictions->finish();
-  if (run.page) run.page->write(backtest_page(dataset, options, results));
   run.write_rows(score_columns(options.levels), [&](RowWriter& rows) {
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      for (const ScoreRow& row : score_rows(results[i]))
-        rows.write(score_cells(dataset.source(i).id, row));
-    }
-    if (results.size() == 1) return;
-    for (const ScoreRow& row : mean_score_rows(results)) rows.write(score_cells("", row));
+    MeanScores means;
+    run.for_slices(sizeof(Backtest), [&](const Slice& slice) {
+      BacktestOptions wishes = command.backtest;
+      wishes.breakdown = run.page.has_value();
+      if (predictions) {
+        wishes.on_prediction = [&](const Prediction& prediction) {
+          write_prediction(dataset.source(slice.first + prediction.series), prediction,
+                           *predictions);
+        };
+      }
+      const std::vector<Backtest> results = backtest(slice.series, slice.options, wishes);
+      run.review(results, slice);
+      if (run.page) run.page->write(backtest_page(dataset, options, results));
+      run.write_each(results, slice, write_scores, rows);
+      means.add(results);
+    });
+    if (predictions) predictions->finish();
+    if (dataset.size() == 1) return;
+    for (const ScoreRow& row : means.rows()) rows.write(score_cells("", row));
   });
   return run.commit();
 }
 
 std::size_t run_tune(const TuneCommand& command) {
   Run run("tune", command);
-  const std::vector<Tuning> tunings = tune(run.dataset().series(), run.options(), command.tune);
-  run.review(tunings);
-  if (run.page) run.page->write(tune_page(run.dataset(), tunings));
-  run.write_rows(tuning_columns(), tunings, write_tuning);
+  run.write_rows(tuning_columns(), [&](RowWriter& rows) {
+    run.for_slices(command.tune.windows.size() * sizeof(WindowScore), [&](const Slice& slice) {
+      const std::vector<Tuning> tunings = tune(slice.series, slice.options, command.tune);
+      run.review(tunings, slice);
+      if (run.page) run.page->write(tune_page(run.dataset(), tunings));
+      run.write_each(tunings, slice, write_tuning, rows);
+    });
+  });
   return run.commit();
 }
 
 std::size_t run_inspect(const Command& command) {
   Run run("inspect", command);
-  run.review(std::vector<Outcome>(run.dataset().size()));
+  run.for_slices(sizeof(Outcome), [&](const Slice& slice) {
+    run.review(std::vector<Outcome>(slice.series.size()), slice);
+  });
   run.write_rows({"key", "value"}, [&](RowWriter& rows) {
     for (const io::Fact& fact : run.dataset().file().facts) rows.write({fact.key, fact.value});
     rows.write({"periods", describe_periods(run.dataset())});

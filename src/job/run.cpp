@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "emmsp/error.hpp"
@@ -50,12 +51,20 @@ Run::Run(const std::string& verb, const Command& command, const std::string& pre
   progress_.emplace(verb);
 }
 
-Options Run::options(double from, double to) {
-  Options options = command_.settings.options;
-  options.progress = [this, from, to](double share) {
-    progress_->update(from + share * (to - from));
-  };
-  return options;
+void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slice&)>& work) {
+  constexpr std::size_t most_series = 16'384;  // Enough to fill a GPU.
+  constexpr std::size_t most_bytes = 32'000'000;
+  const std::size_t all = dataset().size();
+  const std::size_t size =
+      page ? all : std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
+  for (std::size_t first = 0; first < all; first += size) {
+    const std::size_t count = std::min(size, all - first);
+    Slice slice{first, dataset().series().subspan(first, count), command_.settings.options};
+    slice.options.progress = [&](double share) {
+      progress_->update((static_cast<double>(first) + share * count) / all);
+    };
+    work(slice);
+  }
 }
 
 void Run::review(std::size_t i, const Outcome& outcome) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,13 @@
 
 namespace emmsp::job {
 
+/// The series of one call to the library.
+struct Slice {
+  std::size_t first = 0;  ///< Its first series' index in the file.
+  std::span<const Series> series;
+  Options options;  ///< The user's, and moving the progress bar over this slice's share.
+};
+
 class Run {
  public:
   /// Checks the settings, opens the outputs and reads the file, the quickest first. No output
@@ -22,25 +30,27 @@ class Run {
 
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
 
-  /// The user's options, for a call that moves the progress bar between two shares.
-  [[nodiscard]] Options options(double from = 0, double to = 1);
+  /// Calls `work` on one slice of the series after another, which bounds the memory that results
+  /// of about `bytes_each` hold while they wait to be written. A page needs them all in one slice.
+  void for_slices(std::size_t bytes_each, const std::function<void(const Slice&)>& work);
 
-  /// Prints the notes and errors of the series from `first` on. Throws Error if all have failed.
+  /// Prints the notes and errors of a slice. Throws Error if all the file's series have failed.
   template <class Result>
-  void review(const std::vector<Result>& results, std::size_t first = 0) {
-    for (std::size_t i = 0; i < results.size(); ++i) review(first + i, results[i]);
+  void review(const std::vector<Result>& results, const Slice& slice) {
+    for (std::size_t i = 0; i < results.size(); ++i) review(slice.first + i, results[i]);
     conclude_review();
   }
 
   /// Writes the command's main output.
   void write_rows(Columns columns, const std::function<void(report::RowWriter&)>& write);
 
-  /// Calls `write(source, result, rows)` for each series.
+  /// Calls `write(source, result, rows)` for each series of a slice.
   template <class Result, class Write>
-  void write_rows(Columns columns, const std::vector<Result>& results, Write write) {
-    write_rows(std::move(columns), [&](report::RowWriter& rows) {
-      for (std::size_t i = 0; i < results.size(); ++i) write(dataset().source(i), results[i], rows);
-    });
+  void write_each(const std::vector<Result>& results, const Slice& slice, Write write,
+                  report::RowWriter& rows) const {
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      write(dataset().source(slice.first + i), results[i], rows);
+    }
   }
 
   /// Gives every output its name, and returns how many series failed.

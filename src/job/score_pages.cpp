@@ -100,7 +100,9 @@ std::string backtest_page(const Dataset& dataset, const Options& options,
                   backtests);
   if (dataset.size() > 1) {
     page.heading("Means over the series");
-    add_scores(page, mean_score_rows(backtests), options.levels);
+    MeanScores means;
+    means.add(backtests);
+    add_scores(page, means.rows(), options.levels);
   }
   page.overview(score_columns(options.levels), [&](std::size_t i) {
     page.row(score_cells(dataset.source(i).id, score_rows(backtests[i]).front()));

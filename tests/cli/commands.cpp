@@ -153,3 +153,20 @@ TEST_CASE_METHOD(Workplace, "info describes the build") {
     CHECK(has(info.out, row));
   }
 }
+
+TEST_CASE("series beyond the first slice keep their names, and count in the means") {
+  const Workplace place;
+  const Lines lines = place.lines(
+      "awk 'BEGIN { for (i = 1; i <= 17000; i++) print \"s\" i \",0,\" i }' > many.csv\n"
+      "emmsp backtest many.csv --layout rows -H 1 --model naive --baselines none --level none "
+      "--predictions past.csv | tail -n 2\n"
+      "tail -n 1 past.csv");
+  REQUIRE(lines.size() == 3);
+  CHECK(lines[0] == "s17000,naive,1,17000,17000,200,");
+  CHECK(lines[1] == ",naive,1,8500.5,8500.5,200,");
+  CHECK(lines[2] == "s17000,2,1,17000,0");
+}
+
+TEST_CASE("dates that would pass the year 9999 are refused before any row") {
+  Workplace().expect_refusal("emmsp forecast ramp.csv --freq M -H 99000", 1, "9999");
+}

@@ -63,6 +63,21 @@ TEST_CASE("origins end one horizon before the end") {
   CHECK(mentions(backtest_one(view(Values(10, 1.0)), naive, {}).error, "too short"));
 }
 
+TEST_CASE("with all origins and no period given, the origins wait until one shows") {
+  const emmsp::BacktestOptions all{.origins = {.all = true}, .baselines = false};
+  const emmsp::Options options{.model = Model::seasonal_naive};
+  const Values cycle = seasonal(2400, 24, 68);
+  const emmsp::Backtest found = backtest_one({.values = cycle}, options, all);
+  CHECK(found.periods == Periods{24});
+  CHECK(found.scores.at(0).origins >= 85);
+  CHECK(mentions(said(found, Kind::period), "--period 24"));
+
+  // Nothing is lost where no period comes, or where the model has no use for one.
+  const Values random = walk(2400, 69);
+  CHECK(backtest_one({.values = random}, options, all).scores.at(0).origins == 199);
+  CHECK(backtest_one({.values = cycle}, {.model = Model::naive}, all).scores.at(0).origins == 199);
+}
+
 TEST_CASE("baselines score as they do when chosen") {
   Values values = seasonal(300, 12, 63);
   values[250] = 900;
@@ -79,12 +94,14 @@ TEST_CASE("baselines score as they do when chosen") {
 
 TEST_CASE("a table that moves on in small steps makes each fit once and keeps it") {
   using namespace emmsp::forecasting;
+  // At the longer horizon, the fits between an origin and its trials far outnumber a table's rows.
+  const int horizon = GENERATE(6, 40);
   Job job;
-  job.recipe = Recipe({.model = Model::classic, .horizon = 6}, {});
+  job.recipe = Recipe({.model = Model::classic, .horizon = horizon}, {});
   job.data.values.resize(2000);
   job.data.filled.resize(2000);
   std::fill_n(job.data.filled.begin() + 900, 50, 1);
-  for (int origin = 20; origin < 1994; ++origin) {
+  for (int origin = 20; origin < 2000 - horizon; ++origin) {
     if (!job.data.is_filled(origin - 1)) job.origins.push_back(origin);
   }
   FitTable table({&job, 1}, 0, true);
@@ -98,12 +115,16 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
     table.advance(budget, rows);
     for (const Row& row : rows) {
       row.values[5] = row.n;
+      *row.votes = row.n % 2;
       ++made[row.n];
     }
     for (std::size_t origin = table.begin(); origin < table.end(); ++origin) {
       const int n = job.origins[origin];
+      if (!job.recipe.can_fit(n)) continue;
       wrong += table.values(n)[5] != n;
-      for (const int trial : list_trials(job, n, storage)) wrong += table.values(trial)[5] != trial;
+      for (const int trial : list_trials(job, n, storage)) {
+        wrong += table.values(trial)[5] != trial || table.found_windows(trial) != (trial % 2 == 1);
+      }
     }
   }
   CHECK(steps > 10);

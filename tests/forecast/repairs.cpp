@@ -50,6 +50,25 @@ TEST_CASE("the first two wild readings in a row are replaced, and a longer run i
   CHECK(values[82] == 1e5);
 }
 
+TEST_CASE("a series' wild readings share one note") {
+  Values values = seasonal(200, 12, 23);
+  values[100] = 7000;
+  values[150] = -9000;
+  const emmsp::Forecast forecast = emmsp::forecast(view(values, {12}));
+  REQUIRE(forecast.notes.size() == 1);
+  CHECK(mentions(forecast.notes[0].text, "7000 at point 101"));
+  CHECK(mentions(forecast.notes[0].text, "-9000 at point 151"));
+}
+
+TEST_CASE("an opening hour is not wild for following a closed one") {
+  Values values;
+  for (int t = 0; t < 400; ++t) {
+    values.push_back(t % 24 < 16 ? 100 - 5 * (t % 24) + 0.1 * t : missing);
+  }
+  values[24 * 10] = 900;
+  CHECK(repair(values, 24, true) == std::vector{24 * 10});
+}
+
 TEST_CASE("only the automatic model repairs wild readings, and only if allowed") {
   Values values = seasonal(100, 12, 22);
   values.back() = 500;

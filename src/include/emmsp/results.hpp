@@ -14,7 +14,7 @@ namespace emmsp {
 struct Note {
   enum class Kind {
     gaps,         ///< Missing values were filled.
-    outlier,      ///< A wild reading was replaced.
+    outlier,      ///< Wild readings were replaced.
     late_start,   ///< Leading zeros were dropped.
     level_shift,  ///< The last values lie far outside the history.
     period,       ///< A period was detected, or the series is too short for its period.
