@@ -6,14 +6,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <string_view>
+
+#include "core/setting.hpp"
 
 namespace emmsp {
 
 /// Opens one under TMPDIR, else /tmp. Gives null, with errno set, if it cannot.
 inline std::FILE* open_temporary() {
-  const char* const folder = std::getenv("TMPDIR");
-  std::string path =
-      std::string(folder != nullptr && *folder != '\0' ? folder : "/tmp") + "/emmsp-XXXXXX";
+  const std::string_view folder = environment("TMPDIR");
+  std::string path = std::string(folder.empty() ? "/tmp" : folder) + "/emmsp-XXXXXX";
   const int descriptor = mkstemp(path.data());
   if (descriptor < 0) return nullptr;
   unlink(path.c_str());

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/job.hpp"
 #include "forecast/level_shift.hpp"
@@ -15,11 +16,11 @@ void note_shortfalls(const Job& job, const Predicted& predicted, const Notes& no
   const int n = job.data.size();
   if (predicted.has_stand_in) note_stand_in(job, notes);
   if (predicted.is_averaged) {
-    notes.add(
-        Note::Kind::fallback,
-        fmt::format("with {}, the series is too short to try the model on, so its forecast "
-                    "is averaged with {}",
-                    counted(n, "value"), job.recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
+    notes.add(Note::Kind::fallback,
+              fmt::format("with {}, the series is too short to try the model on, so its forecast "
+                          "is averaged with {}",
+                          count_of(n, "value"),
+                          job.recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
   }
   if (predicted.has_naive_intervals) {
     notes.add(Note::Kind::intervals,

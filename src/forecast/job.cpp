@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/periods.hpp"
 
@@ -71,7 +72,7 @@ void note_stand_in(const Job& job, const Notes& notes) {
   }
   notes.add(Note::Kind::fallback,
             fmt::format("with {}, the series is too short for {} at this {}, and falls back to {}",
-                        counted(n, "value"), model,
+                        count_of(n, "value"), model,
                         uses_kernels(recipe.model()) ? recipe.demands() : "period",
                         recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
 }

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "emmsp/results.hpp"
@@ -27,10 +26,5 @@ class Notes {
   const Series& series_;
   Outcome& outcome_;
 };
-
-/// Such as "1 value" or "2 values".
-inline std::string counted(std::size_t count, std::string_view noun) {
-  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
-}
 
 }  // namespace emmsp::forecasting

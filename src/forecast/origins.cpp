@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/limits.hpp"
+#include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/options.hpp"
 #include "forecast/periods.hpp"
@@ -128,7 +129,7 @@ Job backtest_job(const Series& series, const Options& options, const Origins& or
     throw Error(Error::Kind::data,
                 fmt::format("with {}, the series is too short to backtest a horizon of {}: give "
                             "more values or a shorter --horizon",
-                            counted(extent.end - extent.begin, "value"), outcome.horizon));
+                            count_of(extent.end - extent.begin, "value"), outcome.horizon));
   }
   if (outcome.periods.empty() && lattice.first - extent.begin < detection_span) {
     note_unseen_period(series, extent, notes);
@@ -147,7 +148,7 @@ Job backtest_job(const Series& series, const Options& options, const Origins& or
   }
   if (const std::size_t skipped = lattice.count() - job.origins.size(); skipped > 0) {
     notes.add(Note::Kind::origins,
-              fmt::format("skipped {} whose last value is missing", counted(skipped, "origin")));
+              fmt::format("skipped {} whose last value is missing", count_of(skipped, "origin")));
   }
   job.data = prepare_values(series, job.recipe, options.repair_outliers, notes);
   prepare_factors(series, job.recipe, 0, notes, job.data);

@@ -1,9 +1,9 @@
 #include "forecast/pipeline.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <vector>
 
+#include "core/stopwatch.hpp"
 #include "forecast/fit_table.hpp"
 #include "forecast/fitter.hpp"
 
@@ -98,13 +98,12 @@ class Pipeline {
   /// Ridge fits are slow enough to go in slices of about a second, for the sake of progress.
   /// The classic model's scans gain from long runs of origins, so its fits go all at once.
   void fit_missing(const Progress& progress) {
-    using Clock = std::chrono::steady_clock;
     for (std::span<const Row> rest = missing_; !rest.empty();) {
       const bool is_sliced = options_.model == Model::automatic && rest.size() > slice_;
       const std::size_t count = is_sliced ? slice_ : rest.size();
-      const Clock::time_point start = Clock::now();
+      const Stopwatch watch;
       fit(rest.first(count));
-      if (is_sliced && Clock::now() - start < std::chrono::milliseconds(500)) slice_ *= 2;
+      if (is_sliced && watch.seconds() < 0.5) slice_ *= 2;
       rest = rest.subspan(count);
       progress.report(missing_.size() - rest.size(), missing_.size());
     }

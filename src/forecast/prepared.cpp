@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/limits.hpp"
+#include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "forecast/repair.hpp"
 
@@ -41,7 +42,7 @@ void mark_gaps(Prepared& data, const Notes& notes) {
                  [](double value) { return !is_real(value); });
   const auto count = std::count(data.filled.begin(), data.filled.end(), 1);
   notes.add(Note::Kind::gaps,
-            fmt::format("filled {} from earlier values, {}at {}", counted(count, "missing value"),
+            fmt::format("filled {} from earlier values, {}at {}", count_of(count, "missing value"),
                         count > 1 ? "the first " : "",
                         notes.name(data.offset + (first - data.values.begin()))));
 }
@@ -58,7 +59,7 @@ void note_outliers(const Series& series, const Prepared& data, std::span<const i
   }
   notes.add(Note::Kind::outlier,
             fmt::format("replaced {}, judged by earlier values: {} (see --outliers keep)",
-                        counted(replaced.size(), "outlier"), list));
+                        count_of(replaced.size(), "outlier"), list));
 }
 
 void require_future(const Factor& factor, int begin, int end, const Notes& notes) {
@@ -77,7 +78,7 @@ void require_future(const Factor& factor, int begin, int end, const Notes& notes
   throw Error(Error::Kind::data,
               fmt::format("the factor '{}' lacks {} of the horizon: add {} with the factor's "
                           "values, or forecast from earlier with --cutoff",
-                          factor.name, counted(count, "future value"), rows));
+                          factor.name, count_of(count, "future value"), rows));
 }
 
 std::vector<double> filled_factor(const Factor& factor, const Prepared& data, int end, int period,
@@ -96,7 +97,7 @@ std::vector<double> filled_factor(const Factor& factor, const Prepared& data, in
   for (int t = 0; t < data.size(); ++t) missing += !is_real(values[t]) && !data.is_filled(t);
   if (missing > 0) {
     notes.add(Note::Kind::factors, fmt::format("filled {} of the factor '{}'",
-                                               counted(missing, "missing value"), factor.name));
+                                               count_of(missing, "missing value"), factor.name));
   }
   // Before its first value a factor is constant, and a constant plays no part in a fit.
   std::fill(values.begin(), first, *first);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/limits.hpp"
+#include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/fitter.hpp"
 #include "forecast/job.hpp"
@@ -56,12 +57,12 @@ Job tune_job(const Series& series, const Options& options, const Origins& origin
   if (windows.size() < given.size()) {
     notes.add(Note::Kind::origins,
               fmt::format("left out {} longer than {}, for which the series is too short",
-                          counted(given.size() - windows.size(), "window"), windows.back()));
+                          count_of(given.size() - windows.size(), "window"), windows.back()));
   }
   if (job.origins.size() < had_origins && !origins.all) {
     notes.add(Note::Kind::origins,
               fmt::format("left out {} too early for the longest window",
-                          counted(had_origins - job.origins.size(), "origin")));
+                          count_of(had_origins - job.origins.size(), "origin")));
   }
   for (const int window : windows) result.scores.push_back({window});
   return job;

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
+#include "core/setting.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::job {
@@ -21,10 +21,8 @@ constexpr std::size_t most_windows = 10'000;
 // NaN unless all of the text is a finite number.
 double to_number(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end && std::isfinite(value) ? value : NAN;
+  const double value = number_from<double>(text).value_or(NAN);
+  return std::isfinite(value) ? value : NAN;
 }
 
 int to_count(std::string_view flag, std::string_view wanted, std::string_view text) {
