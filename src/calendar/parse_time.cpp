@@ -43,7 +43,7 @@ bool take_number_part(Cursor& cursor, DateParts& parts) {
 
 bool take_word_part(Cursor& cursor, DateParts& parts) {
   const std::string_view word = cursor.take_word();
-  if (word.size() == 1 && is_digit(cursor.peek())) {
+  if ((word.size() == 1 || word == "MM") && is_digit(cursor.peek())) {
     const char letter = static_cast<char>(word[0] | 0x20);
     const bool quarter = letter == 'q' || letter == 'k' || (letter == 't' && parts.count < 2);
     if (!quarter && letter != 'm' && letter != 'w') return false;

@@ -43,6 +43,9 @@ class Timeline {
 
   [[nodiscard]] std::string format(std::int64_t index) const;
 
+  /// The `ds` of a series without timestamps: its own numbering, or else its rows' from 1.
+  [[nodiscard]] std::int64_t number(std::int64_t index) const { return grid_.at(index); }
+
   /// False if `ds` is a point's number, which JSON writes without quotes.
   [[nodiscard]] bool has_stamps() const { return frequency().unit != Frequency::Unit::none; }
 

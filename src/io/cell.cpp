@@ -12,8 +12,8 @@ namespace emmsp::io {
 Kind kind_of(std::string_view cell, const Settings& settings) {
   using calendar::DateOrder;
   if (settings.means_missing(cell)) return Kind::missing;
-  if (!has_digit(cell)) return Kind::text;
   if (parse_any_number(cell)) return Kind::number;
+  if (!has_digit(cell)) return Kind::text;
   for (const DateOrder order : {DateOrder::dmy, DateOrder::mdy, DateOrder::ymd}) {
     if (calendar::parse_time(cell, order)) return Kind::time;
   }

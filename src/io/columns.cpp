@@ -99,12 +99,6 @@ std::vector<int> resolve(const Table& table, std::string_view flag,
   return columns;
 }
 
-std::size_t count_distinct(const Table& table, int column) {
-  std::unordered_set<std::string_view> cells;
-  for (const Row& row : table.rows) cells.insert(row.cell(column));
-  return cells.size();
-}
-
 std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
   for (const std::string_view name : {"unique_id", "id"}) {
     for (const int column : free) {
@@ -149,6 +143,15 @@ std::vector<int> numeric_columns(const Table& table, const Columns& columns,
   return measured.empty() ? numeric : measured;
 }
 
+/// For an example: the first column that is neither constant nor a count of rows or seconds.
+int likeliest_value(const Table& table, const std::vector<int>& numeric) {
+  const auto found = std::find_if(numeric.begin(), numeric.end(), [&](int column) {
+    const std::vector<double> values = numbers_in(table.rows, column);
+    return count_distinct(table, column) > 1 && (values.size() < 10 || !advances(values, true));
+  });
+  return found != numeric.end() ? *found : numeric.front();
+}
+
 int detect_value(const Table& table, const Columns& columns, const std::vector<int>& free) {
   std::vector<int> numeric = numeric_columns(table, columns, free, false);
   std::vector<int> best;
@@ -178,7 +181,7 @@ int detect_value(const Table& table, const Columns& columns, const std::vector<i
           "several columns hold numbers: {}; add {}--value all for each, or one such as --value {}",
           list_columns(table, numeric),
           may_be_rows ? "--layout rows if each row is a series, " : "",
-          table.argument(numeric[0])));
+          table.argument(likeliest_value(table, numeric))));
 }
 
 TimeColumns choose_time(const Table& table, const Settings& settings, const Columns& columns) {
@@ -194,6 +197,20 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
     time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time);
   }
   return time;
+}
+
+/// Whether the sample's rows, but for a few, differ in their time, their ids or this column.
+bool tells_rows_apart(const Table& table, const Columns& columns, int column) {
+  std::vector<int> parts = columns.time.used();
+  parts.insert(parts.end(), columns.ids.begin(), columns.ids.end());
+  parts.push_back(column);
+  std::unordered_set<std::string> keys;
+  for (const Row& row : table.rows) {
+    std::string key;
+    for (const int part : parts) key.append(row.cell(part)) += '\n';
+    keys.insert(std::move(key));
+  }
+  return 10 * keys.size() >= 9 * table.rows.size();
 }
 
 }  // namespace
@@ -213,6 +230,10 @@ Columns choose_columns(const Table& table, const Settings& settings) {
       columns_except(table, {columns.time.used(), columns.ids, columns.factors});
   if (all) columns.values = numeric_columns(table, columns, free, true);
   if (columns.values.empty()) columns.values = {detect_value(table, columns, free)};
+  if (options.time.empty() && columns.time.main < 0) {
+    note_unread_time(table, columns_except(table, {columns.ids, columns.factors, columns.values}),
+                     columns.time);
+  }
   for (const int column : columns.factors) {
     if (!contains(columns.values, column)) continue;
     throw Error(Error::Kind::usage,
@@ -224,12 +245,15 @@ Columns choose_columns(const Table& table, const Settings& settings) {
 std::string suggest_id_flags(const Table& table, const Columns& columns) {
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.values, columns.factors});
-  // Best is text that varies a little, then any text, then numbers that vary a little.
+  // Best is text that varies a little, then any text, then numbers that vary a little. Above
+  // them all comes a column that is seen to settle the repeats.
   const auto rank = [&](int column) {
     const std::size_t distinct = count_distinct(table, column);
     const bool groups = 2 * distinct <= table.rows.size() && table.kinds[column] != Kind::missing;
-    return (table.kinds[column] == Kind::text ? 4 : 0) + (groups ? 1 : 0) +
-           (groups && distinct > 1 ? 2 : 0);
+    const int looks = (table.kinds[column] == Kind::text ? 4 : 0) + (groups ? 1 : 0) +
+                      (groups && distinct > 1 ? 2 : 0);
+    return looks > 0 && distinct > 1 && tells_rows_apart(table, columns, column) ? looks + 8
+                                                                                 : looks;
   };
   int best = -1, best_rank = 0;
   for (const int column : free) {

@@ -11,10 +11,11 @@
 namespace emmsp::io {
 namespace {
 
-constexpr std::array<std::string_view, 40> unit_signs{
-    "$",  "€",    "£",   "¥",   "%",   "₽", "₹",   "₩",   "₺",   "₴",   "₪",   "₫",  "₿", "฿",
-    "￥", "¢",    "R$",  "US$", "C$",  "CA$", "A$",  "AU$", "NZ$", "HK$", "kr.", "kr", "zł",  "Kč",
-    "Ft", "руб.", "руб", "р.",  "Rs.", "CHF", "EUR", "USD", "GBP", "JPY", "RUB", "PLN"};
+constexpr std::array<std::string_view, 42> unit_signs{
+    "$",   "€",   "£",   "¥",   "%",   "₽", "₹",   "₩",    "₺",   "₴",  "₪",
+    "₫",   "₿", "฿",   "￥",  "¢",   "R$",  "US$", "C$",   "CA$", "A$", "AU$",
+    "NZ$", "HK$", "kr.", "kr",  "zł",  "Kč",  "Ft",  "руб.", "руб", "р.", "Rs.",
+    "CHF", "EUR", "USD", "GBP", "JPY", "RUB", "PLN", "°C",   "°F"};
 
 bool take_minus(std::string_view& text) {
   return take_prefix(text, "-") || take_prefix(text, "\u2212") || take_prefix(text, "\u2013");
@@ -76,6 +77,12 @@ std::optional<double> parse_plain(std::string_view text) {
   return tiny ? 0 : std::numeric_limits<double>::infinity();
 }
 
+/// A spreadsheet's accounting format writes 0 as a dash beside the currency.
+bool is_accounting_zero(std::string_view text) {
+  return (take_prefix(text, "-") || take_suffix(text, "-")) &&
+         is_one_of(trim(text), "$ € £ ¥ ₽ ₹");
+}
+
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text, char decimal) {
@@ -83,7 +90,8 @@ std::optional<double> parse_number(std::string_view text, char decimal) {
   if (decimal == '.' && is_digit(text.back())) {
     if (const auto value = parse_plain(text)) return value;
   }
-  if (text.size() > 400 || !has_digit(text)) return std::nullopt;
+  if (text.size() > 400) return std::nullopt;
+  if (!has_digit(text)) return is_accounting_zero(text) ? std::optional(0.0) : std::nullopt;
   const int minuses = strip_signs(text);
   std::string plain;
   if (minuses > 1 || !move_whole_part(text, decimal, plain)) return std::nullopt;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
 #include "io/limits.hpp"
 #include "io/message.hpp"
@@ -26,7 +27,7 @@ class SpacingJudge {
   }
 
   Spacing choose() {
-    const Spacing spacing = !rules_.has_stamps ? Spacing{{{{}, stamps_.front(), {}}, 0}}
+    const Spacing spacing = !rules_.has_stamps ? follow_numbers()
                             : rules_.given     ? impose(*rules_.given)
                                                : infer();
     if (spacing.is_exact && rules_.given) check_repeats();
@@ -43,6 +44,13 @@ class SpacingJudge {
   [[nodiscard]] std::size_t line_of(Stamp stamp) const {
     return rows_.lines[std::lower_bound(rows_.stamps.begin(), rows_.stamps.end(), stamp) -
                        rows_.stamps.begin()];
+  }
+
+  /// Points numbered 5, 10, 15 are 5 apart, rather than four fifths missing.
+  [[nodiscard]] Spacing follow_numbers() const {
+    Stamp step = 0;
+    for (const Stamp stamp : stamps_) step = std::gcd(step, stamp - stamps_.front());
+    return {{{{Frequency::Unit::none, stamps_.size() > 2 ? step : 1}, stamps_.front(), {}}, 0}};
   }
 
   Spacing impose(Frequency frequency) {

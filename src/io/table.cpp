@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <unordered_set>
 
 #include "core/words.hpp"
 #include "io/header.hpp"
@@ -146,6 +147,12 @@ bool is_row_counter(std::span<const Row> rows, int column) {
   return std::all_of(rows.begin(), rows.end(), [&](const Row& row) {
     return row.cell(column) == std::to_string(expected++);
   });
+}
+
+std::size_t count_distinct(const Table& table, int column) {
+  std::unordered_set<std::string_view> cells;
+  for (const Row& row : table.rows) cells.insert(row.cell(column));
+  return cells.size();
 }
 
 bool advances(const std::vector<double>& values, bool evenly) {

@@ -44,6 +44,9 @@ bool is_row_counter(std::span<const Row> rows, int column);
 /// Whether numbers advance as times do: mostly in one direction, and if `evenly` by one step.
 bool advances(const std::vector<double>& values, bool evenly);
 
+/// How many different cells a column has in the sample.
+std::size_t count_distinct(const Table& table, int column);
+
 /// The numbers among a column's cells.
 std::vector<double> numbers_in(std::span<const Row> rows, int column);
 

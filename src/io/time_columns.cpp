@@ -94,7 +94,10 @@ void take_parts_in_order(const Table& table, std::span<const int> candidates, bo
   };
   const bool has_day = named ? candidates.size() > 2 : counts_to(2, 31);
   const bool has_month = holds_part(table, candidates[1], Part::month, 12);
-  if (!named) {
+  const bool has_month_names = calendar::month_named(table.rows.front().cell(candidates[1])) != 0;
+  if (!named && has_month_names) {
+    if (!holds_compact_dates(table, candidates[0])) return;
+  } else if (!named) {
     if (table.header_line != 0 || !holds_compact_dates(table, candidates[0]) || !has_month ||
         !(has_day || counts_to(1, 12)))
       return;
@@ -137,22 +140,35 @@ TimeColumns split_date(const Table& table, std::span<const int> candidates, bool
   return time;
 }
 
-TimeColumns find_date(const Table& table, std::span<const int> candidates, bool named) {
-  TimeColumns time;
+/// The first column of dates, or -1. One that never changes, such as the time of the export, gives
+/// way to one that is called the time.
+int date_column(const Table& table, std::span<const int> candidates) {
+  int first = -1;
   for (const int column : candidates) {
     const auto dates = std::count_if(table.rows.begin(), table.rows.end(), [&](const Row& row) {
       return row.kind(column) == Kind::time;
     });
     if (table.kinds[column] != Kind::time || 2 * dates < std::ssize(table.rows)) continue;
+    const bool called_time = is_time_name(table.names[column]);
+    const bool varies = count_distinct(table, column) > 1;
+    if (first < 0 ? called_time || varies : called_time && varies) return column;
+    if (first < 0) first = column;
+  }
+  return first;
+}
+
+TimeColumns find_date(const Table& table, std::span<const int> candidates, bool named) {
+  TimeColumns time;
+  time.main = date_column(table, candidates);
+  if (time.main >= 0) {
     time.coding = Coding::text;
-    time.main = column;
     return time;
   }
   // A file's only column of numbers is its values.
   if (!named && std::count(table.kinds.begin(), table.kinds.end(), Kind::number) < 2) return {};
   // Parts of a date give way to a column with all of it, and a year alone comes last.
   time = split_date(table, candidates, named);
-  if (time.has_stamps() && (named || table.header_line == 0)) return time;
+  if (time.has_stamps() && (named || part_named(table.names[time.main]) != Part::year)) return time;
   for (const bool years : {false, true}) {
     for (const int column : candidates) {
       if (table.kinds[column] != Kind::number ||
@@ -180,7 +196,37 @@ void refuse_unreadable_time(const Table& table, std::span<const int> candidates,
   }
 }
 
+/// Whether text has four digits in a row that could be a recent year.
+bool holds_year(std::string_view text) {
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find_first_not_of("0123456789", start), text.size());
+    const std::string_view digits = text.substr(start, end - start);
+    if (digits.size() == 4 && (digits.starts_with("19") || digits.starts_with("20"))) return true;
+  }
+  return false;
+}
+
+bool looks_like_time(const Table& table, int column) {
+  if (table.kinds[column] == Kind::number)
+    return is_one_of(plain_name(table.names[column]), "date datetime timestamp") &&
+           !is_row_counter(table.rows, column);
+  return table.kinds[column] == Kind::time ||
+         (count_distinct(table, column) > 1 &&
+          std::all_of(table.rows.begin(), table.rows.end(),
+                      [&](const Row& row) { return holds_year(row.cell(column)); }));
+}
+
 }  // namespace
+
+void note_unread_time(const Table& table, std::span<const int> spare, TimeColumns& time) {
+  const auto column = std::find_if(spare.begin(), spare.end(),
+                                   [&](int one) { return looks_like_time(table, one); });
+  if (column == spare.end()) return;
+  time.notes.push_back(fmt::format(
+      "column {} may be the time but cannot be read as one, so the rows are taken as oldest first; "
+      "write a date like 2024-01-31 13:45 on every row, or add --time none",
+      table.label(*column)));
+}
 
 Part part_named(std::string_view name) {
   constexpr std::array<std::string_view, 9> names{

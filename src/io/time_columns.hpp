@@ -59,4 +59,7 @@ TimeColumns detect_time_columns(const Table& table, std::span<const int> candida
 void detect_time_of_day(const Table& table, std::span<const int> candidates, bool named,
                         TimeColumns& time);
 
+/// For a table without a time: says so if one of the `spare` columns seems to be meant as it.
+void note_unread_time(const Table& table, std::span<const int> spare, TimeColumns& time);
+
 }  // namespace emmsp::io

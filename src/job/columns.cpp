@@ -17,9 +17,10 @@ class TimeCell {
   explicit TimeCell(const io::Series& series) : timeline_(series.timeline) {}
 
   Cell at(std::size_t position) {
-    if (!timeline_.has_stamps()) return position + 1;
+    const auto index = static_cast<std::int64_t>(position);
+    if (!timeline_.has_stamps()) return timeline_.number(index);
     text_.clear();
-    timeline_.append(static_cast<std::int64_t>(position), text_);
+    timeline_.append(index, text_);
     return text_;
   }
 

@@ -29,11 +29,9 @@ Dataset::Dataset(io::Data data, const std::optional<std::vector<int>>& periods)
     for (std::size_t f = 0; f < source.factors.size(); ++f) {
       series.factors.push_back({data_.factor_names[f], source.factors[f]});
     }
-    if (source.timeline.has_stamps()) {
-      series.name_position = [&source](std::size_t position) {
-        return time_text(source, position);
-      };
-    }
+    series.name_position = [&source](std::size_t position) {
+      return (source.timeline.has_stamps() ? "" : "point ") + time_text(source, position);
+    };
   }
 }
 

@@ -170,3 +170,9 @@ TEST_CASE("series beyond the first slice keep their names, and count in the mean
 TEST_CASE("dates that would pass the year 9999 are refused before any row") {
   Workplace().expect_refusal("emmsp forecast ramp.csv --freq M -H 99000", 1, "9999");
 }
+
+TEST_CASE_METHOD(Workplace, "without timestamps, ds goes on from the file's own numbers") {
+  const std::string forecast = "' | emmsp forecast - --model naive -H 1 --level none";
+  CHECK(lines("printf 'ds,y\\n0,4\\n10,5\\n20,6\\n" + forecast).at(1) == "y,30,6");
+  CHECK(lines("printf 'y\\nNA\\nNA\\n5\\n6\\n" + forecast).at(1) == "y,5,6");
+}

@@ -2,7 +2,7 @@ find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 
 emmsp_add_tests(io
-  SOURCES exports_test.cpp fuzz_test.cpp fuzzer.cpp grid_test.cpp limits_test.cpp many_test.cpp
+  SOURCES choice_test.cpp exports_test.cpp fuzz_test.cpp fuzzer.cpp grid_test.cpp limits_test.cpp many_test.cpp
           numbers_test.cpp round_trip_test.cpp table_test.cpp text_test.cpp
   DEPENDS emmsp_io fmt::fmt Iconv::Iconv ZLIB::ZLIB)
 
