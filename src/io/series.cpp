@@ -121,6 +121,20 @@ calendar::Timeline make_timeline(const Group& group, Extent extent, std::span<co
   return calendar::Timeline(grid, std::move(changes));
 }
 
+/// Rows without a value are noted as dropped, but where there are no rows nothing else would tell
+/// that the forecast starts before the cutoff.
+void note_early_end(const Group& group, std::size_t last_row, const calendar::Grid& grid,
+                    const Cutoff& cutoff, Series& series) {
+  const std::int64_t count = std::ssize(series.values);
+  const calendar::Zone zone = group.zones.empty() ? group.clock : group.zones[last_row];
+  const Stamp shift =
+      calendar::is_daily_or_coarser(grid.frequency) ? 0 : zone.offset() - group.clock.offset();
+  if (cutoff.excludes(grid.at(count) + shift, zone)) return;
+  series.notes.push_back(
+      fmt::format("the last value up to --cutoff is at {}, and the forecast starts after it",
+                  series.timeline.format(count - 1)));
+}
+
 void place_on_grid(const Group& group, const Track& track, Extent extent, const GridRules& rules,
                    Series& series) {
   const std::size_t count = extent.end - extent.first;
@@ -143,6 +157,10 @@ void place_on_grid(const Group& group, const Track& track, Extent extent, const 
   }
   note_merged_rows(rows, past_points, spacing.is_exact, group.zones.empty(), series);
   note_gaps(&spacing.binning.grid, group.zones.empty(), series);
+  const bool notes_dropped_rows = extent.end < group.stamps.size() && rules.factor_names.empty();
+  if (rules.cutoff && !notes_dropped_rows) {
+    note_early_end(group, extent.end - 1, spacing.binning.grid, *rules.cutoff, series);
+  }
 }
 
 }  // namespace

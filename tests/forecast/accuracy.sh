@@ -15,7 +15,8 @@ data=$2
 row() {
   local label=$1 measure=$2
   shift 2
-  "$emmsp" backtest "$@" --format csv | awk -F, -v label="$label" -v measure="$measure" '
+  "$emmsp" backtest "$@" --format csv 2> >(grep -v "^emmsp: note:" >&2) |
+    awk -F, -v label="$label" -v measure="$measure" '
     NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
     { score[$2] = $column[measure] }
     $2 == "auto" { cover = sprintf("%.0f%% | %.0f%%", $column["cover-80"], $column["cover-95"]) }

@@ -46,3 +46,13 @@ TEST_CASE("degrees are dropped, and an accounting dash is 0") {
   CHECK(outcome("ds;y\n2024-01-01; $ 5 \n2024-01-02; $ -  \n2024-01-03;- €\n") ==
         "y: 5 0 0 > 2024-01-04");
 }
+
+TEST_CASE("a cutoff that the values stop short of is noted") {
+  const std::string days = "ds,y\n2024-01-01,1\n2024-01-02,2\n2024-01-03,3\n2024-01-06,4\n";
+  check_has(notes_on(days, "cutoff=2024-01-05"), {"--cutoff is at 2024-01-03"});
+  check_has(notes_on(days, "cutoff=2025-01-01"), {"--cutoff is at 2024-01-06"});
+  CHECK(notes_on(days, "cutoff=2024-01-03").empty());
+  const std::string spring =
+      "ds,y\n2024-03-31T01:00+01:00,1\n2024-03-31T03:00+02:00,2\n2024-03-31T04:00+02:00,3\n";
+  CHECK(notes_on(spring, "cutoff=2024-03-31T04:00").empty());
+}
