@@ -218,7 +218,7 @@ Binning bin_stamps(Stamps stamps, Frequency frequency) {
 }
 
 Frequency round_frequency(Stamps stamps) {
-  constexpr std::array<Stamp, 21> round_steps{one_millisecond,
+  constexpr std::array<Stamp, 26> round_steps{one_millisecond,
                                               10 * one_millisecond,
                                               100 * one_millisecond,
                                               one_second,
@@ -232,7 +232,12 @@ Frequency round_frequency(Stamps stamps) {
                                               15 * one_minute,
                                               30 * one_minute,
                                               one_hour,
+                                              2 * one_hour,
+                                              3 * one_hour,
+                                              4 * one_hour,
                                               6 * one_hour,
+                                              8 * one_hour,
+                                              12 * one_hour,
                                               one_day,
                                               one_week,
                                               2 * one_week,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <set>
 
 #include "calendar/parse_clock.hpp"
@@ -19,6 +20,7 @@ using Clock = TimeColumns::Clock;
 struct SampledDates {
   bool are_days = true;  ///< None has a time of day.
   bool repeat = false;
+  std::size_t count = 0;
 };
 
 SampledDates look_at_dates(const Table& table, const TimeColumns& time) {
@@ -36,7 +38,40 @@ SampledDates look_at_dates(const Table& table, const TimeColumns& time) {
     }
     if (!dates.are_days) break;
   }
+  dates.count = seen.size();
   return dates;
+}
+
+bool is_slot_name(const std::string& name) {
+  return name.find("period") != std::string::npos || name.find("interval") != std::string::npos ||
+         is_one_of(name, "slot block sp mtu ptu isp quarter_hour half_hour");
+}
+
+/// With many series in order of time, the sample may end before its first day does, and so not
+/// show how the day is counted. This adds a later row for each new value of the likely columns.
+Table with_whole_days(Table table, std::span<const int> candidates, const TimeColumns& time) {
+  std::vector<int> clocks;
+  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(clocks), [&](int column) {
+    const std::string name = plain_name(table.names[column]);
+    return table.kinds[column] == Kind::clock || part_named(name) == Part::hour ||
+           is_slot_name(name) || name == "time";
+  });
+  const Row last = table.rows.back();
+  const std::size_t most_rows = table.rows.size() + 1000;
+  std::set<std::string> dates;
+  Records records(table.dialect, last.line + 1);
+  while (!clocks.empty() && table.rows.size() < most_rows && records.next()) {
+    const Cells cells = records.cells();
+    if (cells.size() != last.cells.size() || !has_digit(cell_at(cells, time.main))) continue;
+    const auto is_new = [&](int column) {
+      return cell_at(cells, column) != table.rows.back().cell(column);
+    };
+    if (std::any_of(clocks.begin(), clocks.end(), is_new))
+      table.rows.push_back({records.line(), {cells.begin(), cells.end()}, last.kinds});
+    dates.insert(time_text(time, cells));
+    if (dates.size() > 2) break;
+  }
+  return table;
 }
 
 /// Clocks from 01:00 to 24:00 name the ends of hours.
@@ -89,9 +124,7 @@ bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns&
   const std::string name = plain_name(table.names[column]);
   const bool called_hour =
       named || part_named(name) == Part::hour || is_one_of(name, "time hhmm hrmn uhrzeit время");
-  const bool called_slot = called_hour || name.find("period") != std::string::npos ||
-                           name.find("interval") != std::string::npos ||
-                           is_one_of(name, "slot block sp mtu ptu isp quarter_hour half_hour");
+  const bool called_slot = called_hour || is_slot_name(name);
   for (const int slots : {24, 48, 96, 288}) {
     const bool fills_day = low <= 1 && high - low + 1 >= slots && 24 * high <= 25 * slots;
     if (!(fills_day && (called_slot || (slots == 24 && counts_in_turn(values)))) &&
@@ -135,14 +168,9 @@ void take_minutes_and_seconds(const Table& table, std::span<const int> candidate
   }
 }
 
-}  // namespace
-
-void detect_time_of_day(const Table& table, std::span<const int> candidates, bool named,
-                        TimeColumns& time) {
-  if (candidates.empty()) return;
-  const SampledDates dates = look_at_dates(table, time);
-  if (!dates.are_days) return;
-  const bool needed = named || dates.repeat;
+/// `needed` says that the dates alone cannot be the time.
+void take_clock_columns(const Table& table, std::span<const int> candidates, bool named,
+                        bool needed, TimeColumns& time) {
   for (const int column : candidates) {
     if (!take_clock_text(table, column, needed, time)) continue;
     time.column(Part::hour) = column;
@@ -165,6 +193,21 @@ void detect_time_of_day(const Table& table, std::span<const int> candidates, boo
       if (time.clock == Clock::slots) take_minutes_and_seconds(table, candidates, named, time);
       return;
     }
+  }
+}
+
+}  // namespace
+
+void detect_time_of_day(const Table& table, std::span<const int> candidates, bool named,
+                        TimeColumns& time) {
+  if (candidates.empty()) return;
+  const SampledDates dates = look_at_dates(table, time);
+  if (!dates.are_days) return;
+  const bool needed = named || dates.repeat;
+  if (dates.count > 2 || table.is_sampled_whole) {
+    take_clock_columns(table, candidates, named, needed, time);
+  } else {
+    take_clock_columns(with_whole_days(table, candidates, time), candidates, named, needed, time);
   }
 }
 

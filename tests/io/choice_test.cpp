@@ -56,3 +56,23 @@ TEST_CASE("a cutoff that the values stop short of is noted") {
       "ds,y\n2024-03-31T01:00+01:00,1\n2024-03-31T03:00+02:00,2\n2024-03-31T04:00+02:00,3\n";
   CHECK(notes_on(spring, "cutoff=2024-03-31T04:00").empty());
 }
+
+TEST_CASE("the day is counted rightly where many series keep the sample within its first hours") {
+  const auto next_after = [](const char* name, const char* format, int slots, int wrap = 99) {
+    std::string text = fmt::format("Date,{},id,y\n", name);
+    for (int slot = 1; slot <= slots; ++slot) {
+      const std::string cell = fmt::format(fmt::runtime(format), slot % wrap);
+      for (int id = 0; id < 250; ++id) text += fmt::format("2024-01-31,{},n{},1\n", cell, id);
+    }
+    return next_stamp(load(text).series.at(0));
+  };
+  CHECK(next_after("Hour Ending", "{:02}:00", 24) == "2024-02-01 00:00:00");
+  CHECK(next_after("Settlement Period", "{}", 48) == "2024-02-01 00:00:00");
+  // Hours 1 to 23 and then 0 count from 0.
+  CHECK(next_after("Hour", "{}", 24, 24) == "2024-02-01 00:00:00");
+}
+
+TEST_CASE("the step offered for irregular times is their usual one") {
+  const std::string later = rows("%F %T,{0}", 9, 3 * hour, new_year + 59 * hour);
+  check_has(refusal("ds,y\n" + rows("%F %T,{0}", 20, 3 * hour) + later), {"--freq 3h"});
+}
