@@ -18,6 +18,7 @@
 #include "batch/split.hpp"
 #include "batch/stop.hpp"
 #include "batch/worker.hpp"
+#include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::batch {

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "batch/log.hpp"
 #include "batch/shard.hpp"
+#include "core/stopwatch.hpp"
 #include "report/output.hpp"
 
 namespace emmsp::batch {

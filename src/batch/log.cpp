@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/wording.hpp"
 #include "job/review.hpp"
 
 namespace emmsp::batch {
@@ -11,8 +12,8 @@ void log_note(const std::string& text) { report::tell(job::note_label, text); }
 void log_error(const std::string& text) { report::tell(job::error_label, text); }
 
 void log_failures(std::size_t count, const std::string& list_path) {
-  log_error(fmt::format("{} lists {} failure{}. The rest were written.", list_path, count,
-                        count == 1 ? "" : "s"));
+  log_error(
+      fmt::format("{} lists {}. The rest were written.", list_path, count_of(count, "failure")));
 }
 
 ProgressLog::ProgressLog(const std::string& worker, std::size_t total)

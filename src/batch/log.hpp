@@ -1,23 +1,13 @@
 // What a batch says on standard error.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <string>
 
+#include "core/stopwatch.hpp"
 #include "report/console.hpp"
 
 namespace emmsp::batch {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 void log_note(const std::string& text);
 void log_error(const std::string& text);

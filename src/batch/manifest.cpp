@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "batch/hash.hpp"
+#include "batch/log.hpp"
 #include "batch/placement.hpp"
 #include "batch/versions.hpp"
 #include "device/runtime.hpp"
@@ -170,15 +171,16 @@ void require_same_order(const std::string& path, const Order& order) {
   });
 }
 
-void record_outturn(const std::string& path, const Outturn& outturn) {
+void record_completion(const std::string& path, const Completion& completion) {
   with_manifest(path, [&](Json& manifest) {
     Json workers = Json::array();
-    for (const JournalSummary& journal : outturn.journals) {
+    for (const JournalSummary& journal : completion.journals) {
       if (!journal.worker.empty()) workers.push_back(worker_json(journal));
     }
     manifest["finished"] = now_text();
-    manifest["failures"] = outturn.failures;
-    manifest["timings"] = {{"merge_seconds", rounded(outturn.merge_seconds)}, {"workers", workers}};
+    manifest["failures"] = completion.failures;
+    manifest["timings"] = {{"merge_seconds", rounded(completion.merge_seconds)},
+                           {"workers", workers}};
     report::Output output(path);
     output.write(dump(manifest, 2) + '\n');
     output.commit();

@@ -17,7 +17,7 @@ struct Order {
   int shards = 1;
 };
 
-struct Outturn {
+struct Completion {
   std::size_t failures = 0;
   double merge_seconds = 0;
   std::vector<JournalSummary> journals;
@@ -29,7 +29,7 @@ bool create_manifest(const std::string& path, const Order& order);
 /// Throws Error unless the manifest has the same inputs and options.
 void require_same_order(const std::string& path, const Order& order);
 
-void record_outturn(const std::string& path, const Outturn& outturn);
+void record_completion(const std::string& path, const Completion& completion);
 
 /// How many shards the batch began with.
 int recorded_shards(const std::string& path);

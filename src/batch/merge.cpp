@@ -4,6 +4,7 @@
 
 #include "batch/ledger.hpp"
 #include "batch/log.hpp"
+#include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
 #include "job/columns.hpp"
 #include "report/output.hpp"
@@ -61,7 +62,7 @@ void write_results(const Folder& folder, const Catalog& catalog, const Options& 
     file->write_if_over(0);
     file->output.close();
   }
-  record_outturn(folder.manifest(), {failed, stopwatch.seconds(), ledger.summaries()});
+  record_completion(folder.manifest(), {failed, stopwatch.seconds(), ledger.summaries()});
   failures.output.commit();
   forecasts.output.commit();  // Last, because it says that the batch is complete.
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <charconv>
-#include <cstdlib>
 #include <optional>
 #include <string_view>
 
+#include "core/setting.hpp"
 #include "core/words.hpp"
 
 namespace emmsp::batch {
@@ -20,11 +20,8 @@ bool take_number(std::string_view& text, Number& number, std::string_view ending
 }
 
 inline std::optional<int> number_in_environment(const char* name) {
-  const char* value = std::getenv(name);
-  std::string_view text = value == nullptr ? "" : value;
-  int number = 0;
-  if (!take_number(text, number, "") || !text.empty()) return std::nullopt;
-  return number;
+  const std::string_view text = environment(name);
+  return starts_with_digit(text) ? number_from<int>(text) : std::nullopt;
 }
 
 }  // namespace emmsp::batch

@@ -6,6 +6,7 @@
 
 #include "batch/log.hpp"
 #include "batch/merge.hpp"
+#include "core/stopwatch.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 #include "job/columns.hpp"

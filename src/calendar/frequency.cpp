@@ -8,6 +8,7 @@
 
 #include "calendar/stamp.hpp"
 #include "core/limits.hpp"
+#include "core/wording.hpp"
 #include "core/words.hpp"
 
 namespace emmsp::calendar {
@@ -64,8 +65,7 @@ std::string describe(Frequency frequency) {
   if (frequency.unit == Frequency::Unit::none) return "none";
   if (frequency.unit == Frequency::Unit::business_days) return "business days";
   const NamedStep& named = largest_step_in(frequency);
-  const std::int64_t count = frequency.count / named.step.count;
-  return fmt::format("{} {}{}", count, named.word, count == 1 ? "" : "s");
+  return count_of(frequency.count / named.step.count, named.word);
 }
 
 std::string abbreviate(Frequency frequency) {

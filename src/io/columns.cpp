@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 #include <optional>
 #include <unordered_set>
 
+#include "core/setting.hpp"
 #include "core/spelling.hpp"
 #include "core/words.hpp"
 #include "io/date_order.hpp"
@@ -63,11 +63,8 @@ std::optional<int> find_column(const Table& table, std::string_view flag, std::s
   if (const auto column = match([](std::string_view name) { return std::string(name); }))
     return column;
   if (const auto column = match(lowercase)) return column;
-  int number = 0;
-  const char* const end = wanted.data() + wanted.size();
-  if (std::from_chars(wanted.data(), end, number).ptr == end && number >= 1 &&
-      number <= table.width())
-    return number - 1;
+  const int number = number_from<int>(wanted).value_or(0);
+  if (number >= 1 && number <= table.width()) return number - 1;
   return match(plain_name);
 }
 

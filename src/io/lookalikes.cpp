@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/wording.hpp"
 #include "io/cell.hpp"
 #include "io/converter.hpp"
 #include "io/message.hpp"

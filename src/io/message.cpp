@@ -24,10 +24,6 @@ std::string cite(std::string_view cell) {
   return fmt::format("'{}{}'", text, size < cell.size() ? "..." : "");
 }
 
-std::string count_of(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string list_of(const std::vector<std::string>& items) {
   const std::size_t shown = items.size() <= 20 ? items.size() : 12;
   std::string text;

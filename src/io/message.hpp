@@ -19,9 +19,6 @@ std::string locate(std::string_view file, std::size_t line, std::string_view tex
 /// A cell in quotes, cut short and without control characters.
 std::string cite(std::string_view cell);
 
-/// "1 row", "2 rows".
-std::string count_of(std::size_t count, std::string_view noun);
-
 /// Items with commas between them; of a long list, the first few and how many more there are.
 std::string list_of(const std::vector<std::string>& items);
 

@@ -57,8 +57,8 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
                                                 [](const Group& group) { return group.wanted; }));
   std::size_t implied_points = 0;
   for (std::size_t index = 0; index < scan.groups.size(); ++index) {
-    Group group =
-        std::move(scan.groups[index]);  // Its rows are released as soon as they are placed.
+    // Moved, so that its rows are released as soon as they are placed.
+    Group group = std::move(scan.groups[index]);
     if (!group.wanted) continue;
     if (group.error.empty()) sort_rows(group, scan.rules);
     for (std::size_t slot = 0; slot < per_group; ++slot) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/wording.hpp"
 #include "io/message.hpp"
 #include "io/sentinel.hpp"
 

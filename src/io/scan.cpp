@@ -7,6 +7,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/columns.hpp"
 #include "io/facts.hpp"

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/wording.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {

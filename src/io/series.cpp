@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/wording.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 #include "io/repairs.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/message.hpp"
 

@@ -9,6 +9,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/header.hpp"
 #include "io/message.hpp"

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "calendar/infer.hpp"
+#include "core/setting.hpp"
 #include "core/words.hpp"
 #include "io/message.hpp"
 
@@ -46,9 +46,8 @@ std::optional<Frequency> usual_frequency(std::span<const Time> times) {
 
 Cutoff index_cutoff(const std::string& text) {
   Cutoff cutoff;
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, cutoff.last);
-  if (result.ptr == end && result.ec == std::errc() && cutoff.last >= 0) return cutoff;
+  cutoff.last = number_from<calendar::Stamp>(text).value_or(-1);
+  if (cutoff.last >= 0) return cutoff;
   throw Error(Error::Kind::usage,
               fmt::format("the file has no timestamps, so --cutoff takes a point's number, not {}",
                           cite(text)));

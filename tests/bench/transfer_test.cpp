@@ -1,9 +1,6 @@
 #include "bench/transfer/transfer.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
-#include <fstream>
 
 #include "bench/transfer/copies.hpp"
 #include "bench/transfer/host_room.hpp"
@@ -11,6 +8,7 @@
 #include "device/staged_copy.hpp"
 #include "inspect.hpp"
 #include "support/catch.hpp"
+#include "support/sandbox.hpp"
 
 using namespace emmsp;
 using namespace emmsp::bench;
@@ -38,11 +36,11 @@ TEST_CASE("a copy that there is no room for is skipped") {
 }
 
 TEST_CASE("the room on the host is the least that the system and the control groups allow") {
-  namespace fs = std::filesystem;
-  const fs::path root = fs::temp_directory_path() / ("emmsp-room-" + std::to_string(getpid()));
+  const emmsp::test::Sandbox box;
+  const std::string root = box.path("");
   const auto write = [&](const std::string& name, const std::string& text) {
-    fs::create_directories((root / name).parent_path());
-    std::ofstream(root / name) << text;
+    std::filesystem::create_directories(std::filesystem::path(box.path(name)).parent_path());
+    box.write(name, text);
   };
   CHECK(host_bytes_available(root) == SIZE_MAX);
   write("proc/meminfo", "MemTotal: 900 kB\nMemAvailable: 100 kB\n");
@@ -57,7 +55,6 @@ TEST_CASE("the room on the host is the least that the system and the control gro
   write("proc/self/cgroup", "5:cpu:/other\n4:memory:/job\n");
   write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "30000\n");
   CHECK(host_bytes_available(root) == 30'000);
-  fs::remove_all(root);
 }
 
 TEST_CASE("the fit recovers a link's latency and peak") {

@@ -7,6 +7,7 @@
 
 #include "bench/dispatch/access.hpp"
 #include "bench/dispatch/loops.hpp"
+#include "core/wording.hpp"
 #include "device/runtime.hpp"
 
 namespace emmsp::bench {
@@ -163,8 +164,8 @@ std::string judge_placement(std::span<const Placement> placements) {
   const auto moved = std::count_if(threads.begin(), threads.end(),
                                    [](const Thread& thread) { return thread.moved; });
   return fmt::format(
-      "On the host, {} teams ran on {} system thread{}, {}. {}", placements.size(), threads.size(),
-      threads.size() == 1 ? "" : "s",
+      "On the host, {} teams ran on {}, {}. {}", placements.size(),
+      count_of(threads.size(), "system thread"),
       reused ? "reused from team to team and from launch to launch"
              : "and later launches started new ones",
       moved == 0 ? "None changed core."

@@ -1,30 +1,24 @@
 #include "bench/harness/measure.hpp"
 
-#include <chrono>
 #include <limits>
 
 #include "bench/harness/statistics.hpp"
+#include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::size_t least_fitted_runs = 3;
 constexpr std::size_t most_fitted_runs = 101;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 double time_one_run(const Trial& trial) {
   trial.prepare();
   wait_for_device();
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stopwatch;
   trial.run();
   wait_for_device();
-  return seconds_since(start);
+  return stopwatch.seconds();
 }
 
 void require_right_result(const std::string& what, const Trial& trial) {
@@ -61,10 +55,10 @@ Timing measure(const std::string& what, const Trial& trial, const Effort& effort
     return timing;
   }
 
-  const Clock::time_point start = Clock::now();
+  const Stopwatch stopwatch;
   for (bool last = false; !last;) {
     timing.samples.push_back(time_one_run(trial));
-    last = is_enough(effort, timing.samples.size(), seconds_since(start));
+    last = is_enough(effort, timing.samples.size(), stopwatch.seconds());
     if (last || trial.check_every_run) require_right_result(what, trial);
   }
   return timing;

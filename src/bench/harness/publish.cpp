@@ -4,11 +4,12 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 #include <sstream>
 #include <utility>
 
+#include "core/stopwatch.hpp"
+#include "core/wording.hpp"
 #include "report/console.hpp"
 #include "report/page.hpp"
 #include "report/text.hpp"
@@ -48,10 +49,10 @@ void write_rows(const std::vector<Row>& rows, report::Format format, report::Sin
 }
 
 std::string machine_line(const device::Description& machine) {
-  return fmt::format("{}{}, {} host thread{}, {}; emmsp {} on Kokkos {} {}",
-                     machine.is_gpu ? machine.device + " with " : "", machine.cpu, machine.threads,
-                     machine.threads == 1 ? "" : "s", machine.instruction_set, machine.version,
-                     machine.kokkos_version, machine.backend);
+  return fmt::format("{}{}, {}, {}; emmsp {} on Kokkos {} {}",
+                     machine.is_gpu ? machine.device + " with " : "", machine.cpu,
+                     count_of(machine.threads, "host thread"), machine.instruction_set,
+                     machine.version, machine.kokkos_version, machine.backend);
 }
 
 std::string wrapped_item(const std::string& sentence) {
@@ -111,10 +112,9 @@ long times_preempted() {
 /// tick of the scheduler. The other threads then wait for it at each launch.
 Findings run_watching_for_load(const std::function<Findings()>& benchmark, int threads) {
   const long before = times_preempted();
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   Findings findings = benchmark();
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-  if (static_cast<double>(times_preempted() - before) > 20 * threads * (took.count() + 1)) {
+  if (static_cast<double>(times_preempted() - before) > 20 * threads * (stopwatch.seconds() + 1)) {
     findings.notes.emplace_back(
         "the threads had to share their cores, so these times may mislead. Run on an idle "
         "machine, or with fewer --threads.");
