@@ -140,6 +140,8 @@ void start() {
   });
 }
 
+bool is_running() { return Kokkos::is_initialized(); }
+
 Description describe() {
   start();
   Description description;

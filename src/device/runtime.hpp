@@ -31,6 +31,8 @@ void configure(const Resources& resources);
 /// Throws Error if the device or a flag is bad.
 void start();
 
+bool is_running();
+
 struct Description {
   std::string version;  ///< Of emmsp.
   std::string kokkos_version;

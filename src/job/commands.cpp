@@ -104,7 +104,7 @@ std::size_t run_backtest(const BacktestCommand& command) {
   std::optional<RowWriter> predictions;
   if (run.predictions) {
     predictions.emplace(*run.predictions, prediction_format(command),
-                        prediction_columns(options.levels));
+                        prediction_columns(options.levels), true, format_on_host_threads);
   }
   run.write_rows(score_columns(options.levels), [&](RowWriter& rows) {
     MeanScores means;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "device/runtime.hpp"
 #include "emmsp/error.hpp"
 #include "job/review.hpp"
 
@@ -38,6 +39,11 @@ void refuse_clashes(const Command& command, const std::string& predictions) {
 }
 
 }  // namespace
+
+void format_on_host_threads(std::size_t count, const std::function<void(std::size_t)>& work) {
+  if (device::is_running()) return device::for_each_on_host("emmsp::job::format", count, work);
+  for (std::size_t i = 0; i < count; ++i) work(i);
+}
 
 Run::Run(const std::string& verb, const Command& command, const std::string& predictions_path)
     : command_(command) {
@@ -83,7 +89,8 @@ void Run::conclude_review() const {
 }
 
 void Run::write_rows(Columns columns, const std::function<void(report::RowWriter&)>& write) {
-  report::RowWriter rows(*output, command_.destination.format_for(*output), std::move(columns));
+  report::RowWriter rows(*output, command_.destination.format_for(*output), std::move(columns),
+                         true, format_on_host_threads);
   write(rows);
   rows.finish();
 }

@@ -22,6 +22,9 @@ struct Slice {
   Options options;  ///< The user's, and moving the progress bar over this slice's share.
 };
 
+/// A report::ParallelFor. It never starts Kokkos, so what needs no kernel needs no GPU.
+void format_on_host_threads(std::size_t count, const std::function<void(std::size_t)>& work);
+
 class Run {
  public:
   /// Checks the settings, opens the outputs and reads the file, the quickest first. No output

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "report/rows.hpp"
@@ -17,6 +18,22 @@ class Encoder {
   virtual void finish(std::string& out) = 0;
 };
 
+/// An encoder for which a row's text depends on nothing but the row and whether it is the first.
+class RowEncoder : public Encoder {
+ public:
+  virtual void encode(std::span<const Cell> row, bool is_first, std::string& out) const = 0;
+
+  void add(std::span<const Cell> row, std::string& out) final {
+    encode(row, !std::exchange(has_rows, true), out);
+  }
+
+  bool has_rows = false;
+};
+
 std::unique_ptr<Encoder> make_table_encoder(const std::vector<std::string>& columns);
+
+/// Holds rows of `width` cells back, and has `threads` encode a block of them at once.
+std::unique_ptr<Encoder> make_parallel_encoder(std::unique_ptr<RowEncoder> encoder,
+                                               std::size_t width, ParallelFor threads);
 
 }  // namespace emmsp::report

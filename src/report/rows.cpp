@@ -22,9 +22,9 @@ void append_number(const Cell& cell, std::string& out) {
   out.append(digits.data(), end - digits.data());
 }
 
-class CsvEncoder final : public Encoder {
+class CsvEncoder final : public RowEncoder {
  public:
-  void add(std::span<const Cell> row, std::string& out) override {
+  void encode(std::span<const Cell> row, bool /*is_first*/, std::string& out) const override {
     for (const Cell& cell : row) {
       if (cell.type == Cell::Type::text) {
         append_csv_text(cell.text, out);
@@ -39,7 +39,7 @@ class CsvEncoder final : public Encoder {
   void finish(std::string& /*out*/) override {}
 };
 
-class JsonEncoder final : public Encoder {
+class JsonEncoder final : public RowEncoder {
  public:
   explicit JsonEncoder(const std::vector<std::string>& columns) {
     for (const std::string& column : columns) {
@@ -49,9 +49,8 @@ class JsonEncoder final : public Encoder {
     }
   }
 
-  void add(std::span<const Cell> row, std::string& out) override {
-    out += has_rows_ ? ",\n" : "[\n";
-    has_rows_ = true;
+  void encode(std::span<const Cell> row, bool is_first, std::string& out) const override {
+    out += is_first ? "[\n" : ",\n";
     for (std::size_t i = 0; i < row.size(); ++i) {
       out += keys_[i];
       if (row[i].type == Cell::Type::text) {
@@ -65,25 +64,26 @@ class JsonEncoder final : public Encoder {
     out += '}';
   }
 
-  void finish(std::string& out) override { out += has_rows_ ? "\n]\n" : "[]\n"; }
+  void finish(std::string& out) override { out += has_rows ? "\n]\n" : "[]\n"; }
 
  private:
   std::vector<std::string> keys_;
-  bool has_rows_ = false;
 };
 
 }  // namespace
 
-RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header)
+RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header,
+                     ParallelFor threads)
     : sink_(sink), width_(columns.size()) {
   if (format == Format::table) {
     encoder_ = make_table_encoder(columns);
-  } else if (format == Format::json) {
-    encoder_ = std::make_unique<JsonEncoder>(columns);
-  } else {
-    encoder_ = std::make_unique<CsvEncoder>();
-    if (header) write(std::vector<Cell>(columns.begin(), columns.end()));
+    return;
   }
+  std::unique_ptr<RowEncoder> by_row = std::make_unique<CsvEncoder>();
+  if (format == Format::json) by_row = std::make_unique<JsonEncoder>(columns);
+  encoder_ = threads ? make_parallel_encoder(std::move(by_row), width_, std::move(threads))
+                     : std::move(by_row);
+  if (format == Format::csv && header) write(std::vector<Cell>(columns.begin(), columns.end()));
 }
 
 RowWriter::~RowWriter() = default;

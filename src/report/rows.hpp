@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -36,6 +37,10 @@ struct Cell {
   std::string_view text;
 };
 
+/// Calls `work(i)` for each i in [0, count), perhaps on several threads at once.
+using ParallelFor =
+    std::function<void(std::size_t count, const std::function<void(std::size_t)>& work)>;
+
 class Encoder;
 
 /// CSV and JSON carry every digit of a number, and a table ten. Nothing reaches the sink before
@@ -48,8 +53,10 @@ class Encoder;
 ///     output.commit();
 class RowWriter {
  public:
-  /// `header` can be turned off for CSV that is to be joined to other CSV.
-  RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header = true);
+  /// `header` can be turned off for CSV that is to be joined to other CSV. `threads`, if given,
+  /// share the formatting of CSV and JSON.
+  RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header = true,
+            ParallelFor threads = {});
   ~RowWriter();
 
   /// Takes one cell for each column.
