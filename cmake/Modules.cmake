@@ -15,6 +15,11 @@ if(NOT EMMSP_CPU_ARCH STREQUAL portable)
   target_compile_options(emmsp_flags INTERFACE -march=${EMMSP_CPU_ARCH})
 endif()
 
+if(EMMSP_BACKEND STREQUAL hip)
+  # hipcc takes every file for HIP, which compiles it twice, and Debian 12's crashes on std::map then.
+  target_compile_options(emmsp_flags INTERFACE $<$<NOT:$<BOOL:$<TARGET_PROPERTY:EMMSP_KERNELS>>>:-xc++>)
+endif()
+
 # emmsp_add_module(NAME [KERNELS] SOURCES ... [DEPENDS ...]) makes the static library emmsp_NAME.
 # Only a KERNELS module sees Kokkos, and privately, so the others never go through a GPU compiler.
 function(emmsp_add_module name)
@@ -23,5 +28,6 @@ function(emmsp_add_module name)
   target_link_libraries(emmsp_${name} PUBLIC emmsp_flags PRIVATE ${module_DEPENDS})
   if(module_KERNELS)
     target_link_libraries(emmsp_${name} PRIVATE emmsp_kokkos)
+    set_target_properties(emmsp_${name} PROPERTIES EMMSP_KERNELS ON)
   endif()
 endfunction()

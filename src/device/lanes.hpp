@@ -48,7 +48,7 @@ using Lanes = typename LanesOf<T>::Type;
 /// A small record that all lanes read. A GPU thread copies it with a few wide loads; a CPU has no
 /// registers to spare, and broadcasts each field from memory as it is needed.
 template <class Record>
-using Fetched = std::conditional_t<is_gpu, Record, const Record&>;
+using Fetched = std::conditional_t<is_gpu, const Record, const Record&>;
 
 /// The same bits as another type of the same size.
 template <class To, class From>

@@ -35,7 +35,7 @@ inline constexpr int diagonals_per_lane = is_gpu ? 8 : many_registers ? 6 : 3;
 /// offsets. A CPU's lanes load neighbouring entries together, so its table has no pages.
 inline constexpr int diagonal_table_page = is_gpu ? 32 : 0;
 inline constexpr int diagonal_first_samples = is_gpu ? 32 : 4;
-inline constexpr bool signs_for_each_diagonal = is_gpu;
+inline constexpr int diagonal_sign_words = is_gpu ? diagonals_per_lane : 1;
 
 /// Teams that read one request's summaries, which takes many loads in flight.
 inline constexpr int nomination_team = team_of(1024);

@@ -50,7 +50,7 @@ struct SweepBands {
   static constexpr int width = sweep_team * double_lanes * depth;
   static constexpr unsigned all_diagonals = (1U << depth) - 1;
   /// With registers to spare, a lane learns which of its diagonals need a replay.
-  static constexpr int sign_words = device::tiles::signs_for_each_diagonal ? depth : 1;
+  static constexpr int sign_words = std::min(depth, device::tiles::diagonal_sign_words);
   static_assert(staged_rows % depth == 0);
 
   /// Diagonal d of lane l is the candidate with index `top - l * depth - d`, so columns ascend.

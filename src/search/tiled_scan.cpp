@@ -98,7 +98,7 @@ struct ScanTiles {
     EMMSP_UNROLL
     for (int i = 0; i < group_windows; ++i) values[i] = device::load(stage + i * stage_pitch);
     for (int group = 0; group < groups; ++group) {
-      const device::Fetched<TapWeights> weight = taps[group];
+      device::Fetched<TapWeights> weight = taps[group];
       EMMSP_UNROLL
       for (int tap = 0; tap < group_windows; ++tap) {
         EMMSP_UNROLL
