@@ -23,7 +23,5 @@ function(emmsp_add_tests name)
 endfunction()
 
 foreach(folder core calendar io device engine forecast report job batch bench cli install)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -6,6 +6,7 @@
 #include "common/exits.hpp"
 #include "common/manual.hpp"
 #include "common/usage.hpp"
+#include "core/limits.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::app {
@@ -51,7 +52,7 @@ CLI::App& Program::add_command(const std::string& name, const std::string& descr
 void Program::add_resource_options(CLI::App& command) {
   command.add_option("--threads", resources_.threads, "CPU threads [the allocation]")
       ->type_name("N")
-      ->check(CLI::Range(1, 4096).description(""))
+      ->check(CLI::Range(1, limits::threads).description(""))
       ->group("Resources");
   command
       .add_option_function<int>(

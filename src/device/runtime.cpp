@@ -3,12 +3,13 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
 #include <string_view>
 
+#include "core/limits.hpp"
+#include "core/setting.hpp"
 #include "device/gpu.hpp"
 #include "device/host.hpp"
 #include "device/space.hpp"
@@ -17,17 +18,14 @@
 namespace emmsp::device {
 namespace {
 
-constexpr int most_threads = 512;  // Kokkos 3's OpenMP backend has a table of this size.
-
 Resources& configured() {
   static Resources resources;
   return resources;
 }
 
 int number_in_flag(const std::string& flag, std::string_view value) {
-  int number = -1;
-  const auto [end, failure] = std::from_chars(value.begin(), value.end(), number);
-  if (failure != std::errc{} || end != value.end() || number < 0) {
+  const int number = number_from<int>(value).value_or(-1);
+  if (number < 0) {
     throw Error(Error::Kind::usage, flag + " needs a whole number, as in --kokkos-num-threads=4.");
   }
   return number;
@@ -81,12 +79,12 @@ int chosen_gpu(const Resources& resources) {
 
 std::vector<std::string> start_up_arguments(Resources resources) {
   std::vector<std::string> arguments = checked_flags(resources);
-  if (resources.threads < 0 || resources.threads > most_threads) {
+  if (resources.threads < 0 || resources.threads > limits::threads) {
     throw Error(Error::Kind::usage,
-                "--threads must be from 1 to " + std::to_string(most_threads) + ".");
+                "--threads must be from 1 to " + std::to_string(limits::threads) + ".");
   }
   if (resources.threads == 0) {
-    resources.threads = std::min(allotted_threads(resources.sharing), most_threads);
+    resources.threads = std::min(allotted_threads(resources.sharing), limits::threads);
   }
   if (std::is_same_v<HostThreads, Kokkos::Serial>) resources.threads = 1;
   const bool kokkos_maps_device = std::any_of(arguments.begin(), arguments.end(), [](auto& flag) {

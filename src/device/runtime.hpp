@@ -17,8 +17,8 @@ struct Sharing {
 
 struct Resources {
   int threads = 0;  ///< 0 follows OMP_NUM_THREADS, the allocation and the CPU affinity.
-  std::optional<int>
-      device;          ///< Among the visible GPUs. By default, local_rank modulo their count.
+  /// Among the visible GPUs. By default, local_rank modulo their count.
+  std::optional<int> device;
   int local_rank = 0;  ///< This process's place among the job's processes on its node.
   Sharing sharing;
   std::vector<std::string> kokkos_flags;  ///< Each `--kokkos-*` argument, as typed.

@@ -104,8 +104,8 @@ struct SweepBands {
       }
     };
     take_up();
-    EMMSP_UNROLL_TWICE_ON_GPU  // Then `before` and the covariances swap registers and need no
-                               // copies.
+    // Unrolled, `before` and the covariances swap registers and need no copies.
+    EMMSP_UNROLL_TWICE_ON_GPU
     for (int block = 0; block < count; block += depth) {
       phase = depth > 1 || phase + 1 == phases ? 0 : phase + 1;
       if (phase == 0) ++index;
