@@ -38,7 +38,7 @@ foreach(program emmsp emmsp-bench)
 endforeach()
 
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/emmsp)
 # A Kokkos from cmake/build-kokkos.sh is linked in, so its notices travel with the programs.

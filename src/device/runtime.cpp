@@ -86,7 +86,7 @@ std::vector<std::string> start_up_arguments(Resources resources) {
   if (resources.threads == 0) {
     resources.threads = std::min(allotted_threads(resources.sharing), limits::threads);
   }
-  if (std::is_same_v<HostThreads, Kokkos::Serial>) resources.threads = 1;
+  if (std::string_view(backend_name) == "Serial") resources.threads = 1;
   const bool kokkos_maps_device = std::any_of(arguments.begin(), arguments.end(), [](auto& flag) {
     return flag.starts_with("--kokkos-map-device-id-by");
   });

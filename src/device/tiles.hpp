@@ -34,6 +34,7 @@ inline constexpr int diagonals_per_lane = is_gpu ? 8 : many_registers ? 6 : 3;
 /// Its table is cut into pages of this many entries, which makes a block's addresses constant
 /// offsets. A CPU's lanes load neighbouring entries together, so its table has no pages.
 inline constexpr int diagonal_table_page = is_gpu ? 32 : 0;
+inline constexpr int diagonal_round_growth = is_gpu ? 3 : 2;
 inline constexpr int diagonal_first_samples = is_gpu ? 32 : 4;
 inline constexpr int diagonal_sign_words = is_gpu ? diagonals_per_lane : 1;
 

@@ -51,13 +51,13 @@ bool DiagonalScan::search(const Work& work, double most_cliffs) {
   rows.best = best_.take(row_count);
   rows.open_norms = open_norms_.take(row_count);
 
-  // Each round covers as many lags as all before it, so about one of its windows beats a row's bar.
+  // A round covers about as many lags as all before it, so few of its windows beat a row's bar.
   const int width = band_width(step);
   const int bands = device::divide_up(device::Candidates(rows.terms.shape).count, width);
   open_rows(rows, work.batch, work.first, work.size(), width);
   raise_bars(rows, 0);
   for (int band = 0; band < bands;) {
-    const int end = std::min(bands, std::max(1, 2 * band));
+    const int end = std::min(bands, std::max(1, device::tiles::diagonal_round_growth * band));
     sweep_bands(rows, band, end);
     raise_bars(rows, end * width);
     band = end;
