@@ -23,6 +23,9 @@ inline constexpr bool many_registers = is_gpu || vector_registers >= 32;
 inline constexpr int scan_team = team_of(128);
 inline constexpr int scan_windows_per_lane = many_registers ? 12 : 6;
 inline constexpr int scan_queries_per_team = is_gpu ? 16 : 48;
+/// However long the series, a CPU takes enough queries at once to share the staging of its tiles.
+/// A GPU's chunks are that large unless its memory is short.
+inline constexpr int scan_least_queries = is_gpu ? 1 : 32;
 
 /// Diagonal scan. A lane holds a covariance and three sliding terms for each of its diagonals.
 /// Its teams are small, since a thread that stops to nominate holds up its team at the next

@@ -164,11 +164,10 @@ void TiledScan::search(const Work& work, Judge& judge) {
   summaries.slack = tiles.slack;
   summaries.closeness = static_cast<float>(64 * tiles.rounding());
 
-  // However long the series, enough queries go together to share the cost of staging its tiles.
   const std::size_t bytes_each =
       summaries.groups_per_request * sizeof(std::uint32_t) + tap_groups * sizeof(TapWeights);
-  const int most =
-      static_cast<int>(std::clamp<std::size_t>(work.chunk_bytes / bytes_each, 32, 1 << 16));
+  const int most = static_cast<int>(std::clamp<std::size_t>(
+      work.chunk_bytes / bytes_each, device::tiles::scan_least_queries, 1 << 16));
   const int chunk = device::divide_up(work.size(), device::divide_up(work.size(), most));
   for (int begin = 0; begin < work.size(); begin += chunk) {
     const Work part = work.part(begin, std::min(chunk, work.size() - begin));
