@@ -122,7 +122,7 @@ TEST_CASE("a used folder is refused without --resume, and left as it was") {
   cluster.check_forecasts();
 }
 
-TEST_CASE("--resume refuses changed inputs, and any changed option") {
+TEST_CASE("resuming refuses changed inputs, and any changed option") {
   const Cluster cluster(4);
   const std::string batch = "emmsp batch in --out out --resume";
   cluster.expect("mkdir kept; cp in.csv kept/a.csv; cp in.csv kept/b.csv; cp -r kept in; " + batch +
