@@ -41,14 +41,13 @@ message(STATUS "Kokkos for ${EMMSP_BACKEND}: ${Kokkos_DIR}")
 
 add_library(emmsp_kokkos INTERFACE)
 add_library(emmsp_kokkos_kernels INTERFACE)
+target_link_libraries(emmsp_kokkos INTERFACE Kokkos::kokkos)
 if(TARGET Kokkos::kokkoskernels)
-  target_link_libraries(emmsp_kokkos INTERFACE Kokkos::kokkos)
   target_link_libraries(emmsp_kokkos_kernels INTERFACE Kokkos::kokkoskernels)
 else()
-  # Debian 12's binary packages export Trilinos's target names, without include paths. The batched
-  # solvers are header-only, so BLAS and LAPACK, which that Kernels library links, are not needed.
-  target_link_libraries(emmsp_kokkos INTERFACE trilinos_kokkoscore)
-  target_include_directories(emmsp_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+  # Debian 12's binary packages export a wrong include path, and Kernels under another name. The
+  # batched solvers are header-only, so that library and the BLAS it links are not needed.
+  set_target_properties(Kokkos::kokkos PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
   target_include_directories(emmsp_kokkos_kernels SYSTEM INTERFACE ${KokkosKernels_INCLUDE_DIRS})
 endif()
 target_compile_definitions(emmsp_kokkos INTERFACE EMMSP_BACKEND_${backend})
