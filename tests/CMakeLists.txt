@@ -22,6 +22,6 @@ function(emmsp_add_tests name)
   endif()
 endfunction()
 
-foreach(folder core calendar io device engine forecast report job batch bench cli install)
+foreach(folder core calendar io device engine forecast report commands batch bench cli install)
   add_subdirectory(${folder})
 endforeach()

@@ -7,12 +7,12 @@
 namespace emmsp::app {
 
 void add_backtest(Program& program) {
-  const auto job = std::make_shared<job::BacktestCommand>();
+  const auto job = std::make_shared<commands::BacktestCommand>();
   CLI::App& command =
       program.add_command("backtest", "Score forecasts from past origins beside the baselines",
                           {"emmsp backtest load.csv --origins 365",
                            "emmsp backtest load.csv --predictions past.csv --report backtest.html"},
-                          [job] { return exit_status(job::run_backtest(*job)); });
+                          [job] { return exit_status(commands::run_backtest(*job)); });
   add_origin_options(command, job->backtest.origins);
   add_choice(command, "--baselines", std::map<std::string, bool>{{"all", true}, {"none", false}},
              job->backtest.baselines, "Score classic and the naive models too [all]");

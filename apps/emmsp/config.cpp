@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "batch/versions.hpp"
+#include "commands/settings.hpp"
 #include "common/usage.hpp"
 #include "core/words.hpp"
-#include "job/settings.hpp"
 
 namespace emmsp::app {
 namespace {
@@ -68,7 +68,8 @@ void apply_config(CLI::App& command, const std::string& path) {
   std::vector<CLI::ConfigItem> items = read_items(path);
   std::erase_if(items, [&](const CLI::ConfigItem& item) {
     if (item.name != "format_version") return false;
-    const int version = job::parse_count(path + ": format_version", CLI::detail::join(item.inputs));
+    const int version =
+        commands::parse_count(path + ": format_version", CLI::detail::join(item.inputs));
     batch::refuse_newer(path, version, batch::config_version, Error::Kind::usage);
     return true;
   });

@@ -9,7 +9,7 @@ void add_info(Program& program) {
   const auto destination = std::make_shared<report::Destination>();
   CLI::App& command = program.add_command("info", "Show the version, backend, device and threads",
                                           {"emmsp info"}, [destination] {
-                                            job::run_info(*destination);
+                                            commands::run_info(*destination);
                                             return done;
                                           });
   add_output_options(command, *destination);

@@ -34,7 +34,7 @@ CLI::Option* add_count(CLI::App& command, const std::string& flags, int& target,
                        const std::string& description) {
   const std::string flag = flags.substr(flags.find("--"));
   const auto store = [flag, &target](const std::string& text) {
-    target = job::parse_count(flag, text);
+    target = commands::parse_count(flag, text);
   };
   return command.add_option_function<std::string>(flags, store, description)->type_name("N");
 }
@@ -82,7 +82,7 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
       });
 }
 
-void add_model_options(CLI::App& command, job::Settings& settings) {
+void add_model_options(CLI::App& command, commands::Settings& settings) {
   Options& options = settings.options;
   under_heading(command, "Model", [&] {
     add_count(command, "-H,--horizon", options.horizon, "Points to forecast [one period, else 12]");
@@ -92,18 +92,18 @@ void add_model_options(CLI::App& command, job::Settings& settings) {
     add_count(command, "--neighbors", options.neighbors, "Windows in a fit [400; classic 1]");
     add_list(
         command, "--period",
-        [&settings](const Words& words) { settings.periods = job::parse_periods(words); },
+        [&settings](const Words& words) { settings.periods = commands::parse_periods(words); },
         "Seasonal periods in points, or none [detected]")
         ->type_name("P,P");
     add_list(
         command, "--level",
-        [&options](const Words& words) { options.levels = job::parse_levels(words); },
+        [&options](const Words& words) { options.levels = commands::parse_levels(words); },
         "Interval levels in percent, or none [80,95]")
         ->type_name("L,L");
     command
         .add_option_function<std::string>(
             "--floor",
-            [&options](const std::string& text) { options.floor = job::parse_floor(text); },
+            [&options](const std::string& text) { options.floor = commands::parse_floor(text); },
             "Lowest value [auto: 0 if none is negative]")
         ->type_name("auto|none|X");
     add_choice(command, "--outliers",
@@ -115,13 +115,14 @@ void add_model_options(CLI::App& command, job::Settings& settings) {
 void add_origin_options(CLI::App& command, Origins& origins) {
   command
       .add_option_function<std::string>(
-          "--origins", [&origins](const std::string& text) { job::parse_origins(text, origins); },
+          "--origins",
+          [&origins](const std::string& text) { commands::parse_origins(text, origins); },
           "Origins [100, or what the later half holds]")
       ->type_name("N|all");
   add_count(command, "--stride", origins.stride, "Points between origins [the horizon]");
 }
 
-void add_file_options(Program& program, CLI::App& command, job::Command& job) {
+void add_file_options(Program& program, CLI::App& command, commands::Command& job) {
   command.add_option("FILE", job.input, "A CSV or similar file; - is standard input")
       ->required()
       ->type_name("");

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "commands/commands.hpp"
 #include "common/program.hpp"
-#include "job/commands.hpp"
 
 namespace emmsp::app {
 
@@ -15,13 +15,13 @@ namespace emmsp::app {
 void add_input_options(CLI::App& command, io::ReadOptions& read);
 
 /// --horizon, --model and the other flags that say how to forecast.
-void add_model_options(CLI::App& command, job::Settings& settings);
+void add_model_options(CLI::App& command, commands::Settings& settings);
 
 /// --origins and --stride.
 void add_origin_options(CLI::App& command, Origins& origins);
 
 /// FILE, and the model, input, output and resource options.
-void add_file_options(Program& program, CLI::App& command, job::Command& job);
+void add_file_options(Program& program, CLI::App& command, commands::Command& job);
 
 /// A whole number from 1 up.
 CLI::Option* add_count(CLI::App& command, const std::string& flags, int& target,

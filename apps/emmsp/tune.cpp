@@ -7,15 +7,15 @@
 namespace emmsp::app {
 
 void add_tune(Program& program) {
-  const auto job = std::make_shared<job::TuneCommand>();
+  const auto job = std::make_shared<commands::TuneCommand>();
   CLI::App& command =
       program.add_command("tune", "Choose the classic model's window length by backtest",
                           {"emmsp tune load.csv --windows 24:720:24"},
-                          [job] { return exit_status(job::run_tune(*job)); });
+                          [job] { return exit_status(commands::run_tune(*job)); });
   add_list(
       command, "--windows",
       [job](const std::vector<std::string>& words) {
-        job->tune.windows = job::parse_windows(words);
+        job->tune.windows = commands::parse_windows(words);
       },
       "Lengths: a range or a list [1 to 30 periods]")
       ->type_name("FIRST:LAST:STEP");

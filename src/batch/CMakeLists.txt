@@ -5,7 +5,7 @@ emmsp_add_module(batch
   SOURCES batch.cpp catalog.cpp folder.cpp hash.cpp inputs.cpp journal.cpp launcher.cpp ledger.cpp
           log.cpp manifest.cpp merge.cpp placement.cpp ranks.cpp shard.cpp split.cpp stop.cpp
           worker.cpp
-  DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_job fmt::fmt
+  DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
           nlohmann_json::nlohmann_json)
 target_include_directories(emmsp_batch SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 # The manifest is small, and optimising nlohmann/json fully would double this module's build time.

@@ -126,7 +126,7 @@ std::size_t plan_and_work(const Command& command, const device::Resources& resou
 }  // namespace
 
 std::size_t run(const Command& command, const device::Resources& resources) try {
-  job::validate(command.settings);
+  commands::validate(command.settings);
   if (command.folder.empty()) throw Error(Error::Kind::usage, "--out needs a folder's name.");
   stop_on_signals();
   return plan_and_work(command, resources);

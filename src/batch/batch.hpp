@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "batch/shard.hpp"
+#include "commands/settings.hpp"
 #include "device/runtime.hpp"
-#include "job/settings.hpp"
 
 namespace emmsp::batch {
 
@@ -17,7 +17,7 @@ struct Command {
   std::string folder;
   std::optional<Shard> shard;  ///< Unset: this task of a Slurm array, or else everything.
   bool resume = false;
-  job::Settings settings;
+  commands::Settings settings;
 };
 
 /// Forecasts this process's part, and merges the results if it finishes last. Returns how many

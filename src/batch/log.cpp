@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "commands/review.hpp"
 #include "core/wording.hpp"
-#include "job/review.hpp"
 
 namespace emmsp::batch {
 
-void log_note(const std::string& text) { report::tell(job::note_label, text); }
+void log_note(const std::string& text) { report::tell(commands::note_label, text); }
 
-void log_error(const std::string& text) { report::tell(job::error_label, text); }
+void log_error(const std::string& text) { report::tell(commands::error_label, text); }
 
 void log_failures(std::size_t count, const std::string& list_path) {
   log_error(

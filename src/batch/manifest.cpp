@@ -12,9 +12,9 @@
 #include "batch/log.hpp"
 #include "batch/placement.hpp"
 #include "batch/versions.hpp"
+#include "commands/dataset.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
-#include "job/dataset.hpp"
 #include "report/output.hpp"
 
 namespace emmsp::batch {
@@ -41,7 +41,7 @@ double rounded(double seconds) { return std::round(1000 * seconds) / 1000; }
 
 /// By their flags' names. One that was not given is left out, so that a release with more options
 /// still agrees with the folders of this one.
-Json options_json(const job::Settings& settings) {
+Json options_json(const commands::Settings& settings) {
   const Options& options = settings.options;
   const io::ReadOptions& read = settings.read;
   Json json = {{"model", model_name(options.model)}, {"level", options.levels}};
@@ -52,7 +52,7 @@ Json options_json(const job::Settings& settings) {
   add("window", options.window);
   add("step", options.step);
   add("neighbors", options.neighbors);
-  if (settings.periods) json["period"] = job::periods_text(*settings.periods);
+  if (settings.periods) json["period"] = commands::periods_text(*settings.periods);
   if (options.floor)
     json["floor"] = std::isinf(*options.floor) ? Json("none") : Json(*options.floor);
   if (!options.repair_outliers) json["outliers"] = "keep";
@@ -196,7 +196,9 @@ std::size_t recorded_failures(const std::string& path) {
                        [](const Json& json) { return json.value("failures", std::size_t{0}); });
 }
 
-std::string options_text(const job::Settings& settings) { return dump(options_json(settings)); }
+std::string options_text(const commands::Settings& settings) {
+  return dump(options_json(settings));
+}
 
 std::string describe_worker(double setup_seconds) {
   const device::Description machine = device::describe();

@@ -7,12 +7,12 @@
 
 #include "batch/inputs.hpp"
 #include "batch/journal.hpp"
-#include "job/settings.hpp"
+#include "commands/settings.hpp"
 
 namespace emmsp::batch {
 
 struct Order {
-  const job::Settings& settings;
+  const commands::Settings& settings;
   const std::vector<Input>& inputs;
   int shards = 1;
 };
@@ -36,7 +36,7 @@ int recorded_shards(const std::string& path);
 std::size_t recorded_failures(const std::string& path);
 
 /// The options that shape the results, in JSON.
-std::string options_text(const job::Settings& settings);
+std::string options_text(const commands::Settings& settings);
 
 /// This process and its device, in JSON.
 std::string describe_worker(double setup_seconds);

@@ -4,20 +4,20 @@
 
 #include "batch/ledger.hpp"
 #include "batch/log.hpp"
+#include "commands/columns.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
-#include "job/columns.hpp"
 #include "report/output.hpp"
 #include "report/rows.hpp"
 
 namespace emmsp::batch {
 namespace {
 
-job::Columns failure_columns() { return {"input", "unique_id", "error"}; }
+commands::Columns failure_columns() { return {"input", "unique_id", "error"}; }
 
 /// A CSV file that is made of ready rows.
 struct MergedFile {
-  MergedFile(const std::string& path, const job::Columns& columns) : output(path) {
+  MergedFile(const std::string& path, const commands::Columns& columns) : output(path) {
     report::RowWriter(output, report::Format::csv, columns).finish();
   }
 
@@ -55,7 +55,7 @@ std::size_t copy_rows(const Catalog& catalog, Ledger& ledger, MergedFile& foreca
 
 void write_results(const Folder& folder, const Catalog& catalog, const Options& options,
                    Ledger& ledger, const Stopwatch& stopwatch) {
-  MergedFile forecasts(folder.forecasts(), job::forecast_columns(options.levels));
+  MergedFile forecasts(folder.forecasts(), commands::forecast_columns(options.levels));
   MergedFile failures(folder.failures(), failure_columns());
   const std::size_t failed = copy_rows(catalog, ledger, forecasts, failures);
   for (MergedFile* file : {&forecasts, &failures}) {
@@ -78,7 +78,7 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
 }
 
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
-                                 const job::Settings& settings, Shard own) {
+                                 const commands::Settings& settings, Shard own) {
   const Stopwatch stopwatch;
   Ledger ledger(folder.journals(), catalog);
   if (ledger.missing() > 0) {

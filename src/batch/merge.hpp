@@ -7,7 +7,7 @@
 
 #include "batch/catalog.hpp"
 #include "batch/folder.hpp"
-#include "job/settings.hpp"
+#include "commands/settings.hpp"
 
 namespace emmsp::batch {
 
@@ -18,6 +18,6 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
 /// journals leave series for other shards to redo. Processes that finish at the same moment may
 /// all merge: they write the same bytes, each under a temporary name of its own.
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
-                                 const job::Settings& settings, Shard own);
+                                 const commands::Settings& settings, Shard own);
 
 }  // namespace emmsp::batch

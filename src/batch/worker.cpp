@@ -6,11 +6,11 @@
 
 #include "batch/log.hpp"
 #include "batch/merge.hpp"
+#include "commands/columns.hpp"
+#include "commands/review.hpp"
 #include "core/stopwatch.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
-#include "job/columns.hpp"
-#include "job/review.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 struct Holding {
   std::size_t input = 0;
   std::vector<std::size_t> positions;
-  std::optional<job::Dataset> dataset;
+  std::optional<commands::Dataset> dataset;
 };
 
 struct Task {
@@ -47,8 +47,8 @@ class Pace {
 
 class Worker {
  public:
-  Worker(const Catalog& catalog, std::span<const std::size_t> series, const job::Settings& settings,
-         JournalWriter& journal)
+  Worker(const Catalog& catalog, std::span<const std::size_t> series,
+         const commands::Settings& settings, JournalWriter& journal)
       : catalog_(catalog),
         series_(series),
         settings_(settings),
@@ -109,11 +109,12 @@ class Worker {
   }
 
   void record(const Task& task, const Forecast& result) {
-    const job::Dataset& dataset = *task.holding->dataset;
+    const commands::Dataset& dataset = *task.holding->dataset;
     const Input& input = catalog_.inputs()[task.holding->input];
     const std::size_t position = task.holding->positions[task.index];
-    if (position == 0) job::tell_file_notes(dataset);
-    const std::string message = job::review(dataset, task.index, result, input.series.size() > 1);
+    if (position == 0) commands::tell_file_notes(dataset);
+    const std::string message =
+        commands::review(dataset, task.index, result, input.series.size() > 1);
     const bool failed = !message.empty();
     const io::Series& source = dataset.source(task.index);
     if (failed) {
@@ -122,7 +123,7 @@ class Worker {
       text_.text = failure_row(input, source.id, dataset.error(task.index, result));
     } else {
       text_.text.clear();
-      job::write_forecast(source, result, rows_);
+      commands::write_forecast(source, result, rows_);
       rows_.finish();
     }
     journal_.add({task.holding->input, position, failed, text_.text});
@@ -130,13 +131,13 @@ class Worker {
 
   const Catalog& catalog_;
   std::span<const std::size_t> series_;
-  const job::Settings& settings_;
+  const commands::Settings& settings_;
   JournalWriter& journal_;
   ProgressLog progress_;
   Pace pace_;
   report::StringSink text_;
   report::RowWriter rows_{text_, report::Format::csv,
-                          job::forecast_columns(settings_.options.levels), false};
+                          commands::forecast_columns(settings_.options.levels), false};
   std::size_t finished_ = 0;
   std::size_t failures_ = 0;
 };
@@ -144,7 +145,7 @@ class Worker {
 }  // namespace
 
 std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
-                 const job::Settings& settings, JournalWriter& journal) {
+                 const commands::Settings& settings, JournalWriter& journal) {
   return Worker(catalog, series, settings, journal).run();
 }
 

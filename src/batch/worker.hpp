@@ -6,12 +6,12 @@
 
 #include "batch/catalog.hpp"
 #include "batch/journal.hpp"
-#include "job/settings.hpp"
+#include "commands/settings.hpp"
 
 namespace emmsp::batch {
 
 /// Reads and forecasts the given ascending series into the journal. Returns how many failed.
 std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
-                 const job::Settings& settings, JournalWriter& journal);
+                 const commands::Settings& settings, JournalWriter& journal);
 
 }  // namespace emmsp::batch

@@ -1,15 +1,15 @@
-#include "job/run.hpp"
+#include "commands/run.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "commands/review.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
-#include "job/review.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 bool same_file(const std::string& a, const std::string& b) {
@@ -41,7 +41,7 @@ void refuse_clashes(const Command& command, const std::string& predictions) {
 }  // namespace
 
 void format_on_host_threads(std::size_t count, const std::function<void(std::size_t)>& work) {
-  if (device::is_running()) return device::for_each_on_host("emmsp::job::format", count, work);
+  if (device::is_running()) return device::for_each_on_host("emmsp::commands::format", count, work);
   for (std::size_t i = 0; i < count; ++i) work(i);
 }
 
@@ -74,7 +74,7 @@ void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slic
 }
 
 void Run::review(std::size_t i, const Outcome& outcome) {
-  const std::string message = job::review(dataset(), i, outcome, dataset().size() > 1);
+  const std::string message = commands::review(dataset(), i, outcome, dataset().size() > 1);
   if (message.empty()) return;
   if (dataset().size() == 1) throw Error(Error::Kind::data, message);
   report::tell(error_label, message);
@@ -108,4 +108,4 @@ std::size_t Run::commit() {
   return failures_;
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -9,7 +9,7 @@
 #include "emmsp/results.hpp"
 #include "io/read.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 ///     const Dataset dataset(io::read(path, settings.read), settings.periods);
 ///     const auto results = emmsp::forecast(dataset.series(), settings.options);
@@ -45,4 +45,4 @@ std::string time_text(const io::Series& series, std::size_t position);
 /// By default as --period takes them: "24,168" or "none".
 std::string periods_text(const std::vector<int>& periods, const char* separator = ",");
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

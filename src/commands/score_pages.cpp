@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
+#include "commands/columns.hpp"
+#include "commands/pages.hpp"
+#include "commands/series_page.hpp"
+#include "commands/time_axis.hpp"
 #include "emmsp/emmsp.hpp"
-#include "job/columns.hpp"
-#include "job/pages.hpp"
-#include "job/series_page.hpp"
-#include "job/time_axis.hpp"
 #include "report/scale.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 const report::Axis error_axis{.label = "Mean absolute error", .from_zero = true};
@@ -137,4 +137,4 @@ std::string tune_page(const Dataset& dataset, std::span<const Tuning> tunings) {
   });
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

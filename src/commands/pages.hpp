@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
+#include "commands/dataset.hpp"
 #include "emmsp/results.hpp"
-#include "job/dataset.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 /// Searches again, for the past windows behind the forecasts that it charts.
 std::string forecast_page(const Dataset& dataset, const Options& options,
@@ -18,4 +18,4 @@ std::string backtest_page(const Dataset& dataset, const Options& options,
 
 std::string tune_page(const Dataset& dataset, std::span<const Tuning> tunings);
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "job/columns.hpp"
-#include "job/commands.hpp"
-#include "job/dataset.hpp"
+#include "commands/columns.hpp"
+#include "commands/commands.hpp"
+#include "commands/dataset.hpp"
 #include "report/console.hpp"
 #include "report/output.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 /// The series of one call to the library.
 struct Slice {
@@ -73,4 +73,4 @@ class Run {
   std::size_t failures_ = 0;
 };
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -1,4 +1,4 @@
-#include "job/time_axis.hpp"
+#include "commands/time_axis.hpp"
 
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
@@ -8,7 +8,7 @@ TEST_CASE("Time ticks fall where a unit of the calendar begins") {
   box.write("in.csv", "ds,y\n2023-12-30 21:00,1\n2023-12-30 22:00,2\n2023-12-30 23:00,3\n");
   const emmsp::io::Series series = emmsp::io::read(box.path("in.csv")).series.at(0);
   const auto first_tick = [&](std::size_t last) {
-    const emmsp::report::Axis axis = emmsp::job::time_axis(series, 0, last);
+    const emmsp::report::Axis axis = emmsp::commands::time_axis(series, 0, last);
     CHECK(axis.ticks.size() >= 3);
     CHECK(axis.ticks.size() <= 8);
     return axis.ticks.at(0).label + " at " + axis.name(axis.ticks.at(0).at);

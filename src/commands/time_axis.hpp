@@ -6,7 +6,7 @@
 #include "io/read.hpp"
 #include "report/chart.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 /// An axis over a series' positions `first` to `last`, with ticks where years, months, days, hours
 /// or minutes begin. It refers to `series`.
@@ -15,4 +15,4 @@ report::Axis time_axis(const io::Series& series, std::size_t first, std::size_t 
 /// Where that axis puts `count` points, from position `first` on.
 std::vector<double> time_places(std::size_t first, std::size_t count);
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -1,17 +1,17 @@
-#include "job/commands.hpp"
+#include "commands/commands.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "commands/pages.hpp"
+#include "commands/run.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
-#include "job/pages.hpp"
-#include "job/run.hpp"
 #include "report/sketch.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 using report::Format;
@@ -171,4 +171,4 @@ void run_info(const report::Destination& destination) {
   output.commit();
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -1,10 +1,10 @@
-#include "job/time_axis.hpp"
+#include "commands/time_axis.hpp"
 
 #include <numeric>
 
-#include "job/dataset.hpp"
+#include "commands/dataset.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 constexpr std::size_t fewest_ticks = 3;
@@ -63,4 +63,4 @@ std::vector<double> time_places(std::size_t first, std::size_t count) {
   return places;
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -9,7 +9,7 @@
 #include "io/read.hpp"
 #include "report/rows.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 using Columns = std::vector<std::string>;
 
@@ -49,4 +49,4 @@ class MeanScores {
 Columns tuning_columns();
 void write_tuning(const io::Series& series, const Tuning& tuning, report::RowWriter& rows);
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

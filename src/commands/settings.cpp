@@ -1,4 +1,4 @@
-#include "job/settings.hpp"
+#include "commands/settings.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "core/setting.hpp"
 #include "emmsp/emmsp.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 constexpr std::size_t most_windows = 10'000;
@@ -108,4 +108,4 @@ void parse_origins(std::string_view text, Origins& origins) {
   if (!origins.all) origins.count = to_count("--origins", "a whole number from 1 up, or all", text);
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -1,10 +1,10 @@
-#include "job/review.hpp"
+#include "commands/review.hpp"
 
 #include <fmt/core.h>
 
 #include "report/console.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 void tell_file_notes(const Dataset& dataset) {
   for (const std::string& note : dataset.file().notes) {
@@ -26,4 +26,4 @@ std::string review(const Dataset& dataset, std::size_t i, const Outcome& outcome
   return (source.error.empty() ? file + ": " : "") + series + error;
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -1,4 +1,4 @@
-#include "job/series_page.hpp"
+#include "commands/series_page.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "emmsp/emmsp.hpp"
 #include "report/text.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 // A series' charts take under 400 kB, so stopping at these sizes keeps a page under 2 MB.
@@ -97,4 +97,4 @@ void SeriesPage::add_reading() {
   add_list(std::move(notes));
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

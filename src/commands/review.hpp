@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "job/dataset.hpp"
+#include "commands/dataset.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 inline constexpr std::string_view note_label = "emmsp: note";
 inline constexpr std::string_view error_label = "emmsp: error";
@@ -18,4 +18,4 @@ void tell_file_notes(const Dataset& dataset);
 std::string review(const Dataset& dataset, std::size_t i, const Outcome& outcome,
                    bool file_has_several);
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

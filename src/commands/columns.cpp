@@ -1,4 +1,4 @@
-#include "job/columns.hpp"
+#include "commands/columns.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "emmsp/emmsp.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 using report::Cell;
@@ -153,4 +153,4 @@ void write_tuning(const io::Series& series, const Tuning& tuning, report::RowWri
   }
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -1,11 +1,11 @@
-#include "job/settings.hpp"
+#include "commands/settings.hpp"
 
 #include <cmath>
 
 #include "emmsp/error.hpp"
 #include "support/catch.hpp"
 
-using namespace emmsp::job;
+using namespace emmsp::commands;
 
 TEST_CASE("A count is decimal, whole and positive") {
   CHECK(parse_count("-H", "024") == 24);

@@ -9,7 +9,7 @@
 #include "emmsp/input.hpp"
 #include "io/read.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 /// How to read and forecast a file.
 struct Settings {
@@ -37,4 +37,4 @@ std::vector<int> parse_windows(const std::vector<std::string>& words);
 /// A count, or "all".
 void parse_origins(std::string_view text, Origins& origins);
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

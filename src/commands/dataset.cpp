@@ -1,10 +1,10 @@
-#include "job/dataset.hpp"
+#include "commands/dataset.hpp"
 
 #include <utility>
 
 #include "core/limits.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 void follow_calendar(const calendar::Seasons& seasons, Series& series) {
@@ -58,4 +58,4 @@ std::string periods_text(const std::vector<int>& periods, const char* separator)
   return text.empty() ? "none" : text;
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <string>
 
-#include "job/settings.hpp"
+#include "commands/settings.hpp"
 #include "report/destination.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 struct Command {
   std::string input;  ///< A path, or "-".
@@ -39,4 +39,4 @@ std::size_t run_inspect(const Command& command);
 
 void run_info(const report::Destination& destination);
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

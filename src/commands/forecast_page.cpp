@@ -5,13 +5,13 @@
 #include <map>
 #include <numeric>
 
+#include "commands/pages.hpp"
+#include "commands/series_page.hpp"
+#include "commands/time_axis.hpp"
 #include "emmsp/emmsp.hpp"
-#include "job/pages.hpp"
-#include "job/series_page.hpp"
-#include "job/time_axis.hpp"
 #include "report/scale.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 namespace {
 
 using report::Line;
@@ -207,4 +207,4 @@ std::string forecast_page(const Dataset& dataset, const Options& options,
   });
 }
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands

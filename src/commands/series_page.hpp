@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "commands/dataset.hpp"
 #include "emmsp/results.hpp"
-#include "job/dataset.hpp"
 #include "report/page.hpp"
 
-namespace emmsp::job {
+namespace emmsp::commands {
 
 class SeriesPage : public report::Page {
  public:
@@ -46,4 +46,4 @@ class SeriesPage : public report::Page {
   std::vector<const Outcome*> outcomes_;
 };
 
-}  // namespace emmsp::job
+}  // namespace emmsp::commands
