@@ -2,9 +2,12 @@
 // kept.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -19,6 +22,7 @@ class Source {
   Source(std::string name, std::string bytes);
 
   /// Fills `out` with the bytes at `offset`, and gives how many there were: fewer only at the end.
+  /// Throws Error if the file has changed since it was opened.
   std::size_t read(std::uint64_t offset, std::span<char> out);
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -35,6 +39,7 @@ class Source {
   void keep_from_pipe(std::uint64_t wanted);
   void spill(std::span<const char> bytes);
   void check_size() const;
+  void check_unchanged(std::FILE* file) const;
   [[noreturn]] void fail(const char* action) const;
 
   std::string name_;
@@ -42,6 +47,8 @@ class Source {
   std::string head_;  ///< The first bytes of a pipe.
   File store_;        ///< A regular file, or a temporary one with the rest of a pipe.
   std::uint64_t stored_ = 0;
+  bool is_copy_ = false;                    ///< `store_` is the temporary file.
+  std::optional<struct stat> when_opened_;  ///< Of a regular file.
 };
 
 }  // namespace emmsp::io

@@ -1,4 +1,8 @@
 // The stages from bytes to records.
+#include <filesystem>
+#include <fstream>
+#include <functional>
+
 #include "io/reading.hpp"
 #include "io/records.hpp"
 
@@ -16,6 +20,32 @@ std::string records_of(const std::string& text, char separator = ',') {
     all += ' ';
   }
   return all;
+}
+
+std::string repeated(const std::string& line, int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += line;
+  return text;
+}
+
+/// Reads a file's first record, calls `meanwhile`, and reads on. Gives the last cell or the error.
+std::string last_cell_after(const std::function<void(const std::string& path)>& meanwhile) {
+  const Sandbox box;
+  const std::string path = box.path("in.csv");
+  box.write("in.csv", repeated("old\n", 100'000));
+  std::filesystem::last_write_time(path,
+                                   std::filesystem::last_write_time(path) - std::chrono::hours(1));
+  io::Source source(path);
+  io::Records records({&source, "", ','});
+  REQUIRE(records.next());
+  meanwhile(path);
+  std::string last;
+  try {
+    while (records.next()) last = records.cells()[0];
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return last;
 }
 
 }  // namespace
@@ -83,6 +113,35 @@ TEST_CASE("a pipe is read whole, past what is kept in memory") {
   REQUIRE(data.series.at(0).values.size() == 50'001);
   CHECK(data.series[0].values.front() == 1250);
   CHECK(data.series[0].values.back() == 0.5);
+}
+
+TEST_CASE("a file that is written to while it is read is refused") {
+  for (const int count : {100'000, 150'000, 50'000}) {
+    check_has(last_cell_after([&](auto& path) { std::ofstream(path) << repeated("new\n", count); }),
+              {"in.csv: it changed while it was being read"});
+  }
+  const auto keeping_its_time = [](const std::string& path) {
+    const auto modified = std::filesystem::last_write_time(path);
+    struct stat before {
+    }, now{};
+    REQUIRE(stat(path.c_str(), &before) == 0);
+    do {  // Until the file system's clock has ticked.
+      std::ofstream(path) << repeated("new\n", 100'000);
+      std::filesystem::last_write_time(path, modified);
+      REQUIRE(stat(path.c_str(), &now) == 0);
+    } while (now.st_ctim.tv_sec == before.st_ctim.tv_sec &&
+             now.st_ctim.tv_nsec == before.st_ctim.tv_nsec);
+  };
+  check_has(last_cell_after(keeping_its_time), {"it changed"});
+}
+
+TEST_CASE("a file that is replaced or deleted while it is read is read as it was") {
+  const auto replace = [](const std::string& path) {
+    std::ofstream(path + ".new") << "new\n";
+    std::filesystem::rename(path + ".new", path);
+  };
+  CHECK(last_cell_after(replace) == "old");
+  CHECK(last_cell_after([](auto& path) { std::filesystem::remove(path); }) == "old");
 }
 
 }  // namespace emmsp::test
