@@ -10,6 +10,12 @@
 #include "io/message.hpp"
 
 namespace emmsp::io {
+namespace {
+
+/// Tapes and archivers pad with zeros, and shells and mail programs add line ends.
+bool is_padding(Bytef byte) { return byte == 0 || byte == '\n' || byte == '\r'; }
+
+}  // namespace
 
 struct Bytes::Gzip {
   Gzip() {
@@ -50,8 +56,13 @@ std::size_t Bytes::unpack(std::span<char> out) {
       stream.avail_in = source_.read(offset_, gzip_->packed);
       offset_ += stream.avail_in;
     }
-    // `cat a.gz b.gz` is valid gzip, and so is padding with zeros.
-    if (gzip_->between_members && (stream.avail_in == 0 || *stream.next_in == 0)) break;
+    // A file may hold several gzip members, as `cat a.gz b.gz` makes, with padding after any.
+    if (gzip_->between_members) {
+      if (stream.avail_in == 0) break;
+      for (; stream.avail_in > 0 && is_padding(*stream.next_in); --stream.avail_in)
+        ++stream.next_in;
+      if (stream.avail_in == 0) continue;
+    }
     const int status = inflate(&stream, Z_NO_FLUSH);
     gzip_->between_members = status == Z_STREAM_END;
     if (status == Z_STREAM_END) {

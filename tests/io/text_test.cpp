@@ -144,4 +144,18 @@ TEST_CASE("a file that is replaced or deleted while it is read is read as it was
   CHECK(last_cell_after([](auto& path) { std::filesystem::remove(path); }) == "old");
 }
 
+TEST_CASE("padding around gzip members loses none of them") {
+  const std::string first = gzip("y\n1\n2\n"), second = gzip("3\n");
+  for (const std::string& padding :
+       {std::string(1, '\0'), std::string(512, '\0'), std::string(200'000, '\0'),
+        std::string(65'536 - first.size(), '\0'), std::string("\n"), std::string("\r\n")}) {
+    CAPTURE(padding.size());
+    const std::string padded = first + padding;
+    CHECK(outcome(padded + second) == "y: 1 2 3 > 4");
+    CHECK(outcome((padded + second).append(padding)) == "y: 1 2 3 > 4");
+    check_has(refusal(padded + "3\n4\n"), {"damaged"});
+    check_has(refusal(padded + second.substr(0, 1)), {"cut short"});
+  }
+}
+
 }  // namespace emmsp::test
