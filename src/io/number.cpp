@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <limits>
 #include <string>
 
@@ -67,14 +68,23 @@ bool move_whole_part(std::string_view& text, char decimal, std::string& plain) {
   return true;
 }
 
+/// Whether a number that a double cannot hold is too small rather than too large. from_chars does
+/// not say which, and strtod, which does, depends on the locale.
+bool is_tiny(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_first_of("eE"));
+  const std::string exponent(text.substr(std::min(digits.size() + 1, text.size())));
+  const auto point = static_cast<long long>(std::min(digits.find('.'), digits.size()));
+  const auto first_digit = static_cast<long long>(digits.find_first_of("123456789"));
+  return std::strtoll(exponent.c_str(), nullptr, 10) < first_digit - point;
+}
+
 /// Reads all of `text` as C writes numbers.
 std::optional<double> parse_plain(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
   if (error != std::errc::result_out_of_range) return value;
-  const bool tiny = text.find('-', 1) != std::string_view::npos || text.find("0.") <= 1;
-  return tiny ? 0 : std::numeric_limits<double>::infinity();
+  return is_tiny(text) ? 0 : std::numeric_limits<double>::infinity();
 }
 
 /// A spreadsheet's accounting format writes 0 as a dash beside the currency.

@@ -79,4 +79,23 @@ TEST_CASE("a likely sentinel gets a warning") {
   CHECK(notes_on("y\n990\n999\n995\n").empty());
 }
 
+TEST_CASE("a number too large for a double is missing, and one too small is 0") {
+  const auto between_others = [](const std::string& cell) {
+    return outcome("ds;y\n2024-01-01;1\n2024-01-02;" + cell + "\n2024-01-03;3\n");
+  };
+  const std::string zeros(350, '0');
+  for (const std::string& huge : std::vector<std::string>{
+           "10.5e999", "0.5e999", "-0.5E+999", "10,5e999", "$10.5e999", "0.001e312",
+           "1e99999999999999999999", "1" + zeros, "1" + zeros + "e-5"}) {
+    CAPTURE(huge);
+    CHECK(between_others(huge) == "y: 1 _ 3 > 2024-01-04");
+  }
+  for (const std::string& tiny :
+       std::vector<std::string>{"10.5e-999", "0,5e-999", "1e-99999999999999999999",
+                                "." + zeros + "1", "000." + zeros + "1e5", "0e999"}) {
+    CAPTURE(tiny);
+    CHECK(between_others(tiny) == "y: 1 0 3 > 2024-01-04");
+  }
+}
+
 }  // namespace emmsp::test
