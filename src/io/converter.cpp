@@ -20,16 +20,24 @@ Converter::Converter(const char* to, const std::string& from)
 }
 
 Converter::Result Converter::convert(std::string& in, std::string& out) {
-  const std::size_t before = out.size();
-  out.resize(before + 4 * in.size());
   char* from = in.data();
-  char* to = out.data() + before;
-  std::size_t in_left = in.size(), out_left = 4 * in.size();
-  const bool stopped =
-      iconv(handle_, &from, &in_left, &to, &out_left) == static_cast<std::size_t>(-1);
-  const bool invalid = stopped && errno != EINVAL;
-  out.resize(out.size() - out_left);
-  return {in.size() - in_left, invalid};
+  std::size_t in_left = in.size();
+  const int error = run(&from, &in_left, out);
+  return {in.size() - in_left, error != 0 && error != EINVAL};
+}
+
+void Converter::finish(std::string& out) { run(nullptr, nullptr, out); }
+
+int Converter::run(char** from, std::size_t* in_left, std::string& out) {
+  while (true) {
+    std::size_t room = 64 + (in_left != nullptr ? 3 * *in_left : 0);
+    out.resize(out.size() + room);
+    char* to = out.data() + out.size() - room;
+    const bool stopped = iconv(handle_, from, in_left, &to, &room) == static_cast<std::size_t>(-1);
+    const int error = stopped ? errno : 0;
+    out.resize(out.size() - room);
+    if (error != E2BIG) return error;
+  }
 }
 
 std::string without_accents(std::string text) {

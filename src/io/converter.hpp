@@ -24,7 +24,14 @@ class Converter {
   /// Appends as much of `in` as it can to `out`.
   Result convert(std::string& in, std::string& out);
 
+  /// Appends what iconv still holds at the end of the text. Hebrew and Vietnamese code pages keep
+  /// each letter back until they know that no accent follows it.
+  void finish(std::string& out);
+
  private:
+  /// Calls iconv until its output fits, and gives its errno, or 0.
+  int run(char** from, std::size_t* in_left, std::string& out);
+
   iconv_t handle_;
 };
 

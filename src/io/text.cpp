@@ -118,16 +118,18 @@ void Text::decode(std::string& out) {
   if (is_utf8) out.append(raw_, 0, result.used);
   raw_.erase(0, result.used);
   broken_ = result.invalid || (at_end_ && !raw_.empty());
+  if (at_end_ && !is_utf8) converter_->finish(out);
 }
 
 bool Text::read(std::string& out) {
-  if (broken_ || (at_end_ && raw_.empty())) return false;
+  if (broken_ || finished_) return false;
   const std::size_t before = out.size();
   decode(out);
   constexpr std::string_view order_mark = "\ufeff";
   while (at_start_ && out.compare(before, order_mark.size(), order_mark) == 0)
     out.erase(before, order_mark.size());
   at_start_ = false;
+  finished_ = at_end_;
   if (!at_end_ && !broken_) fill();
   return true;
 }

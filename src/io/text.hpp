@@ -39,7 +39,8 @@ class Text {
   std::unique_ptr<Converter> converter_;
   std::string raw_;  ///< Read but not yet decoded.
   bool at_start_ = true;
-  bool at_end_ = false;
+  bool at_end_ = false;    ///< `raw_` holds the last bytes.
+  bool finished_ = false;  ///< And those have been decoded.
   bool broken_ = false;
   bool guessed_ = false;
 };

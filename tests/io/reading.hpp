@@ -113,6 +113,7 @@ inline std::string encode(std::string text, const char* encoding) {
   std::size_t from_left = text.size(), to_left = out.size();
   iconv_t converter = iconv_open(encoding, "UTF-8");
   iconv(converter, &from, &from_left, &to, &to_left);
+  iconv(converter, nullptr, nullptr, &to, &to_left);
   iconv_close(converter);
   REQUIRE(from_left == 0);
   return out.substr(0, out.size() - to_left);

@@ -158,4 +158,24 @@ TEST_CASE("padding around gzip members loses none of them") {
   }
 }
 
+TEST_CASE("the last letter is read in code pages that wait for an accent") {
+  for (const auto& [encoding, word] :
+       {std::pair{"WINDOWS-1255", "שלום"}, {"WINDOWS-1258", "Ha Noi"}, {"TCVN5712-1", "Hue"}}) {
+    // The file may also end at, or just after, the end of a piece that is decoded at once.
+    for (const std::size_t size : {20, 65'535, 65'536, 65'537, 131'072}) {
+      const std::string last = encode(word, encoding);
+      io::Source source("in.csv", std::string(size - last.size(), '\n') + last);
+      io::Text text(source, encoding);
+      std::string all;
+      while (text.read(all)) {
+      }
+      CAPTURE(encoding, size);
+      CHECK(all.substr(size - last.size()) == word);
+    }
+  }
+  CHECK(outcome(encode("y,id\n1,שלום\n2,שלום", "WINDOWS-1255"), "encoding=windows-1255") ==
+        "שלום: 1 2 > 3");
+  CHECK(outcome(encode("y\n1\n25", "WINDOWS-1258"), "encoding=windows-1258") == "y: 1 25 > 3");
+}
+
 }  // namespace emmsp::test
