@@ -5,6 +5,7 @@ project(emmsp VERSION 0.1.0 LANGUAGES CXX
 set(EMMSP_BACKEND openmp CACHE STRING "Where kernels run: serial, openmp, cuda or hip")
 set_property(CACHE EMMSP_BACKEND PROPERTY STRINGS serial openmp cuda hip)
 set(EMMSP_CPU_ARCH portable CACHE STRING "Instruction set: portable, or a value for -march")
+set(EMMSP_CPU_TUNE "" CACHE STRING "The processor to tune for: a value for -mtune")
 option(EMMSP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EMMSP_WARNINGS_AS_ERRORS "Treat warnings in emmsp's own code as errors" OFF)
 

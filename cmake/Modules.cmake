@@ -14,10 +14,19 @@ endif()
 if(NOT EMMSP_CPU_ARCH STREQUAL portable)
   target_compile_options(emmsp_flags INTERFACE -march=${EMMSP_CPU_ARCH})
 endif()
+if(EMMSP_CPU_TUNE)
+  target_compile_options(emmsp_flags INTERFACE -mtune=${EMMSP_CPU_TUNE})
+endif()
+
+# A compiler that may fuse a multiply with an add does so in some copies of a loop and not in others,
+# such as those for series with and without gaps. A forecast would then depend on more than its own
+# history. Kernel modules need the fused instruction's speed, and write their sums in one form.
+set(on_host $<NOT:$<BOOL:$<TARGET_PROPERTY:EMMSP_KERNELS>>>)
+target_compile_options(emmsp_flags INTERFACE $<${on_host}:-ffp-contract=off>)
 
 if(EMMSP_BACKEND STREQUAL hip)
   # hipcc takes every file for HIP, which compiles it twice, and Debian 12's crashes on std::map then.
-  target_compile_options(emmsp_flags INTERFACE $<$<NOT:$<BOOL:$<TARGET_PROPERTY:EMMSP_KERNELS>>>:-xc++>)
+  target_compile_options(emmsp_flags INTERFACE $<${on_host}:-xc++>)
 endif()
 
 # emmsp_add_module(NAME [KERNELS] SOURCES ... [DEPENDS ...]) makes the static library emmsp_NAME.
