@@ -8,6 +8,10 @@ target_include_directories(emmsp_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Test code only calls and compares, and builds several times faster without optimisation.
 target_compile_options(emmsp_test_main PUBLIC -O0)
 
+# The exit status of a skipped test (support/skip.hpp). Recent Catch2 3 tells CTest this same number.
+set(EMMSP_SKIP_STATUS 4)
+target_compile_definitions(emmsp_test_main PUBLIC EMMSP_SKIP_STATUS=${EMMSP_SKIP_STATUS})
+
 # emmsp_add_tests(NAME SOURCES ... [DEPENDS ...]) makes the program test_NAME and gives CTest its cases.
 function(emmsp_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;DEPENDS")
@@ -18,9 +22,12 @@ function(emmsp_add_tests name)
     # Listing the cases runs the program, and the machine that builds may have no GPU driver.
     add_test(NAME ${name} COMMAND test_${name})
   else()
-    catch_discover_tests(test_${name} TEST_PREFIX "${name}: ")
+    catch_discover_tests(test_${name} TEST_PREFIX "${name}: "
+      PROPERTIES SKIP_RETURN_CODE ${EMMSP_SKIP_STATUS})
   endif()
 endfunction()
+
+emmsp_add_tests(support SOURCES support/skip_test.cpp)
 
 foreach(folder core calendar io device engine forecast report commands batch bench cli install)
   add_subdirectory(${folder})

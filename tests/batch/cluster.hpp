@@ -6,14 +6,11 @@
 
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
+#include "support/skip.hpp"
 
 namespace emmsp::test {
 
-/// Whether this build has MPI. A test that needs it says so if not.
-inline bool has_mpi() {
-  if (std::string(EMMSP_MPIEXEC).empty()) WARN("skipped in whole or part: built without MPI");
-  return !std::string(EMMSP_MPIEXEC).empty();
-}
+inline bool has_mpi() { return !std::string(EMMSP_MPIEXEC).empty(); }
 
 /// A sandbox whose scripts have prelude.sh's functions, and whose batches go to `out`.
 class Cluster : public Sandbox {

@@ -14,7 +14,7 @@ TEST_CASE("one process writes what forecast prints, quietly and in few files") {
 }
 
 TEST_CASE("MPI ranks share the series evenly") {
-  if (!has_mpi()) return;
+  if (!has_mpi()) return skip("built without MPI");
   const Cluster cluster(200);
   cluster.expect("ranks 2 emmsp batch in.csv --out out");
   cluster.check_forecasts();
@@ -47,7 +47,7 @@ TEST_CASE("forecasts.csv waits for the last shard, even one without series") {
 }
 
 TEST_CASE("each shard may have ranks, and more of them than series") {
-  if (!has_mpi()) return;
+  if (!has_mpi()) return skip("built without MPI");
   const Cluster cluster(4);
   cluster.expect("ranks 3 emmsp batch in.csv --out out --shard 1/2");
   CHECK_FALSE(cluster.holds("out/forecasts.csv"));

@@ -46,7 +46,7 @@ TEST_CASE("a batch script is no launcher, however many tasks its job has") {
 }
 
 TEST_CASE("unbound ranks divide the CPUs that they share") {
-  if (!has_mpi()) return;
+  if (!has_mpi()) return skip("built without MPI");
   const Cluster cluster(2);
   cluster.expect("unset OMP_NUM_THREADS; emmsp batch in.csv --out out");
   const int half = std::max(cluster.of_workers("threads").at(0) / 2, 1);
@@ -61,7 +61,7 @@ TEST_CASE("threads keep within Slurm's allocation") {
 }
 
 TEST_CASE("a rank that fails at the start ends the others, and is the only one to speak") {
-  if (!has_mpi()) return;
+  if (!has_mpi()) return skip("built without MPI");
   const Cluster cluster(2);
   const auto with_flag_on_one_rank = [&](const std::string& flag, const std::string& words) {
     const std::string err = cluster

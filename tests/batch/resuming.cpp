@@ -53,8 +53,13 @@ TEST_CASE("SIGTERM and SIGUSR1 stop a run, with their status and no result") {
   cluster.expect(interrupted("TERM", 1000, 0, false), 128 + SIGTERM, "stopped by SIGTERM");
   cluster.expect(interrupted("USR1", 1000, 0, false), 128 + SIGUSR1, "resuming after");
   CHECK(cluster.expect("ls -A out | xargs").out == "journal manifest.json\n");
-  if (!has_mpi()) return;
-  cluster.expect("rm -r out; " + interrupted("USR1", 5000, 0, true), 128 + SIGUSR1, "--resume");
+}
+
+TEST_CASE("SIGUSR1 stops a rank") {
+  if (!has_mpi()) return skip("built without MPI");
+  const Cluster cluster;
+  cluster.expect("series 5000 >in.csv");
+  cluster.expect(interrupted("USR1", 5000, 0, true), 128 + SIGUSR1, "--resume");
   CHECK_FALSE(cluster.holds("out/forecasts.csv"));
 }
 

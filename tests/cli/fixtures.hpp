@@ -6,6 +6,7 @@
 
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
+#include "support/skip.hpp"
 
 namespace emmsp::test {
 
@@ -55,9 +56,6 @@ class Workplace : public Sandbox {
     CHECK(has(finished.err, words));
   }
 };
-
-/// Catch2 2 cannot mark a test as skipped.
-inline void skip(const std::string& reason) { WARN("skipped: " << reason); }
 
 inline std::string field(const std::string& line, std::size_t index) {
   return split(line + ",", ',').at(index);

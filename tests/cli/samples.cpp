@@ -4,10 +4,9 @@
 using namespace emmsp::test;
 
 TEST_CASE_METHOD(Workplace, "each sample export gives its next time and last value") {
-  const std::string enter = R"(cd "${EMMSP_SHARED:-$EMMSP_CHECKOUT/../shared}/inputs" && )";
-  const Finished listing = run(enter + "tail -n +2 expected.tsv");
-  if (listing.status != 0) return skip("set EMMSP_SHARED to a folder with inputs/");
-  for (const std::string& line : split(listing.out, '\n')) {
+  if (lacks_shared("inputs")) return;
+  const std::string enter = "cd '" + absolute(shared_folder() / "inputs").string() + "' && ";
+  for (const std::string& line : lines(enter + "tail -n +2 expected.tsv")) {
     INFO(line);
     const Lines sample = split(line, '\t');  // file, options, next time, last value
     const std::string command = "emmsp forecast --model naive -H 1 --level none ";

@@ -1,8 +1,6 @@
 emmsp_add_tests(forecast
   SOURCES backtest.cpp intervals.cpp models.cpp periods.cpp properties.cpp repairs.cpp shared.cpp
   DEPENDS emmsp_forecast)
-target_compile_definitions(test_forecast PRIVATE
-  EMMSP_DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 # A process starts its threads once, so thread counts are compared between processes.
 add_executable(forecast_digest digest.cpp)

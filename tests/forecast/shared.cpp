@@ -1,5 +1,5 @@
 // Real series and their reference forecasts, from $EMMSP_SHARED or ../shared. They are other
-// people's data and no part of the project, so these tests pass with a warning where it is absent.
+// people's data and no part of the project, so these tests are skipped where it is absent.
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -7,25 +7,15 @@
 
 #include "samples.hpp"
 #include "support/catch.hpp"
+#include "support/skip.hpp"
 
 using namespace samples;
 using emmsp::Model;
 
 namespace {
 
-std::filesystem::path shared_folder() {
-  const char* given = std::getenv("EMMSP_SHARED");
-  return given != nullptr ? given : EMMSP_DEFAULT_SHARED;
-}
-
-bool has_shared_folder() {
-  if (std::filesystem::exists(shared_folder() / "expected")) return true;
-  WARN("skipped: there is no folder " << shared_folder());
-  return false;
-}
-
 std::vector<Values> read_columns(const std::string& file, bool has_header) {
-  std::ifstream in(shared_folder() / file);
+  std::ifstream in(emmsp::test::shared_folder() / file);
   std::vector<Values> table;
   std::string line;
   if (has_header) std::getline(in, line);
@@ -54,7 +44,7 @@ void check_expected(const emmsp::Forecast& forecast, const std::string& file) {
 }  // namespace
 
 TEST_CASE("real series give the reference forecasts") {
-  if (!has_shared_folder()) return;
+  if (emmsp::test::lacks_shared("expected")) return;
   const Values load = read_columns("data/pjme.csv", true).at(1);
   check_expected(emmsp::forecast(view(load, {24, 168})), "pjme.auto.csv");
   check_expected(emmsp::forecast(view(load, {24, 168}), {.model = Model::classic}),

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "support/folders.hpp"
+
 namespace emmsp::test {
 
 inline std::vector<std::string> split(const std::string& text, char separator) {
@@ -71,11 +73,8 @@ class Sandbox {
   /// Runs a bash script in the folder. The programs are on its PATH, from $EMMSP_BIN or else from
   /// this test program's build folder, and $EMMSP_CHECKOUT is the folder that holds data/.
   Finished run(const std::string& script) const {
-    const auto build = std::filesystem::canonical("/proc/self/exe").parent_path() / "../..";
-    auto checkout = build / "../..";
-    if (!exists(checkout / "data")) checkout = (build / __FILE__).parent_path() / "../..";
-    ::setenv("EMMSP_BIN", (build / "bin").c_str(), 0);
-    ::setenv("EMMSP_CHECKOUT", checkout.c_str(), 0);
+    ::setenv("EMMSP_BIN", (build_folder() / "bin").c_str(), 0);
+    ::setenv("EMMSP_CHECKOUT", checkout_folder().c_str(), 0);
     ::setenv("SANDBOX", path("").c_str(), 1);
     write("../script", "PATH=$EMMSP_BIN:$PATH\n" + script);
     const int status =
