@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "batch/versions.hpp"
+#include "batch/store/versions.hpp"
 #include "commands/settings.hpp"
 #include "common/usage.hpp"
 #include "core/words.hpp"

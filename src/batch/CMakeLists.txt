@@ -2,15 +2,17 @@ find_package(nlohmann_json REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 emmsp_add_module(batch
-  SOURCES batch.cpp catalog.cpp folder.cpp hash.cpp inputs.cpp journal.cpp launcher.cpp ledger.cpp
-          log.cpp manifest.cpp merge.cpp placement.cpp ranks.cpp shard.cpp split.cpp stop.cpp
-          worker.cpp
+  SOURCES batch.cpp hash.cpp log.cpp worker.cpp
+          cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp cluster/stop.cpp
+          plan/catalog.cpp plan/inputs.cpp plan/shard.cpp plan/split.cpp
+          store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp store/merge.cpp
   DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
           nlohmann_json::nlohmann_json)
 target_include_directories(emmsp_batch SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 # The manifest is small, and optimising nlohmann/json fully would double this module's build time.
-set_source_files_properties(manifest.cpp PROPERTIES COMPILE_OPTIONS -O1)
-set_source_files_properties(manifest.cpp ranks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(store/manifest.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(store/manifest.cpp cluster/ranks.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 if(NOT DEFINED EMMSP_USE_MPI OR EMMSP_USE_MPI STREQUAL AUTO)
@@ -22,6 +24,6 @@ set(EMMSP_USE_MPI AUTO CACHE STRING "Divide a batch over MPI ranks: ON, OFF, or 
 set_property(CACHE EMMSP_USE_MPI PROPERTY STRINGS AUTO ON OFF)
 if(MPI_CXX_FOUND)
   target_link_libraries(emmsp_batch PRIVATE MPI::MPI_CXX)
-  set_source_files_properties(ranks.cpp PROPERTIES COMPILE_DEFINITIONS EMMSP_HAS_MPI)
+  set_source_files_properties(cluster/ranks.cpp PROPERTIES COMPILE_DEFINITIONS EMMSP_HAS_MPI)
   set_target_properties(emmsp_batch PROPERTIES EMMSP_MPIEXEC "${MPIEXEC_EXECUTABLE}")
 endif()

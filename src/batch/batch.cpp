@@ -1,5 +1,5 @@
-// The ranks plan together and then part. From there on a rank is like a task of an array, so none
-// can be left waiting for one that has died.
+// MPI is used only to plan: to list the series and open the folder. It is finalized before the
+// forecasting starts, so a rank that dies later cannot leave the others waiting for it.
 #include "batch/batch.hpp"
 
 #include <fmt/core.h>
@@ -8,15 +8,15 @@
 #include <numeric>
 #include <random>
 
-#include "batch/catalog.hpp"
-#include "batch/folder.hpp"
-#include "batch/ledger.hpp"
+#include "batch/cluster/pack.hpp"
+#include "batch/cluster/placement.hpp"
+#include "batch/cluster/stop.hpp"
 #include "batch/log.hpp"
-#include "batch/merge.hpp"
-#include "batch/pack.hpp"
-#include "batch/placement.hpp"
-#include "batch/split.hpp"
-#include "batch/stop.hpp"
+#include "batch/plan/catalog.hpp"
+#include "batch/plan/split.hpp"
+#include "batch/store/folder.hpp"
+#include "batch/store/ledger.hpp"
+#include "batch/store/merge.hpp"
 #include "batch/worker.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
@@ -26,8 +26,8 @@ namespace {
 
 /// What rank 0 finds in the folder, and tells the others.
 struct Start {
-  std::string launch;               ///< Tells this launch's journals from those of others.
-  std::vector<std::size_t> series;  ///< The shard's unfinished ones.
+  std::string launch;               ///< A random name that this launch's journals share.
+  std::vector<std::size_t> series;  ///< The numbers of the shard's unfinished series.
   std::size_t failures = 0;         ///< Among the shard's finished series.
   bool is_merged = false;
 
@@ -96,16 +96,16 @@ std::size_t plan_and_work(const Command& command, const device::Resources& resou
   const std::optional<Launcher> launcher = find_launcher();
   Ranks ranks(launcher, command.shard);
   require_one_command(ranks, command, shard);
-  ranks.on_first([&] {  // Before the survey, which may take minutes.
+  ranks.on_first([&] {  // Refuse before reading the inputs, which may take minutes.
     if (!command.resume) Folder(command.folder).require_unused(shard);
   });
   start_device(ranks, launcher, resources);
   const Catalog catalog(ranks, command.inputs, command.folder, command.settings.read);
   const Start start = ranks.from_first([&] { return open_folder(command, shard, catalog); });
-  ranks.part();
+  ranks.finalize();
 
-  // mpirun ends every rank as soon as one exits with a status, so of several, only the one that
-  // merges may tell of failures.
+  // mpirun kills all ranks as soon as one exits with a nonzero status. So under a launcher, only
+  // the rank that merges, which is the last to finish, reports failed series in its exit status.
   if (start.is_merged) return ranks.rank() == 0 ? start.failures : 0;
   const Split split(start.series, catalog.costs(start.series, command.settings.options.model),
                     ranks.size());
@@ -131,7 +131,7 @@ std::size_t run(const Command& command, const device::Resources& resources) try 
   stop_on_signals();
   return plan_and_work(command, resources);
 } catch (const Ranks::AnotherFailed&) {
-  return 0;  // That rank says why, and the launcher passes on its status.
+  return 0;  // The rank that failed prints the error, and the launcher passes on its status.
 }
 
 }  // namespace emmsp::batch

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "batch/shard.hpp"
+#include "batch/plan/shard.hpp"
 #include "commands/settings.hpp"
 #include "device/runtime.hpp"
 
@@ -20,8 +20,8 @@ struct Command {
   commands::Settings settings;
 };
 
-/// Forecasts this process's part, and merges the results if it finishes last. Returns how many
-/// failures its exit status is to tell of. Throws Error if the batch cannot go on.
+/// Forecasts this process's part, and merges the results if it finishes last. Returns the number
+/// of failures to report in this process's exit status. Throws Error if the batch cannot go on.
 std::size_t run(const Command& command, const device::Resources& resources);
 
 }  // namespace emmsp::batch

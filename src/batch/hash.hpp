@@ -1,4 +1,4 @@
-// XXH64, which `xxhsum` also prints. It finds accidents, not forgeries.
+// XXH64, which `xxhsum` also prints. It detects accidental changes, and is not cryptographic.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@ namespace emmsp::batch {
 
 std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
 
-/// Of as much of the file as can be read. It is for the reader to say what is wrong with a file.
+/// Hashes as much of the file as can be read. Reporting an unreadable file is left to the caller.
 std::uint64_t hash_of_file(const std::string& path);
 
 /// Sixteen hexadecimal digits.

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "batch/log.hpp"
-#include "batch/merge.hpp"
+#include "batch/store/merge.hpp"
 #include "commands/columns.hpp"
 #include "commands/review.hpp"
 #include "core/stopwatch.hpp"
@@ -27,8 +27,8 @@ struct Task {
   std::size_t index;  ///< In the holding.
 };
 
-/// Sizes chunks by how the last one went. About a second's work keeps a GPU busy, and is all that
-/// a stop can lose.
+/// Chooses the size of the next chunk of series from the time that the last one took. It aims at a
+/// second: enough work to keep a GPU busy, and little to lose if the process is stopped.
 class Pace {
  public:
   [[nodiscard]] double cost() const { return cost_; }
@@ -68,7 +68,8 @@ class Worker {
   }
 
  private:
-  /// Several small files at a time, so that they can share the threads and a chunk.
+  /// Reads several small files at once, so that threads can read them in parallel and one chunk can
+  /// hold series from many files.
   [[nodiscard]] std::deque<Holding> read_next_inputs() const {
     constexpr std::uint64_t rows_at_a_time = 4'000'000;
     constexpr std::size_t files_at_a_time = 4096;
@@ -90,7 +91,7 @@ class Worker {
     return holdings;
   }
 
-  /// Forecasts some of the first tasks into one record, and returns how many.
+  /// Forecasts one chunk from the front of `tasks` and journals it. Returns the chunk's length.
   std::size_t run_chunk(std::span<const Task> tasks) {
     const Stopwatch stopwatch;
     std::vector<Series> chunk;

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
-#include "batch/catalog.hpp"
-#include "batch/journal.hpp"
+#include "batch/plan/catalog.hpp"
+#include "batch/store/journal.hpp"
 #include "commands/settings.hpp"
 
 namespace emmsp::batch {

@@ -1,5 +1,8 @@
 emmsp_add_tests(batch
-  SOURCES dividing.cpp failures.cpp formats.cpp launchers.cpp resuming.cpp units.cpp
+  SOURCES failures.cpp hash.cpp
+          cluster/launchers.cpp cluster/placement.cpp
+          plan/dividing.cpp plan/split.cpp
+          store/formats.cpp store/resuming.cpp
   DEPENDS emmsp_batch)
 add_dependencies(test_batch emmsp)
 target_compile_definitions(test_batch PRIVATE

@@ -1,5 +1,5 @@
 // Bad files, bad series and bad usage.
-#include "cluster.hpp"
+#include "batch/cluster.hpp"
 
 namespace emmsp::test {
 

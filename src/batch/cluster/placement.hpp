@@ -1,0 +1,33 @@
+// Which of a node's CPUs and GPUs a rank takes.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "batch/cluster/ranks.hpp"
+#include "device/runtime.hpp"
+
+namespace emmsp::batch {
+
+/// Where a rank runs.
+struct Place {
+  std::string host;
+  std::vector<int> cpus;  ///< The CPUs that it may run on, ascending.
+
+  template <class Packer>
+  void fields(Packer& packer) {
+    packer(host, cpus);
+  }
+};
+
+std::string host_name();
+
+/// Sets the local rank of `rank`, and how many ranks it shares its node and its CPUs with.
+void find_neighbours(std::span<const Place> places, int rank, device::Resources& resources);
+
+/// Starts Kokkos on this rank's share of its node. All ranks call it.
+void start_device(Ranks& ranks, const std::optional<Launcher>& launcher,
+                  device::Resources resources);
+
+}  // namespace emmsp::batch

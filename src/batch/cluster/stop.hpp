@@ -1,0 +1,24 @@
+// Stopping on SIGTERM and SIGUSR1. A journal is valid whenever no record is being written, so
+// the handler ends the process at once, even in the middle of a kernel or a long read.
+#pragma once
+
+#include <string_view>
+
+namespace emmsp::batch {
+
+inline constexpr std::string_view resume_advice =
+    "Finished series are kept. Run the same command with --resume to go on.";
+
+/// From now on either signal ends the process, with the status 128 + its number.
+void stop_on_signals();
+
+/// Delays a stop until it is destroyed. Only one may exist at a time.
+class Uninterrupted {
+ public:
+  Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted();
+};
+
+}  // namespace emmsp::batch

@@ -1,0 +1,141 @@
+#include "batch/plan/catalog.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "batch/hash.hpp"
+#include "batch/plan/split.hpp"
+#include "device/runtime.hpp"
+#include "emmsp/error.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+void survey_input(Input& input, const io::ReadOptions& options) {
+  input.hash = hash_of_file(input.path);
+  try {
+    for (const io::Listing& listing : io::survey(input.path, options)) {
+      input.series.push_back({hash_of(listing.id), listing.rows});
+    }
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::system) throw;
+    input.error = error.what();
+    input.blames_option = error.kind() == Error::Kind::usage;
+  }
+}
+
+void survey_together(Ranks& ranks, std::vector<Input>& inputs, const io::ReadOptions& options) {
+  constexpr std::uint64_t cost_of_opening = 10'000;
+  std::vector<std::size_t> all(inputs.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<std::uint64_t> costs(inputs.size());
+  for (const std::size_t i : all) costs[i] = inputs[i].bytes + cost_of_opening;
+  const Split split(all, costs, ranks.size());
+
+  std::vector<std::vector<Input>> by_rank = ranks.gather([&] {
+    std::vector<Input> own;
+    for (const std::size_t i : split.part(ranks.rank())) own.push_back(inputs[i]);
+    device::for_each_on_host("emmsp::batch::survey", own.size(),
+                             [&](std::size_t i) { survey_input(own[i], options); });
+    return own;
+  });
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    auto surveyed = by_rank[rank].begin();
+    for (const std::size_t i : split.part(rank)) inputs[i] = std::move(*surveyed++);
+  }
+}
+
+/// An option that fits none of the files, such as a misspelled column, is a usage error. Refusing
+/// it here keeps it out of the manifest, so the corrected command can use the same folder.
+void require_fitting_options(const std::vector<Input>& inputs) {
+  if (std::all_of(inputs.begin(), inputs.end(), [](auto& input) { return input.blames_option; })) {
+    throw Error(Error::Kind::usage, inputs.front().error);
+  }
+}
+
+/// If the file turns out to be unusable, each of its series fails with that error.
+io::Data read_or_fail_each(const std::string& path, const io::ReadOptions& options,
+                           const std::vector<std::size_t>& positions) try {
+  return io::read(path, options, positions);
+} catch (const Error& error) {
+  if (error.kind() == Error::Kind::system) throw;
+  const std::vector<io::Listing> listings = io::survey(path, options);
+  io::Data data;
+  data.name = path;
+  for (const std::size_t position : positions) {
+    if (position >= listings.size()) break;
+    io::Series& series = data.series.emplace_back();
+    series.id = listings[position].id;
+    series.error = error.what();
+  }
+  return data;
+}
+
+}  // namespace
+
+Catalog::Catalog(Ranks& ranks, const std::vector<std::string>& paths,
+                 const std::string& output_folder, const io::ReadOptions& options)
+    : options_(options),
+      inputs_(ranks.from_first([&] { return list_inputs(paths, output_folder); })) {
+  survey_together(ranks, inputs_, options);
+  ranks.on_first([&] { require_fitting_options(inputs_); });
+  for (const Input& input : inputs_) firsts_.push_back(firsts_.back() + input.series.size());
+  if (inputs_.size() > 1) find_shared_ids();
+}
+
+void Catalog::find_shared_ids() {
+  owners_.reserve(size());
+  for (const Input& input : inputs_) {
+    for (const SeriesEntry& series : input.series) {
+      const Input*& owner = owners_.try_emplace(series.id_hash, &input).first->second;
+      if (owner != &input) owner = nullptr;
+    }
+  }
+}
+
+std::size_t Catalog::input_of(std::size_t series) const {
+  return std::upper_bound(firsts_.begin(), firsts_.end(), series) - firsts_.begin() - 1;
+}
+
+std::uint64_t Catalog::rows(std::size_t series) const {
+  const std::size_t input = input_of(series);
+  return inputs_[input].series[series - firsts_[input]].rows;
+}
+
+std::uint64_t Catalog::cost(std::size_t series, Model model) const {
+  constexpr std::uint64_t overhead = 64;
+  // The automatic model spends most of its time fitting at most 400 windows. Beyond the length that
+  // gives that many, only its much cheaper search still grows.
+  constexpr std::uint64_t rows_of_a_full_fit = 10'000;
+  const std::uint64_t n = rows(series);
+  return overhead + (model == Model::automatic ? std::min(n, rows_of_a_full_fit) + n / 16 : n);
+}
+
+std::vector<std::uint64_t> Catalog::costs(std::span<const std::size_t> series, Model model) const {
+  std::vector<std::uint64_t> all(series.size());
+  for (std::size_t i = 0; i < series.size(); ++i) all[i] = cost(series[i], model);
+  return all;
+}
+
+io::Data Catalog::read(std::size_t input, const std::vector<std::size_t>& positions) const {
+  const Input& file = inputs_[input];
+  io::Data data = read_or_fail_each(file.path, options_, positions);
+  if (hash_of_file(file.path) != file.hash) {
+    throw Error(Error::Kind::data, file.path +
+                                       " changed while the batch ran. Put it back and add "
+                                       "--resume, or start again with another --out.");
+  }
+  for (io::Series& series : data.series) series.id = distinct_id(file, std::move(series.id));
+  return data;
+}
+
+std::string Catalog::distinct_id(const Input& input, std::string id) const {
+  const auto owner = owners_.find(hash_of(id));
+  if (owner == owners_.end() || owner->second != nullptr) return id;
+  do {  // Repeat the prefix if another series already has the prefixed id.
+    id.insert(0, input.name + ':');
+  } while (owners_.contains(hash_of(id)));
+  return id;
+}
+
+}  // namespace emmsp::batch

@@ -1,0 +1,118 @@
+#include "batch/plan/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/words.hpp"
+#include "emmsp/error.hpp"
+#include "report/text.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+namespace fs = std::filesystem;
+
+Input input_at(const std::string& path, const std::string& name) {
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(path, error);
+  return {path, name, error ? 0 : bytes};
+}
+
+void add_folder(const fs::path& folder, const fs::path& name, const std::string& output_folder,
+                std::vector<Input>& found) {
+  std::error_code error;
+  if (fs::equivalent(folder, output_folder, error)) {
+    if (!name.empty()) return;
+    throw Error(Error::Kind::usage,
+                output_folder + " is both an input and --out. Give --out another folder.");
+  }
+  const fs::directory_iterator entries(folder, error);
+  if (error) {
+    throw Error(Error::Kind::data, fmt::format("cannot list {}: {}. Allow it, or name the files.",
+                                               folder.string(), error.message()));
+  }
+  for (const fs::directory_entry& entry : entries) {
+    const std::string leaf = entry.path().filename();
+    if (leaf.starts_with('.')) continue;
+    if (entry.is_directory(error)) {
+      if (!entry.is_symlink(error)) add_folder(entry.path(), name / leaf, output_folder, found);
+    } else if (!entry.is_other(error)) {
+      found.push_back(input_at(entry.path(), name / leaf));
+    }
+  }
+}
+
+std::vector<Input> files_at(const std::string& path, const std::string& output_folder) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (path == "-" || fs::is_other(status)) {
+    throw Error(Error::Kind::usage,
+                fmt::format("a batch reads its inputs more than once, so '{}' will not do. Save "
+                            "the data in a file.",
+                            path));
+  }
+  if (error) {
+    throw Error(Error::Kind::data,
+                fmt::format("cannot read {}: {}. Check the path.", path, error.message()));
+  }
+  if (!fs::is_directory(status)) return {input_at(path, fs::path(path).filename())};
+  std::vector<Input> found;
+  add_folder(path, "", output_folder, found);
+  std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.name < b.name; });
+  return found;
+}
+
+std::string full_path(const Input& input) { return fs::absolute(input.path).lexically_normal(); }
+
+/// Where inputs have the same name, puts each one's parent folder in front of it. Returns false if
+/// all names were distinct already.
+bool lengthen_equal_names(std::vector<Input>& inputs) {
+  std::unordered_map<std::string, int> uses;
+  for (const Input& input : inputs) ++uses[input.name];
+  for (Input& input : inputs) {
+    if (uses.at(input.name) == 1) continue;
+    const std::string path = full_path(input);
+    const std::size_t start = path.size() - input.name.size();
+    input.name = start < 2 ? path : path.substr(path.rfind('/', start - 2) + 1);
+  }
+  return uses.size() < inputs.size();
+}
+
+/// Names go into ids and the manifest, which must be UTF-8, so any other name is percent-encoded.
+std::string legible(const std::string& name) {
+  std::string json;
+  report::append_json_text(name, json);
+  if (json.find("\ufffd") == std::string::npos) return report::printable(name);
+  std::string spelled;
+  for (const char byte : name) {
+    spelled += is_ascii(byte) ? std::string{byte} : fmt::format("%{:02X}", byte & 0xFF);
+  }
+  return report::printable(spelled);
+}
+
+}  // namespace
+
+std::vector<Input> list_inputs(const std::vector<std::string>& paths,
+                               const std::string& output_folder) {
+  std::vector<Input> inputs;
+  std::unordered_set<std::string> seen;
+  for (const std::string& path : paths) {
+    for (Input& input : files_at(path, output_folder)) {
+      if (seen.insert(full_path(input)).second) inputs.push_back(std::move(input));
+    }
+  }
+  if (inputs.empty()) {
+    throw Error(Error::Kind::data,
+                paths.front() + " holds no files. Name the data files, or their folder.");
+  }
+  while (lengthen_equal_names(inputs)) {
+  }
+  for (Input& input : inputs) input.name = legible(input.name);
+  return inputs;
+}
+
+}  // namespace emmsp::batch

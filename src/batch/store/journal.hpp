@@ -1,0 +1,89 @@
+// A journal: the series that one process finished, as checksummed records. Only that process ever
+// writes to it, since NFS cannot append from several hosts. docs/hpc.md gives the format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <fstream>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "batch/plan/shard.hpp"
+#include "core/stopwatch.hpp"
+#include "report/output.hpp"
+
+namespace emmsp::batch {
+
+/// The parts of a journal's file name. They say who wrote it and whether that process finished, so
+/// listing the folder is enough to tell whether the whole batch has.
+struct JournalName {
+  Shard shard;
+  int rank = 0;
+  int ranks = 1;       ///< How many ranks of the launch have work.
+  std::string launch;  ///< Random, and shared by the ranks that were started together.
+  bool is_done = false;
+
+  static std::optional<JournalName> parse(std::string_view file_name);
+  [[nodiscard]] std::string file_name() const;
+
+  /// For logs, such as "shard 0/4 rank 1".
+  [[nodiscard]] std::string text() const;
+};
+
+struct JournalFile {
+  std::string folder;
+  JournalName name;
+
+  [[nodiscard]] std::string path() const { return folder + '/' + name.file_name(); }
+
+  /// Opens the file, even if its writer has finished and renamed it meanwhile.
+  [[nodiscard]] std::ifstream open() const;
+};
+
+/// One finished series.
+struct Entry {
+  std::size_t input = 0;
+  std::size_t position = 0;  ///< Among its input's series.
+  bool failed = false;
+  std::string_view rows;  ///< Its lines in forecasts.csv, or in failures.csv if it failed.
+};
+
+class JournalWriter {
+ public:
+  /// `worker` describes this process, in JSON.
+  JournalWriter(const std::string& folder, const JournalName& name, const std::string& worker);
+
+  [[nodiscard]] const JournalName& name() const { return file_.name; }
+
+  void add(const Entry& entry);
+
+  /// Puts what was added on the disk as one record, and returns its size.
+  std::size_t flush();
+
+  /// Marks the journal as done.
+  void finish();
+
+ private:
+  void write_record(std::string_view kind, const std::string& body);
+
+  JournalFile file_;
+  report::Output output_;
+  std::string entries_;
+  Stopwatch since_record_;
+};
+
+struct JournalSummary {
+  JournalName name;
+  std::string worker{};  ///< Empty if even the first record is torn.
+  std::size_t series = 0;
+  double seconds = 0;
+};
+
+/// Calls `found(entry, offset of its rows)` for all entries before the first record that is torn
+/// or damaged. Throws Error if a later release wrote the journal.
+JournalSummary read_journal(const JournalFile& file,
+                            const std::function<void(const Entry&, std::uint64_t)>& found);
+
+}  // namespace emmsp::batch

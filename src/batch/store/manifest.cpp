@@ -1,0 +1,215 @@
+#include "batch/store/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <ctime>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "batch/cluster/placement.hpp"
+#include "batch/hash.hpp"
+#include "batch/log.hpp"
+#include "batch/store/versions.hpp"
+#include "commands/dataset.hpp"
+#include "device/runtime.hpp"
+#include "emmsp/emmsp.hpp"
+#include "report/output.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* format_name = "emmsp-batch";
+
+// Options and host names need not be UTF-8.
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string now_text() {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%TZ", ::gmtime_r(&now, &utc));
+  return text.data();
+}
+
+double rounded(double seconds) { return std::round(1000 * seconds) / 1000; }
+
+/// The options, keyed by their flags' names. Those that were not given are left out, so that a
+/// later release with more options can still resume this one's folders.
+Json options_json(const commands::Settings& settings) {
+  const Options& options = settings.options;
+  const io::ReadOptions& read = settings.read;
+  Json json = {{"model", model_name(options.model)}, {"level", options.levels}};
+  const auto add = [&json]<class Value>(const char* flag, const Value& value) {
+    if (value != Value{}) json[flag] = value;
+  };
+  add("horizon", options.horizon);
+  add("window", options.window);
+  add("step", options.step);
+  add("neighbors", options.neighbors);
+  if (settings.periods) json["period"] = commands::periods_text(*settings.periods);
+  if (options.floor)
+    json["floor"] = std::isinf(*options.floor) ? Json("none") : Json(*options.floor);
+  if (!options.repair_outliers) json["outliers"] = "keep";
+  add("value", read.values);
+  add("time", read.time);
+  add("id", read.id);
+  add("exog", read.exog);
+  add("cutoff", read.cutoff);
+  add("layout", read.layout);
+  add("na", read.na);
+  add("date-order", read.date_order);
+  add("sep", read.sep);
+  add("decimal", read.decimal);
+  add("encoding", read.encoding);
+  add("freq", read.freq);
+  return json;
+}
+
+Json input_json(const Input& input) {
+  std::uint64_t ids = 0;
+  for (const SeriesEntry& series : input.series) ids = hash_of(hash_text(series.id_hash), ids);
+  return {{"name", input.name},
+          {"bytes", input.bytes},
+          {"xxh64", hash_text(input.hash)},
+          {"series", input.series.size()},
+          {"ids", hash_text(ids)}};
+}
+
+/// Calls `use` on the parsed manifest. Bad JSON or a missing key becomes an Error that names the
+/// file.
+template <class Use>
+auto with_manifest(const std::string& path, const Use& use) try {
+  Json manifest = Json::parse(std::ifstream(path));
+  refuse_newer(path, manifest.at("format_version"), manifest_version, Error::Kind::data);
+  return use(manifest);
+} catch (const Json::exception&) {
+  throw Error(Error::Kind::data,
+              path + " cannot be read as a batch's manifest. Restore it, or choose another --out.");
+}
+
+[[noreturn]] void refuse_change(const std::string& path, const std::string& change) {
+  throw Error(Error::Kind::data,
+              fmt::format("{} is for another batch: {}. Go back to the same inputs and options, or "
+                          "choose another --out.",
+                          path, change));
+}
+
+std::string option_text(const Json& options, const std::string& flag) {
+  return options.contains(flag) ? dump(options.at(flag)) : "not given";
+}
+
+void require_same_options(const std::string& path, const Json& then, const Json& now) {
+  for (const Json* options : {&then, &now}) {
+    for (const auto& option : options->items()) {
+      const std::string before = option_text(then, option.key());
+      const std::string after = option_text(now, option.key());
+      if (before == after) continue;
+      refuse_change(path, fmt::format("--{} was {} and is now {}", option.key(), before, after));
+    }
+  }
+}
+
+void require_same_inputs(const std::string& path, const Json& then, const std::vector<Input>& now) {
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    const std::string& file = now[i].path;
+    if (i == then.size()) refuse_change(path, file + " is a new input");
+    const Json input = input_json(now[i]);
+    const auto differs = [&](const char* key) {
+      return dump(then.at(i).at(key)) != dump(input[key]);
+    };
+    if (differs("name")) {
+      refuse_change(path, fmt::format("input {} was {} and is now {}", i + 1,
+                                      dump(then[i].at("name")), dump(input["name"])));
+    }
+    if (differs("bytes") || differs("xxh64")) refuse_change(path, file + " has changed");
+    if (differs("series") || differs("ids")) {
+      refuse_change(path, "the emmsp that began it found other series in " + file);
+    }
+  }
+  if (then.size() > now.size()) {
+    refuse_change(path, "the input " + dump(then.at(now.size()).at("name")) + " is gone");
+  }
+}
+
+Json worker_json(const JournalSummary& journal) {
+  Json worker = Json::parse(journal.worker);
+  worker["journal"] = journal.name.file_name();
+  worker["series"] = journal.series;
+  worker["work_seconds"] = rounded(journal.seconds);
+  return worker;
+}
+
+}  // namespace
+
+bool create_manifest(const std::string& path, const Order& order) {
+  Json manifest = {{"format", format_name},
+                   {"format_version", manifest_version},
+                   {"version", version()},
+                   {"backend", device::describe().backend},
+                   {"started", now_text()},
+                   {"shards", order.shards},
+                   {"options", options_json(order.settings)}};
+  for (const Input& input : order.inputs) manifest["inputs"].push_back(input_json(input));
+  report::Output output(path);
+  output.write(dump(manifest, 2) + '\n');
+  return output.commit_if_new();
+}
+
+void require_same_order(const std::string& path, const Order& order) {
+  with_manifest(path, [&](const Json& manifest) {
+    require_same_options(path, manifest.at("options"), options_json(order.settings));
+    require_same_inputs(path, manifest.at("inputs"), order.inputs);
+    const std::string begun_by = manifest.at("version");
+    if (begun_by == version()) return;
+    log_note(
+        fmt::format("emmsp {} began this batch. Its forecasts are kept as they are.", begun_by));
+  });
+}
+
+void record_completion(const std::string& path, const Completion& completion) {
+  with_manifest(path, [&](Json& manifest) {
+    Json workers = Json::array();
+    for (const JournalSummary& journal : completion.journals) {
+      if (!journal.worker.empty()) workers.push_back(worker_json(journal));
+    }
+    manifest["finished"] = now_text();
+    manifest["failures"] = completion.failures;
+    manifest["timings"] = {{"merge_seconds", rounded(completion.merge_seconds)},
+                           {"workers", workers}};
+    report::Output output(path);
+    output.write(dump(manifest, 2) + '\n');
+    output.commit();
+  });
+}
+
+int recorded_shards(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) -> int { return manifest.at("shards"); });
+}
+
+std::size_t recorded_failures(const std::string& path) {
+  return with_manifest(path,
+                       [](const Json& json) { return json.value("failures", std::size_t{0}); });
+}
+
+std::string options_text(const commands::Settings& settings) {
+  return dump(options_json(settings));
+}
+
+std::string describe_worker(double setup_seconds) {
+  const device::Description machine = device::describe();
+  return dump({{"host", host_name()},
+               {"version", machine.version},
+               {"backend", machine.backend},
+               {"device", machine.device},
+               {"threads", machine.threads},
+               {"started", now_text()},
+               {"setup_seconds", rounded(setup_seconds)}});
+}
+
+}  // namespace emmsp::batch

@@ -1,0 +1,46 @@
+// manifest.json: what a batch was asked to do and, once it is merged, how that went.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "batch/plan/inputs.hpp"
+#include "batch/store/journal.hpp"
+#include "commands/settings.hpp"
+
+namespace emmsp::batch {
+
+/// What a batch is asked to do.
+struct Order {
+  const commands::Settings& settings;
+  const std::vector<Input>& inputs;
+  int shards = 1;
+};
+
+struct Completion {
+  std::size_t failures = 0;
+  double merge_seconds = 0;
+  std::vector<JournalSummary> journals;
+};
+
+/// Writes the manifest unless there is one, and returns whether it did. If several hosts try at
+/// once, exactly one succeeds.
+bool create_manifest(const std::string& path, const Order& order);
+
+/// Throws Error unless the manifest has the same inputs and options.
+void require_same_order(const std::string& path, const Order& order);
+
+void record_completion(const std::string& path, const Completion& completion);
+
+/// How many shards the batch began with.
+int recorded_shards(const std::string& path);
+std::size_t recorded_failures(const std::string& path);
+
+/// The options that shape the results, in JSON.
+std::string options_text(const commands::Settings& settings);
+
+/// This process and its device, in JSON.
+std::string describe_worker(double setup_seconds);
+
+}  // namespace emmsp::batch

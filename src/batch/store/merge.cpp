@@ -1,0 +1,102 @@
+#include "batch/store/merge.hpp"
+
+#include <fmt/core.h>
+
+#include "batch/log.hpp"
+#include "batch/store/ledger.hpp"
+#include "commands/columns.hpp"
+#include "core/stopwatch.hpp"
+#include "emmsp/error.hpp"
+#include "report/output.hpp"
+#include "report/rows.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+commands::Columns failure_columns() { return {"input", "unique_id", "error"}; }
+
+/// A CSV file whose rows are copied from the journals, where they are already formatted.
+struct MergedFile {
+  MergedFile(const std::string& path, const commands::Columns& columns) : output(path) {
+    report::RowWriter(output, report::Format::csv, columns).finish();
+  }
+
+  void write_if_over(std::size_t bytes) {
+    if (pending.size() <= bytes) return;
+    output.write(pending);
+    pending.clear();
+  }
+
+  report::Output output;
+  std::string pending;
+};
+
+/// Returns the number of failures.
+std::size_t copy_rows(const Catalog& catalog, Ledger& ledger, MergedFile& forecasts,
+                      MergedFile& failures) {
+  constexpr std::size_t block_bytes = 1 << 20;
+  std::size_t failed = 0;
+  std::size_t series = 0;
+  for (const Input& input : catalog.inputs()) {
+    if (!input.error.empty()) {
+      log_error(input.error);
+      failures.pending += failure_row(input, "", input.error);
+      ++failed;
+    }
+    for (const std::size_t end = series + input.series.size(); series < end; ++series) {
+      MergedFile& file = ledger[series].failed ? failures : forecasts;
+      failed += ledger[series].failed ? 1 : 0;
+      ledger.append_rows(series, file.pending);
+      file.write_if_over(block_bytes);
+    }
+  }
+  return failed;
+}
+
+void write_results(const Folder& folder, const Catalog& catalog, const Options& options,
+                   Ledger& ledger, const Stopwatch& stopwatch) {
+  MergedFile forecasts(folder.forecasts(), commands::forecast_columns(options.levels));
+  MergedFile failures(folder.failures(), failure_columns());
+  const std::size_t failed = copy_rows(catalog, ledger, forecasts, failures);
+  for (MergedFile* file : {&forecasts, &failures}) {
+    file->write_if_over(0);
+    file->output.close();
+  }
+  record_completion(folder.manifest(), {failed, stopwatch.seconds(), ledger.summaries()});
+  failures.output.commit();
+  forecasts.output.commit();  // Last, because it says that the batch is complete.
+}
+
+}  // namespace
+
+std::string failure_row(const Input& input, const std::string& id, const std::string& error) {
+  report::StringSink sink;
+  report::RowWriter rows(sink, report::Format::csv, failure_columns(), false);
+  rows.write({input.path, id, error});
+  rows.finish();
+  return sink.text;
+}
+
+std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
+                                 const commands::Settings& settings, Shard own) {
+  const Stopwatch stopwatch;
+  Ledger ledger(folder.journals(), catalog);
+  if (ledger.missing() > 0) {
+    const std::string problem =
+        fmt::format("the journals lack {} of {} series.", ledger.missing(), catalog.size());
+    if (own.count == 1) throw Error(Error::Kind::system, problem);
+    log_note(problem + " Their shards redo them with --resume.");
+    return std::nullopt;
+  }
+  try {
+    write_results(folder, catalog, settings.options, ledger, stopwatch);
+  } catch (const Error&) {
+    if (!folder.is_merged()) throw;  // Or else another was quicker, and swept these files away.
+  }
+  folder.sweep();
+  const std::size_t failures = recorded_failures(folder.manifest());
+  if (failures > 0) log_failures(failures, folder.failures());
+  return failures;
+}
+
+}  // namespace emmsp::batch

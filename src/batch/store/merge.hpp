@@ -1,0 +1,23 @@
+// From the journals to forecasts.csv and failures.csv.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "batch/plan/catalog.hpp"
+#include "batch/store/folder.hpp"
+#include "commands/settings.hpp"
+
+namespace emmsp::batch {
+
+/// A line of failures.csv. The id is empty if the whole file failed.
+std::string failure_row(const Input& input, const std::string& id, const std::string& error);
+
+/// Writes both files in input order and returns the number of failures, or nothing if damaged
+/// journals leave series for other shards to redo. Processes that finish at the same moment may
+/// all merge: they write the same bytes, each under a temporary name of its own.
+std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
+                                 const commands::Settings& settings, Shard own);
+
+}  // namespace emmsp::batch

@@ -1,0 +1,61 @@
+// The stored formats. format-1/ is what release 0.1.0 left behind: never change it, and add a
+// folder beside it for a new version.
+#include "batch/cluster.hpp"
+
+namespace emmsp::test {
+namespace {
+
+const std::string first_format = R"(cp -r "$EMMSP_CHECKOUT"/tests/batch/format-1/* . && )";
+const std::string configured = "emmsp batch --config batch.toml";
+
+}  // namespace
+
+TEST_CASE("a half-finished folder and a config file of the first format resume") {
+  const Cluster cluster;
+  cluster.expect(first_format + configured, 3, "resuming after 5 of 7");
+  cluster.check_forecasts();
+  CHECK(cluster.series_in_journals() == 7);
+  CHECK(has(cluster.read("out/failures.csv"), "inputs/north.csv,broken,"));
+}
+
+TEST_CASE("a folder resumes under another release, and with its inputs moved") {
+  const Cluster cluster;
+  cluster.expect(first_format + R"(mv inputs moved
+      sed -i 's/"version": "0.1.0"/"version": "0.0.9", "unknown": 1/' out/manifest.json
+      )" + configured +
+                     " \"$PWD/moved\"",
+                 3, "emmsp 0.0.9 began this batch");
+  cluster.check_forecasts();
+}
+
+TEST_CASE("newer and broken formats are refused") {
+  const Cluster cluster;
+  const auto refused = [&](const std::string& change, int status, const std::string& words) {
+    cluster.expect(first_format + change + " && " + configured, status, words);
+    CHECK_FALSE(cluster.holds("out/forecasts.csv"));
+  };
+  const std::string newer = " has format version 2, and this emmsp reads up to 1";
+  refused("sed -i '/format_version/s/1/2/' out/manifest.json", 1, "manifest.json" + newer);
+  refused("sed -i 1s/1/2/ out/journal/*.done", 1, ".done" + newer);
+  refused("sed -i '/format_version/s/1/2/;1inovelty = 1' batch.toml", 2, "batch.toml" + newer);
+  refused("truncate -s 99 out/manifest.json", 1, "cannot be read as a batch's manifest");
+  refused("sed -i s/xxh64/x/ out/manifest.json", 1, "cannot be read as a batch's manifest");
+}
+
+TEST_CASE("the command line overrides a config file, whose slips are named") {
+  const Cluster cluster(2);
+  cluster.write(
+      "batch.toml",
+      "\ufeff[batch]\r\nhorizon = 5\nlevel = [\n  50, # inner\n  90,\n]\nsep = \",\"\nout = 'x'\n");
+  cluster.expect("emmsp forecast in.csv -H 2 --level 50,90 >expected.csv");
+  cluster.expect(configured + " in.csv -H 2 --out out");
+  cluster.check_forecasts();
+
+  cluster.write("batch.toml", "horizn = 5\n");
+  cluster.expect(configured, 2, "Did you mean horizon?");
+  cluster.write("batch.toml", "model = \"best\"\n");
+  cluster.expect(configured, 2, "batch.toml: --model");
+  cluster.expect("emmsp batch --config missing.toml", 2, "missing.toml");
+}
+
+}  // namespace emmsp::test
