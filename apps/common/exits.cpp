@@ -1,5 +1,6 @@
 #include "common/exits.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -50,6 +51,15 @@ void handle_signal(int number) {
 }
 
 }  // namespace
+
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) >= 0) continue;
+    // open takes the lowest free number, which is this one. It opens in the wrong direction, so
+    // that using the stream still fails, and no result vanishes into /dev/null unnoticed.
+    if (::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0) ::_exit(failed);
+  }
+}
 
 void prepare_clean_exits(const std::string& name) {
   error_label = name + ": error";

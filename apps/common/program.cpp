@@ -103,6 +103,7 @@ void add_report_option(CLI::App& command, report::Destination& destination) {
 
 int run_program(int argc, char** argv, const std::string& name, const std::string& description,
                 const std::function<void(Program&)>& add_commands) {
+  reserve_standard_streams();
   prepare_clean_exits(name);
   try {
     Program program(name, description);

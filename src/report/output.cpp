@@ -43,6 +43,16 @@ bool names_own_descriptor(const fs::path& path) {
   return fs::equivalent(path.parent_path(), "/proc/self/fd", error) && fs::is_symlink(path, error);
 }
 
+// Fails unless the caller passed the descriptor in, open for writing. One that closes on exec
+// cannot have been passed in: it is another of this program's outputs, which took a free number.
+int duplicate_inherited(int descriptor) {
+  if (::fcntl(descriptor, F_GETFD) == 0 && (::fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+    return ::fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  }
+  errno = EBADF;
+  return -1;
+}
+
 // Unlike fs::canonical, this follows a link to a file that does not exist yet.
 fs::path follow_links(fs::path path) {
   constexpr int most_links = 40;
@@ -58,13 +68,12 @@ fs::path follow_links(fs::path path) {
 }  // namespace
 
 Output::Output(const std::string& path) : name_(path) {
-  const auto duplicate = [](int descriptor) { return ::fcntl(descriptor, F_DUPFD_CLOEXEC, 3); };
   struct stat status {};
   if (path.empty() || path == "-") {
     name_ = "standard output";
-    descriptor_ = duplicate(STDOUT_FILENO);
+    descriptor_ = duplicate_inherited(STDOUT_FILENO);
   } else if (target_ = follow_links(path); names_own_descriptor(target_)) {
-    descriptor_ = duplicate(std::stoi(fs::path(target_).filename()));
+    descriptor_ = duplicate_inherited(std::stoi(fs::path(target_).filename()));
   } else if (::stat(target_.c_str(), &status) != 0) {
     if (errno == ENOENT) open_temporary();
   } else if (!S_ISREG(status.st_mode)) {

@@ -1,2 +1,2 @@
 emmsp_add_tests(cli SOURCES commands.cpp exits.cpp reports.cpp samples.cpp terminal.cpp usage.cpp)
-add_dependencies(test_cli emmsp)
+add_dependencies(test_cli emmsp emmsp-bench)

@@ -49,6 +49,34 @@ TEST_CASE_METHOD(Workplace, "descriptors and pipes are written in place") {
   CHECK(lines("mkfifo pipe; cat pipe & " + command + "pipe; wait; test -p pipe").size() == 2);
 }
 
+TEST_CASE_METHOD(Workplace, "a closed standard stream changes no output file") {
+  // The bad series in shops.csv makes both commands write to standard error.
+  const std::string forecast = "emmsp forecast shops.csv -o out.csv --report r.html ";
+  const std::string batch = "rm -rf out; emmsp batch shops.csv --out out ";
+  REQUIRE_FALSE(run(forecast).err.empty());
+  const std::string rows = read("out.csv");
+  for (const std::string closed : {"2>&-", ">&-", "<&-", ">&- 2>&-", "<&- 2>&-", "<&- >&- 2>&-"}) {
+    INFO(closed);
+    CHECK(run(forecast + closed).status == 3);
+    CHECK(read("out.csv") == rows);
+    CHECK_FALSE(has(read("r.html"), "emmsp: error"));
+    CHECK(run(batch + closed).status == 3);
+    CHECK(read("out/forecasts.csv") == rows);
+  }
+}
+
+TEST_CASE_METHOD(Workplace, "using a closed stream is an error") {
+  for (const std::string command :
+       {"emmsp forecast wave.csv", "emmsp-bench primes --limit 100 --repeats 1"}) {
+    expect_refusal(command + " --report r.html >&-", 1, "cannot write standard output");
+    expect_refusal(command + " -o out.csv --report /dev/stdout >&-", 1, "cannot write /dev/stdout");
+    expect_refusal(command + " -o out.csv --report /dev/stderr 2>&-", 1, "");
+    expect_refusal(command + " -o out.csv --report /dev/fd/3 3>&-", 1, "cannot write /dev/fd/3");
+  }
+  expect_refusal("emmsp forecast - -o out.csv <&-", 1, "standard input");
+  CHECK(files().size() == 3);
+}
+
 TEST_CASE_METHOD(Workplace, "a signal leaves no temporary file") {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     std::signal(signal, SIG_DFL);  // This test may itself run under nohup or in the background.
