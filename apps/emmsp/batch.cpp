@@ -25,7 +25,7 @@ void add_batch(Program& program) {
   command
       .add_option_function<std::string>(
           "--shard", [job](const std::string& text) { job->shard = batch::parse_shard(text); },
-          "Do part I of N, from 0 [the Slurm array's task]")
+          "Do part I of N, from 0 [the job array's task]")
       ->type_name("I/N");
   command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
   add_model_options(command, job->settings);

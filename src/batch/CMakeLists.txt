@@ -3,7 +3,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 emmsp_add_module(batch
   SOURCES batch.cpp hash.cpp log.cpp worker.cpp
-          cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp cluster/stop.cpp
+          cluster/array.cpp cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp
+          cluster/stop.cpp
           plan/catalog.cpp plan/inputs.cpp plan/shard.cpp plan/split.cpp
           store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp store/merge.cpp
   DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt

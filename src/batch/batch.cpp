@@ -8,6 +8,7 @@
 #include <numeric>
 #include <random>
 
+#include "batch/cluster/array.hpp"
 #include "batch/cluster/pack.hpp"
 #include "batch/cluster/placement.hpp"
 #include "batch/cluster/stop.hpp"

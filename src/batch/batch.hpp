@@ -15,7 +15,7 @@ namespace emmsp::batch {
 struct Command {
   std::vector<std::string> inputs;  ///< Files and folders.
   std::string folder;
-  std::optional<Shard> shard;  ///< Unset: this task of a Slurm array, or else everything.
+  std::optional<Shard> shard;  ///< Unset: this task of a job array, or else everything.
   bool resume = false;
   commands::Settings settings;
 };

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Sourced before each script of the batch tests.
 
-# The tests may themselves run in a Slurm job, as root, or on fewer cores than they have ranks.
-unset "${!SLURM_@}" "${!PMI@}"
+# The tests may themselves run in a scheduler's job, as root, or on fewer cores than they have ranks.
+unset "${!SLURM_@}" "${!PMI@}" "${!PBS_@}" "${!LSB_@}" "${!SGE_@}"
 export OMP_NUM_THREADS=1 LC_ALL=C
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe

@@ -125,4 +125,15 @@ if sbatch --wait --ntasks=2 --output=none.out --wrap='srun --mpi=none emmsp batc
 fi
 grep -m 1 'started several copies' none.out
 [[ ! -e none ]]
+
+# A command typed into an interactive job runs alone, and an srun typed there starts ranks.
+for mpi in none pmix pmi2; do
+  script -qec "srun --ntasks=2 --mpi=$mpi --pty bash --norc" /dev/null >"typed-$mpi.out" <<END
+emmsp batch in.csv --out typed-$mpi --threads 1
+srun --overlap --mpi=pmix emmsp batch in.csv --out launched-$mpi --threads 1 </dev/null
+exit
+END
+  check "typed-$mpi" 1
+  check "launched-$mpi" 2
+done
 echo "All passed."

@@ -1,5 +1,8 @@
 #include "batch/cluster/launcher.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <array>
 
 #include "batch/numbers.hpp"
@@ -24,9 +27,28 @@ constexpr std::array<LauncherVariables, 3> launchers = {{
     {"srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_LOCALID", false},
 }};
 
+bool has_terminal() {
+  const int terminal = ::open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (terminal >= 0) ::close(terminal);
+  return terminal >= 0;
+}
+
+/// Whether this process was started from the shell of `srun --pty bash`. It then inherits the
+/// variables of a step with several tasks, although it runs alone. SLURM_PTY_PORT is not proof
+/// enough, since whatever the shell launches inherits that too.
+bool is_alone_in_srun_shell() {
+  const bool under_mpirun =
+      number_in_environment("OMPI_COMM_WORLD_SIZE") || number_in_environment("MPI_LOCALRANKID");
+  // An interactive shell gives each command a new process group, which a task of srun, or a script
+  // that is one, does not. The tasks of a further srun have no terminal.
+  return number_in_environment("SLURM_PTY_PORT") && !under_mpirun && ::getpgrp() != ::getsid(0) &&
+         has_terminal();
+}
+
 }  // namespace
 
 std::optional<Launcher> find_launcher() {
+  if (is_alone_in_srun_shell()) return std::nullopt;
   const std::optional<int> pmix_rank = number_in_environment("PMIX_RANK");
   for (const LauncherVariables& variables : launchers) {
     const std::optional<int> size = number_in_environment(variables.size);

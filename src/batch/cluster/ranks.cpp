@@ -8,6 +8,7 @@
 #include <limits>
 #include <thread>
 
+#include "batch/cluster/stop.hpp"
 #include "emmsp/error.hpp"
 
 #if defined(EMMSP_HAS_MPI)
@@ -24,17 +25,20 @@ struct World {
 
 #if defined(EMMSP_HAS_MPI)
 
+void end_mpi() {
+  keeping_signal_handlers([] { MPI_Finalize(); });
+}
+
 World start_mpi() {
   int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  keeping_signal_handlers(
+      [&] { MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided); });
   World world;
   MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world.size);
-  if (world.size == 1) MPI_Finalize();
+  if (world.size == 1) end_mpi();
   return world;
 }
-
-void end_mpi() { MPI_Finalize(); }
 
 std::string mismatch() {
   std::string name(MPI_MAX_LIBRARY_VERSION_STRING, '\0');

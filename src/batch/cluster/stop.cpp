@@ -53,6 +53,22 @@ void stop_on_signals() {
   for (const int number : {SIGTERM, SIGUSR1}) ::sigaction(number, &action, nullptr);
 }
 
+void keeping_signal_handlers(const std::function<void()>& call) {
+  // SIGTERM is not blocked, so that it can end a call that waits for a rank that has died.
+  sigset_t delayed;
+  sigemptyset(&delayed);
+  sigaddset(&delayed, SIGUSR1);
+  sigset_t old_mask;
+  ::pthread_sigmask(SIG_BLOCK, &delayed, &old_mask);
+  std::array<struct sigaction, NSIG> actions{};
+  for (int number = 1; number < NSIG; ++number) ::sigaction(number, nullptr, &actions[number]);
+  call();
+  for (int number = 1; number < NSIG; ++number) {
+    if (actions[number].sa_handler != SIG_DFL) ::sigaction(number, &actions[number], nullptr);
+  }
+  ::pthread_sigmask(SIG_SETMASK, &old_mask, nullptr);
+}
+
 Uninterrupted::Uninterrupted() {
   while (stop_is_blocked.exchange(true)) ::pause();  // Another thread is ending the process.
 }

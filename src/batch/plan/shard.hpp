@@ -15,7 +15,4 @@ struct Shard {
 /// Reads "I/N".
 Shard parse_shard(std::string_view text);
 
-/// This task's place in its Slurm array. Outside of one, the whole batch.
-Shard array_shard();
-
 }  // namespace emmsp::batch

@@ -3,27 +3,6 @@
 
 namespace emmsp::test {
 
-TEST_CASE("an array's tasks find their shards whatever its first index and step") {
-  const Cluster cluster(7);
-  // Slurm gives --array=5-11:3 the step 3, and --array=5,8,11 the step 1.
-  for (const std::string step : {"3", "1"}) {
-    cluster.expect("rm -rf out; export SLURM_ARRAY_TASK_STEP=" + step + R"(
-        export SLURM_ARRAY_TASK_MIN=5 SLURM_ARRAY_TASK_MAX=11 SLURM_ARRAY_TASK_COUNT=3
-        for id in 11 5 8; do SLURM_ARRAY_TASK_ID=$id emmsp batch in.csv --out out || exit; done)");
-    cluster.check_forecasts();
-    CHECK(cluster.of_workers("series").size() == 3);
-  }
-}
-
-TEST_CASE("an array of uneven indexes needs --shard") {
-  const Cluster cluster(2);
-  const std::string task =
-      "env SLURM_ARRAY_TASK_{ID=1,MIN=0,MAX=5,COUNT=3,STEP=1} emmsp batch in.csv --out out";
-  cluster.expect(task, 2, "give --shard");
-  cluster.expect(task + " --shard 0/1");
-  cluster.check_forecasts();
-}
-
 TEST_CASE("a launcher that the MPI does not match is refused") {
   const Cluster cluster(2);
   for (const std::string launcher :
@@ -43,6 +22,49 @@ TEST_CASE("a batch script is no launcher, however many tasks its job has") {
   const Cluster cluster(2);
   cluster.expect("SLURM_NTASKS=4 SLURM_PROCID=0 emmsp batch in.csv --out out");
   cluster.check_forecasts();
+}
+
+TEST_CASE("a command typed into srun's shell is alone, and those that it launches are not") {
+  const Cluster cluster(2);
+  if (cluster.run("command -v script").status != 0) return skip("no script program");
+  const auto on_terminal = [&](const std::string& command, int status) {
+    cluster.write("task.sh", "export SLURM_PTY_PORT=1 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0\n" +
+                                 command + "\nexit $?");
+    cluster.expect("rm -rf out; script -qec 'exec bash task.sh' /dev/null", status);
+  };
+  const std::string typed = "set -m; ";  // An interactive shell has job control.
+  const std::string batch = "emmsp batch in.csv --out out";
+  for (const std::string mpi_plugin : {"", "PMIX_RANK=0 ", "PMI_SIZE=4 PMI_RANK=0 "}) {
+    on_terminal((typed + mpi_plugin).append(batch), 0);
+    cluster.check_forecasts();
+  }
+  on_terminal("exec " + batch, 2);                          // srun --pty emmsp
+  on_terminal(batch, 2);                                    // srun --pty script.sh
+  on_terminal(typed + "setsid -w timeout 60 " + batch, 2);  // A further srun gives no terminal.
+  if (has_mpi()) {
+    on_terminal(typed +
+                    ". $EMMSP_CHECKOUT/tests/batch/prelude.sh; MPIEXEC='" EMMSP_MPIEXEC
+                    "'; export SLURM_PTY_PORT=1; ranks 2 " +
+                    batch,
+                0);
+    CHECK(cluster.of_workers("series").size() == 2);
+  }
+}
+
+TEST_CASE("SIGUSR1 stops ranks whose MPI sets a handler of its own") {
+  if (!has_mpi()) return skip("built without MPI");
+  const Cluster cluster;
+  cluster.expect("series 5000 >in.csv");
+  // ASan would refuse to run behind a preloaded library.
+  const std::string batch =
+      "ranks 2 env ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0 "
+      "LD_PRELOAD='" +
+      (build_folder() / "tests/bin/mpich_signals.so").string() + "' emmsp batch in.csv --out out";
+  cluster.expect("SIGNAL_DURING_MPI_INIT=1 " + batch + "; [ $? != 0 ]", 0, "stopped by SIGUSR1");
+  CHECK_FALSE(cluster.holds("out"));
+  cluster.expect(batch + " & await_bytes 5000; kill -USR1 $(tail -n 2 pids); ! wait $!", 0,
+                 "stopped by SIGUSR1");
+  CHECK_FALSE(cluster.holds("out/forecasts.csv"));
 }
 
 TEST_CASE("unbound ranks divide the CPUs that they share") {
