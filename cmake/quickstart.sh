@@ -15,7 +15,7 @@ if [[ $# -gt 1 || ! $goal =~ ^(forecast|test)$ ]]; then
 fi
 
 install_packages g++ cmake ninja-build pkg-config xz-utils \
-  catch2 libcli11-dev libeigen3-dev libfmt-dev libhowardhinnant-date-dev nlohmann-json3-dev \
+  catch2 libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhowardhinnant-date-dev nlohmann-json3-dev \
   zlib1g-dev libxxhash-dev libhwloc-dev libopenmpi-dev openmpi-bin
 
 mkdir -p build

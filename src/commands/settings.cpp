@@ -56,6 +56,10 @@ void append_windows(std::string_view text, std::vector<int>& windows) {
 
 }  // namespace
 
+std::string as_flag(std::string_view option, std::string_view value) {
+  return fmt::format("--{}{}{}", option, value.empty() ? "" : " ", value);
+}
+
 void validate(const Settings& settings) {
   emmsp::validate(settings.options);
   if (settings.periods) validate_periods(*settings.periods);

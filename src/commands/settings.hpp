@@ -11,10 +11,13 @@
 
 namespace emmsp::commands {
 
+/// How the library's advice names an option: "--period 24".
+std::string as_flag(std::string_view option, std::string_view value);
+
 /// How to read and forecast a file.
 struct Settings {
   io::ReadOptions read;
-  Options options;
+  Options options{.name_option = as_flag};
   std::optional<std::vector<int>> periods;  ///< Unset: from the calendar, or detected.
 };
 

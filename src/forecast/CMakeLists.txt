@@ -1,15 +1,23 @@
-find_package(Eigen3 3.3 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Boost REQUIRED CONFIG)
 
-set(eigen_sources correlogram.cpp factor_fit.cpp intervals.cpp)
+# A member's file needs no line here.
+file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
 emmsp_add_module(forecast
-  SOURCES backtest.cpp fit_shelf.cpp fit_table.cpp fitter.cpp forecast.cpp job.cpp level_shift.cpp
-          matches.cpp options.cpp origins.cpp periods.cpp pipeline.cpp predictor.cpp prepared.cpp
-          quantiles.cpp recipe.cpp repair.cpp scores.cpp seasonal.cpp tune.cpp ${eigen_sources}
-  DEPENDS emmsp_engine emmsp_device Eigen3::Eigen fmt::fmt)
+  SOURCES
+    forecast.cpp groups.cpp matches.cpp options.cpp
+    prepare/correlogram.cpp prepare/input.cpp prepare/job.cpp prepare/level_shift.cpp
+    prepare/periods.cpp prepare/prepared.cpp prepare/recipe.cpp prepare/repair.cpp
+    ${members}
+    combine/combiner.cpp combine/fit_shelf.cpp combine/fit_table.cpp combine/intervals.cpp
+    combine/order_statistics.cpp combine/pipeline.cpp combine/student.cpp
+    evaluate/backtest.cpp evaluate/origins.cpp evaluate/scores.cpp evaluate/tune.cpp
+  DEPENDS emmsp_calendar emmsp_engine emmsp_device Boost::headers Eigen3::Eigen fmt::fmt)
 # GCC 12 warns about its own AVX-512 intrinsics wherever Eigen inlines them.
-set_source_files_properties(${eigen_sources} PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(prepare/correlogram.cpp members/factor_fit.cpp combine/intervals.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS EIGEN_DONT_PARALLELIZE
   COMPILE_OPTIONS -Wno-uninitialized)
+set_source_files_properties(combine/student.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(options.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS EMMSP_VERSION="${PROJECT_VERSION}")

@@ -1,13 +1,14 @@
 // emmsp::forecast: one forecast from the end of each series.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/job.hpp"
-#include "forecast/level_shift.hpp"
-#include "forecast/pipeline.hpp"
+#include "forecast/combine/pipeline.hpp"
+#include "forecast/groups.hpp"
+#include "forecast/prepare/level_shift.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -29,41 +30,84 @@ void note_shortfalls(const Job& job, const Predicted& predicted, const Notes& no
   }
 }
 
-void store_forecast(const Job& job, const Predicted& predicted, std::span<const double> levels,
-                    Forecast& result) {
-  result.origin = job.origins.front();
-  result.values.assign(predicted.values().begin(), predicted.values().end());
-  result.intervals.reserve(levels.size());
-  const double* lower = predicted.lower().data();
-  const double* upper = predicted.upper().data();
-  for (const double level : levels) {
-    result.intervals.push_back(
-        {level, {lower, lower + predicted.horizon}, {upper, upper + predicted.horizon}});
-    lower += predicted.horizon;
-    upper += predicted.horizon;
+/// Gives each job its steps in the flat arrays. Series that failed get none.
+void make_room(std::span<const Job> jobs, PanelForecast& all) {
+  for (const Job& job : jobs) {
+    all.offsets.resize(job.series + 1, all.offsets.back());
+    all.offsets.push_back(all.offsets.back() + job.recipe.horizon());
+    all.origins[job.series] = job.end;
+    all.periods[job.series] = job.recipe.periods();
+  }
+  all.values.resize(all.offsets.back());
+  for (Interval& interval : all.intervals) {
+    interval.lower.resize(all.values.size());
+    interval.upper.resize(all.values.size());
   }
 }
 
-std::vector<Forecast> forecast_all(std::span<const Series> series, const Options& options) {
-  std::vector<Forecast> results(series.size());
+void store(const Predicted& predicted, std::size_t first, PanelForecast& all) {
+  const int horizon = predicted.horizon;
+  std::copy_n(predicted.values().data(), horizon, &all.values[first]);
+  for (std::size_t level = 0; level < all.intervals.size(); ++level) {
+    std::copy_n(&predicted.lower()[level * horizon], horizon, &all.intervals[level].lower[first]);
+    std::copy_n(&predicted.upper()[level * horizon], horizon, &all.intervals[level].upper[first]);
+  }
+}
+
+PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
+  validate(options);
+  PanelForecast all{.offsets = {0}};
+  all.origins.resize(inputs.size());
+  all.periods.resize(inputs.size());
+  for (const double level : options.levels) all.intervals.push_back({level});
+
   const Workers workers(uses_kernels(options.model));
-  const auto prepare = [&](std::size_t i) {
-    Job job = forecast_job(series[i], options, results[i]);
+  const auto prepare = [&](Job& job) {
+    prepare_forecast(job, options);
     if (job.recipe.is_automatic()) {
-      warn_of_level_shift(job.data, job.recipe.period(), Notes(series[i], results[i]));
+      warn_of_level_shift(job.data, job.recipe.period(), job.notes_for(options));
     }
-    return job;
   };
-  const auto run = [&](std::vector<Job>& jobs, const Progress& progress) {
+  const auto fail = [&](std::size_t series, const std::string& error) {
+    all.failures.push_back({series, error});
+  };
+  const auto run = [&](std::span<Job> jobs, const Progress& progress) {
+    make_room(jobs, all);
     predict_all(jobs, options, workers, progress, [&](std::span<const Predicted> batch) {
       workers.for_each("emmsp::forecast::store", batch.size(), [&](std::size_t i) {
-        const Job& job = jobs[batch[i].table->job()];
-        store_forecast(job, batch[i], options.levels, results[job.series]);
-        note_shortfalls(job, batch[i], Notes(series[job.series], results[job.series]));
+        Job& job = jobs[batch[i].table->job()];
+        store(batch[i], all.offsets[job.series], all);
+        note_shortfalls(job, batch[i], job.notes_for(options));
       });
     });
+    for (Job& job : jobs) {
+      for (Note& note : job.notes) all.notes.push_back({job.series, std::move(note)});
+    }
   };
-  run_in_groups(series, options, workers, {prepare, fail_into(results), run});
+  run_in_groups(inputs, options, workers, {prepare, fail, run});
+  all.offsets.resize(inputs.size() + 1, all.offsets.back());
+  return all;
+}
+
+std::vector<Forecast> by_series(PanelForecast all) {
+  std::vector<Forecast> results(all.origins.size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const auto part = [&](const std::vector<double>& column) {
+      return std::vector(column.data() + all.offsets[i], column.data() + all.offsets[i + 1]);
+    };
+    Forecast& result = results[i];
+    result.values = part(all.values);
+    if (result.values.empty()) continue;
+    result.periods = listed(all.periods[i]);
+    result.horizon = static_cast<int>(result.values.size());
+    result.origin = all.origins[i];
+    result.intervals.reserve(all.intervals.size());
+    for (const Interval& interval : all.intervals) {
+      result.intervals.push_back({interval.level, part(interval.lower), part(interval.upper)});
+    }
+  }
+  for (auto& [series, note] : all.notes) results[series].notes.push_back(std::move(note));
+  for (auto& [series, error] : all.failures) results[series].error = std::move(error);
   return results;
 }
 
@@ -72,9 +116,12 @@ std::vector<Forecast> forecast_all(std::span<const Series> series, const Options
 
 namespace emmsp {
 
+PanelForecast forecast_panel(const Panel& panel, const Options& options) {
+  return forecasting::forecast_all(forecasting::Inputs(panel), options);
+}
+
 std::vector<Forecast> forecast(std::span<const Series> series, const Options& options) {
-  validate(options);
-  return forecasting::forecast_all(series, options);
+  return forecasting::by_series(forecasting::forecast_all(forecasting::Inputs(series), options));
 }
 
 Forecast forecast(const Series& series, const Options& options) {

@@ -5,35 +5,30 @@
 
 #include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/fitter.hpp"
-#include "forecast/job.hpp"
+#include "forecast/groups.hpp"
+#include "forecast/members/fitter.hpp"
 #include "forecast/options.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
-const char* member_name(Member member, Model model) {
-  if (member == Member::only) return model == Model::classic ? "classic" : "window";
-  if (member == Member::adjusted) return "adjusted";
-  return member == Member::short_window ? "short" : "long";
-}
-
-/// Appends the `top` best of `found`. The classic model forecasts from the first request.neighbors.
-void append_best(const Job& job, Member member, const Request& request, std::span<Neighbor> found,
-                 int top, std::vector<Match>& windows) {
+/// Appends the fit's `top` best matches. Those past the ones that the model uses have no weight.
+void append_best(const Job& job, const Member& member, const Fit& fit, int top,
+                 std::vector<Match>& windows) {
+  const std::span<Neighbor> found = fit.matches;
   const bool is_classic = !job.recipe.is_automatic();
   std::stable_sort(found.begin(), found.end(), [&](const Neighbor& a, const Neighbor& b) {
     return is_classic ? std::abs(a.r) > std::abs(b.r) : a.r > b.r;
   });
   const int count = static_cast<int>(found.size());
-  const int used = std::min(request.neighbors, count);
+  const int used = std::min(job.recipe.neighbors(), count);
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   for (int rank = 1; rank <= std::min(top, count); ++rank) {
     const Neighbor& neighbor = found[rank - 1];
-    const std::size_t end = job.origins.front() - neighbor.lag;
-    Match match{member_name(member, job.recipe.model()),
+    const std::size_t end = job.end - neighbor.lag;
+    Match match{std::string(member.name),
                 rank,
-                end - request.window,
+                end - fit.window,
                 end,
                 neighbor.r,
                 neighbor.weight,
@@ -48,39 +43,36 @@ void append_best(const Job& job, Member member, const Request& request, std::spa
   }
 }
 
-void match_member(std::span<const Job> jobs, Member member, int top, Fitter& fitter,
+void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitter,
                   std::vector<Matches>& results) {
-  std::vector<Request> requests;
+  std::vector<Row> rows;
   for (int j = 0; j < std::ssize(jobs); ++j) {
     const int n = jobs[j].data.size();
-    if (!jobs[j].recipe.can_fit(n)) continue;
-    if (const auto part = jobs[j].recipe.member(member, j, n)) requests.push_back(part->request);
+    if (jobs[j].recipe.can_fit(n) && member.votes(jobs[j].recipe, n) > 0) rows.push_back({j, n});
   }
-  // The classic model's runners-up are listed too, with no weight.
-  std::vector<Request> widened = requests;
-  if (!jobs.front().recipe.is_automatic()) {
-    for (Request& request : widened) request.neighbors = std::max(request.neighbors, top);
-  }
-  fitter.run(member, widened, [&](std::size_t i, const Fit& fit) {
-    const Job& job = jobs[requests[i].series];
-    append_best(job, member, requests[i], fit.matches, top, results[job.series].windows);
+  member.forecast(fitter, rows, [&](std::size_t i, const Fit& fit) {
+    const Job& job = jobs[rows[i].job];
+    append_best(job, member, fit, fitter.matches_wanted(), results[job.series].windows);
   });
 }
 
 std::vector<Matches> match_all(std::span<const Series> series, const Options& options, int top) {
   std::vector<Matches> results(series.size());
   const Workers workers(true);
-  const auto prepare = [&](std::size_t i) { return forecast_job(series[i], options, results[i]); };
-  const auto run = [&](std::vector<Job>& jobs, const Progress&) {
-    Fitter fitter(jobs, workers, Fitter::Want::matches);
-    for (const Member member : all_members) match_member(jobs, member, top, fitter, results);
-    for (const Job& job : jobs) {
+  const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
+  const auto run = [&](std::span<Job> jobs, const Progress&) {
+    Fitter fitter(jobs, workers, top);
+    for (const Member* member : members_of(jobs.front().recipe)) {
+      match_member(jobs, *member, fitter, results);
+    }
+    for (Job& job : jobs) {
       Matches& result = results[job.series];
-      result.origin = job.origins.front();
-      if (result.windows.empty()) note_stand_in(job, Notes(series[job.series], result));
+      result.origin = job.end;
+      if (result.windows.empty()) note_stand_in(job, job.notes_for(options));
+      job.hand_over(result);
     }
   };
-  run_in_groups(series, options, workers, {prepare, fail_into(results), run});
+  run_in_groups(Inputs(series), options, workers, {prepare, fail_into(results), run});
   return results;
 }
 

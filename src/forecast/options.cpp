@@ -13,10 +13,10 @@
 namespace emmsp {
 namespace {
 
+using forecasting::refuse;
+
 constexpr std::size_t most_levels = 100;
 constexpr int most_slots = 4'000;
-
-[[noreturn]] void refuse(const std::string& message) { throw Error(Error::Kind::usage, message); }
 
 void validate_levels(const std::vector<double>& levels) {
   if (levels.size() > most_levels) refuse(fmt::format("give at most {} levels", most_levels));
@@ -31,6 +31,8 @@ void validate_levels(const std::vector<double>& levels) {
 }
 
 }  // namespace
+
+void forecasting::refuse(const std::string& message) { throw Error(Error::Kind::usage, message); }
 
 void forecasting::require_within(std::string_view what, int value, int least, int most) {
   if (value < least || value > most) {

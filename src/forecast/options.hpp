@@ -1,9 +1,12 @@
-// Range checks for options. Each throws a usage Error that names `what`.
+// Checks for options. Each throws a usage Error.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace emmsp::forecasting {
+
+[[noreturn]] void refuse(const std::string& message);
 
 void require_within(std::string_view what, int value, int least, int most);
 

@@ -1,5 +1,5 @@
 emmsp_add_tests(forecast
-  SOURCES backtest.cpp intervals.cpp models.cpp periods.cpp properties.cpp repairs.cpp shared.cpp
+  SOURCES backtest.cpp intervals.cpp models.cpp panel.cpp periods.cpp properties.cpp repairs.cpp shared.cpp
   DEPENDS emmsp_forecast)
 
 # A process starts its threads once, so thread counts are compared between processes.

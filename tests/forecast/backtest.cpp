@@ -1,5 +1,5 @@
 // Backtests and tuning.
-#include "forecast/fit_table.hpp"
+#include "forecast/combine/fit_table.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 
@@ -70,7 +70,7 @@ TEST_CASE("with all origins and no period given, the origins wait until one show
   const emmsp::Backtest found = backtest_one({.values = cycle}, options, all);
   CHECK(found.periods == Periods{24});
   CHECK(found.scores.at(0).origins >= 85);
-  CHECK(mentions(said(found, Kind::period), "--period 24"));
+  CHECK(mentions(said(found, Kind::period), "the period of 24"));
 
   // Nothing is lost where no period comes, or where the model has no use for one.
   const Values random = walk(2400, 69);
@@ -98,11 +98,12 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
   const int horizon = GENERATE(6, 40);
   Job job;
   job.recipe = Recipe({.model = Model::classic, .horizon = horizon}, {});
-  job.data.values.resize(2000);
+  Values zeros(2000);
+  job.data.values = zeros;
   job.data.filled.resize(2000);
   std::fill_n(job.data.filled.begin() + 900, 50, 1);
   for (int origin = 20; origin < 2000 - horizon; ++origin) {
-    if (!job.data.is_filled(origin - 1)) job.origins.push_back(origin);
+    if (!job.data.is_filled(origin - 1)) job.past_origins.push_back(origin);
   }
   FitTable table({&job, 1}, 0, true);
   std::vector<int> made(2000);
@@ -111,19 +112,19 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
   int wrong = 0;
   for (; !table.is_last(); ++steps) {
     std::ptrdiff_t budget = 30'000;
-    std::vector<Row> rows;
+    std::vector<Vacancy> rows;
     table.advance(budget, rows);
-    for (const Row& row : rows) {
-      row.values[5] = row.n;
-      *row.votes = row.n % 2;
+    for (const auto& [row, values, forecasters] : rows) {
+      values[5] = row.n;
+      *forecasters = row.n % 2;
       ++made[row.n];
     }
     for (std::size_t origin = table.begin(); origin < table.end(); ++origin) {
-      const int n = job.origins[origin];
+      const int n = job.origins()[origin];
       if (!job.recipe.can_fit(n)) continue;
       wrong += table.values(n)[5] != n;
       for (const int trial : list_trials(job, n, storage)) {
-        wrong += table.values(trial)[5] != trial || table.found_windows(trial) != (trial % 2 == 1);
+        wrong += table.values(trial)[5] != trial || table.forecasters(trial) != trial % 2;
       }
     }
   }

@@ -1,5 +1,6 @@
 // Intervals, the floor, and the quantiles behind them.
-#include "forecast/quantiles.hpp"
+#include "forecast/combine/order_statistics.hpp"
+#include "forecast/combine/student.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 
@@ -28,6 +29,7 @@ TEST_CASE("Student's t agrees with printed tables") {
   CHECK(table.at(1, 2) == Approx(4.303).margin(1e-3));
   CHECK(table.at(1, 5) == Approx(2.571).margin(1e-3));
   CHECK(table.at(1, 60) == Approx(2.000).margin(1e-3));
+  CHECK(table.at(1, 120) == Approx(1.980).margin(1e-3));
 }
 
 TEST_CASE("one step ahead, the naive half-width is a rank among the last 56 changes") {

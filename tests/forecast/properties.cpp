@@ -76,7 +76,7 @@ TEST_CASE("a backtest detects its period before its first origin") {
   const emmsp::Options options{.model = Model::seasonal_naive, .horizon = 10};
   const emmsp::Backtest early = backtest_one(series, options, {.origins = {.count = 40}});
   CHECK(early.periods.empty());
-  CHECK(mentions(said(early, Kind::period), "--period 10"));
+  CHECK(mentions(said(early, Kind::period), "a period of 10"));
   CHECK(backtest_one(series, options, {.origins = {.count = 5}}).periods == Periods{10});
 }
 

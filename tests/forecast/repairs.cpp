@@ -1,5 +1,5 @@
 // Gaps, wild readings, late starts and level shifts.
-#include "forecast/repair.hpp"
+#include "forecast/prepare/repair.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 

@@ -23,6 +23,9 @@ EMMSP_API std::vector<Forecast> forecast(std::span<const Series> series,
 /// Forecasts one series, and throws Error if it fails.
 EMMSP_API Forecast forecast(const Series& series, const Options& options = {});
 
+/// Forecasts a panel. It gives the same numbers as the calls above, with far fewer allocations.
+EMMSP_API PanelForecast forecast_panel(const Panel& panel, const Options& options = {});
+
 /// Lists the `top` most similar windows behind each member of the forecast.
 EMMSP_API std::vector<Matches> matches(std::span<const Series> series, const Options& options = {},
                                        int top = 10);

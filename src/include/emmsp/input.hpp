@@ -2,14 +2,19 @@
 // default that keeps the earlier behaviour.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace emmsp {
+
+/// A time as the series' own clock shows it, such as `std::chrono::local_days{2024y / 1 / 31}`.
+using Time = std::chrono::local_time<std::chrono::microseconds>;
 
 /// An external factor, aligned with its series. It must be known through the forecast's last step.
 struct Factor {
@@ -23,14 +28,30 @@ struct Factor {
 struct Series {
   std::span<const double> values{};
   /// At most two seasonal periods in points, the second a multiple of the first. Empty means that
-  /// there is none. Unset, the period is detected from the values.
+  /// there is none. Unset, they follow from the frequency, or one is detected from the values.
   std::optional<std::vector<int>> periods{};
   /// If not 0, detection tests this period alone, such as 52 for weekly data.
   int candidate_period = 0;
   std::vector<Factor> factors{};
   /// Words a position for notes and errors, such as by its timestamp. It may be called from
-  /// several threads at once. By default, position 0 is "point 1".
+  /// several threads at once. By default it is its time, or without one "point 1" for position 0.
   std::function<std::string(std::size_t position)> name_position{};
+  /// The distance between values, such as "15min", "h", "D", "B", "W", "M", "Q" or "Y".
+  std::string_view frequency{};
+  std::optional<Time> start{};  ///< Of values[0]. It needs a frequency.
+};
+
+/// Many series of one frequency in a few flat arrays. Members mean what they do in Series.
+struct Panel {
+  std::span<const double> values{};
+  /// One more than there are series: series i is values[offsets[i], offsets[i + 1]).
+  std::span<const std::size_t> offsets{};
+  std::string_view frequency{};
+  std::span<const Time> starts{};  ///< One for each series, or none.
+  std::optional<std::vector<int>> periods{};
+  std::vector<Factor> factors{};  ///< Each holds its values for all the series.
+  /// As `offsets`, for the factors, which run past their series' ends.
+  std::span<const std::size_t> factor_offsets{};
 };
 
 enum class Model { automatic, classic, seasonal_naive, naive };
@@ -49,6 +70,9 @@ struct Options {
   /// Hears the finished share of the work, from 0 to 1, on the calling thread. An exception from
   /// it ends the call.
   std::function<void(double share)> progress{};
+  /// Words an option for the advice in notes and errors, for a program with its own names for
+  /// them. It gets, say, ("period", "24") or ("horizon", ""), from several threads at once.
+  std::function<std::string(std::string_view option, std::string_view value)> name_option{};
 };
 
 /// Where a backtest forecasts from. The last origin is one horizon before the series' end.

@@ -2,6 +2,7 @@
 // of a struct or an enumeration.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -48,6 +49,27 @@ struct Forecast : Outcome {
   std::size_t origin = 0;  ///< The position of the first step.
   std::vector<double> values{};
   std::vector<Interval> intervals{};  ///< In the order of Options::levels.
+};
+
+/// The forecasts of a Panel, in flat arrays.
+struct PanelForecast {
+  struct SeriesNote {
+    std::size_t series = 0;
+    Note note{};
+  };
+  struct Failure {
+    std::size_t series = 0;
+    std::string error{};
+  };
+
+  /// Series i's steps are at [offsets[i], offsets[i + 1]) of each array. One that failed has none.
+  std::vector<std::size_t> offsets{};
+  std::vector<std::size_t> origins{};         ///< The position of each series' first step.
+  std::vector<std::array<int, 2>> periods{};  ///< Each series' first and second; 0 for none.
+  std::vector<double> values{};
+  std::vector<Interval> intervals{};  ///< In the order of Options::levels.
+  std::vector<SeriesNote> notes{};    ///< By ascending series.
+  std::vector<Failure> failures{};    ///< By ascending series.
 };
 
 /// A past window that resembles the latest one.

@@ -1,0 +1,187 @@
+// emmsp::backtest: forecasts from past origins, scored beside those of the baselines.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "emmsp/emmsp.hpp"
+#include "forecast/combine/pipeline.hpp"
+#include "forecast/evaluate/origins.hpp"
+#include "forecast/evaluate/scores.hpp"
+#include "forecast/groups.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+/// The chosen model's options, then each baseline's.
+std::vector<Options> contestants(const Options& options, bool has_baselines) {
+  std::vector<Options> all{options};
+  for (const Model model : {Model::classic, Model::seasonal_naive, Model::naive}) {
+    if (!has_baselines || model == options.model) continue;
+    all.push_back({.model = model,
+                   .horizon = options.horizon,
+                   .levels = options.levels,
+                   .floor = options.floor});
+  }
+  return all;
+}
+
+/// A rough share of the time, for progress.
+double effort(const Options& options) {
+  if (options.model == Model::automatic) return 300;
+  return options.model == Model::classic ? 10 : 1;
+}
+
+/// One model's backtest of a group of jobs.
+class Contest {
+ public:
+  Contest(std::span<Job> jobs, const Options& options, const BacktestOptions& wishes,
+          bool is_chosen, const Workers& workers)
+      : jobs_(jobs),
+        options_(options),
+        wishes_(wishes),
+        is_chosen_(is_chosen),
+        workers_(workers),
+        entries_(jobs.size()) {}
+
+  void run(const Progress& progress, std::vector<Backtest>& results) {
+    workers_.for_each("emmsp::forecast::scale", jobs_.size(), [&](std::size_t j) {
+      const Job& job = jobs_[j];
+      entries_[j].scorer.emplace(job.input.values, job.origins(), job.recipe.period(),
+                                 options_.levels.size(), wishes_.breakdown);
+    });
+    predict_all(jobs_, options_, workers_, progress,
+                [&](std::span<const Predicted> batch) { score(batch); });
+    for (std::size_t j = 0; j < jobs_.size(); ++j) {
+      Backtest& result = results[jobs_[j].series];
+      result.scores.push_back(entries_[j].scorer->score(options_.model));
+      if (is_chosen_) note_origins(entries_[j], jobs_[j], jobs_[j].notes_for(options_));
+    }
+  }
+
+ private:
+  struct Entry {
+    std::optional<Scorer> scorer;
+    std::size_t stand_ins = 0;
+    std::size_t naive_intervals = 0;
+  };
+
+  [[nodiscard]] Prediction view(const Predicted& predicted) const {
+    const Job& job = jobs_[predicted.table->job()];
+    const std::size_t origin = job.origins()[predicted.origin];
+    const auto actual = job.input.values.subspan(origin, predicted.horizon);
+    return {job.series, origin, actual, predicted.values(), predicted.lower(), predicted.upper()};
+  }
+
+  void score(std::span<const Predicted> batch) {
+    const std::size_t levels = options_.levels.size();
+    tallies_.resize(batch.size());
+    covered_.resize(batch.size() * levels);
+    const auto covered = [&](std::size_t i) {
+      return std::span(covered_).subspan(i * levels, levels);
+    };
+    workers_.for_each("emmsp::forecast::score", batch.size(), [&](std::size_t i) {
+      const Prediction prediction = view(batch[i]);
+      const double scale = entries_[batch[i].table->job()].scorer->scale();
+      tallies_[i] = Tally(prediction.actual, prediction.values, scale);
+      count_covered(prediction, covered(i));
+    });
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      Entry& entry = entries_[batch[i].table->job()];
+      const Prediction prediction = view(batch[i]);
+      entry.scorer->add(prediction, tallies_[i], covered(i));
+      entry.stand_ins += batch[i].has_stand_in || batch[i].is_averaged;
+      entry.naive_intervals += batch[i].has_naive_intervals;
+      if (is_chosen_ && wishes_.on_prediction) stream(prediction);
+    }
+  }
+
+  /// The caller is promised NaN for a missing value, though it may have given an infinity.
+  void stream(Prediction prediction) {
+    actual_.assign(prediction.actual.begin(), prediction.actual.end());
+    std::replace_if(
+        actual_.begin(), actual_.end(), [](double value) { return std::isinf(value); },
+        std::numeric_limits<double>::quiet_NaN());
+    prediction.actual = actual_;
+    wishes_.on_prediction(prediction);
+  }
+
+  void note_origins(const Entry& entry, const Job& job, const Notes& notes) const {
+    const auto share = [all = job.origins().size()](std::size_t count) {
+      if (count < all) return fmt::format("{} of {} origins", count, all);
+      return all == 1 ? "the only origin" : fmt::format("all {} origins", all);
+    };
+    if (entry.stand_ins > 0) {
+      notes.add(Note::Kind::fallback,
+                fmt::format("at {} the history was too short or flat for {}, which fell "
+                            "back on a naive model",
+                            share(entry.stand_ins), model_name(options_.model)));
+    }
+    if (entry.naive_intervals > 0) {
+      notes.add(Note::Kind::intervals,
+                fmt::format("at {} too few past errors were known, so intervals came from "
+                            "the naive errors and Student's t",
+                            share(entry.naive_intervals)));
+    }
+  }
+
+  std::span<Job> jobs_;
+  const Options& options_;
+  const BacktestOptions& wishes_;
+  bool is_chosen_;
+  const Workers& workers_;
+  std::vector<Entry> entries_;
+  std::vector<Tally> tallies_;
+  std::vector<int> covered_;
+  std::vector<double> actual_;
+};
+
+/// Prepares the job again for another model, with the same origins and periods. The notes of that
+/// are dropped, since they would repeat the chosen model's.
+void turn_to_baseline(Job& job, const Options& options) {
+  std::vector<Note> dropped;
+  job.recipe = Recipe(options, job.recipe.periods());
+  job.data =
+      prepare_values(job.input, job.recipe, false, {job.input, options, dropped}, job.storage);
+}
+
+std::vector<Backtest> backtest_all(std::span<const Series> series, const Options& options,
+                                   const BacktestOptions& wishes) {
+  std::vector<Backtest> results(series.size());
+  const Workers workers(uses_kernels(options.model) || wishes.baselines);
+  const std::vector<Options> models = contestants(options, wishes.baselines);
+  double total = 0;
+  for (const Options& model : models) total += effort(model);
+
+  const auto prepare = [&](Job& job) {
+    prepare_backtest(job, options, wishes.origins);
+    if (wishes.breakdown) results[job.series].stretches = stretch_starts(job.origins());
+    results[job.series].scores.reserve(models.size());
+  };
+  const auto run = [&](std::span<Job> jobs, const Progress& progress) {
+    double done = 0;
+    for (const Options& model : models) {
+      const bool is_chosen = &model == &models.front();
+      workers.for_each("emmsp::forecast::prepare", is_chosen ? 0 : jobs.size(),
+                       [&](std::size_t j) { turn_to_baseline(jobs[j], model); });
+      Contest(jobs, model, wishes, is_chosen, workers)
+          .run(progress.part(done, done + effort(model), total), results);
+      done += effort(model);
+    }
+    for (Job& job : jobs) job.hand_over(results[job.series]);
+  };
+  run_in_groups(Inputs(series), options, workers, {prepare, fail_into(results), run});
+  return results;
+}
+
+}  // namespace
+}  // namespace emmsp::forecasting
+
+std::vector<emmsp::Backtest> emmsp::backtest(std::span<const Series> series, const Options& options,
+                                             const BacktestOptions& backtest_options) {
+  validate(options);
+  forecasting::validate_origins(backtest_options.origins);
+  return forecasting::backtest_all(series, options, backtest_options);
+}

@@ -1,0 +1,86 @@
+#include "forecast/groups.hpp"
+
+#include <algorithm>
+#include <new>
+#include <vector>
+
+#include "core/limits.hpp"
+#include "emmsp/error.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr std::size_t points_in_group = 1'000'000;
+
+/// What a series counts for besides its points, which bounds the number of short ones in a group.
+constexpr std::size_t points_of_overhead = 64;
+
+/// The jobs of some neighbouring series. One object serves each group in turn, and so allocates
+/// its memory once.
+class Group {
+ public:
+  std::span<Job> prepare(const Inputs& inputs, std::size_t begin, std::size_t end,
+                         const Workers& workers, const Stages& stages) {
+    lay_out(inputs, begin, end);
+    errors_.assign(jobs_.size(), {});
+    workers.for_each("emmsp::forecast::prepare", jobs_.size(), [&](std::size_t i) {
+      try {
+        jobs_[i].input = inputs[begin + i];
+        stages.prepare(jobs_[i]);
+      } catch (const Error& error) {
+        if (error.kind() == Error::Kind::system) throw;
+        errors_[i] = error.what();
+      }
+    });
+    for (std::size_t i = 0; i < errors_.size(); ++i) {
+      if (!errors_[i].empty()) stages.fail(begin + i, errors_[i]);
+    }
+    std::erase_if(jobs_, [&](const Job& job) { return !errors_[job.series - begin].empty(); });
+    return jobs_;
+  }
+
+ private:
+  void lay_out(const Inputs& inputs, std::size_t begin, std::size_t end) {
+    // A series past the limit is refused before its values are copied.
+    const auto room_for = [&](std::size_t series) {
+      return inputs.length_of(series) <= limits::points ? inputs.length_of(series) : 0;
+    };
+    std::size_t points = 0;
+    for (std::size_t series = begin; series < end; ++series) points += room_for(series);
+    values_.resize(points);
+    jobs_.assign(end - begin, {});
+    std::span<double> unused = values_;
+    for (std::size_t series = begin; series < end; ++series) {
+      jobs_[series - begin].series = series;
+      jobs_[series - begin].storage = unused.first(room_for(series));
+      unused = unused.subspan(room_for(series));
+    }
+  }
+
+  std::vector<Job> jobs_;
+  std::vector<double> values_;
+  std::vector<std::string> errors_;
+};
+
+}  // namespace
+
+void run_in_groups(const Inputs& inputs, const Options& options, const Workers& workers,
+                   const Stages& stages) try {
+  const auto weight_of = [&](std::size_t i) { return inputs.length_of(i) + points_of_overhead; };
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) total += weight_of(i);
+  const Progress progress(options.progress);
+  Group group;
+  std::size_t done = 0;
+  for (std::size_t begin = 0, end = 0; begin < inputs.size(); begin = end) {
+    std::size_t weight = 0;
+    while (end < inputs.size() && weight < points_in_group) weight += weight_of(end++);
+    const std::span<Job> jobs = group.prepare(inputs, begin, end, workers, stages);
+    if (!jobs.empty()) stages.run(jobs, progress.part(done, done + weight, total));
+    progress.report(done += weight, total);
+  }
+} catch (const std::bad_alloc&) {
+  throw Error(Error::Kind::system, "out of memory: use fewer series or a shorter history");
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,35 @@
+// Takes a call's series a group at a time. Groups are large enough to keep a GPU busy, and small
+// enough to bound the memory.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "forecast/prepare/job.hpp"
+#include "forecast/workers.hpp"
+
+namespace emmsp::forecasting {
+
+struct Stages {
+  /// Completes a job that has its input, on any thread. An Error fails that series alone.
+  std::function<void(Job& job)> prepare;
+  /// Hears of the failed series in order, on the calling thread.
+  std::function<void(std::size_t series, const std::string& error)> fail;
+  std::function<void(std::span<Job> group, const Progress& progress)> run;
+};
+
+void run_in_groups(const Inputs& inputs, const Options& options, const Workers& workers,
+                   const Stages& stages);
+
+/// A `fail` stage that leaves nothing in a result but the error.
+template <class Result>
+auto fail_into(std::vector<Result>& results) {
+  return [&results](std::size_t series, const std::string& error) {
+    results[series] = Result{};
+    results[series].error = error;
+  };
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,65 @@
+// The caller's series in one form, whether they came as a list of Series or as a flat Panel.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "calendar/frequency.hpp"
+#include "emmsp/input.hpp"
+
+namespace emmsp::forecasting {
+
+struct FactorInput {
+  std::string_view name;
+  std::span<const double> values;
+};
+
+/// One series. It refers to the caller's memory, and allocates nothing.
+class Input {
+ public:
+  Input() = default;
+  /// Throws Error if the frequency is bad.
+  explicit Input(const Series& series);
+  Input(const Panel& panel, std::size_t index, calendar::Frequency parsed);
+
+  [[nodiscard]] std::size_t factor_count() const { return factors_.size(); }
+  [[nodiscard]] FactorInput factor(std::size_t index) const;
+
+  /// A position in the caller's words, or else as a time or a number.
+  [[nodiscard]] std::string name(std::size_t position) const;
+
+  std::span<const double> values;
+  std::optional<std::span<const int>> periods;  ///< As given.
+  int candidate_period = 0;
+  calendar::Frequency frequency;
+  std::optional<Time> start;
+
+ private:
+  std::span<const Factor> factors_;
+  std::size_t factor_offset_ = 0;
+  std::size_t factor_size_ = std::dynamic_extent;
+  const Series* series_ = nullptr;
+};
+
+/// All the series of a call.
+class Inputs {
+ public:
+  explicit Inputs(std::span<const Series> series) : series_(series) {}
+  /// Throws Error if the panel's arrays do not agree with each other.
+  explicit Inputs(const Panel& panel);
+
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t length_of(std::size_t index) const;
+  [[nodiscard]] Input operator[](std::size_t index) const;
+
+ private:
+  std::span<const Series> series_;
+  const Panel* panel_ = nullptr;
+  calendar::Frequency frequency_;
+};
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,64 @@
+#include "forecast/prepare/job.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/wording.hpp"
+#include "emmsp/emmsp.hpp"
+#include "forecast/prepare/periods.hpp"
+
+namespace emmsp::forecasting {
+
+void Job::hand_over(Outcome& outcome) {
+  outcome.notes = std::move(notes);
+  outcome.periods = listed(recipe.periods());
+  outcome.horizon = recipe.horizon();
+}
+
+void prepare_forecast(Job& job, const Options& options) {
+  const Notes notes = job.notes_for(options);
+  job.end = real_extent(job.input.values).end;
+  job.recipe = Recipe(options, periods_before(job.input, job.end));
+  job.data = prepare_values(job.input, job.recipe, options.repair_outliers, notes, job.storage);
+  prepare_factors(job.input, job.recipe, job.recipe.horizon(), notes, job.data);
+
+  const int n = job.data.size();
+  const int period = job.recipe.period();
+  if (uses_kernels(options.model) && job.recipe.can_fit(n) && job.recipe.period_at(n) != period) {
+    notes.add(Note::Kind::period,
+              fmt::format("the series is too short for its period of {}, which needs {} values",
+                          period, (5 * period + 1) / 2));
+  }
+  if (options.model == Model::seasonal_naive && period == 1) {
+    notes.add(Note::Kind::fallback,
+              "the series has no period, so seasonal-naive falls back to naive (see " +
+                  notes.option("Series::periods", "period") + ")");
+  }
+}
+
+void note_stand_in(const Job& job, const Notes& notes) {
+  const Recipe& recipe = job.recipe;
+  const int n = job.data.size();
+  const std::string_view model = model_name(recipe.model());
+  if (recipe.can_fit(n)) {
+    const bool is_seasonal = recipe.is_automatic() && recipe.naive_lag(n) > 1;
+    return notes.add(Note::Kind::fallback,
+                     fmt::format("{} found no window to compare (flat, or mostly gaps), and falls "
+                                 "back to {}",
+                                 model, is_seasonal ? "seasonal-naive" : "naive"));
+  }
+  notes.add(Note::Kind::fallback,
+            fmt::format("with {}, the series is too short for {} at this {}, and falls back to {}",
+                        count_of(n, "value"), model,
+                        uses_kernels(recipe.model()) ? recipe.demands() : "period",
+                        recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
+}
+
+std::size_t memory_share(std::span<const Job> jobs) {
+  std::size_t points = 0;
+  for (const Job& job : jobs) points += job.data.values.size();
+  return 12'000'000 + 8 * points;
+}
+
+}  // namespace emmsp::forecasting

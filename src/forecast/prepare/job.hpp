@@ -1,0 +1,49 @@
+// A series made ready for a model, with the origins to forecast it from.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "emmsp/results.hpp"
+#include "forecast/prepare/input.hpp"
+#include "forecast/prepare/notes.hpp"
+#include "forecast/prepare/prepared.hpp"
+#include "forecast/prepare/recipe.hpp"
+
+namespace emmsp::forecasting {
+
+struct Job {
+  std::size_t series = 0;  ///< Its index in the call.
+  Input input;
+  std::span<double> storage;  ///< For the prepared values.
+  Recipe recipe;
+  Prepared data;
+  int end = 0;                    ///< The position after the last real value.
+  std::vector<int> past_origins;  ///< A backtest's. Without them, `end` is the one origin.
+  std::vector<Note> notes;
+
+  /// Ascending, as the caller's positions.
+  [[nodiscard]] std::span<const int> origins() const {
+    return past_origins.empty() ? std::span(&end, 1) : past_origins;
+  }
+
+  /// How many prepared values an origin knows. Not above 0 within dropped leading zeros.
+  [[nodiscard]] int known_at(std::size_t origin) const { return origins()[origin] - data.offset; }
+
+  [[nodiscard]] Notes notes_for(const Options& options) { return {input, options, notes}; }
+
+  /// Moves the notes into a result, and adds the periods and the horizon.
+  void hand_over(Outcome& outcome);
+};
+
+/// Makes `job` that of forecasting from the end of its input. Throws Error if the series is bad.
+void prepare_forecast(Job& job, const Options& options);
+
+/// Says that the series is too short for its model, and what stands in.
+void note_stand_in(const Job& job, const Notes& notes);
+
+/// Bytes that a buffer serving all of `jobs` may take: a fixed part and a part for each point.
+std::size_t memory_share(std::span<const Job> jobs);
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,195 @@
+#include "forecast/prepare/prepared.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/limits.hpp"
+#include "core/wording.hpp"
+#include "emmsp/error.hpp"
+#include "forecast/prepare/repair.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr std::size_t most_listed_outliers = 50;
+constexpr auto is_real = [](double value) { return std::isfinite(value); };
+
+double rescale(std::span<double> values) {
+  const double scale = safe_scale(values);
+  if (scale != 1) {
+    for (double& value : values) value *= scale;
+  }
+  return scale;
+}
+
+/// Drops a long run of leading zeros, as before a product's launch. Their flawless trial forecasts
+/// would make the intervals too narrow.
+int late_start(const Input& input, Extent extent, int period, const Notes& notes) {
+  const int start = first_nonzero(input.values);
+  if (start >= extent.end || start - extent.begin <= std::max(24, 2 * period)) return extent.begin;
+  notes.add(Note::Kind::late_start, fmt::format("dropped the {} leading zeros before {}",
+                                                start - extent.begin, notes.name(start)));
+  return start;
+}
+
+void mark_gaps(Prepared& data, const Notes& notes) {
+  const auto first = std::find_if_not(data.values.begin(), data.values.end(), is_real);
+  if (first == data.values.end()) return;
+  data.filled.resize(data.values.size());
+  std::transform(data.values.begin(), data.values.end(), data.filled.begin(),
+                 [](double value) { return !is_real(value); });
+  const auto count = std::count(data.filled.begin(), data.filled.end(), 1);
+  notes.add(Note::Kind::gaps,
+            fmt::format("filled {} from earlier values, {}at {}", count_of(count, "missing value"),
+                        count > 1 ? "the first " : "",
+                        notes.name(data.offset + (first - data.values.begin()))));
+}
+
+/// One note for them all. Past a limit it lists the latest, which matter most to the forecast.
+void note_outliers(const Input& input, const Prepared& data, std::span<const int> replaced,
+                   const Notes& notes) {
+  if (replaced.empty()) return;
+  std::string list = replaced.size() > most_listed_outliers ? "..." : "";
+  for (const int t : replaced.last(std::min(replaced.size(), most_listed_outliers))) {
+    list += fmt::format("{}{:.10g} at {} with {:.10g}", list.empty() ? "" : ", ",
+                        input.values[data.offset + t], notes.name(data.offset + t), data.values[t]);
+  }
+  notes.add(Note::Kind::outlier,
+            fmt::format("replaced {}, judged by earlier values: {} (see {})",
+                        count_of(replaced.size(), "outlier"), list,
+                        notes.option("Options::repair_outliers", "outliers", "keep")));
+}
+
+void require_future(const FactorInput& factor, int begin, int end, const Notes& notes) {
+  int count = 0;
+  int first = 0;
+  int last = 0;
+  for (int t = begin; t < end; ++t) {
+    if (t < std::ssize(factor.values) && is_real(factor.values[t])) continue;
+    if (count++ == 0) first = t;
+    last = t;
+  }
+  if (count == 0) return;
+  const std::string rows =
+      count == 1 ? "the row for " + notes.name(first)
+                 : fmt::format("the rows from {} to {}", notes.name(first), notes.name(last));
+  throw Error(Error::Kind::data,
+              fmt::format("the factor '{}' lacks {} of the horizon: add {} with the factor's "
+                          "values, or forecast from earlier with {}",
+                          factor.name, count_of(count, "future value"), rows,
+                          notes.option("a shorter series", "cutoff")));
+}
+
+std::vector<double> filled_factor(const FactorInput& factor, const Prepared& data, int end,
+                                  int period, const Notes& notes) {
+  const int begin = data.offset;
+  std::vector<double> values(end - begin, std::numeric_limits<double>::quiet_NaN());
+  const int known = std::min<std::ptrdiff_t>(end, std::ssize(factor.values));
+  if (known > begin) std::copy_n(&factor.values[begin], known - begin, values.begin());
+  const auto first = std::find_if(values.begin(), values.end(), is_real);
+  if (first == values.end()) {
+    throw Error(Error::Kind::data, fmt::format("the factor '{}' has no values: leave it out of {}",
+                                               factor.name, notes.option("the factors", "exog")));
+  }
+  // Where the series has a gap too, the note on its gaps covers the factor's.
+  std::size_t missing = 0;
+  for (int t = 0; t < data.size(); ++t) missing += !is_real(values[t]) && !data.is_filled(t);
+  if (missing > 0) {
+    notes.add(Note::Kind::factors, fmt::format("filled {} of the factor '{}'",
+                                               count_of(missing, "missing value"), factor.name));
+  }
+  // Before its first value a factor is constant, and a constant plays no part in a fit.
+  std::fill(values.begin(), first, *first);
+  repair(values, period, false);
+  rescale(values);
+  return values;
+}
+
+}  // namespace
+
+Extent real_extent(std::span<const double> values) {
+  if (values.size() > limits::points) {
+    throw Error(Error::Kind::data,
+                fmt::format("the series has {} points, and the limit is {}: use its latest part",
+                            values.size(), limits::points));
+  }
+  const auto first = std::find_if(values.begin(), values.end(), is_real);
+  if (first == values.end()) {
+    throw Error(Error::Kind::data, "the series has no values: give it at least one number");
+  }
+  const auto last = std::find_if(values.rbegin(), values.rend(), is_real);
+  return {static_cast<int>(first - values.begin()), static_cast<int>(values.rend() - last)};
+}
+
+int first_nonzero(std::span<const double> values) {
+  const auto counts = [](double value) { return value != 0 && is_real(value); };
+  return static_cast<int>(std::find_if(values.begin(), values.end(), counts) - values.begin());
+}
+
+double safe_scale(std::span<const double> values) {
+  constexpr int safe_exponent = 100;
+  double largest = 0;
+  for (const double value : values) {
+    if (std::abs(value) > largest && is_real(value)) largest = std::abs(value);
+  }
+  const int exponent = largest > 0 ? std::ilogb(largest) : 0;
+  // Large values shrink no further than they must, which spares the small ones beside them.
+  if (exponent > safe_exponent) return std::ldexp(1.0, safe_exponent - exponent);
+  return exponent < -safe_exponent ? std::ldexp(1.0, std::min(-exponent, 1000)) : 1.0;
+}
+
+void Prepared::publish(std::span<double> forecast, int n, std::optional<double> floor) const {
+  constexpr double largest = std::numeric_limits<double>::max();
+  const double lowest = std::max(floor.value_or(n <= first_negative ? 0 : -largest), -largest);
+  const double unscale = 1 / scale;
+  for (double& value : forecast) {
+    const double unscaled = value * unscale;
+    value = unscaled <= lowest ? lowest : (unscaled > largest ? largest : unscaled);
+  }
+}
+
+Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
+                        const Notes& notes, std::span<double> storage) {
+  const Extent extent = real_extent(input.values);
+  Prepared data;
+  data.offset =
+      recipe.is_automatic() ? late_start(input, extent, recipe.period(), notes) : extent.begin;
+  data.starts_late = data.offset != extent.begin;
+  data.values = storage.first(extent.end - data.offset);
+  std::copy_n(&input.values[data.offset], data.size(), data.values.begin());
+  mark_gaps(data, notes);
+  const bool replace_wild = repair_outliers && recipe.is_automatic();
+  if (replace_wild || !data.filled.empty()) {
+    const std::vector<int> replaced = repair(data.values, recipe.period(), replace_wild);
+    note_outliers(input, data, replaced, notes);
+    data.ends_wild = !replaced.empty() && replaced.back() == data.size() - 1;
+  }
+  const auto negative =
+      std::find_if(data.values.begin(), data.values.end(), [](double value) { return value < 0; });
+  data.first_negative = static_cast<int>(negative - data.values.begin());
+  data.scale = rescale(data.values);
+  return data;
+}
+
+void prepare_factors(const Input& input, const Recipe& recipe, int future, const Notes& notes,
+                     Prepared& data) {
+  if (input.factor_count() == 0) return;
+  if (!uses_kernels(recipe.model())) {
+    return notes.add(Note::Kind::factors, "the naive models use no factors");
+  }
+  if (input.factor_count() > limits::factors) {
+    throw Error(Error::Kind::data, fmt::format("the series has {} factors: give at most {}",
+                                               input.factor_count(), limits::factors));
+  }
+  const int end = data.offset + data.size();
+  for (std::size_t f = 0; f < input.factor_count(); ++f) {
+    const FactorInput factor = input.factor(f);
+    require_future(factor, end, end + future, notes);
+    data.factors.push_back(filled_factor(factor, data, end + future, recipe.period(), notes));
+  }
+}
+
+}  // namespace emmsp::forecasting

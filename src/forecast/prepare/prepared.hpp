@@ -1,0 +1,56 @@
+// A series as a model sees it: trimmed, without holes, and at a size whose squares are safe.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "emmsp/input.hpp"
+#include "forecast/prepare/notes.hpp"
+#include "forecast/prepare/recipe.hpp"
+
+namespace emmsp::forecasting {
+
+/// The positions from the first real value to one past the last.
+struct Extent {
+  int begin = 0;
+  int end = 0;
+};
+
+/// Throws Error if there is no real value, or too many.
+Extent real_extent(std::span<const double> values);
+
+/// The position of the first real value other than 0, or the size if there is none.
+int first_nonzero(std::span<const double> values);
+
+/// A power of two that brings `values` to where their squares neither overflow nor vanish.
+/// It is 1 for all but extreme magnitudes.
+double safe_scale(std::span<const double> values);
+
+struct Prepared {
+  int offset = 0;  ///< The caller's position of values[0].
+  double scale = 1;
+  std::span<double> values;  ///< Times `scale`. They lie in memory that a group of jobs shares.
+  std::vector<std::uint8_t> filled;  ///< Empty if no value is.
+  std::vector<std::vector<double>> factors;
+  int first_negative = 0;    ///< The size if there is none.
+  bool starts_late = false;  ///< Leading zeros were dropped.
+  bool ends_wild = false;    ///< The last value was replaced.
+
+  [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
+  [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }
+
+  /// Turns what was forecast from n values into the caller's units, finite and floored.
+  void publish(std::span<double> forecast, int n, std::optional<double> floor) const;
+};
+
+/// `storage` has room for all the input's values.
+Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
+                        const Notes& notes, std::span<double> storage);
+
+/// Adds the factors, up to `future` points past the values. Throws Error if one is missing there.
+void prepare_factors(const Input& input, const Recipe& recipe, int future, const Notes& notes,
+                     Prepared& data);
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,73 @@
+#include "forecast/prepare/recipe.hpp"
+
+#include <algorithm>
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr int horizon_without_period = 12;
+constexpr int ridge_neighbors = 400;
+constexpr int shortest_history = 9;
+
+int round_up(int value, int step) { return (value + step - 1) / step * step; }
+
+}  // namespace
+
+int horizon_for(const Options& options, const Periods& periods) {
+  if (options.horizon != 0) return options.horizon;
+  return periods[0] == 0 ? horizon_without_period : periods[0];
+}
+
+Recipe::Recipe(const Options& options, const Periods& periods)
+    : model_(options.model),
+      horizon_(horizon_for(options, periods)),
+      step_(uses_kernels(model_) ? options.step : 0),
+      neighbors_(options.neighbors),
+      period_(std::max(periods[0], 1)),
+      slots_(periods[1] / period_) {
+  if (neighbors_ == 0) neighbors_ = is_automatic() ? ridge_neighbors : 1;
+  *this = with_window(uses_kernels(model_) ? options.window : 0);
+}
+
+Recipe Recipe::with_window(int window) const {
+  Recipe changed = *this;
+  const int first_lag = round_up(horizon_, step_ != 0 ? step_ : period_);
+  changed.window_ = window;
+  changed.always_enough_ = std::max(shortest_history, window + 2 * first_lag);
+  return changed;
+}
+
+bool Recipe::enough(int n) const {
+  const int first_lag = round_up(horizon_, step_at(n));
+  if (window_ != 0) return n - window_ >= first_lag;
+  return n >= shortest_history && n - n / 3 >= first_lag;
+}
+
+bool Recipe::can_fit(int n) const {
+  if (uses_kernels(model_)) return can_try(n);
+  return n >= (model_ == Model::naive ? 1 : period_);
+}
+
+const char* Recipe::demands() const {
+  if (step_ != 0) return window_ != 0 ? "horizon, window and step" : "horizon and step";
+  return window_ != 0 ? "horizon and window" : "horizon";
+}
+
+int Recipe::naive_lag(int n) const {
+  // The published model repeats the last value where it finds no window.
+  const bool repeats_last = model_ == Model::naive || (model_ == Model::classic && window_ != 0);
+  return repeats_last || n < period_ ? 1 : period_;
+}
+
+Request Recipe::request(int series, int n, int window) const {
+  const int period = period_at(n);
+  return {series, n, horizon_, window, step_at(n), neighbors_, period, period > 1 ? slots_ : 0};
+}
+
+int Recipe::trial_spacing(int n) const {
+  return slots_ != 0 && period_at(n) > 1 ? period_ : std::max(1, horizon_ / 2);
+}
+
+int Recipe::latest_trial(int n) const { return n - round_up(horizon_, trial_spacing(n)); }
+
+}  // namespace emmsp::forecasting

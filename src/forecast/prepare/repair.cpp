@@ -1,0 +1,102 @@
+#include "forecast/prepare/repair.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+
+namespace emmsp::forecasting {
+namespace {
+
+/// The N-th largest of the values seen.
+template <std::size_t N>
+class NthLargest {
+ public:
+  NthLargest() { largest_.fill(-std::numeric_limits<double>::infinity()); }
+
+  [[nodiscard]] double value() const { return largest_[0]; }
+
+  void see(double value) {
+    if (value <= largest_[0]) return;
+    std::size_t place = 0;
+    for (; place + 1 < N && largest_[place + 1] < value; ++place) {
+      largest_[place] = largest_[place + 1];
+    }
+    largest_[place] = value;
+  }
+
+ private:
+  std::array<double, N> largest_{};  ///< Ascending.
+};
+
+/// Judges readings in time order. Ranks rather than extremes set its limits, so that one earlier
+/// wild reading does not excuse the next.
+class WildTest {
+ public:
+  /// `before` is the previous value as it came, and `repaired` the same after repair.
+  bool is_lone_wild(double value, double before, double repaired, bool may_judge) {
+    const bool wild = may_judge && seen_ >= 24 &&
+                      (-value > lows_.value() || value > highs_.value()) && jumps_.value() > 0 &&
+                      std::abs(value - repaired) > 3 * jumps_.value();
+    run_ = wild ? run_ + 1 : 0;
+    lows_.see(-value);
+    highs_.see(value);
+    jumps_.see(std::abs(value - before));
+    ++seen_;
+    return wild && run_ <= 2;
+  }
+
+ private:
+  NthLargest<3> lows_;  ///< Negated.
+  NthLargest<3> highs_;
+  NthLargest<5> jumps_;
+  int seen_ = 0;
+  int run_ = 0;
+};
+
+double guess_missing(std::span<const double> values, int t, int last_real, int period) {
+  if (period == 1 || t < period) return values[t - 1];
+  // Deeper into a gap, the value a period back holds the change already.
+  const bool adds_change = last_real >= period && t - period <= last_real;
+  return values[t - period] + (adds_change ? values[last_real] - values[last_real - period] : 0);
+}
+
+/// What a reading's jump is measured from: the value before. After a gap that is only a guess, so
+/// the value a period back serves where it is nearer.
+double jump_base(std::span<const double> values, int t, int last_real, int period) {
+  const double before = values[std::max(t - 1, 0)];
+  if (last_real >= t - 1 || t < period) return before;
+  const double seasonal = values[t - period];
+  return std::abs(values[t] - seasonal) < std::abs(values[t] - before) ? seasonal : before;
+}
+
+}  // namespace
+
+std::vector<int> repair(std::span<double> values, int period, bool replace_wild) {
+  std::vector<int> replaced;
+  WildTest test;
+  double before = values[0];
+  double lowest = before;
+  double highest = before;
+  int last_real = 0;
+  for (int t = 0; t < static_cast<int>(values.size()); ++t) {
+    const double value = values[t];
+    if (!std::isfinite(value)) {
+      before = values[t] = std::clamp(guess_missing(values, t, last_real, period), lowest, highest);
+      continue;
+    }
+    if (replace_wild &&
+        test.is_lone_wild(value, before, jump_base(values, t, last_real, period), t >= period)) {
+      values[t] = values[t - period];
+      replaced.push_back(t);
+    }
+    before = value;
+    lowest = std::min(lowest, values[t]);
+    highest = std::max(highest, values[t]);
+    last_real = t;
+  }
+  return replaced;
+}
+
+}  // namespace emmsp::forecasting
