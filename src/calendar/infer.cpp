@@ -82,7 +82,7 @@ struct MonthlyStamps {
 };
 
 /// A grid with a step of `count` months whose days are at most `slack` from the stamps.
-std::optional<Grid> fit_months(const MonthlyStamps& monthly, std::int64_t count, Stamp slack) {
+std::optional<TimeGrid> fit_months(const MonthlyStamps& monthly, std::int64_t count, Stamp slack) {
   const Stamps stamps = monthly.stamps;
   const std::vector<std::int64_t>&months = monthly.months, &days = monthly.days;
   const auto is_off = [&](std::int64_t a, std::int64_t b) {
@@ -99,7 +99,7 @@ std::optional<Grid> fit_months(const MonthlyStamps& monthly, std::int64_t count,
     while (i < stamps.size() && std::abs(day_in_month(months[i], rule) +
                                          time_of_day(stamps.front()) - stamps[i]) <= slack)
       ++i;
-    if (i == stamps.size()) return Grid{{Unit::months, count}, stamps.front(), rule};
+    if (i == stamps.size()) return TimeGrid{{Unit::months, count}, stamps.front(), rule};
   }
   return std::nullopt;
 }
@@ -107,7 +107,7 @@ std::optional<Grid> fit_months(const MonthlyStamps& monthly, std::int64_t count,
 constexpr Stamp holiday_slack = 4 * one_day;
 
 bool skips_weekends(Stamps stamps) {
-  const Grid weekdays{{Unit::business_days, 1}, stamps.front(), {}};
+  const TimeGrid weekdays{{Unit::business_days, 1}, stamps.front(), {}};
   const std::int64_t weekend_days =
       (stamps.back() - stamps.front()) / one_day - weekdays.index_of(stamps.back());
   // Some exchanges open on a rare Saturday.
@@ -135,7 +135,7 @@ std::optional<Inference> find_change(Stamps stamps) {
   return std::nullopt;
 }
 
-std::optional<Grid> infer_months(Stamps stamps, Stamp slack) {
+std::optional<TimeGrid> infer_months(Stamps stamps, Stamp slack) {
   if (median_step(stamps) < 25 * one_day) return std::nullopt;
   const MonthlyStamps monthly(stamps);
   const std::vector<Stamp> steps = some_steps(monthly.months);
@@ -159,11 +159,13 @@ Stamp infer_step(Stamps stamps) {
 }  // namespace
 
 Inference infer_grid(Stamps stamps) {
-  const auto regular = [](const Grid& grid) { return Inference{Verdict::regular, grid, 0, {}}; };
+  const auto regular = [](const TimeGrid& grid) {
+    return Inference{Verdict::regular, grid, 0, {}};
+  };
   if (const auto change = find_change(stamps)) return *change;
   if (const auto grid = infer_months(stamps, 0)) return regular(*grid);
   const Stamp step = infer_step(stamps);
-  const Grid fixed{{Unit::fixed, step}, stamps.front(), {}};
+  const TimeGrid fixed{{Unit::fixed, step}, stamps.front(), {}};
   const std::size_t off = first_off_step(stamps, step);
   if (off < stamps.size()) {
     const auto grid = infer_months(stamps, holiday_slack);
@@ -173,7 +175,7 @@ Inference infer_grid(Stamps stamps) {
   return regular({{Unit::business_days, 1}, stamps.front(), {}});
 }
 
-std::optional<Grid> fit_grid(Stamps stamps, Frequency frequency) {
+std::optional<TimeGrid> fit_grid(Stamps stamps, Frequency frequency) {
   if (frequency.unit == Unit::months) {
     const MonthlyStamps monthly(stamps);
     const auto exact = fit_months(monthly, frequency.count, 0);
@@ -184,10 +186,10 @@ std::optional<Grid> fit_grid(Stamps stamps, Frequency frequency) {
           ? share_time_of_day(stamps) && std::none_of(stamps.begin(), stamps.end(), is_weekend)
           : first_off_step(stamps, frequency.count) == stamps.size();
   if (!fits) return std::nullopt;
-  return Grid{frequency, stamps.front(), {}};
+  return TimeGrid{frequency, stamps.front(), {}};
 }
 
-double coverage(const Grid& grid, Stamps stamps) {
+double coverage(const TimeGrid& grid, Stamps stamps) {
   const std::int64_t points = grid.index_of(stamps.back()) - grid.index_of(stamps.front()) + 1;
   return static_cast<double>(stamps.size()) / static_cast<double>(points);
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "calendar/grid.hpp"
+#include "calendar/time_grid.hpp"
 
 namespace emmsp::calendar {
 
@@ -19,7 +19,7 @@ struct Inference {
   };
 
   Verdict verdict = Verdict::regular;
-  Grid grid;
+  TimeGrid grid;
   std::size_t position = 0;
   Frequency other;
 };
@@ -28,14 +28,14 @@ struct Inference {
 Inference infer_grid(Stamps stamps);
 
 /// The grid of this frequency that gives each stamp a point of its own, if there is one.
-std::optional<Grid> fit_grid(Stamps stamps, Frequency frequency);
+std::optional<TimeGrid> fit_grid(Stamps stamps, Frequency frequency);
 
 /// The share of the grid's points from the first stamp to the last that have a stamp.
-double coverage(const Grid& grid, Stamps stamps);
+double coverage(const TimeGrid& grid, Stamps stamps);
 
 /// A grid for stamps that do not fit it. A stamp belongs to the point index_of(stamp + lead).
 struct Binning {
-  Grid grid;
+  TimeGrid grid;
   Stamp lead = 0;
 };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "calendar/frequency.hpp"
-#include "calendar/grid.hpp"
+#include "calendar/time_grid.hpp"
 
 namespace emmsp::calendar {
 
@@ -34,7 +34,7 @@ class Timeline {
   Timeline() = default;
 
   /// `zones` ascend by index, and the grid's stamps are on the clock of the last.
-  explicit Timeline(Grid grid, std::vector<ZoneChange> zones = {})
+  explicit Timeline(TimeGrid grid, std::vector<ZoneChange> zones = {})
       : grid_(grid), zones_(std::move(zones)) {}
 
   /// Appends the `ds` text of the point at a 0-based index, which may lie in the future. The text
@@ -56,7 +56,7 @@ class Timeline {
  private:
   [[nodiscard]] Zone zone_at(std::int64_t index) const;
 
-  Grid grid_;
+  TimeGrid grid_;
   std::vector<ZoneChange> zones_;
 };
 

@@ -2,10 +2,13 @@ find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 
 emmsp_add_module(io
-  SOURCES bytes.cpp cell.cpp columns.cpp converter.cpp date_order.cpp dialect.cpp facts.cpp header.cpp length.cpp lookalikes.cpp
-          message.cpp number.cpp read.cpp records.cpp repairs.cpp row_layout.cpp scan.cpp
-          sentinel.cpp series.cpp settings.cpp source.cpp spacing.cpp stray_rows.cpp table.cpp
-          text.cpp time_columns.cpp time_of_day.cpp time_reader.cpp time_rules.cpp value_reader.cpp
+  SOURCES facts.cpp message.cpp read.cpp settings.cpp
+          lookalikes.cpp repairs.cpp sentinel.cpp series.cpp spacing.cpp
+          text/bytes.cpp text/converter.cpp text/number.cpp text/records.cpp text/source.cpp text/text.cpp
+          detect/cell.cpp detect/columns.cpp detect/date_order.cpp detect/dialect.cpp detect/header.cpp
+          detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp detect/time_reader.cpp
+          rows/column_layout.cpp rows/length.cpp rows/row_layout.cpp rows/stray_rows.cpp
+          rows/time_rules.cpp rows/value_reader.cpp
   DEPENDS emmsp_calendar fmt::fmt Iconv::Iconv ZLIB::ZLIB)
 # The entry header hands out timelines.
 target_link_libraries(emmsp_io INTERFACE emmsp_calendar)

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "io/detect/time_reader.hpp"
 #include "io/message.hpp"
-#include "io/time_reader.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -105,7 +105,7 @@ void describe_text(const Text& text, const Table& table, char decimal, Scan& sca
   scan.facts.push_back({"first data line", std::to_string(table.first_line)});
 }
 
-void describe_columns(const Table& table, const Columns& columns, Scan& scan) {
+void describe_columns(const Table& table, const ColumnRoles& columns, Scan& scan) {
   std::vector<int> all(table.width());
   std::iota(all.begin(), all.end(), 0);
   const TimeColumns& time = columns.time;

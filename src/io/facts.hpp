@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "io/columns.hpp"
+#include "io/detect/columns.hpp"
 #include "io/group.hpp"
-#include "io/text.hpp"
+#include "io/text/text.hpp"
 
 namespace emmsp::io {
 
@@ -16,7 +16,7 @@ std::vector<std::string> series_names(const Table& table, const std::vector<int>
 /// Adds the encoding, separator, decimal mark and header line, once `text` has been read.
 void describe_text(const Text& text, const Table& table, char decimal, Scan& scan);
 
-void describe_columns(const Table& table, const Columns& columns, Scan& scan);
+void describe_columns(const Table& table, const ColumnRoles& columns, Scan& scan);
 
 /// Adds what came out: series, points, frequency, span and repairs.
 void describe_series(Data& data);

@@ -6,9 +6,9 @@
 #include <unordered_map>
 
 #include "core/wording.hpp"
-#include "io/cell.hpp"
-#include "io/converter.hpp"
+#include "io/detect/cell.hpp"
 #include "io/message.hpp"
+#include "io/text/converter.hpp"
 
 namespace emmsp::io {
 

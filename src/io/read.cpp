@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "emmsp/error.hpp"
-#include "io/dialect.hpp"
+#include "io/detect/dialect.hpp"
 #include "io/facts.hpp"
-#include "io/length.hpp"
-#include "io/scan.hpp"
+#include "io/rows/layouts.hpp"
+#include "io/rows/length.hpp"
 #include "io/series.hpp"
-#include "io/source.hpp"
+#include "io/text/source.hpp"
 
 namespace emmsp::io {
 namespace {

@@ -59,7 +59,7 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
   }
 }
 
-void note_gaps(const calendar::Grid* grid, bool wall_clock, Series& series) {
+void note_gaps(const calendar::TimeGrid* grid, bool wall_clock, Series& series) {
   const std::vector<double>& values = series.values;
   const std::size_t hour = grid != nullptr ? points_an_hour(grid->frequency, wall_clock) : 0;
   Tally gaps, skipped_hours;

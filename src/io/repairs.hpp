@@ -16,7 +16,7 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
                       Series& series);
 
 /// `grid` is null for numbered points.
-void note_gaps(const calendar::Grid* grid, bool wall_clock, Series& series);
+void note_gaps(const calendar::TimeGrid* grid, bool wall_clock, Series& series);
 
 void note_sentinels(const std::vector<std::string>& factor_names, Series& series);
 

@@ -66,7 +66,7 @@ void number_rows(Group& group, Track& track, Extent extent, const GridRules& rul
 
 /// The point of each row from the first value on, or -1 for a row that is left out.
 std::vector<int> place_rows(const Group& group, Extent extent, Spacing& spacing, bool with_future) {
-  calendar::Grid& grid = spacing.binning.grid;
+  calendar::TimeGrid& grid = spacing.binning.grid;
   const auto index_of = [&](std::size_t row) {
     return grid.index_of(group.stamps[row] + spacing.binning.lead);
   };
@@ -111,7 +111,7 @@ std::vector<double> average(std::span<const double> values, std::span<const int>
 
 /// Moves the grid to the clock of the last value, whose zone the future keeps.
 calendar::Timeline make_timeline(const Group& group, Extent extent, std::span<const int> points,
-                                 calendar::Grid grid) {
+                                 calendar::TimeGrid grid) {
   std::vector<calendar::ZoneChange> changes;
   for (std::size_t row = extent.first; row < extent.end && !group.zones.empty(); ++row) {
     if (changes.empty() || changes.back().zone != group.zones[row])
@@ -124,7 +124,7 @@ calendar::Timeline make_timeline(const Group& group, Extent extent, std::span<co
 
 /// Rows without a value are noted as dropped, but where there are no rows nothing else would tell
 /// that the forecast starts before the cutoff.
-void note_early_end(const Group& group, std::size_t last_row, const calendar::Grid& grid,
+void note_early_end(const Group& group, std::size_t last_row, const calendar::TimeGrid& grid,
                     const Cutoff& cutoff, Series& series) {
   const std::int64_t count = std::ssize(series.values);
   const calendar::Zone zone = group.zones.empty() ? group.clock : group.zones[last_row];

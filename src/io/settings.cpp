@@ -7,8 +7,8 @@
 #include "core/words.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
-#include "io/number.hpp"
-#include "io/records.hpp"
+#include "io/text/number.hpp"
+#include "io/text/records.hpp"
 
 namespace emmsp::io {
 namespace {

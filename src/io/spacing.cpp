@@ -13,9 +13,9 @@ namespace emmsp::io {
 namespace {
 
 using calendar::Frequency;
-using calendar::Grid;
 using calendar::Stamp;
 using calendar::Stamps;
+using calendar::TimeGrid;
 
 class SpacingJudge {
  public:
@@ -87,7 +87,7 @@ class SpacingJudge {
   [[noreturn]] void refuse_change(const calendar::Inference& change) const {
     const Frequency before = change.grid.frequency, after = change.other;
     const bool gets_finer =
-        stamps_[change.position] - stamps_[change.position - 1] < Grid{before, 0, {}}.at(1);
+        stamps_[change.position] - stamps_[change.position - 1] < TimeGrid{before, 0, {}}.at(1);
     const Stamp stamp = stamps_[change.position];
     refuse(rules_.file, line_of(stamp),
            fmt::format("the step changes from {} to {} at {}; to fill the coarser part as gaps add "
@@ -127,7 +127,7 @@ class SpacingJudge {
   }
 
   /// Refuses before the grid takes any memory.
-  void check_gaps(const Grid& grid) const {
+  void check_gaps(const TimeGrid& grid) const {
     const std::int64_t rows = std::ssize(stamps_);
     const std::int64_t points = grid.index_of(stamps_.back()) - grid.index_of(stamps_.front()) + 1;
     if (points <= rows + 100) return;

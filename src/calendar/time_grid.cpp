@@ -1,0 +1,63 @@
+#include "calendar/time_grid.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "emmsp/error.hpp"
+
+namespace emmsp::calendar {
+namespace {
+
+constexpr Stamp first_monday = 4 * one_day;
+
+std::int64_t business_day_number(Stamp stamp) {
+  return 5 * floor_div(stamp - first_monday, one_week) + std::min(weekday(stamp), 4);
+}
+
+Stamp business_day_start(std::int64_t number) {
+  const std::int64_t week = floor_div(number, 5);
+  return first_monday + week * one_week + (number - 5 * week) * one_day;
+}
+
+}  // namespace
+
+Stamp day_in_month(std::int64_t number, DayOfMonth rule) {
+  if (number / 12 > last_year) return end_of_calendar;
+  Date date{static_cast<int>(floor_div(number, 12)), 1, 1};
+  date.month = static_cast<int>(number - 12 * date.year) + 1;
+  date.day = std::min(rule.day, days_in_month(date.year, date.month));
+  const Stamp day = midnight(date).value_or(end_of_calendar);
+  if (!rule.weekday_only || !is_weekend(day)) return day;
+  return day + (rule.day > 15 ? 4 - weekday(day) : 7 - weekday(day)) * one_day;
+}
+
+Stamp TimeGrid::at(std::int64_t index) const {
+  Stamp stamp = end_of_calendar;
+  if (frequency.unit == Frequency::Unit::business_days) {
+    const std::int64_t number = business_day_number(origin) + index;
+    if (number < end_of_calendar / one_day)
+      stamp = business_day_start(number) + time_of_day(origin);
+  } else if (frequency.unit == Frequency::Unit::months) {
+    stamp = day_in_month(month_number(date_of(origin)) + index * frequency.count, day_of_month) +
+            time_of_day(origin);
+  } else if (index <= (end_of_calendar - origin) / frequency.count) {
+    stamp = origin + index * frequency.count;
+  }
+  if (stamp >= end_of_calendar) {
+    throw Error(Error::Kind::data,
+                "the dates would run past the year 9999; use a shorter --horizon");
+  }
+  return stamp;
+}
+
+std::int64_t TimeGrid::index_of(Stamp stamp) const {
+  if (frequency.unit == Frequency::Unit::business_days) {
+    return business_day_number(stamp) - business_day_number(origin);
+  }
+  if (frequency.unit == Frequency::Unit::months) {
+    return floor_div(month_number(date_of(stamp)) - month_number(date_of(origin)), frequency.count);
+  }
+  return floor_div(stamp - origin, frequency.count);
+}
+
+}  // namespace emmsp::calendar

@@ -1,0 +1,92 @@
+#include "io/detect/cell.hpp"
+
+#include <algorithm>
+
+#include "calendar/parse_clock.hpp"
+#include "calendar/parse_time.hpp"
+#include "core/words.hpp"
+#include "io/text/number.hpp"
+
+namespace emmsp::io {
+
+Kind kind_of(std::string_view cell, const Settings& settings) {
+  using calendar::DateOrder;
+  if (settings.means_missing(cell)) return Kind::missing;
+  if (parse_any_number(cell)) return Kind::number;
+  if (!has_digit(cell)) return Kind::text;
+  for (const DateOrder order : {DateOrder::dmy, DateOrder::mdy, DateOrder::ymd}) {
+    if (calendar::parse_time(cell, order)) return Kind::time;
+  }
+  return calendar::parse_clock(cell) ? Kind::clock : Kind::text;
+}
+
+int Row::width() const {
+  const auto last = std::find_if(cells.rbegin(), cells.rend(),
+                                 [](const std::string& cell) { return !cell.empty(); });
+  return static_cast<int>(cells.rend() - last);
+}
+
+Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t most_rows) {
+  // A header and a few rows are needed however wide they are.
+  constexpr std::size_t fewest_rows = 4;
+  const std::size_t most_bytes = 2000 * most_rows;
+  Sample sample;
+  Records records(dialect);
+  for (std::size_t bytes = 0; sample.rows.size() < fewest_rows ||
+                              (sample.rows.size() < most_rows && bytes < most_bytes);) {
+    sample.is_whole_file = !records.next();
+    if (sample.is_whole_file) break;
+    if (records.cells().empty()) continue;
+    Row& row = sample.rows.emplace_back(
+        Row{records.line(), {records.cells().begin(), records.cells().end()}, {}});
+    for (const std::string& cell : row.cells) {
+      row.kinds.push_back(kind_of(cell, settings));
+      bytes += sizeof(std::string) + cell.size();
+    }
+  }
+  return sample;
+}
+
+std::string plain_name(std::string_view name) {
+  std::string plain;
+  for (const std::string& word : words_of(name)) plain += (plain.empty() ? "" : "_") + word;
+  return plain;
+}
+
+bool is_time_name(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return is_one_of(word,
+                     "ds ts dt date dates time datetime timestamp stamp epoch unix unixtime day "
+                     "week month quarter year period "
+                     "yearmonth yyyymm yyyymmdd datum zeit zeitstempel fecha tijd tid aika czas "
+                     "дата время период 日期 时间 日付");
+  });
+}
+
+int value_name_rank(std::string_view name) {
+  const std::string plain = plain_name(name);
+  return plain == "y" ? 3 : plain == "value" ? 2 : plain == "close" ? 1 : 0;
+}
+
+bool is_total_label(std::string_view cell) {
+  const std::vector<std::string> words = words_of(cell.substr(0, 60));
+  constexpr std::string_view first_words =
+      "total totals subtotal sum average avg mean min max minimum maximum summe gesamt insgesamt "
+      "gesamtergebnis mittelwert totale totaal totalt somme suma razem yhteensä итого итог всего "
+      "сумма 合计 合計";
+  return !words.empty() && (is_one_of(words.front(), first_words) ||
+                            is_one_of(words.back(), "total totals итог ergebnis"));
+}
+
+bool is_comment(std::string_view first_cell) {
+  // A spreadsheet's #DIV/0! or #NAME? is a bad value.
+  if (first_cell.starts_with('#'))
+    return first_cell.find(' ') != std::string_view::npos ||
+           first_cell.find_first_of("!?") != first_cell.size() - 1;
+  return first_cell.starts_with("//") || first_cell.starts_with("```") ||
+         (first_cell.size() > 3 &&
+          first_cell.find_first_not_of("-=_+|: ") == std::string_view::npos);
+}
+
+}  // namespace emmsp::io

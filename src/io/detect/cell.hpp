@@ -1,0 +1,64 @@
+// What cells and column names look like, for the stages that detect.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/settings.hpp"
+#include "io/text/records.hpp"
+
+namespace emmsp::io {
+
+enum class Kind : std::uint8_t { missing, number, time, clock, text };
+
+Kind kind_of(std::string_view cell, const Settings& settings);
+
+/// A record that is kept, with the kind of each cell.
+struct Row {
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+  std::vector<Kind> kinds;
+
+  [[nodiscard]] std::string_view cell(int column) const {
+    return column >= 0 && column < std::ssize(cells) ? std::string_view(cells[column])
+                                                     : std::string_view();
+  }
+  [[nodiscard]] Kind kind(int column) const {
+    return column >= 0 && column < std::ssize(kinds) ? kinds[column] : Kind::missing;
+  }
+  [[nodiscard]] std::vector<std::string_view> views() const { return {cells.begin(), cells.end()}; }
+  [[nodiscard]] bool has(Kind wanted) const {
+    return std::find(kinds.begin(), kinds.end(), wanted) != kinds.end();
+  }
+  /// The number of cells without the empty ones at the end.
+  [[nodiscard]] int width() const;
+};
+
+/// The first records of a file, bounded in rows, cells and bytes. Blank lines are left out.
+struct Sample {
+  std::vector<Row> rows;
+  bool is_whole_file = false;
+};
+
+/// Reads at most `most_rows` rows.
+Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t most_rows);
+
+/// A column's name for matching: in lower case, with one underscore between its words.
+std::string plain_name(std::string_view name);
+
+/// Whether a name has a word such as "date" or "time".
+bool is_time_name(std::string_view name);
+
+/// 3 for "y", 2 for "value", 1 for "close", else 0.
+int value_name_rank(std::string_view name);
+
+/// Whether a cell labels a row of totals or other statistics.
+bool is_total_label(std::string_view cell);
+
+/// Whether a line that starts with this cell is a comment, a code fence or a rule.
+bool is_comment(std::string_view first_cell);
+
+}  // namespace emmsp::io

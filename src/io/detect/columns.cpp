@@ -1,0 +1,265 @@
+#include "io/detect/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <unordered_set>
+
+#include "core/setting.hpp"
+#include "core/spelling.hpp"
+#include "core/words.hpp"
+#include "io/detect/date_order.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+namespace {
+
+bool contains(const std::vector<int>& columns, int column) {
+  return std::find(columns.begin(), columns.end(), column) != columns.end();
+}
+
+/// The table's columns other than the given ones.
+std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken) {
+  std::vector<bool> is_taken(table.width());
+  for (const std::vector<int>& columns : taken) {
+    for (const int column : columns) is_taken[column] = true;
+  }
+  std::vector<int> rest;
+  for (int column = 0; column < table.width(); ++column) {
+    if (!is_taken[column]) rest.push_back(column);
+  }
+  return rest;
+}
+
+std::string list_columns(const Table& table, const std::vector<int>& columns) {
+  std::vector<std::string> items;
+  items.reserve(columns.size());
+  for (const int column : columns) {
+    items.push_back(table.names[column].empty()
+                        ? table.label(column)
+                        : fmt::format("{} ({})", table.label(column), column + 1));
+  }
+  return list_of(items);
+}
+
+/// Tries the name as typed, then in any letter case, then as a number, then without punctuation.
+std::optional<int> find_column(const Table& table, std::string_view flag, std::string_view typed) {
+  const std::string_view wanted = trim(typed);
+  const auto match = [&](std::string (*normal)(std::string_view)) -> std::optional<int> {
+    const std::string name = normal(wanted);
+    std::vector<int> found;
+    for (int column = 0; column < table.width() && !name.empty(); ++column) {
+      if (normal(table.names[column]) == name) found.push_back(column);
+    }
+    if (found.size() > 1) {
+      refuse(table.file(), table.header_line,
+             fmt::format("several columns have that name: {}; choose one by number, such as {} {}",
+                         list_columns(table, found), flag, found[0] + 1));
+    }
+    return found.empty() ? std::nullopt : std::optional(found[0]);
+  };
+  if (const auto column = match([](std::string_view name) { return std::string(name); }))
+    return column;
+  if (const auto column = match(lowercase)) return column;
+  const int number = number_from<int>(wanted).value_or(0);
+  if (number >= 1 && number <= table.width()) return number - 1;
+  return match(plain_name);
+}
+
+[[noreturn]] void refuse_unknown(const Table& table, std::string_view flag, std::string_view name) {
+  const std::string nearest = nearest_word(name, table.names);
+  refuse(table.file(), table.header_line,
+         fmt::format("there is no column {} for {}; the columns are {}{}", cite(name), flag,
+                     list_columns(table, columns_except(table, {})),
+                     nearest.empty() ? "" : fmt::format("; did you mean {}?", cite(nearest))));
+}
+
+/// Resolves a flag's arguments, each a column or several with commas between them.
+std::vector<int> resolve(const Table& table, std::string_view flag,
+                         const std::vector<std::string>& arguments) {
+  std::vector<int> columns;
+  for (std::string_view rest : arguments) {
+    while (!rest.empty()) {
+      // A name may hold a comma itself.
+      std::string_view name =
+          find_column(table, flag, rest) ? rest : rest.substr(0, rest.find(','));
+      const auto column = find_column(table, flag, name);
+      if (!column) {
+        refuse_unknown(table, flag, name);
+      }
+      if (!contains(columns, *column)) columns.push_back(*column);
+      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+    }
+  }
+  return columns;
+}
+
+std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
+  for (const std::string_view name : {"unique_id", "id"}) {
+    for (const int column : free) {
+      if (plain_name(table.names[column]) != name) continue;
+      // A file in order of time may have more series than the sample has rows.
+      const auto dates = std::find(table.kinds.begin(), table.kinds.end(), Kind::time);
+      const bool one_date =
+          !table.is_sampled_whole && dates != table.kinds.end() &&
+          count_distinct(table, static_cast<int>(dates - table.kinds.begin())) == 1;
+      const std::size_t repeats = table.rows.size() - count_distinct(table, column);
+      // A few repeats among row numbers are doubled rows.
+      if (one_date ||
+          (name == "id" ? 4 * repeats >= table.rows.size() : repeats > 0 || table.rows.size() == 1))
+        return {column};
+    }
+  }
+  return {};
+}
+
+/// Whether a column of numbers only counts the rows or repeats a part of their dates.
+bool is_bookkeeping(const Table& table, const ColumnRoles& columns, int column) {
+  const std::string name = plain_name(table.names[column]);
+  if (is_one_of(name, "id unique_id index unnamed_0")) return true;
+  if (columns.time.has_stamps() &&
+      is_one_of(name, "year quarter month week day weekday hour minute"))
+    return true;
+  const bool counter_name =
+      name.empty() ||
+      is_one_of(name, "i n t x no nr row idx step time period day week month obs rownames №");
+  return counter_name && (column == 0 || !name.empty()) && is_row_counter(table.rows, column);
+}
+
+std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
+                                 const std::vector<int>& free, bool with_empty) {
+  std::vector<int> numeric, measured;
+  for (const int column : free) {
+    const bool empty = table.kinds[column] == Kind::missing && !table.names[column].empty();
+    if (table.kinds[column] != Kind::number && !(with_empty && empty)) continue;
+    numeric.push_back(column);
+    if (!is_bookkeeping(table, columns, column)) measured.push_back(column);
+  }
+  return measured.empty() ? numeric : measured;
+}
+
+/// For an example: the first column that is neither constant nor a count of rows or seconds.
+int likeliest_value(const Table& table, const std::vector<int>& numeric) {
+  const auto found = std::find_if(numeric.begin(), numeric.end(), [&](int column) {
+    const std::vector<double> values = numbers_in(table.rows, column);
+    return count_distinct(table, column) > 1 && (values.size() < 10 || !advances(values, true));
+  });
+  return found != numeric.end() ? *found : numeric.front();
+}
+
+int detect_value(const Table& table, const ColumnRoles& columns, const std::vector<int>& free) {
+  std::vector<int> numeric = numeric_columns(table, columns, free, false);
+  std::vector<int> best;
+  for (int rank = 3; rank > 0 && best.empty(); --rank) {
+    for (const int column : free) {
+      // A column named y is the values even if it starts empty or holds text, which is then an
+      // error.
+      if (value_name_rank(table.names[column]) == rank &&
+          (rank == 3 || table.kinds[column] == Kind::number))
+        best.push_back(column);
+    }
+  }
+  if (best.size() == 1) return best[0];
+  if (numeric.empty()) numeric = numeric_columns(table, columns, free, true);
+  if (numeric.size() == 1) return numeric[0];
+  if (numeric.empty()) {
+    if (free.size() == 1) return free[0];
+    refuse(table.file(), table.first_line,
+           fmt::format("no column holds numbers; the columns are {}; add --value COLUMN, or --sep "
+                       "CHARACTER if they are split wrongly",
+                       list_columns(table, columns_except(table, {}))));
+  }
+  const bool may_be_rows = !columns.time.has_stamps() && numeric.size() > 5;
+  refuse(
+      table.file(), table.header_line != 0 ? table.header_line : table.first_line,
+      fmt::format(
+          "several columns hold numbers: {}; add {}--value all for each, or one such as --value {}",
+          list_columns(table, numeric),
+          may_be_rows ? "--layout rows if each row is a series, " : "",
+          table.argument(likeliest_value(table, numeric))));
+}
+
+TimeColumns choose_time(const Table& table, const Settings& settings, const ColumnRoles& columns) {
+  const std::string& typed = settings.options.time;
+  if (typed == "none") return {};
+  std::vector<int> candidates = resolve(table, "--time", {typed});
+  if (typed.empty()) {
+    candidates = columns_except(table, {columns.ids, columns.values});
+    std::erase_if(candidates, [&](int column) { return value_name_rank(table.names[column]) > 0; });
+  }
+  TimeColumns time = detect_time_columns(table, candidates, !typed.empty());
+  if (time.coding == TimeColumns::Coding::text) {
+    time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time);
+  }
+  return time;
+}
+
+/// Whether the sample's rows, but for a few, differ in their time, their ids or this column.
+bool tells_rows_apart(const Table& table, const ColumnRoles& columns, int column) {
+  std::vector<int> parts = columns.time.used();
+  parts.insert(parts.end(), columns.ids.begin(), columns.ids.end());
+  parts.push_back(column);
+  std::unordered_set<std::string> keys;
+  for (const Row& row : table.rows) {
+    std::string key;
+    for (const int part : parts) key.append(row.cell(part)) += '\n';
+    keys.insert(std::move(key));
+  }
+  return 10 * keys.size() >= 9 * table.rows.size();
+}
+
+}  // namespace
+
+ColumnRoles choose_columns(const Table& table, const Settings& settings) {
+  const ReadOptions& options = settings.options;
+  const bool all = options.values.size() == 1 && options.values[0] == "all";
+  ColumnRoles columns;
+  if (!all) columns.values = resolve(table, "--value", options.values);
+  columns.factors = resolve(table, "--exog", options.exog);
+  if (options.id != "none") columns.ids = resolve(table, "--id", {options.id});
+  if (options.id.empty())
+    columns.ids = detect_id(table, columns_except(table, {columns.values, columns.factors}));
+  columns.time = choose_time(table, settings, columns);
+
+  const std::vector<int> free =
+      columns_except(table, {columns.time.used(), columns.ids, columns.factors});
+  if (all) columns.values = numeric_columns(table, columns, free, true);
+  if (columns.values.empty()) columns.values = {detect_value(table, columns, free)};
+  if (options.time.empty() && columns.time.main < 0) {
+    note_unread_time(table, columns_except(table, {columns.ids, columns.factors, columns.values}),
+                     columns.time);
+  }
+  for (const int column : columns.factors) {
+    if (!contains(columns.values, column)) continue;
+    throw Error(Error::Kind::usage,
+                fmt::format("column {} cannot be both --value and --exog", table.label(column)));
+  }
+  return columns;
+}
+
+std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
+  const std::vector<int> free =
+      columns_except(table, {columns.time.used(), columns.ids, columns.values, columns.factors});
+  // Best is text that varies a little, then any text, then numbers that vary a little. Above
+  // them all comes a column that is seen to settle the repeats.
+  const auto rank = [&](int column) {
+    const std::size_t distinct = count_distinct(table, column);
+    const bool groups = 2 * distinct <= table.rows.size() && table.kinds[column] != Kind::missing;
+    const int looks = (table.kinds[column] == Kind::text ? 4 : 0) + (groups ? 1 : 0) +
+                      (groups && distinct > 1 ? 2 : 0);
+    return looks > 0 && distinct > 1 && tells_rows_apart(table, columns, column) ? looks + 8
+                                                                                 : looks;
+  };
+  int best = -1, best_rank = 0;
+  for (const int column : free) {
+    if (const int its_rank = rank(column); its_rank > best_rank)
+      best = column, best_rank = its_rank;
+  }
+  std::string flags = "--id ";
+  for (const int column : columns.ids) flags += table.argument(column) + ',';
+  return flags + (best < 0 ? "COLUMN" : table.argument(best));
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,108 @@
+#include "io/detect/date_order.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "calendar/infer.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+namespace {
+
+using calendar::DateOrder;
+
+constexpr std::array<DateOrder, 3> date_orders{DateOrder::dmy, DateOrder::mdy, DateOrder::ymd};
+
+/// From 0 for days that lie on no grid to 1 for a grid without gaps.
+double regularity(const std::set<calendar::Stamp>& distinct, bool is_sub_daily) {
+  const std::vector<calendar::Stamp> days(distinct.begin(), distinct.end());
+  if (days.size() < 2) return 1;
+  const calendar::Inference inference = calendar::infer_grid(days);
+  if (inference.verdict != calendar::Inference::Verdict::regular) return 0;
+  // Hourly rows on the first of each month are no regular series.
+  const calendar::TimeGrid daily{
+      {calendar::Frequency::Unit::fixed, calendar::one_day}, days.front(), {}};
+  const bool by_day = inference.grid.frequency.unit == calendar::Frequency::Unit::business_days;
+  return calendar::coverage(is_sub_daily && !by_day ? daily : inference.grid, days);
+}
+
+}  // namespace
+
+void DateOrderVote::add(std::string_view cell, std::string_view clock, std::size_t line) {
+  std::array<std::optional<calendar::Time>, 3> times;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    times[i] = calendar::parse_time(cell, date_orders[i]);
+    if (times[i] && !times[i]->ordered) return;
+  }
+  if (!times[0] && !times[1] && !times[2]) return;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (times[i]) {
+      readings_[i].days.insert(calendar::round_down(times[i]->local, calendar::one_day));
+    } else {
+      ++readings_[i].failures;
+    }
+  }
+  if (times[0] && !is_sub_daily_) {
+    const std::string text = std::string(cell).append(clock);
+    const calendar::Stamp day = calendar::round_down(times[0]->local, calendar::one_day);
+    is_sub_daily_ = day == previous_day_ && text != previous_;
+    previous_ = text;
+    previous_day_ = day;
+  }
+  if (differs_) return;
+  differs_ = times[0] && times[1] && times[0]->local != times[1]->local;
+  if (differs_ || example_.empty()) example_ = cell, example_line_ = line;
+}
+
+std::size_t DateOrderVote::fewest_failures() const {
+  return std::min({readings_[0].failures, readings_[1].failures, readings_[2].failures});
+}
+
+bool DateOrderVote::is_settled() const {
+  // One or two dates that an order cannot read may be slips.
+  const auto is_close = [&](const Reading& reading) {
+    return reading.failures <= fewest_failures() + 2;
+  };
+  return std::count_if(readings_.begin(), readings_.end(), is_close) == 1;
+}
+
+DateOrder DateOrderVote::decide(const std::string& file) const {
+  std::array<double, 3> scores{};
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    scores[i] = readings_[i].failures > fewest_failures() ? -1
+                : is_settled()                            ? 1
+                               : regularity(readings_[i].days, is_sub_daily_);
+  }
+  const auto beats = [](double a, double b) { return b < 0 ? a >= 0 : a > 0.5 && a > 1.5 * b; };
+  const auto [dmy, mdy, ymd] = scores;
+  // Few write a short year first, so that reading has to be clearly the best.
+  if (beats(ymd, std::max(dmy, mdy))) return DateOrder::ymd;
+  if (beats(mdy, dmy)) return DateOrder::mdy;
+  // Nobody writes the month first with dots.
+  const bool dotted = example_.find('.') < example_.find_first_of("/-");
+  if (beats(dmy, mdy) || dotted || !differs_) return DateOrder::dmy;
+  refuse(file, example_line_,
+         fmt::format("{} may have the day or the month first, and the other dates do not settle "
+                     "it; add --date-order dmy or --date-order mdy",
+                     cite(example_)));
+}
+
+DateOrder decide_date_order(const Table& table, const TimeColumns& time) {
+  const int clock = time.column(Part::hour);
+  DateOrderVote vote;
+  for (const Row& row : table.rows) vote.add(row.cell(time.main), row.cell(clock), row.line);
+  if (!vote.matters()) return DateOrder::dmy;
+  if (!table.is_sampled_whole && !vote.is_settled()) {
+    Records records(table.dialect, table.rows.back().line + 1);
+    while (!vote.is_settled() && records.next()) {
+      vote.add(cell_at(records.cells(), time.main), cell_at(records.cells(), clock),
+               records.line());
+    }
+  }
+  return vote.decide(table.file());
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,52 @@
+// Whether 01/02/2024 is in January or February.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "calendar/parse_time.hpp"
+#include "io/detect/table.hpp"
+#include "io/detect/time_columns.hpp"
+
+namespace emmsp::io {
+
+/// Weighs the orders of day, month and year over the dates that it is shown.
+class DateOrderVote {
+ public:
+  /// `clock` is the row's time of day, if that has a column of its own.
+  void add(std::string_view cell, std::string_view clock, std::size_t line);
+
+  /// Whether any date so far depends on the order.
+  [[nodiscard]] bool matters() const { return !example_.empty(); }
+
+  /// Whether one order alone reads the most dates.
+  [[nodiscard]] bool is_settled() const;
+
+  /// The order that reads the most dates, and of those the one that gives a regular grid. Throws
+  /// Error if two are equally good.
+  [[nodiscard]] calendar::DateOrder decide(const std::string& file) const;
+
+ private:
+  struct Reading {
+    std::size_t failures = 0;
+    std::set<calendar::Stamp> days;
+  };
+
+  [[nodiscard]] std::size_t fewest_failures() const;
+
+  std::array<Reading, 3> readings_;
+  std::string previous_;  ///< The last date and clock as text.
+  calendar::Stamp previous_day_ = calendar::end_of_calendar;
+  bool is_sub_daily_ = false;
+  std::string example_;
+  std::size_t example_line_ = 0;
+  bool differs_ = false;  ///< Day first and month first read the example differently.
+};
+
+/// Votes on the sample, and on the whole column if that does not settle it.
+calendar::DateOrder decide_date_order(const Table& table, const TimeColumns& time);
+
+}  // namespace emmsp::io

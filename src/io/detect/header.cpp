@@ -1,0 +1,92 @@
+#include "io/detect/header.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+#include <string>
+#include <unordered_set>
+
+#include "core/words.hpp"
+
+namespace emmsp::io {
+namespace {
+
+constexpr int most_header_rows = 16;
+
+/// The names that the user gave, which the header must hold.
+std::set<std::string> wanted_names(const ReadOptions& options) {
+  std::set<std::string> names{lowercase(options.time), lowercase(options.id)};
+  for (const auto* list : {&options.values, &options.exog}) {
+    for (const std::string& name : *list) names.insert(lowercase(name));
+  }
+  return names;
+}
+
+/// Whether a row has a cell over a numeric column and no date over a column of them.
+bool may_be_header(const Row& row, std::span<const Kind> kinds) {
+  bool names_numbers = std::find(kinds.begin(), kinds.end(), Kind::number) == kinds.end();
+  for (int column = 0; column < std::ssize(kinds); ++column) {
+    if (kinds[column] == Kind::time && starts_with_digit(row.cell(column))) return false;
+    names_numbers |= kinds[column] == Kind::number && !row.cell(column).empty();
+  }
+  // A header may lack a name for row numbers, or for the clock after a date and a space.
+  const bool one_short = row.width() + 1 == std::ssize(kinds) && row.width() > 1;
+  const bool title = row.cell(0).starts_with("```") || row.cell(0).starts_with("sep=") ||
+                     (row.width() == 1 && (row.cell(0).starts_with('#') ||
+                                           (kinds.size() > 1 && kinds[0] != Kind::number)));
+  return !title && (names_numbers || one_short);
+}
+
+double header_score(const Row& row, std::span<const Kind> kinds,
+                    const std::set<std::string>& wanted) {
+  std::unordered_set<std::string_view> seen;
+  double score = row.width() > std::ssize(kinds) + 2 ? -0.5 : 0;
+  for (int column = 0; column < std::ssize(kinds); ++column) {
+    const std::string_view cell = row.cell(column);
+    if (cell.empty() || !seen.insert(cell).second) continue;
+    const bool is_text = row.kind(column) == Kind::text;
+    if (is_text && wanted.contains(lowercase(cell))) score += 1e7;
+    if (value_name_rank(cell) > 0) score += 2;
+    if (row.kind(column) == Kind::time) score -= 2;  // "Release date,2024-09-30"
+    if (kinds[column] != Kind::text && is_time_name(cell) && !cell.ends_with(':')) score += 1.5;
+    if (!is_unit(cell))
+      score += !is_text ? 0.3 : is_digit(cell.back()) && kinds.size() == 1 ? 0.9 : 1;
+  }
+  return score;
+}
+
+}  // namespace
+
+bool is_unit(std::string_view cell) {
+  if (cell.empty() || cell.size() > 24) return false;
+  if ((cell.front() == '[' && cell.back() == ']') || (cell.front() == '(' && cell.back() == ')'))
+    return true;
+  const std::string lower = lowercase(cell);
+  return lower.starts_with("°") || lower.starts_with("deg") || lower.starts_with("yyyy") ||
+         lower.ends_with("yyyy") || lower.starts_with("hh:") || lower.ends_with("/mwh") ||
+         lower.ends_with("/kwh") || lower.ends_with("/s") ||
+         is_one_of(lower,
+                   "- % $ € £ w kw mw gw wh kwh mwh gwh kg mm cm km hpa m3 m³ usd eur gbp utc unit "
+                   "units pcs");
+}
+
+const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds,
+                         const Settings& settings) {
+  const std::set<std::string> wanted = wanted_names(settings.options);
+  const Row* best = nullptr;
+  double best_score = -std::numeric_limits<double>::infinity();
+  int rows_of_text = 0;
+  for (auto row = above.rbegin(); row != above.rend() && rows_of_text < most_header_rows; ++row) {
+    rows_of_text += row->has(Kind::number) ? 0 : 1;
+    // A blank line parts a header from the metadata above it.
+    if (best != nullptr && (row->width() == 0 || row->line + 1 < (row - 1)->line) &&
+        best_score >= 1)
+      break;
+    if (!may_be_header(*row, kinds)) continue;
+    const double score = header_score(*row, kinds, wanted);
+    if (score > best_score) best = &*row, best_score = score;
+  }
+  return best;
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,65 @@
+// Which columns give a row's time, and how.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "calendar/parse_time.hpp"
+#include "io/detect/table.hpp"
+
+namespace emmsp::io {
+
+/// A column that holds one part of a time, in order of size.
+enum class Part { year, quarter, month, week, day_of_year, day, hour, minute, second, none };
+
+/// The part that a column's name stands for.
+Part part_named(std::string_view name);
+
+struct TimeColumns {
+  /// What the main column holds.
+  enum class Coding {
+    none,
+    text,     ///< Anything that calendar::parse_time() reads.
+    epoch,    ///< `epoch_unit`s since 1970.
+    serial,   ///< Days as spreadsheets count them.
+    year,     ///< The year of a date whose other parts have columns of their own.
+    counter,  ///< The point's number.
+  };
+  /// What the hour column holds.
+  enum class Clock { text, slots, hhmm, hhmmss };
+
+  Coding coding = Coding::none;
+  int main = -1;
+  double epoch_unit = calendar::one_second;
+  calendar::DateOrder order = calendar::DateOrder::dmy;
+  std::array<int, static_cast<int>(Part::none)> parts{-1, -1, -1, -1, -1, -1, -1, -1, -1};
+  Clock clock = Clock::slots;
+  calendar::Stamp slot = calendar::one_hour;  ///< The length of a numbered part of the day.
+  bool counts_from_one = false;               ///< Slot 1, or 01:00, starts at midnight.
+  std::vector<std::string> notes;
+
+  [[nodiscard]] int column(Part part) const { return parts[static_cast<int>(part)]; }
+  int& column(Part part) { return parts[static_cast<int>(part)]; }
+  [[nodiscard]] bool has(Part part) const { return column(part) >= 0; }
+  [[nodiscard]] bool has_stamps() const {
+    return coding != Coding::none && coding != Coding::counter;
+  }
+
+  /// All the columns used, the main one first.
+  [[nodiscard]] std::vector<int> used() const;
+};
+
+/// Looks for the time among `candidates`. If the user has named them, all are used, in that order
+/// where their names say nothing.
+TimeColumns detect_time_columns(const Table& table, std::span<const int> candidates, bool named);
+
+/// Adds the columns that give the time of day, if the dates need them.
+void detect_time_of_day(const Table& table, std::span<const int> candidates, bool named,
+                        TimeColumns& time);
+
+/// For a table without a time: says so if one of the `spare` columns seems to be meant as it.
+void note_unread_time(const Table& table, std::span<const int> spare, TimeColumns& time);
+
+}  // namespace emmsp::io

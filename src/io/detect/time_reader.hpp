@@ -1,0 +1,18 @@
+// Reads a row's time from the columns that hold it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "calendar/parse_time.hpp"
+#include "io/detect/time_columns.hpp"
+
+namespace emmsp::io {
+
+/// For a counter, `local` is the number itself. Gives nothing if a cell cannot be read.
+std::optional<calendar::Time> read_time(const TimeColumns& columns, Cells cells);
+
+/// The cells that hold a row's time, with spaces between them.
+std::string time_text(const TimeColumns& columns, Cells cells);
+
+}  // namespace emmsp::io

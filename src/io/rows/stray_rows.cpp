@@ -1,0 +1,62 @@
+#include "io/rows/stray_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/wording.hpp"
+#include "core/words.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+namespace {
+
+bool repeats_header(const Table& table, Cells cells) {
+  if (table.header_line == 0) return false;
+  for (int column = 0; column < table.width(); ++column) {
+    std::string_view cell = cell_at(cells, column);
+    take_prefix(cell, "\ufeff");  // Files that were joined keep their byte-order marks.
+    if (cell != table.names[column]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line) {
+  const std::string_view first = cell_at(cells, 0);
+  if (repeats_header(table_, cells)) {
+    headers_.add(line);
+  } else if (is_comment(first)) {
+    comments_.add(line);
+  } else if (is_total_label(label) ||
+             (label.empty() && std::any_of(cells.begin(), cells.end(), is_total_label))) {
+    totals_.add(line);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void StrayRows::skip_as_footer(std::size_t line, const std::string& problem) {
+  if (footer_.count == 0) footer_problem_ = problem;
+  footer_.add(line);
+}
+
+void StrayRows::refuse_footer() const {
+  refuse(table_.file(), footer_.first_line, footer_problem_);
+}
+
+void StrayRows::add_notes(std::vector<std::string>& notes) const {
+  const auto note = [&](const Skipped& skipped, std::string_view what) {
+    if (skipped.count == 0) return;
+    notes.push_back(fmt::format("skipped {} {}, {} line {}", count_of(skipped.count, "row"), what,
+                                skipped.count == 1 ? "on" : "from", skipped.first_line));
+  };
+  note(totals_, "of totals");
+  note(headers_, "repeating the header");
+  note(comments_, "of comments");
+  note(footer_, "below the table");
+}
+
+}  // namespace emmsp::io

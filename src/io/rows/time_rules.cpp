@@ -1,0 +1,109 @@
+#include "io/rows/time_rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "calendar/infer.hpp"
+#include "core/setting.hpp"
+#include "core/words.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+namespace {
+
+using calendar::Frequency;
+using calendar::Stamp;
+using calendar::Time;
+
+/// The length of what a time such as 2024-06 or 2024Q2 names.
+std::optional<Frequency> named_span(Time::Precision precision) {
+  switch (precision) {
+    case Time::Precision::year:
+      return Frequency{Frequency::Unit::months, 12};
+    case Time::Precision::quarter:
+      return Frequency{Frequency::Unit::months, 3};
+    case Time::Precision::month:
+      return Frequency{Frequency::Unit::months, 1};
+    case Time::Precision::week:
+      return Frequency{Frequency::Unit::fixed, calendar::one_week};
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<Frequency> usual_frequency(std::span<const Time> times) {
+  std::vector<Stamp> stamps;
+  for (const Time& time : times) stamps.push_back(time.local);
+  std::sort(stamps.begin(), stamps.end());
+  stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
+  if (stamps.size() < 2) return named_span(times.front().precision);
+  const calendar::Inference inference = calendar::infer_grid(stamps);
+  if (inference.verdict != calendar::Inference::Verdict::regular) return std::nullopt;
+  return inference.grid.frequency;
+}
+
+Cutoff index_cutoff(const std::string& text) {
+  Cutoff cutoff;
+  cutoff.last = number_from<calendar::Stamp>(text).value_or(-1);
+  if (cutoff.last >= 0) return cutoff;
+  throw Error(Error::Kind::usage,
+              fmt::format("the file has no timestamps, so --cutoff takes a point's number, not {}",
+                          cite(text)));
+}
+
+Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
+                   bool order_known) {
+  const auto time = calendar::parse_time(trim(text), order);
+  if (!time || (time->ordered && !order_known)) {
+    throw Error(
+        Error::Kind::usage,
+        fmt::format("--cutoff takes a time such as '2024-01-31 13:00', not {}", cite(text)));
+  }
+  Cutoff cutoff{time->local, std::nullopt};
+  if (time->zone.kind != calendar::Zone::Kind::none) cutoff.offset = time->zone.offset();
+  const auto at_same_hour = [&](const Time& other) {
+    return calendar::time_of_day(other.local - times.front().local) == 0;
+  };
+  const bool is_daily = times.front().local != times.back().local &&
+                        std::all_of(times.begin(), times.end(), at_same_hour);
+  // A month includes all its days, and a date includes a daily reading at any hour.
+  if (const auto span = named_span(time->precision)) {
+    cutoff.last = calendar::TimeGrid{*span, time->local, {}}.at(1) - 1;
+  } else if (time->precision == Time::Precision::day && is_daily) {
+    cutoff.last += calendar::one_day - 1;
+  }
+  return cutoff;
+}
+
+}  // namespace
+
+void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
+                    const Settings& settings, Scan& scan) {
+  GridRules& rules = scan.rules;
+  const std::string& cutoff = settings.options.cutoff;
+  rules.has_stamps = !times.empty();
+  rules.given = settings.frequency;
+  rules.averages_any_repeats = settings.options.id == "none";
+  if (times.empty()) {
+    if (rules.given && rules.given->unit != Frequency::Unit::none) {
+      refuse(rules.file, 0,
+             "--freq needs timestamps, and no column holds any; add --time COLUMN, or use --period "
+             "instead");
+    }
+    if (!cutoff.empty()) rules.cutoff = index_cutoff(cutoff);
+    return;
+  }
+  if (!cutoff.empty())
+    rules.cutoff = time_cutoff(cutoff, times, order, times.front().ordered || settings.date_order);
+  std::vector<Time> known(times.begin(), times.end());
+  if (rules.cutoff)
+    std::erase_if(known,
+                  [&](const Time& time) { return rules.cutoff->excludes(time.local, time.zone); });
+  if (!known.empty()) rules.usual = usual_frequency(known);
+  if (times.front().short_year)
+    scan.notes.emplace_back("the years have two digits, and are read as 1940 to 2039");
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,151 @@
+#include "io/rows/value_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/words.hpp"
+#include "io/message.hpp"
+#include "io/text/number.hpp"
+
+namespace emmsp::io {
+namespace {
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+/// Dates such as 31.01.2024 come from the countries that write a decimal comma.
+bool has_dotted_dates(const Table& table) {
+  const Row& row = table.rows.front();
+  for (int column = 0; column < table.width(); ++column) {
+    if (row.kind(column) == Kind::time && row.cell(column).find('.') <= 2) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void ValueReader::Evidence::add(std::string_view cell, std::size_t line) {
+  switch (mark_evidence(cell)) {
+    case MarkEvidence::point:
+      ++points;
+      break;
+    case MarkEvidence::comma:
+      ++commas;
+      break;
+    case MarkEvidence::ambiguous:
+      if (ambiguous.empty()) ambiguous = cell, ambiguous_line = line;
+      break;
+    case MarkEvidence::none:
+      has_hundreds |= cell.size() == 3 && std::all_of(cell.begin(), cell.end(), is_digit);
+      break;
+  }
+}
+
+char ValueReader::Evidence::mark() const {
+  return points + commas == 0 ? '\0' : commas > points ? ',' : '.';
+}
+
+ValueReader::ValueReader(const Table& table, const Settings& settings, std::vector<int> columns)
+    : table_(table),
+      settings_(settings),
+      columns_(std::move(columns)),
+      marks_(std::max<std::size_t>(columns_.size(), 1), settings.decimal.value_or('\0')),
+      evidence_(marks_.size()),
+      has_seen_all_(table.is_sampled_whole) {
+  if (settings.decimal) return;
+  for (const Row& row : table.rows) gather(row.views(), row.line);
+  others_mark_ = mark_of_other_columns();
+  for (std::size_t slot = 0; slot < marks_.size(); ++slot) {
+    marks_[slot] = evidence_[slot].mark();
+    // Three decimals in plain CSV are too common to be worth a second pass.
+    const bool plain = table.dialect.separator == ',' && others_mark_ != ',' &&
+                       evidence_[slot].ambiguous.find('.') != std::string::npos;
+    if (marks_[slot] == '\0' && plain) marks_[slot] = '.';
+  }
+}
+
+void ValueReader::gather(Cells cells, std::size_t line) {
+  for (std::size_t slot = 0; slot < columns_.size(); ++slot) {
+    if (marks_[slot] == '\0') evidence_[slot].add(cell_at(cells, columns_[slot]), line);
+  }
+  for (std::size_t column = 1; columns_.empty() && column < cells.size(); ++column)
+    evidence_[0].add(cells[column], line);
+}
+
+std::optional<double> ValueReader::read(std::size_t slot, std::string_view cell) {
+  if (!settings_.options.na.empty() && settings_.means_missing(cell)) return no_value;
+  if (marks_[slot] == '\0' && mark_evidence(cell) != MarkEvidence::none) settle(slot);
+  const auto value = parse_number(cell, mark(slot));
+  if (!value) return is_missing(cell) ? std::optional(no_value) : std::nullopt;
+  const std::vector<double>& sentinels = settings_.missing_numbers;
+  const bool missing = !std::isfinite(*value) ||
+                       std::find(sentinels.begin(), sentinels.end(), *value) != sentinels.end();
+  return missing ? no_value : *value;
+}
+
+/// Looks at every row, and not only at the series being read, so that any part of a file is read
+/// as the whole is.
+void ValueReader::settle(std::size_t slot) {
+  if (!has_seen_all_) {
+    has_seen_all_ = true;
+    Records records(table_.dialect, table_.rows.back().line + 1);
+    for (bool open = true; open && records.next();) {
+      gather(records.cells(), records.line());
+      open = false;
+      for (std::size_t each = 0; each < marks_.size(); ++each) {
+        if (marks_[each] == '\0') marks_[each] = evidence_[each].mark();
+        open |= marks_[each] == '\0';
+      }
+    }
+  }
+  if (marks_[slot] != '\0') return;
+  marks_[slot] = others_mark_ != '\0' ? others_mark_ : assume_mark(evidence_[slot]);
+}
+
+char ValueReader::mark_of_other_columns() const {
+  Evidence all;
+  for (const Row& row : table_.rows) {
+    for (int column = 0; column < table_.width(); ++column) {
+      if (table_.kinds[column] == Kind::number) all.add(row.cell(column), row.line);
+    }
+  }
+  return all.points > 0 && all.commas > 0 ? '\0' : all.mark();
+}
+
+/// Every mark in the column is followed by three digits, so only the file's habits can tell.
+char ValueReader::assume_mark(const Evidence& evidence) {
+  const char separator = table_.dialect.separator;
+  const bool shows_point = evidence.ambiguous.find(',') == std::string::npos;
+  const bool may_group = evidence.has_hundreds || (shows_point && has_dotted_dates(table_));
+  if (shows_point && (separator == ',' || (separator != ';' && !may_group))) return '.';
+  if (separator != ',' && (separator != ';' || may_group)) {
+    refuse(table_.file(), evidence.ambiguous_line,
+           fmt::format("the mark in {} may start decimals or group thousands, and no other number "
+                       "settles it; add --decimal . or --decimal ,",
+                       cite(evidence.ambiguous)));
+  }
+  const char assumed = separator == ',' || shows_point ? '.' : ',';
+  if (notes_.empty()) {
+    notes_.push_back(fmt::format("read {} on line {} as {}; if that is wrong, add --decimal {}",
+                                 cite(evidence.ambiguous), evidence.ambiguous_line,
+                                 parse_number(evidence.ambiguous, assumed).value_or(0),
+                                 assumed == '.' ? ',' : '.'));
+  }
+  return assumed;
+}
+
+std::string ValueReader::explain(std::size_t slot, std::string_view cell) const {
+  const std::string place = columns_.empty() ? "" : " in column " + table_.label(columns_[slot]);
+  if (parse_any_number(cell)) {
+    return fmt::format(
+        "{}{} does not fit the decimal {} of the other numbers; correct it, or add --decimal {}",
+        cite(cell), place, mark(slot) == '.' ? "point" : "comma", mark(slot) == '.' ? ',' : '.');
+  }
+  return fmt::format("{}{} is not a number; correct it, or if it means a missing value add --na {}",
+                     cite(cell), place, cite(cell));
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,34 @@
+// Stage 2: one pass over a source's bytes, unpacked if they are gzip.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "io/text/source.hpp"
+
+namespace emmsp::io {
+
+class Bytes {
+ public:
+  explicit Bytes(Source& source);
+  ~Bytes();
+
+  /// Fills `out`, and gives how many bytes there were: fewer only at the end.
+  std::size_t read(std::span<char> out);
+
+  [[nodiscard]] bool is_packed() const { return gzip_ != nullptr; }
+
+ private:
+  struct Gzip;
+
+  std::size_t unpack(std::span<char> out);
+  void check_growth() const;
+
+  Source& source_;
+  std::uint64_t offset_ = 0;
+  std::uint64_t unpacked_ = 0;
+  std::unique_ptr<Gzip> gzip_;
+};
+
+}  // namespace emmsp::io

@@ -1,0 +1,54 @@
+#include "io/text/converter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <clocale>
+#include <cstdint>
+
+#include "core/words.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+
+Converter::Converter(const char* to, const std::string& from)
+    : handle_(iconv_open(to, from.c_str())) {
+  if (reinterpret_cast<std::intptr_t>(handle_) != -1) return;
+  throw Error(Error::Kind::usage,
+              fmt::format("--encoding {} is unknown; `iconv -l` lists the names", cite(from)));
+}
+
+Converter::Result Converter::convert(std::string& in, std::string& out) {
+  char* from = in.data();
+  std::size_t in_left = in.size();
+  const int error = run(&from, &in_left, out);
+  return {in.size() - in_left, error != 0 && error != EINVAL};
+}
+
+void Converter::finish(std::string& out) { run(nullptr, nullptr, out); }
+
+int Converter::run(char** from, std::size_t* in_left, std::string& out) {
+  while (true) {
+    std::size_t room = 64 + (in_left != nullptr ? 3 * *in_left : 0);
+    out.resize(out.size() + room);
+    char* to = out.data() + out.size() - room;
+    const bool stopped = iconv(handle_, from, in_left, &to, &room) == static_cast<std::size_t>(-1);
+    const int error = stopped ? errno : 0;
+    out.resize(out.size() - room);
+    if (error != E2BIG) return error;
+  }
+}
+
+std::string without_accents(std::string text) {
+  if (std::all_of(text.begin(), text.end(), is_ascii) || unicode_locale() == nullptr) return text;
+  Converter converter("ASCII//TRANSLIT", "UTF-8");
+  std::string plain;
+  // iconv takes its spellings from the thread's locale.
+  const locale_t before = uselocale(unicode_locale());
+  const bool invalid = converter.convert(text, plain).invalid;
+  uselocale(before);
+  return invalid || plain.find('?') != std::string::npos ? text : plain;
+}
+
+}  // namespace emmsp::io

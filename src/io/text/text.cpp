@@ -1,0 +1,137 @@
+#include "io/text/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/words.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+
+namespace {
+
+constexpr std::size_t piece_bytes = 1 << 16;
+
+// UTF-8 is checked by converting it to this, which cannot hold the codes that Unicode forbids.
+constexpr const char* checking_encoding = "UTF-16LE";
+
+bool all_ascii(std::string_view bytes) {
+  char merged = 0;
+  for (const char byte : bytes) merged |= byte;
+  return is_ascii(merged);
+}
+
+void refuse_other_formats(const std::string& file, std::string_view start) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> formats{{
+      {"PK\x03\x04", "a ZIP archive or an Excel workbook; unpack it, or save it as CSV"},
+      {"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"},
+      {"PAR1\x15", "a Parquet file; save it as CSV"},
+      {"%PDF-", "a PDF document; export the table as CSV"},
+      {"BZh91AY", "packed with bzip2; unpack it first"},
+      {"\xfd\x37zXZ", "packed with xz; unpack it first"},
+      {"\x28\xb5\x2f\xfd", "packed with zstd; unpack it first"},
+      {"<!DOCTYPE", "a web page; download the table as CSV"},
+  }};
+  for (const auto& [magic, what] : formats) {
+    if (start.starts_with(magic)) refuse(file, 0, fmt::format("this is {}", what));
+  }
+}
+
+/// The encoding that a byte-order mark gives, or the zeros that UTF-16 puts beside ASCII.
+std::string encoding_from_start(const std::string& file, std::string_view start) {
+  using namespace std::string_view_literals;
+  if (start.starts_with("\xef\xbb\xbf")) return "UTF-8";
+  if (start.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
+  if (start.starts_with("\xff\xfe")) return "UTF-16LE";
+  if (start.starts_with("\xfe\xff")) return "UTF-16BE";
+  std::array<std::size_t, 2> zeros{};
+  for (std::size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1 : 0;
+  const auto [fewer, more] = std::minmax(zeros[0], zeros[1]);
+  if (4 * more > start.size() && 20 * fewer < more)
+    return zeros[0] < zeros[1] ? "UTF-16LE" : "UTF-16BE";
+  const auto is_binary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };
+  if (20 * std::count_if(start.begin(), start.end(), is_binary) > std::ssize(start) + 40) {
+    refuse(file, 0, "this is not a text file; save the table as CSV, or add --encoding NAME");
+  }
+  return {};
+}
+
+/// Cyrillic letters stand together, while accented Latin ones stand among plain letters.
+const char* guess_code_page(std::string_view bytes) {
+  const auto is_high_letter = [](unsigned char c) { return c >= 0xc0; };
+  std::size_t together = 0, among_plain = 0;
+  for (std::size_t i = 1; i < bytes.size(); ++i) {
+    const bool left = is_high_letter(bytes[i - 1]), right = is_high_letter(bytes[i]);
+    if (left && right) ++together;
+    if ((left && is_letter(bytes[i])) || (right && is_letter(bytes[i - 1]))) ++among_plain;
+  }
+  return together > among_plain ? "Windows-1251" : "Windows-1252";
+}
+
+}  // namespace
+
+Text::Text(Source& source, const std::string& encoding) : bytes_(source), encoding_(encoding) {
+  fill();
+  refuse_other_formats(source.name(), raw_);
+  if (encoding.empty())
+    encoding_ = encoding_from_start(source.name(), std::string_view(raw_).substr(0, 4096));
+  if (is_one_of(lowercase(encoding), "utf-8 utf8 utf-8-sig")) encoding_ = "UTF-8";
+  if (!encoding_.empty()) choose_encoding();
+}
+
+void Text::fill() {
+  const std::size_t kept = raw_.size();
+  raw_.resize(kept + piece_bytes);
+  const std::size_t count = bytes_.read({raw_.data() + kept, piece_bytes});
+  raw_.resize(kept + count);
+  at_end_ = count < piece_bytes;
+}
+
+void Text::choose_encoding() {
+  if (encoding_.empty()) {
+    std::string scratch;
+    if (!at_end_) fill();  // The first such byte may be the last of its piece.
+    const auto whole = Converter(checking_encoding, "UTF-8").convert(raw_, scratch);
+    guessed_ = whole.invalid || (at_end_ && whole.used < raw_.size());
+    encoding_ = guessed_ ? guess_code_page(raw_) : "UTF-8";
+  }
+  converter_ =
+      std::make_unique<Converter>(encoding_ == "UTF-8" ? checking_encoding : "UTF-8", encoding_);
+}
+
+void Text::decode(std::string& out) {
+  const bool is_utf8 = encoding() == "UTF-8";
+  if (is_utf8 && all_ascii(raw_)) {
+    out += raw_;
+    raw_.clear();
+    return;
+  }
+  if (!converter_) {
+    choose_encoding();
+    return decode(out);
+  }
+  std::string scratch;
+  const auto result = converter_->convert(raw_, is_utf8 ? scratch : out);
+  if (is_utf8) out.append(raw_, 0, result.used);
+  raw_.erase(0, result.used);
+  broken_ = result.invalid || (at_end_ && !raw_.empty());
+  if (at_end_ && !is_utf8) converter_->finish(out);
+}
+
+bool Text::read(std::string& out) {
+  if (broken_ || finished_) return false;
+  const std::size_t before = out.size();
+  decode(out);
+  constexpr std::string_view order_mark = "\ufeff";
+  while (at_start_ && out.compare(before, order_mark.size(), order_mark) == 0)
+    out.erase(before, order_mark.size());
+  at_start_ = false;
+  finished_ = at_end_;
+  if (!at_end_ && !broken_) fill();
+  return true;
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,48 @@
+// Stage 3: one pass over a file as valid UTF-8, whatever its encoding.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "io/text/bytes.hpp"
+#include "io/text/converter.hpp"
+
+namespace emmsp::io {
+
+class Text {
+ public:
+  /// An empty `encoding` is detected: from the first bytes, else from the first that are not ASCII.
+  Text(Source& source, const std::string& encoding);
+
+  /// Appends the next piece. False at the end, or if is_broken().
+  bool read(std::string& out);
+
+  /// Whether the bytes after those read are not valid in the encoding.
+  [[nodiscard]] bool is_broken() const { return broken_; }
+
+  /// What is known so far; ASCII counts as UTF-8.
+  [[nodiscard]] std::string encoding() const { return encoding_.empty() ? "UTF-8" : encoding_; }
+
+  /// Whether the encoding is a code page, chosen only by which letters the text seems to hold.
+  [[nodiscard]] bool is_guessed() const { return guessed_; }
+
+  [[nodiscard]] bool is_packed() const { return bytes_.is_packed(); }
+
+ private:
+  void fill();
+  void choose_encoding();
+  void decode(std::string& out);
+
+  Bytes bytes_;
+  std::string encoding_;
+  std::unique_ptr<Converter> converter_;
+  std::string raw_;  ///< Read but not yet decoded.
+  bool at_start_ = true;
+  bool at_end_ = false;    ///< `raw_` holds the last bytes.
+  bool finished_ = false;  ///< And those have been decoded.
+  bool broken_ = false;
+  bool guessed_ = false;
+};
+
+}  // namespace emmsp::io

@@ -1,0 +1,101 @@
+#include "io/reading.hpp"
+#include "io/text/number.hpp"
+
+namespace emmsp::test {
+
+TEST_CASE("a number is read in each of its spellings") {
+  for (const char* text :
+       {"-1234.5", "-1,234.5", "\u22121 234.5", "-1'234.50", "-1.2345e3", "-12345E-1", "-$1,234.5",
+        "$-1234.5", "($1,234.50)", "1234.5-", "-1234.5%", "-1234.5 EUR", "CHF -1\u2019234.5"}) {
+    CAPTURE(text);
+    CHECK(io::parse_number(text, '.').value() == -1234.5);
+  }
+  for (const char* text : {"1234,5", "1.234,5", "1 234,5", "1\u00a0234,5", "1\u202f234,50\u00a0€",
+                           "+1,2345E+03", "1 234,5 руб."}) {
+    CAPTURE(text);
+    CHECK(io::parse_number(text, ',').value() == 1234.5);
+  }
+  CHECK(io::parse_number("12,34,567.5", '.').value() == 1234567.5);
+  CHECK(io::parse_number(",5", ',').value() == 0.5);
+  CHECK(io::parse_number("1e-999", '.').value() == 0);
+}
+
+TEST_CASE("text that is no number is refused") {
+  for (const char* text : {"about 3", "3 or so", "1,5", "1,23,4", "0,123", "1.2.3", "--1", "1e",
+                           "0x10", "1.2M", "<1", "$", "1 2", "2024-01", "nan1"}) {
+    CAPTURE(text);
+    CHECK_FALSE(io::parse_number(text, '.').has_value());
+  }
+}
+
+TEST_CASE("missing values keep their place") {
+  for (const char* token :
+       {"", "NA", "NaN", "null", "-", ".", "?", "#N/A", "n/a", "inf", "-Infinity", "1e999"}) {
+    CAPTURE(token);
+    CHECK(outcome(fmt::format("ds,y\n2024-01-01,1\n2024-01-02,{}\n2024-01-03,3\n", token)) ==
+          "y: 1 _ 3 > 2024-01-04");
+  }
+  CHECK(outcome("y\n1\n\"\"\n3\n\n5\n6\n7\n\n") == "y: 1 _ 3 _ 5 6 7 > 8");
+  CHECK(outcome("y\n1\n\n2\n\n3\n\n") == "y: 1 2 3 > 4");
+  CHECK(outcome("y\nNA\nNA\n3\n4\nNA\n") == "y: 3 4 > 5");
+  CHECK(outcome("a;y\nx;1,5\nx;-200,0\nx;gone\nx;4\n", "na=-200 na=gone") == "y: 1.5 _ _ 4 > 5");
+  check_has(notes_on("y\nNA\n2\n3\n"), {"1 row with no value at the start"});
+  check_has(notes_on("y\n1\nNA\nNA\n4\n"), {"2 missing points", "first at 2"});
+}
+
+TEST_CASE("other text among numbers is an error with its line") {
+  check_has(refusal("ds,y\n2024-01-01,about 3\n2024-01-02,4\n2024-01-03,4\n"),
+            {"in.csv: line 2", "'about 3'", "--na"});
+  check_has(refusal("load\nabout 3\n4\n5\n6\n"), {"line 2", "about 3"});
+  check_has(refusal("y\n4\nabout 3 min\n6\n"), {"line 3"});
+  check_has(refusal("4\n5\n6\nabout 3\n"), {"line 4", "about 3"});
+  check_has(refusal("y\n4\n#DIV/0!\n6\n"), {"line 3"});
+  check_has(refusal("y\n#DIV/0!\n4\n6\n"), {"line 2"});
+  check_has(refusal("ds,y\n" + rows("%F %T,{0}", 3000) + "2025-01-01 00:00:00,oops\n"),
+            {"line 3002", "oops"});
+}
+
+TEST_CASE("a column has one decimal mark") {
+  check_has(refusal("a;y\nx;1,5\nx;2,5\nx;3.5\n"), {"line 4", "--decimal"});
+  CHECK(outcome("a;y\nx;1.234\nx;2,5\n") == "y: 1234 2.5 > 3");
+  CHECK(outcome("a;y\n0,5;1.234\n0,6;1.235\n") == "y: 1234 1235 > 3");
+  CHECK(outcome("a,y\nx,1.234\nx,1.235\n") == "y: 1.234 1.235 > 3");
+  CHECK(notes_on("y\n1.234\n1.235\n").empty());
+}
+
+TEST_CASE("a mark that nothing settles is named") {
+  const std::string german = "Datum;Wert\n01.01.2024;41.250\n02.01.2024;41.300\n";
+  check_has(refusal(german), {"line 2", "41.250", "--decimal"});
+  CHECK(outcome(german, "decimal=,") == "Wert: 41250 41300 > 2024-01-03");
+  check_has(refusal("y\n987\n1,234\n"), {"line 3", "--decimal"});
+  check_has(notes_on("a,y\nx,\"1,234\"\nx,987\n"), {"as 1234", "--decimal ,"});
+}
+
+TEST_CASE("a likely sentinel gets a warning") {
+  check_has(notes_on("y\n3\n-999\n-4\n-999\n5\n"), {"-999 occurs 2 times", "--na=-999"});
+  check_has(notes_on("y\n3\n-200\n1400\n"), {"--na=-200"});
+  check_has(notes_on("y,x\n3,9999\n4,2\n5,3\n", "exog=x"), {"'x'", "--na=9999"});
+  CHECK(notes_on("y\n-150\n-200\n-190\n100\n").empty());
+  CHECK(notes_on("y\n990\n999\n995\n").empty());
+}
+
+TEST_CASE("a number too large for a double is missing, and one too small is 0") {
+  const auto between_others = [](const std::string& cell) {
+    return outcome("ds;y\n2024-01-01;1\n2024-01-02;" + cell + "\n2024-01-03;3\n");
+  };
+  const std::string zeros(350, '0');
+  for (const std::string& huge : std::vector<std::string>{
+           "10.5e999", "0.5e999", "-0.5E+999", "10,5e999", "$10.5e999", "0.001e312",
+           "1e99999999999999999999", "1" + zeros, "1" + zeros + "e-5"}) {
+    CAPTURE(huge);
+    CHECK(between_others(huge) == "y: 1 _ 3 > 2024-01-04");
+  }
+  for (const std::string& tiny :
+       std::vector<std::string>{"10.5e-999", "0,5e-999", "1e-99999999999999999999",
+                                "." + zeros + "1", "000." + zeros + "1e5", "0e999"}) {
+    CAPTURE(tiny);
+    CHECK(between_others(tiny) == "y: 1 0 3 > 2024-01-04");
+  }
+}
+
+}  // namespace emmsp::test

@@ -1,0 +1,181 @@
+// The stages from bytes to records.
+#include <filesystem>
+#include <fstream>
+#include <functional>
+
+#include "io/reading.hpp"
+#include "io/text/records.hpp"
+
+namespace emmsp::test {
+namespace {
+
+/// Each record as "line:cell|cell".
+std::string records_of(const std::string& text, char separator = ',') {
+  io::Source source("in.csv", text);
+  io::Records records({&source, "", separator});
+  std::string all;
+  while (records.next()) {
+    all += fmt::format("{}:", records.line());
+    for (const std::string_view cell : records.cells()) all.append(cell).append("|");
+    all += ' ';
+  }
+  return all;
+}
+
+std::string repeated(const std::string& line, int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += line;
+  return text;
+}
+
+/// Reads a file's first record, calls `meanwhile`, and reads on. Gives the last cell or the error.
+std::string last_cell_after(const std::function<void(const std::string& path)>& meanwhile) {
+  const Sandbox box;
+  const std::string path = box.path("in.csv");
+  box.write("in.csv", repeated("old\n", 100'000));
+  std::filesystem::last_write_time(path,
+                                   std::filesystem::last_write_time(path) - std::chrono::hours(1));
+  io::Source source(path);
+  io::Records records({&source, "", ','});
+  REQUIRE(records.next());
+  meanwhile(path);
+  std::string last;
+  try {
+    while (records.next()) last = records.cells()[0];
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return last;
+}
+
+}  // namespace
+
+TEST_CASE("records follow quotes and any line end") {
+  CHECK(records_of("a,b\r\nc,d\re,\n\nf\r\r\ng") == "1:a|b| 2:c|d| 3:e|| 4: 5:f| 6:g| ");
+  CHECK(records_of("\"a,\"\"b\"\"\", \"c\nd\" ,5\" pipe\nx") == "1:a,\"b\"|c\nd|5\" pipe| 3:x| ");
+  CHECK(records_of(" a \t b  \"c d\"\n", ' ') == "1:a|b|c d| ");
+  CHECK(records_of("\t a\t\tb\n", '\t') == "1:|a||b| ");
+  check_has(refusal("y\n1\n\"2\n3\n"), {"line 3", "never closes"});
+}
+
+TEST_CASE("records do not depend on where a piece of the file ends") {
+  for (std::size_t pad = 65'520; pad < 65'540; ++pad) {
+    const std::string filler(pad, 'x');
+    REQUIRE(records_of(filler + "\r\n\"é\"\"\",€\r\n1") == "1:" + filler + "| 2:é\"|€| 3:1| ");
+  }
+}
+
+TEST_CASE("every encoding gives the same series") {
+  const std::string russian = "Дата;Цена\n01.01.2024;1 239,5\n02.01.2024;1\u00a0240\n";
+  const std::string expected = "Цена: 1239.5 1240 > 2024-01-03";
+  for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
+    CHECK(outcome(encode(russian, encoding), "value=цена") == expected);
+    CHECK(outcome(encode("\ufeff" + russian, encoding), "value=Цена") == expected);
+  }
+  CHECK(outcome(encode(russian, "WINDOWS-1251"), "value=Цена") == expected);
+  CHECK(outcome(encode(russian, "KOI8-R"), "encoding=koi8-r") == expected);
+  CHECK(outcome(encode("Größe °C\n5 €\n6 €\n", "WINDOWS-1252")) == "Größe °C: 5 6 > 3");
+  check_has(notes_on(encode(russian, "WINDOWS-1251")), {"Windows-1251", "--encoding"});
+}
+
+TEST_CASE("a code page may first show far into a file") {
+  const std::string text = "id,y\n" + rows("a,{0}", 30'000) + "Москва,1\n";
+  CHECK(load(encode(text, "WINDOWS-1251")).series.at(1).id == "Москва");
+  check_has(refusal("\ufeffy\n" + rows("{0}", 30'000) + "\xff\n"),
+            {"line 30002", "UTF-8", "--encoding"});
+}
+
+TEST_CASE("gzip is unpacked, and damage is named") {
+  CHECK(outcome(gzip("y\n1\n2\n") + gzip("3\n")) == "y: 1 2 3 > 4");
+  const std::string packed = gzip(rows("%F %T,{0}", 500));
+  check_has(refusal(packed.substr(0, packed.size() - 6)), {"cut short"});
+}
+
+TEST_CASE("files that are no table are named") {
+  check_has(refusal(""), {"in.csv", "empty"});
+  check_has(refusal("PK\x03\x04...."), {"Excel", "CSV"});
+  check_has(refusal(std::string(5000, '\0')), {"not a text file"});
+  check_has(refusal("[{\"y\": 1}]"), {"JSON"});
+  check_has(refusal("ds,y\n"), {"no rows"});
+  CHECK_THROWS_AS(io::read("/no/such/file.csv"), Error);
+}
+
+TEST_CASE("a pipe is read whole, past what is kept in memory") {
+  const Sandbox box;
+  // The last row settles the decimal mark, so the pipe's text is needed twice.
+  const std::string path = box.path("in.csv");
+  std::string text = "note;y\n";
+  for (int i = 0; i < 50'000; ++i) text += std::string(200, 'x') + ";1.250\n";
+  box.write("in.csv", text + "x;0,5\n");
+  std::FILE* const pipe = popen(("cat '" + path + "'").c_str(), "r");
+  const io::Data data = io::read(fmt::format("/dev/fd/{}", fileno(pipe)));
+  pclose(pipe);
+  REQUIRE(data.series.at(0).values.size() == 50'001);
+  CHECK(data.series[0].values.front() == 1250);
+  CHECK(data.series[0].values.back() == 0.5);
+}
+
+TEST_CASE("a file that is written to while it is read is refused") {
+  for (const int count : {100'000, 150'000, 50'000}) {
+    check_has(last_cell_after([&](auto& path) { std::ofstream(path) << repeated("new\n", count); }),
+              {"in.csv: it changed while it was being read"});
+  }
+  const auto keeping_its_time = [](const std::string& path) {
+    const auto modified = std::filesystem::last_write_time(path);
+    struct stat before {
+    }, now{};
+    REQUIRE(stat(path.c_str(), &before) == 0);
+    do {  // Until the file system's clock has ticked.
+      std::ofstream(path) << repeated("new\n", 100'000);
+      std::filesystem::last_write_time(path, modified);
+      REQUIRE(stat(path.c_str(), &now) == 0);
+    } while (now.st_ctim.tv_sec == before.st_ctim.tv_sec &&
+             now.st_ctim.tv_nsec == before.st_ctim.tv_nsec);
+  };
+  check_has(last_cell_after(keeping_its_time), {"it changed"});
+}
+
+TEST_CASE("a file that is replaced or deleted while it is read is read as it was") {
+  const auto replace = [](const std::string& path) {
+    std::ofstream(path + ".new") << "new\n";
+    std::filesystem::rename(path + ".new", path);
+  };
+  CHECK(last_cell_after(replace) == "old");
+  CHECK(last_cell_after([](auto& path) { std::filesystem::remove(path); }) == "old");
+}
+
+TEST_CASE("padding around gzip members loses none of them") {
+  const std::string first = gzip("y\n1\n2\n"), second = gzip("3\n");
+  for (const std::string& padding :
+       {std::string(1, '\0'), std::string(512, '\0'), std::string(200'000, '\0'),
+        std::string(65'536 - first.size(), '\0'), std::string("\n"), std::string("\r\n")}) {
+    CAPTURE(padding.size());
+    const std::string padded = first + padding;
+    CHECK(outcome(padded + second) == "y: 1 2 3 > 4");
+    CHECK(outcome((padded + second).append(padding)) == "y: 1 2 3 > 4");
+    check_has(refusal(padded + "3\n4\n"), {"damaged"});
+    check_has(refusal(padded + second.substr(0, 1)), {"cut short"});
+  }
+}
+
+TEST_CASE("the last letter is read in code pages that wait for an accent") {
+  for (const auto& [encoding, word] :
+       {std::pair{"WINDOWS-1255", "שלום"}, {"WINDOWS-1258", "Ha Noi"}, {"TCVN5712-1", "Hue"}}) {
+    // The file may also end at, or just after, the end of a piece that is decoded at once.
+    for (const std::size_t size : {20, 65'535, 65'536, 65'537, 131'072}) {
+      const std::string last = encode(word, encoding);
+      io::Source source("in.csv", std::string(size - last.size(), '\n') + last);
+      io::Text text(source, encoding);
+      std::string all;
+      while (text.read(all)) {
+      }
+      CAPTURE(encoding, size);
+      CHECK(all.substr(size - last.size()) == word);
+    }
+  }
+  CHECK(outcome(encode("y,id\n1,שלום\n2,שלום", "WINDOWS-1255"), "encoding=windows-1255") ==
+        "שלום: 1 2 > 3");
+  CHECK(outcome(encode("y\n1\n25", "WINDOWS-1258"), "encoding=windows-1258") == "y: 1 25 > 3");
+}
+
+}  // namespace emmsp::test
