@@ -24,6 +24,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Kokkos.cmake)
 include(cmake/Modules.cmake)
 find_package(fmt REQUIRED)
+# The headers in src/core use utf8proc, and any module may include them.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+target_link_libraries(emmsp_flags INTERFACE PkgConfig::utf8proc)
 
 add_subdirectory(src)
 add_subdirectory(apps)

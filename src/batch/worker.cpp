@@ -117,7 +117,7 @@ class Worker {
     const std::string message =
         commands::review(dataset, task.index, result, input.series.size() > 1);
     const bool failed = !message.empty();
-    const io::Series& source = dataset.source(task.index);
+    const grid::TimedSeries& source = dataset.source(task.index);
     if (failed) {
       log_error(message);
       ++failures_;

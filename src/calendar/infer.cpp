@@ -175,6 +175,15 @@ Inference infer_grid(Stamps stamps) {
   return regular({{Unit::business_days, 1}, stamps.front(), {}});
 }
 
+std::optional<Frequency> common_frequency(std::vector<Stamp> stamps) {
+  std::sort(stamps.begin(), stamps.end());
+  stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
+  if (stamps.size() < 2) return std::nullopt;
+  const Inference inference = infer_grid(stamps);
+  if (inference.verdict != Verdict::regular) return std::nullopt;
+  return inference.grid.frequency;
+}
+
 std::optional<TimeGrid> fit_grid(Stamps stamps, Frequency frequency) {
   if (frequency.unit == Unit::months) {
     const MonthlyStamps monthly(stamps);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "calendar/time_grid.hpp"
 
@@ -26,6 +27,10 @@ struct Inference {
 
 /// Needs two stamps. A business-day grid may leave out a few stamps that fall on weekends.
 Inference infer_grid(Stamps stamps);
+
+/// The frequency of the grid that all these stamps lie on, if they show one. Unlike elsewhere in
+/// this file, they may come in any order, repeat, or be too few.
+std::optional<Frequency> common_frequency(std::vector<Stamp> stamps);
 
 /// The grid of this frequency that gives each stamp a point of its own, if there is one.
 std::optional<TimeGrid> fit_grid(Stamps stamps, Frequency frequency);

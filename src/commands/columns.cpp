@@ -14,7 +14,7 @@ using report::Cell;
 // Makes `ds` cells, each valid until the next. Without timestamps they are numbers.
 class TimeCell {
  public:
-  explicit TimeCell(const io::Series& series) : timeline_(series.timeline) {}
+  explicit TimeCell(const grid::TimedSeries& series) : timeline_(series.timeline) {}
 
   Cell at(std::size_t position) {
     const auto index = static_cast<std::int64_t>(position);
@@ -44,7 +44,8 @@ Columns forecast_columns(std::span<const double> levels) {
   return with_forecast({"unique_id", "ds"}, levels);
 }
 
-void write_forecast(const io::Series& series, const Forecast& forecast, report::RowWriter& rows) {
+void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
+                    report::RowWriter& rows) {
   TimeCell time(series);
   // Dates that run out of years are refused here, before any row is written.
   if (!forecast.values.empty()) time.at(forecast.origin + forecast.values.size() - 1);
@@ -62,7 +63,7 @@ Columns prediction_columns(std::span<const double> levels) {
   return with_forecast({"unique_id", "ds", "cutoff", "y"}, levels);
 }
 
-void write_prediction(const io::Series& series, const Prediction& prediction,
+void write_prediction(const grid::TimedSeries& series, const Prediction& prediction,
                       report::RowWriter& rows) {
   TimeCell time(series);
   TimeCell cutoff_time(series);
@@ -83,7 +84,8 @@ Columns match_columns() {
   return {"unique_id", "member", "rank", "start", "end", "r", "weight", "slope", "intercept"};
 }
 
-void write_matches(const io::Series& series, const Matches& matches, report::RowWriter& rows) {
+void write_matches(const grid::TimedSeries& series, const Matches& matches,
+                   report::RowWriter& rows) {
   TimeCell first(series);
   TimeCell last(series);
   for (const Match& match : matches.windows) {
@@ -109,7 +111,8 @@ std::vector<ScoreRow> score_rows(const Backtest& backtest) {
   return rows;
 }
 
-void write_scores(const io::Series& series, const Backtest& backtest, report::RowWriter& rows) {
+void write_scores(const grid::TimedSeries& series, const Backtest& backtest,
+                  report::RowWriter& rows) {
   for (const ScoreRow& row : score_rows(backtest)) rows.write(score_cells(series.id, row));
 }
 
@@ -146,7 +149,7 @@ std::vector<Cell> score_cells(std::string_view id, const ScoreRow& row) {
 
 Columns tuning_columns() { return {"unique_id", "window", "mae-choose", "mae-check", "chosen"}; }
 
-void write_tuning(const io::Series& series, const Tuning& tuning, report::RowWriter& rows) {
+void write_tuning(const grid::TimedSeries& series, const Tuning& tuning, report::RowWriter& rows) {
   for (const WindowScore& score : tuning.scores) {
     rows.write({series.id, score.window, score.mae_choose, score.mae_check,
                 score.window == tuning.chosen ? 1 : 0});

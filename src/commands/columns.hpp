@@ -14,14 +14,16 @@ namespace emmsp::commands {
 using Columns = std::vector<std::string>;
 
 Columns forecast_columns(std::span<const double> levels);
-void write_forecast(const io::Series& series, const Forecast& forecast, report::RowWriter& rows);
+void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
+                    report::RowWriter& rows);
 
 Columns prediction_columns(std::span<const double> levels);
-void write_prediction(const io::Series& series, const Prediction& prediction,
+void write_prediction(const grid::TimedSeries& series, const Prediction& prediction,
                       report::RowWriter& rows);
 
 Columns match_columns();
-void write_matches(const io::Series& series, const Matches& matches, report::RowWriter& rows);
+void write_matches(const grid::TimedSeries& series, const Matches& matches,
+                   report::RowWriter& rows);
 
 /// A model's scores on one series, or their means over several.
 struct ScoreRow {
@@ -32,7 +34,8 @@ struct ScoreRow {
 Columns score_columns(std::span<const double> levels);
 std::vector<ScoreRow> score_rows(const Backtest& backtest);
 std::vector<report::Cell> score_cells(std::string_view id, const ScoreRow& row);
-void write_scores(const io::Series& series, const Backtest& backtest, report::RowWriter& rows);
+void write_scores(const grid::TimedSeries& series, const Backtest& backtest,
+                  report::RowWriter& rows);
 
 /// For each model, the mean of each figure over the series that have it.
 class MeanScores {
@@ -47,6 +50,6 @@ class MeanScores {
 };
 
 Columns tuning_columns();
-void write_tuning(const io::Series& series, const Tuning& tuning, report::RowWriter& rows);
+void write_tuning(const grid::TimedSeries& series, const Tuning& tuning, report::RowWriter& rows);
 
 }  // namespace emmsp::commands

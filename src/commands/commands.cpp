@@ -21,7 +21,7 @@ void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forec
                       report::Output& terminal) {
   constexpr std::size_t most_sketches = 3;
   for (std::size_t i = 0; i < std::min(forecasts.size(), most_sketches); ++i) {
-    const io::Series& source = dataset.source(i);
+    const grid::TimedSeries& source = dataset.source(i);
     const Forecast& forecast = forecasts[i];
     if (forecast.values.empty()) continue;
     const std::size_t horizon = forecast.values.size();

@@ -21,13 +21,13 @@ void follow_calendar(const calendar::Seasons& seasons, Series& series) {
 Dataset::Dataset(io::Data data, const std::optional<std::vector<int>>& periods)
     : data_(std::move(data)) {
   series_.reserve(data_.series.size());
-  for (const io::Series& source : data_.series) {
+  for (const grid::TimedSeries& source : data_.series) {
     Series& series = series_.emplace_back();
     series.values = source.values;
     series.periods = periods;
     if (!periods) follow_calendar(source.timeline.seasons(), series);
-    for (std::size_t f = 0; f < source.factors.size(); ++f) {
-      series.factors.push_back({data_.factor_names[f], source.factors[f]});
+    for (std::size_t f = 0; f < data_.factors.size() && source.error.empty(); ++f) {
+      series.factors.push_back({data_.factor_names[f], data_.factor(series_.size() - 1, f)});
     }
     series.name_position = [&source](std::size_t position) {
       return (source.timeline.has_stamps() ? "" : "point ") + time_text(source, position);
@@ -48,7 +48,7 @@ std::vector<std::string> Dataset::notes(std::size_t i, const Outcome& outcome) c
   return notes;
 }
 
-std::string time_text(const io::Series& series, std::size_t position) {
+std::string time_text(const grid::TimedSeries& series, std::size_t position) {
   return series.timeline.format(static_cast<std::int64_t>(position));
 }
 

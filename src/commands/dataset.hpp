@@ -23,7 +23,7 @@ class Dataset {
 
   [[nodiscard]] const io::Data& file() const { return data_; }
   [[nodiscard]] std::size_t size() const { return series_.size(); }
-  [[nodiscard]] const io::Series& source(std::size_t i) const { return data_.series[i]; }
+  [[nodiscard]] const grid::TimedSeries& source(std::size_t i) const { return data_.series[i]; }
 
   /// One for each series of the file. One that could not be read has no values.
   [[nodiscard]] std::span<const Series> series() const { return series_; }
@@ -40,7 +40,7 @@ class Dataset {
 };
 
 /// The `ds` text of a position.
-std::string time_text(const io::Series& series, std::size_t position);
+std::string time_text(const grid::TimedSeries& series, std::size_t position);
 
 /// By default as --period takes them: "24,168" or "none".
 std::string periods_text(const std::vector<int>& periods, const char* separator = ",");

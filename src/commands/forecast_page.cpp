@@ -20,7 +20,7 @@ using report::LineChart;
 constexpr int windows_shown = 5;
 constexpr std::size_t most_bands = 4;
 
-std::vector<double> slice(const io::Series& source, std::size_t from, std::size_t to) {
+std::vector<double> slice(const grid::TimedSeries& source, std::size_t from, std::size_t to) {
   const auto at = [&](std::size_t i) {
     return source.values.begin() + std::min(i, source.values.size());
   };
@@ -28,7 +28,7 @@ std::vector<double> slice(const io::Series& source, std::size_t from, std::size_
 }
 
 // Starts at the last real value, so that the forecast joins the history.
-std::vector<double> from_last_value(const io::Series& source, std::vector<double> values) {
+std::vector<double> from_last_value(const grid::TimedSeries& source, std::vector<double> values) {
   values.insert(values.begin(), source.values.back());
   return values;
 }
@@ -50,7 +50,7 @@ double deviation_of_real(std::vector<double> values) {
   return std::sqrt(mean_of_real(values));
 }
 
-LineChart forecast_chart(const io::Series& source, const Forecast& forecast) {
+LineChart forecast_chart(const grid::TimedSeries& source, const Forecast& forecast) {
   const std::size_t horizon = forecast.values.size();
   const std::size_t period = forecast.periods.empty() ? 0 : forecast.periods.front();
   const std::size_t shown = std::min(forecast.origin, std::max({4 * horizon, 3 * period, 48UL}));
@@ -76,7 +76,7 @@ LineChart forecast_chart(const io::Series& source, const Forecast& forecast) {
 }
 
 // A past window and what followed it, brought to the level and size of the latest window.
-std::vector<double> laid_over(const io::Series& source, const Match& match,
+std::vector<double> laid_over(const grid::TimedSeries& source, const Match& match,
                               const std::vector<double>& latest, std::size_t horizon) {
   double slope = match.slope;
   double intercept = match.intercept;
@@ -97,7 +97,7 @@ std::vector<double> steps_from(double first, std::size_t count) {
   return steps;
 }
 
-LineChart overlay_chart(const io::Series& source, const Forecast& forecast,
+LineChart overlay_chart(const grid::TimedSeries& source, const Forecast& forecast,
                         std::span<const Match> member) {
   const std::size_t window = member.front().end - member.front().start;
   const std::size_t horizon = forecast.values.size();
@@ -125,7 +125,7 @@ LineChart overlay_chart(const io::Series& source, const Forecast& forecast,
   return chart;
 }
 
-LineChart history_chart(const io::Series& source, std::span<const Match> member) {
+LineChart history_chart(const grid::TimedSeries& source, std::span<const Match> member) {
   LineChart chart{
       .title = member.empty()
                    ? "The whole history"
@@ -134,7 +134,8 @@ LineChart history_chart(const io::Series& source, std::span<const Match> member)
       .x = time_axis(source, 0, source.values.size() - 1),
       .y = {.label = source.id},
       .height = 220};
-  chart.lines.push_back({"", time_places(0, source.values.size()), source.values, Line::Style::thin,
+  chart.lines.push_back({"", time_places(0, source.values.size()),
+                         slice(source, 0, source.values.size()), Line::Style::thin,
                          report::ink_color});
   for (const Match& match : member) {
     chart.spans.push_back({time_text(source, match.start), time_places(match.start, 1).front(),
@@ -167,7 +168,7 @@ std::map<std::size_t, Matches> find_matches(const Dataset& dataset, const Option
   return by_series;
 }
 
-report::Facts forecast_figures(const io::Series& source, const Forecast& forecast) {
+report::Facts forecast_figures(const grid::TimedSeries& source, const Forecast& forecast) {
   const auto [lowest, highest] =
       std::minmax_element(forecast.values.begin(), forecast.values.end());
   return {
@@ -187,14 +188,14 @@ std::string forecast_page(const Dataset& dataset, const Options& options,
   page.overview(
       {"Series", "Forecast from", "Points", "Last value", "First forecast", "Mean forecast"},
       [&](std::size_t i) {
-        const io::Series& source = dataset.source(i);
+        const grid::TimedSeries& source = dataset.source(i);
         page.row({source.id, time_text(source, forecasts[i].origin), source.values.size(),
                   source.values.back(), forecasts[i].values.front(),
                   mean_of_real(forecasts[i].values)});
       });
   std::map<std::size_t, Matches> found = find_matches(dataset, options, page.charted());
   return page.finish([&](std::size_t i) {
-    const io::Series& source = dataset.source(i);
+    const grid::TimedSeries& source = dataset.source(i);
     page.highlights(forecast_figures(source, forecasts[i]));
     page.add(forecast_chart(source, forecasts[i]));
     const auto members = by_member(found[i].windows);

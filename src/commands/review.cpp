@@ -14,7 +14,7 @@ void tell_file_notes(const Dataset& dataset) {
 
 std::string review(const Dataset& dataset, std::size_t i, const Outcome& outcome,
                    bool file_has_several) {
-  const io::Series& source = dataset.source(i);
+  const grid::TimedSeries& source = dataset.source(i);
   const std::string& file = dataset.file().name;
   const std::string series = file_has_several ? "series '" + source.id + "': " : "";
   for (const std::string& note : dataset.notes(i, outcome)) {

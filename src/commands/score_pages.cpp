@@ -34,7 +34,7 @@ report::LineChart error_by_step(const Backtest& backtest) {
           .lines = model_lines(backtest, time_places(0, backtest.horizon), &Score::mae_by_step)};
 }
 
-report::LineChart error_over_time(const io::Series& source, const Backtest& backtest) {
+report::LineChart error_over_time(const grid::TimedSeries& source, const Backtest& backtest) {
   std::vector<double> places;
   places.reserve(backtest.stretches.size());
   for (const std::size_t origin : backtest.stretches)

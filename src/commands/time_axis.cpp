@@ -12,8 +12,8 @@ constexpr std::size_t most_ticks = 8;
 
 // The positions where the first `length` characters of the stamp change. Stamps sort as text, so
 // each is found by bisection.
-std::vector<std::size_t> unit_starts(const io::Series& series, std::size_t first, std::size_t last,
-                                     std::size_t length) {
+std::vector<std::size_t> unit_starts(const grid::TimedSeries& series, std::size_t first,
+                                     std::size_t last, std::size_t length) {
   const auto unit = [&](std::size_t at) { return time_text(series, at).substr(0, length); };
   std::vector<std::size_t> starts;
   for (std::size_t from = first; unit(from) != unit(last); from = starts.back()) {
@@ -28,7 +28,7 @@ std::vector<std::size_t> unit_starts(const io::Series& series, std::size_t first
   return starts;
 }
 
-std::vector<report::Tick> time_ticks(const io::Series& series, std::size_t first,
+std::vector<report::Tick> time_ticks(const grid::TimedSeries& series, std::size_t first,
                                      std::size_t last) {
   constexpr std::size_t hour = 13;  // Lengths within YYYY-MM-DD HH:MM:SS.ffffff
   constexpr std::size_t minute = 16;
@@ -49,7 +49,7 @@ std::vector<report::Tick> time_ticks(const io::Series& series, std::size_t first
 
 }  // namespace
 
-report::Axis time_axis(const io::Series& series, std::size_t first, std::size_t last) {
+report::Axis time_axis(const grid::TimedSeries& series, std::size_t first, std::size_t last) {
   if (!series.timeline.has_stamps()) return {.label = "Point", .whole = true};
   return {.label = "Time", .ticks = time_ticks(series, first, last), .name = [&series](double at) {
             return time_text(series, static_cast<std::size_t>(at) - 1);

@@ -10,7 +10,7 @@ namespace emmsp::commands {
 
 /// An axis over a series' positions `first` to `last`, with ticks where years, months, days, hours
 /// or minutes begin. It refers to `series`.
-report::Axis time_axis(const io::Series& series, std::size_t first, std::size_t last);
+report::Axis time_axis(const grid::TimedSeries& series, std::size_t first, std::size_t last);
 
 /// Where that axis puts `count` points, from position `first` on.
 std::vector<double> time_places(std::size_t first, std::size_t count);

@@ -1,9 +1,13 @@
 // Small operations on UTF-8 text that do not depend on the user's locale.
 #pragma once
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <array>
 #include <clocale>
-#include <cwctype>
+#include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,21 +65,37 @@ inline locale_t unicode_locale() {
   return locale;
 }
 
-/// Lowers the letters of one or two bytes, which covers the Latin, Greek and Cyrillic scripts.
+/// In lower case, in any script. Bytes that are not UTF-8 stay as they are.
 inline std::string lowercase(std::string_view text) {
-  const locale_t unicode = unicode_locale();
-  std::string lower(text);
-  for (std::size_t i = 0; i < lower.size(); ++i) {
-    if (is_letter(lower[i])) {
-      lower[i] |= 0x20;
-    } else if ((lower[i] & 0xe0) == 0xc0 && i + 1 < lower.size() && unicode != nullptr) {
-      const wint_t code = towlower_l((lower[i] & 0x1f) << 6 | (lower[i + 1] & 0x3f), unicode);
-      if (code < 0x80 || code >= 0x800) continue;
-      lower[i] = static_cast<char>(0xc0 | code >> 6);
-      lower[++i] = static_cast<char>(0x80 | (code & 0x3f));
+  std::string lower;
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto* const bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    const auto size = is_ascii(text[0]) ? 0 : utf8proc_iterate(bytes, std::ssize(text), &code);
+    if (size > 0) {
+      std::array<utf8proc_uint8_t, 4> letter{};
+      const auto length = utf8proc_encode_char(utf8proc_tolower(code), letter.data());
+      lower.append(letter.begin(), letter.begin() + length);
+    } else {
+      lower += is_letter(text[0]) ? static_cast<char>(text[0] | 0x20) : text[0];
     }
+    text.remove_prefix(size > 0 ? size : 1);
   }
   return lower;
+}
+
+/// In lower case and without accents, if that leaves plain ASCII; otherwise as it is. Other scripts
+/// use marks for vowels and for distinct letters, so words that differ in them are not alike.
+inline std::string without_accents(std::string_view text) {
+  constexpr auto how =
+      static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                                     UTF8PROC_STRIPMARK | UTF8PROC_LUMP);
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                 std::ssize(text), &bytes, how);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+  if (size < 0 || !std::all_of(bytes, bytes + size, is_ascii)) return std::string(text);
+  return {bytes, bytes + size};
 }
 
 /// Whether `word` is in a list of words separated by single spaces.
@@ -99,6 +119,13 @@ inline std::vector<std::string> words_of(std::string_view text) {
     inside = part;
   }
   return words;
+}
+
+/// A name for matching: in lower case, with one underscore between its words.
+inline std::string plain_name(std::string_view name) {
+  std::string plain;
+  for (const std::string& word : words_of(name)) plain += (plain.empty() ? "" : "_") + word;
+  return plain;
 }
 
 }  // namespace emmsp

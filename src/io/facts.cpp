@@ -55,7 +55,7 @@ std::string date_coding(const Table& table, const TimeColumns& time) {
 void describe_points(Data& data) {
   std::size_t points = 0, gaps = 0;
   std::vector<std::string> frequencies;
-  for (const Series& series : data.series) {
+  for (const grid::TimedSeries& series : data.series) {
     if (!series.error.empty()) continue;
     points += series.values.size();
     gaps += std::count_if(series.values.begin(), series.values.end(),
@@ -78,7 +78,7 @@ void describe_points(Data& data) {
 
 }  // namespace
 
-std::vector<std::string> series_names(const Table& table, const std::vector<int>& columns) {
+std::vector<std::string> distinct_names(const Table& table, const std::vector<int>& columns) {
   std::vector<std::string> names;
   std::unordered_set<std::string> seen;
   for (const int column : columns) {
@@ -90,32 +90,32 @@ std::vector<std::string> series_names(const Table& table, const std::vector<int>
   return names;
 }
 
-void describe_text(const Text& text, const Table& table, char decimal, Scan& scan) {
+void describe_text(const Text& text, const Table& table, char decimal, ParsedFile& parsed) {
   if (text.is_guessed()) {
-    scan.notes.push_back(fmt::format(
+    parsed.notes.push_back(fmt::format(
         "the text is not UTF-8 and was read as {}; if names look wrong, add --encoding NAME",
         text.encoding()));
   }
-  scan.facts.push_back({"encoding", text.encoding()});
-  if (text.is_packed()) scan.facts.push_back({"compression", "gzip"});
-  scan.facts.push_back({"separator", separator_name(table.dialect.separator)});
-  scan.facts.push_back({"decimal mark", std::string(1, decimal)});
-  scan.facts.push_back(
+  parsed.facts.push_back({"encoding", text.encoding()});
+  if (text.is_packed()) parsed.facts.push_back({"compression", "gzip"});
+  parsed.facts.push_back({"separator", separator_name(table.dialect.separator)});
+  parsed.facts.push_back({"decimal mark", std::string(1, decimal)});
+  parsed.facts.push_back(
       {"header line", table.header_line == 0 ? "none" : std::to_string(table.header_line)});
-  scan.facts.push_back({"first data line", std::to_string(table.first_line)});
+  parsed.facts.push_back({"first data line", std::to_string(table.first_line)});
 }
 
-void describe_columns(const Table& table, const ColumnRoles& columns, Scan& scan) {
+void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile& parsed) {
   std::vector<int> all(table.width());
   std::iota(all.begin(), all.end(), 0);
   const TimeColumns& time = columns.time;
-  scan.facts.push_back({"columns", list_names(table, all)});
-  scan.facts.push_back({"time column", list_names(table, time.used())});
-  scan.facts.push_back({"value column", list_names(table, columns.values)});
-  scan.facts.push_back({"id column", list_names(table, columns.ids)});
+  parsed.facts.push_back({"columns", list_names(table, all)});
+  parsed.facts.push_back({"time column", list_names(table, time.used())});
+  parsed.facts.push_back({"value column", list_names(table, columns.values)});
+  parsed.facts.push_back({"id column", list_names(table, columns.ids)});
   if (!columns.factors.empty())
-    scan.facts.push_back({"factor columns", list_names(table, columns.factors)});
-  scan.facts.push_back(
+    parsed.facts.push_back({"factor columns", list_names(table, columns.factors)});
+  parsed.facts.push_back(
       {"date format",
        time.main < 0
            ? "none"
@@ -133,7 +133,7 @@ void describe_series(Data& data) {
       data.facts.push_back({key, id.empty() || data.series.size() == 1 ? text : id + ": " + text});
   };
   for (const std::string& note : data.notes) add("repairs", "", note);
-  for (const Series& series : data.series) {
+  for (const grid::TimedSeries& series : data.series) {
     for (const std::string& note : series.notes) add("repairs", series.id, note);
     if (!series.error.empty()) add("error", series.id, series.error);
   }

@@ -5,18 +5,18 @@
 #include <vector>
 
 #include "io/detect/columns.hpp"
-#include "io/group.hpp"
+#include "io/rows/parsed_file.hpp"
 #include "io/text/text.hpp"
 
 namespace emmsp::io {
 
 /// The names of columns as ids: never empty, and never the same for two.
-std::vector<std::string> series_names(const Table& table, const std::vector<int>& columns);
+std::vector<std::string> distinct_names(const Table& table, const std::vector<int>& columns);
 
 /// Adds the encoding, separator, decimal mark and header line, once `text` has been read.
-void describe_text(const Text& text, const Table& table, char decimal, Scan& scan);
+void describe_text(const Text& text, const Table& table, char decimal, ParsedFile& parsed);
 
-void describe_columns(const Table& table, const ColumnRoles& columns, Scan& scan);
+void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile& parsed);
 
 /// Adds what came out: series, points, frequency, span and repairs.
 void describe_series(Data& data);

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/limits.hpp"
+#include "grid/limits.hpp"
 
 namespace emmsp::limits {
 
@@ -15,13 +15,5 @@ inline constexpr std::uint64_t file_bytes = std::uint64_t{64} << 30;  ///< Packe
 /// Tables shrink 3 to 30 times under gzip. Small files may shrink by any factor.
 inline constexpr std::uint64_t gzip_ratio = 200;
 inline constexpr std::uint64_t gzip_free_bytes = std::uint64_t{4} << 20;
-
-/// With --freq, a series may have this many points for each row once its gaps are filled...
-inline constexpr std::int64_t points_per_row = 100;
-/// ...or this many, whichever is more.
-inline constexpr std::int64_t free_points = 10'000;
-
-/// Missing points that a whole file may imply without spelling them out, by gaps or short rows.
-inline constexpr std::size_t implied_points = 50'000'000;
 
 }  // namespace emmsp::limits

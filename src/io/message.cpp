@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace emmsp::io {
 
 std::string locate(std::string_view file, std::size_t line, std::string_view text) {
@@ -15,13 +13,12 @@ void refuse(std::string_view file, std::size_t line, std::string_view text) {
   throw Error(Error::Kind::data, locate(file, line, text));
 }
 
-std::string cite(std::string_view cell) {
-  std::size_t size = std::min<std::size_t>(cell.size(), 72);
-  while (size > 0 && size < cell.size() && (cell[size] & 0xc0) == 0x80) --size;  // Inside a letter.
-  std::string text(cell.substr(0, size));
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return fmt::format("'{}{}'", text, size < cell.size() ? "..." : "");
+grid::Vocabulary file_vocabulary(const std::string& file) {
+  const auto as_flag = [](std::string_view name, std::string_view value) {
+    // The values of --na are often negative, and would look like flags after a space.
+    return fmt::format("--{}{}{}", name, value.empty() ? "" : name == "na" ? "=" : " ", value);
+  };
+  return {.source = file, .table_noun = "file", .row_noun = "line", .spell = as_flag};
 }
 
 std::string list_of(const std::vector<std::string>& items) {

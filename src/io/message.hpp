@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/wording.hpp"
 #include "emmsp/error.hpp"
+#include "grid/vocabulary.hpp"
 
 namespace emmsp::io {
 
@@ -16,8 +18,8 @@ std::string locate(std::string_view file, std::size_t line, std::string_view tex
 /// Throws a data error with locate()'s message.
 [[noreturn]] void refuse(std::string_view file, std::size_t line, std::string_view text);
 
-/// A cell in quotes, cut short and without control characters.
-std::string cite(std::string_view cell);
+/// Has the grid module speak of this file, its lines and the command's flags.
+grid::Vocabulary file_vocabulary(const std::string& file);
 
 /// Items with commas between them; of a long list, the first few and how many more there are.
 std::string list_of(const std::vector<std::string>& items);

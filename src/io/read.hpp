@@ -1,11 +1,14 @@
 // The reader's entry: a file as people export it goes in, regular series come out.
+//
+// text/ turns its bytes into records of cells, detect/ works out from a sample what the columns
+// hold, and rows/ parses every row into typed columns. The grid module makes series of those.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "calendar/timeline.hpp"
+#include "grid/timed_panel.hpp"
 
 namespace emmsp::io {
 
@@ -25,30 +28,14 @@ struct ReadOptions {
   std::string cutoff;               ///< --cutoff: a time, or a 1-based index without timestamps.
 };
 
-struct Series {
-  std::string id;  ///< Valid UTF-8: the id, or the value column's name.
-  /// On the timeline's grid, with NaN for gaps. The first and the last are real values.
-  std::vector<double> values;
-  /// One for each of Data::factor_names, indexed like `values`, with NaN where missing. All have
-  /// one length, which is at least that of `values` and reaches to the last future row.
-  std::vector<std::vector<double>> factors;
-  calendar::Timeline timeline;
-  std::vector<std::string> notes;  ///< Repairs and warnings, naming neither file nor series.
-  /// If not empty, why this series of a many-series file is unusable; it then has no values. The
-  /// message names the file and the line.
-  std::string error;
-};
-
 struct Fact {
   std::string key;
   std::string value;
 };
 
-struct Data {
-  std::string name;            ///< The path, or "standard input".
-  std::vector<Series> series;  ///< In input order.
-  std::vector<std::string> factor_names;
-  std::vector<std::string> notes;  ///< About the whole file, without its name.
+/// A file's series, in input order.
+struct Data : grid::TimedPanel {
+  std::string name;  ///< The path, or "standard input".
   /// How the file was read: encoding, separator, columns, date format, frequency and repairs.
   /// Periods are left to the caller, which may have to detect them.
   std::vector<Fact> facts;

@@ -6,7 +6,8 @@
 TEST_CASE("Time ticks fall where a unit of the calendar begins") {
   const emmsp::test::Sandbox box;
   box.write("in.csv", "ds,y\n2023-12-30 21:00,1\n2023-12-30 22:00,2\n2023-12-30 23:00,3\n");
-  const emmsp::io::Series series = emmsp::io::read(box.path("in.csv")).series.at(0);
+  const emmsp::io::Data data = emmsp::io::read(box.path("in.csv"));
+  const emmsp::grid::TimedSeries& series = data.series.at(0);
   const auto first_tick = [&](std::size_t last) {
     const emmsp::report::Axis axis = emmsp::commands::time_axis(series, 0, last);
     CHECK(axis.ticks.size() >= 3);

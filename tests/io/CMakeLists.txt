@@ -15,7 +15,7 @@ if(EMMSP_BUILD_FUZZER)
   endif()
   # The reader is compiled again with the sanitizers, which the other programs must not get.
   add_executable(fuzz_reader fuzzer.cpp)
-  foreach(module calendar io)
+  foreach(module calendar grid io)
     get_target_property(sources emmsp_${module} SOURCES)
     list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/${module}/)
     target_sources(fuzz_reader PRIVATE ${sources})

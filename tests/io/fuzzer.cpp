@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -89,18 +90,22 @@ void promise(bool kept, const char* what) {
   if (!kept) throw std::logic_error(what);
 }
 
-void check_series(const emmsp::io::Series& series, std::size_t factors) {
-  const std::vector<double>& values = series.values;
+void check_series(const emmsp::io::Data& data, std::size_t i) {
+  const emmsp::grid::TimedSeries& series = data.series[i];
+  const std::span<const double> values = series.values;
+  promise(values.data() == data.values.data() + data.offsets[i] &&
+              values.size() == data.offsets[i + 1] - data.offsets[i],
+          "the offsets give the series");
   promise(!series.id.empty(), "a series has an id");
   promise(values.empty() != series.error.empty(), "a series has values or an error");
   if (values.empty()) return;
   promise(!std::isnan(values.front()) && !std::isnan(values.back()), "the ends are real");
   promise(std::none_of(values.begin(), values.end(), [](double v) { return std::isinf(v); }),
           "values are finite");
-  promise(series.factors.size() == factors, "all factors are there");
-  for (const std::vector<double>& factor : series.factors) {
-    promise(factor.size() >= values.size() && factor.size() == series.factors[0].size(),
-            "factors cover the values");
+  promise(data.factors.size() == data.factor_names.size(), "all factors are there");
+  for (std::size_t f = 0; f < data.factors.size(); ++f) {
+    promise(data.factors[f].size() == data.factor_offsets.back(), "the factors end together");
+    promise(data.factor(i, f).size() >= values.size(), "factors cover the values");
   }
   promise(series.timeline.format(0) != series.timeline.format(1), "time advances");
 }
@@ -113,8 +118,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     const auto data =
         emmsp::io::read_bytes("fuzz", {bytes + 1, bytes + size}, options_for(bytes[0]));
     promise(!data.series.empty(), "a file has a series");
-    for (const emmsp::io::Series& series : data.series)
-      check_series(series, data.factor_names.size());
+    for (std::size_t i = 0; i < data.series.size(); ++i) check_series(data, i);
   } catch (const emmsp::Error&) {
     // Refusing is always allowed.
   }

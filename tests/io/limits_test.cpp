@@ -51,7 +51,7 @@ TEST_CASE("no flag makes a grid of mostly nothing") {
   check_has(refusal(rows("%F,{0}", 300, day), "freq=s"), {"past the limit", "--freq"});
   check_has(refusal("ds,y\n1,1\n2,2\n3,3\n900000000,4\n"), {"line 5", "900000000"});
   const std::string future = "ds,y,x\n" + rows("%F %T,1,2", 9, 60) + "9024-01-01 00:00:00,,2\n";
-  CHECK(load(future, "exog=x").series.at(0).factors.at(0).size() == 9);
+  CHECK(load(future, "exog=x").factor(0, 0).size() == 9);
 }
 
 }  // namespace emmsp::test

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,21 +60,21 @@ inline std::string refusal(const std::string& text, const std::string& flags = "
 }
 
 /// "1 2 _ 4", with an underscore for a gap.
-inline std::string joined(const std::vector<double>& values) {
+inline std::string joined(std::span<const double> values) {
   std::string text;
   for (const double value : values)
     text += (text.empty() ? "" : " ") + (std::isnan(value) ? "_" : fmt::format("{}", value));
   return text;
 }
 
-inline std::string next_stamp(const io::Series& series) {
+inline std::string next_stamp(const grid::TimedSeries& series) {
   return series.timeline.format(std::ssize(series.values));
 }
 
 /// "y: 1 2 3 > 4" for each series: its id, values and next stamp.
 inline std::string outcome(const std::string& text, const std::string& flags = "") {
   std::string all;
-  for (const io::Series& series : load(text, flags).series) {
+  for (const grid::TimedSeries& series : load(text, flags).series) {
     all += fmt::format(
         "{}{}: {}", all.empty() ? "" : " | ", series.id,
         series.error.empty() ? joined(series.values) + " > " + next_stamp(series) : "error");
@@ -86,7 +87,7 @@ inline std::string notes_on(const std::string& text, const std::string& flags = 
   const io::Data data = load(text, flags);
   std::string all;
   for (const std::string& note : data.notes) all += note + '\n';
-  for (const io::Series& series : data.series) {
+  for (const grid::TimedSeries& series : data.series) {
     for (const std::string& note : series.notes) all += note + '\n';
   }
   return all;

@@ -109,7 +109,8 @@ TEST_CASE("a series reads back equal from random dialects") {
     const bool with_clock = step != 0 && step < day;
     const std::string file = RandomDialect(seed).write(times, cents, with_clock);
     CAPTURE(seed, file.substr(0, 300));
-    const io::Series series = load(file).series.at(0);
+    const io::Data data = load(file);
+    const grid::TimedSeries& series = data.series.at(0);
     REQUIRE(joined(series.values) == joined(expected));
     REQUIRE(next_stamp(series) == spell(time_at(count), with_clock ? "%F %T" : "%F"));
   }

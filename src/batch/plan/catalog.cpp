@@ -64,9 +64,7 @@ io::Data read_or_fail_each(const std::string& path, const io::ReadOptions& optio
   data.name = path;
   for (const std::size_t position : positions) {
     if (position >= listings.size()) break;
-    io::Series& series = data.series.emplace_back();
-    series.id = listings[position].id;
-    series.error = error.what();
+    data.add_failed(listings[position].id, error.what());
   }
   return data;
 }
@@ -125,7 +123,7 @@ io::Data Catalog::read(std::size_t input, const std::vector<std::size_t>& positi
                                        " changed while the batch ran. Put it back and add "
                                        "--resume, or start again with another --out.");
   }
-  for (io::Series& series : data.series) series.id = distinct_id(file, std::move(series.id));
+  for (grid::TimedSeries& series : data.series) series.id = distinct_id(file, std::move(series.id));
   return data;
 }
 

@@ -47,12 +47,6 @@ Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t
   return sample;
 }
 
-std::string plain_name(std::string_view name) {
-  std::string plain;
-  for (const std::string& word : words_of(name)) plain += (plain.empty() ? "" : "_") + word;
-  return plain;
-}
-
 bool is_time_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   return std::any_of(words.begin(), words.end(), [](const std::string& word) {

@@ -46,9 +46,6 @@ struct Sample {
 /// Reads at most `most_rows` rows.
 Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t most_rows);
 
-/// A column's name for matching: in lower case, with one underscore between its words.
-std::string plain_name(std::string_view name);
-
 /// Whether a name has a word such as "date" or "time".
 bool is_time_name(std::string_view name);
 

@@ -1,20 +1,21 @@
-#include "io/rows/layouts.hpp"
-
+// The full pass over a file with a row for each point in time.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
 #include <memory>
-#include <unordered_map>
+#include <utility>
 
 #include "core/wording.hpp"
 #include "core/words.hpp"
+#include "grid/lookalikes.hpp"
 #include "io/detect/columns.hpp"
 #include "io/detect/time_reader.hpp"
 #include "io/facts.hpp"
 #include "io/limits.hpp"
-#include "io/lookalikes.hpp"
 #include "io/message.hpp"
+#include "io/rows/id_index.hpp"
+#include "io/rows/layouts.hpp"
 #include "io/rows/length.hpp"
 #include "io/rows/stray_rows.hpp"
 #include "io/rows/time_rules.hpp"
@@ -49,206 +50,204 @@ bool blank_lines_are_cells(const Table& table) {
           std::adjacent_find(table.rows.begin(), table.rows.end(), adjoin) != table.rows.end());
 }
 
-class Scanner {
+class RowParser {
  public:
-  Scanner(const Table& table, const ColumnRoles& columns, const Settings& settings,
-          const Wanted& wanted, Scan& scan)
+  RowParser(const Table& table, const ColumnRoles& roles, const Settings& settings,
+            const Wanted& wanted, ParsedFile& parsed)
       : table_(table),
-        columns_(columns),
+        roles_(roles),
         wanted_(wanted),
-        scan_(scan),
-        tracked_(value_and_factor_columns(columns)),
-        values_(table, settings, tracked_),
+        parsed_(parsed),
+        numeric_(value_and_factor_columns(roles)),
+        values_(table, settings, numeric_),
         strays_(table),
-        has_time_(columns.time.main >= 0),
-        blank_is_gap_(blank_lines_are_cells(table)) {}
+        ids_(roles.ids, parsed.columns.ids),
+        has_ids_(!roles.ids.empty()),
+        has_time_(roles.time.main >= 0),
+        blank_is_gap_(blank_lines_are_cells(table)) {
+    for (auto* list : {&parsed.columns.values, &parsed.columns.factors}) {
+      for (grid::NumberColumn& column : *list) outputs_.push_back(&column.rows);
+    }
+  }
 
   void run() {
     Records records(table_.dialect, table_.first_line);
     while (records.next()) take(records.cells(), records.line());
-    if (scan_.groups.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
-    strays_.add_notes(scan_.notes);
-    scan_.notes.insert(scan_.notes.end(), values_.notes().begin(), values_.notes().end());
-    describe_text(records.text(), table_, values_.mark(0), scan_);
+    if (states_.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
+    strays_.add_notes(parsed_.notes);
+    parsed_.notes.insert(parsed_.notes.end(), values_.notes().begin(), values_.notes().end());
+    describe_text(records.text(), table_, values_.mark(0), parsed_);
   }
 
  private:
+  /// An id's rows are kept only while it is wanted.
+  enum class State : std::uint8_t { wanted, unwanted, spoiled };
+
   void take(Cells cells, std::size_t line) {
     if (std::all_of(cells.begin(), cells.end(),
                     [](std::string_view cell) { return cell.empty(); })) {
-      if (!has_time_ && columns_.ids.empty() && (blank_is_gap_ || !cells.empty())) ++blank_rows_;
+      if (!has_time_ && !has_ids_ && (blank_is_gap_ || !cells.empty())) ++blank_rows_;
       return;
     }
-    Group* group = find_group(cells);
-    // The rows of another reader's series are only counted.
-    if (group != nullptr && !group->wanted && !columns_.ids.empty()) {
+    const std::optional<std::size_t> known = ids_.find(cells);
+    // The rows of a series that is not wanted are counted, but not parsed.
+    if (known && has_ids_ && states_[*known] == State::unwanted) {
       strays_.expect_no_footer();
-      ++group->rows;
+      ++parsed_.rows_of_id[*known];
       return;
     }
     const std::optional<calendar::Time> time =
-        has_time_ ? read_time(columns_.time, cells) : std::nullopt;
-    if (has_time_ ? !time && skip_undated(cells, line, group) : skip_unnumbered(cells, line, group))
+        has_time_ ? read_time(roles_.time, cells) : std::nullopt;
+    if (has_time_ ? !time && skip_undated(cells, line, known.has_value())
+                  : skip_unnumbered(cells, line, known.has_value()))
       return;
     strays_.expect_no_footer();
-    if (group == nullptr) group = &add_group(line);
-    if (has_time_ && !time) spoil(*group, line, time_problem(cells));
-    for (; blank_rows_ > 0; --blank_rows_) add_row(*group, {}, line, time);
-    add_row(*group, cells, line, time);
+    const std::size_t id = known ? *known : add_id(cells, line);
+    if (has_time_ && !time) spoil(id, line, time_problem(cells));
+    for (; blank_rows_ > 0; --blank_rows_) add_row(id, {}, line, time);
+    add_row(id, cells, line, time);
   }
 
-  /// Sets `id_`, and gives its group if it has one.
-  Group* find_group(Cells cells) {
-    if (columns_.ids.empty()) return scan_.groups.empty() ? nullptr : scan_.groups.data();
-    id_ = cell_at(cells, columns_.ids[0]);
-    for (std::size_t i = 1; i < columns_.ids.size(); ++i)
-      id_.append("/").append(cell_at(cells, columns_.ids[i]));
-    if (id_.empty()) id_ = no_id;
-    // Files come in order of series or of time, so it is mostly the same group or the next.
-    for (const std::size_t guess : {last_group_, last_group_ + 1}) {
-      if (guess < scan_.groups.size() && scan_.groups[guess].id == id_)
-        return &scan_.groups[last_group_ = guess];
-    }
-    const auto found = group_of_id_.find(id_);
-    return found == group_of_id_.end() ? nullptr : &scan_.groups[last_group_ = found->second];
-  }
-
-  Group& add_group(std::size_t line) {
-    last_group_ = scan_.groups.size();
-    group_of_id_.emplace(id_, last_group_);
-    Group& group = scan_.groups.emplace_back();
-    group.id = id_;
-    const std::size_t count = columns_.values.size();
-    group.tracks.resize(tracked_.size());
-    group.wanted = false;
+  std::size_t add_id(Cells cells, std::size_t line) {
+    const std::size_t id = ids_.add(cells), count = roles_.values.size();
+    State& state = states_.emplace_back(State::unwanted);
     for (std::size_t slot = 0; slot < count; ++slot) {
-      group.tracks[slot].wanted = wanted_(last_group_ * count + slot);
-      group.wanted |= group.tracks[slot].wanted;
+      is_wanted_.push_back(wanted_(id * count + slot));
+      if (is_wanted_.back()) state = State::wanted;
     }
-    if (!group.wanted) group.tracks = {};
-    if (group.wanted && columns_.ids.empty()) reserve_rows(group);
-    if (id_ == no_id) spoil(group, line, "the id is empty; fill it in on every row");
-    return group;
+    parsed_.rows_of_id.push_back(0);
+    if (id == 0 && state == State::wanted) reserve_rows();
+    if (ids_.is_blank()) spoil(id, line, "the id is empty; fill it in on every row");
+    return id;
   }
 
-  /// Growing by doubling would copy a long series, and touch twice its memory.
-  void reserve_rows(Group& group) const {
+  /// `slot` counts the value columns and then the factors, which every wanted id needs.
+  [[nodiscard]] bool is_wanted(std::size_t id, std::size_t slot) const {
+    return slot >= roles_.values.size() || is_wanted_[id * roles_.values.size() + slot];
+  }
+
+  /// Without this the columns would grow by doubling, which copies them and needs twice the memory.
+  void reserve_rows() const {
     constexpr std::size_t most_cells = 50'000'000;
     const std::size_t rows =
-        std::min(estimate_rows(table_) * 9 / 8, most_cells / (group.tracks.size() + 2));
-    if (has_time_) group.stamps.reserve(rows), group.lines.reserve(rows);
-    for (Track& track : group.tracks) track.values.reserve(track.wanted ? rows : 0);
+        std::min(estimate_rows(table_) * 9 / 8, most_cells / (numeric_.size() + 2));
+    grid::Columns& columns = parsed_.columns;
+    if (has_ids_) columns.id_of_row.reserve(rows);
+    if (has_time_) columns.times.reserve(rows), columns.row_numbers.reserve(rows);
+    for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
+      if (has_ids_ || is_wanted(0, slot)) outputs_[slot]->reserve(rows);
+    }
   }
 
-  /// Decides about a row whose time cannot be read: true if it is no data at all.
-  bool skip_undated(Cells cells, std::size_t line, const Group* group) {
-    const std::string_view date = cell_at(cells, columns_.time.main);
+  /// For a row whose time cannot be read: true if it is not data, such as a total or a footer, and
+  /// false if it is data with a bad time.
+  bool skip_undated(Cells cells, std::size_t line, bool has_known_id) {
+    const std::string_view date = cell_at(cells, roles_.time.main);
     if (strays_.skip_known(cells, date, line)) return true;
-    const bool has_value = parse_any_number(cell_at(cells, tracked_[0])).has_value();
-    if (columns_.ids.empty()) {
+    const bool has_value = parse_any_number(cell_at(cells, numeric_[0])).has_value();
+    if (!has_ids_) {
       if (has_value && starts_with_digit(date)) return false;
-      if (is_missing(date) && is_missing(cell_at(cells, tracked_[0]))) return true;
-    } else if (group != nullptr || (has_value && id_ != no_id)) {
+      if (is_missing(date) && is_missing(cell_at(cells, numeric_[0]))) return true;
+    } else if (has_known_id || (has_value && !ids_.is_blank())) {
       return false;
     }
     strays_.skip_as_footer(line, time_problem(cells));
     return true;
   }
 
-  /// The same in a file without times, where only text gives such a row away.
-  bool skip_unnumbered(Cells cells, std::size_t line, const Group* group) {
+  /// The same for a file without times, where a row that is not data starts with text.
+  bool skip_unnumbered(Cells cells, std::size_t line, bool has_known_id) {
     const std::string_view label = cells[0];
     if (starts_with_digit(label) || is_missing(label) || parse_any_number(label)) return false;
-    // "Total" and "#1" are good ids.
-    if (!columns_.ids.empty() &&
-        (group != nullptr || parse_any_number(cell_at(cells, tracked_[0]))))
-      return false;
+    // In a file with ids, "Total" and "#1" may be the names of series.
+    if (has_ids_ && (has_known_id || parse_any_number(cell_at(cells, numeric_[0])))) return false;
     return strays_.skip_known(cells, label, line);
   }
 
   [[nodiscard]] std::string time_problem(Cells cells) const {
-    const std::string text = time_text(columns_.time, cells);
+    const std::string text = time_text(roles_.time, cells);
     if (text.empty())
       return fmt::format("the time in column {} is empty; fill it in or remove the row",
-                         table_.label(columns_.time.main));
+                         table_.label(roles_.time.main));
     const bool other_order = calendar::parse_time(text, calendar::DateOrder::dmy) ||
                              calendar::parse_time(text, calendar::DateOrder::mdy);
     return fmt::format("{} is not a valid time like {} on line {}; correct or remove the row{}",
-                       cite(text), cite(time_text(columns_.time, table_.rows.front().views())),
+                       cite(text), cite(time_text(roles_.time, table_.rows.front().views())),
                        table_.rows.front().line,
                        other_order ? ", or add --date-order dmy or --date-order mdy" : "");
   }
 
-  void spoil(Group& group, std::size_t line, const std::string& problem) const {
-    if (columns_.ids.empty()) refuse(table_.file(), line, problem);
-    if (group.error.empty()) group.error = locate(table_.file(), line, problem);
+  /// Fails the series of one id, or the whole file if it has no ids.
+  void spoil(std::size_t id, std::size_t line, const std::string& problem) {
+    if (!has_ids_) refuse(table_.file(), line, problem);
+    if (states_[id] != State::wanted) return;
+    states_[id] = State::spoiled;
+    parsed_.faults.of_id[id] = locate(table_.file(), line, problem);
   }
 
-  void add_row(Group& group, Cells cells, std::size_t line,
+  void add_row(std::size_t id, Cells cells, std::size_t line,
                const std::optional<calendar::Time>& time) {
-    if (++group.rows > limits::points) refuse_length(table_, line);
-    if (!group.wanted || !group.error.empty()) return;
-    const auto& cutoff = scan_.rules.cutoff;
+    const std::size_t rows = ++parsed_.rows_of_id[id];
+    if (rows > limits::points) refuse_length(table_, line);
+    if (states_[id] != State::wanted) return;
+    const auto& cutoff = parsed_.options.cutoff;
     const bool past_cutoff =
         cutoff && (time ? cutoff->excludes(time->local, time->zone)
-                        : cutoff->excludes(static_cast<calendar::Stamp>(group.rows), {}));
-    if (past_cutoff && columns_.factors.empty()) return;
-    if (std::ssize(cells) > table_.width()) check_extra_cells(group, cells, line);
-    if (cells.size() < tracked_.size())
-      check_implied_points(absent_cells_ += tracked_.size() - cells.size(), table_.file());
-    if (time && !group.add_time(*time, line)) {
-      spoil(group, line,
-            fmt::format(
-                "only one of this time and that on line {} has an offset from UTC; write all alike",
-                group.lines.front()));
-    }
-    for (std::size_t slot = 0; slot < tracked_.size(); ++slot) {
-      Track& track = group.tracks[slot];
-      if (!track.wanted) continue;
-      const bool ended = past_cutoff && slot < columns_.values.size();
-      track.values.push_back(ended ? gap
-                                   : read_value(track, slot, cell_at(cells, tracked_[slot]), line));
+                        : cutoff->excludes(static_cast<calendar::Stamp>(rows), {}));
+    if (past_cutoff && roles_.factors.empty()) return;
+    if (std::ssize(cells) > table_.width()) check_extra_cells(id, cells, line);
+    if (cells.size() < numeric_.size())
+      check_implied_points(absent_cells_ += numeric_.size() - cells.size(), table_.file());
+    if (has_ids_) parsed_.columns.id_of_row.push_back(static_cast<std::uint32_t>(id));
+    if (time) parsed_.add_time(*time, line);
+    for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
+      if (is_wanted(id, slot) && !(past_cutoff && slot < roles_.values.size())) {
+        outputs_[slot]->push_back(read_value(id, slot, cell_at(cells, numeric_[slot]), line));
+      } else if (has_ids_ || is_wanted(id, slot)) {  // Another id may want this column.
+        outputs_[slot]->push_back(gap);
+      }
     }
   }
 
-  double read_value(Track& track, std::size_t slot, std::string_view cell, std::size_t line) {
+  double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line) {
     if (const auto value = values_.read(slot, cell)) return *value;
-    if (const auto truth = slot >= columns_.values.size() ? read_truth(cell) : std::nullopt)
+    if (const auto truth = slot >= roles_.values.size() ? read_truth(cell) : std::nullopt)
       return *truth;
-    if (columns_.ids.empty() && columns_.values.size() == 1)
+    if (!has_ids_ && roles_.values.size() == 1)
       refuse(table_.file(), line, values_.explain(slot, cell));
-    if (track.error.empty()) track.error = locate(table_.file(), line, values_.explain(slot, cell));
+    std::string& fault = parsed_.faults.of_column[{id, slot}];
+    if (fault.empty()) fault = locate(table_.file(), line, values_.explain(slot, cell));
     return gap;
   }
 
   /// A number past the last column is most often the rest of one that a comma split.
-  void check_extra_cells(Group& group, Cells cells, std::size_t line) const {
+  void check_extra_cells(std::size_t id, Cells cells, std::size_t line) {
     const auto extra =
         std::find_if(cells.begin() + table_.width(), cells.end(),
                      [](std::string_view cell) { return parse_any_number(cell).has_value(); });
     if (extra == cells.end()) return;
-    spoil(group, line,
+    spoil(id, line,
           fmt::format("the table has {}, but this row goes on with {}; name every column, and put "
                       "cells that hold the separator in quotes",
                       count_of(table_.width(), "column"), cite(*extra)));
   }
 
-  static constexpr std::string_view no_id = "(no id)";
-
   const Table& table_;
-  const ColumnRoles& columns_;
+  const ColumnRoles& roles_;
   const Wanted& wanted_;
-  Scan& scan_;
-  std::vector<int> tracked_;
+  ParsedFile& parsed_;
+  std::vector<int> numeric_;                   ///< The table's value columns, then its factors.
+  std::vector<std::vector<double>*> outputs_;  ///< Where the numbers of each go.
   ValueReader values_;
   StrayRows strays_;
+  IdIndex ids_;
+  std::vector<State> states_;    ///< For each id.
+  std::vector<bool> is_wanted_;  ///< For each id and value column.
+  bool has_ids_;
   bool has_time_;
   bool blank_is_gap_;
-  std::size_t blank_rows_ = 0;  ///< Gaps, if more data follows.
+  std::size_t blank_rows_ = 0;  ///< They become gaps if more data follows.
   std::size_t absent_cells_ = 0;
-  std::string id_;
-  std::unordered_map<std::string, std::size_t> group_of_id_;
-  std::size_t last_group_ = 0;
 };
 
 std::vector<calendar::Time> sampled_times(const Table& table, const TimeColumns& columns) {
@@ -263,25 +262,31 @@ std::vector<calendar::Time> sampled_times(const Table& table, const TimeColumns&
 
 }  // namespace
 
-Scan scan_columns(const Dialect& dialect, const Settings& settings, const Wanted& wanted) {
+ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
+                               const Wanted& wanted) {
   const auto table = std::make_shared<const Table>(detect_table(dialect, settings));
-  const ColumnRoles columns = choose_columns(*table, settings);
-  Scan scan;
-  scan.notes = table->notes;
-  scan.notes.insert(scan.notes.end(), columns.time.notes.begin(), columns.time.notes.end());
-  scan.value_names = series_names(*table, columns.values);
-  scan.rules.file = table->file();
-  scan.rules.value_columns = columns.values.size();
-  scan.rules.factor_names = series_names(*table, columns.factors);
-  scan.rules.id_flags = [table, columns, flags = std::string()]() mutable {
-    return flags.empty() ? flags = suggest_id_flags(*table, columns) : flags;
+  const ColumnRoles roles = choose_columns(*table, settings);
+  ParsedFile parsed;
+  parsed.notes = table->notes;
+  parsed.notes.insert(parsed.notes.end(), roles.time.notes.begin(), roles.time.notes.end());
+  grid::Columns& columns = parsed.columns;
+  for (std::string& name : distinct_names(*table, roles.values))
+    columns.values.push_back({std::move(name)});
+  for (std::string& name : distinct_names(*table, roles.factors))
+    columns.factors.push_back({std::move(name)});
+  columns.times_are_numbers = !roles.time.has_stamps();
+  parsed.options.vocabulary = file_vocabulary(table->file());
+  // Worked out only when an error needs it, and then once for all series.
+  parsed.options.vocabulary.id_advice = [table, roles, flags = std::string()]() mutable {
+    return flags.empty() ? flags = suggest_id_flags(*table, roles) : flags;
   };
-  set_time_rules(sampled_times(*table, columns.time), columns.time.order, settings, scan);
-  if (columns.ids.empty()) check_length(*table, columns.values.size());
-  Scanner(*table, columns, settings, wanted, scan).run();
-  if (const auto warning = lookalike_warning(scan.groups)) scan.notes.push_back(*warning);
-  describe_columns(*table, columns, scan);
-  return scan;
+  set_time_rules(sampled_times(*table, roles.time), roles.time.order, settings, parsed);
+  if (roles.ids.empty()) check_length(*table, roles.values.size());
+  RowParser(*table, roles, settings, wanted, parsed).run();
+  if (const auto warning = grid::lookalike_warning(columns.ids, parsed.rows_of_id))
+    parsed.notes.push_back(*warning);
+  describe_columns(*table, roles, parsed);
+  return parsed;
 }
 
 }  // namespace emmsp::io

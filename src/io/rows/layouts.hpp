@@ -1,16 +1,17 @@
 // Stage 8: the full pass, which reads every row and checks what detection guessed.
 #pragma once
 
-#include "io/group.hpp"
+#include "io/rows/parsed_file.hpp"
 #include "io/settings.hpp"
 #include "io/text/records.hpp"
 
 namespace emmsp::io {
 
 /// For a file with a row for each point: a single, long or wide table.
-Scan scan_columns(const Dialect& dialect, const Settings& settings, const Wanted& wanted);
+ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
+                               const Wanted& wanted);
 
 /// For a file with a row for each series.
-Scan scan_rows(const Dialect& dialect, const Settings& settings, const Wanted& wanted);
+ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings, const Wanted& wanted);
 
 }  // namespace emmsp::io

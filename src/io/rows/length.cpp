@@ -1,10 +1,9 @@
 #include "io/rows/length.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <string>
 
+#include "grid/assemble.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 
@@ -33,17 +32,11 @@ void check_length(const Table& table, std::size_t columns) {
 }
 
 void refuse_length(const Table& table, std::size_t line) {
-  refuse(table.file(), line,
-         fmt::format("a series has more rows than the limit of {}; keep only the latest",
-                     limits::points));
+  grid::refuse_long_series(file_vocabulary(table.file()), line);
 }
 
 void check_implied_points(std::size_t count, const std::string& file) {
-  if (count <= limits::implied_points) return;
-  refuse(file, 0,
-         fmt::format("its series lack more than the limit of {} points in all; split the file, or "
-                     "add a coarser --freq",
-                     limits::implied_points));
+  if (count > limits::implied_points) grid::refuse_implied_points(file_vocabulary(file));
 }
 
 }  // namespace emmsp::io

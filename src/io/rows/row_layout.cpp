@@ -100,39 +100,48 @@ std::vector<calendar::Time> header_times(const Table& table, int first, const Se
   return times;
 }
 
-/// Gives what is wrong with the row, or nothing.
+/// Adds the values of the id that was added last. Gives what is wrong with its row, or nothing.
 std::string read_series_row(Cells cells, std::span<const calendar::Time> times, std::size_t line,
-                            const GridRules& rules, ValueReader& reader, Group& group) {
+                            ValueReader& reader, ParsedFile& parsed) {
   if (!times.empty() && cells.size() > times.size())
     return "the row has more values than the header has times; name every column";
-  std::vector<double>& values = group.tracks.emplace_back().values;
-  values.reserve(cells.size());
+  const auto has_offset = [](calendar::Zone zone) {
+    return zone.kind != calendar::Zone::Kind::none;
+  };
+  const std::optional<grid::Cutoff>& cutoff = parsed.options.cutoff;
+  const auto id = static_cast<std::uint32_t>(parsed.rows_of_id.size() - 1);
+  std::optional<bool> first_has_offset;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const calendar::Time time =
         times.empty() ? calendar::Time{.local = static_cast<calendar::Stamp>(i + 1), .zone = {}}
                       : times[i];
-    if (rules.cutoff && rules.cutoff->excludes(time.local, time.zone)) continue;
+    if (cutoff && cutoff->excludes(time.local, time.zone)) continue;
     const auto value = reader.read(0, cells[i]);
     if (!value) return reader.explain(0, cells[i]);
-    if (!times.empty() && !group.add_time(time, line))
+    if (!first_has_offset) first_has_offset = has_offset(time.zone);
+    if (first_has_offset != has_offset(time.zone))
       return "only some times in the header have an offset from UTC; write all alike";
-    values.push_back(*value);
+    if (!times.empty()) parsed.add_time(time, line);
+    parsed.columns.id_of_row.push_back(id);
+    parsed.columns.values[0].rows.push_back(*value);
   }
   return {};
 }
 
 }  // namespace
 
-Scan scan_rows(const Dialect& dialect, const Settings& settings, const Wanted& wanted) {
+ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
+                            const Wanted& wanted) {
   const Table table = detect_row_table(dialect, settings);
   const int first = first_value_column(table);
   calendar::DateOrder order = calendar::DateOrder::dmy;
   const std::vector<calendar::Time> times = header_times(table, first, settings, order);
-  Scan scan;
-  scan.value_names = {""};
-  scan.rules.file = table.file();
-  scan.rules.id_flags = [] { return "--id COLUMN without --layout rows"; };
-  set_time_rules(times, order, settings, scan);
+  ParsedFile parsed;
+  parsed.columns.values.emplace_back();
+  std::vector<std::string>& ids = parsed.columns.ids.parts.emplace_back();
+  parsed.options.vocabulary = file_vocabulary(table.file());
+  parsed.options.vocabulary.id_advice = [] { return "--id COLUMN without --layout rows"; };
+  set_time_rules(times, order, settings, parsed);
 
   ValueReader reader(table, settings, {});
   std::unordered_map<std::string, std::size_t> line_of_id;
@@ -141,27 +150,27 @@ Scan scan_rows(const Dialect& dialect, const Settings& settings, const Wanted& w
     Cells cells = records.cells();
     while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
     if (cells.empty() || (cells.size() == 1 && is_comment(cells[0]))) continue;
-    Group& group = scan.groups.emplace_back();
-    group.id = cells[0].empty() ? fmt::format("line {}", records.line()) : std::string(cells[0]);
+    const std::size_t index = ids.size();
+    const std::string& id = ids.emplace_back(
+        cells[0].empty() ? fmt::format("line {}", records.line()) : std::string(cells[0]));
     cells = cells.subspan(std::min<std::size_t>(first, cells.size()));
-    group.rows = cells.size();
-    group.wanted = wanted(scan.groups.size() - 1);
-    const std::size_t earlier = line_of_id.emplace(group.id, records.line()).first->second;
-    if (!group.wanted) continue;
+    parsed.rows_of_id.push_back(cells.size());
+    const std::size_t earlier = line_of_id.emplace(id, records.line()).first->second;
+    if (!wanted(index)) continue;
     const std::string problem =
         earlier != records.line()
-            ? fmt::format("line {} has the id {} too; give each row its own", earlier,
-                          cite(group.id))
-            : read_series_row(cells, times, records.line(), scan.rules, reader, group);
-    if (!problem.empty()) group.error = locate(table.file(), records.line(), problem);
+            ? fmt::format("line {} has the id {} too; give each row its own", earlier, cite(id))
+            : read_series_row(cells, times, records.line(), reader, parsed);
+    if (!problem.empty())
+      parsed.faults.of_id[index] = locate(table.file(), records.line(), problem);
   }
-  if (scan.groups.empty()) refuse(table.file(), table.first_line, "there are no rows of data");
-  scan.notes.insert(scan.notes.end(), reader.notes().begin(), reader.notes().end());
-  describe_text(records.text(), table, reader.mark(0), scan);
-  scan.facts.push_back({"layout", "rows"});
-  scan.facts.push_back(
+  if (ids.empty()) refuse(table.file(), table.first_line, "there are no rows of data");
+  parsed.notes.insert(parsed.notes.end(), reader.notes().begin(), reader.notes().end());
+  describe_text(records.text(), table, reader.mark(0), parsed);
+  parsed.facts.push_back({"layout", "rows"});
+  parsed.facts.push_back(
       {"date format", times.empty() ? "none" : "in the header, as in " + table.names[first]});
-  return scan;
+  return parsed;
 }
 
 }  // namespace emmsp::io

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "calendar/infer.hpp"
@@ -16,6 +17,7 @@ namespace {
 using calendar::Frequency;
 using calendar::Stamp;
 using calendar::Time;
+using grid::Cutoff;
 
 /// The length of what a time such as 2024-06 or 2024Q2 names.
 std::optional<Frequency> named_span(Time::Precision precision) {
@@ -36,12 +38,10 @@ std::optional<Frequency> named_span(Time::Precision precision) {
 std::optional<Frequency> usual_frequency(std::span<const Time> times) {
   std::vector<Stamp> stamps;
   for (const Time& time : times) stamps.push_back(time.local);
-  std::sort(stamps.begin(), stamps.end());
-  stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
-  if (stamps.size() < 2) return named_span(times.front().precision);
-  const calendar::Inference inference = calendar::infer_grid(stamps);
-  if (inference.verdict != calendar::Inference::Verdict::regular) return std::nullopt;
-  return inference.grid.frequency;
+  const bool all_equal = std::equal(stamps.begin() + 1, stamps.end(), stamps.begin());
+  // One time has no step, but its spelling may show one: 2024-06 is a month.
+  return all_equal ? named_span(times.front().precision)
+                   : calendar::common_frequency(std::move(stamps));
 }
 
 Cutoff index_cutoff(const std::string& text) {
@@ -80,30 +80,31 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
 }  // namespace
 
 void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
-                    const Settings& settings, Scan& scan) {
-  GridRules& rules = scan.rules;
+                    const Settings& settings, ParsedFile& parsed) {
+  grid::Options& options = parsed.options;
   const std::string& cutoff = settings.options.cutoff;
-  rules.has_stamps = !times.empty();
-  rules.given = settings.frequency;
-  rules.averages_any_repeats = settings.options.id == "none";
+  options.frequency = settings.frequency;
+  options.averages_any_repeats = settings.options.id == "none";
   if (times.empty()) {
-    if (rules.given && rules.given->unit != Frequency::Unit::none) {
-      refuse(rules.file, 0,
-             "--freq needs timestamps, and no column holds any; add --time COLUMN, or use --period "
-             "instead");
+    if (options.frequency && options.frequency->unit != Frequency::Unit::none) {
+      options.vocabulary.refuse(
+          0,
+          "--freq needs timestamps, and no column holds any; add --time COLUMN, or use --period "
+          "instead");
     }
-    if (!cutoff.empty()) rules.cutoff = index_cutoff(cutoff);
+    if (!cutoff.empty()) options.cutoff = index_cutoff(cutoff);
     return;
   }
   if (!cutoff.empty())
-    rules.cutoff = time_cutoff(cutoff, times, order, times.front().ordered || settings.date_order);
+    options.cutoff =
+        time_cutoff(cutoff, times, order, times.front().ordered || settings.date_order);
   std::vector<Time> known(times.begin(), times.end());
-  if (rules.cutoff)
-    std::erase_if(known,
-                  [&](const Time& time) { return rules.cutoff->excludes(time.local, time.zone); });
-  if (!known.empty()) rules.usual = usual_frequency(known);
+  if (options.cutoff)
+    std::erase_if(
+        known, [&](const Time& time) { return options.cutoff->excludes(time.local, time.zone); });
+  if (!known.empty()) options.usual_frequency = usual_frequency(known);
   if (times.front().short_year)
-    scan.notes.emplace_back("the years have two digits, and are read as 1940 to 2039");
+    parsed.notes.emplace_back("the years have two digits, and are read as 1940 to 2039");
 }
 
 }  // namespace emmsp::io

@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <clocale>
 #include <cstdint>
 
-#include "core/words.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -38,17 +35,6 @@ int Converter::run(char** from, std::size_t* in_left, std::string& out) {
     out.resize(out.size() - room);
     if (error != E2BIG) return error;
   }
-}
-
-std::string without_accents(std::string text) {
-  if (std::all_of(text.begin(), text.end(), is_ascii) || unicode_locale() == nullptr) return text;
-  Converter converter("ASCII//TRANSLIT", "UTF-8");
-  std::string plain;
-  // iconv takes its spellings from the thread's locale.
-  const locale_t before = uselocale(unicode_locale());
-  const bool invalid = converter.convert(text, plain).invalid;
-  uselocale(before);
-  return invalid || plain.find('?') != std::string::npos ? text : plain;
 }
 
 }  // namespace emmsp::io

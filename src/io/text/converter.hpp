@@ -35,7 +35,4 @@ class Converter {
   iconv_t handle_;
 };
 
-/// UTF-8 text in plain ASCII letters if it has such a spelling, else as it is.
-std::string without_accents(std::string text);
-
 }  // namespace emmsp::io

@@ -16,10 +16,11 @@ struct Export {
 void check_counts_up(const std::string& text, const std::string& flags, int count,
                      const std::string& next) {
   CAPTURE(text.substr(0, 200));
-  const io::Series series = load(text, flags).series.at(0);
+  const io::Data data = load(text, flags);
+  const grid::TimedSeries& series = data.series.at(0);
   std::vector<double> expected(count);
   std::iota(expected.begin(), expected.end(), 1);
-  CHECK(series.values == expected);
+  CHECK(joined(series.values) == joined(expected));
   CHECK(next_stamp(series) == next);
 }
 
@@ -103,9 +104,10 @@ TEST_CASE("spreadsheet serials and settlement periods") {
 TEST_CASE("a 25th hour stays within its day") {
   const std::string text = "date,hour,y\n" + rows("%F,{1},1", 24) + "2024-01-01,25,3\n" +
                            rows("%F,{1},5", 24, hour, new_year + day);
-  const io::Series series = load(text).series.at(0);
-  CHECK(series.values.at(23) == 2);
-  CHECK(series.values.at(24) == 5);
+  const io::Data data = load(text);
+  const grid::TimedSeries& series = data.series.at(0);
+  CHECK(series.values[23] == 2);
+  CHECK(series.values[24] == 5);
 }
 
 }  // namespace emmsp::test

@@ -85,6 +85,7 @@ TEST_CASE("any one series reads as it does with the others") {
   const std::vector<std::pair<std::string, std::string>> files{
       {long_file, ""},
       {"ds,a,b,c\n2024-01,1,2,3\n2024-02,4,,6\n", "value=all"},
+      {"a,b,p,q\nA/B,C,1,2\nA,B/C,3,x\nA/B,C,5,6\n", "id=a,b value=p value=q"},
       {"a,1,2\nb,3\nc,4,5,6\n", "layout=rows"}};
   const Sandbox box;
   for (const auto& file : files) {
@@ -98,13 +99,24 @@ TEST_CASE("any one series reads as it does with the others") {
     for (const std::size_t position : {std::size_t{0}, std::size_t{1}, listings.size() - 1}) {
       const io::Data part = io::read(path, options, {position});
       REQUIRE(part.series.size() == 1);
-      const io::Series &alone = part.series[0], &among = whole.series[position];
+      const grid::TimedSeries &alone = part.series[0], &among = whole.series[position];
       CHECK(listings[position].id == among.id);
       CHECK(alone.id + joined(alone.values) + next_stamp(alone) + alone.error ==
             among.id + joined(among.values) + next_stamp(among) + among.error);
     }
   }
   CHECK(outcome(long_file).starts_with("s0: 1250 1300 > 2024-01-04"));
+}
+
+TEST_CASE("ids that differ only in where a slash stands are different series") {
+  const std::string text = "store,item,y\nA/B,C,1\nA,B/C,5\nA/B,C,2\nA,B/C,6\nA/B,D,7\n";
+  CHECK(outcome(text, "id=store,item") == "(A/B)/C: 1 2 > 3 | A/(B/C): 5 6 > 3 | A/B/D: 7 > 2");
+  // The name of a value column is a part too.
+  CHECK(outcome("shop,C,B/C\nA/B,1,2\nA,3,4\n", "id=shop value=all") ==
+        "(A/B)/C: 1 > 2 | A/B/B/C: 2 > 2 | A/C: 3 > 2 | A/(B/C): 4 > 2");
+  CHECK(outcome(text + "(A,B)/C,9\n", "id=store,item") ==
+        "(A/B)/C (2): 1 2 > 3 | A/(B/C): 5 6 > 3 | A/B/D: 7 > 2 | (A/B)/C: 9 > 2");
+  CHECK(outcome("id,y\n(no id),1\n,2\n(no id),3\n") == "(no id): 1 3 > 3 | (no id): error");
 }
 
 }  // namespace emmsp::test

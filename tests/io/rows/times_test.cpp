@@ -47,9 +47,10 @@ TEST_CASE("clock changes leave the daily cycle in place") {
     if (stamp != "2023-03-26 02:00:00") text += spell(time, "%F %T,%H\n");
     if (stamp == "2023-10-29 02:00:00") text += stamp + ",4\n";
   }
-  const io::Series series = load(text).series.at(0);
-  CHECK(std::isnan(series.values.at((seconds_at(2023, 3, 26) - start) / hour + 2)));
-  CHECK(series.values.at((seconds_at(2023, 10, 29) - start) / hour + 2) == 3);
+  const io::Data data = load(text);
+  const grid::TimedSeries& series = data.series.at(0);
+  CHECK(std::isnan(series.values[(seconds_at(2023, 3, 26) - start) / hour + 2]));
+  CHECK(series.values[(seconds_at(2023, 10, 29) - start) / hour + 2] == 3);
   CHECK(series.values.size() % 24 == 0);
   CHECK(series.values.back() == 23);
   check_has(notes_on(text), {"clock went back, first 2023-10-29 02:00:00",
@@ -92,9 +93,10 @@ TEST_CASE("a change of resolution is named") {
                                         "as gaps add --freq 15min", "finer part add --freq 1h"});
   check_has(refusal("ds,y\n" + quarters + rows("%F %T,1", 48, hour, new_year + 3 * day)),
             {"line 99", "from 15 minutes to 1 hour", "finer part add --freq 1h"});
-  const io::Series averaged = load(hours + quarters, "freq=1h").series.at(0);
+  const io::Data data = load(hours + quarters, "freq=1h");
+  const grid::TimedSeries& averaged = data.series.at(0);
   CHECK(averaged.values.size() == 72);
-  CHECK(averaged.values.at(48) == 2.5);
+  CHECK(averaged.values[48] == 2.5);
   CHECK(load(hours + quarters, "freq=15min").series.at(0).values.size() == 4 * 72);
 }
 
@@ -135,12 +137,12 @@ TEST_CASE("values end at the cutoff, and factors go on") {
       "50,TRUE\n";
   CHECK(outcome(text) == "y: 1 _ 3 > 2024-01-04");
   check_has(notes_on(text), {"dropped 1 row"});
-  const io::Series series = load(text, "exog=x,open cutoff=2024-01-02").series.at(0);
+  const io::Data data = load(text, "exog=x,open cutoff=2024-01-02");
+  const grid::TimedSeries& series = data.series.at(0);
   CHECK(joined(series.values) == "1");
-  CHECK(joined(series.factors.at(0)) == "10 20 30 _ 50");
-  CHECK(joined(series.factors.at(1)) == "1 0 1 _ 1");
-  CHECK(joined(load("y,x\n1,10\n2,20\n3,30\n", "exog=x cutoff=2").series.at(0).factors.at(0)) ==
-        "10 20 30");
+  CHECK(joined(data.factor(0, 0)) == "10 20 30 _ 50");
+  CHECK(joined(data.factor(0, 1)) == "1 0 1 _ 1");
+  CHECK(joined(load("y,x\n1,10\n2,20\n3,30\n", "exog=x cutoff=2").factor(0, 0)) == "10 20 30");
   CHECK(outcome("y\n1\n2\n3\n", "cutoff=2") == "y: 1 2 > 3");
   CHECK(outcome("ds,y\n2024-01-31,1\n2024-02-29,2\n2024-03-31,3\n", "cutoff=2024-02") ==
         "y: 1 2 > 2024-03-31");
@@ -152,7 +154,7 @@ TEST_CASE("factors reach past a weekend among the future rows") {
   std::string text = "ds,y,x\n";
   for (int week = 0; week < 300; ++week) text += rows("%F,1,2", 5, day, new_year + week * 7 * day);
   text += rows("%F,,3", 9, day, new_year + 2100 * day);
-  CHECK(load(text, "exog=x").series.at(0).factors.at(0).size() == 1507);
+  CHECK(load(text, "exog=x").factor(0, 0).size() == 1507);
 }
 
 TEST_CASE("rows after the cutoff change nothing") {

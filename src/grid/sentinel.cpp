@@ -1,4 +1,4 @@
-#include "io/sentinel.hpp"
+#include "grid/sentinel.hpp"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,8 @@
 #include <limits>
 
 #include "core/wording.hpp"
-#include "io/message.hpp"
 
-namespace emmsp::io {
+namespace emmsp::grid {
 namespace {
 
 bool is_usual_sentinel(double value) {
@@ -26,7 +25,8 @@ struct Range {
   double high = -std::numeric_limits<double>::infinity();
 };
 
-/// NaN compares false, and so is left out.
+/// The lowest and highest of the values other than `left_out`. NaN fails every comparison, so gaps
+/// are ignored too.
 Range range_without(std::span<const double> values, double left_out) {
   Range range;
   for (const double value : values) {
@@ -38,22 +38,25 @@ Range range_without(std::span<const double> values, double left_out) {
 
 }  // namespace
 
-std::optional<std::string> sentinel_warning(std::span<const double> values) {
+std::optional<std::string> sentinel_warning(std::span<const double> values,
+                                            const Vocabulary& words) {
   const Range all = range_without(values, std::numeric_limits<double>::infinity());
   for (const double extreme : {all.low, all.high}) {
     if (!std::isfinite(extreme) || !is_usual_sentinel(extreme)) continue;
     const Range rest = range_without(values, extreme);
     if (rest.low > rest.high) continue;
     const double distance = std::max(rest.low - extreme, extreme - rest.high);
+    // It is suspect if the rest are hardly negative at all, or if it lies far outside their range.
     const bool only_negative = extreme < 0 && rest.low > extreme / 4;
     if (!only_negative &&
         (2 * distance < rest.high - rest.low || 10 * distance < std::abs(extreme)))
       continue;
     return fmt::format(
-        "{} occurs {} and lies far from the other values; if it means a missing value, add --na={}",
-        extreme, count_of(std::count(values.begin(), values.end(), extreme), "time"), extreme);
+        "{} occurs {} and lies far from the other values; if it means a missing value, add {}",
+        extreme, count_of(std::count(values.begin(), values.end(), extreme), "time"),
+        words.option("na", fmt::format("{}", extreme)));
   }
   return std::nullopt;
 }
 
-}  // namespace emmsp::io
+}  // namespace emmsp::grid

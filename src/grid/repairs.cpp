@@ -1,4 +1,4 @@
-#include "io/repairs.hpp"
+#include "grid/repairs.hpp"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,8 @@
 #include <cmath>
 
 #include "core/wording.hpp"
-#include "io/message.hpp"
-#include "io/sentinel.hpp"
 
-namespace emmsp::io {
+namespace emmsp::grid {
 namespace {
 
 /// How often something happened, and where first.
@@ -23,7 +21,7 @@ struct Tally {
   }
 };
 
-/// The points in an hour, or 0 if a clock change would not show.
+/// How many points a clock change repeats or skips: those of one hour, or 0 if it has no effect.
 std::size_t points_an_hour(calendar::Frequency frequency, bool wall_clock) {
   const bool shows = wall_clock && frequency.unit == calendar::Frequency::Unit::fixed &&
                      calendar::one_hour % frequency.count == 0;
@@ -33,7 +31,7 @@ std::size_t points_an_hour(calendar::Frequency frequency, bool wall_clock) {
 }  // namespace
 
 void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
-                      Series& series) {
+                      const Vocabulary& words, TimedSeries& series) {
   const bool may_change = points_an_hour(series.timeline.frequency(), wall_clock) > 0;
   Tally clock_changes, repeats, weekends;
   for (std::size_t row = 0; row < points.size(); ++row) {
@@ -46,21 +44,22 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
   }
   const auto note = [&](const Tally& tally, std::string_view noun, std::string_view what) {
     if (tally.count == 0) return;
-    series.notes.push_back(
-        fmt::format("averaged {}{}, first {} on line {}", count_of(tally.count, noun), what,
-                    series.timeline.format(points[tally.first]), rows.lines[tally.first]));
+    series.notes.push_back(fmt::format("averaged {}{}, first {} on {}", count_of(tally.count, noun),
+                                       what, series.timeline.format(points[tally.first]),
+                                       words.row(rows.numbers[tally.first])));
   };
   note(clock_changes, "repeated time", " where the clock went back");
   note(repeats, "repeated time", "");
   if (weekends.count > 0) {
-    series.notes.push_back(fmt::format(
-        "left out {} among business days, first on line {}; to keep weekends add --freq D",
-        count_of(weekends.count, "weekend row"), rows.lines[weekends.first]));
+    series.notes.push_back(
+        fmt::format("left out {} among business days, first on {}; to keep weekends add {}",
+                    count_of(weekends.count, "weekend row"),
+                    words.row(rows.numbers[weekends.first]), words.option("freq", "D")));
   }
 }
 
-void note_gaps(const calendar::TimeGrid* grid, bool wall_clock, Series& series) {
-  const std::vector<double>& values = series.values;
+void note_gaps(std::span<const double> values, const calendar::TimeGrid* grid, bool wall_clock,
+               TimedSeries& series) {
   const std::size_t hour = grid != nullptr ? points_an_hour(grid->frequency, wall_clock) : 0;
   Tally gaps, skipped_hours;
   for (std::size_t start = 0; start < values.size(); ++start) {
@@ -85,13 +84,4 @@ void note_gaps(const calendar::TimeGrid* grid, bool wall_clock, Series& series) 
   series.notes.push_back(note);
 }
 
-void note_sentinels(const std::vector<std::string>& factor_names, Series& series) {
-  if (const auto warning = sentinel_warning(series.values)) series.notes.push_back(*warning);
-  for (std::size_t factor = 0; factor < series.factors.size(); ++factor) {
-    if (const auto warning = sentinel_warning(series.factors[factor])) {
-      series.notes.push_back(fmt::format("in column {}, {}", cite(factor_names[factor]), *warning));
-    }
-  }
-}
-
-}  // namespace emmsp::io
+}  // namespace emmsp::grid

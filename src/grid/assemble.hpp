@@ -1,0 +1,31 @@
+// Builds the panel from columns that have been checked. Files and memory both come through here.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "grid/columns.hpp"
+#include "grid/options.hpp"
+#include "grid/timed_panel.hpp"
+
+namespace emmsp::grid {
+
+/// What a reader already knows about the series. A series' position is its id's index times the
+/// number of value columns, plus its column's index.
+struct Selection {
+  /// The other series are left out of the panel, and their rows may be left out of the columns.
+  std::function<bool(std::size_t position)> is_wanted = [](std::size_t) { return true; };
+  /// Why a series could not be read, or nothing. It becomes that series' error.
+  std::function<std::string(std::size_t position)> fault = [](std::size_t) { return ""; };
+};
+
+/// Expects what make_panel() ensures: valid and numbered times, no infinities, and no values past
+/// the cutoff. Throws Error as that does.
+TimedPanel assemble(Columns columns, const Options& options, const Selection& selection = {});
+
+/// The errors for two limits that a reader can see broken before it has read everything.
+[[noreturn]] void refuse_long_series(const Vocabulary& vocabulary, std::size_t row_number);
+[[noreturn]] void refuse_implied_points(const Vocabulary& vocabulary);
+
+}  // namespace emmsp::grid

@@ -1,0 +1,36 @@
+// The caller's choices about how rows become series.
+#pragma once
+
+#include <optional>
+
+#include "calendar/timeline.hpp"
+#include "grid/vocabulary.hpp"
+
+namespace emmsp::grid {
+
+/// The last time whose values count. Later rows still give the factors' future.
+struct Cutoff {
+  calendar::Stamp last = 0;  ///< Without times, a row's number within its series, from 1.
+  /// The offset from UTC of `last`. If the rows have offsets too, instants are compared, and
+  /// otherwise local times.
+  std::optional<calendar::Stamp> offset{};
+
+  [[nodiscard]] bool excludes(calendar::Stamp local, calendar::Zone zone) const {
+    const bool instants = offset && zone.kind != calendar::Zone::Kind::none;
+    return instants ? local - zone.offset() > last - *offset : local > last;
+  }
+};
+
+struct Options {
+  /// Forces this step. One with no unit sorts the rows and takes them as evenly spaced.
+  std::optional<calendar::Frequency> frequency{};
+  /// The table's usual step, which a series takes if it has too few rows to show its own.
+  std::optional<calendar::Frequency> usual_frequency{};
+  std::optional<Cutoff> cutoff{};
+  /// Average the rows that share a time however many they are. Otherwise many repeats are an error,
+  /// because they suggest several series.
+  bool averages_any_repeats = false;
+  Vocabulary vocabulary{};
+};
+
+}  // namespace emmsp::grid

@@ -1,0 +1,56 @@
+// What the full pass over a file gives: typed columns for the grid module, and what it found out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "calendar/parse_time.hpp"
+#include "grid/columns.hpp"
+#include "grid/options.hpp"
+#include "io/read.hpp"
+
+namespace emmsp::io {
+
+/// Whether the series at a position of the file's list is to be read.
+using Wanted = std::function<bool(std::size_t)>;
+
+/// The first cell or row that could not be read, wherever that spoils only some series.
+struct Faults {
+  std::map<std::size_t, std::string> of_id;  ///< Each spoils all the series of an id.
+  /// By id and column, where the factors are counted after the value columns.
+  std::map<std::pair<std::size_t, std::size_t>, std::string> of_column;
+
+  /// The fault that spoils the series of one id and value column, or nothing.
+  [[nodiscard]] std::string find(std::size_t id, std::size_t column,
+                                 std::size_t value_columns) const {
+    if (const auto found = of_id.find(id); found != of_id.end()) return found->second;
+    auto found = of_column.find({id, column});
+    if (found == of_column.end()) found = of_column.lower_bound({id, value_columns});
+    return found != of_column.end() && found->first.first == id ? found->second : "";
+  }
+};
+
+struct ParsedFile {
+  grid::Columns columns;  ///< Every id, but only the rows of the wanted series.
+  grid::Options options;
+  std::vector<std::size_t> rows_of_id;  ///< In the file, whether they were kept or not.
+  Faults faults;
+  std::vector<std::string> notes;
+  std::vector<Fact> facts;
+
+  void add_time(const calendar::Time& time, std::size_t line) {
+    if (time.zone.kind != calendar::Zone::Kind::none || !columns.zones.empty()) {
+      columns.zones.resize(columns.times.size());  // For any rows before the first with a zone.
+      columns.zones.push_back(time.zone);
+    }
+    columns.times.push_back(time.local);
+    columns.row_numbers.push_back(static_cast<std::uint32_t>(line));
+  }
+};
+
+}  // namespace emmsp::io
