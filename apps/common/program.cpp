@@ -80,6 +80,7 @@ int Program::run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Error(Error::Kind::usage, explain_usage_error(parser_, error));
   }
+  device::keep_kokkos_on_this_thread();
   device::configure(resources_);
   return actions_.at(parser_.get_subcommands().front())();
 }

@@ -3,6 +3,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "device/occupancy.hpp"
+
 namespace emmsp::device {
 
 #if defined(EMMSP_BACKEND_CUDA)
@@ -34,7 +36,18 @@ inline constexpr bool is_gpu = true;
 inline constexpr bool is_gpu = false;
 #endif
 
-/// Without one, a GPU team's next reduction could overwrite a result that a thread has yet to read.
+/// The family of the GPU that Kokkos was built for. A CPU build has no use for it.
+#if defined(EMMSP_BACKEND_HIP)
+inline constexpr Multiprocessor multiprocessor = amd;
+#elif defined(KOKKOS_ARCH_AMPERE) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_HOPPER) || \
+    defined(KOKKOS_ARCH_BLACKWELL)
+inline constexpr Multiprocessor multiprocessor = nvidia_from_ampere;
+#else
+inline constexpr Multiprocessor multiprocessor = nvidia_before_ampere;
+#endif
+
+/// Whether Kokkos ends a GPU team's reduction with a barrier. Without one, the next reduction could
+/// overwrite the result before every thread has read it.
 inline constexpr bool reduction_ends_with_barrier = KOKKOS_VERSION >= 40600;
 
 #if KOKKOS_VERSION < 30700

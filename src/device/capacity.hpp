@@ -9,25 +9,23 @@
 
 namespace emmsp::device {
 
-/// About how many teams of this size run at the same time, if their registers let a GPU's
-/// multiprocessor hold that many threads.
-inline int resident_teams(int team_size, int threads_per_multiprocessor = 2048) {
-  // A GPU's concurrency counts the most threads that it can hold, 2048 a multiprocessor on most.
-  const int multiprocessors = std::max(Space().concurrency() / 2048, 1);
-  return is_gpu ? multiprocessors * (threads_per_multiprocessor / team_size)
+/// About how many teams of a kernel run at the same time.
+inline int resident_teams(const TeamNeeds& needs) {
+  return is_gpu ? gpu_multiprocessors() * teams_that_fit(needs, multiprocessor)
                 : Space().concurrency();
 }
 
 /// How many teams should share each of `lists` lists, so that even a few long ones fill the device.
 inline int parts_for(int lists, int longest, int team_size) {
-  return std::clamp(longest / 256, 1, divide_up(4 * resident_teams(team_size), lists));
+  const int at_once = is_gpu ? gpu_multiprocessors() * (2048 / team_size) : Space().concurrency();
+  return std::clamp(longest / 256, 1, divide_up(4 * at_once, lists));
 }
 
 /// The bytes that one step may use for a chunk of its work. A few steps hold that much at once.
 inline std::size_t chunk_bytes() {
   constexpr std::size_t mebibyte = std::size_t{1} << 20;
   if (is_gpu) return std::clamp(gpu_free_bytes() / 16, 8 * mebibyte, 1024 * mebibyte);
-  // Many threads finish a chunk so soon that starting its kernels would show.
+  // More threads need larger chunks, or the time to launch each kernel becomes noticeable.
   return std::clamp<std::size_t>(2 * Space().concurrency(), 8, 16) * mebibyte;
 }
 

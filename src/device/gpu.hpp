@@ -12,6 +12,9 @@ int gpu_count();
 /// The GPU in use. Empty on a host backend.
 std::string gpu_name();
 
+/// How many multiprocessors the GPU in use has. 1 on a host backend.
+int gpu_multiprocessors();
+
 /// The PCI address of the GPU in use, as in 0000:3b:00.0. Empty if unknown.
 std::string gpu_pci_address();
 

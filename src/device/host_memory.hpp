@@ -29,8 +29,8 @@ using ManagedMemory = Kokkos::HostSpace;
 
 inline constexpr bool has_managed_memory = !std::is_same_v<ManagedMemory, Kokkos::HostSpace>;
 
-/// Uninitialised memory that starts a page, as the driver's own allocations do. A View's data
-/// otherwise follows its header, which puts it out of step with the link's packets.
+/// Uninitialised memory that starts on a page boundary, as the driver's own allocations do. A
+/// View's data otherwise starts just after its header, and copies to a GPU are slower from there.
 template <class T, class MemorySpace>
 Kokkos::View<T*, MemorySpace> page_aligned(const std::string& label, std::size_t size) {
   constexpr std::size_t page = 4096;

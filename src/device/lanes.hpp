@@ -125,8 +125,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool all_negative(const Signs& signs) {
   return all < 0;
 }
 
-/// Integers with the doubles' signs. Combining these with `&` tests many signs without the
-/// floating-point unit, which is what bounds the kernels that use it.
+/// The doubles' bits as integers, which keep their signs. Combining these with `&` tests many signs
+/// at once, and leaves the floating-point unit, the kernels' bottleneck, free for arithmetic.
 KOKKOS_FORCEINLINE_FUNCTION auto signs_of(const Lanes<double>& value) {
   return bits_as<Lanes<std::int64_t>>(value);
 }

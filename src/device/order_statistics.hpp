@@ -49,7 +49,7 @@ KOKKOS_INLINE_FUNCTION Split split_at(const Team& team, const double* values, in
   return split;
 }
 
-/// The values that are not `absent`.
+/// The number and the range of the values that are not `absent`.
 struct Extent {
   int count;
   double least;
@@ -62,7 +62,8 @@ KOKKOS_INLINE_FUNCTION Extent extent_of(const Team& team, const double* values, 
           team_max(team, split_at(team, values, count, infinity).greatest_below)};
 }
 
-/// For k in [1, extent.count]. Bisects between values that occur, so ties end it early.
+/// For k in [1, extent.count]. It bisects the range of values, and moves each new bound to the
+/// nearest value that occurs. So data with many ties takes few steps.
 KOKKOS_INLINE_FUNCTION double kth_largest(const Team& team, const double* values, int count,
                                           const Extent& extent, int k) {
   if (k == 1) return extent.greatest;

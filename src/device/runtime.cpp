@@ -1,147 +1,124 @@
+// Kokkos runs on a thread of its own. Its OpenMP backend serves only the thread that started it
+// (in release 3), cannot run inside a caller's parallel region, and changes that thread's OpenMP
+// settings. Only the parallel steps of a call move to that thread, so callbacks run on the caller's
+// thread with no lock held.
 #include "device/runtime.hpp"
 
-#include <dlfcn.h>
+#include <pthread.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
-#include <string_view>
 
-#include "core/limits.hpp"
-#include "core/setting.hpp"
+#include "device/errand_thread.hpp"
 #include "device/gpu.hpp"
 #include "device/host.hpp"
 #include "device/space.hpp"
+#include "device/start_up.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::device {
 namespace {
 
-Resources& configured() {
-  static Resources resources;
-  return resources;
+struct Runtime {
+  std::mutex turn;  ///< Guards Kokkos, and the rest of this struct.
+  Resources resources;
+  bool keeps_to_caller = false;
+  bool owns_kokkos = false;        ///< False if the host program started it.
+  bool is_inherited = false;       ///< Kokkos was started before a fork, by a thread that is gone.
+  ErrandThread* thread = nullptr;  ///< A forked child drops it, since it cannot join it.
+};
+
+/// Never destroyed, since other threads and static destructors may call the library during exit.
+Runtime& runtime() {
+  static Runtime& only = *new Runtime;
+  return only;
 }
 
-int number_in_flag(const std::string& flag, std::string_view value) {
-  const int number = number_from<int>(value).value_or(-1);
-  if (number < 0) {
-    throw Error(Error::Kind::usage, flag + " needs a whole number, as in --kokkos-num-threads=4.");
-  }
-  return number;
+thread_local bool is_inside_kokkos = false;
+
+void before_fork() {
+  if (!is_inside_kokkos) runtime().turn.lock();
 }
 
-/// Kokkos aborts on a bad flag, and its releases spell some differently. So the flags that emmsp
-/// can check move into `resources`, and those that pass are respelled for this release.
-std::vector<std::string> checked_flags(Resources& resources) {
-  std::vector<std::string> passed;
-  for (const std::string& flag : resources.kokkos_flags) {
-    const auto equals = flag.find('=');
-    const std::string name = flag.substr(0, equals);
-    const std::string value = equals == std::string::npos ? "" : flag.substr(equals + 1);
-    if (name == "--kokkos-num-threads" || name == "--kokkos-threads") {
-      resources.threads = number_in_flag(flag, value);
-    } else if (name == "--kokkos-device-id" || name == "--kokkos-device") {
-      resources.device = number_in_flag(flag, value);
-    } else if (name == "--kokkos-tools-libs" || name == "--kokkos-tools-library") {
-      if (value.empty() || dlopen(value.c_str(), RTLD_LAZY) == nullptr) {
-        throw Error(Error::Kind::usage, flag + " does not name a library that can be loaded.");
-      }
-      passed.push_back(tools_flag + ("=" + value));
-    } else if (name == "--kokkos-tools-args" || flag == "--kokkos-map-device-id-by=mpi_rank" ||
-               flag == "--kokkos-map-device-id-by=random" || flag == "--kokkos-help" ||
-               flag == "--kokkos-tools-help" || flag == "--kokkos-tune-internals" ||
-               flag == "--kokkos-print-configuration" || flag == "--kokkos-disable-warnings") {
-      passed.push_back(flag);
-    } else {
-      throw Error(Error::Kind::usage,
-                  flag + " is not a Kokkos flag that emmsp knows. --kokkos-help lists Kokkos's.");
-    }
-  }
-  return passed;
+void after_fork_in_parent() {
+  if (!is_inside_kokkos) runtime().turn.unlock();
 }
 
-int chosen_gpu(const Resources& resources) {
-  const int count = gpu_count();
-  if (count == 0) {
-    throw Error(Error::Kind::system, std::string("this is the ") + backend_name +
-                                         " build, and it sees no GPU. Run it on a GPU node, or "
-                                         "use the openmp build.");
-  }
-  const int index = resources.device.value_or(resources.local_rank % count);
-  if (index < 0 || index >= count) {
-    throw Error(Error::Kind::usage, "there is no device " + std::to_string(index) +
-                                        ". Choose --device from 0 to " + std::to_string(count - 1) +
-                                        ".");
-  }
-  return index;
+void after_fork_in_child() {
+  runtime().thread = nullptr;
+  runtime().is_inherited = runtime().owns_kokkos;
+  after_fork_in_parent();
 }
 
-std::vector<std::string> start_up_arguments(Resources resources) {
-  std::vector<std::string> arguments = checked_flags(resources);
-  if (resources.threads < 0 || resources.threads > limits::threads) {
-    throw Error(Error::Kind::usage,
-                "--threads must be from 1 to " + std::to_string(limits::threads) + ".");
-  }
-  if (resources.threads == 0) {
-    resources.threads = std::min(allotted_threads(resources.sharing), limits::threads);
-  }
-  if (std::string_view(backend_name) == "Serial") resources.threads = 1;
-  const bool kokkos_maps_device = std::any_of(arguments.begin(), arguments.end(), [](auto& flag) {
-    return flag.starts_with("--kokkos-map-device-id-by");
-  });
+[[maybe_unused]] const int fork_handlers =
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+
+void stop_at_exit() {
+  Runtime& state = runtime();
+  if (is_inside_kokkos) return;
+  const std::unique_lock lock(state.turn, std::try_to_lock);
+  if (!lock || !state.owns_kokkos || state.is_inherited) return;
+  state.owns_kokkos = false;
+  if (state.thread == nullptr) return Kokkos::finalize();
+  state.thread->run([] { Kokkos::finalize(); });
+  delete std::exchange(state.thread, nullptr);
+}
+
+void take_over_from_parent(Runtime& state) {
   if (is_gpu) {
-    const int gpu = chosen_gpu(resources);
-    if (!kokkos_maps_device) arguments.push_back("--kokkos-device-id=" + std::to_string(gpu));
-  } else if (resources.device.value_or(0) != 0) {
-    throw Error(Error::Kind::usage, std::string("the ") + backend_name +
-                                        " build has only device 0. Leave --device out, or use the "
-                                        "cuda or hip build.");
+    throw Error(Error::Kind::system,
+                "a forked process cannot use the GPU that its parent has used. Fork before the "
+                "first call, or start a new program.");
   }
-  arguments.insert(arguments.begin(), {"emmsp", "--kokkos-disable-warnings",
-                                       threads_flag + ("=" + std::to_string(resources.threads))});
-  return arguments;
+  // OpenMP gives this new thread a new pool. Release 3 must also be started again on it.
+  fix_openmp_team_size();
+  if (KOKKOS_VERSION < 40000) Kokkos::finalize();
+  state.is_inherited = false;
 }
 
-/// Kokkos ends the program if one of these variables disagrees with a flag, and some releases do
-/// so on a device number that does not exist. They become defaults that emmsp's own checks see.
-void adopt_environment(Resources& resources) {
-  if (const char* threads = std::getenv("KOKKOS_NUM_THREADS")) {
-    if (resources.threads == 0) resources.threads = number_in_flag("KOKKOS_NUM_THREADS", threads);
-    unsetenv("KOKKOS_NUM_THREADS");
+void start_and_run(Runtime& state, const std::function<void()>& work) {
+  struct Inside {
+    Inside() { is_inside_kokkos = true; }
+    ~Inside() { is_inside_kokkos = false; }
+  } const inside;
+  if (state.is_inherited) take_over_from_parent(state);
+  if (!Kokkos::is_initialized()) {
+    initialize_kokkos(state.resources);
+    if (!std::exchange(state.owns_kokkos, true)) std::atexit(stop_at_exit);
   }
-  if (const char* device = std::getenv("KOKKOS_DEVICE_ID")) {
-    if (!resources.device) resources.device = number_in_flag("KOKKOS_DEVICE_ID", device);
-    unsetenv("KOKKOS_DEVICE_ID");
-  }
+  work();
 }
 
 }  // namespace
 
-void configure(const Resources& resources) { configured() = resources; }
+void configure(const Resources& resources) {
+  const std::lock_guard lock(runtime().turn);
+  if (!Kokkos::is_initialized()) runtime().resources = resources;
+}
+
+void keep_kokkos_on_this_thread() {
+  const std::lock_guard lock(runtime().turn);
+  runtime().keeps_to_caller = true;
+}
+
+void with_kokkos(const std::function<void()>& work) {
+  if (is_inside_kokkos) return work();
+  Runtime& state = runtime();
+  const std::lock_guard lock(state.turn);
+  const bool host_program_owns_kokkos = Kokkos::is_initialized() && !state.owns_kokkos;
+  if (state.keeps_to_caller || host_program_owns_kokkos) return start_and_run(state, work);
+  if (state.thread == nullptr) state.thread = new ErrandThread;
+  state.thread->run([&] { start_and_run(state, work); });
+}
 
 void start() {
-  static std::mutex starting;
-  const std::lock_guard lock(starting);
-  if (Kokkos::is_initialized()) return;
-
-  adopt_environment(configured());
-  std::vector<std::string> arguments = start_up_arguments(configured());
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  int count = static_cast<int>(pointers.size());
-  pointers.push_back(nullptr);
-  Kokkos::initialize(count, pointers.data());
-  std::atexit([] {
-    if (Kokkos::is_initialized()) Kokkos::finalize();
-  });
+  with_kokkos([] {});
 }
 
 bool is_running() { return Kokkos::is_initialized(); }
 
 Description describe() {
-  start();
   Description description;
   description.version = EMMSP_VERSION;
   description.kokkos_version = std::to_string(KOKKOS_VERSION / 10000) + "." +
@@ -149,11 +126,13 @@ Description describe() {
                                std::to_string(KOKKOS_VERSION % 100);
   description.backend = backend_name;
   description.cpu = cpu_name();
-  description.device = is_gpu ? gpu_name() : description.cpu;
   description.instruction_set = instruction_set();
-  description.threads = HostThreads().concurrency();
-  description.scratch_bytes = Teams(1, 1).scratch_size_max(0);
   description.is_gpu = is_gpu;
+  with_kokkos([&] {
+    description.device = is_gpu ? gpu_name() : description.cpu;
+    description.threads = HostThreads().concurrency();
+    description.scratch_bytes = Teams(1, 1).scratch_size_max(0);
+  });
   return description;
 }
 
@@ -161,14 +140,13 @@ void for_each_on_host(const char* label, std::size_t count,
                       const std::function<void(std::size_t)>& work) {
   if (count == 0) return;
   if (count == 1) return work(0);
-  start();
 
   // An exception must not leave a parallel region.
   std::mutex recording;
   std::exception_ptr failure;
   std::size_t failed_at = count;
   using Loop = Kokkos::RangePolicy<HostThreads, Kokkos::Schedule<Kokkos::Dynamic>>;
-  Kokkos::parallel_for(label, Loop(0, count), [&](std::size_t index) {
+  const auto attempt = [&](std::size_t index) {
     try {
       work(index);
     } catch (...) {
@@ -178,8 +156,11 @@ void for_each_on_host(const char* label, std::size_t count,
         failure = std::current_exception();
       }
     }
+  };
+  with_kokkos([&] {
+    Kokkos::parallel_for(label, Loop(0, count), attempt);
+    HostThreads().fence();
   });
-  HostThreads().fence();
   if (failure) std::rethrow_exception(failure);
 }
 

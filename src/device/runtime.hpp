@@ -1,4 +1,5 @@
-// Starts Kokkos, as late as possible, and describes where it runs. Safe to include without Kokkos.
+// Starts Kokkos as late as possible, lets any thread use it, and describes where it runs. Safe to
+// include without Kokkos.
 #pragma once
 
 #include <cstddef>
@@ -17,18 +18,31 @@ struct Sharing {
 
 struct Resources {
   int threads = 0;  ///< 0 follows OMP_NUM_THREADS, the allocation and the CPU affinity.
-  /// Among the visible GPUs. By default, local_rank modulo their count.
+  /// Among the visible GPUs. By default, the local rank modulo their count.
   std::optional<int> device;
-  int local_rank = 0;  ///< This process's place among the job's processes on its node.
+  /// This process's place among the `sharing.node` on its node. If it knows of no others, the
+  /// launcher's environment variables say instead.
+  int local_rank = 0;
   Sharing sharing;
   std::vector<std::string> kokkos_flags;  ///< Each `--kokkos-*` argument, as typed.
 };
 
-/// Says what `start` is to use. It has no effect once Kokkos runs.
+/// Says what Kokkos is to be started with. It has no effect once Kokkos runs.
 void configure(const Resources& resources);
 
-/// Starts Kokkos unless it runs already, in which case the host program keeps its ownership.
-/// Throws Error if the device or a flag is bad.
+/// Runs `work` where Kokkos may be used, and rethrows what it throws. Everything that launches a
+/// kernel, or makes or frees a View, belongs inside. Any thread may call this, also from an OpenMP
+/// region or after a fork; calls take turns, and may nest. `work` may run on another thread, so it
+/// must not call a user's callback.
+///
+/// Starts Kokkos first, unless the host program has. Throws Error if the device or a flag is bad.
+void with_kokkos(const std::function<void()>& work);
+
+/// For a program that uses Kokkos from one thread only. `with_kokkos` then stays on that thread,
+/// and the program may use Kokkos outside it. Call this before Kokkos starts.
+void keep_kokkos_on_this_thread();
+
+/// Starts Kokkos now, as `with_kokkos` would.
 void start();
 
 bool is_running();
@@ -50,7 +64,7 @@ Description describe();
 
 /// Calls `work(i)` for each i in [0, count) on the host's threads, and rethrows the exception of
 /// the lowest i that threw. `label` names the loop to Kokkos Tools. Starts Kokkos if count > 1.
-/// `work` must not run a kernel or call this function.
+/// `work` must not call this function or `with_kokkos`.
 void for_each_on_host(const char* label, std::size_t count,
                       const std::function<void(std::size_t)>& work);
 

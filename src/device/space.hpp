@@ -26,12 +26,6 @@ using TeamsWith = Kokkos::TeamPolicy<Space, Traits...>;
 using Teams = TeamsWith<>;
 using Team = Teams::member_type;
 
-/// Teams whose work is uneven, which a CPU's threads take as they come free. The bounds tell a GPU
-/// compiler how many registers a thread may use.
-template <int threads, int teams_per_multiprocessor = 1>
-using BoundedTeams = TeamsWith<Kokkos::Schedule<Kokkos::Dynamic>,
-                               Kokkos::LaunchBounds<threads, teams_per_multiprocessor>>;
-
 template <class T>
 KOKKOS_INLINE_FUNCTION constexpr T divide_up(T value, T divisor) {
   return (value + divisor - 1) / divisor;
@@ -40,18 +34,6 @@ KOKKOS_INLINE_FUNCTION constexpr T divide_up(T value, T divisor) {
 template <class T>
 KOKKOS_INLINE_FUNCTION constexpr T round_up(T value, T step) {
   return divide_up(value, step) * step;
-}
-
-/// Gives each team scratch for one `scratch_array` of `count` elements.
-template <class T, class Policy>
-Policy with_scratch(Policy policy, int count) {
-  return policy.set_scratch_size(0, Kokkos::PerTeam(Scratch<T>::shmem_size(count) + 16));
-}
-
-/// On a 16-byte boundary, so that a GPU thread can read that much at once.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int count) {
-  return static_cast<T*>(team.team_scratch(0).get_shmem_aligned(sizeof(T) * count, 16));
 }
 
 template <class T>

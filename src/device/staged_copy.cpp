@@ -16,7 +16,8 @@
 namespace emmsp::device {
 namespace {
 
-// Pinning the buffers takes milliseconds, so it waits until plain copies have lost about that much.
+// Pinning the buffers takes milliseconds. It is put off until so much has been copied the slow way
+// that staging would have saved about that time.
 constexpr std::size_t least_bytes_to_pin_for = std::size_t{64} << 20;
 constexpr std::size_t least_bytes_to_stage = std::size_t{4} << 20;
 
@@ -50,8 +51,8 @@ void begin_copy(std::byte* destination, const std::byte* source, std::size_t byt
                     Kokkos::View<const std::byte*, From, Unmanaged>(source, bytes));
 }
 
-/// A GPU reads lines that are dirty in the cores' caches at under half the link's speed, so these
-/// stores go straight to memory where the processor has such stores.
+/// Copies with non-temporal stores, which bypass the caches, if the processor has them. A GPU reads
+/// data that is still in a core's cache at under half the link's speed.
 void copy_past_caches(std::byte* destination, const std::byte* source, std::size_t bytes) {
   std::size_t done = 0;
 #if defined(__SSE2__)

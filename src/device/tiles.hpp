@@ -23,25 +23,26 @@ inline constexpr bool many_registers = is_gpu || vector_registers >= 32;
 inline constexpr int scan_team = team_of(128);
 inline constexpr int scan_windows_per_lane = many_registers ? 12 : 6;
 inline constexpr int scan_queries_per_team = is_gpu ? 16 : 48;
-/// However long the series, a CPU takes enough queries at once to share the staging of its tiles.
-/// A GPU's chunks are that large unless its memory is short.
+/// The fewest queries to scan at once, even if their summaries exceed the memory budget. With
+/// fewer, a CPU would spend its time copying tiles to scratch. A GPU has no such floor: its budget
+/// allows many more, unless its memory is nearly full.
 inline constexpr int scan_least_queries = is_gpu ? 1 : 32;
 
 /// Diagonal scan. A lane holds a covariance and three sliding terms for each of its diagonals.
-/// Its teams are small, since a thread that stops to nominate holds up its team at the next
+/// The teams are small, since a thread that takes the slow path holds up its whole team at the next
 /// barrier.
 inline constexpr int diagonal_team = team_of(smallest_full_team);
 inline constexpr int diagonal_teams_per_multiprocessor = 384 / smallest_full_team;
 inline constexpr int diagonal_staged_rows = is_gpu ? 128 : 1536;
 inline constexpr int diagonals_per_lane = is_gpu ? 8 : many_registers ? 6 : 3;
-/// Its table is cut into pages of this many entries, which makes a block's addresses constant
-/// offsets. A CPU's lanes load neighbouring entries together, so its table has no pages.
+/// Its table is cut into pages of this many entries, so that the offsets within a block are known
+/// at compile time. A CPU's lanes load neighbouring entries together, so its table has no pages.
 inline constexpr int diagonal_table_page = is_gpu ? 32 : 0;
 inline constexpr int diagonal_round_growth = is_gpu ? 3 : 2;
 inline constexpr int diagonal_first_samples = is_gpu ? 32 : 4;
 inline constexpr int diagonal_sign_words = is_gpu ? diagonals_per_lane : 1;
 
-/// Teams that read one request's summaries, which takes many loads in flight.
+/// One team reads all of a request's summaries. It is large, to keep many loads in flight.
 inline constexpr int nomination_team = team_of(1024);
 
 /// Teams whose threads each take whole windows in double precision, or choose among their scores.
@@ -51,11 +52,14 @@ inline constexpr int decision_team = team_of(256);
 inline constexpr int small_fit_team = team_of(64);
 inline constexpr int large_fit_team = team_of(256);
 inline constexpr int fit_threads_per_multiprocessor = 512;
-inline constexpr int product_stage_per_thread = is_gpu ? 18 : 0;  ///< Doubles of scratch.
+/// Doubles of scratch for each thread. It shrinks on cards where all those threads would not fit.
+inline constexpr int product_stage_per_thread = !is_gpu                                   ? 0
+                                                : multiprocessor.scratch_bytes > 64 << 10 ? 18
+                                                                                          : 14;
 inline constexpr int product_rows = many_registers ? 8 : 4;
 inline constexpr int product_vectors = is_gpu ? 4 : 3;
 
-/// What one thread's worth of each step costs, relative to one value of a window scored exactly.
+/// What each step of a scan costs. The unit is the time that the exact score spends on one value.
 /// Measured with `emmsp-bench search`; they choose the scan and never change a result.
 namespace cost {
 inline constexpr double exact_overhead = 60;  ///< For each window scored.
@@ -63,7 +67,8 @@ inline constexpr double tiled_tap = is_gpu ? 0.03 : 1.0 / lane_count<float>;
 inline constexpr double tiled_overhead = is_gpu ? 0.5 : 1.5;  ///< For each window and query.
 inline constexpr double diagonal_pair = is_gpu ? 0.25 : 5.0 / lane_count<double>;
 inline constexpr double strided_pair = 3 * diagonal_pair;
-/// Reseeding one diagonal stalls the lanes beside it.
+/// For each value of a window whose covariance is computed directly. On a GPU the other threads
+/// wait.
 inline constexpr double reseed_tap = is_gpu ? 16 : 1;
 inline constexpr double launch = is_gpu ? 4e7 : 1e4;
 }  // namespace cost

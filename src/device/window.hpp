@@ -7,8 +7,9 @@
 
 namespace emmsp::device {
 
-/// The mean is kept in two parts, the window's last value and the mean distance from it. So a
-/// large offset costs no digits, and a flat window centres to exactly 0.
+/// The mean is kept as a sum of two parts: `anchor`, the window's last value, and `offset`, the
+/// mean difference from it. Subtracting them in turn loses no digits when the values are large and
+/// close together, and centres a flat window to exactly 0.
 struct Window {
   const double* values;
   int length;

@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 
 #include "device/capacity.hpp"
@@ -14,7 +15,7 @@
 namespace emmsp::engine {
 
 /// The requests that go to the device together, and where each one's share of the arrays begins.
-struct Chunk {
+struct ChunkPlan {
   std::span<const Request> requests;
   std::vector<std::int64_t> first_neighbor;  ///< And last, where they end.
   std::vector<std::int64_t> first_step;      ///< Likewise, if the fit makes forecasts.
@@ -24,10 +25,10 @@ struct Chunk {
 namespace {
 
 /// Kernels trust their requests, so a caller's mistake must stop here.
-void check(const Request& request, std::span<const device::Series> all, Model model) {
+void check(const Request& request, std::span<const device::StoredSeries> all, Model model) {
   const bool names_series = request.series >= 0 && request.series < static_cast<int>(all.size());
-  static constexpr device::Series empty;
-  const device::Series& series = names_series ? all[request.series] : empty;
+  static constexpr device::StoredSeries empty;
+  const device::StoredSeries& series = names_series ? all[request.series] : empty;
   const bool is_sound =
       std::min({request.horizon, request.window, request.step, request.neighbors, request.period}) >
           0 &&
@@ -38,11 +39,11 @@ void check(const Request& request, std::span<const device::Series> all, Model mo
     throw std::invalid_argument("the engine got a request that lies outside its series");
 }
 
-/// Kokkos reports a failed allocation as one of several exceptions, depending on its release.
-template <class Step>
-auto reporting_failures(const Step& step) {
+/// Runs `step` where Kokkos may be used. Kokkos reports a failed allocation as one of several
+/// exceptions, depending on its release, and all of them become an Error.
+void on_device(const std::function<void()>& step) {
   try {
-    return step();
+    device::with_kokkos(step);
   } catch (const Error&) {
     throw;
   } catch (const std::runtime_error& failure) {
@@ -70,7 +71,7 @@ void reserve_for(std::span<const Request> requests, const Task& task, Results& r
   std::size_t matches = 0;
   for (const Request& request : requests) {
     steps += task.forecasts ? std::max(request.horizon, 0) : 0;
-    matches += task.matches && request.step > 0 ? std::max(device::most_neighbors(request), 0) : 0;
+    matches += task.matches && request.step > 0 ? std::max(analog::most_neighbors(request), 0) : 0;
   }
   results.used.reserve(requests.size());
   results.first_step.reserve(task.forecasts ? requests.size() : 0);
@@ -80,19 +81,20 @@ void reserve_for(std::span<const Request> requests, const Task& task, Results& r
   results.matches.reserve(matches);
 }
 
-void collect(const Chunk& chunk, const device::Batch& batch, const fit::Outputs& outputs,
+void collect(const ChunkPlan& plan, const analog::Chunk& chunk, const fit::Outputs& outputs,
              const Task& task, Results& results) {
-  // A GPU is still at work, so the first touch of the results' memory is free before any download.
-  results.used.resize(results.used.size() + chunk.requests.size());
+  // Growing the vectors takes page faults. Done before the first download, which waits for the
+  // device, that overlaps with a GPU's work.
+  results.used.resize(results.used.size() + plan.requests.size());
   Neighbor* matches =
-      task.matches ? extend(results.matches, results.first_match, chunk.first_neighbor) : nullptr;
+      task.matches ? extend(results.matches, results.first_match, plan.first_neighbor) : nullptr;
   double* forecasts =
-      task.forecasts ? extend(results.forecasts, results.first_step, chunk.first_step) : nullptr;
+      task.forecasts ? extend(results.forecasts, results.first_step, plan.first_step) : nullptr;
   const bool has_spreads = task.forecasts && task.model == Model::ridge;
   if (has_spreads) results.spreads.resize(results.forecasts.size());
 
-  device::download(results.used.data() + results.used.size() - chunk.requests.size(), batch.used);
-  if (task.matches) device::download(matches, batch.neighbors);
+  device::download(results.used.data() + results.used.size() - plan.requests.size(), chunk.used);
+  if (task.matches) device::download(matches, chunk.neighbors);
   if (task.forecasts) device::download(forecasts, outputs.forecasts);
   if (has_spreads)
     device::download(results.spreads.data() + (forecasts - results.forecasts.data()),
@@ -109,7 +111,7 @@ struct Engine::State {
 
   Store store;
   std::size_t chunk_bytes = device::chunk_bytes();
-  Chunk chunk;
+  ChunkPlan plan;
   search::Searcher searcher;
   fit::RidgeFitter ridge;
   device::Buffer<Request> requests{"emmsp::engine::requests"};
@@ -125,64 +127,70 @@ struct Engine::State {
 void Engine::State::plan_chunk(std::span<const Request> remaining, const Task& task) {
   const bool is_ridge = task.model == Model::ridge;
   const int arrays = is_ridge ? 2 : task.forecasts ? 1 : 0;
-  chunk.first_neighbor.assign(1, 0);
-  chunk.first_step.assign(1, 0);
-  chunk.most_factors = 0;
+  plan.first_neighbor.assign(1, 0);
+  plan.first_step.assign(1, 0);
+  plan.most_factors = 0;
   std::size_t count = 0;
   for (std::size_t bytes = 0; count < remaining.size(); ++count) {
     const Request& request = remaining[count];
     check(request, store.on_host(), task.model);
-    const int most = device::most_neighbors(request);
+    const int most = analog::most_neighbors(request);
     bytes += sizeof(Request) + most * sizeof(Neighbor) + sizeof(double) * request.horizon * arrays;
     if (bytes > chunk_bytes && count > 0) break;
-    chunk.first_neighbor.push_back(chunk.first_neighbor.back() + most);
-    if (arrays > 0) chunk.first_step.push_back(chunk.first_step.back() + request.horizon);
+    plan.first_neighbor.push_back(plan.first_neighbor.back() + most);
+    if (arrays > 0) plan.first_step.push_back(plan.first_step.back() + request.horizon);
     const int factors = is_ridge ? store.on_host()[request.series].factor_count : 0;
-    chunk.most_factors = std::max(chunk.most_factors, factors);
+    plan.most_factors = std::max(plan.most_factors, factors);
   }
-  chunk.requests = remaining.first(count);
+  plan.requests = remaining.first(count);
 }
 
 void Engine::State::run_chunk(const Task& task, Results& results) {
   const bool is_ridge = task.model == Model::ridge;
-  const std::size_t count = chunk.requests.size();
-  const device::Batch batch{store.on_device(),
-                            requests.copy_of(chunk.requests),
-                            first_neighbor.copy_of(chunk.first_neighbor),
-                            neighbors.take(chunk.first_neighbor.back()),
+  const std::size_t count = plan.requests.size();
+  const analog::Chunk chunk{store.on_device(),
+                            requests.copy_of(plan.requests),
+                            first_neighbor.copy_of(plan.first_neighbor),
+                            neighbors.take(plan.first_neighbor.back()),
                             used.take(count),
-                            factor_gains.take(count * chunk.most_factors),
-                            chunk.most_factors};
-  const fit::Outputs outputs{first_step.copy_of(chunk.first_step),
-                             forecasts.take(chunk.first_step.back()),
-                             spreads.take(is_ridge ? chunk.first_step.back() : 0)};
+                            factor_gains.take(count * plan.most_factors),
+                            plan.most_factors};
+  const fit::Outputs outputs{first_step.copy_of(plan.first_step),
+                             forecasts.take(plan.first_step.back()),
+                             spreads.take(is_ridge ? plan.first_step.back() : 0)};
 
   const auto ranking = is_ridge ? search::Ranking::by_value : search::Ranking::by_magnitude;
-  searcher.search({batch, store.on_host(), chunk.requests, 0, ranking, chunk_bytes}, task.scan);
+  searcher.search({chunk, store.on_host(), plan.requests, 0, ranking, chunk_bytes}, task.scan);
   if (is_ridge) {
-    ridge.fit(batch, store.on_host(), chunk.requests, outputs, chunk_bytes);
+    ridge.fit(chunk, store.on_host(), plan.requests, outputs, chunk_bytes);
   } else {
-    fit::fit_affine(batch, outputs);
+    fit::fit_affine(chunk, outputs);
   }
-  collect(chunk, batch, outputs, task, results);
+  collect(plan, chunk, outputs, task, results);
 }
 
 Engine::Engine(std::span<const History> histories) {
-  device::start();
-  state_ = reporting_failures([&] { return std::make_unique<State>(histories); });
+  on_device([&] { state_ = std::make_unique<State>(histories); });
 }
 
-Engine::~Engine() = default;
+Engine::~Engine() {
+  try {
+    device::with_kokkos([&] { state_.reset(); });
+  } catch (...) {
+    // Kokkos is out of reach, as a GPU is after a fork, so its memory cannot be freed.
+    [[maybe_unused]] const State* abandoned = state_.release();
+  }
+}
 
 Results Engine::run(std::span<const Request> requests, const Task& task) {
   Results results;
   for (std::span<const Request> remaining = requests; !remaining.empty();) {
     state_->plan_chunk(remaining, task);
-    const Chunk& chunk = state_->chunk;
-    if (results.used.empty() && chunk.requests.size() < requests.size())
+    const ChunkPlan& plan = state_->plan;
+    if (results.used.empty() && plan.requests.size() < requests.size())
       reserve_for(requests, task, results);
-    reporting_failures([&] { state_->run_chunk(task, results); });
-    remaining = remaining.subspan(chunk.requests.size());
+    on_device([&] { state_->run_chunk(task, results); });
+    remaining = remaining.subspan(plan.requests.size());
   }
   return results;
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/request.hpp"
-#include "core/scan.hpp"
+#include "core/scan_kind.hpp"
 
 namespace emmsp::engine {
 
@@ -28,13 +28,13 @@ enum class Model {
   ridge,   ///< One member of `auto`: a ridge regression over the windows with the largest r.
 };
 
-using emmsp::Scan;
+using emmsp::ScanKind;
 
 struct Task {
   Model model = Model::affine;
   bool forecasts = true;
   bool matches = false;
-  Scan scan = Scan::cheapest;
+  ScanKind scan = ScanKind::cheapest;
 };
 
 /// What `Task` asked for, in the order of the requests.
@@ -54,7 +54,7 @@ struct Results {
 class Engine {
  public:
   /// Starts Kokkos if need be. The histories' memory must outlive the engine: a host backend
-  /// reads it in place where it can.
+  /// reads it in place where it can. Any thread may use an engine, but only one at a time.
   explicit Engine(std::span<const History> histories);
   ~Engine();
   Engine(const Engine&) = delete;

@@ -45,7 +45,7 @@ class Appender {
 Store::Store(std::span<const History> histories) : series_(histories.size()) {
   place_numbers(histories);
   count_filled(histories);
-  device_series_ = device::Buffer<device::Series>("emmsp::engine::series").copy_of(series_);
+  device_series_ = device::Buffer<device::StoredSeries>("emmsp::engine::series").copy_of(series_);
 }
 
 void Store::place_numbers(std::span<const History> histories) {
@@ -59,7 +59,7 @@ void Store::place_numbers(std::span<const History> histories) {
   Appender appender(numbers_.data());
   for (std::size_t i = 0; i < histories.size(); ++i) {
     const History& history = histories[i];
-    device::Series& series = series_[i];
+    device::StoredSeries& series = series_[i];
     series.size = static_cast<int>(history.values.size());
     series.values = device::is_gpu ? appender.append(history.values) : history.values.data();
     for (const auto& factor : history.factors) {

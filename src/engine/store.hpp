@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "device/batch.hpp"
+#include "device/space.hpp"
+#include "device/stored_series.hpp"
 #include "engine/engine.hpp"
 
 namespace emmsp::engine {
@@ -13,15 +14,17 @@ class Store {
  public:
   explicit Store(std::span<const History> histories);
 
-  [[nodiscard]] std::span<const device::Series> on_host() const { return series_; }
-  [[nodiscard]] const device::Array<device::Series>& on_device() const { return device_series_; }
+  [[nodiscard]] std::span<const device::StoredSeries> on_host() const { return series_; }
+  [[nodiscard]] const device::Array<device::StoredSeries>& on_device() const {
+    return device_series_;
+  }
 
  private:
   void place_numbers(std::span<const History> histories);
   void count_filled(std::span<const History> histories);
 
-  std::vector<device::Series> series_;
-  device::Array<device::Series> device_series_;
+  std::vector<device::StoredSeries> series_;
+  device::Array<device::StoredSeries> device_series_;
   device::Array<double> numbers_;
   device::Array<int> filled_before_;
 };

@@ -1,4 +1,5 @@
-// Passes over a matrix's values, in lanes along its rows. `columns` is padded.
+// Sums and updates over a whole matrix, vectorised along its rows. `columns` must be padded. To
+// "wait" is to end with a team barrier, after which every thread sees the result.
 #pragma once
 
 #include "fit/matrix.hpp"

@@ -23,7 +23,8 @@ class DualForm {
     team.team_barrier();
   }
 
-  /// Follows a change of the weights, which moves the features' means.
+  /// Call after the weights change. That moves the features' weighted means, so the inner products
+  /// are centred again on the new ones.
   KOKKOS_FUNCTION void reweigh(const device::Team& team,
                                const double* /*old_inverse_roots*/) const {
     double* with_mean = data_.spare + 2 * data_.rows;
@@ -48,7 +49,8 @@ class DualForm {
     Solver::factorize(team, system_, data_.count);
   }
 
-  /// As the primal form's. The residuals are the penalty times the solution.
+  /// Replaces the targets by their residuals, as PrimalForm::subtract_fit does. In the dual form
+  /// those are simply the penalty times the system's solution.
   KOKKOS_FUNCTION void subtract_fit(const device::Team& team, Matrix targets, int steps) const {
     Solver::solve(team, system_, data_.count, targets, steps);
     const int query = data_.count;

@@ -5,12 +5,12 @@
 
 namespace emmsp::fit {
 
-/// Sizes and offsets of matrices are multiples of this, so that no kernel has a ragged edge.
+/// Sizes and offsets of matrices are multiples of this, so that no loop needs a remainder.
 inline constexpr int block = 8;
 
 KOKKOS_INLINE_FUNCTION int padded(int size) { return device::round_up(size, +block); }
 
-/// By rows.
+/// Stored row by row, with `pitch` doubles from one row to the next.
 struct Matrix {
   double* data;
   int pitch;

@@ -1,4 +1,5 @@
-// The two passes of one member's fit, in either form.
+// One ridge fit, in the primal or the dual form. A first pass finds the neighbours that the
+// regression fits badly, and a second pass fits again with less weight on those.
 #pragma once
 
 #include "fit/member_data.hpp"
@@ -21,8 +22,9 @@ KOKKOS_INLINE_FUNCTION Matrix weighted_targets(const device::Team& team, const M
   return targets;
 }
 
-/// Divides each weight by its neighbour's mean residual, but by no less than half the median one.
-/// `misfits` holds the sums of the weighted residuals' magnitudes.
+/// Divides each weight by its neighbour's mean absolute residual. The divisor is at least half the
+/// median one, so that a neighbour that happens to fit exactly cannot take all the weight. On
+/// entry, `misfits` holds each row's sum of absolute weighted residuals.
 KOKKOS_INLINE_FUNCTION void weigh_down_misfits(const device::Team& team, const MemberData& data,
                                                double* misfits, double* old_inverse_roots) {
   device::for_each(team, data.count + 1, [&](int row) {

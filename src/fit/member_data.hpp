@@ -2,6 +2,7 @@
 // they are asked for. Row `count` is the query. docs/models.md defines the quantities.
 #pragma once
 
+#include "analog/chunk.hpp"
 #include "device/order_statistics.hpp"
 #include "fit/columns.hpp"
 #include "fit/member_layout.hpp"
@@ -18,23 +19,23 @@ class MemberData {
   double* memory;
   Stage stage;
   double* weights;  ///< They sum to 1 over the neighbours, and are 0 in the other rows.
-  double* roots;    ///< Of the weights, but 1 for the query.
+  double* roots;    ///< The weights' square roots, and 1 for the query.
   double* spare;    ///< Three arrays with a number for each row, for the caller.
 
-  KOKKOS_FUNCTION MemberData(const device::Batch& batch, int index, double* team_memory,
+  KOKKOS_FUNCTION MemberData(const analog::Chunk& chunk, int index, double* team_memory,
                              Stage scratch)
-      : request(batch.requests(index)),
-        layout(request, batch.series(request.series).factor_count),
-        count(batch.used(index)),
+      : request(chunk.requests(index)),
+        layout(request, chunk.series(request.series).factor_count),
+        count(chunk.used(index)),
         rows(padded(count + 1)),
         memory(team_memory),
         stage(scratch),
         weights(row_array(0)),
         roots(row_array(1)),
         spare(row_array(5)),
-        series_(batch.series(request.series)),
-        neighbors_(batch.neighbors_of(index)),
-        factor_gains_(batch.factor_gains_of(index)) {}
+        series_(chunk.series(request.series)),
+        neighbors_(chunk.neighbors_of(index)),
+        factor_gains_(chunk.factor_gains_of(index)) {}
 
   KOKKOS_FUNCTION Matrix matrix(std::size_t offset, int pitch) const {
     return {memory + offset, pitch};
@@ -49,19 +50,20 @@ class MemberData {
     device::for_each(team, rows,
                      [&](int row) { weights[row] = row < count ? neighbors_[row].weight : 0; });
     device::for_each(team, count + 1, [&](int row) {
-      const device::Window window = device::window_at(series_.values, request, lag(row));
+      const device::Window window = analog::window_at(series_.values, request, lag(row));
       anchors()[row] = window.anchor;
       offsets()[row] = window.offset;
       deviations[row] = device::norm_of(window) / std::sqrt(1.0 * request.window);
       for (int factor = 0; factor < series_.factor_count; ++factor) {
-        const auto span = device::FactorSpan::at(series_.factor(factor), request, lag(row));
+        const auto span = analog::FactorSpan::at(series_.factor(factor), request, lag(row));
         factor_means(factor)[row] = span.mean;
         factor_levels(factor)[row] = span.level;
       }
     });
     team.team_barrier();
 
-    // Without this floor, a nearly flat window's targets would be blown up beyond all use.
+    // Each row is divided by its window's deviation. For a nearly flat window that would make the
+    // targets huge, so the median deviation is added in as a floor.
     double floor = device::median(team, deviations, count);
     if (floor == 0) floor = device::extent_of(team, deviations, count + 1).greatest;
     if (floor == 0) floor = 1;
@@ -86,7 +88,7 @@ class MemberData {
            device::sum_over(team, count, [&](int row) { return weights[row] * weights[row]; });
   }
 
-  /// A row's window and what followed it, in its own scale.
+  /// A row's window and the values that followed it, centred on the window's mean and scaled.
   struct Path {
     const double* values;
     double anchor;
@@ -99,7 +101,7 @@ class MemberData {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION Path path(int row) const {
-    return {series_.values + device::start_of(request, lag(row)), anchors()[row], offsets()[row],
+    return {series_.values + analog::start_of(request, lag(row)), anchors()[row], offsets()[row],
             gains()[row]};
   }
 
@@ -126,7 +128,8 @@ class MemberData {
     team.team_barrier();
   }
 
-  /// `variance` is the total of the scaled window features, which the others are weighed against.
+  /// What a feature is multiplied by before the regression. `variance` is the total variance of the
+  /// window's scaled features. The factors' and the slots' features are scaled in proportion to it.
   KOKKOS_FUNCTION double feature_scale(int feature, double variance) const {
     // Recent values count for more than old ones.
     if (feature < request.window) return 1 / std::sqrt(1.0 * (request.window - feature));
@@ -140,7 +143,8 @@ class MemberData {
            factor_gains_[factor];
   }
 
-  /// An unscaled feature, counted from the first that is not the window's.
+  /// An unscaled feature of a factor, or else the indicator of a slot in the second period. `extra`
+  /// counts from the first feature after the window's values.
   KOKKOS_FUNCTION double extra_feature(int row, int extra) const {
     const int of_factors = series_.factor_count * layout.factor_features;
     if (extra >= of_factors)
@@ -167,7 +171,7 @@ class MemberData {
   }
   KOKKOS_FUNCTION double* factor_levels(int factor) const { return factor_means(factor) + rows; }
 
-  device::Series series_;
+  device::StoredSeries series_;
   const Neighbor* neighbors_;
   const double* factor_gains_;
 };

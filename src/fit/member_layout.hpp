@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "device/batch.hpp"
+#include "analog/factor_span.hpp"
 #include "fit/matrix.hpp"
 
 namespace emmsp::fit {
@@ -19,8 +19,8 @@ struct MemberLayout {
   int factor_features;  ///< Of one factor.
   int features;         ///< The window's, then the factors', then the second period's slots.
   int rows;             ///< Padded: the neighbours, then the query.
-  bool is_dual;         ///< With fewer neighbours than features, the smaller system is over them.
-  int order;            ///< At most.
+  bool is_dual;         ///< Solve over the neighbours, since they are fewer than the features.
+  int order;            ///< Of the system to solve, if all the neighbours asked for are found.
   int target_columns;
 
   // Offsets in doubles. The dual form keeps its features a panel at a time, one feature to a row.
@@ -36,8 +36,8 @@ struct MemberLayout {
   static constexpr int arrays_per_column = 3;
 
   KOKKOS_FUNCTION MemberLayout(const Request& request, int factor_count) {
-    const int neighbors = device::most_neighbors(request);
-    factor_features = device::FactorSpan::length_for(request) + 1;
+    const int neighbors = analog::most_neighbors(request);
+    factor_features = analog::FactorSpan::length_for(request) + 1;
     features = request.window + factor_count * factor_features + request.slots;
     rows = padded(neighbors + 1);
     is_dual = neighbors < features;

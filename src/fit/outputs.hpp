@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "device/batch.hpp"
+#include "analog/chunk.hpp"
 
 namespace emmsp::fit {
 
-/// Where a batch's forecasts go. Request i's `horizon` values start at first_step(i).
+/// Where a chunk's forecasts go. Request i's `horizon` values start at first_step(i).
 struct Outputs {
   device::Array<std::int64_t> first_step;
   device::Array<double> forecasts;  ///< The affine fit skips them if this is empty.

@@ -1,6 +1,6 @@
 // The ridge regression as a system over the features, for when there are at least as many
-// neighbours. Z holds the features centred on their weighted means, each row times its weight's
-// root.
+// neighbours. Z has a row for each neighbour: its features, centred on their weighted means and
+// multiplied by the square root of its weight.
 #pragma once
 
 #include "fit/member_data.hpp"
@@ -39,7 +39,8 @@ class PrimalForm {
     });
   }
 
-  /// Follows a change of the weights. `old_inverse_roots` undoes the earlier ones.
+  /// Call after the weights change. Multiplying by `old_inverse_roots` takes the old weights out of
+  /// Z, which is then centred and weighted anew.
   KOKKOS_FUNCTION void reweigh(const device::Team& team, const double* old_inverse_roots) const {
     double* shifts = data_.column_array(0);
     sum_columns(team, z_, data_.count, columns_, shifts,

@@ -43,7 +43,8 @@ class ProductTile {
 
   template <Into into>
   KOKKOS_FORCEINLINE_FUNCTION void write(Matrix c) {
-    // All reads come before the first write, which they would otherwise have to wait for.
+    // Read the whole tile before writing any of it. The compiler cannot rule out that a write
+    // changes a later read, and would run them one after another.
     each_vector(c, [](const double* old, device::Lanes<double>& sum) {
       if (into == Into::add) sum = device::load(old) + sum;
       if (into == Into::subtract) sum = device::load(old) - sum;
@@ -149,9 +150,9 @@ KOKKOS_FORCEINLINE_FUNCTION void stage_rows(const device::Team& team, Matrix fro
   }
 }
 
-/// As `multiply` with a transposed, for whole matrices with many rows. A GPU's teams hold far more
-/// of these than its caches do, so a thread that read its own operands would wait for memory at
-/// every step. Here the team fetches many rows at once into scratch.
+/// Computes a's transpose times b, for whole matrices with many rows. On a GPU, all teams' matrices
+/// together are far larger than the caches, so a thread that read its own operands would wait for
+/// memory at every step. Here the team copies many rows at once into scratch, and reads them there.
 template <Into into>
 KOKKOS_FUNCTION void multiply_tall(const device::Team& team, Stage stage, Matrix c, Matrix a,
                                    Matrix b, ProductShape shape) {

@@ -10,14 +10,14 @@ namespace emmsp::fit {
 
 class RidgeFitter {
  public:
-  /// `series` and `requests` are the host's copies of the batch's. The neighbours get their final
+  /// `series` and `requests` are the host's copies of the chunk's. The neighbours get their final
   /// weights.
-  void fit(const device::Batch& batch, std::span<const device::Series> series,
+  void fit(const analog::Chunk& chunk, std::span<const device::StoredSeries> series,
            std::span<const Request> requests, const Outputs& outputs, std::size_t chunk_bytes);
 
  private:
   template <class Solver>
-  void fit_with(const device::Batch& batch, const Outputs& outputs, std::span<const int> queue,
+  void fit_with(const analog::Chunk& chunk, const Outputs& outputs, std::span<const int> queue,
                 std::size_t doubles_each, std::size_t chunk_bytes);
 
   device::Buffer<int> queue_{"emmsp::fit::queue"};

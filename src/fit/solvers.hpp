@@ -19,7 +19,8 @@ struct SmallSolver {
 
   KOKKOS_FUNCTION static void factorize(const device::Team& team, Matrix a, int order) {
     using Algorithm = KokkosBatched::Algo::LU::Unblocked;
-    // The team version divides to find each element, which a lone CPU thread need not.
+    // The team version finds each element's row and column by integer division, which is slow and
+    // needless when the team is one CPU thread.
     if constexpr (team_size > 1) {
       KokkosBatched::TeamLU<device::Team, Algorithm>::invoke(team, view_of(a, order, 0, order));
     } else {

@@ -1,6 +1,7 @@
 #include "search/decide.hpp"
 
 #include "device/capacity.hpp"
+#include "device/launch.hpp"
 #include "device/tiles.hpp"
 
 namespace emmsp::search {
@@ -10,15 +11,9 @@ using device::Team;
 
 constexpr int decision_team = device::tiles::decision_team;
 
-/// Keeps a perfect match's weight, the reciprocal of its distance, finite.
-constexpr double least_distance = 1e-6;
-
-KOKKOS_FUNCTION double merit_of(double score, Ranking ranking) {
-  if (score == device::absent) return device::absent;
-  return ranking == Ranking::by_magnitude ? std::fabs(score) : -(1 - score + least_distance);
-}
-
 struct ScoreNominees {
+  static constexpr device::TeamNeeds needs{.threads = decision_team, .teams_per_multiprocessor = 3};
+
   Shortlists shortlists;
   int parts;  ///< The teams that share a list.
 
@@ -30,25 +25,27 @@ struct ScoreNominees {
     if (begin + team.team_rank() >= length) return;
 
     const Shortlist list = shortlists.lists(index);
-    const Request request = shortlists.batch.requests(list.request);
-    const device::Candidates candidates(request);
-    const Query query(shortlists.batch.series(request.series), request, shortlists.ranking);
+    const Request request = shortlists.chunk.requests(list.request);
+    const analog::Candidates candidates(request);
+    const Query query(shortlists.chunk.series(request.series), request, shortlists.ranking);
     device::for_each(team, device::smaller(part_length, length - begin), [&](int i) {
       const int place = begin + i;
       const double score = query.score(shortlists.lag_of(list, candidates, place));
       shortlists.scores(list.first + place) = score;
-      shortlists.merits(list.first + place) = merit_of(score, shortlists.ranking);
+      shortlists.merits(list.first + place) = analog::merit_of(score, shortlists.ranking);
     });
   }
 };
 
 struct ChooseNeighbors {
+  static constexpr device::TeamNeeds needs{.threads = decision_team};
+
   Shortlists shortlists;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const int index = team.league_rank();
     const Shortlist list = shortlists.lists(index);
-    const Request request = shortlists.batch.requests(list.request);
+    const Request request = shortlists.chunk.requests(list.request);
     const int length = shortlists.length_of(index);
     const double* merits = shortlists.merits.data() + list.first;
 
@@ -59,13 +56,14 @@ struct ChooseNeighbors {
     team.team_barrier();
     if (team.team_rank() != 0) return;
 
-    shortlists.batch.used(list.request) = used;
+    shortlists.chunk.used(list.request) = used;
     if (shortlists.hold_all()) return;
     int& nominated = shortlists.nominated(index);
     if (nominated == length || is_unbeatable(request, used, worst)) nominated = 0;
   }
 
-  /// Keeps the nominees better than `worst`, and the first of those that equal it.
+  /// Writes the `used` best nominees: all whose merit is above `worst`, and the most recent of
+  /// those that equal it. Each thread counts its share first, to learn where its output starts.
   KOKKOS_FUNCTION void keep(const Team& team, const Shortlist& list, int length, int used,
                             double worst) const {
     const double* merits = shortlists.merits.data() + list.first;
@@ -78,26 +76,28 @@ struct ChooseNeighbors {
     }
     const int equals_wanted = used - device::team_sum(team, better);
     int equals_seen = device::sum_before(team, equal);
-    Neighbor* next = shortlists.batch.neighbors_of(list.request) +
+    Neighbor* next = shortlists.chunk.neighbors_of(list.request) +
                      device::sum_before(team, better) + device::smaller(equals_seen, equals_wanted);
 
-    const device::Candidates candidates(shortlists.batch.requests(list.request));
+    const analog::Candidates candidates(shortlists.chunk.requests(list.request));
     for (int place = share.begin; place < share.end; ++place) {
       const double merit = merits[place];
       if (merit < worst || (merit == worst && equals_seen++ >= equals_wanted)) continue;
       *next++ = {shortlists.lag_of(list, candidates, place), shortlists.scores(list.first + place),
-                 shortlists.ranking == Ranking::by_magnitude ? 1 : -1 / merit, 0, 0};
+                 analog::weight_of(merit, shortlists.ranking), 0, 0};
     }
   }
 
-  /// Older windows lose ties, so nothing beats a full set with the best score that is possible.
-  /// This is what keeps a periodic or straight series from being scored in full.
+  /// Whether every neighbour has the best possible score. The nominees that did not fit in the list
+  /// are older, so they could at best tie and lose. On a periodic or straight series nearly every
+  /// window ties, and this check saves scoring them all.
   KOKKOS_FUNCTION bool is_unbeatable(const Request& request, int used, double worst) const {
     const Ranking ranking = shortlists.ranking;
     const bool is_flat =
-        Query(shortlists.batch.series(request.series), request, ranking).norm() == 0;
-    if (is_flat && ranking == Ranking::by_magnitude) return true;
-    return used == request.neighbors && worst == merit_of(is_flat ? 0 : 1, ranking);
+        Query(shortlists.chunk.series(request.series), request, ranking).norm() == 0;
+    const double best_score = is_flat ? analog::flat_score(ranking) : 1;
+    if (best_score == device::absent) return true;
+    return used == request.neighbors && worst == analog::merit_of(best_score, ranking);
   }
 };
 
@@ -106,14 +106,11 @@ struct ChooseNeighbors {
 void score_nominees(const Shortlists& shortlists, int longest) {
   const int lists = static_cast<int>(shortlists.lists.size());
   const int parts = device::parts_for(lists, longest, decision_team);
-  Kokkos::parallel_for("emmsp::search::score",
-                       device::BoundedTeams<decision_team, 3>(lists * parts, decision_team),
-                       ScoreNominees{shortlists, parts});
+  device::launch_teams("emmsp::search::score", lists * parts, ScoreNominees{shortlists, parts});
 }
 
 void choose_neighbors(const Shortlists& shortlists) {
-  Kokkos::parallel_for("emmsp::search::choose",
-                       device::BoundedTeams<decision_team>(shortlists.lists.size(), decision_team),
+  device::launch_teams("emmsp::search::choose", shortlists.lists.size(),
                        ChooseNeighbors{shortlists});
 }
 

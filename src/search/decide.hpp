@@ -5,12 +5,13 @@
 
 namespace emmsp::search {
 
-/// Fills in the scores and merits. No list is longer than `longest`.
+/// Fills in the exact scores, and the merits that follow from them. No list is longer than
+/// `longest`.
 void score_nominees(const Shortlists& shortlists, int longest);
 
-/// Writes each request's neighbours to the batch, a tie going to the more recent window. Where
-/// candidates were nominated, a request's count becomes 0 unless those that did not fit in its list
-/// could still change the result.
+/// Writes each request's neighbours to the chunk, a tie going to the more recent window. If a list
+/// was too short for its nominees, and those left out could change the result, its entry in
+/// `nominated` keeps the length that it needs. Every other entry becomes 0.
 void choose_neighbors(const Shortlists& shortlists);
 
 }  // namespace emmsp::search

@@ -19,13 +19,13 @@ struct ClearRows {
 
 struct OpenRows {
   DiagonalRows rows;
-  device::Batch batch;
+  analog::Chunk chunk;
   int sampled;
 
   KOKKOS_FUNCTION void operator()(std::int64_t request_index) const {
-    const Request request = batch.requests(request_index);
-    const int row = device::start_of(request, 0) - rows.first_start;
-    const device::Candidates candidates(request);
+    const Request request = chunk.requests(request_index);
+    const int row = analog::start_of(request, 0) - rows.first_start;
+    const analog::Candidates candidates(request);
     const Query query(rows.terms.series, request, Ranking::by_magnitude);
     Claim::Key best = 0;
     for (int sample = 0; sample < first_samples; ++sample) {
@@ -54,7 +54,8 @@ struct RaiseBars {
     const double to_beat = static_cast<double>(Claim::steps(rows.best(row))) / score_steps - error;
     double bar = rows.open_norms(row) == 0 ? +out_of_reach
                                            : device::larger(to_beat, 0.0) * rows.open_norms(row);
-    // A bar of 0 stops every diagonal at a cliff, to be reseeded.
+    // This row's window is a cliff. A bar of 0 sends every diagonal to the slow path, which
+    // reseeds.
     if (rows.terms.at(start, DiagonalTerms::norm) < 0) bar = 0;
     rows.row_terms(row) = {rows.terms.at(start, DiagonalTerms::change),
                            rows.terms.at(start, DiagonalTerms::drift), bar};
@@ -63,29 +64,29 @@ struct RaiseBars {
 
 struct CloseRows {
   DiagonalRows rows;
-  device::Batch batch;
+  analog::Chunk chunk;
 
   KOKKOS_FUNCTION void operator()(std::int64_t request_index) const {
-    const Request request = batch.requests(request_index);
-    const Claim::Key best = rows.best(device::start_of(request, 0) - rows.first_start);
-    batch.used(request_index) = best != 0 ? 1 : 0;
+    const Request request = chunk.requests(request_index);
+    const Claim::Key best = rows.best(analog::start_of(request, 0) - rows.first_start);
+    chunk.used(request_index) = best != 0 ? 1 : 0;
     if (best == 0) return;
-    // A claim does not hold the score's sign.
-    const int lag = device::Candidates(request).lag(Claim::index(best));
+    // A key holds only |r|, so the winner is scored again for its sign.
+    const int lag = analog::Candidates(request).lag(Claim::index(best));
     const double score = Query(rows.terms.series, request, Ranking::by_magnitude).score(lag);
-    *batch.neighbors_of(static_cast<int>(request_index)) = {lag, score, 1, 0, 0};
+    *chunk.neighbors_of(static_cast<int>(request_index)) = {lag, score, 1, 0, 0};
   }
 };
 
 }  // namespace
 
-void open_rows(const DiagonalRows& rows, const device::Batch& batch, int first_request, int count,
+void open_rows(const DiagonalRows& rows, const analog::Chunk& chunk, int first_request, int count,
                int sampled) {
   Kokkos::parallel_for("emmsp::search::clear_rows", device::Range(0, rows.best.size()),
                        ClearRows{rows});
   Kokkos::parallel_for("emmsp::search::open_rows",
                        device::Range(first_request, first_request + count),
-                       OpenRows{rows, batch, sampled});
+                       OpenRows{rows, chunk, sampled});
 }
 
 void raise_bars(const DiagonalRows& rows, int next_index) {
@@ -93,10 +94,10 @@ void raise_bars(const DiagonalRows& rows, int next_index) {
                        RaiseBars{rows, next_index, rows.terms.error()});
 }
 
-void close_rows(const DiagonalRows& rows, const device::Batch& batch, int first_request,
+void close_rows(const DiagonalRows& rows, const analog::Chunk& chunk, int first_request,
                 int count) {
   Kokkos::parallel_for("emmsp::search::close_rows",
-                       device::Range(first_request, first_request + count), CloseRows{rows, batch});
+                       device::Range(first_request, first_request + count), CloseRows{rows, chunk});
 }
 
 }  // namespace emmsp::search

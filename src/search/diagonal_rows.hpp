@@ -1,4 +1,6 @@
-// The diagonal scan's state for each query, which is a row of the matrix of scores.
+// The diagonal scan's state for each query. Think of a matrix of scores, with a row for each query
+// and a column for each past window. A row's bar is the score that a window must reach to be
+// looked at closely: the row's best so far, less the scan's error.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +10,8 @@
 
 namespace emmsp::search {
 
-/// A score and a candidate's index in one integer, so that one atomic maximum keeps the best, and
-/// among equals the most recent. 0 stands for none.
+/// Packs a score and a candidate's index into one integer. An atomic maximum of such keys keeps the
+/// highest score, and among equal scores the most recent candidate. 0 stands for no candidate.
 struct Claim {
   using Key = unsigned long long;  // The type that GPUs have atomics for.
   static constexpr Key indices = (Key{1} << 24) - 1;
@@ -25,7 +27,8 @@ struct Claim {
     return static_cast<int>(indices - 1 - key % indices);
   }
 
-  /// Whether nothing at `from_index` or later can beat this claim.
+  /// Whether this is a perfect score, which candidates from `from_index` on can only tie and lose
+  /// to.
   KOKKOS_FUNCTION static bool is_final(Key key, int from_index) {
     return steps(key) == perfect && index(key) < from_index;
   }
@@ -43,9 +46,10 @@ struct DiagonalRows {
   int first_start = 0;       ///< Of row 0's query.
   Claim::Key tolerance = 0;  ///< Two approximate keys this close may be in the wrong order.
   device::Array<RowTerms> row_terms;
-  device::Array<Claim::Key> leaders;  ///< By approximate score, in the current round.
-  device::Array<Claim::Key> best;     ///< By exact score.
-  /// The query's norm, or 0 if the row needs no more candidates: flat, not asked for, or final.
+  device::Array<Claim::Key> leaders;  ///< The current round's best, by approximate score.
+  device::Array<Claim::Key> best;     ///< The best so far, by exact score.
+  /// The query's norm. 0 closes the row: its query is flat, or no request asked for it, or it has a
+  /// perfect match already.
   device::Array<double> open_norms;
 
   KOKKOS_FUNCTION Request request_of(int row) const {
@@ -59,13 +63,14 @@ struct DiagonalRows {
     if (Claim::is_final(device::peek(&best(row)), index)) return;
     const Request request = request_of(row);
     const Query query(terms.series, request, Ranking::by_magnitude);
-    const double score = query.score(device::Candidates(request).lag(index));
+    const double score = query.score(analog::Candidates(request).lag(index));
     if (score != device::absent)
       Kokkos::atomic_fetch_max(&best(row), Claim::key(std::fabs(score), index));
   }
 
-  /// Enters a candidate by its approximate score. The round's leader is judged when the round ends.
-  /// Any other is judged only if it loses by less than the scores' error.
+  /// Lets a candidate compete for the row's lead, by its approximate score. The leader is scored
+  /// exactly when the round ends. The loser of a comparison is scored now if it lost by less than
+  /// the scan's error, since it may really be the better one.
   KOKKOS_FUNCTION void enter(int row, int index, double magnitude) const {
     const Claim::Key own = Claim::key(magnitude, index);
     Claim::Key rival = device::peek(&leaders(row));
@@ -78,13 +83,13 @@ struct DiagonalRows {
 
 /// Opens the rows of `count` requests from `first_request` on, and gives each a first bar from a
 /// few of its nearest `sampled` candidates.
-void open_rows(const DiagonalRows& rows, const device::Batch& batch, int first_request, int count,
+void open_rows(const DiagonalRows& rows, const analog::Chunk& chunk, int first_request, int count,
                int sampled);
 
-/// Judges each row's leader, and raises its bar for the candidates from `next_index` on.
+/// Scores each row's leader exactly, and raises its bar for the candidates from `next_index` on.
 void raise_bars(const DiagonalRows& rows, int next_index);
 
-/// Writes the requests' best candidates to the batch.
-void close_rows(const DiagonalRows& rows, const device::Batch& batch, int first_request, int count);
+/// Writes the requests' best candidates to the chunk.
+void close_rows(const DiagonalRows& rows, const analog::Chunk& chunk, int first_request, int count);
 
 }  // namespace emmsp::search

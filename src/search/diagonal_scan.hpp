@@ -12,7 +12,8 @@ class DiagonalScan {
   /// For requests that differ only in their origins, which ascend.
   static bool can_serve(const Work& work);
 
-  /// Returns false, with nothing found, if the series has more than `most_cliffs` cliffs.
+  /// Gives up and returns false if the series has more than `most_cliffs` cliffs
+  /// (diagonal_terms.hpp), which would make another scan faster.
   bool search(const Work& work, double most_cliffs);
 
  private:

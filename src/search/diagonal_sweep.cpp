@@ -1,11 +1,13 @@
-// A team sweeps a band of diagonals down a run of rows. A lane keeps its covariances and their
-// column terms in registers, and only learns whether some pair in a small square block reached its
-// bar. That is rare, and then the block is replayed pair by pair.
+// The diagonal scan's inner loop. A diagonal of the score matrix is one lag. A team takes a band of
+// neighbouring diagonals down a run of rows, and each lane keeps a few diagonals' covariances in
+// registers. The fast path only checks whether any pair in a small square block reached its row's
+// bar. That is rare, and then the slow path, `replay`, redoes the block pair by pair.
 #include "search/diagonal_sweep.hpp"
 
 #include <algorithm>
 
 #include "device/capacity.hpp"
+#include "device/launch.hpp"
 #include "device/team.hpp"
 
 namespace emmsp::search {
@@ -42,6 +44,13 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<double> advance(Lanes<double>& covariance, con
 
 template <int depth>  // The diagonals of one lane, and the rows of a block.
 struct SweepBands {
+  /// A CPU reads the rows' terms where they are.
+  static constexpr int scratch_rows = device::is_gpu ? staged_rows : 0;
+  static constexpr device::TeamNeeds needs{
+      .threads = sweep_team,
+      .teams_per_multiprocessor = device::tiles::diagonal_teams_per_multiprocessor,
+      .scratch_bytes = device::scratch_for<RowTerms>(scratch_rows)};
+
   DiagonalRows rows;
   int first_band;
   int bands;
@@ -49,7 +58,8 @@ struct SweepBands {
 
   static constexpr int width = sweep_team * double_lanes * depth;
   static constexpr unsigned all_diagonals = (1U << depth) - 1;
-  /// With registers to spare, a lane learns which of its diagonals need a replay.
+  /// The words that collect the sign bits of a block. With one for each diagonal, only the
+  /// diagonals that reached a bar are replayed; a CPU has registers for just one.
   static constexpr int sign_words = std::min(depth, device::tiles::diagonal_sign_words);
   static_assert(staged_rows % depth == 0);
 
@@ -62,7 +72,7 @@ struct SweepBands {
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const int band = first_band + team.league_rank() % bands;
-    const device::Candidates candidates(rows.terms.shape);
+    const analog::Candidates candidates(rows.terms.shape);
     const int first_reached = candidates.lag(band * width) - rows.first_start;
     const int run_begin = team.league_rank() / bands * run_length;
     const int begin = device::larger(run_begin, first_reached / depth * depth);
@@ -75,7 +85,7 @@ struct SweepBands {
     for (auto& covariance : own.covariances) covariance = Lanes<double>{};
     replay(own, all_diagonals, begin, rows.row_terms.data() + begin, true);
 
-    RowTerms* stage = device::scratch_array<RowTerms>(team, staged_rows);
+    RowTerms* stage = device::scratch_array<RowTerms>(team, scratch_rows);
     for (int row = begin + depth; row < end; row += staged_rows) {
       const int count = device::smaller(end - row, +staged_rows);
       sweep(own, row, device::staged(team, &rows.row_terms(row), count, stage), count);
@@ -104,7 +114,7 @@ struct SweepBands {
       }
     };
     take_up();
-    // Unrolled, `before` and the covariances swap registers and need no copies.
+    // Unrolling twice lets `before` and `covariances` trade registers, in place of being copied.
     EMMSP_UNROLL_TWICE_ON_GPU
     for (int block = 0; block < count; block += depth) {
       phase = depth > 1 || phase + 1 == phases ? 0 : phase + 1;
@@ -136,7 +146,7 @@ struct SweepBands {
         reached |= is_below ? 0 : 1U << d;
       }
       replay(own, reached, first_row + block, stage + block, false);
-      take_up();  // Reloading leaves the replay these registers.
+      take_up();  // Reloading here means that the registers need not be kept through the replay.
     }
     copy(covariances, own.covariances);
   }
@@ -184,7 +194,8 @@ struct SweepBands {
     const int length = terms.shape.window;
     if (column <= -length || start >= terms.windows) return;
     if (starts || column_norm < 0 || (bar == 0 && terms.at(start, DiagonalTerms::norm) < 0)) {
-      // One centred window is enough to centre the product.
+      // Seed the covariance directly. One window's centred values sum to 0, so the other's mean
+      // drops out and need not be computed.
       const double* values = terms.values_from(column);
       const device::Window past{values, length, values[length - 1], 0};
       covariance =
@@ -201,10 +212,10 @@ struct SweepBands {
 
 template <int depth>
 void launch_sweep(const DiagonalRows& rows, int first_band, int bands) {
-  // Long runs spread the cost of seeding, and short ones keep every multiprocessor busy.
+  // Each run starts by computing its covariances directly, so long runs are cheaper. But there must
+  // be enough runs to keep the whole device busy.
   const auto row_count = static_cast<std::int64_t>(rows.best.size());
-  const int resident = device::resident_teams(
-      sweep_team, sweep_team * device::tiles::diagonal_teams_per_multiprocessor);
+  const int resident = device::resident_teams(SweepBands<depth>::needs);
   const std::int64_t to_fill_device = row_count * bands / (4 * resident);
   const int longest = rows.terms.longest_run - depth;
   const int wanted = static_cast<int>(std::clamp<std::int64_t>(to_fill_device, 256, longest));
@@ -212,11 +223,8 @@ void launch_sweep(const DiagonalRows& rows, int first_band, int bands) {
   const int run_length =
       device::round_up(device::divide_up(static_cast<int>(row_count), runs), depth);
 
-  using Policy = device::BoundedTeams<sweep_team, device::tiles::diagonal_teams_per_multiprocessor>;
-  Kokkos::parallel_for(
-      "emmsp::search::diagonal_sweep",
-      device::with_scratch<RowTerms>(Policy(runs * bands, sweep_team), staged_rows),
-      SweepBands<depth>{rows, first_band, bands, run_length});
+  device::launch_teams("emmsp::search::diagonal_sweep", runs * bands,
+                       SweepBands<depth>{rows, first_band, bands, run_length});
 }
 
 }  // namespace

@@ -55,8 +55,8 @@ struct Tabulate {
     terms.at(start, DiagonalTerms::norm) = norm;
   }
 
-  /// Looks back for a far larger norm. A norm that is no larger ends the look, which is why it is
-  /// short: whatever protects that window protects this one.
+  /// Looks back for a far larger norm. It can stop at the first norm that is no larger than its
+  /// own: a far larger one before that has caused a cliff already, at or before that window.
   KOKKOS_FUNCTION bool is_cliff(int start) const {
     const int own = exponent_of(norms[start]);
     const int earliest = device::larger(start - terms.longest_run, -terms.shape.window);
@@ -74,7 +74,7 @@ struct Tabulate {
   }
 };
 
-/// The windows, the lead-in's included, in stretches of a fixed share of the longest run.
+/// Cuts the windows, the lead-in's included, into stretches: `per_run` to the longest run.
 struct Stretches {
   static constexpr int per_run = 128;
   int length;
@@ -103,8 +103,9 @@ struct FindPeaks {
   }
 };
 
-/// Smooth and regular series have many near ties and hardly any drop. A bound that follows the drop
-/// tells most of those ties apart.
+/// Finds the largest ratio of a norm to a later one within a run, which the error bound grows with.
+/// Smooth series have many near ties but steady norms. Measuring the ratio, in place of assuming
+/// the worst, gives them a tight bound, so that few of those ties need an exact score.
 struct FindSteepestDrop {
   FindPeaks found;
   int lead_in_windows;

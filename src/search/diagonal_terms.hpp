@@ -2,37 +2,39 @@
 //
 //   cov(i, j) = cov(i - 1, j - 1) + change[i] * drift[j] + change[j] * drift[i]
 //
-// as in SCAMP (Zimmerman et al., 2019). Its rounding is relative to the largest norms passed since
-// the covariance was last computed directly. So a window whose norm is far below a recent one's is
-// marked as a cliff, and every diagonal is reseeded there. That bounds the error of all scores.
+// as in SCAMP (Zimmerman et al., 2019). A diagonal is seeded by computing one covariance directly.
+// From then on it carries a rounding error in proportion to the largest windows that it has passed,
+// which would swamp the score of a much smaller window, such as the first after a spike. We call
+// such a window a cliff, and seed every diagonal again there. That bounds the error of all scores.
 #pragma once
 
-#include "device/batch.hpp"
+#include "analog/candidates.hpp"
 #include "device/tiles.hpp"
 
 namespace emmsp::search {
 
-/// Between cliffs, no norm is 2^cliff_bits times a later one, flat windows aside.
+/// A window that is not flat is a cliff if a recent window's norm is 2^cliff_bits times its own.
 inline constexpr int cliff_bits = 5;
 
 /// Stands for the norm of a window without a score, and for the bar of a row that needs none.
 inline constexpr double out_of_reach = 1e300;
 
-/// A table by window. Windows `phases` apart are neighbours in memory, since that is how far apart
-/// neighbouring lanes work.
+/// The terms of every window. Neighbouring lanes work on windows `phases` apart, so the table is
+/// grouped by the window's start modulo `phases`, its phase. Those lanes then read adjacent memory.
 struct DiagonalTerms {
   enum Field { change, drift, norm, field_count };  ///< The norm is negated at a cliff.
 
   static constexpr int page = device::tiles::diagonal_table_page;
 
-  device::Series series;
+  device::StoredSeries series;
   Request shape;  ///< Gives the window, the horizon and the step.
   int windows = 0;
   int padding = 0;  ///< Entries before window 0, which long lags reach from early rows.
   int phases = 1;
   int entries = 0;      ///< In each phase; whole pages.
   int longest_run = 0;  ///< The most steps that a diagonal takes from one seed.
-  /// The most that a norm exceeds a later one in a run, between cliffs.
+  /// The largest ratio of a norm to a later one that a diagonal can meet without being seeded
+  /// again.
   double steepest_drop = 1 << cliff_bits;
   device::Array<double> table;
   /// A window's worth of copies of the first value, then the first window. Diagonals enter the
@@ -45,10 +47,10 @@ struct DiagonalTerms {
   }
 
   KOKKOS_FUNCTION bool may_use(int start) const {
-    return start >= 0 && !series.mostly_filled(start, shape);
+    return start >= 0 && !analog::mostly_filled(series, start, shape);
   }
 
-  /// The distance between an entry's fields, and a third of that between phases.
+  /// The distance in memory between an entry's fields. Phases lie `field_count` times as far apart.
   KOKKOS_FORCEINLINE_FUNCTION int pitch() const { return page > 0 ? +page : entries; }
 
   KOKKOS_FORCEINLINE_FUNCTION double* entry_at(unsigned phase, unsigned index,

@@ -4,7 +4,6 @@
 
 #include "device/tiles.hpp"
 #include "search/decide.hpp"
-#include "search/factor_distance.hpp"
 #include "search/nominate.hpp"
 
 namespace emmsp::search {
@@ -23,17 +22,18 @@ std::vector<Shortlist> lists_for(const Work& work, const Capacity& capacity) {
 
 void Judge::decide_among_all(const Work& work) {
   auto lists =
-      lists_for(work, [](const Request& request) { return device::Candidates(request).count; });
+      lists_for(work, [](const Request& request) { return analog::Candidates(request).count; });
   decide_lists(work, nullptr, lists);
 }
 
 void Judge::decide(const Work& work, const Summaries& summaries) {
-  // Ordinary data nominates little more than one group for each neighbour. Heavy ties overflow
-  // these lists, and the few that are not settled by their most recent ties go round again.
+  // Ordinary data nominates little more than one group of windows for each neighbour, so the lists
+  // start at about twice that. Data with many ties overflows them. If the nominees that were left
+  // out could matter, the request is done again with a list that is long enough.
   auto lists = lists_for(work, [&](const Request& request) {
     const int usual =
         256 + device::tiles::nomination_team + 2 * summaries.group_size * request.neighbors;
-    return std::min(usual, device::Candidates(request).count);
+    return std::min(usual, analog::Candidates(request).count);
   });
   while (!lists.empty()) lists = decide_lists(work, &summaries, lists);
 }
@@ -68,7 +68,7 @@ Shortlists Judge::decide_chunk(const Work& work, const Summaries* summaries,
                                std::span<const Shortlist> lists) {
   const std::size_t places = lists.back().first + lists.back().capacity;
   Shortlists shortlists;
-  shortlists.batch = work.batch;
+  shortlists.chunk = work.chunk;
   shortlists.ranking = work.ranking;
   shortlists.lists = lists_.copy_of(lists);
   shortlists.scores = scores_.take(places);
@@ -82,9 +82,7 @@ Shortlists Judge::decide_chunk(const Work& work, const Summaries* summaries,
   int longest = 0;
   for (const Shortlist& list : lists) longest = std::max(longest, list.capacity);
   score_nominees(shortlists, longest);
-  if (summaries == nullptr && work.batch.most_factors > 0) {
-    add_factor_distances(shortlists, factor_work_.take(2 * places));
-  }
+  if (summaries == nullptr) reranker_.rerank(work.chunk, shortlists.lists, shortlists.merits);
   choose_neighbors(shortlists);
   return shortlists;
 }

@@ -1,8 +1,10 @@
-// Takes requests from candidates to neighbours, in chunks of bounded memory.
+// Runs the steps that follow a scan: nominate candidates, score them exactly, and keep the best.
+// It takes as many requests at a time as fit in a bounded amount of memory.
 #pragma once
 
 #include <vector>
 
+#include "analog/rerank.hpp"
 #include "search/shortlist.hpp"
 #include "search/summary.hpp"
 #include "search/work.hpp"
@@ -14,7 +16,7 @@ class Judge {
   /// The direct scan: scores every candidate.
   void decide_among_all(const Work& work);
 
-  /// Scores only the candidates that a scan's summaries of `work` leave a chance.
+  /// Scores only the candidates that, by a scan's summaries of `work`, could be among the best.
   void decide(const Work& work, const Summaries& summaries);
 
  private:
@@ -29,7 +31,7 @@ class Judge {
   device::Buffer<int> lags_{"emmsp::search::lags"};
   device::Buffer<double> scores_{"emmsp::search::scores"};
   device::Buffer<double> merits_{"emmsp::search::merits"};
-  device::Buffer<double> factor_work_{"emmsp::search::factor_work"};
+  analog::Reranker reranker_;
 };
 
 }  // namespace emmsp::search

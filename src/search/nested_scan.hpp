@@ -6,8 +6,8 @@
 
 namespace emmsp::search {
 
-/// Sums taken in one pass lose digits as the window grows. Up to this length they keep more than a
-/// summary holds.
+/// A variance computed in one pass loses digits as the window grows. Up to this length, the error
+/// stays below the precision to which a summary stores a score.
 inline constexpr int longest_nested_window = 1 << 15;
 
 /// Whether `next` is `previous` with a longer window.

@@ -1,5 +1,6 @@
 #include "search/nominate.hpp"
 
+#include "device/launch.hpp"
 #include "device/order_statistics.hpp"
 #include "device/tiles.hpp"
 
@@ -9,14 +10,16 @@ namespace {
 using device::Team;
 
 struct Nominate {
+  static constexpr device::TeamNeeds needs{.threads = device::tiles::nomination_team};
+
   Summaries summaries;
   int first_request;
   Shortlists shortlists;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Shortlist list = shortlists.lists(team.league_rank());
-    const Request request = shortlists.batch.requests(list.request);
-    const device::Candidates candidates(request);
+    const Request request = shortlists.chunk.requests(list.request);
+    const analog::Candidates candidates(request);
     const std::uint32_t* words = summaries.words_of(list.request - first_request);
     const float bar = bar_to_clear(team, list, words, candidates.count, request.neighbors);
 
@@ -34,8 +37,9 @@ struct Nominate {
     });
   }
 
-  /// A score that `wanted` different candidates are sure to reach. The groups are dealt into
-  /// buckets, and each bucket vouches for one candidate.
+  /// A score that at least `wanted` candidates are sure to reach, so that no lower one can win. The
+  /// groups are dealt into buckets. Each bucket's best score, less its error, is reached by one
+  /// candidate of its own, so the `wanted`-th largest of those is such a score.
   KOKKOS_FUNCTION float bar_to_clear(const Team& team, const Shortlist& list,
                                      const std::uint32_t* words, int candidates, int wanted) const {
     // The last group may hold windows that are too recent for this request.
@@ -55,7 +59,8 @@ struct Nominate {
     const auto extent = device::extent_of(team, assured, buckets);
     const auto bar =
         static_cast<float>(device::kth_largest(team, assured, buckets, extent, wanted));
-    // Scans give 0 to windows that may not be used, so only a positive score vouches for one.
+    // Scans give 0 to windows that may not be used, so only a positive bar proves that there are
+    // enough real candidates.
     return bar > 0 ? bar : +no_bar;
   }
 
@@ -83,9 +88,7 @@ struct Nominate {
 }  // namespace
 
 void nominate(const Summaries& summaries, int first_request, const Shortlists& shortlists) {
-  constexpr int team_size = device::tiles::nomination_team;
-  Kokkos::parallel_for("emmsp::search::nominate",
-                       device::BoundedTeams<team_size>(shortlists.lists.size(), team_size),
+  device::launch_teams("emmsp::search::nominate", shortlists.lists.size(),
                        Nominate{summaries, first_request, shortlists});
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analog/rerank.hpp"
 #include "search/diagonal_scan.hpp"
 #include "search/diagonal_sweep.hpp"
 #include "search/nested_scan.hpp"
@@ -14,11 +15,10 @@ namespace cost = device::tiles::cost;
 
 double exact_cost(const Request& request) { return request.window + cost::exact_overhead; }
 
-double candidates_of(const Request& request) { return device::Candidates(request).count; }
+double candidates_of(const Request& request) { return analog::Candidates(request).count; }
 
-/// The medians that weigh factors need every candidate's exact score.
 bool needs_all_scores(const Work& work) {
-  return work.batch.most_factors > 0 && work.series[work.requests.front().series].factor_count > 0;
+  return analog::Reranker::applies_to(work.chunk, work.series[work.requests.front().series]);
 }
 
 double row_count(const Work& work) {
@@ -57,7 +57,8 @@ double diagonal_cost(const Work& work) {
 }
 
 double cliff_cost(const Work& work) {
-  // A cliff among the columns crosses every row's diagonals, and one among the rows all diagonals.
+  // Every diagonal that passes through a cliff's window computes one covariance directly. About one
+  // diagonal does so for every `step` rows.
   const Request& last = work.requests.back();
   return row_count(work) / last.step * exact_cost(last) * cost::reseed_tap;
 }

@@ -23,35 +23,39 @@ Work run_from(const Work& work, int begin, const Related& related) {
 }
 
 /// Whether to use `scan`, at `cost`, in place of the best so far.
-bool prefers(Scan wanted, Scan scan, double cost, double best_cost) {
-  return wanted == Scan::cheapest ? cost < best_cost : wanted == scan && cost < device::infinity;
+bool prefers(ScanKind wanted, ScanKind scan, double cost, double best_cost) {
+  return wanted == ScanKind::cheapest ? cost < best_cost
+                                      : wanted == scan && cost < device::infinity;
 }
 
-Scan scan_for_windows(const Work& run, Scan wanted) {
-  return prefers(wanted, Scan::nested, nested_cost(run), direct_cost(run)) ? Scan::nested
-                                                                           : Scan::direct;
+ScanKind scan_for_windows(const Work& run, ScanKind wanted) {
+  return prefers(wanted, ScanKind::nested, nested_cost(run), direct_cost(run)) ? ScanKind::nested
+                                                                               : ScanKind::direct;
 }
 
-Scan scan_for_origins(const Work& run, Scan wanted) {
+ScanKind scan_for_origins(const Work& run, ScanKind wanted) {
   const double direct = direct_cost(run);
-  // Most runs of a file of short series end here, before the dearer estimates.
-  if (wanted == Scan::cheapest && direct < 6 * device::tiles::cost::launch) return Scan::direct;
+  // A tiny run costs less than the other scans' kernel launches alone. Returning here spares a file
+  // of many short series the time to estimate those scans.
+  if (wanted == ScanKind::cheapest && direct < 6 * device::tiles::cost::launch)
+    return ScanKind::direct;
   const double tiled = tiled_cost(run);
-  if (prefers(wanted, Scan::diagonal, diagonal_cost(run), std::min(direct, tiled)))
-    return Scan::diagonal;
-  return prefers(wanted, Scan::tiled, tiled, direct) ? Scan::tiled : Scan::direct;
+  if (prefers(wanted, ScanKind::diagonal, diagonal_cost(run), std::min(direct, tiled)))
+    return ScanKind::diagonal;
+  return prefers(wanted, ScanKind::tiled, tiled, direct) ? ScanKind::tiled : ScanKind::direct;
 }
 
 }  // namespace
 
-void Searcher::search(const Work& work, Scan wanted) {
-  // The direct and nested scans take any mix of requests, so their runs gather into one launch.
-  Scan gathering = Scan::direct;
+void Searcher::search(const Work& work, ScanKind wanted) {
+  // The direct and nested scans take any mix of requests, so consecutive runs that use the same one
+  // are collected and launched together.
+  ScanKind gathering = ScanKind::direct;
   int gathered_from = 0;
   const auto flush_before = [&](int end) {
     if (end == gathered_from) return;
     const Work gathered = work.part(gathered_from, end - gathered_from);
-    if (gathering == Scan::nested) {
+    if (gathering == ScanKind::nested) {
       nested_.search(gathered, judge_);
     } else {
       judge_.decide_among_all(gathered);
@@ -61,11 +65,11 @@ void Searcher::search(const Work& work, Scan wanted) {
 
   for (int begin = 0; begin < work.size();) {
     const Work windows = run_from(work, begin, extends);
-    const bool is_nest = windows.size() > 1 || wanted == Scan::nested;
+    const bool is_nest = windows.size() > 1 || wanted == ScanKind::nested;
     const Work run = is_nest ? windows : run_from(work, begin, follows);
-    const Scan scan = is_nest ? scan_for_windows(run, wanted) : scan_for_origins(run, wanted);
+    const ScanKind scan = is_nest ? scan_for_windows(run, wanted) : scan_for_origins(run, wanted);
     if (scan != gathering) flush_before(begin);
-    if (scan == Scan::direct || scan == Scan::nested) {
+    if (scan == ScanKind::direct || scan == ScanKind::nested) {
       gathering = scan;
     } else {
       search_origins(run, scan, wanted);
@@ -76,16 +80,16 @@ void Searcher::search(const Work& work, Scan wanted) {
   flush_before(work.size());
 }
 
-void Searcher::search_origins(const Work& work, Scan scan, Scan wanted) {
+void Searcher::search_origins(const Work& work, ScanKind scan, ScanKind wanted) {
   const double tiled = tiled_cost(work);
   const double direct = direct_cost(work);
-  if (scan == Scan::diagonal) {
+  if (scan == ScanKind::diagonal) {
     const double saved = std::min(tiled, direct) - diagonal_cost(work);
-    if (diagonal_.search(work,
-                         wanted == Scan::diagonal ? device::infinity : saved / cliff_cost(work)))
+    if (diagonal_.search(
+            work, wanted == ScanKind::diagonal ? device::infinity : saved / cliff_cost(work)))
       return;
   }
-  if (scan == Scan::tiled || tiled < direct) {
+  if (scan == ScanKind::tiled || tiled < direct) {
     tiled_.search(work, judge_);
   } else {
     judge_.decide_among_all(work);

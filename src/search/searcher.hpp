@@ -1,7 +1,7 @@
-// The exact search. It gives each stretch of a batch to the scan that will finish it soonest.
+// The exact search. It gives each stretch of a chunk to the scan that will finish it soonest.
 #pragma once
 
-#include "core/scan.hpp"
+#include "core/scan_kind.hpp"
 #include "search/diagonal_scan.hpp"
 #include "search/judge.hpp"
 #include "search/nested_scan.hpp"
@@ -11,11 +11,11 @@ namespace emmsp::search {
 
 class Searcher {
  public:
-  /// Fills in the batch's neighbours. The result is the same whichever scan is `wanted`.
-  void search(const Work& work, Scan wanted);
+  /// Fills in the chunk's neighbours. The result is the same whichever scan is `wanted`.
+  void search(const Work& work, ScanKind wanted);
 
  private:
-  void search_origins(const Work& work, Scan scan, Scan wanted);
+  void search_origins(const Work& work, ScanKind scan, ScanKind wanted);
 
   Judge judge_;
   TiledScan tiled_;

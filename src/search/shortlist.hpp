@@ -1,22 +1,17 @@
-// The candidates that get an exact score, for some of a batch's requests.
+// The candidates that get an exact score, for some of a chunk's requests.
 #pragma once
 
 #include <cstdint>
 
-#include "device/batch.hpp"
+#include "analog/chunk.hpp"
 #include "search/score.hpp"
 
 namespace emmsp::search {
 
-/// One request's place in the shortlists' arrays.
-struct Shortlist {
-  int request = 0;
-  int capacity = 0;
-  std::int64_t first = 0;
-};
+using Shortlist = analog::CandidateList;
 
 struct Shortlists {
-  device::Batch batch;
+  analog::Chunk chunk;
   Ranking ranking = Ranking::by_magnitude;
   device::Array<Shortlist> lists;
   /// How many candidates each request nominated; a list holds the most recent that fit. Empty if
@@ -24,7 +19,7 @@ struct Shortlists {
   device::Array<int> nominated;
   device::Array<int> lags;  ///< Ascending. Empty if the lists hold all candidates.
   device::Array<double> scores;
-  device::Array<double> merits;  ///< What nominees are ranked by: |r|, or minus the distance.
+  device::Array<double> merits;  ///< What the nominees are ranked by.
 
   KOKKOS_FUNCTION bool hold_all() const { return nominated.size() == 0; }
 
@@ -33,7 +28,7 @@ struct Shortlists {
     return hold_all() ? capacity : device::smaller(capacity, nominated(list));
   }
 
-  KOKKOS_FUNCTION int lag_of(const Shortlist& list, const device::Candidates& candidates,
+  KOKKOS_FUNCTION int lag_of(const Shortlist& list, const analog::Candidates& candidates,
                              int place) const {
     return hold_all() ? candidates.lag(place) : lags(list.first + place);
   }

@@ -12,7 +12,8 @@ namespace emmsp::search {
 inline constexpr int most_in_group = 12;
 inline constexpr std::uint32_t close_bits = (1U << most_in_group) - 1;
 
-/// The best score is cut to a multiple of this.
+/// A group's level is its best score, rounded down to a multiple of this. It fills a word's top 20
+/// bits, and the low 12 mark the close candidates.
 inline constexpr float level_step = 0x1p-19F;
 
 /// The summaries of consecutive requests. Groups count from a request's oldest candidate.
@@ -41,7 +42,9 @@ KOKKOS_FORCEINLINE_FUNCTION Value within_levels(const Value& score) {
   return device::larger(Value{} - 1.0F, device::smaller(score, Value{} + (1 - level_step)));
 }
 
-/// Adding 3 puts a level in [2, 4), where a float's mantissa is a fixed-point number.
+/// Packs a word. Adding 3 moves the level from [-1, 1) to [2, 4), where all floats share an
+/// exponent. The mantissa is then the level in fixed point, and a shift drops the sign and the
+/// exponent.
 template <class Word, class Value>
 KOKKOS_FORCEINLINE_FUNCTION Word summarize(const Value& level, const Word& close) {
   return ((device::bits_as<Word>(level + 3.0F) << 9U) & ~close_bits) | close;

@@ -1,5 +1,6 @@
 #include "search/tile_frames.hpp"
 
+#include "device/launch.hpp"
 #include "device/team.hpp"
 
 namespace emmsp::search {
@@ -8,6 +9,11 @@ namespace {
 using device::Team;
 
 struct MeasureTiles {
+  static constexpr device::TeamNeeds needs{
+      .threads = device::tiles::decision_team,
+      .teams_per_multiprocessor = 4,
+      .scratch_bytes = device::scratch_for<float>(tile_windows)};
+
   TileFrames out;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -47,18 +53,19 @@ struct MeasureTiles {
     return {centre, reach > 0x1p-1000 ? 1 / reach : 1};
   }
 
-  /// Returns the window's slack. Rounding is relative to its distance from the centre, and a score
-  /// is relative to its norm.
+  /// Returns the window's slack: how far single precision can move its score. The rounding error
+  /// grows with the values' distance from the tile's centre, and is divided by the window's norm.
   KOKKOS_FUNCTION float measure(int start, const Frame& frame, float& inverse_norm) const {
     inverse_norm = 0;
     const int length = out.shape.window;
-    if (start + length > out.series.size || out.series.mostly_filled(start, out.shape)) return 0;
+    if (start + length > out.series.size || analog::mostly_filled(out.series, start, out.shape))
+      return 0;
     const device::Window window = device::window_at(out.series.values + start, length);
     const double norm = device::norm_of(window);
     if (norm == 0) return 0;
 
-    constexpr double says_nothing = 4;
-    // Beside a value this much larger, the window's products could underflow.
+    constexpr double says_nothing = 4;  // A slack this large gets the window an exact score.
+    // The tile holds a value so much larger that this window's scaled products could underflow.
     if (norm * frame.scale < 0x1p-80) return says_nothing;
     inverse_norm = static_cast<float>(1 / (norm * frame.scale));
     const double shift = window.centred(frame.centre) / norm;
@@ -70,10 +77,7 @@ struct MeasureTiles {
 }  // namespace
 
 void measure_tiles(const TileFrames& frames) {
-  constexpr int team_size = device::tiles::decision_team;
-  const device::BoundedTeams<team_size, 4> policy(frames.frames.size(), team_size);
-  Kokkos::parallel_for("emmsp::search::measure_tiles",
-                       device::with_scratch<float>(policy, tile_windows), MeasureTiles{frames});
+  device::launch_teams("emmsp::search::measure_tiles", frames.frames.size(), MeasureTiles{frames});
 }
 
 }  // namespace emmsp::search

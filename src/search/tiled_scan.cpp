@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "device/launch.hpp"
 #include "device/team.hpp"
 
 namespace emmsp::search {
@@ -24,14 +25,16 @@ constexpr int stage_pitch = tile_groups + stretch_groups + 1;
 
 /// Centres each query and scales it to length 1.
 struct WeighQueries {
-  device::Batch batch;
+  static constexpr device::TeamNeeds needs{.threads = scan_team};
+
+  analog::Chunk chunk;
   int first_request;
   int tap_groups;
   device::Array<TapWeights> weights;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Request request = batch.requests(first_request + team.league_rank());
-    const device::Window query = device::window_at(batch.series(request.series).values, request, 0);
+    const Request request = chunk.requests(first_request + team.league_rank());
+    const device::Window query = analog::window_at(chunk.series(request.series).values, request, 0);
     const double norm = device::norm_of(query);
     TapWeights* own = weights.data() + std::int64_t{team.league_rank()} * tap_groups;
     device::for_each(team, tap_groups * group_windows, [&](int tap) {
@@ -44,6 +47,10 @@ struct WeighQueries {
 
 template <Ranking ranking>
 struct ScanTiles {
+  static constexpr device::TeamNeeds needs{
+      .threads = scan_team,
+      .scratch_bytes = device::scratch_for<float>(group_windows * stage_pitch)};
+
   TileFrames tiles;
   device::Array<Request> requests;
   device::Array<TapWeights> weights;
@@ -66,7 +73,7 @@ struct ScanTiles {
     int staged = -1;
     for (int query = first_query; query < end_query; ++query) {
       const Request& request = requests(query);
-      if (tile * tile_windows > device::start_of(request, request.horizon)) continue;
+      if (tile * tile_windows > analog::start_of(request, request.horizon)) continue;
       Dots dots = {};
       for (int done = 0; done < tap_groups; done += stretch_groups) {
         const int count = device::smaller(tap_groups - done, +stretch_groups);
@@ -131,9 +138,7 @@ struct ScanTiles {
 
 template <Ranking ranking>
 void scan_tiles(const ScanTiles<ranking>& scan, int tile_count) {
-  const device::BoundedTeams<scan_team> policy(tile_count * scan.query_blocks, scan_team);
-  Kokkos::parallel_for("emmsp::search::tiled_scan",
-                       device::with_scratch<float>(policy, group_windows * stage_pitch), scan);
+  device::launch_teams("emmsp::search::tiled_scan", tile_count * scan.query_blocks, scan);
 }
 
 }  // namespace
@@ -172,12 +177,12 @@ void TiledScan::search(const Work& work, Judge& judge) {
   for (int begin = 0; begin < work.size(); begin += chunk) {
     const Work part = work.part(begin, std::min(chunk, work.size() - begin));
     const auto weights = weights_.take(part.requests.size() * tap_groups);
-    Kokkos::parallel_for("emmsp::search::weigh_queries", device::Teams(part.size(), scan_team),
-                         WeighQueries{work.batch, part.first, tap_groups, weights});
+    device::launch_teams("emmsp::search::weigh_queries", part.size(),
+                         WeighQueries{work.chunk, part.first, tap_groups, weights});
 
     summaries.words = words_.take(part.requests.size() * summaries.groups_per_request);
     const device::Array<Request> requests =
-        Kokkos::subview(work.batch.requests, std::make_pair(part.first, part.first + part.size()));
+        Kokkos::subview(work.chunk.requests, std::make_pair(part.first, part.first + part.size()));
     const int blocks = device::divide_up(part.size(), device::tiles::scan_queries_per_team);
     if (work.ranking == Ranking::by_magnitude) {
       scan_tiles<Ranking::by_magnitude>({tiles, requests, weights, summaries, tap_groups, blocks},

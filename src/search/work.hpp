@@ -3,16 +3,16 @@
 #include <cstddef>
 #include <span>
 
-#include "device/batch.hpp"
+#include "analog/chunk.hpp"
 #include "search/score.hpp"
 
 namespace emmsp::search {
 
-/// Consecutive requests of a batch, as the host sees them.
+/// Consecutive requests of a chunk, as the host sees them.
 struct Work {
-  const device::Batch& batch;
-  std::span<const device::Series> series;  ///< All of the batch's.
-  std::span<const Request> requests;       ///< The batch's, from `first` on.
+  const analog::Chunk& chunk;
+  std::span<const device::StoredSeries> series;  ///< All of the chunk's.
+  std::span<const Request> requests;             ///< The chunk's, from `first` on.
   int first;
   Ranking ranking;
   std::size_t chunk_bytes;
@@ -20,7 +20,7 @@ struct Work {
   [[nodiscard]] int size() const { return static_cast<int>(requests.size()); }
 
   [[nodiscard]] Work part(int begin, int count) const {
-    return {batch, series, requests.subspan(begin, count), first + begin, ranking, chunk_bytes};
+    return {chunk, series, requests.subspan(begin, count), first + begin, ranking, chunk_bytes};
   }
 
   /// How many values the latest request knows.

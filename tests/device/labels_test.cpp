@@ -45,7 +45,7 @@ TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
     CHECK((names_module_and_step(label) || is_kokkos_own(label)));
   }
   for (const char* label :
-       {"emmsp::search::score", "emmsp::search::factor_distances", "emmsp::search::tiled_scan",
+       {"emmsp::search::score", "emmsp::analog::rerank", "emmsp::search::tiled_scan",
         "emmsp::search::diagonal_sweep", "emmsp::search::nested_scan", "emmsp::fit::affine",
         "emmsp::fit::small_ridge", "emmsp::fit::large_ridge", "emmsp::engine::neighbors"}) {
     CAPTURE(label);

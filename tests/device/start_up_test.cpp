@@ -28,5 +28,19 @@ TEST_CASE("threads may be named in each way that Kokkos users know") {
   }
 }
 
+TEST_CASE("OpenMP settings that withhold threads change no result") {
+  const std::string command =
+      "emmsp backtest $EMMSP_CHECKOUT/data/bike_sharing.csv --origins 2 --window 24 --threads 5";
+  const test::Finished plain = test::Sandbox().run(command);
+  REQUIRE(plain.status == 0);
+  for (const std::string setting : {"OMP_THREAD_LIMIT=1 ", "OMP_THREAD_LIMIT=2 ",
+                                    "OMP_DYNAMIC=true ", "OMP_MAX_ACTIVE_LEVELS=0 "}) {
+    const test::Finished run = test::Sandbox().run(setting + command);
+    CAPTURE(setting, run.err);
+    CHECK(run.status == 0);
+    CHECK(run.out == plain.out);
+  }
+}
+
 }  // namespace
 }  // namespace emmsp

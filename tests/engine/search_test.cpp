@@ -11,12 +11,12 @@ namespace {
 
 using engine::Model;
 
-constexpr Scan all_scans[] = {Scan::direct, Scan::tiled, Scan::diagonal, Scan::nested,
-                              Scan::cheapest};
+constexpr ScanKind all_scans[] = {ScanKind::direct, ScanKind::tiled, ScanKind::diagonal,
+                                  ScanKind::nested, ScanKind::cheapest};
 
 using Matches = std::vector<std::pair<int, double>>;
 
-std::vector<Matches> found_by(Scan scan, const oracle::Data& data,
+std::vector<Matches> found_by(ScanKind scan, const oracle::Data& data,
                               const std::vector<Request>& requests, Model model) {
   const engine::History history = data.history();
   const auto results = engine::Engine({&history, 1}).run(requests, {model, false, true, scan});
@@ -52,13 +52,13 @@ void require_agreement(const Matches& found, const std::vector<oracle::Scored>& 
 /// All scans must agree to the bit on every request, and with the oracle on `checked` of them.
 void require_exact(const oracle::Data& data, const std::vector<Request>& requests, Model model,
                    std::size_t checked = 6) {
-  const auto direct = found_by(Scan::direct, data, requests, model);
+  const auto direct = found_by(ScanKind::direct, data, requests, model);
   for (std::size_t sample = 0; sample < checked; ++sample) {
     const std::size_t i = (requests.size() - 1) * (sample + 1) / checked;
     CAPTURE(requests[i].origin);
     require_agreement(direct[i], oracle::search(data, requests[i], model), requests[i].neighbors);
   }
-  for (const Scan scan : all_scans) {
+  for (const ScanKind scan : all_scans) {
     const auto found = found_by(scan, data, requests, model);
     const auto differs = std::mismatch(found.begin(), found.end(), direct.begin()).first;
     const int differing_origin =
@@ -75,7 +75,7 @@ std::vector<Request> at_origins(Request shape, int first, int last, int stride =
   return requests;
 }
 
-int lag_at_end(Scan scan, const std::vector<double>& values, int window,
+int lag_at_end(ScanKind scan, const std::vector<double>& values, int window,
                Model model = Model::affine) {
   const Request request{.origin = static_cast<int>(values.size()), .horizon = 5, .window = window};
   return found_by(scan, {values}, {request}, model).at(0).at(0).first;
@@ -157,13 +157,13 @@ TEST_CASE("a copy beats a more recent near copy that single precision cannot tel
     values[1000 + i] = values[4900 + i];
     values[3000 + i] = values[4900 + i] + (i % 2 == 0 ? 2e-5 : -2e-5);
   }
-  for (const Scan scan : all_scans) CHECK(lag_at_end(scan, values, 100) == 3900);
+  for (const ScanKind scan : all_scans) CHECK(lag_at_end(scan, values, 100) == 3900);
 }
 
 TEST_CASE("a mirrored window is the best for the affine model and not for the ridge model") {
   std::vector<double> values = samples::ordinary(3000, 6);
   for (int i = 0; i < 50; ++i) values[700 + i] = 10 - 2 * values[2950 + i];
-  for (const Scan scan : all_scans) {
+  for (const ScanKind scan : all_scans) {
     CHECK(lag_at_end(scan, values, 50) == 2250);
     CHECK(lag_at_end(scan, values, 50, Model::ridge) != 2250);
   }
@@ -172,9 +172,9 @@ TEST_CASE("a mirrored window is the best for the affine model and not for the ri
 TEST_CASE("of thousands of ties the most recent wins") {
   std::vector<double> values(30000);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = i % 7 == 0 ? 3 : i % 7 == 2;
-  for (const Scan scan : all_scans) CHECK(lag_at_end(scan, values, 21) == 7);
+  for (const ScanKind scan : all_scans) CHECK(lag_at_end(scan, values, 21) == 7);
   values.back() += 0.25;
-  for (const Scan scan : all_scans) CHECK(lag_at_end(scan, values, 21) == 7);
+  for (const ScanKind scan : all_scans) CHECK(lag_at_end(scan, values, 21) == 7);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace emmsp::bench {
 
 void wait_for_device() {
-  if (!Kokkos::is_initialized()) device::start();
+  if (!device::is_running()) device::start();
   device::Space().fence();
 }
 

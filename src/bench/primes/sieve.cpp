@@ -136,7 +136,8 @@ struct Kernel {
 
 constexpr int threads = device::is_gpu ? 8 : 1;
 constexpr int lanes = device::is_gpu ? cell_bits : 1;
-using Policy = device::BoundedTeams<threads * lanes>;
+using Policy =
+    device::TeamsWith<Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::LaunchBounds<threads * lanes, 1>>;
 
 // A short launch keeps the league within an int, and a desktop GPU's watchdog quiet.
 constexpr int segments_per_launch = 64;

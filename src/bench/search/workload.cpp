@@ -24,7 +24,8 @@ int best_lag(const engine::Results& results, std::size_t request) {
 
 int direct_lag(engine::Engine& engine, const Request& request) {
   return best_lag(
-      engine.run({&request, 1}, {.forecasts = false, .matches = true, .scan = Scan::direct}), 0);
+      engine.run({&request, 1}, {.forecasts = false, .matches = true, .scan = ScanKind::direct}),
+      0);
 }
 
 /// Two passes of a symmetric product, a factorization, and the products and solves for the targets.

@@ -3,7 +3,7 @@
 // Each call takes any number of series, and is fastest when given all of them at once. A series'
 // result does not depend on the others or on the threads. A series that fails says why in its
 // result; a bad option or a failing machine throws emmsp::Error. Kokkos is started when first
-// needed, unless the host program has started it. Make one call at a time.
+// needed, unless the host program has started it. Any thread may call, also several at once.
 #pragma once
 
 #include <span>

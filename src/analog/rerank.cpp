@@ -1,18 +1,19 @@
-#include "search/factor_distance.hpp"
+#include "analog/rerank.hpp"
 
+#include "analog/factor_span.hpp"
+#include "device/launch.hpp"
 #include "device/order_statistics.hpp"
 #include "device/tiles.hpp"
 
-namespace emmsp::search {
+namespace emmsp::analog {
 namespace {
 
-using device::FactorSpan;
 using device::Team;
 
-/// One request's candidates, of which those with a merit count.
+/// One request's candidates. Those whose merit is `absent` may not be used, and are left out.
 struct Field {
   Request request;
-  device::Candidates candidates;
+  Candidates candidates;
   const double* merits;
 
   KOKKOS_FUNCTION bool counts(int index) const { return merits[index] != device::absent; }
@@ -49,7 +50,8 @@ KOKKOS_FUNCTION double compare_factor(const Team& team, const Field& field, cons
   shape_distances = device::team_sum(team, shape_distances);
   mean_gaps = device::team_sum(team, mean_gaps);
 
-  // A variance is the mean squared distance from the query, less that of the mean.
+  // The variance is the mean squared distance from the query, less the squared distance between
+  // the query and the mean shape.
   const double of_mean = device::sum_over(team, query.length, [&](int i) {
     double gaps = 0;
     for (int index = 0; index < field.candidates.count; ++index) {
@@ -63,18 +65,22 @@ KOKKOS_FUNCTION double compare_factor(const Team& team, const Field& field, cons
 }
 
 struct AddFactorDistances {
-  Shortlists shortlists;
-  device::Array<double> work;
+  static constexpr device::TeamNeeds needs{.threads = device::tiles::decision_team};
+
+  Chunk chunk;
+  device::Array<CandidateList> lists;
+  device::Array<double> all_merits;
+  device::Array<double> work;  ///< Two numbers for each candidate.
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Shortlist list = shortlists.lists(team.league_rank());
-    const Request request = shortlists.batch.requests(list.request);
-    const device::Series series = shortlists.batch.series(request.series);
-    double* merits = shortlists.merits.data() + list.first;
+    const CandidateList list = lists(team.league_rank());
+    const Request request = chunk.requests(list.request);
+    const device::StoredSeries series = chunk.series(request.series);
+    double* merits = all_merits.data() + list.first;
     const int count = list.capacity;
     if (series.factor_count == 0 || device::extent_of(team, merits, count).count == 0) return;
 
-    const Field field{request, device::Candidates(request), merits};
+    const Field field{request, Candidates(request), merits};
     double* in_one = work.data() + 2 * list.first;
     double* in_all = in_one + count;
     device::for_each(team, count,
@@ -84,7 +90,7 @@ struct AddFactorDistances {
       const double scale = compare_factor(team, field, series.factor(factor), in_one);
       const double range = range_of(team, series.factor(factor), request.origin + request.horizon);
       const double gain = range > 0 && scale > 1e-9 * range ? 1 / scale : 0;
-      if (team.team_rank() == 0) shortlists.batch.factor_gains_of(list.request)[factor] = gain;
+      if (team.team_rank() == 0) chunk.factor_gains_of(list.request)[factor] = gain;
       if (gain == 0) continue;
       features += FactorSpan::length_for(request) + 1;
       device::for_each(team, count, [&](int i) {
@@ -94,12 +100,14 @@ struct AddFactorDistances {
     if (features == 0) return;
     team.team_barrier();
 
+    // Each kind of distance is divided by its median, so that the two count equally.
     const double usual_distance = -device::median(team, merits, count);
     const double usual_gap = device::median(team, in_all, count) / features + 1e-12;
     team.team_barrier();
     device::for_each(team, count, [&](int i) {
       if (!field.counts(i)) return;
-      // Single precision makes ties the same in every implementation of the model.
+      // Rounding to single precision turns near ties into exact ones, so that another
+      // implementation of the model breaks them the same way.
       const double distance = -merits[i] / usual_distance + in_all[i] / features / usual_gap;
       merits[i] = -static_cast<float>(distance);
     });
@@ -108,11 +116,12 @@ struct AddFactorDistances {
 
 }  // namespace
 
-void add_factor_distances(const Shortlists& shortlists, const device::Array<double>& work) {
-  constexpr int team_size = device::tiles::decision_team;
-  Kokkos::parallel_for("emmsp::search::factor_distances",
-                       device::BoundedTeams<team_size>(shortlists.lists.size(), team_size),
-                       AddFactorDistances{shortlists, work});
+void Reranker::rerank(const Chunk& chunk, const device::Array<CandidateList>& lists,
+                      const device::Array<double>& merits) {
+  if (chunk.most_factors == 0) return;
+  device::launch_teams(
+      "emmsp::analog::rerank", lists.size(),
+      AddFactorDistances{chunk, lists, merits, distances_.take(2 * merits.size())});
 }
 
-}  // namespace emmsp::search
+}  // namespace emmsp::analog

@@ -1,0 +1,1 @@
+emmsp_add_module(analog KERNELS SOURCES rerank.cpp DEPENDS emmsp_device)

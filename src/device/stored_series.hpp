@@ -1,0 +1,31 @@
+// A series as kernels see it.
+#pragma once
+
+#include <cstdint>
+
+#include "device/lanes.hpp"
+
+namespace emmsp::device {
+
+/// One uploaded series. The pointers are valid on the device.
+struct StoredSeries {
+  const double* values = nullptr;
+  const int* filled_before = nullptr;  ///< Filled gaps before each index; null if there are none.
+  const double* factors = nullptr;     ///< One factor after another.
+  int size = 0;
+  int factor_count = 0;
+  int factor_size = 0;
+
+  KOKKOS_FUNCTION const double* factor(int index) const {
+    return factors + std::int64_t{index} * factor_size;
+  }
+
+  KOKKOS_FUNCTION bool has_gaps() const { return filled_before != nullptr; }
+
+  /// For a series with gaps: how many lie in [begin, end). `end` may lie past the series.
+  KOKKOS_FUNCTION int filled_in(int begin, int end) const {
+    return filled_before[smaller(end, size)] - filled_before[begin];
+  }
+};
+
+}  // namespace emmsp::device
