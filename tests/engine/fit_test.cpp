@@ -104,16 +104,34 @@ TEST_CASE("factors that say nothing are left out") {
   require_oracle_ridge(data, request);
 }
 
-TEST_CASE("the ridge fit is the oracle's around flat stretches and filled gaps") {
+/// The hard cases span 112 orders of magnitude, so the tolerance follows each one's scale: a small
+/// share of how much the query and the forecast vary, and a few roundings of their level.
+double tolerance_for(const oracle::Data& data, const Request& request, const oracle::Fit& fit) {
+  const auto end = data.values.begin() + request.origin;
+  const auto [low, high] = std::minmax_element(end - request.window, end);
+  double variation = *high - *low;
+  for (const double value : fit.forecast) variation = std::max(variation, std::abs(value - *high));
+  for (const double spread : fit.spread) variation = std::max(variation, spread);
+  return 1e-7 * variation + 1e-15 * std::abs(*high);
+}
+
+TEST_CASE("both fits are the oracle's on data that is hard to compute with") {
+  const int neighbors = GENERATE(12, 60);  // The dual form, and the primal one.
+  const Request request{0, 1500, 6, 20, 3, neighbors, 3, 2, 1};
   for (auto& sample : samples::hard_cases(1500)) {
-    CAPTURE(sample.first);
-    const Request request{0, 1500, 6, 20, 3, 60, 3, 2, 1};
-    const auto results = fitted(sample.second, request, engine::Model::ridge);
-    CHECK(gap_between(results.forecasts, results.forecasts) == 0);
-    if (sample.first != "flat stretches" && sample.first != "filled gaps") continue;
-    require_oracle_ridge(sample.second, request);
-    sample.second.factors.push_back(samples::ordinary(1506, 9));
-    require_oracle_ridge(sample.second, request);
+    oracle::Data& data = sample.second;
+    CAPTURE(sample.first, neighbors);
+    const oracle::Fit affine = oracle::affine(data, request);
+    CHECK(gap_between(fitted(data, request, engine::Model::affine).forecasts, affine.forecast) <=
+          tolerance_for(data, request, affine));
+    for (const bool has_factor : {false, true}) {
+      CAPTURE(has_factor);
+      if (has_factor) data.factors.push_back(samples::ordinary(1506, 9));
+      const auto results = fitted(data, request, engine::Model::ridge);
+      const oracle::Fit ridge = oracle::ridge(data, request);
+      CHECK(gap_between(results.forecasts, ridge.forecast) <= tolerance_for(data, request, ridge));
+      CHECK(gap_between(results.spreads, ridge.spread) <= tolerance_for(data, request, ridge));
+    }
   }
 }
 

@@ -114,19 +114,20 @@ MatrixXd minus_row(const MatrixXd& matrix, const MatrixXd& row) {
 Fit affine(const Data& data, const Request& request) {
   auto best = search(data, request, engine::Model::affine);
   best.resize(std::min<std::size_t>(best.size(), request.neighbors));
-  Fit fit{std::vector<double>(request.horizon, best.empty() ? data.values[request.origin - 1] : 0),
-          {}};
+  if (best.empty()) return {std::vector(request.horizon, data.values[request.origin - 1]), {}};
+  Fit fit{std::vector<double>(request.horizon), {}};
   const VectorXd query = slice(data.values, request.origin - request.window, request.window);
   for (const Scored& match : best) {
     const int end = request.origin - match.lag;
     const VectorXd window = slice(data.values, end - request.window, request.window);
     const VectorXd centred = window.array() - window.mean();
-    const double slope = centred.dot(query) / centred.squaredNorm();
+    const double slope =
+        centred.dot(VectorXd(query.array() - query.mean())) / centred.squaredNorm();
     for (int h = 0; h < request.horizon; ++h) {
-      fit.forecast[h] +=
-          (query.mean() + slope * (data.values[end + h] - window.mean())) / best.size();
+      fit.forecast[h] += slope * (data.values[end + h] - window.mean()) / best.size();
     }
   }
+  for (double& value : fit.forecast) value += query.mean();
   return fit;
 }
 
