@@ -100,7 +100,7 @@ std::size_t plan_and_work(const Command& command, const device::Resources& resou
   ranks.on_first([&] {  // Refuse before reading the inputs, which may take minutes.
     if (!command.resume) Folder(command.folder).require_unused(shard);
   });
-  start_device(ranks, launcher, resources);
+  start_device(ranks, resources);
   const Catalog catalog(ranks, command.inputs, command.folder, command.settings.read);
   const Start start = ranks.from_first([&] { return open_folder(command, shard, catalog); });
   ranks.finalize();

@@ -14,17 +14,15 @@ struct LauncherVariables {
   const char* name;
   const char* size;
   const char* rank;
-  const char* local_rank;
   bool serves_mpi;
 };
 
 // Slurm comes last, because mpirun starts its daemons by srun and the ranks inherit their
 // variables. SLURM_NTASKS would not do: a batch script has it too.
 constexpr std::array<LauncherVariables, 3> launchers = {{
-    {"Open MPI's mpirun", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK",
-     "OMPI_COMM_WORLD_LOCAL_RANK", true},
-    {"a PMI launcher", "PMI_SIZE", "PMI_RANK", "MPI_LOCALRANKID", true},
-    {"srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_LOCALID", false},
+    {"Open MPI's mpirun", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", true},
+    {"a PMI launcher", "PMI_SIZE", "PMI_RANK", true},
+    {"srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", false},
 }};
 
 bool has_terminal() {
@@ -55,7 +53,6 @@ std::optional<Launcher> find_launcher() {
     if (!size) continue;
     if (*size <= 1) return std::nullopt;
     return Launcher{variables.name, number_in_environment(variables.rank).value_or(0), size,
-                    number_in_environment(variables.local_rank).value_or(0),
                     variables.serves_mpi || pmix_rank || number_in_environment("PMI_RANK")};
   }
   if (pmix_rank) return Launcher{"a PMIx launcher", *pmix_rank, std::nullopt};

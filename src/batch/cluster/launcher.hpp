@@ -10,8 +10,7 @@ struct Launcher {
   std::string name;
   int rank = 0;
   std::optional<int> size;  ///< The number of processes, which PMIx's variables do not give.
-  int local_rank = 0;
-  bool serves_mpi = true;  ///< False under `srun --mpi=none`, where MPI_Init may abort.
+  bool serves_mpi = true;   ///< False under `srun --mpi=none`, where MPI_Init may abort.
 };
 
 /// The launcher that started this process as one of several, if any did.

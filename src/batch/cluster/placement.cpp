@@ -44,10 +44,8 @@ void find_neighbours(std::span<const Place> places, int rank, device::Resources&
   }
 }
 
-void start_device(Ranks& ranks, const std::optional<Launcher>& launcher,
-                  device::Resources resources) {
+void start_device(Ranks& ranks, device::Resources resources) {
   find_neighbours(ranks.gather(own_place), ranks.rank(), resources);
-  if (launcher && ranks.size() == 1) resources.local_rank = launcher->local_rank;
   ranks.on_each([&] {
     device::configure(resources);
     device::start();

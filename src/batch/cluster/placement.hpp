@@ -27,7 +27,6 @@ std::string host_name();
 void find_neighbours(std::span<const Place> places, int rank, device::Resources& resources);
 
 /// Starts Kokkos on this rank's share of its node. All ranks call it.
-void start_device(Ranks& ranks, const std::optional<Launcher>& launcher,
-                  device::Resources resources);
+void start_device(Ranks& ranks, device::Resources resources);
 
 }  // namespace emmsp::batch
