@@ -112,8 +112,8 @@ class RowParser {
     const std::size_t id = ids_.add(cells), count = roles_.values.size();
     State& state = states_.emplace_back(State::unwanted);
     for (std::size_t slot = 0; slot < count; ++slot) {
-      is_wanted_.push_back(wanted_(id * count + slot));
-      if (is_wanted_.back()) state = State::wanted;
+      is_wanted_.push_back(wanted_(id * count + slot) ? 1 : 0);
+      if (is_wanted_.back() != 0) state = State::wanted;
     }
     parsed_.rows_of_id.push_back(0);
     if (id == 0 && state == State::wanted) reserve_rows();
@@ -123,7 +123,7 @@ class RowParser {
 
   /// `slot` counts the value columns and then the factors, which every wanted id needs.
   [[nodiscard]] bool is_wanted(std::size_t id, std::size_t slot) const {
-    return slot >= roles_.values.size() || is_wanted_[id * roles_.values.size() + slot];
+    return slot >= roles_.values.size() || is_wanted_[id * roles_.values.size() + slot] != 0;
   }
 
   /// Without this the columns would grow by doubling, which copies them and needs twice the memory.
@@ -241,8 +241,8 @@ class RowParser {
   ValueReader values_;
   StrayRows strays_;
   IdIndex ids_;
-  std::vector<State> states_;    ///< For each id.
-  std::vector<bool> is_wanted_;  ///< For each id and value column.
+  std::vector<State> states_;            ///< For each id.
+  std::vector<std::uint8_t> is_wanted_;  ///< For each id and value column.
   bool has_ids_;
   bool has_time_;
   bool blank_is_gap_;

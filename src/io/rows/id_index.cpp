@@ -6,8 +6,7 @@ IdIndex::IdIndex(std::span<const int> columns, grid::Ids& ids) : columns_(column
   ids.parts.resize(columns.size());
 }
 
-std::optional<std::size_t> IdIndex::find(Cells cells) {
-  if (columns_.empty()) return keys_.empty() ? std::nullopt : std::optional<std::size_t>(0);
+std::optional<std::size_t> IdIndex::look_up(Cells cells) {
   key_ = cell_at(cells, columns_[0]);
   // UTF-8 never holds this byte, so different cells cannot join to the same key.
   for (const int column : columns_.subspan(1)) (key_ += '\xff') += cell_at(cells, column);

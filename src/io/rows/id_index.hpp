@@ -21,7 +21,10 @@ class IdIndex {
   IdIndex(std::span<const int> columns, grid::Ids& ids);
 
   /// The number of this row's id, if it has been added.
-  std::optional<std::size_t> find(Cells cells);
+  std::optional<std::size_t> find(Cells cells) {
+    if (!columns_.empty()) return look_up(cells);
+    return keys_.empty() ? std::nullopt : std::optional<std::size_t>(0);
+  }
 
   /// Adds the id of the row that find() saw last, and gives its number.
   std::size_t add(Cells cells);
@@ -30,6 +33,8 @@ class IdIndex {
   [[nodiscard]] bool is_blank() const { return columns_.size() == 1 && key_.empty(); }
 
  private:
+  std::optional<std::size_t> look_up(Cells cells);
+
   std::span<const int> columns_;
   grid::Ids& ids_;
   std::pmr::string key_;  ///< The id cells of the row that find() saw last, joined.

@@ -10,6 +10,7 @@
 #include "io/facts.hpp"
 #include "io/message.hpp"
 #include "io/rows/layouts.hpp"
+#include "io/rows/length.hpp"
 #include "io/rows/time_rules.hpp"
 #include "io/rows/value_reader.hpp"
 
@@ -100,7 +101,16 @@ std::vector<calendar::Time> header_times(const Table& table, int first, const Se
   return times;
 }
 
-/// Adds the values of the id that was added last. Gives what is wrong with its row, or nothing.
+/// Without this the columns would grow by doubling, which copies them and needs twice the memory.
+void reserve_points(const Table& table, bool has_times, grid::Columns& columns) {
+  constexpr std::size_t most_points = 20'000'000;
+  const std::size_t points = std::min(estimate_rows(table) * table.width() * 9 / 8, most_points);
+  columns.id_of_row.reserve(points);
+  columns.values[0].rows.reserve(points);
+  if (has_times) columns.times.reserve(points), columns.row_numbers.reserve(points);
+}
+
+/// Adds a row's times and values. Gives what is wrong with it, or nothing.
 std::string read_series_row(Cells cells, std::span<const calendar::Time> times, std::size_t line,
                             ValueReader& reader, ParsedFile& parsed) {
   if (!times.empty() && cells.size() > times.size())
@@ -109,7 +119,6 @@ std::string read_series_row(Cells cells, std::span<const calendar::Time> times, 
     return zone.kind != calendar::Zone::Kind::none;
   };
   const std::optional<grid::Cutoff>& cutoff = parsed.options.cutoff;
-  const auto id = static_cast<std::uint32_t>(parsed.rows_of_id.size() - 1);
   std::optional<bool> first_has_offset;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const calendar::Time time =
@@ -118,11 +127,12 @@ std::string read_series_row(Cells cells, std::span<const calendar::Time> times, 
     if (cutoff && cutoff->excludes(time.local, time.zone)) continue;
     const auto value = reader.read(0, cells[i]);
     if (!value) return reader.explain(0, cells[i]);
-    if (!first_has_offset) first_has_offset = has_offset(time.zone);
-    if (first_has_offset != has_offset(time.zone))
-      return "only some times in the header have an offset from UTC; write all alike";
-    if (!times.empty()) parsed.add_time(time, line);
-    parsed.columns.id_of_row.push_back(id);
+    if (!times.empty()) {
+      if (!first_has_offset) first_has_offset = has_offset(time.zone);
+      if (first_has_offset != has_offset(time.zone))
+        return "only some times in the header have an offset from UTC; write all alike";
+      parsed.add_time(time, line);
+    }
     parsed.columns.values[0].rows.push_back(*value);
   }
   return {};
@@ -137,8 +147,9 @@ ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
   calendar::DateOrder order = calendar::DateOrder::dmy;
   const std::vector<calendar::Time> times = header_times(table, first, settings, order);
   ParsedFile parsed;
-  parsed.columns.values.emplace_back();
-  std::vector<std::string>& ids = parsed.columns.ids.parts.emplace_back();
+  grid::Columns& columns = parsed.columns;
+  columns.values.emplace_back();
+  std::vector<std::string>& ids = columns.ids.parts.emplace_back();
   parsed.options.vocabulary = file_vocabulary(table.file());
   parsed.options.vocabulary.id_advice = [] { return "--id COLUMN without --layout rows"; };
   set_time_rules(times, order, settings, parsed);
@@ -157,10 +168,12 @@ ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
     parsed.rows_of_id.push_back(cells.size());
     const std::size_t earlier = line_of_id.emplace(id, records.line()).first->second;
     if (!wanted(index)) continue;
+    if (index == 0) reserve_points(table, !times.empty(), columns);
     const std::string problem =
         earlier != records.line()
             ? fmt::format("line {} has the id {} too; give each row its own", earlier, cite(id))
             : read_series_row(cells, times, records.line(), reader, parsed);
+    columns.id_of_row.resize(columns.values[0].rows.size(), static_cast<std::uint32_t>(index));
     if (!problem.empty())
       parsed.faults.of_id[index] = locate(table.file(), records.line(), problem);
   }
