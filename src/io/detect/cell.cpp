@@ -74,7 +74,7 @@ bool is_total_label(std::string_view cell) {
 }
 
 bool is_comment(std::string_view first_cell) {
-  // A spreadsheet's #DIV/0! or #NAME? is a bad value.
+  // A spreadsheet's #DIV/0! or #NAME? starts like a comment, but is a bad value.
   if (first_cell.starts_with('#'))
     return first_cell.find(' ') != std::string_view::npos ||
            first_cell.find_first_of("!?") != first_cell.size() - 1;

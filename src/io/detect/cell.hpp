@@ -1,4 +1,4 @@
-// What cells and column names look like, for the stages that detect.
+// Classifies cells and column names, and takes the sample of rows that detection works on.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@ enum class Kind : std::uint8_t { missing, number, time, clock, text };
 
 Kind kind_of(std::string_view cell, const Settings& settings);
 
-/// A record that is kept, with the kind of each cell.
+/// A row of the sample, with the kind of each cell.
 struct Row {
   std::size_t line = 0;
   std::vector<std::string> cells;
@@ -49,7 +49,7 @@ Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t
 /// Whether a name has a word such as "date" or "time".
 bool is_time_name(std::string_view name);
 
-/// 3 for "y", 2 for "value", 1 for "close", else 0.
+/// How surely a name marks the value column: 3 for "y", 2 for "value", 1 for "close", else 0.
 int value_name_rank(std::string_view name);
 
 /// Whether a cell labels a row of totals or other statistics.

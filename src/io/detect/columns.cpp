@@ -100,13 +100,15 @@ std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
   for (const std::string_view name : {"unique_id", "id"}) {
     for (const int column : free) {
       if (plain_name(table.names[column]) != name) continue;
-      // A file in order of time may have more series than the sample has rows.
+      // If a file is sorted by time and has more series than the sample has rows, no id repeats in
+      // the sample. All its rows then have the same date.
       const auto dates = std::find(table.kinds.begin(), table.kinds.end(), Kind::time);
       const bool one_date =
           !table.is_sampled_whole && dates != table.kinds.end() &&
           count_distinct(table, static_cast<int>(dates - table.kinds.begin())) == 1;
       const std::size_t repeats = table.rows.size() - count_distinct(table, column);
-      // A few repeats among row numbers are doubled rows.
+      // A column named "id" may only number the rows, with a few duplicated by mistake. It names
+      // series only if at least a quarter of its cells repeat.
       if (one_date ||
           (name == "id" ? 4 * repeats >= table.rows.size() : repeats > 0 || table.rows.size() == 1))
         return {column};
@@ -140,7 +142,7 @@ std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
   return measured.empty() ? numeric : measured;
 }
 
-/// For an example: the first column that is neither constant nor a count of rows or seconds.
+/// The column to suggest in a message: the first that is neither constant nor an even count.
 int likeliest_value(const Table& table, const std::vector<int>& numeric) {
   const auto found = std::find_if(numeric.begin(), numeric.end(), [&](int column) {
     const std::vector<double> values = numbers_in(table.rows, column);
@@ -154,8 +156,8 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
   std::vector<int> best;
   for (int rank = 3; rank > 0 && best.empty(); --rank) {
     for (const int column : free) {
-      // A column named y is the values even if it starts empty or holds text, which is then an
-      // error.
+      // A column named y is taken even if it starts empty or holds text. Text in it is then
+      // reported as an error, which is better than forecasting another column.
       if (value_name_rank(table.names[column]) == rank &&
           (rank == 3 || table.kinds[column] == Kind::number))
         best.push_back(column);
@@ -196,7 +198,7 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
   return time;
 }
 
-/// Whether the sample's rows, but for a few, differ in their time, their ids or this column.
+/// Whether adding this column to the time and the ids makes nine in ten sampled rows distinct.
 bool tells_rows_apart(const Table& table, const ColumnRoles& columns, int column) {
   std::vector<int> parts = columns.time.used();
   parts.insert(parts.end(), columns.ids.begin(), columns.ids.end());
@@ -242,8 +244,8 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
 std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.values, columns.factors});
-  // Best is text that varies a little, then any text, then numbers that vary a little. Above
-  // them all comes a column that is seen to settle the repeats.
+  // The best id is a column that makes the rows distinct. After that comes text with few different
+  // values, then any text, then numbers with few different values.
   const auto rank = [&](int column) {
     const std::size_t distinct = count_distinct(table, column);
     const bool groups = 2 * distinct <= table.rows.size() && table.kinds[column] != Kind::missing;

@@ -1,4 +1,4 @@
-// Stage 7: which columns hold the time, the id, the values and the factors.
+// Decides which columns hold the time, the id, the values and the factors.
 #pragma once
 
 #include <string>

@@ -16,13 +16,14 @@ using calendar::DateOrder;
 
 constexpr std::array<DateOrder, 3> date_orders{DateOrder::dmy, DateOrder::mdy, DateOrder::ymd};
 
-/// From 0 for days that lie on no grid to 1 for a grid without gaps.
+/// How regular the days are: 0 if they have no common step, up to 1 if they have one and no gaps.
 double regularity(const std::set<calendar::Stamp>& distinct, bool is_sub_daily) {
   const std::vector<calendar::Stamp> days(distinct.begin(), distinct.end());
   if (days.size() < 2) return 1;
   const calendar::Inference inference = calendar::infer_grid(days);
   if (inference.verdict != calendar::Inference::Verdict::regular) return 0;
-  // Hourly rows on the first of each month are no regular series.
+  // Rows finer than daily should fill consecutive days. Hourly rows on the first of each month are
+  // a misreading, however regular those days are.
   const calendar::TimeGrid daily{
       {calendar::Frequency::Unit::fixed, calendar::one_day}, days.front(), {}};
   const bool by_day = inference.grid.frequency.unit == calendar::Frequency::Unit::business_days;
@@ -62,7 +63,7 @@ std::size_t DateOrderVote::fewest_failures() const {
 }
 
 bool DateOrderVote::is_settled() const {
-  // One or two dates that an order cannot read may be slips.
+  // One or two dates that an order cannot read may be typing errors, so they do not rule it out.
   const auto is_close = [&](const Reading& reading) {
     return reading.failures <= fewest_failures() + 2;
   };
@@ -78,7 +79,7 @@ DateOrder DateOrderVote::decide(const std::string& file) const {
   }
   const auto beats = [](double a, double b) { return b < 0 ? a >= 0 : a > 0.5 && a > 1.5 * b; };
   const auto [dmy, mdy, ymd] = scores;
-  // Few write a short year first, so that reading has to be clearly the best.
+  // Dates like 24/01/31 are rare, so that order is chosen only if it is clearly the best.
   if (beats(ymd, std::max(dmy, mdy))) return DateOrder::ymd;
   if (beats(mdy, dmy)) return DateOrder::mdy;
   // Nobody writes the month first with dots.

@@ -13,7 +13,7 @@
 
 namespace emmsp::io {
 
-/// Weighs the orders of day, month and year over the dates that it is shown.
+/// Counts how many of the dates each order of day, month and year can read.
 class DateOrderVote {
  public:
   /// `clock` is the row's time of day, if that has a column of its own.
@@ -38,7 +38,7 @@ class DateOrderVote {
   [[nodiscard]] std::size_t fewest_failures() const;
 
   std::array<Reading, 3> readings_;
-  std::string previous_;  ///< The last date and clock as text.
+  std::string previous_;  ///< The previous row's date and clock, as text.
   calendar::Stamp previous_day_ = calendar::end_of_calendar;
   bool is_sub_daily_ = false;
   std::string example_;

@@ -23,7 +23,7 @@ std::optional<char> declared_separator(const Sample& lines) {
   return first[0];
 }
 
-/// The bytes a row, on average, that are in numbers and times.
+/// How well a separator works: the mean number of bytes in a row that read as numbers or times.
 double readable_bytes(const Sample& sample, bool numbers_only) {
   double bytes = 0;
   for (const Row& row : sample.rows) {
@@ -36,7 +36,7 @@ double readable_bytes(const Sample& sample, bool numbers_only) {
   return bytes / static_cast<double>(std::max<std::size_t>(sample.rows.size(), 1));
 }
 
-/// Whether more rows are split than are a lone number.
+/// Whether the rows with several cells outnumber those that hold a single number.
 bool splits_most(const Sample& sample) {
   int balance = 0;
   for (const Row& row : sample.rows)
@@ -80,8 +80,8 @@ Split best_split(Dialect dialect, const Settings& settings, const Sample& lines)
       if (score > best.score || best.separator == no_separator)
         best = {separator, std::move(sample), score};
     } catch (const Error&) {
-      // Quotes that make no sense with a separator count against it, but one that has split the
-      // first line is still the best to explain the fault.
+      // An unclosed quote usually means that this is the wrong separator. But if the first line has
+      // it and no other has worked, the quote is the error to report.
       if (best.separator == no_separator && holds_it(lines.rows.front())) throw;
     }
   }
@@ -154,7 +154,8 @@ Dialect detect_dialect(Source& source, const Settings& settings) {
   }
   const Split split = best_split(dialect, settings, lines);
   const double unsplit = readable_bytes(lines, true);
-  // A title's stray digits must not outweigh a column of numbers.
+  // `bare` means that the lines read best unsplit, as one number each. Counting such lines keeps
+  // the digits in a title from outweighing them.
   const auto numbers = std::count_if(lines.rows.begin(), lines.rows.end(),
                                      [](const Row& row) { return row.kind(0) == Kind::number; });
   const bool bare =

@@ -1,4 +1,4 @@
-// Stage 5: which character separates the cells.
+// Decides which character separates the cells.
 #pragma once
 
 #include "io/settings.hpp"

@@ -22,7 +22,7 @@ std::set<std::string> wanted_names(const ReadOptions& options) {
   return names;
 }
 
-/// Whether a row has a cell over a numeric column and no date over a column of them.
+/// A header has a cell above some column of numbers, and no date above a column of dates.
 bool may_be_header(const Row& row, std::span<const Kind> kinds) {
   bool names_numbers = std::find(kinds.begin(), kinds.end(), Kind::number) == kinds.end();
   for (int column = 0; column < std::ssize(kinds); ++column) {
@@ -78,7 +78,7 @@ const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds
   int rows_of_text = 0;
   for (auto row = above.rbegin(); row != above.rend() && rows_of_text < most_header_rows; ++row) {
     rows_of_text += row->has(Kind::number) ? 0 : 1;
-    // A blank line parts a header from the metadata above it.
+    // Once a likely header is found, stop at a blank line: what lies above that is metadata.
     if (best != nullptr && (row->width() == 0 || row->line + 1 < (row - 1)->line) &&
         best_score >= 1)
       break;

@@ -24,7 +24,7 @@ bool holds_data(const Row& row) {
   return !is_comment(row.cell(0)) && (row.has(Kind::number) || row.has(Kind::time));
 }
 
-/// What the data's rows look like, which tells them from the rows around them.
+/// The kinds of cell that a row of data has, which tells it from titles, metadata and footers.
 class Shape {
  public:
   explicit Shape(const std::vector<Row>& rows) {
@@ -176,7 +176,8 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   std::size_t first = shape.is_known() ? find_first_data_row(rows, shape) : rows.size();
   if (first == rows.size()) refuse_without_data(dialect, rows);
 
-  // Leading rows of missing values are data, and must not use up the search for the header.
+  // Rows of missing values above the first number are data too. The header is sought above them,
+  // since that search covers only a few rows.
   const auto is_empty_data = [&](const Row& row) {
     return !shape.has_dates() && shape.count(row, Kind::text) == 0 &&
            shape.count(row, Kind::number) == 0 && row.width() > 0;
@@ -187,7 +188,8 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   const Row* const header = choose_header(std::span(rows).first(above), shape.kinds(), settings);
   const std::size_t below_header = header != nullptr ? header - rows.data() + 1 : above;
   while (first > below_header && shape.is_odd_data(rows[first - 1])) --first;
-  // Metadata has text in some row; rows that all hold numbers are data with bad dates.
+  // If every row between the header and the data has a number, they are data with bad dates and not
+  // metadata. The full pass will report them.
   const auto has_number = [&](const Row& row) { return shape.count(row, Kind::number) > 0; };
   if (std::all_of(&rows[below_header], &rows[first], has_number)) first = below_header;
 

@@ -1,4 +1,4 @@
-// Stage 6: where the table starts among titles and metadata, and what its columns hold.
+// Finds where the table starts among titles and metadata, and what its columns hold.
 #pragma once
 
 #include <cstddef>

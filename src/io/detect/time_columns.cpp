@@ -77,8 +77,8 @@ bool holds_part(const Table& table, int column, Part part, double largest) {
              std::ssize(values);
 }
 
-/// Takes the first columns as year, month and day, if the user says so or they have no names and
-/// look the part.
+/// Takes the first columns as year, month and day, if the user chose them, or if they have no names
+/// and their numbers fit those parts.
 void take_parts_in_order(const Table& table, std::span<const int> candidates, bool named,
                          TimeColumns& time) {
   if (candidates.size() < 2 || table.kinds[candidates[0]] != Kind::number ||
@@ -122,7 +122,7 @@ TimeColumns split_date(const Table& table, std::span<const int> candidates, bool
   }
   if (!time.has(Part::year)) take_parts_in_order(table, candidates, named, time);
   const bool has_day = time.has(Part::month) && time.has(Part::day);
-  // Keep the one way that gives the finest date.
+  // A table may have, say, both a week and a month column. Use those that give the finest date.
   const Part finest = has_day                       ? Part::month
                       : time.has(Part::day_of_year) ? Part::day_of_year
                       : time.has(Part::week)        ? Part::week
@@ -140,8 +140,8 @@ TimeColumns split_date(const Table& table, std::span<const int> candidates, bool
   return time;
 }
 
-/// The first column of dates, or -1. One that never changes, such as the time of the export, gives
-/// way to one that is called the time.
+/// The first column of dates, or -1. If its dates never change, as with the time of an export, a
+/// later column with a name like "time" is preferred.
 int date_column(const Table& table, std::span<const int> candidates) {
   int first = -1;
   for (const int column : candidates) {
@@ -166,7 +166,8 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
   }
   // A file's only column of numbers is its values.
   if (!named && std::count(table.kinds.begin(), table.kinds.end(), Kind::number) < 2) return {};
-  // Parts of a date give way to a column with all of it, and a year alone comes last.
+  // The order of preference is one column with the whole date, then a column for each part, then a
+  // column of years alone.
   time = split_date(table, candidates, named);
   if (time.has_stamps() && (named || part_named(table.names[time.main]) != Part::year)) return time;
   for (const bool years : {false, true}) {
@@ -182,7 +183,8 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
   return time;
 }
 
-/// A column that is meant as the time but cannot be read must not pass for no time at all.
+/// Refuses a column that is meant as the time but cannot be read. Ignoring it would silently take
+/// the rows as evenly spaced and oldest first.
 void refuse_unreadable_time(const Table& table, std::span<const int> candidates, bool named) {
   for (const int column : candidates) {
     const Row& row = table.rows.front();

@@ -51,15 +51,17 @@ struct TimeColumns {
   [[nodiscard]] std::vector<int> used() const;
 };
 
-/// Looks for the time among `candidates`. If the user has named them, all are used, in that order
-/// where their names say nothing.
+/// Looks for the time among `candidates`. `named` means that the user chose them with --time. All
+/// are then used, and any whose names do not say which part they hold are taken as year, month, day
+/// and so on, in the order given.
 TimeColumns detect_time_columns(const Table& table, std::span<const int> candidates, bool named);
 
 /// Adds the columns that give the time of day, if the dates need them.
 void detect_time_of_day(const Table& table, std::span<const int> candidates, bool named,
                         TimeColumns& time);
 
-/// For a table without a time: says so if one of the `spare` columns seems to be meant as it.
+/// For a table in which no time was found: adds a note if one of the `spare` columns looks like
+/// one.
 void note_unread_time(const Table& table, std::span<const int> spare, TimeColumns& time);
 
 }  // namespace emmsp::io

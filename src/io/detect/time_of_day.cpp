@@ -47,8 +47,9 @@ bool is_slot_name(const std::string& name) {
          is_one_of(name, "slot block sp mtu ptu isp quarter_hour half_hour");
 }
 
-/// With many series in order of time, the sample may end before its first day does, and so not
-/// show how the day is counted. This adds a later row for each new value of the likely columns.
+/// If many series are sorted by time, the sample may cover only the first hours of a day, and not
+/// show whether they count from 0 or 1. This reads on, and adds a row to the sample each time a
+/// possible hour column changes.
 Table with_whole_days(Table table, std::span<const int> candidates, const TimeColumns& time) {
   std::vector<int> clocks;
   std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(clocks), [&](int column) {
@@ -74,7 +75,7 @@ Table with_whole_days(Table table, std::span<const int> candidates, const TimeCo
   return table;
 }
 
-/// Clocks from 01:00 to 24:00 name the ends of hours.
+/// Whether the clocks run from 01:00 to 24:00, which means that each names the end of its hour.
 bool names_hour_ends(const Table& table, int column) {
   std::set<Stamp> clocks;
   for (const Row& row : table.rows) {
@@ -86,7 +87,7 @@ bool names_hour_ends(const Table& table, int column) {
 }
 
 bool take_clock_text(const Table& table, int column, bool needed, TimeColumns& time) {
-  // 18.00.00 and 10.11.12 pass for dates, so the cells are tried whatever their kind.
+  // Clocks such as 10.11.12 are classified as dates, so cells of any kind but numbers are tried.
   const auto is_clock = [&](const Row& row) {
     return calendar::parse_clock(row.cell(column)).has_value();
   };
@@ -177,7 +178,7 @@ void take_clock_columns(const Table& table, std::span<const int> candidates, boo
     return;
   }
   if (!needed) return;
-  // The last column of numbers is the values, however much it looks like hours.
+  // If only one column of numbers is left, it holds the values, however much it looks like hours.
   const auto used = time.used();
   const auto is_numeric = [&](int column) { return table.kinds[column] == Kind::number; };
   if (std::count(table.kinds.begin(), table.kinds.end(), Kind::number) -

@@ -58,7 +58,8 @@ std::optional<Time> read_numeric_time(const TimeColumns& columns, std::string_vi
   }
   constexpr double serial_of_1970 = 25'569;
   const bool serial = columns.coding == Coding::serial;
-  // A serial number has too few digits for parts of a second.
+  // A spreadsheet's serial is a fraction of a day with few digits, so it is rounded to whole
+  // seconds.
   const double stamp = serial
                            ? std::round((*number - serial_of_1970) * 86'400) * calendar::one_second
                            : std::round(*number * columns.epoch_unit);
@@ -73,7 +74,8 @@ std::optional<Stamp> read_slot(const TimeColumns& columns, Cells cells, int numb
   const int second =
       columns.has(Part::second) ? read_part(cell_at(cells, columns.column(Part::second))) : 0;
   Stamp start = (number - (columns.counts_from_one ? 1 : 0)) * columns.slot;
-  // The day of a clock change has one hour more, which must not run into the next day.
+  // The day on which clocks go back has a 25th hour. It is merged with the 24th, so that it does
+  // not collide with the next day's first.
   if (columns.counts_from_one && start >= calendar::one_day && start < 25 * calendar::one_hour)
     start -= calendar::one_hour;
   if (start < 0 || start > calendar::one_day || minute < 0 || minute > 59 || second < 0 ||

@@ -40,7 +40,7 @@ std::optional<double> read_truth(std::string_view cell) {
   return std::nullopt;
 }
 
-/// In a lone column an empty cell is a blank line, unless the whole file is double-spaced.
+/// In a file with one column, a blank line is an empty cell, unless every other line is blank.
 bool blank_lines_are_cells(const Table& table) {
   const auto adjoin = [](const Row& above, const Row& below) {
     return above.line + 1 == below.line;

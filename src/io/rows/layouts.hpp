@@ -1,4 +1,4 @@
-// Stage 8: the full pass, which reads every row and checks what detection guessed.
+// The full pass, which parses every row into typed columns and checks what detection guessed.
 #pragma once
 
 #include "io/rows/parsed_file.hpp"

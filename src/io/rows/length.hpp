@@ -8,12 +8,12 @@
 
 namespace emmsp::io {
 
-/// From the file's size and the sample's rows. Too low for a pipe, for gzip, and for short rows to
-/// come.
+/// From the file's size and the length of the sampled rows. It is too low for a pipe, for gzip, and
+/// if later rows are shorter.
 std::size_t estimate_rows(const Table& table);
 
-/// Refuses a table with more lines than one series may have, or with rows far shorter than the
-/// `columns` to be read, much sooner than reading it would.
+/// Checks two limits before the slow full pass: the rows of one series, and the gaps implied by
+/// rows that have fewer cells than the `columns` to be read.
 void check_length(const Table& table, std::size_t columns);
 
 [[noreturn]] void refuse_length(const Table& table, std::size_t line);

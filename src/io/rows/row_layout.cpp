@@ -23,7 +23,7 @@ int count_kind(const Row& row, Kind kind) {
   return static_cast<int>(std::count(row.kinds.begin() + 1, row.kinds.end(), kind));
 }
 
-/// Whether a first row of numbers is a header all the same: years or 1, 2, 3 beside "id".
+/// Whether a first row of numbers is really a header, such as "id,2020,2021" or "id,1,2,3".
 bool numbers_the_columns(const Row& row) {
   const std::string name = plain_name(row.cell(0));
   const bool labels_ids =

@@ -68,7 +68,8 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
   };
   const bool is_daily = times.front().local != times.back().local &&
                         std::all_of(times.begin(), times.end(), at_same_hour);
-  // A month includes all its days, and a date includes a daily reading at any hour.
+  // A cutoff such as 2024-06 includes all of June. In daily data, a date includes that day's
+  // reading whatever its hour.
   if (const auto span = named_span(time->precision)) {
     cutoff.last = calendar::TimeGrid{*span, time->local, {}}.at(1) - 1;
   } else if (time->precision == Time::Precision::day && is_daily) {

@@ -1,4 +1,4 @@
-// What a file's sampled times mean for all of its series.
+// Turns --freq, --cutoff and the sampled times into the grid module's options.
 #pragma once
 
 #include <span>

@@ -60,7 +60,7 @@ ValueReader::ValueReader(const Table& table, const Settings& settings, std::vect
   others_mark_ = mark_of_other_columns();
   for (std::size_t slot = 0; slot < marks_.size(); ++slot) {
     marks_[slot] = evidence_[slot].mark();
-    // Three decimals in plain CSV are too common to be worth a second pass.
+    // In a comma-separated file 1.234 nearly always has decimals, so no extra pass checks that.
     const bool plain = table.dialect.separator == ',' && others_mark_ != ',' &&
                        evidence_[slot].ambiguous.find('.') != std::string::npos;
     if (marks_[slot] == '\0' && plain) marks_[slot] = '.';
@@ -86,8 +86,8 @@ std::optional<double> ValueReader::read(std::size_t slot, std::string_view cell)
   return missing ? no_value : *value;
 }
 
-/// Looks at every row, and not only at the series being read, so that any part of a file is read
-/// as the whole is.
+/// Finds the decimal mark of a column whose sample did not show it. It looks at the rows of all
+/// series, wanted or not, so that a batch's shards agree with each other.
 void ValueReader::settle(std::size_t slot) {
   if (!has_seen_all_) {
     has_seen_all_ = true;
@@ -115,7 +115,8 @@ char ValueReader::mark_of_other_columns() const {
   return all.points > 0 && all.commas > 0 ? '\0' : all.mark();
 }
 
-/// Every mark in the column is followed by three digits, so only the file's habits can tell.
+/// Every mark in the column has three digits after it, so it could be either kind. This goes by the
+/// separator and the style of the dates, and refuses if they do not settle it.
 char ValueReader::assume_mark(const Evidence& evidence) {
   const char separator = table_.dialect.separator;
   const bool shows_point = evidence.ambiguous.find(',') == std::string::npos;

@@ -33,7 +33,7 @@ class ValueReader {
   struct Evidence {
     int points = 0;
     int commas = 0;
-    bool has_hundreds = false;  ///< Whole numbers of three digits, which would stand beside 1.234.
+    bool has_hundreds = false;  ///< Numbers such as 987, which suggest that 1.234 means 1234.
     std::string ambiguous;      ///< The first cell such as 1.234.
     std::size_t ambiguous_line = 0;
 
@@ -52,7 +52,7 @@ class ValueReader {
   std::vector<char> marks_;  ///< 0 until a cell needs it.
   std::vector<Evidence> evidence_;
   bool has_seen_all_ = false;
-  char others_mark_ = '\0';  ///< That of the sample's numbers, if they agree.
+  char others_mark_ = '\0';  ///< The mark of all sampled numbers, if they agree.
   std::vector<std::string> notes_;
 };
 

@@ -1,4 +1,4 @@
-// Stage 2: one pass over a source's bytes, unpacked if they are gzip.
+// One pass over a source's bytes, unpacked if they are gzip.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// iconv, with its pointers and errno out of sight.
+// Converts text between encodings with iconv, a piece at a time.
 #pragma once
 
 #include <iconv.h>
@@ -17,7 +17,7 @@ class Converter {
   ~Converter() { iconv_close(handle_); }
 
   struct Result {
-    std::size_t used = 0;  ///< Less than all without `invalid` means that a character is cut.
+    std::size_t used = 0;  ///< Short of all if `invalid`, or if `in` ends inside a character.
     bool invalid = false;
   };
 

@@ -22,7 +22,8 @@ bool take_minus(std::string_view& text) {
   return take_prefix(text, "-") || take_prefix(text, "\u2212") || take_prefix(text, "\u2013");
 }
 
-/// Removes what stands around the digits. Gives the number of minus signs.
+/// Removes signs, brackets, currencies and units from both ends. Gives the number of minus signs,
+/// where a pair of brackets counts as one.
 int strip_signs(std::string_view& text) {
   int minuses = 0;
   bool has_unit = false, has_plus = false;
@@ -53,7 +54,8 @@ std::size_t move_digits(std::string_view& text, std::string& plain) {
   return count;
 }
 
-/// Moves the digits before the decimal mark; false if they are badly grouped.
+/// Moves the digits before the decimal mark from `text` to `plain`, without their thousands
+/// separators. False if those are in the wrong places.
 bool move_whole_part(std::string_view& text, char decimal, std::string& plain) {
   const std::size_t first = move_digits(text, plain);
   const std::string_view other_mark = decimal == '.' ? "," : ".";

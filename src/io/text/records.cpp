@@ -23,7 +23,8 @@ std::string_view trimmed(const char* begin, const char* end) {
 
 Records::Records(const Dialect& dialect, std::size_t first_line)
     : dialect_(dialect), text_(*dialect.source, dialect.encoding), first_line_(first_line) {
-  // The string's own terminating zero stops every scan, so that none has to count.
+  // A zero counts as a cell's end so that the buffer's terminating zero stops the search, which
+  // then needs no bounds check.
   for (const char c : {'\0', '\n', '\r', dialect.separator})
     ends_cell_[static_cast<unsigned char>(c)] = true;
   ends_cell_['\t'] |= dialect.separator == ' ';
@@ -142,7 +143,8 @@ void Records::refill() {
   start_ = 0;
   check_length(buffer_.size() - std::min<std::size_t>(buffer_.size(), 2));
   const std::size_t before = buffer_.size();
-  // Doubling keeps the cost of splitting a long record again and again linear.
+  // A record that does not fit is split again from its start. Doubling the buffer each time keeps
+  // the total cost linear.
   while (buffer_.size() <= std::min(2 * before, limits::line_bytes + 2) && text_.read(buffer_)) {
   }
   if (buffer_.size() > before) return;

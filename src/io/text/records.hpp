@@ -1,4 +1,4 @@
-// Stage 4: one pass over a file's text as records of cells.
+// One pass over a file's text, split into records (rows) and their cells.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ inline std::string_view cell_at(Cells cells, int column) {
 
 inline constexpr char no_separator = '\n';
 
-/// What it takes to split a file into cells, as often as needed.
+/// Everything needed to split a file into cells. Each pass makes its own Records from it.
 struct Dialect {
   Source* source = nullptr;
   std::string encoding;           ///< Empty to detect it.
@@ -65,7 +65,7 @@ class Records {
   std::size_t start_ = 0;  ///< Of the next record in the buffer.
   bool at_end_ = false;    ///< The buffer holds all the text that is left.
   std::vector<std::string_view> cells_;
-  std::vector<std::size_t> doubled_;  ///< The cells that hold "".
+  std::vector<std::size_t> doubled_;  ///< The cells that hold "", an escaped quote.
   std::size_t inner_lines_ = 0;       ///< Line ends inside the record's quotes.
   bool in_quotes_ = false;
   std::size_t line_ = 0;

@@ -46,7 +46,7 @@ Source::Source(const std::string& path) : name_(path == "-" ? "standard input" :
     refuse(name_, 0, "this is a folder; name a file, or use emmsp batch");
   // The files under /proc claim a size of 0, so they are read like pipes.
   if (S_ISREG(status.st_mode) && status.st_size > 0) when_opened_ = status;
-  // A script may have read the start of standard input already.
+  // A script may have read the start of standard input already. The rest is then read like a pipe.
   if (when_opened_ && std::ftell(file.get()) == 0) {
     store_ = std::move(file);
     stored_ = status.st_size;

@@ -1,5 +1,5 @@
-// Stage 1: where a file's bytes come from. Detection reads them more than once, so a pipe's are
-// kept.
+// A file's raw bytes, which can be read at any offset. The reader makes several passes, so what
+// comes from a pipe is kept.
 #pragma once
 
 #include <sys/stat.h>

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t piece_bytes = 1 << 16;
 
-// UTF-8 is checked by converting it to this, which cannot hold the codes that Unicode forbids.
+// To check that text is valid UTF-8, iconv converts it to this encoding, and fails if it is not.
 constexpr const char* checking_encoding = "UTF-16LE";
 
 bool all_ascii(std::string_view bytes) {
@@ -40,7 +40,8 @@ void refuse_other_formats(const std::string& file, std::string_view start) {
   }
 }
 
-/// The encoding that a byte-order mark gives, or the zeros that UTF-16 puts beside ASCII.
+/// The encoding that a byte-order mark names. Without one, UTF-16 shows by the zero byte in each
+/// ASCII character. Empty if neither applies.
 std::string encoding_from_start(const std::string& file, std::string_view start) {
   using namespace std::string_view_literals;
   if (start.starts_with("\xef\xbb\xbf")) return "UTF-8";
@@ -59,7 +60,8 @@ std::string encoding_from_start(const std::string& file, std::string_view start)
   return {};
 }
 
-/// Cyrillic letters stand together, while accented Latin ones stand among plain letters.
+/// In Cyrillic text whole words are bytes above 0xc0. In Western European text such bytes are
+/// single accented letters among ASCII ones.
 const char* guess_code_page(std::string_view bytes) {
   const auto is_high_letter = [](unsigned char c) { return c >= 0xc0; };
   std::size_t together = 0, among_plain = 0;
@@ -93,7 +95,7 @@ void Text::fill() {
 void Text::choose_encoding() {
   if (encoding_.empty()) {
     std::string scratch;
-    if (!at_end_) fill();  // The first such byte may be the last of its piece.
+    if (!at_end_) fill();  // More text to judge by, and no letter cut in two.
     const auto whole = Converter(checking_encoding, "UTF-8").convert(raw_, scratch);
     guessed_ = whole.invalid || (at_end_ && whole.used < raw_.size());
     encoding_ = guessed_ ? guess_code_page(raw_) : "UTF-8";

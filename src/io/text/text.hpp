@@ -1,4 +1,4 @@
-// Stage 3: one pass over a file as valid UTF-8, whatever its encoding.
+// One pass over a file as valid UTF-8, whatever its encoding.
 #pragma once
 
 #include <memory>
@@ -12,7 +12,8 @@ namespace emmsp::io {
 
 class Text {
  public:
-  /// An empty `encoding` is detected: from the first bytes, else from the first that are not ASCII.
+  /// If `encoding` is empty it is detected: UTF-16 from the start of the file, and UTF-8 or a code
+  /// page from the first bytes that are not ASCII.
   Text(Source& source, const std::string& encoding);
 
   /// Appends the next piece. False at the end, or if is_broken().
@@ -21,7 +22,7 @@ class Text {
   /// Whether the bytes after those read are not valid in the encoding.
   [[nodiscard]] bool is_broken() const { return broken_; }
 
-  /// What is known so far; ASCII counts as UTF-8.
+  /// The encoding as far as the file has been read. Plain ASCII counts as UTF-8.
   [[nodiscard]] std::string encoding() const { return encoding_.empty() ? "UTF-8" : encoding_; }
 
   /// Whether the encoding is a code page, chosen only by which letters the text seems to hold.
