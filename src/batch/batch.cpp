@@ -18,6 +18,7 @@
 #include "batch/store/folder.hpp"
 #include "batch/store/ledger.hpp"
 #include "batch/store/merge.hpp"
+#include "batch/store/results.hpp"
 #include "batch/worker.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
@@ -28,13 +29,14 @@ namespace {
 /// What rank 0 finds in the folder, and tells the others.
 struct Start {
   std::string launch;               ///< A random name that this launch's journals share.
+  std::string fingerprint;          ///< Of the batch, for the journals.
   std::vector<std::size_t> series;  ///< The numbers of the shard's unfinished series.
   std::size_t failures = 0;         ///< Among the shard's finished series.
   bool is_merged = false;
 
   template <class Packer>
   void fields(Packer& packer) {
-    packer(launch, series, failures, is_merged);
+    packer(launch, fingerprint, series, failures, is_merged);
   }
 };
 
@@ -48,18 +50,25 @@ Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
   const Folder folder(command.folder);
   folder.enter({command.settings, catalog.inputs(), shard.count}, shard, command.resume);
   Start start;
-  start.is_merged = folder.is_merged();
+  const bool has_forecasts = folder.has_forecasts();
+  start.is_merged = has_forecasts && results_are_whole(folder, catalog, command.settings.options);
   if (start.is_merged) {
     log_note(folder.forecasts() + " is complete already.");
-    start.failures = recorded_failures(folder.manifest());
+    start.failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
     if (start.failures > 0) log_failures(start.failures, folder.failures());
     return start;
   }
+  if (has_forecasts) {
+    log_note("the results in " + command.folder +
+             " are cut short or changed, and will be written again.");
+  }
+  const BatchIdentity batch = recorded_identity(folder.manifest());
+  start.fingerprint = batch.fingerprint;
   std::random_device random;
   start.launch = fmt::format("{:08x}{:08x}", random(), random());
   start.series = series_of(shard, catalog, command.settings.options.model);
   const std::size_t total = start.series.size();
-  const Ledger ledger(folder.journals_touching(shard), catalog);
+  const Ledger ledger(folder.journals_touching(shard), batch, catalog);
   for (const std::size_t i : start.series) start.failures += ledger[i].failed ? 1 : 0;
   const auto finished =
       std::erase_if(start.series, [&](auto i) { return ledger[i].is_finished(); });
@@ -113,7 +122,7 @@ std::size_t plan_and_work(const Command& command, const device::Resources& resou
   const JournalName name{shard, ranks.rank(), std::max(split.parts_used(), 1), start.launch};
   if (name.rank >= name.ranks) return 0;
   try {
-    JournalWriter journal(Folder(command.folder).journal_folder(), name,
+    JournalWriter journal(Folder(command.folder).journal_folder(), name, start.fingerprint,
                           describe_worker(stopwatch.seconds()));
     const std::size_t failures = work(catalog, split.part(name.rank), command.settings, journal);
     journal.finish();

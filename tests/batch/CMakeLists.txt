@@ -1,8 +1,8 @@
 emmsp_add_tests(batch
   SOURCES failures.cpp hash.cpp
           cluster/arrays.cpp cluster/launchers.cpp cluster/placement.cpp
-          plan/dividing.cpp plan/split.cpp
-          store/formats.cpp store/resuming.cpp
+          plan/dividing.cpp plan/split.cpp plan/unchanged.cpp
+          store/formats.cpp store/integrity.cpp store/resuming.cpp
   DEPENDS emmsp_batch)
 add_dependencies(test_batch emmsp)
 target_compile_definitions(test_batch PRIVATE

@@ -5,6 +5,7 @@
 
 #include "batch/hash.hpp"
 #include "batch/plan/split.hpp"
+#include "batch/plan/unchanged.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
 
@@ -12,6 +13,7 @@ namespace emmsp::batch {
 namespace {
 
 void survey_input(Input& input, const io::ReadOptions& options) {
+  input.bytes = size_of_file(input.path);  // It may have been rewritten since it was listed.
   input.hash = hash_of_file(input.path);
   try {
     for (const io::Listing& listing : io::survey(input.path, options)) {
@@ -35,8 +37,9 @@ void survey_together(Ranks& ranks, std::vector<Input>& inputs, const io::ReadOpt
   std::vector<std::vector<Input>> by_rank = ranks.gather([&] {
     std::vector<Input> own;
     for (const std::size_t i : split.part(ranks.rank())) own.push_back(inputs[i]);
-    device::for_each_on_host("emmsp::batch::survey", own.size(),
-                             [&](std::size_t i) { survey_input(own[i], options); });
+    device::for_each_on_host("emmsp::batch::survey", own.size(), [&](std::size_t i) {
+      read_unchanged(own[i].path, [&] { survey_input(own[i], options); });
+    });
     return own;
   });
   for (int rank = 0; rank < ranks.size(); ++rank) {
@@ -117,12 +120,11 @@ std::vector<std::uint64_t> Catalog::costs(std::span<const std::size_t> series, M
 
 io::Data Catalog::read(std::size_t input, const std::vector<std::size_t>& positions) const {
   const Input& file = inputs_[input];
-  io::Data data = read_or_fail_each(file.path, options_, positions);
-  if (hash_of_file(file.path) != file.hash) {
-    throw Error(Error::Kind::data, file.path +
-                                       " changed while the batch ran. Put it back and add "
-                                       "--resume, or start again with another --out.");
-  }
+  io::Data data;
+  read_unchanged(file.path, [&] {
+    data = read_or_fail_each(file.path, options_, positions);
+    if (hash_of_file(file.path) != file.hash) refuse_changed_input(file.path);
+  });
   for (grid::TimedSeries& series : data.series) series.id = distinct_id(file, std::move(series.id));
   return data;
 }

@@ -17,9 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Input input_at(const std::string& path, const std::string& name) {
-  std::error_code error;
-  const std::uintmax_t bytes = fs::file_size(path, error);
-  return {path, name, error ? 0 : bytes};
+  return {path, name, size_of_file(path)};
 }
 
 void add_folder(const fs::path& folder, const fs::path& name, const std::string& output_folder,
@@ -95,6 +93,12 @@ std::string legible(const std::string& name) {
 }
 
 }  // namespace
+
+std::uint64_t size_of_file(const std::string& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(path, error);
+  return error ? 0 : bytes;
+}
 
 std::vector<Input> list_inputs(const std::vector<std::string>& paths,
                                const std::string& output_folder) {

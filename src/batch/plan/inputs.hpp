@@ -31,6 +31,9 @@ struct Input {
   }
 };
 
+/// 0 if there is no such file.
+std::uint64_t size_of_file(const std::string& path);
+
 /// Lists each file once, in the order given. A folder stands for all files below it, sorted by the
 /// bytes of their paths. Hidden files and those in `output_folder` are left out.
 std::vector<Input> list_inputs(const std::vector<std::string>& paths,

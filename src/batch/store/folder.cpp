@@ -29,7 +29,7 @@ void Folder::enter(const Order& order, Shard shard, bool resume) const {
   make_folder(path_);
   // Another shard may be starting right now. It writes the manifest before any result, so checking
   // in the opposite order never mistakes its files for results without a manifest.
-  const bool has_results = is_merged() || fs::exists(failures()) || !journals().empty();
+  const bool has_results = has_forecasts() || fs::exists(failures()) || !journals().empty();
   const bool has_manifest = fs::exists(manifest());
   if (has_results && !has_manifest) {
     throw Error(Error::Kind::data, path_.string() +
@@ -39,14 +39,26 @@ void Folder::enter(const Order& order, Shard shard, bool resume) const {
   if (has_manifest || !create_manifest(manifest(), order)) {
     if (!resume) require_unused(shard);
     require_same_order(manifest(), order);
+    require_own_files(shard);
   }
   make_folder(journal_folder());
+}
+
+void Folder::require_own_files(Shard shard) const {
+  // The merge checks the other shards' journals, so that not every task of an array opens them all.
+  const BatchIdentity batch = recorded_identity(manifest());
+  for (const JournalFile& file : journals_touching(shard)) require_own_journal(file, batch);
+  if (has_forecasts() && !recorded_outcome(manifest()) && journals().empty()) {
+    throw Error(Error::Kind::data, forecasts() +
+                                       " belongs to another batch than the folder's manifest. Move "
+                                       "it away, or choose another --out.");
+  }
 }
 
 void Folder::require_unused(Shard shard) const {
   if (!fs::exists(manifest())) return;
   // The shards of one array share the folder, so each may enter it once without --resume.
-  if (recorded_shards(manifest()) == shard.count && shard.count > 1 && !is_merged() &&
+  if (recorded_shards(manifest()) == shard.count && shard.count > 1 && !has_forecasts() &&
       journals_touching(shard).empty()) {
     return;
   }
@@ -88,7 +100,7 @@ bool Folder::all_finished(int shards) const {
   return std::ssize(shards_done) == shards;
 }
 
-bool Folder::is_merged() const { return fs::exists(forecasts()); }
+bool Folder::has_forecasts() const { return fs::exists(forecasts()); }
 
 void Folder::sweep() const {
   std::error_code ignored;

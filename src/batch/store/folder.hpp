@@ -36,12 +36,14 @@ class Folder {
   /// Whether each of `shards` shards has had a launch in which all ranks finished.
   [[nodiscard]] bool all_finished(int shards) const;
 
-  [[nodiscard]] bool is_merged() const;
+  [[nodiscard]] bool has_forecasts() const;
 
   /// Removes the temporary files that killed processes left behind.
   void sweep() const;
 
  private:
+  void require_own_files(Shard shard) const;
+
   std::filesystem::path path_;
 };
 

@@ -71,6 +71,15 @@ class RecordReader {
   std::array<char, 128> line_{};
 };
 
+/// Moves to the first record, and checks that it names the batch. False if the record is torn.
+bool start_reading(RecordReader& record, const JournalFile& file, const BatchIdentity& batch) {
+  if (!record.next()) return false;
+  const bool is_own =
+      record.kind == "batch" ? record.body == batch.fingerprint + '\n' : batch.allows_unmarked;
+  if (!is_own) refuse_foreign_journal(file.path());
+  return true;
+}
+
 bool take_entry(std::string_view& text, Entry& entry) {
   if (!take_number(text, entry.input, " ") || !take_number(text, entry.position, " ")) return false;
   entry.failed = take_prefix(text, "failed ");
@@ -119,10 +128,11 @@ std::ifstream JournalFile::open() const {
 }
 
 JournalWriter::JournalWriter(const std::string& folder, const JournalName& name,
-                             const std::string& worker)
+                             const std::string& fingerprint, const std::string& worker)
     : file_{folder, name}, output_(file_.path(), report::Output::InPlace()) {
   const Uninterrupted uninterrupted;
   output_.write(fmt::format("{}{}\n", journal_magic, journal_version));
+  write_record("batch", fingerprint + '\n');
   write_record("worker", worker + '\n');
 }
 
@@ -161,10 +171,22 @@ void JournalWriter::finish() {
   }
 }
 
-JournalSummary read_journal(const JournalFile& file,
+void refuse_foreign_journal(const std::string& path) {
+  throw Error(Error::Kind::data, path +
+                                     " belongs to another batch than the folder's manifest. Remove "
+                                     "it, restore the right manifest, or choose another --out.");
+}
+
+void require_own_journal(const JournalFile& file, const BatchIdentity& batch) {
+  RecordReader record(file);
+  start_reading(record, file, batch);
+}
+
+JournalSummary read_journal(const JournalFile& file, const BatchIdentity& batch,
                             const std::function<void(const Entry&, std::uint64_t)>& found) {
   JournalSummary summary{file.name};
-  for (RecordReader record(file); record.next();) {
+  RecordReader record(file);
+  for (bool is_whole = start_reading(record, file, batch); is_whole; is_whole = record.next()) {
     if (record.kind == "worker") summary.worker = record.body;
     std::string_view rest = record.body;
     std::uint64_t microseconds = 0;

@@ -42,6 +42,13 @@ struct JournalFile {
   [[nodiscard]] std::ifstream open() const;
 };
 
+/// What ties a journal to its folder's manifest.
+struct BatchIdentity {
+  std::string fingerprint;  ///< A hash of the options and the inputs.
+  /// Journals of format 1 have no fingerprint. Only a manifest of format 1 can have such journals.
+  bool allows_unmarked = false;
+};
+
 /// One finished series.
 struct Entry {
   std::size_t input = 0;
@@ -53,7 +60,8 @@ struct Entry {
 class JournalWriter {
  public:
   /// `worker` describes this process, in JSON.
-  JournalWriter(const std::string& folder, const JournalName& name, const std::string& worker);
+  JournalWriter(const std::string& folder, const JournalName& name, const std::string& fingerprint,
+                const std::string& worker);
 
   [[nodiscard]] const JournalName& name() const { return file_.name; }
 
@@ -81,9 +89,14 @@ struct JournalSummary {
   double seconds = 0;
 };
 
+[[noreturn]] void refuse_foreign_journal(const std::string& path);
+
+/// Throws Error if another batch, or a later release, wrote the journal. It reads only the start.
+void require_own_journal(const JournalFile& file, const BatchIdentity& batch);
+
 /// Calls `found(entry, offset of its rows)` for all entries before the first record that is torn
-/// or damaged. Throws Error if a later release wrote the journal.
-JournalSummary read_journal(const JournalFile& file,
+/// or damaged. Throws Error as require_own_journal does.
+JournalSummary read_journal(const JournalFile& file, const BatchIdentity& batch,
                             const std::function<void(const Entry&, std::uint64_t)>& found);
 
 }  // namespace emmsp::batch

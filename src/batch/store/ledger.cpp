@@ -6,20 +6,21 @@
 
 namespace emmsp::batch {
 
-Ledger::Ledger(std::vector<JournalFile> journals, const Catalog& catalog)
+Ledger::Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch,
+               const Catalog& catalog)
     : journals_(std::move(journals)), locations_(catalog.size()), missing_(catalog.size()) {
   const std::vector<Input>& inputs = catalog.inputs();
   for (int j = 0; j < std::ssize(journals_); ++j) {
-    summaries_.push_back(read_journal(journals_[j], [&](const Entry& entry, std::uint64_t offset) {
-      if (entry.input >= inputs.size() || entry.position >= inputs[entry.input].series.size()) {
-        throw Error(Error::Kind::data,
-                    journals_[j].path() + " belongs to another batch. Remove it.");
-      }
-      Location& location = locations_[catalog.first_of(entry.input) + entry.position];
-      if (location.is_finished()) return;
-      location = {j, entry.failed, offset, entry.rows.size()};
-      --missing_;
-    }));
+    summaries_.push_back(
+        read_journal(journals_[j], batch, [&](const Entry& entry, std::uint64_t offset) {
+          if (entry.input >= inputs.size() || entry.position >= inputs[entry.input].series.size()) {
+            refuse_foreign_journal(journals_[j].path());
+          }
+          Location& location = locations_[catalog.first_of(entry.input) + entry.position];
+          if (location.is_finished()) return;
+          location = {j, entry.failed, offset, entry.rows.size()};
+          --missing_;
+        }));
   }
 }
 

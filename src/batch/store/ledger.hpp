@@ -23,7 +23,7 @@ struct Location {
 class Ledger {
  public:
   /// Reads all the journals. If several hold the same series, the first one's rows are used.
-  Ledger(std::vector<JournalFile> journals, const Catalog& catalog);
+  Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch, const Catalog& catalog);
 
   [[nodiscard]] const Location& operator[](std::size_t series) const { return locations_[series]; }
   [[nodiscard]] std::size_t missing() const { return missing_; }

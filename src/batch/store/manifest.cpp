@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ctime>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "batch/cluster/placement.hpp"
@@ -179,7 +180,9 @@ void record_completion(const std::string& path, const Completion& completion) {
       if (!journal.worker.empty()) workers.push_back(worker_json(journal));
     }
     manifest["finished"] = now_text();
-    manifest["failures"] = completion.failures;
+    manifest["failures"] = completion.outcome.failures;
+    manifest["results"] = {{"forecasts.csv", completion.outcome.forecasts_hash},
+                           {"failures.csv", completion.outcome.failures_hash}};
     manifest["timings"] = {{"merge_seconds", rounded(completion.merge_seconds)},
                            {"workers", workers}};
     report::Output output(path);
@@ -192,9 +195,28 @@ int recorded_shards(const std::string& path) {
   return with_manifest(path, [](const Json& manifest) -> int { return manifest.at("shards"); });
 }
 
-std::size_t recorded_failures(const std::string& path) {
-  return with_manifest(path,
-                       [](const Json& json) { return json.value("failures", std::size_t{0}); });
+BatchIdentity recorded_identity(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) {
+    // Journals store this hash, so what goes into it must never change. It ignores the order of
+    // keys.
+    Hasher hasher;
+    for (const auto& [flag, value] : manifest.at("options").get<std::map<std::string, Json>>()) {
+      hasher.add(flag + '=' + dump(value) + '\n');
+    }
+    for (const Json& input : manifest.at("inputs")) {
+      for (const char* key : {"name", "xxh64", "ids"}) hasher.add(dump(input.at(key)) + '\n');
+    }
+    return BatchIdentity{hash_text(hasher.hash()), manifest.at("format_version") == 1};
+  });
+}
+
+std::optional<Outcome> recorded_outcome(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) -> std::optional<Outcome> {
+    if (!manifest.contains("finished")) return std::nullopt;
+    const Json results = manifest.value("results", Json::object());
+    return Outcome{manifest.at("failures"), results.value("forecasts.csv", ""),
+                   results.value("failures.csv", "")};
+  });
 }
 
 std::string options_text(const commands::Settings& settings) {

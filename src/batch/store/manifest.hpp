@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,15 @@ struct Order {
   int shards = 1;
 };
 
-struct Completion {
+/// What a merge wrote.
+struct Outcome {
   std::size_t failures = 0;
+  std::string forecasts_hash;  ///< Both are empty if release 0.1.0 did the merge.
+  std::string failures_hash;
+};
+
+struct Completion {
+  Outcome outcome;
   double merge_seconds = 0;
   std::vector<JournalSummary> journals;
 };
@@ -35,7 +43,11 @@ void record_completion(const std::string& path, const Completion& completion);
 
 /// How many shards the batch began with.
 int recorded_shards(const std::string& path);
-std::size_t recorded_failures(const std::string& path);
+
+BatchIdentity recorded_identity(const std::string& path);
+
+/// Nothing if the batch has never been merged.
+std::optional<Outcome> recorded_outcome(const std::string& path);
 
 /// The options that shape the results, in JSON.
 std::string options_text(const commands::Settings& settings);

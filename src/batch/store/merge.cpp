@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "batch/hash.hpp"
 #include "batch/log.hpp"
 #include "batch/store/ledger.hpp"
+#include "batch/store/results.hpp"
 #include "commands/columns.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
@@ -17,18 +19,19 @@ commands::Columns failure_columns() { return {"input", "unique_id", "error"}; }
 
 /// A CSV file whose rows are copied from the journals, where they are already formatted.
 struct MergedFile {
-  MergedFile(const std::string& path, const commands::Columns& columns) : output(path) {
-    report::RowWriter(output, report::Format::csv, columns).finish();
-  }
+  MergedFile(const std::string& path, const commands::Columns& columns)
+      : output(path), pending(header_row(columns)) {}
 
   void write_if_over(std::size_t bytes) {
     if (pending.size() <= bytes) return;
     output.write(pending);
+    hasher.add(pending);
     pending.clear();
   }
 
   report::Output output;
   std::string pending;
+  Hasher hasher;
 };
 
 /// Returns the number of failures.
@@ -62,12 +65,20 @@ void write_results(const Folder& folder, const Catalog& catalog, const Options& 
     file->write_if_over(0);
     file->output.close();
   }
-  record_completion(folder.manifest(), {failed, stopwatch.seconds(), ledger.summaries()});
+  const Outcome outcome{failed, hash_text(forecasts.hasher.hash()),
+                        hash_text(failures.hasher.hash())};
+  record_completion(folder.manifest(), {outcome, stopwatch.seconds(), ledger.summaries()});
   failures.output.commit();
   forecasts.output.commit();  // Last, because it says that the batch is complete.
 }
 
 }  // namespace
+
+std::string header_row(const commands::Columns& columns) {
+  report::StringSink sink;
+  report::RowWriter(sink, report::Format::csv, columns).finish();
+  return sink.text;
+}
 
 std::string failure_row(const Input& input, const std::string& id, const std::string& error) {
   report::StringSink sink;
@@ -80,7 +91,7 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
                                  const commands::Settings& settings, Shard own) {
   const Stopwatch stopwatch;
-  Ledger ledger(folder.journals(), catalog);
+  Ledger ledger(folder.journals(), recorded_identity(folder.manifest()), catalog);
   if (ledger.missing() > 0) {
     const std::string problem =
         fmt::format("the journals lack {} of {} series.", ledger.missing(), catalog.size());
@@ -91,10 +102,11 @@ std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
   try {
     write_results(folder, catalog, settings.options, ledger, stopwatch);
   } catch (const Error&) {
-    if (!folder.is_merged()) throw;  // Or else another was quicker, and swept these files away.
+    // Another process may have merged first, and swept away this one's temporary files.
+    if (!results_are_whole(folder, catalog, settings.options)) throw;
   }
   folder.sweep();
-  const std::size_t failures = recorded_failures(folder.manifest());
+  const std::size_t failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
   if (failures > 0) log_failures(failures, folder.failures());
   return failures;
 }

@@ -7,9 +7,13 @@
 
 #include "batch/plan/catalog.hpp"
 #include "batch/store/folder.hpp"
+#include "commands/columns.hpp"
 #include "commands/settings.hpp"
 
 namespace emmsp::batch {
+
+/// The first line of a CSV file.
+std::string header_row(const commands::Columns& columns);
 
 /// A line of failures.csv. The id is empty if the whole file failed.
 std::string failure_row(const Input& input, const std::string& id, const std::string& error);

@@ -7,8 +7,8 @@
 
 namespace emmsp::batch {
 
-inline constexpr int manifest_version = 1;
-inline constexpr int journal_version = 1;
+inline constexpr int manifest_version = 2;
+inline constexpr int journal_version = 2;
 inline constexpr int config_version = 1;
 
 inline void refuse_newer(const std::string& path, long found, int known, Error::Kind kind) {

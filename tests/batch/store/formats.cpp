@@ -18,6 +18,29 @@ TEST_CASE("a half-finished folder and a config file of the first format resume")
   CHECK(has(cluster.read("out/failures.csv"), "inputs/north.csv,broken,"));
 }
 
+TEST_CASE("a folder of the first format refuses another batch's new journal") {
+  const Cluster cluster;
+  cluster.expect(first_format + configured + " -H 3 --out other", 3);
+  cluster.expect("cp other/journal/* out/journal; " + configured, 1, "belongs to another batch");
+}
+
+TEST_CASE("results that the first release merged are checked without their hashes") {
+  const Cluster cluster;
+  cluster.expect(first_format + configured, 3);
+  cluster.expect(R"(sed -i '/"results"/,/}/d' out/manifest.json; mv out whole)");
+  const auto resumed = [&](const std::string& change, const std::string& words) {
+    cluster.expect("rm -rf out; cp -r whole out; " + change + "; " + configured, 3, words);
+    cluster.check_forecasts();
+  };
+  for (const std::string journals : {"true", "rm -r out/journal"}) {
+    resumed(journals, "complete already");
+    resumed(journals + "; truncate -s -1 out/forecasts.csv", "written again");
+    resumed(journals + "; sed -i '$d' out/forecasts.csv", "written again");
+    resumed(journals + "; sed -i '$d' out/failures.csv", "written again");
+  }
+  resumed("sed -i s/105/106/ out/forecasts.csv", "written again");
+}
+
 TEST_CASE("a folder resumes under another release, and with its inputs moved") {
   const Cluster cluster;
   cluster.expect(first_format + R"(mv inputs moved
@@ -34,10 +57,10 @@ TEST_CASE("newer and broken formats are refused") {
     cluster.expect(first_format + change + " && " + configured, status, words);
     CHECK_FALSE(cluster.holds("out/forecasts.csv"));
   };
-  const std::string newer = " has format version 2, and this emmsp reads up to 1";
-  refused("sed -i '/format_version/s/1/2/' out/manifest.json", 1, "manifest.json" + newer);
-  refused("sed -i 1s/1/2/ out/journal/*.done", 1, ".done" + newer);
-  refused("sed -i '/format_version/s/1/2/;1inovelty = 1' batch.toml", 2, "batch.toml" + newer);
+  const std::string newer = " has format version 3, and this emmsp reads up to ";
+  refused("sed -i '/format_version/s/1/3/' out/manifest.json", 1, "manifest.json" + newer);
+  refused("sed -i 1s/1/3/ out/journal/*.done", 1, ".done" + newer);
+  refused("sed -i '/format_version/s/1/3/;1inovelty = 1' batch.toml", 2, "batch.toml" + newer);
   refused("truncate -s 99 out/manifest.json", 1, "cannot be read as a batch's manifest");
   refused("sed -i s/xxh64/x/ out/manifest.json", 1, "cannot be read as a batch's manifest");
 }

@@ -1,0 +1,61 @@
+#include "batch/store/results.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "batch/hash.hpp"
+#include "batch/store/ledger.hpp"
+#include "batch/store/merge.hpp"
+#include "commands/columns.hpp"
+
+namespace emmsp::batch {
+namespace {
+
+/// Whether the file has a header and at least that many more lines, and ends with a whole line.
+bool has_rows(const std::string& path, std::size_t rows) {
+  std::ifstream file(path, std::ios::binary);
+  std::size_t lines = 0;
+  for (std::string line; std::getline(file, line); ++lines) {
+    if (file.eof()) return false;
+  }
+  return lines > rows;
+}
+
+/// Release 0.1.0 recorded no hashes of its results. The journals say what forecasts.csv must hold,
+/// but they may have been deleted, and then only its length can be checked.
+bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
+                                const Options& options, std::size_t failures) {
+  if (!has_rows(folder.failures(), failures)) return false;
+  Ledger ledger(folder.journals(), recorded_identity(folder.manifest()), catalog);
+  if (ledger.missing() > 0) {
+    const std::size_t bad_files =
+        std::count_if(catalog.inputs().begin(), catalog.inputs().end(),
+                      [](const Input& input) { return !input.error.empty(); });
+    const std::size_t forecasts = catalog.size() + bad_files - failures;
+    return has_rows(folder.forecasts(), forecasts * std::max(options.horizon, 1));
+  }
+  Hasher expected;
+  expected.add(header_row(commands::forecast_columns(options.levels)));
+  std::string rows;
+  for (std::size_t series = 0; series < catalog.size(); ++series) {
+    rows.clear();
+    if (!ledger[series].failed) ledger.append_rows(series, rows);
+    expected.add(rows);
+  }
+  return expected.hash() == hash_of_file(folder.forecasts());
+}
+
+}  // namespace
+
+bool results_are_whole(const Folder& folder, const Catalog& catalog, const Options& options) {
+  if (!folder.has_forecasts()) return false;
+  const std::optional<Outcome> outcome = recorded_outcome(folder.manifest());
+  if (!outcome) return false;
+  if (outcome->forecasts_hash.empty()) {
+    return unhashed_results_are_whole(folder, catalog, options, outcome->failures);
+  }
+  return outcome->forecasts_hash == hash_text(hash_of_file(folder.forecasts())) &&
+         outcome->failures_hash == hash_text(hash_of_file(folder.failures()));
+}
+
+}  // namespace emmsp::batch
