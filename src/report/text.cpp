@@ -1,12 +1,10 @@
 #include "report/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 #include <nlohmann/json.hpp>
-#include "core/words.hpp"
 
 namespace emmsp::report {
 namespace {
@@ -14,6 +12,16 @@ namespace {
 bool is_plain_ascii(char c) { return c >= ' ' && c <= '~'; }
 
 bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }
+
+// utf8proc differs from terminals on two kinds of character that names really have.
+int columns_of(utf8proc_int32_t character) {
+  const utf8proc_property_t& property = *utf8proc_get_property(character);
+  // A Korean syllable's vowel and final consonant, if stored apart, share its first letter's cell.
+  if (property.boundclass == UTF8PROC_BOUNDCLASS_V || property.boundclass == UTF8PROC_BOUNDCLASS_T)
+    return 0;
+  // Many vowel signs of Indic scripts are combining marks that take a cell.
+  return std::max<int>(property.charwidth, property.category == UTF8PROC_CATEGORY_MC ? 1 : 0);
+}
 
 bool is_formula(std::string_view text) {
   if (text.empty()) return false;
@@ -83,21 +91,15 @@ std::string printable(std::string_view text) {
 }
 
 int display_width(std::string_view text) {
-  // The program's own locale stays "C", so borrow a UTF-8 one for the widths.
-  const locale_t utf8 = unicode_locale();
-  if (utf8 == nullptr || std::all_of(text.begin(), text.end(), is_plain_ascii)) {
-    return static_cast<int>(std::count_if(text.begin(), text.end(), starts_character));
-  }
-  const auto previous = ::uselocale(utf8);
   int width = 0;
   while (!text.empty()) {
-    wchar_t character = L'?';
-    std::mbstate_t state{};
-    const std::size_t used = std::mbrtowc(&character, text.data(), text.size(), &state);
-    width += std::max(::wcwidth(character), 0);
-    text.remove_prefix(used == 0 || used > text.size() ? 1 : used);
+    utf8proc_int32_t character = 0;
+    const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                        std::ssize(text), &character);
+    // A terminal shows one replacement mark for a byte that is not UTF-8.
+    width += bytes > 0 ? columns_of(character) : 1;
+    text.remove_prefix(bytes > 0 ? bytes : 1);
   }
-  ::uselocale(previous);
   return width;
 }
 

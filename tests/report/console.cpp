@@ -26,6 +26,18 @@ TEST_CASE("Control characters are spelled out") {
   CHECK(shorten("Цена", 3) == "Це…");
 }
 
+TEST_CASE("Text is as wide as a terminal shows it") {
+  CHECK(display_width("") == 0);
+  CHECK(display_width("load 1") == 6);
+  CHECK(display_width("Цена") == 4);
+  CHECK(display_width("東京🙂") == 6);
+  CHECK(display_width("cafe\u0301") == 4);
+  CHECK(display_width("दिल्ली") == 5);
+  CHECK(display_width("한") == 2);
+  CHECK(display_width("\u1112\u1161\u11ab") == 2);  // The same syllable, as macOS may store it.
+  CHECK(display_width("a\xff\xe6\x9d") == 4);
+}
+
 TEST_CASE("A sketch draws the forecast after the history") {
   const std::vector<double> history = {1, 1, 1, 1};
   const std::vector<double> forecast = {9, 9, 9};
