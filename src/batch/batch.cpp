@@ -7,10 +7,11 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <tuple>
 
 #include "batch/cluster/array.hpp"
-#include "batch/cluster/pack.hpp"
 #include "batch/cluster/placement.hpp"
+#include "batch/cluster/ranks.hpp"
 #include "batch/cluster/stop.hpp"
 #include "batch/log.hpp"
 #include "batch/plan/catalog.hpp"
@@ -33,12 +34,8 @@ struct Start {
   std::vector<std::size_t> series;  ///< The numbers of the shard's unfinished series.
   std::size_t failures = 0;         ///< Among the shard's finished series.
   bool is_merged = false;
-
-  template <class Packer>
-  void fields(Packer& packer) {
-    packer(launch, fingerprint, series, failures, is_merged);
-  }
 };
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, launch, fingerprint, series, failures, is_merged)
 
 std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model model) {
   std::vector<std::size_t> all(catalog.size());
@@ -78,7 +75,8 @@ Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
 
 void require_one_command(Ranks& ranks, const Command& command, Shard shard) {
   const std::string own =
-      pack(shard) + pack(command.inputs) + pack(command.folder) + options_text(command.settings);
+      pack(std::tuple(shard.index, shard.count, command.inputs, command.folder)) +
+      options_text(command.settings);
   const std::string first = ranks.from_first([&] { return std::string(own); });
   ranks.on_each([&] {
     if (own == first) return;

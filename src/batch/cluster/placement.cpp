@@ -6,7 +6,12 @@
 #include <algorithm>
 #include <array>
 
+#include "batch/cluster/ranks.hpp"
+
 namespace emmsp::batch {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, host, cpus)
+
 namespace {
 
 Place own_place() {

@@ -5,20 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "batch/cluster/ranks.hpp"
+#include "batch/cluster/launcher.hpp"
 #include "device/runtime.hpp"
 
 namespace emmsp::batch {
+
+class Ranks;
 
 /// Where a rank runs.
 struct Place {
   std::string host;
   std::vector<int> cpus;  ///< The CPUs that it may run on, ascending.
-
-  template <class Packer>
-  void fields(Packer& packer) {
-    packer(host, cpus);
-  }
 };
 
 std::string host_name();

@@ -121,7 +121,6 @@ void Ranks::finalize() {
 }
 
 std::vector<std::string> Ranks::gather_bytes(const std::function<std::string()>& work) {
-  if (size_ == 1) return {work()};
   std::string own;  // No packed value is empty, so an empty message tells the others of a failure.
   std::exception_ptr failure;
   try {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "batch/cluster/launcher.hpp"
-#include "batch/cluster/pack.hpp"
+#include "batch/cluster/messages.hpp"
 #include "batch/plan/shard.hpp"
 
 namespace emmsp::batch {
@@ -30,6 +30,10 @@ class Ranks {
   template <class Work>
   auto gather(const Work& work) {
     std::vector<decltype(work())> results;
+    if (size_ == 1) {
+      results.push_back(work());
+      return results;
+    }
     for (const std::string& bytes : gather_bytes([&] { return pack(work()); })) {
       results.push_back(unpack<decltype(work())>(bytes));
     }

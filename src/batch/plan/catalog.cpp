@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "batch/cluster/ranks.hpp"
 #include "batch/hash.hpp"
 #include "batch/plan/split.hpp"
 #include "batch/plan/unchanged.hpp"
@@ -10,6 +11,16 @@
 #include "emmsp/error.hpp"
 
 namespace emmsp::batch {
+
+// A series is sent as a pair without its members' names, since there may be millions.
+void to_json(nlohmann::json& json, const SeriesEntry& series) {
+  json = {series.id_hash, series.rows};
+}
+void from_json(const nlohmann::json& json, SeriesEntry& series) {
+  series = {json.at(0), json.at(1)};
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, path, name, bytes, hash, series, error, blames_option)
+
 namespace {
 
 void survey_input(Input& input, const io::ReadOptions& options) {

@@ -8,12 +8,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "batch/cluster/ranks.hpp"
 #include "batch/plan/inputs.hpp"
 #include "emmsp/input.hpp"
 #include "io/read.hpp"
 
 namespace emmsp::batch {
+
+class Ranks;
 
 class Catalog {
  public:

@@ -24,11 +24,6 @@ struct Input {
   std::vector<SeriesEntry> series{};
   std::string error{};         ///< Why the whole file is unusable.
   bool blames_option = false;  ///< Whether `error` is about an option and not about the data.
-
-  template <class Packer>
-  void fields(Packer& packer) {
-    packer(path, name, bytes, hash, series, error, blames_option);
-  }
 };
 
 /// 0 if there is no such file.

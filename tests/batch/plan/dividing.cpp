@@ -80,8 +80,11 @@ TEST_CASE("equal ids in different files stay distinct") {
 
 TEST_CASE("files whose names are not UTF-8 get ids that are") {
   const Cluster cluster;
-  cluster.expect(R"(mkdir in; for name in $'\xe0' $'\xe1' é; do { echo y; seq 9; } >in/$name; done
-      emmsp batch in --out out --model naive -H 1)");
+  cluster.expect(
+      R"(mkdir in; for name in $'\xe0' $'\xe1' é; do { echo y; seq 9; } >in/$name; done)");
+  // Ranks send each other the paths as they are.
+  const std::string launcher = has_mpi() ? "ranks 2 " : "";
+  cluster.expect(launcher + "emmsp batch in --out out --model naive -H 1");
   CHECK(cluster.expect("cut -d, -f1 out/forecasts.csv | xargs").out ==
         "unique_id é:y %E0:y %E1:y\n");
 }
