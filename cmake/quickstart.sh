@@ -16,7 +16,7 @@ fi
 
 install_packages g++ cmake ninja-build pkg-config xz-utils \
   catch2 libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhowardhinnant-date-dev nlohmann-json3-dev \
-  zlib1g-dev libutf8proc-dev libxxhash-dev libhwloc-dev libopenmpi-dev openmpi-bin
+  zlib1g-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libhwloc-dev libopenmpi-dev openmpi-bin
 
 mkdir -p build
 configure() { cmake --preset "$preset" >build/configure.log 2>&1; }

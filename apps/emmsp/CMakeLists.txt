@@ -1,4 +1,8 @@
 add_executable(emmsp
-  backtest.cpp batch.cpp config.cpp forecast.cpp info.cpp inspect.cpp main.cpp matches.cpp
-  options.cpp tune.cpp)
+  backtest.cpp batch.cpp forecast.cpp info.cpp inspect.cpp main.cpp matches.cpp
+  options.cpp tune.cpp config/config.cpp config/file.cpp config/format_1.cpp)
 target_link_libraries(emmsp PRIVATE emmsp_app emmsp_batch emmsp_commands)
+target_include_directories(emmsp PRIVATE .)
+# Used as headers only, so that the program needs no further library when it runs.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+target_include_directories(emmsp SYSTEM PRIVATE ${TOML_INCLUDE_DIR})

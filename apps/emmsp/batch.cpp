@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "config.hpp"
+#include "config/config.hpp"
 #include "options.hpp"
 #include "subcommands.hpp"
 

@@ -1,9 +1,11 @@
+find_package(CLI11 REQUIRED)
+
 emmsp_add_tests(batch
-  SOURCES failures.cpp hash.cpp
+  SOURCES config.cpp failures.cpp hash.cpp
           cluster/arrays.cpp cluster/launchers.cpp cluster/placement.cpp
           plan/dividing.cpp plan/split.cpp plan/unchanged.cpp
           store/formats.cpp store/integrity.cpp store/resuming.cpp
-  DEPENDS emmsp_batch)
+  DEPENDS emmsp_batch CLI11::CLI11)
 add_dependencies(test_batch emmsp)
 target_compile_definitions(test_batch PRIVATE
   EMMSP_MPIEXEC="$<TARGET_PROPERTY:emmsp_batch,EMMSP_MPIEXEC>")

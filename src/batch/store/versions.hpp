@@ -9,7 +9,7 @@ namespace emmsp::batch {
 
 inline constexpr int manifest_version = 2;
 inline constexpr int journal_version = 2;
-inline constexpr int config_version = 1;
+inline constexpr int config_version = 2;
 
 inline void refuse_newer(const std::string& path, long found, int known, Error::Kind kind) {
   if (found <= known) return;

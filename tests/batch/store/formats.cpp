@@ -1,5 +1,5 @@
-// The stored formats. format-1/ is what release 0.1.0 left behind: never change it, and add a
-// folder beside it for a new version.
+// The stored formats. format-1/ and format-2/ are what the programs that wrote those versions left
+// behind: never change them, and add a folder beside them for a new version.
 #include "batch/cluster.hpp"
 
 namespace emmsp::test {
@@ -16,6 +16,15 @@ TEST_CASE("a half-finished folder and a config file of the first format resume")
   cluster.check_forecasts();
   CHECK(cluster.series_in_journals() == 7);
   CHECK(has(cluster.read("out/failures.csv"), "inputs/north.csv,broken,"));
+}
+
+TEST_CASE("a half-finished folder, a merged one and a config file of the second format resume") {
+  const Cluster cluster;
+  cluster.expect(R"(cp -r "$EMMSP_CHECKOUT"/tests/batch/format-2/* .)");
+  cluster.expect(configured + " --out merged", 3, "complete already");
+  cluster.expect(configured, 3, "resuming after 4 of 7");
+  cluster.check_forecasts();
+  CHECK(cluster.series_in_journals() == 7);
 }
 
 TEST_CASE("a folder of the first format refuses another batch's new journal") {
@@ -57,28 +66,12 @@ TEST_CASE("newer and broken formats are refused") {
     cluster.expect(first_format + change + " && " + configured, status, words);
     CHECK_FALSE(cluster.holds("out/forecasts.csv"));
   };
-  const std::string newer = " has format version 3, and this emmsp reads up to ";
+  const std::string newer = " has format version 3, and this emmsp reads up to 2";
   refused("sed -i '/format_version/s/1/3/' out/manifest.json", 1, "manifest.json" + newer);
   refused("sed -i 1s/1/3/ out/journal/*.done", 1, ".done" + newer);
   refused("sed -i '/format_version/s/1/3/;1inovelty = 1' batch.toml", 2, "batch.toml" + newer);
   refused("truncate -s 99 out/manifest.json", 1, "cannot be read as a batch's manifest");
   refused("sed -i s/xxh64/x/ out/manifest.json", 1, "cannot be read as a batch's manifest");
-}
-
-TEST_CASE("the command line overrides a config file, whose slips are named") {
-  const Cluster cluster(2);
-  cluster.write(
-      "batch.toml",
-      "\ufeff[batch]\r\nhorizon = 5\nlevel = [\n  50, # inner\n  90,\n]\nsep = \",\"\nout = 'x'\n");
-  cluster.expect("emmsp forecast in.csv -H 2 --level 50,90 >expected.csv");
-  cluster.expect(configured + " in.csv -H 2 --out out");
-  cluster.check_forecasts();
-
-  cluster.write("batch.toml", "horizn = 5\n");
-  cluster.expect(configured, 2, "Did you mean horizon?");
-  cluster.write("batch.toml", "model = \"best\"\n");
-  cluster.expect(configured, 2, "batch.toml: --model");
-  cluster.expect("emmsp batch --config missing.toml", 2, "missing.toml");
 }
 
 }  // namespace emmsp::test
