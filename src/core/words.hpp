@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <clocale>
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -57,12 +56,6 @@ constexpr std::string_view trim(std::string_view text) {
     }
   }
   return text;
-}
-
-/// A locale that knows Unicode's letters, or null if the system has none.
-inline locale_t unicode_locale() {
-  static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  return locale;
 }
 
 /// In lower case, in any script. Bytes that are not UTF-8 stay as they are.
