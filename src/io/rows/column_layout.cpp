@@ -89,27 +89,28 @@ class RowParser {
       if (!has_time_ && !has_ids_ && (blank_is_gap_ || !cells.empty())) ++blank_rows_;
       return;
     }
-    const std::optional<std::size_t> known = ids_.find(cells);
+    const std::size_t id = ids_.find(cells);
+    const bool known = id < ids_.size();
     // The rows of a series that is not wanted are counted, but not parsed.
-    if (known && has_ids_ && states_[*known] == State::unwanted) {
+    if (known && has_ids_ && states_[id] == State::unwanted) {
       strays_.expect_no_footer();
-      ++parsed_.rows_of_id[*known];
+      ++parsed_.rows_of_id[id];
       return;
     }
     const std::optional<calendar::Time> time =
         has_time_ ? read_time(roles_.time, cells) : std::nullopt;
-    if (has_time_ ? !time && skip_undated(cells, line, known.has_value())
-                  : skip_unnumbered(cells, line, known.has_value()))
+    if (has_time_ ? !time && skip_undated(cells, line, known) : skip_unnumbered(cells, line, known))
       return;
     strays_.expect_no_footer();
-    const std::size_t id = known ? *known : add_id(cells, line);
+    if (!known) add_id(id, cells, line);
     if (has_time_ && !time) spoil(id, line, time_problem(cells));
     for (; blank_rows_ > 0; --blank_rows_) add_row(id, {}, line, time);
     add_row(id, cells, line, time);
   }
 
-  std::size_t add_id(Cells cells, std::size_t line) {
-    const std::size_t id = ids_.add(cells), count = roles_.values.size();
+  void add_id(std::size_t id, Cells cells, std::size_t line) {
+    ids_.add(cells);
+    const std::size_t count = roles_.values.size();
     State& state = states_.emplace_back(State::unwanted);
     for (std::size_t slot = 0; slot < count; ++slot) {
       is_wanted_.push_back(wanted_(id * count + slot) ? 1 : 0);
@@ -118,7 +119,6 @@ class RowParser {
     parsed_.rows_of_id.push_back(0);
     if (id == 0 && state == State::wanted) reserve_rows();
     if (ids_.is_blank()) spoil(id, line, "the id is empty; fill it in on every row");
-    return id;
   }
 
   /// `slot` counts the value columns and then the factors, which every wanted id needs.

@@ -6,7 +6,7 @@ IdIndex::IdIndex(std::span<const int> columns, grid::Ids& ids) : columns_(column
   ids.parts.resize(columns.size());
 }
 
-std::optional<std::size_t> IdIndex::look_up(Cells cells) {
+std::size_t IdIndex::look_up(Cells cells) {
   key_ = cell_at(cells, columns_[0]);
   // UTF-8 never holds this byte, so different cells cannot join to the same key.
   for (const int column : columns_.subspan(1)) (key_ += '\xff') += cell_at(cells, column);
@@ -15,16 +15,15 @@ std::optional<std::size_t> IdIndex::look_up(Cells cells) {
     if (guess < keys_.size() && keys_[guess] == key_) return last_ = guess;
   }
   const auto found = number_of_key_.find(key_);
-  if (found == number_of_key_.end()) return std::nullopt;
+  if (found == number_of_key_.end()) return size();
   return last_ = found->second;
 }
 
-std::size_t IdIndex::add(Cells cells) {
+void IdIndex::add(Cells cells) {
   last_ = keys_.size();
   keys_.emplace_back(number_of_key_.emplace(key_, last_).first->first);
   for (std::size_t part = 0; part < columns_.size(); ++part)
     ids_.parts[part].emplace_back(is_blank() ? "(no id)" : cell_at(cells, columns_[part]));
-  return last_;
 }
 
 }  // namespace emmsp::io

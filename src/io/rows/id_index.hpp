@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <memory_resource>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,20 +19,19 @@ class IdIndex {
   /// Lists the ids in `ids`. With no `columns`, all rows have the same id.
   IdIndex(std::span<const int> columns, grid::Ids& ids);
 
-  /// The number of this row's id, if it has been added.
-  std::optional<std::size_t> find(Cells cells) {
-    if (!columns_.empty()) return look_up(cells);
-    return keys_.empty() ? std::nullopt : std::optional<std::size_t>(0);
-  }
+  /// The number of this row's id, or size() if it has not been added.
+  std::size_t find(Cells cells) { return columns_.empty() ? 0 : look_up(cells); }
 
-  /// Adds the id of the row that find() saw last, and gives its number.
-  std::size_t add(Cells cells);
+  [[nodiscard]] std::size_t size() const { return keys_.size(); }
+
+  /// Adds the id of the row that find() saw last.
+  void add(Cells cells);
 
   /// Whether that row's only id cell is empty.
   [[nodiscard]] bool is_blank() const { return columns_.size() == 1 && key_.empty(); }
 
  private:
-  std::optional<std::size_t> look_up(Cells cells);
+  std::size_t look_up(Cells cells);
 
   std::span<const int> columns_;
   grid::Ids& ids_;
