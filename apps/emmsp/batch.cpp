@@ -11,7 +11,7 @@ namespace emmsp::app {
 void add_batch(Program& program) {
   const auto job = std::make_shared<batch::Command>();
   CLI::App& command = program.add_command(
-      "batch", "Forecast many files or series, over MPI ranks or a Slurm array",
+      "batch", "Forecast many files or series, over MPI ranks or a job array",
       {"emmsp batch meters/ --out results -H 48",
        "mpirun -n 8 emmsp batch sales.csv --out results --resume",
        "emmsp batch meters/ --out results --shard 0/4 --config batch.toml"},
