@@ -40,6 +40,7 @@ endforeach()
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES src/calendar/holiday_table/LICENSE TYPE DOC RENAME copyright.holidays)
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/emmsp)
 # A Kokkos from cmake/build-kokkos.sh is linked in, so its notices travel with the programs.
 foreach(library kokkos kokkos-kernels)

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "calendar/holidays.hpp"
 #include "core/limits.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
@@ -52,6 +53,7 @@ void validate(const Options& options) {
   require_unset_or_within("the step", options.step, 1, limits::points);
   require_unset_or_within("the number of neighbors", options.neighbors, 1, limits::neighbors);
   validate_levels(options.levels);
+  for (const std::string& code : options.holidays) calendar::require_holiday_code(code);
   if (options.floor && !(*options.floor < std::numeric_limits<double>::infinity())) {
     refuse("the floor must be a finite number");
   }

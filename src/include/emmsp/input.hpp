@@ -56,6 +56,12 @@ struct Panel {
 
 enum class Model { automatic, classic, seasonal_naive, naive };
 
+/// A day that is unlike others, such as a holiday or a sale. Days of one name share an effect.
+struct Event {
+  std::chrono::local_days day{};
+  std::string name{};
+};
+
 struct Options {
   Model model = Model::automatic;
   int horizon = 0;    ///< Points to forecast. 0 means one period, or 12 without one.
@@ -73,6 +79,9 @@ struct Options {
   /// Words an option for the advice in notes and errors, for a program with its own names for
   /// them. It gets, say, ("period", "24") or ("horizon", ""), from several threads at once.
   std::function<std::string(std::string_view option, std::string_view value)> name_option{};
+  /// Countries and regions whose public holidays count, by ISO 3166 code, such as "US" or "DE-BY".
+  std::vector<std::string> holidays{};
+  std::vector<Event> events{};  ///< The caller's own holidays, past and coming, in any order.
 };
 
 /// Where a backtest forecasts from. The last origin is one horizon before the series' end.

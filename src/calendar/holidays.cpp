@@ -1,0 +1,203 @@
+#include "calendar/holidays.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "calendar/stamp.hpp"
+#include "calendar/timeline.hpp"
+#include "core/setting.hpp"
+#include "core/spelling.hpp"
+#include "core/wording.hpp"
+#include "emmsp/error.hpp"
+
+namespace emmsp::calendar {
+namespace {
+
+// Two strings, which cost nothing to compile or to load, and are parsed only where they are used.
+//   place_table: code|other names|first and last year|numbers of lines in date_table
+//   date_table:  name|flags (o: observed, e: estimated)|steps
+// A step is the days since the previous date, or since 1970, less 365 so that most are one digit.
+#include "calendar/holiday_table/table.inc"
+
+std::vector<std::string_view> pieces(std::string_view text, char separator) {
+  std::vector<std::string_view> found;
+  for (std::size_t from = 0; from < text.size();) {
+    const std::size_t to = std::min(text.find(separator, from), text.size());
+    found.push_back(text.substr(from, to - from));
+    from = to + 1;
+  }
+  return found;
+}
+
+std::vector<int> integers(std::string_view text) {
+  std::vector<int> found;
+  for (const std::string_view word : pieces(text, ' '))
+    found.push_back(number_from<int>(word).value_or(0));
+  return found;
+}
+
+struct Place {
+  std::string_view code;
+  std::string_view other_names;
+  int first_year = 0;
+  int last_year = 0;
+  std::string_view date_lines;
+
+  [[nodiscard]] std::string_view country() const { return code.substr(0, 2); }
+};
+
+const std::vector<Place>& places() {
+  static const std::vector<Place> all = [] {
+    std::vector<Place> parsed;
+    for (const std::string_view line : pieces(place_table, '\n')) {
+      const std::vector<std::string_view> fields = pieces(line, '|');
+      const std::vector<int> years = integers(fields[2]);
+      parsed.push_back({fields[0], fields[1], years[0], years[1], fields[3]});
+    }
+    return parsed;
+  }();
+  return all;
+}
+
+const Place* find_place(std::string_view code) {
+  const auto same = [](unsigned char typed, char listed) { return std::toupper(typed) == listed; };
+  const auto found = std::ranges::find_if(
+      places(), [&](const Place& place) { return std::ranges::equal(code, place.code, same); });
+  return found == places().end() ? nullptr : &*found;
+}
+
+// "UK" and "Germany" are nearer to what they mean than their spelling shows.
+std::string nearest_code(std::string_view typed) {
+  std::map<std::string, std::string> meanings;
+  std::vector<std::string> words;
+  for (const Place& place : places()) {
+    for (const std::string_view name : pieces(place.other_names, ','))
+      meanings[words.emplace_back(name)] = place.code;
+    meanings[words.emplace_back(place.code)] = place.code;
+  }
+  return meanings[nearest_word(typed, words)];
+}
+
+[[noreturn]] void refuse_code(std::string_view typed) {
+  const bool has_region = typed.size() > 2 && (typed[2] == '-' || typed[2] == '_');
+  const Place* country = has_region ? find_place(typed.substr(0, 2)) : nullptr;
+  std::string choices;
+  for (const Place& place : places()) {
+    if (country ? place.country() != country->code : place.code != place.country()) continue;
+    choices.append(choices.empty() ? "" : ", ").append(place.code);
+  }
+  std::string nearest = nearest_code(typed);
+  if (country && !nearest.starts_with(country->code)) nearest = country->code;
+  throw Error(
+      Error::Kind::usage,
+      fmt::format("no holidays are known for {}.{} The table has {}. For another place, "
+                  "give a list of its dates.",
+                  cite(typed), nearest.empty() ? "" : " Did you mean " + nearest + "?", choices));
+}
+
+const Place& place_of(std::string_view code) {
+  const Place* place = find_place(code);
+  if (!place) refuse_code(code);
+  return *place;
+}
+
+std::map<std::string, std::vector<Holiday>> holidays_by_name(const Place& place) {
+  static const std::vector<std::string_view> lines = pieces(date_table, '\n');
+  std::map<std::string, std::vector<Holiday>> found;
+  for (const int line : integers(place.date_lines)) {
+    const std::vector<std::string_view> fields = pieces(lines[line], '|');
+    std::vector<Holiday>& days = found[std::string(fields[0])];
+    Holiday holiday{.is_observed = fields[1].starts_with('o'),
+                    .is_estimated = fields[1].ends_with('e')};
+    for (const int step : integers(fields[2])) {
+      holiday.day += 365 + step;
+      days.push_back(holiday);
+    }
+  }
+  return found;
+}
+
+bool mostly_coincide(const std::vector<Holiday>& a, const std::vector<Holiday>& b) {
+  std::set<int> days;
+  for (const Holiday& holiday : a) days.insert(holiday.day);
+  const std::size_t shared =
+      std::ranges::count_if(b, [&](const Holiday& holiday) { return days.contains(holiday.day); });
+  return 2 * shared > std::min(a.size(), b.size());
+}
+
+int new_years_day(int year) {
+  return static_cast<int>(midnight({year, 1, 1}).value_or(0) / one_day);
+}
+
+}  // namespace
+
+Holidays::Holidays(std::span<const std::string> codes, std::span<const Event> events) {
+  std::map<std::string, std::vector<Holiday>> by_name;
+  std::map<std::string, std::string_view> country_of_name;
+  for (const std::string& code : codes) {
+    const Place& place = place_of(code);
+    codes_.emplace_back(place.code);
+    first_day_ = std::max(first_day_, new_years_day(place.first_year));
+    last_day_ = std::min(last_day_, new_years_day(place.last_year + 1) - 1);
+    for (const auto& [name, days] : holidays_by_name(place)) {
+      // Two countries' Christmas is one holiday, but their Independence Days are two.
+      const bool same =
+          country_of_name.emplace(name, place.country()).first->second == place.country() ||
+          mostly_coincide(by_name[name], days);
+      auto& listed = by_name[same ? name : fmt::format("{} ({})", name, place.country())];
+      listed.insert(listed.end(), days.begin(), days.end());
+    }
+  }
+  for (const Event& event : events) {
+    by_name[event.name.empty() ? "event" : event.name].push_back(
+        {.day = static_cast<int>(event.day.time_since_epoch().count())});
+  }
+
+  for (auto& [name, days] : by_name) {
+    for (Holiday& holiday : days) holiday.name = static_cast<int>(names_.size());
+    holidays_.insert(holidays_.end(), days.begin(), days.end());
+    names_.push_back(name);
+  }
+  // Of a day that is listed twice, the entry with the fewest flags stays.
+  std::ranges::sort(holidays_, {}, [](const Holiday& holiday) {
+    return std::tuple(holiday.day, holiday.name, holiday.is_observed, holiday.is_estimated);
+  });
+  const auto repeats = [](const Holiday& a, const Holiday& b) {
+    return a.day == b.day && a.name == b.name;
+  };
+  holidays_.erase(std::unique(holidays_.begin(), holidays_.end(), repeats), holidays_.end());
+}
+
+std::span<const Holiday> Holidays::between(int first, int last) const {
+  const auto begin = std::ranges::lower_bound(holidays_, first, {}, &Holiday::day);
+  return {begin, std::ranges::upper_bound(begin, holidays_.end(), last, {}, &Holiday::day)};
+}
+
+void Holidays::require_covers(int day) const {
+  for (const std::string& code : codes_) {
+    const Place& place = place_of(code);
+    if (new_years_day(place.first_year) <= day && day < new_years_day(place.last_year + 1))
+      continue;
+    throw Error(Error::Kind::data,
+                fmt::format("the holidays of {} are known from {} to {}, which leaves out {}; give "
+                            "a list of their dates in place of the code",
+                            code, place.first_year, place.last_year, to_text(day * one_day)));
+  }
+}
+
+std::vector<std::string> holiday_codes() {
+  std::vector<std::string> codes;
+  for (const Place& place : places()) codes.emplace_back(place.code);
+  return codes;
+}
+
+bool is_holiday_code(std::string_view code) { return find_place(code) != nullptr; }
+
+std::string require_holiday_code(std::string_view code) { return std::string(place_of(code).code); }
+
+}  // namespace emmsp::calendar
