@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 project(emmsp VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Time-series forecasts from the most similar past patterns")
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(FATAL_ERROR "emmsp builds on Linux only. On Windows use WSL, and on macOS a Linux container.")
+endif()
+
 set(EMMSP_BACKEND openmp CACHE STRING "Where kernels run: serial, openmp, cuda or hip")
 set_property(CACHE EMMSP_BACKEND PROPERTY STRINGS serial openmp cuda hip)
 set(EMMSP_CPU_ARCH portable CACHE STRING "Instruction set: portable, or a value for -march")

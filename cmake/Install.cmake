@@ -23,6 +23,10 @@ install(EXPORT emmsp NAMESPACE emmsp:: FILE emmspConfig.cmake DESTINATION ${conf
 write_basic_package_version_file(emmspConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/emmspConfigVersion.cmake DESTINATION ${config_folder})
 
+# Everything that `cmake --install` needs, without the tests.
+add_custom_target(installable)
+add_dependencies(installable emmsp_library)
+
 foreach(program emmsp emmsp-bench)
   set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${program})
@@ -34,6 +38,7 @@ foreach(program emmsp emmsp-bench)
   add_custom_command(OUTPUT ${page} DEPENDS ${program} VERBATIM
     COMMAND sh -c [["$0" --manual > "$1" || rm "$1"]] $<TARGET_FILE:${program}> ${page})
   add_custom_target(${program}-manual ALL DEPENDS ${page})
+  add_dependencies(installable ${program}-manual)
   install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
 endforeach()
 

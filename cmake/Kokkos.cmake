@@ -33,6 +33,11 @@ endif()
 if(NOT backend IN_LIST Kokkos_DEVICES)
   emmsp_refuse_kokkos("The Kokkos in ${Kokkos_DIR} has no ${backend} backend, only: ${Kokkos_DEVICES}.")
 endif()
+if(EMMSP_BACKEND STREQUAL hip AND NOT "$ENV{EMMSP_HIP_ARCH}" STREQUAL ""
+   AND NOT "$ENV{EMMSP_HIP_ARCH}" IN_LIST Kokkos_ARCH)
+  emmsp_refuse_kokkos(
+    "EMMSP_HIP_ARCH is $ENV{EMMSP_HIP_ARCH}, but the Kokkos in ${Kokkos_DIR} is for ${Kokkos_ARCH}.")
+endif()
 find_package(KokkosKernels QUIET HINTS ${own_prefix})
 if(NOT KokkosKernels_FOUND)
   emmsp_refuse_kokkos("Kokkos Kernels was not found.")
@@ -51,9 +56,10 @@ else()
   target_include_directories(emmsp_kokkos_kernels SYSTEM INTERFACE ${KokkosKernels_INCLUDE_DIRS})
 endif()
 target_compile_definitions(emmsp_kokkos INTERFACE EMMSP_BACKEND_${backend})
-# Strict ISO mode stops GCC from fusing a multiply with an add, which halves the kernels' speed.
+# Without fused multiply-adds the kernels run at half the speed.
 target_compile_options(emmsp_kokkos INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
-if(EMMSP_BACKEND STREQUAL cuda)
+if(Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
+  # Clang's CUDA needs no flag to call constexpr functions from a kernel, and does not know this one.
   target_compile_options(emmsp_kokkos INTERFACE --expt-relaxed-constexpr)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC's tuning for AMD Zen would leave some sums unfused, and one routine would round two ways.

@@ -3,8 +3,7 @@
 # Debian's binary Kokkos has the Serial backend only.
 #
 # Usage: cmake/build-kokkos.sh host    Serial and OpenMP
-#        cmake/build-kokkos.sh hip     HIP, for the GPU named in EMMSP_HIP_ARCH (VEGA908)
-# Exit status 3 means that the source package could not be had.
+#        cmake/build-kokkos.sh hip     HIP, for the GPU named in EMMSP_HIP_ARCH (at first, VEGA908)
 set -euo pipefail
 
 flavour=${1:?usage: cmake/build-kokkos.sh host|hip}
@@ -13,10 +12,23 @@ prefix=$deps/kokkos-$flavour
 sources=$deps/trilinos
 log=$deps/kokkos-$flavour.log
 
+# A finished build leaves this file, which holds the GPU that it is for.
+stamp=$prefix/complete
+built_for=$(cat "$stamp" 2>/dev/null || true)
+
 case $flavour in
-  host) backend=(-DKokkos_ENABLE_OPENMP=ON) compiler=${CXX:-c++} standard=20 ;;
+  host) gpu='' backend=(-DKokkos_ENABLE_OPENMP=ON) compiler=${CXX:-c++} standard=20 ;;
   hip)
-    backend=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_${EMMSP_HIP_ARCH:-VEGA908}=ON") compiler=hipcc
+    gpu=${EMMSP_HIP_ARCH:-${built_for:-VEGA908}}
+    if [[ ! $gpu =~ ^VEGA90[068]$ ]]; then
+      cat >&2 <<END
+build-kokkos: EMMSP_HIP_ARCH is '$gpu', but the distribution's Kokkos 3.4 knows only VEGA900 (MI25),
+VEGA906 (MI50, MI60) and VEGA908 (MI100). An MI200 or MI250X needs Kokkos 3.5 or later, an MI300X 4.2,
+and an MI300A 4.5. Install that with Kokkos Kernels, and add its prefix to CMAKE_PREFIX_PATH.
+END
+      exit 2
+    fi
+    backend=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_$gpu=ON") compiler=hipcc
     # Debian 12's hipcc crashes on <regex>, which Kokkos's own sources use, as C++20.
     standard=17
     ;;
@@ -46,7 +58,9 @@ download_sources() {
 install_package() {
   local package=$1 build=$deps/build-$flavour-$1
   shift
-  cmake -S "$sources/$package" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+  rm -rf "$build"
+  # GCC 13's headers no longer bring in <cstdint>. The distribution patches that; the tarball does not.
+  CXXFLAGS="-include cstdint ${CXXFLAGS:-}" cmake -S "$sources/$package" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
     "-DCMAKE_CXX_COMPILER=$compiler" "-DCMAKE_CXX_STANDARD=$standard" -DCMAKE_CXX_EXTENSIONS=OFF \
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON "-DCMAKE_INSTALL_PREFIX=$prefix" \
     "-DCMAKE_PREFIX_PATH=$prefix" "$@" &&
@@ -54,18 +68,20 @@ install_package() {
     rm -rf "$build"
 }
 
-[[ -e $prefix/complete ]] && exit 0
+[[ -e $stamp && $built_for == "$gpu" ]] && exit 0
 mkdir -p "$deps"
 if [[ ! -d $sources ]]; then
   echo "Downloading the trilinos source package, which holds Kokkos."
-  download_sources >"$log" 2>&1 || { echo "The download failed: see $log" >&2; exit 3; }
+  download_sources >"$log" 2>&1 || { echo "The download failed: see $log" >&2; exit 1; }
 fi
 
 echo "Building Kokkos and Kokkos Kernels ($flavour) into $prefix. This happens once."
+rm -rf "$prefix"
 if ! { install_package kokkos -DKokkos_ENABLE_SERIAL=ON "${backend[@]}" &&
   install_package kokkos-kernels -DKokkosKernels_ADD_DEFAULT_ETI=OFF; } >>"$log" 2>&1; then
   tail -n 30 "$log" >&2
+  rm -rf "$prefix" # Half of it would hide any other Kokkos from CMake.
   echo "The Kokkos build failed: see $log" >&2
   exit 1
 fi
-touch "$prefix/complete"
+echo "$gpu" >"$stamp"

@@ -24,14 +24,10 @@ configure() { cmake --preset "$preset" >build/configure.log 2>&1; }
 preset=openmp
 if ! configure; then
   # Most likely no Kokkos with OpenMP is installed. Any other cause shows when configure runs again.
-  status=0
-  cmake/build-kokkos.sh host || status=$?
-  if [[ $status -eq 3 ]]; then
+  if ! cmake/build-kokkos.sh host; then
     echo "Using Debian's binary Kokkos instead. This build is serial: it runs on one core."
     install_packages libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev
     preset=serial
-  elif [[ $status -ne 0 ]]; then
-    exit "$status"
   fi
   configure || { cat build/configure.log >&2; exit 1; }
 fi
@@ -40,7 +36,7 @@ if [[ $goal == test ]]; then
   cmake --build --preset "$preset" --parallel "$(nproc)"
   ctest --preset "$preset"
 else
-  cmake --build --preset "$preset" --parallel "$(nproc)" --target emmsp emmsp-bench
+  cmake --build --preset "$preset" --parallel "$(nproc)" --target installable
   forecast=("build/$preset/bin/emmsp" forecast data/bike_sharing.csv)
   printf '\n$ %s\n' "${forecast[*]}"
   "${forecast[@]}"

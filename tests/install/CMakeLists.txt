@@ -8,6 +8,9 @@ add_test(NAME "install: the installed tree works after it is moved"
           -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
           "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}" -DKokkos_DIR=${Kokkos_DIR})
 
+add_test(NAME "install: the set-up scripts handle a missing or mismatched Kokkos"
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/set_up.sh ${CMAKE_COMMAND} ${CMAKE_GENERATOR})
+
 # Never built: these put the consumers into compile_commands.json, for editors and linters.
 foreach(consumer example with_kokkos)
   add_library(consumer_${consumer} OBJECT EXCLUDE_FROM_ALL ${consumer}/${consumer}.cpp)
