@@ -15,7 +15,6 @@
 #include "device/host.hpp"
 #include "device/space.hpp"
 #include "device/start_up.hpp"
-#include "emmsp/error.hpp"
 
 namespace emmsp::device {
 namespace {
@@ -65,24 +64,15 @@ void stop_at_exit() {
   delete std::exchange(state.thread, nullptr);
 }
 
-void take_over_from_parent(Runtime& state) {
-  if (is_gpu) {
-    throw Error(Error::Kind::system,
-                "a forked process cannot use the GPU that its parent has used. Fork before the "
-                "first call, or start a new program.");
-  }
-  // OpenMP gives this new thread a new pool. Release 3 must also be started again on it.
-  fix_openmp_team_size();
-  if (KOKKOS_VERSION < 40000) Kokkos::finalize();
-  state.is_inherited = false;
-}
-
 void start_and_run(Runtime& state, const std::function<void()>& work) {
   struct Inside {
     Inside() { is_inside_kokkos = true; }
     ~Inside() { is_inside_kokkos = false; }
   } const inside;
-  if (state.is_inherited) take_over_from_parent(state);
+  if (state.is_inherited) {
+    adopt_kokkos_after_fork();
+    state.is_inherited = false;
+  }
   if (!Kokkos::is_initialized()) {
     initialize_kokkos(state.resources);
     if (!std::exchange(state.owns_kokkos, true)) std::atexit(stop_at_exit);

@@ -24,6 +24,13 @@ namespace {
 /// other warnings only repeat advice on threads, and release 3 prints them to standard output.
 constexpr bool shows_warnings = is_gpu && KOKKOS_VERSION >= 40000;
 
+/// Makes the calling thread's OpenMP regions keep their size, which Kokkos relies on.
+void fix_openmp_team_size() {
+#if defined(_OPENMP)
+  omp_set_dynamic(0);
+#endif
+}
+
 /// OpenMP may grant fewer threads than are asked for, as under OMP_THREAD_LIMIT. Kokkos does not
 /// check, and would wait for the missing ones or crash.
 int threads_granted(int wanted) {
@@ -132,12 +139,6 @@ void adopt_environment(Resources& resources) {
 
 }  // namespace
 
-void fix_openmp_team_size() {
-#if defined(_OPENMP)
-  omp_set_dynamic(0);
-#endif
-}
-
 void initialize_kokkos(Resources& resources) {
   fix_openmp_team_size();
   adopt_environment(resources);
@@ -153,6 +154,20 @@ void initialize_kokkos(Resources& resources) {
   if (hides_advice) setenv("OMP_PROC_BIND", "false", 0);
   Kokkos::initialize(count, pointers.data());
   if (hides_advice) unsetenv("OMP_PROC_BIND");
+}
+
+void adopt_kokkos_after_fork() {
+  if (is_gpu) {
+    throw Error(Error::Kind::system,
+                "a forked process cannot use the GPU that its parent has used. Fork before the "
+                "first call, or start a new program.");
+  }
+  fix_openmp_team_size();
+#if KOKKOS_VERSION < 40000 && defined(KOKKOS_ENABLE_OPENMP)
+  // Release 3 keeps this backend's state in the thread that started it. Finalizing all of Kokkos
+  // and starting again is no way out: its Serial backend then writes out of bounds.
+  Kokkos::OpenMP::impl_initialize(Kokkos::OpenMP::concurrency());
+#endif
 }
 
 }  // namespace emmsp::device

@@ -9,7 +9,8 @@ namespace emmsp::device {
 /// KOKKOS_NUM_THREADS and KOKKOS_DEVICE_ID move from the environment into `resources`.
 void initialize_kokkos(Resources& resources);
 
-/// Makes the calling thread's OpenMP regions keep their size, which Kokkos relies on.
-void fix_openmp_team_size();
+/// In a forked child, lets the calling thread use the Kokkos that the parent started. It must be a
+/// new thread, which OpenMP gives a new pool. Throws Error on a GPU.
+void adopt_kokkos_after_fork();
 
 }  // namespace emmsp::device

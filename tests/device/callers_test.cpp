@@ -104,6 +104,7 @@ TEST_CASE("an error from Kokkos's thread reaches the caller") {
 int status_of_child() {
   const pid_t child = ::fork();
   if (child == 0) {
+    ::alarm(300);  // A child that hangs must not outlive the test.
     try {
       ::_exit(Cycles(7).are_forecast() && works_on_new_thread(5) ? 0 : 1);
     } catch (const Error&) {
