@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "commands/side_files.hpp"
 #include "common/usage.hpp"
 #include "emmsp/emmsp.hpp"
 
@@ -85,7 +86,12 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
 void add_model_options(CLI::App& command, commands::Settings& settings) {
   Options& options = settings.options;
   under_heading(command, "Model", [&] {
-    add_count(command, "-H,--horizon", options.horizon, "Points to forecast [one period, else 12]");
+    command
+        .add_option_function<std::string>(
+            "-H,--horizon",
+            [&settings](const std::string& text) { commands::parse_horizon(text, settings); },
+            "Points, or a time such as 36h or 30d [one period, else 12]")
+        ->type_name("N");
     add_choice(command, "--model", models_by_name(), options.model, "How to forecast [auto]");
     add_count(command, "--window", options.window, "Length of the compared windows [by model]");
     add_count(command, "--step", options.step, "Distance between candidates [the period]");
@@ -109,6 +115,16 @@ void add_model_options(CLI::App& command, commands::Settings& settings) {
     add_choice(command, "--outliers",
                std::map<std::string, bool>{{"repair", true}, {"keep", false}},
                options.repair_outliers, "Lone wild readings, for auto [repair]");
+    command
+        .add_option_function<Words>(
+            "--holidays",
+            [&settings](const Words& words) { commands::parse_holidays(words, settings); },
+            "Such as US or DE-BY, or a table of date,name. It repeats")
+        ->type_name("CODE|FILE")
+        ->allow_extra_args(false);
+    command
+        .add_option("--future", settings.future_file, "The factors' coming values, by time and id")
+        ->type_name("FILE");
   });
 }
 

@@ -21,6 +21,7 @@
 #include "batch/store/merge.hpp"
 #include "batch/store/results.hpp"
 #include "batch/worker.hpp"
+#include "commands/side_files.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
 
@@ -98,17 +99,33 @@ std::size_t conclude(const Command& command, const Catalog& catalog, const Journ
   return shard_failures;
 }
 
-std::size_t plan_and_work(const Command& command, const device::Resources& resources) {
+void read_side_files(Ranks& ranks, commands::Settings& settings) {
+  ranks.on_each([&] {
+    for (const std::string& note : commands::read_side_files(settings)) {
+      if (ranks.rank() == 0) log_note(note);
+    }
+  });
+}
+
+std::vector<std::string> paths_to_skip(const Command& command) {
+  std::vector<std::string> paths;
+  for (const auto& file : commands::side_files(command.settings)) paths.push_back(file.second);
+  return paths;
+}
+
+std::size_t plan_and_work(Command command, const device::Resources& resources) {
   const Stopwatch stopwatch;
   const Shard shard = command.shard ? *command.shard : array_shard();
   const std::optional<Launcher> launcher = find_launcher();
   Ranks ranks(launcher, command.shard);
+  read_side_files(ranks, command.settings);
   require_one_command(ranks, command, shard);
   ranks.on_first([&] {  // Refuse before reading the inputs, which may take minutes.
     if (!command.resume) Folder(command.folder).require_unused(shard);
   });
   start_device(ranks, resources);
-  const Catalog catalog(ranks, command.inputs, command.folder, command.settings.read);
+  const Catalog catalog(ranks, command.inputs, command.folder, paths_to_skip(command),
+                        command.settings.read);
   const Start start = ranks.from_first([&] { return open_folder(command, shard, catalog); });
   ranks.finalize();
 

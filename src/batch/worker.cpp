@@ -86,7 +86,7 @@ class Worker {
     }
     device::for_each_on_host("emmsp::batch::read", holdings.size(), [&](std::size_t i) {
       Holding& holding = holdings[i];
-      holding.dataset.emplace(catalog_.read(holding.input, holding.positions), settings_.periods);
+      holding.dataset.emplace(catalog_.read(holding.input, holding.positions), settings_);
     });
     return holdings;
   }

@@ -53,9 +53,9 @@ class Timeline {
 
   [[nodiscard]] Seasons seasons() const { return calendar::seasons(frequency()); }
 
- private:
   [[nodiscard]] Zone zone_at(std::int64_t index) const;
 
+ private:
   TimeGrid grid_;
   std::vector<ZoneChange> zones_;
 };

@@ -63,7 +63,7 @@ std::string describe_periods(const Dataset& dataset) {
 
 std::size_t run_forecast(const Command& command) {
   Run run("forecast", command);
-  const Options& options = command.settings.options;
+  const Options& options = run.options();
   const Dataset& dataset = run.dataset();
   const bool sketch =
       run.output->is_terminal() && command.destination.format_for(*run.output) == Format::table;
@@ -83,7 +83,7 @@ std::size_t run_forecast(const Command& command) {
 std::size_t run_matches(const MatchesCommand& command) {
   constexpr std::size_t most_members = 3;
   Run run("matches", command);
-  const Options& options = command.settings.options;
+  const Options& options = run.options();
   run.write_rows(match_columns(), [&](RowWriter& rows) {
     run.for_slices(most_members * command.top * sizeof(Match), [&](const Slice& slice) {
       const std::vector<Matches> found = matches(slice.series, slice.options, command.top);
@@ -98,9 +98,9 @@ std::size_t run_matches(const MatchesCommand& command) {
 }
 
 std::size_t run_backtest(const BacktestCommand& command) {
-  Run run("backtest", command, command.predictions);
+  Run run("backtest", command, Reach::history, command.predictions);
   const Dataset& dataset = run.dataset();
-  const Options& options = command.settings.options;
+  const Options& options = run.options();
   std::optional<RowWriter> predictions;
   if (run.predictions) {
     predictions.emplace(*run.predictions, prediction_format(command),
@@ -131,7 +131,7 @@ std::size_t run_backtest(const BacktestCommand& command) {
 }
 
 std::size_t run_tune(const TuneCommand& command) {
-  Run run("tune", command);
+  Run run("tune", command, Reach::history);
   run.write_rows(tuning_columns(), [&](RowWriter& rows) {
     run.for_slices(command.tune.windows.size() * sizeof(WindowScore), [&](const Slice& slice) {
       const std::vector<Tuning> tunings = tune(slice.series, slice.options, command.tune);
@@ -144,7 +144,7 @@ std::size_t run_tune(const TuneCommand& command) {
 }
 
 std::size_t run_inspect(const Command& command) {
-  Run run("inspect", command);
+  Run run("inspect", command, Reach::history);
   run.for_slices(sizeof(Outcome), [&](const Slice& slice) {
     run.review(std::vector<Outcome>(slice.series.size()), slice);
   });

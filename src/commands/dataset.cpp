@@ -2,7 +2,10 @@
 
 #include <utility>
 
+#include "commands/future_factors.hpp"
+#include "commands/horizon.hpp"
 #include "core/limits.hpp"
+#include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -18,8 +21,8 @@ void follow_calendar(const calendar::Seasons& seasons, Series& series) {
 
 }  // namespace
 
-Dataset::Dataset(io::Data data, const std::optional<std::vector<int>>& periods)
-    : data_(std::move(data)) {
+Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(std::move(data)) {
+  const auto& periods = settings.periods;
   series_.reserve(data_.series.size());
   for (const grid::TimedSeries& source : data_.series) {
     Series& series = series_.emplace_back();
@@ -32,6 +35,7 @@ Dataset::Dataset(io::Data data, const std::optional<std::vector<int>>& periods)
     series.name_position = [&source](std::size_t position) {
       return (source.timeline.has_stamps() ? "" : "point ") + time_text(source, position);
     };
+    if (source.error.empty()) look_ahead(series_.size() - 1, settings, reach);
   }
 }
 
@@ -46,6 +50,27 @@ std::vector<std::string> Dataset::notes(std::size_t i, const Outcome& outcome) c
     if (note.kind != Note::Kind::gaps) notes.push_back(note.text);
   }
   return notes;
+}
+
+/// Gives a series its horizon and its factors' future, or else fails it as the reader would.
+void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
+  Series& series = series_[i];
+  std::string file = data_.name + ": ";
+  try {
+    if (settings.horizon_length) series.horizon = steps_within(*settings.horizon_length, source(i));
+    const Model model = settings.options.model;
+    const bool uses_factors = model != Model::naive && model != Model::seasonal_naive;
+    if (!settings.future || reach == Reach::history || !uses_factors) return;
+    const int horizon = find_horizon(series, settings.options);
+    file.clear();  // The errors from here on name the future's file.
+    const auto& factors =
+        continued_factors_.emplace_back(factors_with_future(data_, i, *settings.future, horizon));
+    for (std::size_t f = 0; f < factors.size(); ++f) series.factors[f].values = factors[f];
+  } catch (const Error& error) {
+    data_.series[i].error = file + error.what();
+    series.values = data_.series[i].values = {};
+    series.factors.clear();
+  }
 }
 
 std::string time_text(const grid::TimedSeries& series, std::size_t position) {

@@ -6,18 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "commands/settings.hpp"
 #include "emmsp/results.hpp"
 #include "io/read.hpp"
 
 namespace emmsp::commands {
 
-///     const Dataset dataset(io::read(path, settings.read), settings.periods);
+/// Whether a command goes past the series' ends, and so needs the factors' coming values.
+enum class Reach { history, future };
+
+///     const Dataset dataset(io::read(path, settings.read), settings);
 ///     const auto results = emmsp::forecast(dataset.series(), settings.options);
 ///     // For each i: dataset.notes(i, results[i]) and dataset.error(i, results[i]), and if the
 ///     // latter is empty, write_forecast(dataset.source(i), results[i], rows).
 class Dataset {
  public:
-  Dataset(io::Data data, const std::optional<std::vector<int>>& periods);
+  Dataset(io::Data data, const Settings& settings, Reach reach = Reach::future);
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;
 
@@ -37,6 +41,10 @@ class Dataset {
  private:
   io::Data data_;
   std::vector<Series> series_;
+  /// The factors of each series that --future has continued.
+  std::vector<std::vector<std::vector<double>>> continued_factors_;
+
+  void look_ahead(std::size_t i, const Settings& settings, Reach reach);
 };
 
 /// The `ds` text of a position.

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "commands/review.hpp"
+#include "commands/side_files.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
 
@@ -21,14 +22,26 @@ bool same_file(const std::string& a, const std::string& b) {
   return !error && place == fs::weakly_canonical(fs::absolute(b), error);
 }
 
-// One output must replace neither the input nor another output.
+// One output must replace neither an input nor another output.
 void refuse_clashes(const Command& command, const std::string& predictions) {
-  const std::vector<std::pair<std::string, std::string>> files = {
-      {"the input", command.input == "-" ? "/dev/stdin" : command.input},
-      {"-o", command.destination.path},
-      {"--report", command.destination.report},
-      {"--predictions", predictions}};
-  for (std::size_t i = 0; i < files.size(); ++i) {
+  std::vector<std::pair<std::string, std::string>> files = side_files(command.settings);
+  files.emplace_back("the input", command.input);
+  std::string piped;
+  for (auto& [flag, path] : files) {
+    if (path != "-") continue;
+    if (!piped.empty()) {
+      throw Error(
+          Error::Kind::usage,
+          fmt::format("{} and {} are both standard input. Save one in a file.", piped, flag));
+    }
+    piped = flag;
+    path = "/dev/stdin";
+  }
+  const std::size_t inputs = files.size();
+  files.insert(files.end(), {{"-o", command.destination.path},
+                             {"--report", command.destination.report},
+                             {"--predictions", predictions}});
+  for (std::size_t i = inputs; i < files.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       if (!same_file(files[i].second, files[j].second)) continue;
       throw Error(Error::Kind::usage,
@@ -45,14 +58,18 @@ void format_on_host_threads(std::size_t count, const std::function<void(std::siz
   for (std::size_t i = 0; i < count; ++i) work(i);
 }
 
-Run::Run(const std::string& verb, const Command& command, const std::string& predictions_path)
-    : command_(command) {
+Run::Run(const std::string& verb, const Command& command, Reach reach,
+         const std::string& predictions_path)
+    : command_(command), settings_(command.settings) {
   validate(command.settings);
   refuse_clashes(command, predictions_path);
   output.emplace(command.destination.path);
   if (!command.destination.report.empty()) page.emplace(command.destination.report);
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
-  dataset_.emplace(io::read(command.input, command.settings.read), command.settings.periods);
+  for (const std::string& note : read_side_files(settings_)) report::tell(note_label, note);
+  dataset_.emplace(io::read(command.input, settings_.read), settings_, reach);
+  for (const Series& series : dataset().series())
+    settings_.options.horizon = std::max(settings_.options.horizon, series.horizon);
   tell_file_notes(dataset());
   progress_.emplace(verb);
 }
@@ -65,7 +82,7 @@ void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slic
       page ? all : std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
   for (std::size_t first = 0; first < all; first += size) {
     const std::size_t count = std::min(size, all - first);
-    Slice slice{first, dataset().series().subspan(first, count), command_.settings.options};
+    Slice slice{first, dataset().series().subspan(first, count), options()};
     slice.options.progress = [&](double share) {
       progress_->update((static_cast<double>(first) + share * count) / all);
     };

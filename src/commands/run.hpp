@@ -29,8 +29,11 @@ class Run {
  public:
   /// Checks the settings, opens the outputs and reads the file, the quickest first. No output
   /// takes its name before `commit`.
-  Run(const std::string& verb, const Command& command, const std::string& predictions_path = "");
+  Run(const std::string& verb, const Command& command, Reach reach = Reach::future,
+      const std::string& predictions_path = "");
 
+  /// The user's, with the events of --holidays, and with a length of time as the longest horizon.
+  [[nodiscard]] const Options& options() const { return settings_.options; }
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
 
   /// Calls `work` on one slice of the series after another, which bounds the memory that results
@@ -68,6 +71,7 @@ class Run {
   void conclude_review() const;
 
   const Command& command_;
+  Settings settings_;  ///< With the side files read.
   std::optional<Dataset> dataset_;
   std::optional<report::ProgressBar> progress_;
   std::size_t failures_ = 0;

@@ -69,6 +69,19 @@ int parse_count(std::string_view flag, std::string_view text) {
   return to_count(flag, "a whole number from 1 up", text);
 }
 
+void parse_horizon(std::string_view text, Settings& settings) {
+  using Unit = calendar::Frequency::Unit;
+  const auto length = calendar::parse_frequency(text);
+  if (length && text.find_first_of("123456789") == 0 &&
+      (length->unit == Unit::fixed || length->unit == Unit::months)) {
+    settings.horizon_length = length;
+    return;
+  }
+  settings.options.horizon =
+      to_count("--horizon",
+               "a whole number from 1 up, or a length such as 90min, 36h, 30d, 8w, 3M or 1y", text);
+}
+
 std::optional<std::vector<int>> parse_periods(const std::vector<std::string>& words) {
   if (is_only(words, "auto")) return std::nullopt;
   std::vector<int> periods;

@@ -1,6 +1,7 @@
 // What the user asked for, and the readers of the flags' values. A bad value is a usage error.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,10 @@
 
 #include "emmsp/input.hpp"
 #include "io/read.hpp"
+
+namespace emmsp::io {
+struct Future;
+}
 
 namespace emmsp::commands {
 
@@ -18,7 +23,11 @@ std::string as_flag(std::string_view option, std::string_view value);
 struct Settings {
   io::ReadOptions read;
   Options options{.name_option = as_flag};
-  std::optional<std::vector<int>> periods;  ///< Unset: from the calendar, or detected.
+  std::optional<std::vector<int>> periods;            ///< Unset: from the calendar, or detected.
+  std::optional<calendar::Frequency> horizon_length;  ///< A --horizon such as 36h.
+  std::vector<std::string> event_files;  ///< Of --holidays, whose codes are in `options`.
+  std::string future_file;
+  std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.
 };
 
 /// Refuses bad settings before any file is read.
@@ -26,6 +35,9 @@ void validate(const Settings& settings);
 
 /// A whole number from 1 up.
 int parse_count(std::string_view flag, std::string_view text);
+
+/// A number of points, or a length of time such as 36h.
+void parse_horizon(std::string_view text, Settings& settings);
 
 /// Numbers, or "none". Periods may also be "auto".
 std::optional<std::vector<int>> parse_periods(const std::vector<std::string>& words);

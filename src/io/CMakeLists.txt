@@ -8,6 +8,7 @@ emmsp_add_module(io
           detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp detect/time_reader.cpp
           rows/column_layout.cpp rows/id_index.cpp rows/length.cpp rows/row_layout.cpp rows/stray_rows.cpp
           rows/time_rules.cpp rows/value_reader.cpp
+          side/events.cpp side/future.cpp
   DEPENDS emmsp_calendar emmsp_grid fmt::fmt Iconv::Iconv ZLIB::ZLIB)
 # The entry header hands out a panel.
 target_link_libraries(emmsp_io INTERFACE emmsp_grid)

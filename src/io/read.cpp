@@ -19,14 +19,27 @@ ParsedFile parse_source(Source& source, const Settings& settings, const Wanted& 
                                  : parse_column_layout(dialect, settings, wanted);
 }
 
+std::vector<std::vector<std::string>> id_cells(const grid::Columns& columns, const Wanted& wanted) {
+  const std::size_t per_id = columns.values.size();
+  std::vector<std::vector<std::string>> cells;
+  for (std::size_t position = 0; position < columns.ids.size() * per_id; ++position) {
+    if (!wanted(position)) continue;
+    cells.emplace_back();
+    for (const auto& part : columns.ids.parts) cells.back().push_back(part[position / per_id]);
+  }
+  return cells;
+}
+
 Data read_source(Source& source, const Settings& settings, const Wanted& wanted) {
   ParsedFile parsed = parse_source(source, settings, wanted);
   const std::size_t per_id = parsed.columns.values.size();
   const auto fault = [&](std::size_t position) {
     return parsed.faults.find(position / per_id, position % per_id, per_id);
   };
+  std::vector<std::vector<std::string>> cells;
+  if (!settings.options.future_columns.empty()) cells = id_cells(parsed.columns, wanted);
   Data data{grid::assemble(std::move(parsed.columns), parsed.options, {wanted, fault}),
-            source.name(), std::move(parsed.facts)};
+            source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
   describe_series(data);
   return data;

@@ -26,6 +26,8 @@ struct ReadOptions {
   std::string encoding;             ///< --encoding: any name that iconv knows.
   std::string freq;                 ///< --freq: "15min", "h", "D", "B", "W", "M", ... or "none".
   std::string cutoff;               ///< --cutoff: a time, or a 1-based index without timestamps.
+  /// The columns of numbers in --future. Without --exog, those that this file has too are factors.
+  std::vector<std::string> future_columns;
 };
 
 struct Fact {
@@ -39,6 +41,9 @@ struct Data : grid::TimedPanel {
   /// How the file was read: encoding, separator, columns, date format, frequency and repairs.
   /// Periods are left to the caller, which may have to detect them.
   std::vector<Fact> facts;
+  std::vector<std::string> id_columns;  ///< Their names.
+  /// Each series' cells in those columns, if there is a --future to match them with.
+  std::vector<std::vector<std::string>> id_cells;
 };
 
 /// Reads a file, or standard input for "-". Throws Error if the file as a whole is unusable, or

@@ -21,6 +21,7 @@ struct Settings {
 
   const ReadOptions& options;
   bool series_in_rows = false;
+  bool values_may_be_truths = false;  ///< As factors always may: TRUE and FALSE.
   std::optional<char> separator;
   std::optional<char> decimal;
   std::optional<calendar::DateOrder> date_order;

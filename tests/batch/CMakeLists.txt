@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 emmsp_add_tests(batch
-  SOURCES config.cpp failures.cpp hash.cpp
+  SOURCES config.cpp failures.cpp hash.cpp side_files.cpp
           cluster/arrays.cpp cluster/launchers.cpp cluster/placement.cpp
           plan/dividing.cpp plan/split.cpp plan/unchanged.cpp
           store/formats.cpp store/integrity.cpp store/resuming.cpp

@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 
 emmsp_add_tests(io
   SOURCES fuzz_test.cpp fuzzer.cpp limits_test.cpp round_trip_test.cpp
-          text/numbers_test.cpp text/text_test.cpp
+          text/numbers_test.cpp text/text_test.cpp side/events_test.cpp
           detect/choice_test.cpp detect/exports_test.cpp detect/table_test.cpp
           rows/many_test.cpp rows/times_test.cpp
   DEPENDS emmsp_io fmt::fmt Iconv::Iconv ZLIB::ZLIB)

@@ -86,9 +86,10 @@ io::Data read_or_fail_each(const std::string& path, const io::ReadOptions& optio
 }  // namespace
 
 Catalog::Catalog(Ranks& ranks, const std::vector<std::string>& paths,
-                 const std::string& output_folder, const io::ReadOptions& options)
+                 const std::string& output_folder, const std::vector<std::string>& side_files,
+                 const io::ReadOptions& options)
     : options_(options),
-      inputs_(ranks.from_first([&] { return list_inputs(paths, output_folder); })) {
+      inputs_(ranks.from_first([&] { return list_inputs(paths, output_folder, side_files); })) {
   survey_together(ranks, inputs_, options);
   ranks.on_first([&] { require_fitting_options(inputs_); });
   for (const Input& input : inputs_) firsts_.push_back(firsts_.back() + input.series.size());

@@ -21,7 +21,7 @@ class Catalog {
   /// All ranks call this. Each hashes some of the files and surveys them (lists their series), and
   /// they exchange the results.
   Catalog(Ranks& ranks, const std::vector<std::string>& paths, const std::string& output_folder,
-          const io::ReadOptions& options);
+          const std::vector<std::string>& side_files, const io::ReadOptions& options);
 
   [[nodiscard]] const std::vector<Input>& inputs() const { return inputs_; }
   [[nodiscard]] std::size_t size() const { return firsts_.back(); }

@@ -101,11 +101,20 @@ std::uint64_t size_of_file(const std::string& path) {
 }
 
 std::vector<Input> list_inputs(const std::vector<std::string>& paths,
-                               const std::string& output_folder) {
+                               const std::string& output_folder,
+                               const std::vector<std::string>& side_files) {
+  const auto is_side_file = [&](const Input& input) {
+    std::error_code ignored;
+    return std::ranges::any_of(side_files, [&](const std::string& path) {
+      return fs::equivalent(path, input.path, ignored);
+    });
+  };
   std::vector<Input> inputs;
   std::unordered_set<std::string> seen;
   for (const std::string& path : paths) {
     for (Input& input : files_at(path, output_folder)) {
+      // A shell's *.csv names side files too. Only a lone input may be its own future.
+      if ((paths.size() > 1 || input.path != path) && is_side_file(input)) continue;
       if (seen.insert(full_path(input)).second) inputs.push_back(std::move(input));
     }
   }

@@ -30,8 +30,9 @@ struct Input {
 std::uint64_t size_of_file(const std::string& path);
 
 /// Lists each file once, in the order given. A folder stands for all files below it, sorted by the
-/// bytes of their paths. Hidden files and those in `output_folder` are left out.
+/// bytes of their paths. Hidden files, those in `output_folder` and the `side_files` are left out.
 std::vector<Input> list_inputs(const std::vector<std::string>& paths,
-                               const std::string& output_folder);
+                               const std::string& output_folder,
+                               const std::vector<std::string>& side_files);
 
 }  // namespace emmsp::batch

@@ -14,8 +14,10 @@
 #include "batch/log.hpp"
 #include "batch/store/versions.hpp"
 #include "commands/dataset.hpp"
+#include "core/wording.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
+#include "io/side/future.hpp"
 #include "report/output.hpp"
 
 namespace emmsp::batch {
@@ -40,6 +42,37 @@ std::string now_text() {
 
 double rounded(double seconds) { return std::round(1000 * seconds) / 1000; }
 
+/// The codes, and a hash that stands for the events wherever their files lie.
+std::vector<std::string> holidays_json(const Options& options) {
+  std::vector<std::string> items = options.holidays;
+  if (options.events.empty()) return items;
+  Hasher hasher;
+  for (const Event& event : options.events)
+    hasher.add(fmt::format("{} {}\n", event.day.time_since_epoch().count(), event.name));
+  items.push_back(fmt::format("{} with hash {}", count_of(options.events.size(), "event"),
+                              hash_text(hasher.hash())));
+  return items;
+}
+
+/// Hashes the rows as they were read, so that it cannot miss a change to the file in between.
+std::string future_json(const io::Future& future) {
+  const grid::Columns& columns = future.columns;
+  Hasher hasher;
+  for (const grid::NumberColumn& column : columns.values) hasher.add(column.name + '\n');
+  for (const auto& [id, group] : future.groups) {
+    for (const std::string& cell : id) hasher.add(cell + '\n');
+    for (const std::size_t row : group.rows) {
+      std::string text = columns.times.empty() ? "" : std::to_string(columns.times[row]);
+      if (!columns.zones.empty()) text += fmt::format("{:+}", columns.zones[row].minutes);
+      for (const grid::NumberColumn& column : columns.values)
+        text += fmt::format(" {:.17g}", column.rows[row]);
+      hasher.add(text + '\n');
+    }
+  }
+  return fmt::format("{} with hash {}", count_of(columns.values[0].rows.size(), "row"),
+                     hash_text(hasher.hash()));
+}
+
 /// The options, keyed by their flags' names. Those that were not given are left out, so that a
 /// later release with more options can still resume this one's folders.
 Json options_json(const commands::Settings& settings) {
@@ -50,6 +83,7 @@ Json options_json(const commands::Settings& settings) {
     if (value != Value{}) json[flag] = value;
   };
   add("horizon", options.horizon);
+  if (settings.horizon_length) json["horizon"] = calendar::abbreviate(*settings.horizon_length);
   add("window", options.window);
   add("step", options.step);
   add("neighbors", options.neighbors);
@@ -61,6 +95,8 @@ Json options_json(const commands::Settings& settings) {
   add("time", read.time);
   add("id", read.id);
   add("exog", read.exog);
+  add("holidays", holidays_json(options));
+  if (settings.future) json["future"] = future_json(*settings.future);
   add("cutoff", read.cutoff);
   add("layout", read.layout);
   add("na", read.na);

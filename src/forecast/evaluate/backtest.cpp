@@ -142,7 +142,7 @@ class Contest {
 /// are dropped, since they would repeat the chosen model's.
 void turn_to_baseline(Job& job, const Options& options) {
   std::vector<Note> dropped;
-  job.recipe = Recipe(options, job.recipe.periods());
+  job.recipe = Recipe(options, job.recipe.periods(), job.input.horizon);
   job.data =
       prepare_values(job.input, job.recipe, false, {job.input, options, dropped}, job.storage);
 }

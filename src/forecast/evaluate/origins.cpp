@@ -47,10 +47,11 @@ Lattice lay_out(Extent extent, const Recipe& recipe, const Origins& origins, int
 Periods periods_before_origins(const Input& input, Extent extent, const Options& options,
                                const Origins& origins) {
   const auto first_origin = [&](const Periods& periods) {
-    return std::max(lay_out(extent, Recipe(options, periods), origins).first, 0);
+    return std::max(lay_out(extent, Recipe(options, periods, input.horizon), origins).first, 0);
   };
   int end = first_origin({});
-  if (options.horizon == 0) end = std::min(end, (extent.begin + extent.end + 1) / 2);
+  if (options.horizon == 0 && input.horizon == 0)
+    end = std::min(end, (extent.begin + extent.end + 1) / 2);
   while (true) {
     Periods periods = periods_before(input, end);
     const int first = first_origin(periods);
@@ -59,9 +60,9 @@ Periods periods_before_origins(const Input& input, Extent extent, const Options&
   }
 }
 
-bool needs_period(const Options& options) {
+bool needs_period(const Input& input, const Options& options) {
   if (options.model == Model::classic) {
-    return options.horizon == 0 || options.window == 0 || options.step == 0;
+    return (options.horizon == 0 && input.horizon == 0) || options.window == 0 || options.step == 0;
   }
   return options.model != Model::naive;
 }
@@ -87,7 +88,7 @@ int wait_for_period(const Input& input, Extent extent, const Options& options, c
   const int origin = extent.begin + n;
   if (n == 0) return 0;
   const Periods found = periods_before(input, origin);
-  if (origin > extent.end - horizon_for(options, found)) return 0;
+  if (origin > extent.end - horizon_for(options, found, input.horizon)) return 0;
   periods = found;
   notes.add(
       Note::Kind::period,
@@ -119,9 +120,9 @@ void prepare_backtest(Job& job, const Options& options, const Origins& origins) 
   const Extent extent = real_extent(input.values);
   Periods periods = periods_before_origins(input, extent, options, origins);
   const bool waits =
-      origins.all && periods[0] == 0 && needs_detection(input) && needs_period(options);
+      origins.all && periods[0] == 0 && needs_detection(input) && needs_period(input, options);
   const int start = waits ? wait_for_period(input, extent, options, notes, periods) : 0;
-  job.recipe = Recipe(options, periods);
+  job.recipe = Recipe(options, periods, input.horizon);
   job.end = extent.end;
 
   const Lattice lattice = lay_out(extent, job.recipe, origins, start);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "calendar/timeline.hpp"
+#include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/options.hpp"
 
@@ -45,9 +46,11 @@ Input::Input(const Series& series)
       candidate_period(series.candidate_period),
       frequency(frequency_of(series.frequency, series.start.has_value())),
       start(series.start),
+      horizon(series.horizon),
       factors_(series.factors),
       series_(&series) {
   if (start) check_start(*start);
+  require_unset_or_within("the horizon", horizon, 1, limits::horizon);
 }
 
 Input::Input(const Panel& panel, std::size_t index, calendar::Frequency parsed)

@@ -37,6 +37,7 @@ class Input {
   int candidate_period = 0;
   calendar::Frequency frequency;
   std::optional<Time> start;
+  int horizon = 0;  ///< Its own; 0 follows the options.
 
  private:
   std::span<const Factor> factors_;

@@ -19,7 +19,7 @@ void Job::hand_over(Outcome& outcome) {
 void prepare_forecast(Job& job, const Options& options) {
   const Notes notes = job.notes_for(options);
   job.end = real_extent(job.input.values).end;
-  job.recipe = Recipe(options, periods_before(job.input, job.end));
+  job.recipe = Recipe(options, periods_before(job.input, job.end), job.input.horizon);
   job.data = prepare_values(job.input, job.recipe, options.repair_outliers, notes, job.storage);
   prepare_factors(job.input, job.recipe, job.recipe.horizon(), notes, job.data);
 
@@ -62,3 +62,11 @@ std::size_t memory_share(std::span<const Job> jobs) {
 }
 
 }  // namespace emmsp::forecasting
+
+int emmsp::find_horizon(const Series& series, const Options& options) {
+  forecasting::Periods periods{};
+  if (series.horizon == 0 && options.horizon == 0) {
+    if (const std::vector<int> found = find_periods(series); !found.empty()) periods[0] = found[0];
+  }
+  return forecasting::horizon_for(options, periods, series.horizon);
+}

@@ -13,14 +13,15 @@ int round_up(int value, int step) { return (value + step - 1) / step * step; }
 
 }  // namespace
 
-int horizon_for(const Options& options, const Periods& periods) {
+int horizon_for(const Options& options, const Periods& periods, int own_horizon) {
+  if (own_horizon != 0) return own_horizon;
   if (options.horizon != 0) return options.horizon;
   return periods[0] == 0 ? horizon_without_period : periods[0];
 }
 
-Recipe::Recipe(const Options& options, const Periods& periods)
+Recipe::Recipe(const Options& options, const Periods& periods, int own_horizon)
     : model_(options.model),
-      horizon_(horizon_for(options, periods)),
+      horizon_(horizon_for(options, periods, own_horizon)),
       step_(uses_kernels(model_) ? options.step : 0),
       neighbors_(options.neighbors),
       period_(std::max(periods[0], 1)),

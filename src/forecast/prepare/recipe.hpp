@@ -13,12 +13,13 @@ inline bool uses_kernels(Model model) {
   return model == Model::automatic || model == Model::classic;
 }
 
-int horizon_for(const Options& options, const Periods& periods);
+int horizon_for(const Options& options, const Periods& periods, int own_horizon);
 
 class Recipe {
  public:
   Recipe() = default;
-  Recipe(const Options& options, const Periods& periods);
+  /// `own_horizon` is the series', or 0.
+  Recipe(const Options& options, const Periods& periods, int own_horizon = 0);
 
   [[nodiscard]] Recipe with_window(int window) const;
 

@@ -42,6 +42,9 @@ EMMSP_API std::vector<Tuning> tune(std::span<const Series> series, const Options
 /// The periods that a forecast of `series` would be given. It never starts Kokkos.
 EMMSP_API std::vector<int> find_periods(const Series& series);
 
+/// How many steps it would have, and so how far its factors must reach. Nor does this start Kokkos.
+EMMSP_API int find_horizon(const Series& series, const Options& options = {});
+
 /// Throw Error if an option or a list of periods is bad. The calls above check both themselves;
 /// these let a program refuse before it reads its data.
 EMMSP_API void validate(const Options& options);

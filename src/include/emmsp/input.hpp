@@ -39,6 +39,7 @@ struct Series {
   /// The distance between values, such as "15min", "h", "D", "B", "W", "M", "Q" or "Y".
   std::string_view frequency{};
   std::optional<Time> start{};  ///< Of values[0]. It needs a frequency.
+  int horizon = 0;              ///< If not 0, it replaces Options::horizon for this series.
 };
 
 /// Many series of one frequency in a few flat arrays. Members mean what they do in Series.

@@ -12,6 +12,7 @@
 #include "core/words.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/message.hpp"
+#include "io/side/future.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -212,6 +213,24 @@ bool tells_rows_apart(const Table& table, const ColumnRoles& columns, int column
   return 10 * keys.size() >= 9 * table.rows.size();
 }
 
+/// The free columns that --future has too. One that is named like a value stays the value.
+std::vector<int> factors_of_future(const Table& table, const ReadOptions& options,
+                                   const ColumnRoles& columns) {
+  std::vector<int> shared =
+      columns_except(table, {columns.time.used(), columns.ids, columns.values});
+  std::erase_if(shared, [&](int column) {
+    return find_name(options.future_columns, table.names[column]) < 0 ||
+           (columns.values.empty() && value_name_rank(table.names[column]) > 1) ||
+           is_bookkeeping(table, columns, column);
+  });
+  if (!shared.empty()) return shared;
+  refuse(
+      table.file(), table.header_line,
+      fmt::format("none of the columns of --future ({}) is a factor here, where the columns are "
+                  "{}; a factor needs its past too, so give it one name in both files",
+                  list_of(options.future_columns), list_columns(table, columns_except(table, {}))));
+}
+
 }  // namespace
 
 ColumnRoles choose_columns(const Table& table, const Settings& settings) {
@@ -224,6 +243,8 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   if (options.id.empty())
     columns.ids = detect_id(table, columns_except(table, {columns.values, columns.factors}));
   columns.time = choose_time(table, settings, columns);
+  if (options.exog.empty() && !options.future_columns.empty())
+    columns.factors = factors_of_future(table, options, columns);
 
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.factors});

@@ -62,6 +62,7 @@ class RowParser {
         values_(table, settings, numeric_),
         strays_(table),
         ids_(roles.ids, parsed.columns.ids),
+        first_truths_(settings.values_may_be_truths ? 0 : roles.values.size()),
         has_ids_(!roles.ids.empty()),
         has_time_(roles.time.main >= 0),
         blank_is_gap_(blank_lines_are_cells(table)) {
@@ -211,8 +212,7 @@ class RowParser {
 
   double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line) {
     if (const auto value = values_.read(slot, cell)) return *value;
-    if (const auto truth = slot >= roles_.values.size() ? read_truth(cell) : std::nullopt)
-      return *truth;
+    if (const auto truth = slot >= first_truths_ ? read_truth(cell) : std::nullopt) return *truth;
     if (!has_ids_ && roles_.values.size() == 1)
       refuse(table_.file(), line, values_.explain(slot, cell));
     std::string& fault = parsed_.faults.of_column[{id, slot}];
@@ -243,6 +243,7 @@ class RowParser {
   IdIndex ids_;
   std::vector<State> states_;            ///< For each id.
   std::vector<std::uint8_t> is_wanted_;  ///< For each id and value column.
+  std::size_t first_truths_;             ///< The first slot that may hold TRUE and FALSE.
   bool has_ids_;
   bool has_time_;
   bool blank_is_gap_;
@@ -274,6 +275,7 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
     columns.values.push_back({std::move(name)});
   for (std::string& name : distinct_names(*table, roles.factors))
     columns.factors.push_back({std::move(name)});
+  parsed.id_columns = distinct_names(*table, roles.ids);
   columns.times_are_numbers = !roles.time.has_stamps();
   parsed.options.vocabulary = file_vocabulary(table->file());
   // Worked out only when an error needs it, and then once for all series.

@@ -39,6 +39,7 @@ struct ParsedFile {
   grid::Columns columns;  ///< Every id, but only the rows of the wanted series.
   grid::Options options;
   std::vector<std::size_t> rows_of_id;  ///< In the file, whether they were kept or not.
+  std::vector<std::string> id_columns;  ///< Their names.
   Faults faults;
   std::vector<std::string> notes;
   std::vector<Fact> facts;

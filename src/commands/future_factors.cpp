@@ -1,0 +1,214 @@
+#include "commands/future_factors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "commands/dataset.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::commands {
+namespace {
+
+using calendar::Frequency;
+using calendar::Stamp;
+using Rows = std::span<const std::size_t>;
+
+std::vector<std::string> column_names(const io::Future& future) {
+  std::vector<std::string> names;
+  for (const grid::NumberColumn& column : future.columns.values) names.push_back(column.name);
+  return names;
+}
+
+/// The future may have only some of the id's columns, as with each shop's weather for all its
+/// items. Null if it has no rows for this series.
+const io::Future::Group* group_for(const io::Data& data, std::size_t i, const io::Future& future) {
+  if (data.id_columns.empty()) {
+    if (future.groups.size() == 1) return &future.groups.begin()->second;
+    io::refuse(future.name, 0,
+               fmt::format("it has {} ids, and {} has none; keep the rows of one",
+                           future.groups.size(), data.name));
+  }
+  for (const std::string& name : data.id_columns) {
+    if (!future.has_header || io::find_name(column_names(future), name) < 0) continue;
+    io::refuse(future.name, 0,
+               fmt::format("column {} was not read as the id; give --id by name", cite(name)));
+  }
+  std::vector<std::string> key;
+  for (const std::string& name : future.id_columns) {
+    int part = future.has_header ? io::find_name(data.id_columns, name) : -1;
+    if (part < 0 && future.id_columns.size() == data.id_columns.size())
+      part = static_cast<int>(key.size());
+    if (part < 0) {
+      io::refuse(future.name, 0,
+                 fmt::format("its id {} is none of {} in {}; name the columns alike", cite(name),
+                             io::list_of(data.id_columns), data.name));
+    }
+    key.push_back(data.id_cells[i][part]);
+  }
+  const auto found = future.groups.find(key);
+  return found == future.groups.end() ? nullptr : &found->second;
+}
+
+/// Tells which of the future's rows belong to each coming point of one series.
+class RowMatcher {
+ public:
+  RowMatcher(const grid::TimedSeries& series, const io::Future& future, Rows rows)
+      : timeline_(series.timeline),
+        columns_(future.columns),
+        rows_(rows),
+        first_(std::ssize(series.values)),
+        zone_(timeline_.zone_at(first_)) {
+    if (timeline_.has_stamps() != columns_.has_stamps()) {
+      io::refuse(future.name, 0,
+                 timeline_.has_stamps()
+                     ? "no column holds timestamps, as the series' rows do; add one"
+                     : "it has timestamps, and the series has none; add --time none to take its "
+                       "rows in order");
+    }
+    const Frequency step = timeline_.frequency();
+    if (!timeline_.has_stamps() || calendar::is_daily_or_coarser(step)) return;
+    // Rows that are about a step apart go to the nearest point, as readings a second early should.
+    const auto is_finer = [&](std::size_t a, std::size_t b) {
+      const Stamp gap = time_of(b) - time_of(a);
+      return gap > 0 && 4 * gap < 3 * step.count;
+    };
+    const Rows sample = rows.first(std::min<std::size_t>(rows.size(), 100));
+    if (std::ranges::adjacent_find(sample, is_finer) == sample.end()) lead_ = (step.count - 1) / 2;
+  }
+
+  /// Those of the horizon's step h, from 0.
+  [[nodiscard]] Rows rows_of(int h) const {
+    if (columns_.times.empty()) return h < std::ssize(rows_) ? rows_.subspan(h, 1) : Rows{};
+    const auto [from, to] = span_of(timeline_.number(first_ + h));
+    const auto time = [&](std::size_t row) { return time_of(row) + lead_; };
+    const auto begin = std::ranges::lower_bound(rows_, from, {}, time);
+    return {begin, std::ranges::lower_bound(begin, rows_.end(), to, {}, time)};
+  }
+
+  /// On the series' clock. As in the reader, daily data follows the local date.
+  [[nodiscard]] Stamp time_of(std::size_t row) const {
+    const calendar::Zone zone = columns_.zones.empty() ? calendar::Zone{} : columns_.zones[row];
+    const bool instants = zone.kind != calendar::Zone::Kind::none &&
+                          zone_.kind != calendar::Zone::Kind::none &&
+                          !calendar::is_daily_or_coarser(timeline_.frequency());
+    return columns_.times[row] + (instants ? zone_.offset() - zone.offset() : 0);
+  }
+
+ private:
+  /// The times of a point's step. Days and months are whole, whichever hour or day labels them.
+  [[nodiscard]] std::pair<Stamp, Stamp> span_of(Stamp point) const {
+    const Frequency step = timeline_.frequency();
+    if (step.unit == Frequency::Unit::months) {
+      const std::int64_t month =
+          calendar::round_down(calendar::month_number(calendar::date_of(point)), step.count);
+      return {calendar::day_in_month(month, {}), calendar::day_in_month(month + step.count, {})};
+    }
+    if (!calendar::is_daily_or_coarser(step)) return {point, point + step.count};
+    const Stamp day = calendar::round_down(point, calendar::one_day);
+    return {day, day + (step.unit == Frequency::Unit::fixed ? step.count : calendar::one_day)};
+  }
+
+  const calendar::Timeline& timeline_;
+  const grid::Columns& columns_;
+  Rows rows_;
+  std::int64_t first_;
+  calendar::Zone zone_;
+  Stamp lead_ = 0;
+};
+
+/// A time may repeat only when clocks go back. Otherwise the rows are those of several series.
+void refuse_repeated_times(const io::Future& future, const RowMatcher& matcher, Rows rows) {
+  const auto repeat = std::ranges::adjacent_find(rows, [&](std::size_t a, std::size_t b) {
+    const auto differs = [&](const grid::NumberColumn& column) {
+      return std::islessgreater(column.rows[a], column.rows[b]);
+    };
+    const Stamp time = future.columns.times[a];
+    const bool clocks_go_back =
+        calendar::time_of_day(time) != 0 && calendar::clocks_may_change(time);
+    return matcher.time_of(a) == matcher.time_of(b) && !clocks_go_back &&
+           std::ranges::any_of(future.columns.values, differs);
+  });
+  if (repeat == rows.end()) return;
+  io::refuse(future.name, future.columns.row_numbers[repeat[1]],
+             fmt::format("the time is that of line {} too; remove one row, or tell them apart with "
+                         "the input's id column",
+                         future.columns.row_numbers[repeat[0]]));
+}
+
+/// NaN if no row has a value.
+double mean_of(const std::vector<double>& column, Rows rows) {
+  double mean = std::numeric_limits<double>::quiet_NaN();
+  int count = 0;
+  for (const std::size_t row : rows) {
+    if (std::isnan(column[row])) continue;
+    ++count;
+    mean = count == 1 ? column[row] : mean + (column[row] / count - mean / count);
+  }
+  return mean;
+}
+
+/// Such as "2024-03-01, 2024-03-05 to 2024-03-07"; empty if the horizon has no gap.
+std::string missing_times(const grid::TimedSeries& series, const std::vector<double>& factor) {
+  std::vector<std::string> runs;
+  for (std::size_t t = series.values.size(); t < factor.size(); ++t) {
+    if (!std::isnan(factor[t])) continue;
+    const std::size_t first = t;
+    while (t + 1 < factor.size() && std::isnan(factor[t + 1])) ++t;
+    runs.push_back((series.timeline.has_stamps() ? "" : "point ") + time_text(series, first) +
+                   (t == first ? "" : " to " + time_text(series, t)));
+  }
+  return io::list_of(runs);
+}
+
+}  // namespace
+
+std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::size_t i,
+                                                     const io::Future& future, int horizon) {
+  const grid::TimedSeries& series = data.series[i];
+  const io::Future::Group* group = group_for(data, i, future);
+  if (group && !group->fault.empty()) throw Error(Error::Kind::data, group->fault);
+  const RowMatcher matcher(series, future, group ? Rows(group->rows) : Rows{});
+  std::vector<Rows> rows(horizon);
+  for (int h = 0; h < horizon; ++h) {
+    rows[h] = matcher.rows_of(h);
+    refuse_repeated_times(future, matcher, rows[h]);
+  }
+
+  const std::vector<std::string> names = column_names(future);
+  const bool by_position = !future.has_header && names.size() == data.factors.size();
+  std::vector<std::vector<double>> factors;
+  for (std::size_t f = 0; f < data.factors.size(); ++f) {
+    const std::string& name = data.factor_names[f];
+    const int column = by_position ? static_cast<int>(f) : io::find_name(names, name);
+    if (group && column >= 0 && group->column_faults.contains(column))
+      throw Error(Error::Kind::data, group->column_faults.at(column));
+    std::vector<double>& factor = factors.emplace_back(series.values.size() + horizon,
+                                                       std::numeric_limits<double>::quiet_NaN());
+    const std::span<const double> own = data.factor(i, f);
+    std::copy_n(own.begin(), std::min(own.size(), factor.size()), factor.begin());
+    for (int h = 0; h < horizon && column >= 0; ++h) {
+      const double value = mean_of(future.columns.values[column].rows, rows[h]);
+      if (!std::isnan(value)) factor[series.values.size() + h] = value;
+    }
+
+    const std::string missing = missing_times(series, factor);
+    if (missing.empty()) continue;
+    if (column < 0) {
+      io::refuse(future.name, 0,
+                 fmt::format("there is no column {} for that factor's coming values; besides the "
+                             "time and the id, the columns are {}",
+                             cite(name), io::list_of(names)));
+    }
+    io::refuse(future.name, 0,
+               group ? fmt::format("{} has no value for {}; add the rows, or shorten --horizon",
+                                   cite(name), missing)
+                     : fmt::format("no row has this series' id; add those for {}", missing));
+  }
+  return factors;
+}
+
+}  // namespace emmsp::commands

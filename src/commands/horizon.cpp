@@ -1,0 +1,72 @@
+#include "commands/horizon.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+#include "emmsp/error.hpp"
+
+namespace emmsp::commands {
+namespace {
+
+using calendar::Frequency;
+using calendar::Stamp;
+
+Stamp time_after(Stamp start, Frequency length) {
+  if (length.unit == Frequency::Unit::fixed) return start + length.count;
+  const calendar::Date date = calendar::date_of(start);
+  return calendar::day_in_month(calendar::month_number(date) + length.count, {date.day}) +
+         calendar::time_of_day(start);
+}
+
+std::int64_t count_steps(Frequency length, const calendar::Timeline& timeline, std::int64_t first) {
+  const Frequency step = timeline.frequency();
+  const Stamp start = timeline.number(first);
+  if (step.unit == Frequency::Unit::months) {
+    const std::int64_t month = calendar::month_number(calendar::date_of(start));
+    const Stamp end = std::min(time_after(calendar::day_in_month(month, {}), length),
+                               calendar::end_of_calendar - 1);
+    return (calendar::month_number(calendar::date_of(end)) - month) / step.count;
+  }
+  const Stamp width = step.unit == Frequency::Unit::fixed ? step.count : calendar::one_day;
+  const Stamp end = time_after(start, length);
+  // A search, because only the timeline knows which times are closed.
+  std::int64_t least = 0;
+  std::int64_t most = std::min<std::int64_t>((end - start) / width, limits::horizon + 1);
+  while (least < most) {
+    const std::int64_t count = (least + most + 1) / 2;
+    if (timeline.number(first + count - 1) + width <= end) {
+      least = count;
+    } else {
+      most = count - 1;
+    }
+  }
+  return least;
+}
+
+}  // namespace
+
+int steps_within(Frequency length, const grid::TimedSeries& series) {
+  const auto refusal = [&](const std::string& problem) {
+    return Error(Error::Kind::data,
+                 fmt::format("a horizon of {} {}", calendar::describe(length), problem));
+  };
+  if (!series.timeline.has_stamps())
+    throw refusal("needs timestamps, and the series has none; give --horizon in points");
+  const std::int64_t steps = count_steps(length, series.timeline, std::ssize(series.values));
+  const std::string step = calendar::describe(series.timeline.frequency());
+  if (steps < 1) {
+    throw refusal(fmt::format(
+        "is shorter than the series' next step ({}); give a longer --horizon, or 1 for one step",
+        step));
+  }
+  if (steps > limits::horizon) {
+    throw refusal(fmt::format(
+        "holds more than the limit of {} steps ({}); shorten it, or add a coarser --freq",
+        limits::horizon, step));
+  }
+  return static_cast<int>(steps);
+}
+
+}  // namespace emmsp::commands

@@ -1,0 +1,70 @@
+#include "commands/side_files.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "calendar/holidays.hpp"
+#include "emmsp/error.hpp"
+#include "io/side/events.hpp"
+#include "io/side/future.hpp"
+
+namespace emmsp::commands {
+namespace {
+
+/// A mistyped code should be answered with the nearest code, and a mistyped path as a missing file.
+bool is_meant_as_file(const std::string& word) {
+  std::error_code ignored;
+  return !calendar::is_holiday_code(word) &&
+         (word == "-" || word.find_first_of("./") != std::string::npos ||
+          std::filesystem::exists(word, ignored));
+}
+
+}  // namespace
+
+void parse_holidays(const std::vector<std::string>& words, Settings& settings) {
+  if (words.size() == 1 && words[0] == "none") return;
+  std::vector<std::string>& codes = settings.options.holidays;
+  for (const std::string& word : words) {
+    if (is_meant_as_file(word)) {
+      settings.event_files.push_back(word);
+      continue;
+    }
+    std::istringstream list(word + ',');
+    for (std::string code; std::getline(list, code, ',');)
+      codes.push_back(calendar::require_holiday_code(code));
+  }
+}
+
+std::vector<std::pair<std::string, std::string>> side_files(const Settings& settings) {
+  std::vector<std::pair<std::string, std::string>> files;
+  for (const std::string& path : settings.event_files) files.emplace_back("--holidays", path);
+  if (!settings.future_file.empty()) files.emplace_back("--future", settings.future_file);
+  return files;
+}
+
+std::vector<std::string> read_side_files(Settings& settings) {
+  std::vector<std::string> notes;
+  for (const std::string& path : settings.event_files) {
+    const io::EventList list = io::read_events(path, settings.read);
+    settings.options.events.insert(settings.options.events.end(), list.events.begin(),
+                                   list.events.end());
+    notes.insert(notes.end(), list.notes.begin(), list.notes.end());
+  }
+  if (settings.future_file.empty()) return notes;
+  if (settings.read.layout == "rows") {
+    throw Error(Error::Kind::usage, "--layout rows has no factors; leave out --future");
+  }
+  const auto future =
+      std::make_shared<const io::Future>(io::read_future(settings.future_file, settings.read));
+  settings.future = future;
+  settings.read.future_columns = future->numeric_columns();
+  if (settings.read.future_columns.empty()) {
+    throw Error(Error::Kind::data,
+                future->name + ": no column holds numbers; add the factors' coming values");
+  }
+  notes.insert(notes.end(), future->notes.begin(), future->notes.end());
+  return notes;
+}
+
+}  // namespace emmsp::commands

@@ -1,0 +1,21 @@
+// The files that a command reads besides its input: those of --holidays and --future.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands/settings.hpp"
+
+namespace emmsp::commands {
+
+/// Sorts the words of --holidays into codes and files. An unknown code is a usage error.
+void parse_holidays(const std::vector<std::string>& words, Settings& settings);
+
+/// Each side file's flag and path.
+std::vector<std::pair<std::string, std::string>> side_files(const Settings& settings);
+
+/// Fills in the events, the future and the columns that it offers. Returns the files' notes.
+std::vector<std::string> read_side_files(Settings& settings);
+
+}  // namespace emmsp::commands

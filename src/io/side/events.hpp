@@ -1,0 +1,21 @@
+// The user's own table of holidays and events.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "emmsp/input.hpp"
+#include "io/read.hpp"
+
+namespace emmsp::io {
+
+struct EventList {
+  std::vector<Event> events;
+  std::vector<std::string> notes;  ///< Each names the file.
+};
+
+/// Reads a table of `date[,name]`, with or without a header. Of the input flags it heeds only
+/// --date-order and --encoding. Throws Error with the line of a row that has no valid day.
+EventList read_events(const std::string& path, const ReadOptions& options);
+
+}  // namespace emmsp::io

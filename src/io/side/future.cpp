@@ -1,0 +1,155 @@
+#include "io/side/future.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/setting.hpp"
+#include "core/words.hpp"
+#include "io/detect/dialect.hpp"
+#include "io/detect/time_columns.hpp"
+#include "io/message.hpp"
+#include "io/rows/layouts.hpp"
+#include "io/text/source.hpp"
+
+namespace emmsp::io {
+namespace {
+
+std::vector<std::string_view> typed_columns(const Table& table, std::string_view typed) {
+  if (find_name(table.names, typed) >= 0) return {typed};  // A name may hold a comma itself.
+  std::vector<std::string_view> words;
+  while (!typed.empty()) {
+    const std::size_t end = std::min(typed.find(','), typed.size());
+    words.push_back(trim(typed.substr(0, end)));
+    typed.remove_prefix(std::min(end + 1, typed.size()));
+  }
+  return words;
+}
+
+/// An id need not repeat here, as it must in a main input: a horizon may be one step.
+std::vector<int> ids_of_future(const Table& table, const std::string& typed) {
+  if (typed == "none") return {};
+  std::vector<int> ids;
+  for (const std::string_view word : typed_columns(table, typed)) {
+    int column = find_name(table.names, word);
+    // A number counts the main input's columns, so it is trusted only where it finds text.
+    const int number = number_from<int>(word).value_or(0);
+    if (column < 0 && number >= 1 && number <= table.width() &&
+        table.kinds[number - 1] == Kind::text)
+      column = number - 1;
+    if (column >= 0) ids.push_back(column);
+  }
+  if (!ids.empty()) return ids;
+  if (const int column = find_name(table.names, "unique_id"); column >= 0) return {column};
+  const int column = typed.empty() ? find_name(table.names, "id") : -1;
+  const auto dates = std::ranges::find(table.kinds, Kind::time);
+  const bool dates_repeat =
+      dates != table.kinds.end() &&
+      count_distinct(table, static_cast<int>(dates - table.kinds.begin())) < table.rows.size();
+  if (column < 0 || (is_row_counter(table.rows, column) && !dates_repeat)) return {};
+  return {column};
+}
+
+std::vector<int> times_of_future(const Table& table, const std::string& typed,
+                                 const std::vector<int>& candidates) {
+  if (typed == "none") return {};
+  std::vector<int> named;
+  for (const std::string_view word : typed_columns(table, typed))
+    named.push_back(find_name(table.names, word));
+  if (!named.empty() && std::ranges::count(named, -1) == 0) return named;
+  return detect_time_columns(table, candidates, false).used();
+}
+
+/// Columns as a flag takes them. They go by number, since names may be missing or repeated.
+std::string as_argument(const Table& table, const std::vector<int>& columns) {
+  std::string text;
+  for (const int column : columns) {
+    const std::string number = std::to_string(column + 1);
+    // A zero in front keeps the number from matching a column that is named by it.
+    text +=
+        (text.empty() ? "" : ",") + (find_name(table.names, number) < 0 ? number : '0' + number);
+  }
+  return text.empty() ? "none" : text;
+}
+
+void group_future_rows(Faults& faults, Future& future) {
+  const grid::Columns& columns = future.columns;
+  std::vector<Future::Group> groups(columns.ids.size());
+  for (std::size_t row = 0; row < columns.values[0].rows.size(); ++row)
+    groups[columns.id_of_row.empty() ? 0 : columns.id_of_row[row]].rows.push_back(row);
+  for (auto& [id, fault] : faults.of_id) groups[id].fault = std::move(fault);
+  for (auto& [place, fault] : faults.of_column)
+    groups[place.first].column_faults[place.second] = std::move(fault);
+  const auto instant = [&](std::size_t row) {
+    return columns.times[row] - (columns.zones.empty() ? 0 : columns.zones[row].offset());
+  };
+  for (std::size_t id = 0; id < groups.size(); ++id) {
+    if (!columns.times.empty()) std::ranges::stable_sort(groups[id].rows, {}, instant);
+    std::vector<std::string> key;
+    for (const std::vector<std::string>& part : columns.ids.parts) key.push_back(part[id]);
+    future.groups[std::move(key)] = std::move(groups[id]);
+  }
+}
+
+}  // namespace
+
+int find_name(const std::vector<std::string>& names, std::string_view name) {
+  if (name.empty()) return -1;
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    const std::string plain = plain_name(name);
+    if (!plain.empty()) found = std::ranges::find(names, plain, plain_name);
+  }
+  return found == names.end() ? -1 : static_cast<int>(found - names.begin());
+}
+
+std::vector<std::string> Future::numeric_columns() const {
+  std::vector<std::string> names;
+  for (const grid::NumberColumn& column : columns.values) {
+    if (!std::ranges::all_of(column.rows, [](double value) { return std::isnan(value); }))
+      names.push_back(column.name);
+  }
+  return names;
+}
+
+Future read_future(const std::string& path, const ReadOptions& options) {
+  ReadOptions own;
+  own.na = options.na;
+  own.date_order = options.date_order;
+  own.sep = options.sep;
+  own.decimal = options.decimal;
+  own.encoding = options.encoding;
+  Settings settings(own);
+  settings.values_may_be_truths = true;
+  Source source(path);
+  const Dialect dialect = detect_dialect(source, settings);
+  const Table table = detect_table(dialect, settings);
+
+  std::vector<int> rest(table.width());
+  std::iota(rest.begin(), rest.end(), 0);
+  const std::vector<int> ids = ids_of_future(table, options.id);
+  for (const int column : ids) std::erase(rest, column);
+  const std::vector<int> times = times_of_future(table, options.time, rest);
+  for (const int column : times) std::erase(rest, column);
+  if (rest.empty())
+    refuse(table.file(), table.first_line,
+           "there is only a time or an id; add the factors' columns");
+  // The reader takes the first value column to tell a row of data from a footer.
+  std::ranges::stable_partition(rest, [&](int one) { return table.kinds[one] == Kind::number; });
+  own.id = as_argument(table, ids);
+  own.time = as_argument(table, times);
+  own.values = {as_argument(table, rest)};
+  ParsedFile parsed = parse_column_layout(dialect, settings, [](std::size_t) { return true; });
+
+  Future future;
+  future.name = source.name();
+  future.has_header = table.header_line != 0;
+  future.id_columns = std::move(parsed.id_columns);
+  future.columns = std::move(parsed.columns);
+  group_future_rows(parsed.faults, future);
+  for (const std::string& note : parsed.notes) future.notes.push_back(locate(future.name, 0, note));
+  return future;
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,43 @@
+// A file of the factors' coming values, as rows. Only a series' own timeline can put them on a
+// grid, since they may be too few to show a step.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "calendar/timeline.hpp"
+#include "grid/columns.hpp"
+#include "io/read.hpp"
+
+namespace emmsp::io {
+
+struct Future {
+  /// The rows of one id.
+  struct Group {
+    std::vector<std::size_t> rows;  ///< By time.
+    std::string fault;              ///< Why none of them can be used.
+    /// For each of `columns.values`, the first cell that is not a number.
+    std::map<std::size_t, std::string> column_faults;
+  };
+
+  std::string name;  ///< The path, or "standard input".
+  bool has_header = false;
+  std::vector<std::string> id_columns;
+  grid::Columns columns;  ///< `values` has every column other than the time and the id.
+  /// By the cells of `id_columns`. A file with no id has one group, whose key is empty.
+  std::map<std::vector<std::string>, Group> groups;
+  std::vector<std::string> notes;  ///< Each names the file.
+
+  /// The names of the columns that hold numbers, which may therefore be factors.
+  [[nodiscard]] std::vector<std::string> numeric_columns() const;
+};
+
+/// `options` are the main input's. --time and --id count where this file has those columns.
+Future read_future(const std::string& path, const ReadOptions& options);
+
+/// The index of a name, as it is or else in any letter case and punctuation; -1 if it is not there.
+int find_name(const std::vector<std::string>& names, std::string_view name);
+
+}  // namespace emmsp::io
