@@ -37,7 +37,7 @@ inline constexpr Multiprocessor amd{64 << 10, 2048, 16, true};
 /// A team's scratch, with what Kokkos adds for reductions: a double for each thread, and a few
 /// fixed arrays.
 constexpr int total_scratch(const TeamNeeds& needs) {
-  return needs.scratch_bytes + 8 * (needs.threads + 2) + 256;
+  return needs.scratch_bytes + 8 * (needs.threads + 2) + 384;
 }
 
 /// Whether at least one team fits on every card. NVIDIA's allow a team 48 KiB.

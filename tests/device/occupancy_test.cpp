@@ -33,7 +33,7 @@ constexpr Card cards[] = {
 /// The rule of Kokkos 4.6's cuda_deduce_block_size and of 3.4's hip_internal_get_block_size, which
 /// a launch must pass. Registers are left out, since the compiler fits them to the bound.
 bool kokkos_launches(const Card& card, const TeamNeeds& needs, int bound) {
-  constexpr int static_scratch = 176;  // The most in any kernel so far, by cuobjdump.
+  constexpr int static_scratch = 328;  // The most in any kernel so far: the ridge fit on HIP.
   const int bytes = needs.scratch_bytes + 16 + 8 * needs.threads + static_scratch;
   if (bytes >= card.scratch_per_team * 1024) return false;
   return std::min({card.scratch * 1024 / bytes, card.threads / needs.threads, card.teams}) >= bound;
