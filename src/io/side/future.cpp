@@ -136,7 +136,8 @@ Future read_future(const std::string& path, const ReadOptions& options) {
     refuse(table.file(), table.first_line,
            "there is only a time or an id; add the factors' columns");
   // The reader takes the first value column to tell a row of data from a footer.
-  std::ranges::stable_partition(rest, [&](int one) { return table.kinds[one] == Kind::number; });
+  std::stable_partition(rest.begin(), rest.end(),
+                        [&](int one) { return table.kinds[one] == Kind::number; });
   own.id = as_argument(table, ids);
   own.time = as_argument(table, times);
   own.values = {as_argument(table, rest)};

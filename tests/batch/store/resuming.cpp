@@ -151,9 +151,14 @@ TEST_CASE("resuming refuses changed inputs, and any changed option") {
   for (const std::string& option : options) {
     cluster.expect((batch + ' ').append(option), 1, split(option, ' ')[0] + " was");
   }
-  // An option that is added later must get into the manifest, and into the list above.
+  cluster.write("next.csv", "ds,x\n2030-01-01,1\n");
+  const std::vector<std::string> side_files = {"--holidays next.csv", "--future next.csv"};
+  for (const std::string& option : side_files) {
+    cluster.expect((batch + ' ').append(option), 1, split(option, ' ')[0] + " was");
+  }
+  // An option that is added later must get into the manifest, and into a list above.
   const std::string help = "emmsp batch --help | sed -n '/^Model/,/^Resources/p' | grep -c '^  -'";
-  CHECK(std::stoul(cluster.expect(help).out) == options.size());
+  CHECK(std::stoul(cluster.expect(help).out) == options.size() + side_files.size());
   cluster.expect(batch + " --threads 1");
 }
 
