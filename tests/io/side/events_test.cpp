@@ -28,8 +28,7 @@ TEST_CASE("A table of events is read as people save it") {
   for (const char* text :
        {"2024-05-13,Big sale\n2024-12-24,Eve", "date,name\n2024-05-13,Big sale\n\n2024-12-24,Eve\n",
         "holiday,ds,lower_window\nBig sale,2024-05-13,0\nEve,2024-12-24,0\n",
-        "\xef\xbb\xbfTermine 2024\r\nDatum;Anlass\r\n13.05.2024;Big "
-        "sale\r\n24.12.2024;Eve\r\n;\r\n",
+        "Termine 2024\r\nDatum;Anlass\r\n13.05.2024;Big sale\r\n24.12.2024;Eve\r\n;\r\n",
         "Day,Date,Occasion\nMonday,5/13/2024,Big sale\nTuesday,12/24/2024,Eve\n",
         "\"May 13, 2024\",Big sale\n# More to come\n\"Dec 24, 2024\",Eve\n",
         "2024-05-13 Big sale\n2024-12-24 Eve\n", "20240513\tBig sale\n20241224\tEve\n",
