@@ -65,8 +65,8 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
         command.add_option("--cutoff", read.cutoff, "Forecast as if the values ended here")
             ->type_name("TIME");
         restrict_to(command.add_option("--layout", read.layout,
-                                       "With rows, each row is a series, id first"),
-                    {"columns", "rows"});
+                                       "Each row is a series, or a year of months"),
+                    {"columns", "rows", "months"});
         command.add_option("--na", read.na, "Also read this as a missing value")
             ->type_name("TOKEN")
             ->allow_extra_args(false);
@@ -80,6 +80,13 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
             ->type_name("NAME");
         command.add_option("--freq", read.freq, "Such as 15min, h, D, B, W, M or none")
             ->type_name("FREQ");
+        restrict_to(command.add_option("--agg", read.agg, "How rows in one step combine [mean]"),
+                    {"mean", "sum", "count", "min", "max", "last"});
+        restrict_to(command.add_option("--fill", read.fill, "What a step with no row means"),
+                    {"past", "zero"});
+        restrict_to(
+            command.add_option("--closed", read.closed, "Skip times of the week with no rows"),
+            {"auto", "none"});
       });
 }
 

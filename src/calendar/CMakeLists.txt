@@ -1,6 +1,6 @@
 find_package(date REQUIRED)
 
 emmsp_add_module(calendar
-  SOURCES frequency.cpp holidays.cpp infer.cpp names.cpp parse_clock.cpp parse_time.cpp
+  SOURCES frequency.cpp holidays.cpp infer.cpp names.cpp open_times.cpp parse_clock.cpp parse_time.cpp
           stamp.cpp time_grid.cpp timeline.cpp
   DEPENDS date::date fmt::fmt)

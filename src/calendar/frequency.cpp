@@ -96,6 +96,12 @@ std::optional<Frequency> parse_frequency(std::string_view text) {
   return std::nullopt;
 }
 
+std::int64_t usual_length(Frequency frequency) {
+  return frequency.count * (frequency.unit == Frequency::Unit::months          ? mean_month
+                            : frequency.unit == Frequency::Unit::business_days ? one_day
+                                                                               : 1);
+}
+
 bool is_daily_or_coarser(Frequency frequency) {
   if (frequency.unit == Frequency::Unit::fixed) return frequency.count % one_day == 0;
   return frequency.unit != Frequency::Unit::none;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "calendar/stamp.hpp"
+
 namespace emmsp::calendar {
 
 struct Frequency {
@@ -22,6 +24,8 @@ struct Frequency {
 
   bool operator==(const Frequency&) const = default;
 };
+
+inline constexpr Frequency daily{Frequency::Unit::fixed, one_day};
 
 /// What a frequency says about a series' periods.
 struct Seasons {
@@ -45,6 +49,9 @@ std::optional<Frequency> parse_frequency(std::string_view text);
 
 /// The short spelling that parse_frequency() reads back.
 std::string abbreviate(Frequency frequency);
+
+/// A step's length in microseconds, with a month of average length.
+std::int64_t usual_length(Frequency frequency);
 
 /// Whether points are a whole number of days apart.
 bool is_daily_or_coarser(Frequency frequency);

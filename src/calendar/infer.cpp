@@ -11,8 +11,6 @@ namespace {
 using Unit = Frequency::Unit;
 using Verdict = Inference::Verdict;
 
-constexpr Stamp mean_month = 2'629'746 * one_second;
-
 /// The most common value, and the smallest of those that tie.
 Stamp most_common(std::vector<Stamp> values) {
   std::sort(values.begin(), values.end());
@@ -37,13 +35,6 @@ std::vector<Stamp> some_steps(Stamps stamps) {
     }
   }
   return steps;
-}
-
-Stamp median_step(Stamps stamps) {
-  std::vector<Stamp> steps = some_steps(stamps);
-  const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
-  std::nth_element(steps.begin(), middle, steps.end());
-  return *middle;
 }
 
 /// The position of the first stamp that is not a multiple of `step` after the one before it.
@@ -158,6 +149,13 @@ Stamp infer_step(Stamps stamps) {
 
 }  // namespace
 
+Stamp median_step(Stamps stamps) {
+  std::vector<Stamp> steps = some_steps(stamps);
+  const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
+  std::nth_element(steps.begin(), middle, steps.end());
+  return *middle;
+}
+
 Inference infer_grid(Stamps stamps) {
   const auto regular = [](const TimeGrid& grid) {
     return Inference{Verdict::regular, grid, 0, {}};
@@ -212,7 +210,7 @@ Binning bin_stamps(Stamps stamps, Frequency frequency) {
     return {{frequency, midnight({date.year, month, 1}).value_or(first_day), {}}, 0};
   }
   const Stamp step = frequency.count;
-  Stamp origin = step % one_week == 0 ? first_day - weekday(first_day) * one_day : first_day;
+  Stamp origin = step % one_week == 0 ? start_of_week(first_day) : first_day;
   if (step == one_day || stamps.size() < 2 || 4 * median_step(stamps) < 3 * step) {
     return {{frequency, origin, {}}, 0};
   }

@@ -25,6 +25,9 @@ struct Inference {
   Frequency other;
 };
 
+/// Of steps from all over two or more stamps.
+Stamp median_step(Stamps stamps);
+
 /// Needs two stamps. A business-day grid may leave out a few stamps that fall on weekends.
 Inference infer_grid(Stamps stamps);
 

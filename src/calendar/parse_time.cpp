@@ -196,6 +196,21 @@ std::optional<Time> parse_plain_iso(std::string_view text) {
 
 }  // namespace
 
+std::optional<Frequency> named_span(Time::Precision precision) {
+  switch (precision) {
+    case Time::Precision::year:
+      return Frequency{Frequency::Unit::months, 12};
+    case Time::Precision::quarter:
+      return Frequency{Frequency::Unit::months, 3};
+    case Time::Precision::month:
+      return Frequency{Frequency::Unit::months, 1};
+    case Time::Precision::week:
+      return Frequency{Frequency::Unit::fixed, one_week};
+    default:
+      return std::nullopt;
+  }
+}
+
 std::optional<Time> parse_time(std::string_view text, DateOrder order) {
   if (const auto time = parse_plain_iso(text)) return time;
   Cursor cursor{text};

@@ -25,6 +25,9 @@ struct Time {
   bool short_year = false;  ///< The century was left out.
 };
 
+/// The length of what a time such as 2024-06 or 2024Q2 names. Nothing for a day or less.
+std::optional<Frequency> named_span(Time::Precision precision);
+
 /// A time with no zone, or nothing if `start` is nothing.
 inline std::optional<Time> time_at(std::optional<Stamp> start, Time::Precision precision) {
   if (!start) return std::nullopt;

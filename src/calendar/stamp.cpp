@@ -2,10 +2,39 @@
 
 #include <date/date.h>
 
+#include <algorithm>
+#include <array>
+
 namespace emmsp::calendar {
 namespace {
 
 date::sys_days day_of(Stamp stamp) { return date::sys_days(date::days(floor_div(stamp, one_day))); }
+
+constexpr int last = 5;
+
+/// The first, second or last Sunday of a month.
+struct Sunday {
+  int number;
+  int month;
+};
+
+struct SummerTime {
+  int first_year;
+  int last_year;
+  Sunday start;
+  Sunday end;
+};
+
+constexpr std::array<SummerTime, 8> summer_times{{
+    {1981, 1995, {last, 3}, {last, 9}},        // Europe
+    {1996, last_year, {last, 3}, {last, 10}},  // Europe
+    {1967, 1986, {last, 4}, {last, 10}},       // The US and Canada
+    {1987, 2022, {1, 4}, {last, 10}},          // The same until 2006, and Mexico
+    {2007, last_year, {2, 3}, {1, 11}},        // The US and Canada
+    {1996, 2007, {last, 10}, {last, 3}},       // Australia
+    {2008, last_year, {1, 10}, {1, 4}},        // Australia
+    {2007, last_year, {last, 9}, {1, 4}},      // New Zealand
+}};
 
 }  // namespace
 
@@ -46,11 +75,20 @@ int weekday(Stamp stamp) {
   return static_cast<int>(date::weekday(day_of(stamp)).iso_encoding()) - 1;
 }
 
-bool clocks_may_change(Stamp stamp) {
-  const Stamp shifted = stamp + one_hour;  // Some change at 23:00 on Saturday.
-  if (time_of_day(shifted) >= 5 * one_hour || weekday(shifted) != 6) return false;
-  const int month = date_of(stamp).month;
-  return (month >= 2 && month <= 4) || (month >= 9 && month <= 11);
+bool clocks_may_change(Stamp stamp, ClockChange change) {
+  // They change at 01:00 to 03:00, and some files name an hour by its end.
+  if (time_of_day(stamp) < one_hour || time_of_day(stamp) >= 4 * one_hour || weekday(stamp) != 6)
+    return false;
+  const Date date = date_of(stamp);
+  const auto is = [&](Sunday sunday) {
+    return date.month == sunday.month &&
+           (sunday.number == last ? date.day + 7 > days_in_month(date.year, date.month)
+                                  : (date.day + 6) / 7 == sunday.number);
+  };
+  return std::any_of(summer_times.begin(), summer_times.end(), [&](const SummerTime& rule) {
+    return date.year >= rule.first_year && date.year <= rule.last_year &&
+           is(change == ClockChange::forward ? rule.start : rule.end);
+  });
 }
 
 }  // namespace emmsp::calendar

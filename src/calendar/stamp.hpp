@@ -15,6 +15,7 @@ inline constexpr Stamp one_minute = 60 * one_second;
 inline constexpr Stamp one_hour = 60 * one_minute;
 inline constexpr Stamp one_day = 24 * one_hour;
 inline constexpr Stamp one_week = 7 * one_day;
+inline constexpr Stamp mean_month = 2'629'746 * one_second;
 
 inline constexpr int last_year = 9999;
 inline constexpr Stamp start_of_calendar = -719'162 * one_day;  // 0001-01-01
@@ -30,6 +31,11 @@ constexpr Stamp round_nearest(Stamp stamp, Stamp unit) {
   return round_down(stamp + unit / 2, unit);
 }
 constexpr Stamp time_of_day(Stamp stamp) { return stamp - round_down(stamp, one_day); }
+
+inline constexpr Stamp first_monday = 4 * one_day;
+constexpr Stamp start_of_week(Stamp stamp) {
+  return first_monday + round_down(stamp - first_monday, one_week);
+}
 
 struct Date {
   int year = 1970;
@@ -57,8 +63,10 @@ inline bool is_weekend(Stamp stamp) { return weekday(stamp) >= 5; }
 /// Two-digit years stand for 1940 to 2039.
 constexpr int full_year(int short_year) { return short_year + (short_year < 40 ? 2000 : 1900); }
 
-/// Whether some country changes its clocks at about this local time: on a weekend night in spring
-/// or autumn.
-bool clocks_may_change(Stamp stamp);
+enum class ClockChange { forward, back };
+
+/// Whether clocks changed that way on this night in Europe, North America, Australia or New
+/// Zealand.
+bool clocks_may_change(Stamp stamp, ClockChange change);
 
 }  // namespace emmsp::calendar

@@ -1,14 +1,13 @@
 #include "calendar/time_grid.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "emmsp/error.hpp"
 
 namespace emmsp::calendar {
 namespace {
-
-constexpr Stamp first_monday = 4 * one_day;
 
 std::int64_t business_day_number(Stamp stamp) {
   return 5 * floor_div(stamp - first_monday, one_week) + std::min(weekday(stamp), 4);
@@ -17,6 +16,19 @@ std::int64_t business_day_number(Stamp stamp) {
 Stamp business_day_start(std::int64_t number) {
   const std::int64_t week = floor_div(number, 5);
   return first_monday + week * one_week + (number - 5 * week) * one_day;
+}
+
+/// Counts the open points from the first Monday of 1970.
+std::int64_t open_number(const OpenTimes& times, Stamp stamp) {
+  const auto after = std::upper_bound(times.begin(), times.end(), stamp - start_of_week(stamp));
+  return floor_div(stamp - first_monday, one_week) * std::ssize(times) + (after - times.begin()) -
+         1;
+}
+
+Stamp open_start(const OpenTimes& times, std::int64_t number) {
+  const std::int64_t week = floor_div(number, std::ssize(times));
+  if (week > end_of_calendar / one_week) return end_of_calendar;
+  return first_monday + week * one_week + times[number - week * std::ssize(times)];
 }
 
 }  // namespace
@@ -33,7 +45,9 @@ Stamp day_in_month(std::int64_t number, DayOfMonth rule) {
 
 Stamp TimeGrid::at(std::int64_t index) const {
   Stamp stamp = end_of_calendar;
-  if (frequency.unit == Frequency::Unit::business_days) {
+  if (open) {
+    stamp = open_start(*open, open_number(*open, origin) + index);
+  } else if (frequency.unit == Frequency::Unit::business_days) {
     const std::int64_t number = business_day_number(origin) + index;
     if (number < end_of_calendar / one_day)
       stamp = business_day_start(number) + time_of_day(origin);
@@ -51,6 +65,7 @@ Stamp TimeGrid::at(std::int64_t index) const {
 }
 
 std::int64_t TimeGrid::index_of(Stamp stamp) const {
+  if (open) return open_number(*open, stamp) - open_number(*open, origin);
   if (frequency.unit == Frequency::Unit::business_days) {
     return business_day_number(stamp) - business_day_number(origin);
   }
@@ -58,6 +73,23 @@ std::int64_t TimeGrid::index_of(Stamp stamp) const {
     return floor_div(month_number(date_of(stamp)) - month_number(date_of(origin)), frequency.count);
   }
   return floor_div(stamp - origin, frequency.count);
+}
+
+bool TimeGrid::is_closed(Stamp stamp) const {
+  if (open) return stamp - open_start(*open, open_number(*open, stamp)) >= frequency.count;
+  return frequency.unit == Frequency::Unit::business_days && is_weekend(stamp);
+}
+
+Seasons TimeGrid::seasons() const {
+  if (!open) return calendar::seasons(frequency);
+  std::array<int, 7> per_day{};
+  for (const Stamp time : *open) ++per_day[time / one_day];
+  const int day = *std::max_element(per_day.begin(), per_day.end());
+  const auto week = static_cast<int>(open->size());
+  // Days of different lengths make no daily cycle in points.
+  const bool has_day =
+      day > 1 && day < week && day * std::count(per_day.begin(), per_day.end(), day) == week;
+  return {Seasons::Source::implied, has_day ? std::vector{day, week} : std::vector{week}};
 }
 
 }  // namespace emmsp::calendar

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "calendar/frequency.hpp"
 #include "calendar/stamp.hpp"
@@ -14,18 +16,29 @@ struct DayOfMonth {
   bool weekday_only = false;  ///< A weekend moves it to the nearest weekday of the same month.
 };
 
+/// When in the week the points lie, as ascending times since Monday 00:00.
+using OpenTimes = std::vector<Stamp>;
+
 struct TimeGrid {
   Frequency frequency;
   /// The time of point 0. With no frequency, stamps are plain numbers `frequency.count` apart.
   Stamp origin = 1;
   DayOfMonth day_of_month;
+  /// For a fixed step that skips closed times, such as nights or Sundays. Null if it skips none.
+  std::shared_ptr<const OpenTimes> open{};
 
   /// Throws Error for a point after the year 9999.
   [[nodiscard]] Stamp at(std::int64_t index) const;
 
-  /// The point whose step holds `stamp`. A weekend belongs to its Friday, and every day of a month
-  /// to that month.
+  /// The point whose step holds `stamp`. A weekend or other closed time belongs to the point
+  /// before it, and every day of a month to that month.
   [[nodiscard]] std::int64_t index_of(Stamp stamp) const;
+
+  /// Whether `stamp` is at a closed time, or on a weekend among business days.
+  [[nodiscard]] bool is_closed(Stamp stamp) const;
+
+  /// The frequency's, or with closed times the points of an open day and of a week.
+  [[nodiscard]] Seasons seasons() const;
 };
 
 /// Months since January of the year 0.

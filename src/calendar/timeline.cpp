@@ -59,29 +59,44 @@ class StampWriter {
 
 }  // namespace
 
+/// Needs a zone. The one before the result is the point's.
+std::vector<ZoneChange>::const_iterator Timeline::next_change(std::int64_t index) const {
+  return std::partition_point(zones_.begin() + 1, zones_.end(),
+                              [&](const ZoneChange& change) { return change.index <= index; });
+}
+
 Zone Timeline::zone_at(std::int64_t index) const {
-  if (zones_.empty()) return {};
-  const auto after =
-      std::partition_point(zones_.begin() + 1, zones_.end(),
-                           [&](const ZoneChange& change) { return change.index <= index; });
-  return (after - 1)->zone;
+  return zones_.empty() ? Zone{} : next_change(index)[-1].zone;
+}
+
+Stamp Timeline::local_time(std::int64_t index) const {
+  if (is_local_ || zones_.size() < 2) return grid_.at(index);
+  return grid_.at(index) + zone_at(index).offset() - zones_.back().zone.offset();
+}
+
+bool Timeline::is_evenly_spaced() const {
+  return has_stamps() && !grid_.open && !grid_.day_of_month.weekday_only &&
+         (is_local_ || zones_.size() < 2);
+}
+
+bool Timeline::is_skipped(std::int64_t index) const {
+  if (!is_local_ || zones_.size() < 2) return false;
+  const auto next = next_change(index);
+  return next != zones_.end() &&
+         grid_.at(next->index) - grid_.at(index) <= next->zone.offset() - next[-1].zone.offset();
 }
 
 void Timeline::append(std::int64_t index, std::string& out) const {
-  Stamp stamp = grid_.at(index);
+  const Stamp stamp = local_time(index);
   if (!has_stamps()) {
     out += std::to_string(stamp);
     return;
   }
   StampWriter writer;
-  if (is_daily_or_coarser(frequency())) {
-    writer.date(stamp);
-  } else {
-    const Zone zone = zone_at(index);
-    if (!zones_.empty()) stamp += zone.offset() - zones_.back().zone.offset();
-    writer.date(stamp);
+  writer.date(stamp);
+  if (!is_daily_or_coarser(frequency())) {
     writer.clock(stamp, std::gcd(grid_.origin, frequency().count));
-    writer.zone(zone);
+    writer.zone(zone_at(index));
   }
   out += writer.text();
 }

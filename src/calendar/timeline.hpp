@@ -33,9 +33,20 @@ class Timeline {
   /// A series without timestamps.
   Timeline() = default;
 
-  /// `zones` ascend by index, and the grid's stamps are on the clock of the last.
-  explicit Timeline(TimeGrid grid, std::vector<ZoneChange> zones = {})
-      : grid_(grid), zones_(std::move(zones)) {}
+  /// `zones` ascend by index. The grid's stamps are each point's local time if `is_local`, and
+  /// otherwise all on the clock of the last zone.
+  explicit Timeline(TimeGrid grid, std::vector<ZoneChange> zones = {}, bool is_local = false)
+      : grid_(std::move(grid)), zones_(std::move(zones)), is_local_(is_local) {}
+
+  /// What the local clock shows at a point, which may lie in the future.
+  [[nodiscard]] Stamp local_time(std::int64_t index) const;
+
+  /// Whether the first local time and the frequency alone give every point's local time.
+  [[nodiscard]] bool is_evenly_spaced() const;
+
+  /// Whether a point lies in the hour that the clocks skipped. Such a gap only keeps the daily
+  /// cycle in place, and is never listed as a time of its own.
+  [[nodiscard]] bool is_skipped(std::int64_t index) const;
 
   /// Appends the `ds` text of the point at a 0-based index, which may lie in the future. The text
   /// never needs quoting in CSV or escaping in JSON or HTML. Throws Error after the year 9999.
@@ -51,13 +62,16 @@ class Timeline {
 
   [[nodiscard]] Frequency frequency() const { return grid_.frequency; }
 
-  [[nodiscard]] Seasons seasons() const { return calendar::seasons(frequency()); }
+  [[nodiscard]] Seasons seasons() const { return grid_.seasons(); }
 
   [[nodiscard]] Zone zone_at(std::int64_t index) const;
 
  private:
+  [[nodiscard]] std::vector<ZoneChange>::const_iterator next_change(std::int64_t index) const;
+
   TimeGrid grid_;
   std::vector<ZoneChange> zones_;
+  bool is_local_ = false;
 };
 
 /// A stamp for a message: the date, and the time unless it is midnight.

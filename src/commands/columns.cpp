@@ -67,10 +67,16 @@ void write_prediction(const grid::TimedSeries& series, const Prediction& predict
                       report::RowWriter& rows) {
   TimeCell time(series);
   TimeCell cutoff_time(series);
-  const Cell cutoff = cutoff_time.at(prediction.origin - 1);
+  const auto is_skipped = [&](std::size_t position) {
+    return series.timeline.is_skipped(static_cast<std::int64_t>(position));
+  };
+  std::size_t last_known = prediction.origin - 1;
+  while (last_known > 0 && is_skipped(last_known)) --last_known;
+  const Cell cutoff = cutoff_time.at(last_known);
   const std::size_t horizon = prediction.values.size();
   std::vector<Cell> cells;
   for (std::size_t h = 0; h < horizon; ++h) {
+    if (is_skipped(prediction.origin + h)) continue;
     cells = {series.id, time.at(prediction.origin + h), cutoff, prediction.actual[h],
              prediction.values[h]};
     for (std::size_t i = h; i < prediction.lower.size(); i += horizon) {

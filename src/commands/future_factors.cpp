@@ -127,8 +127,7 @@ void refuse_repeated_times(const io::Future& future, const RowMatcher& matcher, 
       return std::islessgreater(column.rows[a], column.rows[b]);
     };
     const Stamp time = future.columns.times[a];
-    const bool clocks_go_back =
-        calendar::time_of_day(time) != 0 && calendar::clocks_may_change(time);
+    const bool clocks_go_back = calendar::clocks_may_change(time, calendar::ClockChange::back);
     return matcher.time_of(a) == matcher.time_of(b) && !clocks_go_back &&
            std::ranges::any_of(future.columns.values, differs);
   });

@@ -39,11 +39,12 @@ TimedPanel reserve_panel(const Columns& columns, const std::vector<std::size_t>&
 
 }  // namespace
 
-TimedPanel assemble(Columns columns, const Options& options, const Selection& selection) {
+TimedPanel assemble(Columns columns, const Options& options,
+                    const std::optional<Coverage>& coverage, const Selection& selection) {
   std::vector<std::string> names = series_names(columns.ids, columns.values);
   const std::vector<std::size_t> starts = group_by_id(columns);
   TimedPanel panel = reserve_panel(columns, starts, selection);
-  Placer placer(columns, options, panel);
+  Placer placer(columns, options, coverage ? &*coverage : nullptr, panel);
   const std::size_t per_id = columns.values.size(), ids = columns.ids.size();
   std::size_t implied_points = 0;
   for (std::size_t id = 0; id < ids; ++id) {
@@ -69,7 +70,7 @@ TimedPanel assemble(Columns columns, const Options& options, const Selection& se
       implied_points += std::max(points, rows.count) - rows.count;
       if (implied_points > limits::implied_points) refuse_implied_points(options.vocabulary);
       // Releasing each column after its last use keeps a wide table from being in memory twice.
-      if (id + 1 == ids) columns.values[column].rows = std::vector<double>();
+      if (id + 1 == ids) columns.values[column] = {};
     }
   }
   if (names.size() == 1 && !panel.series.empty() && !panel.series[0].error.empty())

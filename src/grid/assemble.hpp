@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "grid/columns.hpp"
+#include "grid/coverage.hpp"
 #include "grid/options.hpp"
 #include "grid/timed_panel.hpp"
 
@@ -20,9 +22,11 @@ struct Selection {
   std::function<std::string(std::size_t position)> fault = [](std::size_t) { return ""; };
 };
 
-/// Expects what make_panel() ensures: valid and numbered times, no infinities, and no values past
-/// the cutoff. Throws Error as that does.
-TimedPanel assemble(Columns columns, const Options& options, const Selection& selection = {});
+/// Expects what make_panel() ensures: valid and numbered times, no infinities, no values past the
+/// cutoff, and rows that a CoverageSurvey has seen and a RowMerger merged. Throws Error as that
+/// does.
+TimedPanel assemble(Columns columns, const Options& options,
+                    const std::optional<Coverage>& coverage, const Selection& selection = {});
 
 /// The errors for two limits that a reader can see broken before it has read everything.
 [[noreturn]] void refuse_long_series(const Vocabulary& vocabulary, std::size_t row_number);

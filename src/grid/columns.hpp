@@ -10,9 +10,17 @@
 
 namespace emmsp::grid {
 
+/// The real values that were merged into one.
+struct Sources {
+  calendar::Stamp first = 0;  ///< Local times.
+  calendar::Stamp last = 0;
+  std::uint32_t count = 0;
+};
+
 struct NumberColumn {
   std::string name{};
-  std::vector<double> rows{};  ///< NaN where missing.
+  std::vector<double> rows{};      ///< NaN where missing.
+  std::vector<Sources> sources{};  ///< For each row, once a RowMerger has run. Callers give none.
 };
 
 /// The distinct ids, each listed once. An id may have several parts, such as a store and an item:
@@ -49,8 +57,8 @@ struct Columns {
     if_present(times);
     if_present(zones);
     if_present(row_numbers);
-    for (NumberColumn& column : values) if_present(column.rows);
-    for (NumberColumn& column : factors) if_present(column.rows);
+    for (NumberColumn& column : values) if_present(column.rows), if_present(column.sources);
+    for (NumberColumn& column : factors) if_present(column.rows), if_present(column.sources);
   }
 };
 

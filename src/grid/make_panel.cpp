@@ -15,6 +15,7 @@
 #include "emmsp/error.hpp"
 #include "grid/assemble.hpp"
 #include "grid/lookalikes.hpp"
+#include "grid/row_merger.hpp"
 
 namespace emmsp::grid {
 namespace {
@@ -29,6 +30,10 @@ void require(bool condition, const std::string& problem) {
 
 /// Gives the number of rows.
 std::size_t check_shape(Columns& columns, const Options& options) {
+  require(!options.aggregate || !columns.times.empty(),
+          options.vocabulary.option("agg") + " needs times");
+  if (columns.values.empty() && options.aggregate == Aggregate::count)
+    columns.values.push_back({"count", std::vector<double>(columns.times.size(), 1)});
   require(!columns.values.empty(), "there is no column of values");
   require(std::ssize(columns.factors) <= limits::factors,
           fmt::format("there are more factors than the limit of {}", limits::factors));
@@ -107,6 +112,25 @@ std::optional<calendar::Frequency> usual_frequency(const Columns& columns,
   return calendar::common_frequency(std::move(stamps));
 }
 
+std::optional<Coverage> survey_rows(const Columns& columns, const Options& options) {
+  CoverageSurvey survey(options, columns.has_stamps());
+  for (std::size_t row = 0; row < columns.times.size() && survey.is_needed(); ++row) {
+    const auto is_real = [&](const NumberColumn& column) { return !std::isnan(column.rows[row]); };
+    survey.add(id_at(columns, row), columns.times[row],
+               columns.zones.empty() ? calendar::Zone{} : columns.zones[row],
+               columns.row_numbers[row],
+               std::any_of(columns.values.begin(), columns.values.end(), is_real));
+  }
+  return survey.finish();
+}
+
+/// Gives its warnings.
+std::vector<std::string> merge_rows(Columns& columns, const Options& options) {
+  RowMerger merger(columns, options);
+  merger.merge();
+  return merger.warnings();
+}
+
 /// Rows past the cutoff lose their values. They are kept only if they give the factors' future.
 void cut_off(const std::vector<bool>& is_past, Columns& columns) {
   if (columns.factors.empty()) {
@@ -148,10 +172,13 @@ TimedPanel make_panel(Columns columns, Options options) {
       options.cutoff ? find_rows_past(*options.cutoff, columns) : std::vector<bool>();
   if (columns.has_stamps() && !options.usual_frequency)
     options.usual_frequency = usual_frequency(columns, is_past);
+  const std::optional<Coverage> coverage = survey_rows(columns, options);
   if (options.cutoff) cut_off(is_past, columns);
+  std::vector<std::string> notes = merge_rows(columns, options);
+  if (warning) notes.push_back(*warning);
 
-  TimedPanel panel = assemble(std::move(columns), options);
-  if (warning) panel.notes.push_back(*warning);
+  TimedPanel panel = assemble(std::move(columns), options, coverage);
+  panel.notes.insert(panel.notes.begin(), notes.begin(), notes.end());
   return panel;
 }
 

@@ -13,8 +13,9 @@
 namespace emmsp::grid {
 
 /// Gives the series, timelines and notes that a file with the same rows would. An infinity is a
-/// missing value. Throws Error if the table as a whole is unusable, or if it holds one series and
-/// that is; otherwise a series that fails has its own error. Rows are counted from 1.
+/// missing value. To count rows, give no value column. Throws Error if the table as a whole is
+/// unusable, or if it holds one series and that is; otherwise a series that fails has its own
+/// error. Rows are counted from 1.
 TimedPanel make_panel(Columns columns, Options options = {});
 
 }  // namespace emmsp::grid

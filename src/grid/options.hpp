@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "calendar/timeline.hpp"
+#include "grid/combine.hpp"
 #include "grid/vocabulary.hpp"
 
 namespace emmsp::grid {
@@ -27,6 +28,13 @@ struct Options {
   /// The table's usual step, which a series takes if it has too few rows to show its own.
   std::optional<calendar::Frequency> usual_frequency{};
   std::optional<Cutoff> cutoff{};
+  /// How the rows of one step combine, however many have the same time. Unset, they are averaged
+  /// with a note. Factors are always averaged.
+  std::optional<Aggregate> aggregate{};
+  /// Unset, it is zero for sums and counts of records, and otherwise past.
+  std::optional<Fill> fill{};
+  /// Leave out the times of the week that never have a row.
+  bool finds_closed_times = true;
   /// Average the rows that share a time however many they are. Otherwise many repeats are an error,
   /// because they suggest several series.
   bool averages_any_repeats = false;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "calendar/open_times.hpp"
 #include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "grid/limits.hpp"
@@ -16,41 +17,39 @@
 namespace emmsp::grid {
 namespace {
 
-bool is_real(double value) { return !std::isnan(value); }
+constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 
-/// Appends a value for each point: the mean of its rows' real values, or NaN if it has none.
-void append_means(std::span<const double> values, std::span<const int> points,
-                  std::vector<double>& out) {
-  const std::size_t start = out.size();
-  out.resize(start + *std::max_element(points.begin(), points.end()) + 1,
-             std::numeric_limits<double>::quiet_NaN());
-  int current = -1, count = 0;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    if (points[row] < 0 || !is_real(values[row])) continue;
-    count = points[row] == current ? count + 1 : 1;
-    current = points[row];
-    double& mean = out[start + current];
-    // A running mean, because the sum of two huge values would overflow.
-    mean = count == 1 || mean == values[row] ? values[row]
-                                             : mean * ((count - 1.0) / count) + values[row] / count;
-  }
-}
+bool is_real(double value) { return !std::isnan(value); }
 
 /// Whether the point after the last value is still within the cutoff.
 bool ends_before(const Cutoff& cutoff, const IdRows& rows, std::size_t last_row,
-                 const calendar::TimeGrid& grid, std::int64_t points) {
-  const calendar::Zone zone = rows.zones.empty() ? rows.clock : rows.zones[last_row];
-  const calendar::Stamp shift =
-      calendar::is_daily_or_coarser(grid.frequency) ? 0 : zone.offset() - rows.clock.offset();
-  return !cutoff.excludes(grid.at(points) + shift, zone);
+                 const TimedSeries& series, std::int64_t points) {
+  return !cutoff.excludes(series.timeline.local_time(points),
+                          rows.zones.empty() ? calendar::Zone{} : rows.zones[last_row]);
+}
+
+/// Whether absent rows may be steps without a sale: many are absent, and no value is 0 or less.
+bool may_lack_zeros(std::span<const double> values, std::span<const int> counts) {
+  return 10 * std::count(counts.begin(), counts.end(), -1) > std::ssize(counts) &&
+         std::none_of(values.begin(), values.end(), [](double value) { return value <= 0; });
 }
 
 }  // namespace
 
+Placer::Placer(const Columns& columns, const Options& options, const Coverage* coverage,
+               TimedPanel& panel)
+    : columns_(columns),
+      options_(options),
+      coverage_(coverage),
+      panel_(panel),
+      fills_zeros_(fills_zeros(options, coverage)),
+      shared_spacing_(coverage != nullptr ? choose_shared_spacing(*coverage, options)
+                                          : std::nullopt) {}
+
 void Placer::add(std::string name, const IdRows& rows, std::size_t column) {
   TimedSeries series;
   try {
-    append_series(rows, rows.of(columns_.values[column]), series);
+    append_series(rows, columns_.values[column], series);
   } catch (const Error& error) {
     panel_.values.resize(panel_.offsets.back());
     for (std::vector<double>& factor : panel_.factors) factor.resize(panel_.factor_offsets.back());
@@ -63,26 +62,38 @@ void Placer::add(std::string name, const IdRows& rows, std::size_t column) {
   panel_.factor_offsets.push_back(panel_.factors.empty() ? 0 : panel_.factors[0].size());
 }
 
-void Placer::append_series(const IdRows& rows, std::span<const double> values,
-                           TimedSeries& series) {
+void Placer::append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series) {
+  const std::span<const double> values = rows.of(column);
   const Extent extent = find_extent(values);
   if (rows.stamps.empty() || options_.frequency == calendar::Frequency{}) {
     append_in_row_order(rows, values, extent, series);
   } else {
-    append_by_time(rows, values, extent, series);
+    append_by_time(rows, column, extent, series);
+  }
+  const std::span<const double> placed = appended_values();
+  if (std::any_of(placed.begin(), placed.end(), [](double value) { return std::isinf(value); }))
+    options_.vocabulary.refuse(0, "a sum is too large for a double; use a larger unit");
+  if (rows.repeated > 0) {
+    series.notes.push_back(fmt::format(
+        "the daily cycle follows local time, so of each hour that the clocks repeated only the "
+        "second pass is kept; left out {}, first on {}",
+        count_of(rows.repeated, "row"),
+        options_.vocabulary.row(columns_.row_numbers[rows.first + rows.count])));
   }
   if (extent.first > 0) {
     series.notes.push_back(
         fmt::format("dropped {} with no value at the start", count_of(extent.first, "row")));
   }
   // With factors, rows without a value at the end are expected: they give the factors' future.
-  if (extent.end < values.size() && columns_.factors.empty()) {
+  if (extent.end < values.size() && columns_.factors.empty() && !fills_zeros_) {
     series.notes.push_back(
         fmt::format("dropped {} with no value at the end; the last value is at {}",
                     count_of(values.size() - extent.end, "row"),
                     series.timeline.format(std::ssize(appended_values()) - 1)));
   }
-  if (const auto warning = sentinel_warning(appended_values(), options_.vocabulary))
+  // Merged rows were checked before they were merged.
+  if (const auto warning = sentinel_warning(placed, options_.vocabulary);
+      warning && !options_.aggregate)
     series.notes.push_back(*warning);
   for (std::size_t f = 0; f < panel_.factors.size(); ++f) {
     const auto factor = std::span(panel_.factors[f]).subspan(panel_.factor_offsets.back());
@@ -118,41 +129,60 @@ void Placer::append_in_row_order(const IdRows& rows, std::span<const double> val
     const std::span<const double> factor = rows.of(columns_.factors[f]);
     panel_.factors[f].insert(panel_.factors[f].end(), factor.begin() + first, factor.end());
   }
-  note_gaps(appended_values(), nullptr, false, series);
+  note_gaps(appended_values(), false, "", series);
 }
 
-void Placer::append_by_time(const IdRows& rows, std::span<const double> values, Extent extent,
+void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Extent extent,
                             TimedSeries& series) {
   const Vocabulary& words = options_.vocabulary;
   const std::size_t count = extent.end - extent.first;
   const TimedRows timed{rows.stamps.subspan(extent.first, count),
                         rows.numbers.subspan(extent.first, count)};
   const Spacing& spacing = spacing_of(timed);
-  if (!spacing.note.empty()) series.notes.push_back(spacing.note);
   calendar::Binning binning = spacing.binning;
-  find_points(rows, extent, binning);
-  const auto past_points = std::span(points_).first(count);
+  if (!spacing.note.empty()) series.notes.push_back(spacing.note);
+  if (binning.grid.open) note(closed_times_note(binning.grid), shared_spacing_.has_value(), series);
+  const int points = find_points(rows, extent, binning);
   series.timeline = make_timeline(rows, extent, binning.grid);
 
-  append_means(values.subspan(extent.first), past_points, panel_.values);
-  while (!appended_values().empty() && !is_real(panel_.values.back())) panel_.values.pop_back();
-  const std::span<const double> placed = appended_values();
-  if (placed.empty() || !is_real(placed.front())) {
+  append_points(rows, column, extent.first, points, options_.aggregate.value_or(Aggregate::mean),
+                panel_.values);
+  if (!is_real(appended_values().front())) {
     words.refuse(timed.numbers.front(),
                  "the first value falls on a weekend among business days; remove the row, or add " +
                      words.option("freq", "D"));
   }
-  for (std::size_t f = 0; f < panel_.factors.size(); ++f)
-    append_means(rows.of(columns_.factors[f]).subspan(extent.first), points_, panel_.factors[f]);
-
   const bool wall_clock = rows.zones.empty();
-  note_merged_rows(timed, past_points, spacing.is_exact, wall_clock, words, series);
-  note_gaps(placed, &binning.grid, wall_clock, series);
+  note_merged_rows(timed, std::span(points_).first(count), spacing.is_exact, wall_clock, options_,
+                   series);
+  if (fills_zeros_) fill_with_zeros(series.timeline);
+  if (spacing.has_finer_rows && adds_up(options_.aggregate))
+    blank_partial_steps(std::span(column.sources).subspan(rows.first + extent.first, count),
+                        series);
+  if (const int dropped = trim_gaps(timed.numbers.front()); dropped > 0) {
+    binning.grid.origin = binning.grid.at(dropped);
+    for (int& point : points_) point -= dropped;
+    series.timeline = make_timeline(rows, extent, binning.grid);
+  }
+
+  const std::span<const double> placed = appended_values();
+  const bool offers_zeros =
+      !options_.fill && !fills_zeros_ &&
+      (adds_up(options_.aggregate) ? std::count(counts_.begin(), counts_.end(), -1) > 0
+                                   : may_lack_zeros(placed, counts_));
+  note_gaps(placed, wall_clock,
+            offers_zeros ? "; if no row means 0, add " + words.option("fill", "zero") : "", series);
+  const int factor_points = std::max<int>(static_cast<int>(placed.size()),
+                                          *std::max_element(points_.begin(), points_.end()) + 1);
+  for (std::size_t f = 0; f < panel_.factors.size(); ++f) {
+    append_points(rows, columns_.factors[f], extent.first, factor_points, Aggregate::mean,
+                  panel_.factors[f]);
+  }
   // The user should know if the forecast starts before the cutoff. Where rows without a value come
   // in between, the note about dropping them says so already.
   const bool notes_dropped_rows = extent.end < rows.count && columns_.factors.empty();
   if (options_.cutoff && !notes_dropped_rows &&
-      ends_before(*options_.cutoff, rows, extent.end - 1, binning.grid, std::ssize(placed))) {
+      ends_before(*options_.cutoff, rows, extent.end - 1, series, std::ssize(placed))) {
     series.notes.push_back(
         fmt::format("the last value up to {} is at {}, and the forecast starts after it",
                     words.option("cutoff"), series.timeline.format(std::ssize(placed) - 1)));
@@ -163,53 +193,160 @@ void Placer::append_by_time(const IdRows& rows, std::span<const double> values, 
 const Spacing& Placer::spacing_of(TimedRows rows) {
   if (!std::equal(rows.stamps.begin(), rows.stamps.end(), last_stamps_.begin(),
                   last_stamps_.end())) {
-    last_spacing_ = choose_spacing(rows, columns_.has_stamps(), options_);
+    last_spacing_ = choose_spacing(rows, columns_.has_stamps(), options_, coverage_,
+                                   shared_spacing_ ? &*shared_spacing_ : nullptr);
     last_stamps_ = rows.stamps;
   }
   return last_spacing_;
 }
 
-/// Fills `points_`, and moves the grid's origin to the first value.
-void Placer::find_points(const IdRows& rows, Extent extent, calendar::Binning& binning) {
+/// Fills `points_`, moves the grid's origin to the first value, and gives the number of points.
+int Placer::find_points(const IdRows& rows, Extent extent, calendar::Binning& binning) {
   calendar::TimeGrid& grid = binning.grid;
-  const auto index_of = [&](std::size_t row) {
-    return grid.index_of(rows.stamps[row] + binning.lead);
+  const auto index_of = [&](calendar::Stamp stamp) { return grid.index_of(stamp + binning.lead); };
+  const auto is_closed = [&](std::size_t row) {
+    return grid.is_closed(rows.stamps[row] + binning.lead);
   };
-  const bool weekdays_only = grid.frequency.unit == calendar::Frequency::Unit::business_days;
   std::size_t first = extent.first;
-  while (weekdays_only && first + 1 < extent.end && calendar::is_weekend(rows.stamps[first]))
-    ++first;
-  grid.origin = grid.at(index_of(first));
-  const std::int64_t last_future = index_of(extent.end - 1) + limits::horizon;
-  const std::size_t end = columns_.factors.empty() ? extent.end : rows.count;
+  while (first + 1 < extent.end && is_closed(first)) ++first;
+  grid.origin = grid.at(index_of(rows.stamps[first]));
+  std::int64_t last = index_of(rows.stamps[extent.end - 1]);
+  if (fills_zeros_) {
+    last = std::max(last, index_of(table_end_for(rows, extent, grid.frequency)));
+    if (last >= most_points(std::max(rows.count, coverage_->stamps.size()))) {
+      options_.vocabulary.refuse(
+          rows.numbers[extent.end - 1],
+          fmt::format(
+              "zeros from this last row to the end of the {} would pass the limit for gaps; "
+              "add {}",
+              options_.vocabulary.table_noun, options_.vocabulary.option("fill", "past")));
+    }
+  }
+  const std::size_t end = columns_.factors.empty() && !fills_zeros_ ? extent.end : rows.count;
   points_.clear();
   points_.reserve(end - extent.first);
   std::int64_t point = 0;
   for (std::size_t row = extent.first; row < end; ++row) {
-    const std::int64_t previous = std::exchange(point, index_of(row));
+    const std::int64_t previous = std::max(last, std::exchange(point, index_of(rows.stamps[row])));
     // The factors' future ends at a long gap, so that one mistyped year cannot take all the memory.
-    if (row >= extent.end && (point > last_future || point > previous + limits::free_points / 10))
-      break;
-    const bool left_out = weekdays_only && calendar::is_weekend(rows.stamps[row]) && row != first;
-    points_.push_back(left_out ? -1 : static_cast<int>(point));
+    if (point > last + limits::horizon || point > previous + limits::free_points / 10) break;
+    points_.push_back(is_closed(row) && row != first ? closed_point : static_cast<int>(point));
+  }
+  return static_cast<int>(last) + 1;
+}
+
+/// The table's latest time on this series' clock.
+calendar::Stamp Placer::table_end_for(const IdRows& rows, Extent extent,
+                                      calendar::Frequency frequency) const {
+  if (rows.zones.empty() || calendar::is_daily_or_coarser(frequency)) return coverage_->latest;
+  const calendar::Stamp here =
+      coverage_->latest_instant + rows.clock.value_or(rows.zones[extent.end - 1]).offset();
+  // A series that stopped before the clocks changed is still in the same place.
+  const bool is_local = !rows.clock && std::abs(here - coverage_->latest) <= calendar::one_hour;
+  return is_local ? coverage_->latest : here;
+}
+
+/// Future stamps keep the last value's offset from UTC, so a grid of instants is moved to that
+/// zone.
+calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
+                                         calendar::TimeGrid grid) const {
+  if (rows.zones.empty() || calendar::is_daily_or_coarser(grid.frequency))
+    return calendar::Timeline(std::move(grid));
+  std::vector<calendar::ZoneChange> changes;
+  for (std::size_t row = extent.first; row < extent.end; ++row) {
+    const calendar::ZoneChange change{points_[row - extent.first], rows.zones[row]};
+    if (changes.empty() || changes.back().zone != change.zone) changes.push_back(change);
+  }
+  const calendar::Stamp shift =
+      rows.clock ? changes.back().zone.offset() - rows.clock->offset() : 0;
+  grid.origin += shift;
+  if (grid.open && shift != 0) grid.open = calendar::shifted(*grid.open, shift);
+  return calendar::Timeline(std::move(grid), std::move(changes), !rows.clock);
+}
+
+/// Appends a value for each of `points`, which is NaN unless one of its rows has a real one.
+void Placer::append_points(const IdRows& rows, const NumberColumn& column, std::size_t first_row,
+                           int points, Aggregate how, std::vector<double>& out) {
+  const std::size_t start = out.size();
+  out.resize(start + points, gap);
+  counts_.assign(points, -1);
+  for (std::size_t i = 0; i < points_.size(); ++i) {
+    const int point = points_[i];
+    if (point < 0 || point >= points) continue;
+    const std::size_t row = rows.first + first_row + i;
+    counts_[point] = std::max(counts_[point], 0);
+    if (!is_real(column.rows[row])) continue;
+    const double merged = column.sources.empty() ? 1 : column.sources[row].count;
+    const Part all = combine(how, {out[start + point], static_cast<double>(counts_[point])},
+                             {column.rows[row], merged});
+    out[start + point] = all.value;
+    counts_[point] = static_cast<int>(all.rows);
   }
 }
 
-/// Future stamps keep the last value's offset from UTC, so the grid is moved to that zone.
-calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
-                                         calendar::TimeGrid grid) const {
-  std::vector<calendar::ZoneChange> changes;
-  for (std::size_t row = extent.first; row < extent.end && !rows.zones.empty(); ++row) {
-    if (changes.empty() || changes.back().zone != rows.zones[row])
-      changes.push_back({points_[row - extent.first], rows.zones[row]});
+void Placer::fill_with_zeros(const calendar::Timeline& timeline) {
+  const std::span<double> values = appended_values();
+  bool has_filled = false;
+  for (std::size_t point = 0; point < values.size(); ++point) {
+    if (counts_[point] >= 0 || timeline.is_skipped(static_cast<std::int64_t>(point))) continue;
+    values[point] = 0;
+    has_filled = true;
   }
-  if (!changes.empty() && !calendar::is_daily_or_coarser(grid.frequency))
-    grid.origin += changes.back().zone.offset() - rows.clock.offset();
-  return calendar::Timeline(grid, std::move(changes));
+  if (!has_filled || options_.fill) return;
+  note_on_table(fmt::format("steps without a row count as 0; if they were not recorded, add {}",
+                            options_.vocabulary.option("fill", "past")));
+}
+
+/// A sum over part of a step would look like a fall. Blanking it has it trimmed.
+void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& series) {
+  const std::span<double> values = appended_values();
+  const calendar::Timeline& timeline = series.timeline;
+  const calendar::Frequency step = timeline.frequency();
+  // Where an absent row means 0, a series covers all the time that the table does.
+  const bool is_about_table = coverage_->are_records || fills_zeros_;
+  const auto blank = [&](std::int64_t point, std::string_view which) {
+    values[point] = gap;
+    note(fmt::format("left out the {} step, {}, which the rows cover only in part", which,
+                     timeline.format(point)),
+         is_about_table, series);
+  };
+  const std::int64_t last = std::ssize(values) - 1;
+  const calendar::Stamp end = step.unit == calendar::Frequency::Unit::months
+                                  ? timeline.local_time(last + 1)
+                                  : timeline.local_time(last) + calendar::usual_length(step);
+  if (coverage_->starts_late(is_about_table ? coverage_->first : sources.front().first,
+                             timeline.local_time(0)))
+    blank(0, "first");
+  if (coverage_->ends_early(is_about_table ? coverage_->last : sources.back().last, end))
+    blank(last, "last");
+  if (!is_about_table) note_short_sums(values, counts_, series);
+}
+
+/// Drops the gaps at both ends of the appended values, and gives how many there were at the start.
+int Placer::trim_gaps(std::size_t first_row_number) {
+  while (!appended_values().empty() && !is_real(panel_.values.back())) panel_.values.pop_back();
+  if (appended_values().empty()) {
+    options_.vocabulary.refuse(first_row_number, "the rows cover no whole step; add a finer " +
+                                                     options_.vocabulary.option("freq"));
+  }
+  const auto start = panel_.values.end() - std::ssize(appended_values());
+  const auto dropped = std::find_if(start, panel_.values.end(), is_real) - start;
+  panel_.values.erase(start, start + dropped);
+  return static_cast<int>(dropped);
+}
+
+void Placer::note(std::string text, bool is_about_table, TimedSeries& series) {
+  if (is_about_table) return note_on_table(std::move(text));
+  series.notes.push_back(std::move(text));
+}
+
+void Placer::note_on_table(std::string text) {
+  if (std::find(panel_.notes.begin(), panel_.notes.end(), text) == panel_.notes.end())
+    panel_.notes.push_back(std::move(text));
 }
 
 /// The values so far of the series that is being added.
-std::span<const double> Placer::appended_values() const {
+std::span<double> Placer::appended_values() const {
   return std::span(panel_.values).subspan(panel_.offsets.back());
 }
 

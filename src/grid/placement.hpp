@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "grid/coverage.hpp"
 #include "grid/row_order.hpp"
 #include "grid/spacing.hpp"
 #include "grid/timed_panel.hpp"
@@ -14,8 +16,9 @@ namespace emmsp::grid {
 
 class Placer {
  public:
-  Placer(const Columns& columns, const Options& options, TimedPanel& panel)
-      : columns_(columns), options_(options), panel_(panel) {}
+  /// Throws Error if the table holds records, and their times give no grid.
+  Placer(const Columns& columns, const Options& options, const Coverage* coverage,
+         TimedPanel& panel);
 
   /// Appends to the panel the series of one id and value column, or the reason why there is none.
   /// The series' `values` are left for the caller to set, since the panel's array may still move.
@@ -28,23 +31,37 @@ class Placer {
     std::size_t end = 0;
   };
 
-  void append_series(const IdRows& rows, std::span<const double> values, TimedSeries& series);
+  void append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series);
   [[nodiscard]] Extent find_extent(std::span<const double> values) const;
   void append_in_row_order(const IdRows& rows, std::span<const double> values, Extent extent,
                            TimedSeries& series);
-  void append_by_time(const IdRows& rows, std::span<const double> values, Extent extent,
+  void append_by_time(const IdRows& rows, const NumberColumn& column, Extent extent,
                       TimedSeries& series);
   const Spacing& spacing_of(TimedRows rows);
-  void find_points(const IdRows& rows, Extent extent, calendar::Binning& binning);
+  int find_points(const IdRows& rows, Extent extent, calendar::Binning& binning);
+  [[nodiscard]] calendar::Stamp table_end_for(const IdRows& rows, Extent extent,
+                                              calendar::Frequency frequency) const;
   [[nodiscard]] calendar::Timeline make_timeline(const IdRows& rows, Extent extent,
                                                  calendar::TimeGrid grid) const;
-  [[nodiscard]] std::span<const double> appended_values() const;
+  void append_points(const IdRows& rows, const NumberColumn& column, std::size_t first_row,
+                     int points, Aggregate how, std::vector<double>& out);
+  void fill_with_zeros(const calendar::Timeline& timeline);
+  void blank_partial_steps(std::span<const Sources> sources, TimedSeries& series);
+  int trim_gaps(std::size_t first_row_number);
+  void note(std::string text, bool is_about_table, TimedSeries& series);
+  void note_on_table(std::string text);
+  [[nodiscard]] std::span<double> appended_values() const;
 
   const Columns& columns_;
   const Options& options_;
+  const Coverage* coverage_;  ///< Null unless the options need it.
   TimedPanel& panel_;
-  /// The point of each row from the first value on, or -1 for a row that is left out.
+  bool fills_zeros_;
+  std::optional<Spacing> shared_spacing_;  ///< Records give all their series one grid.
+  /// The point of each row from the first value on. It is negative for a row that is left out.
   std::vector<int> points_;
+  /// For each point that append_points() gave, how many values made it; -1 if it had no row.
+  std::vector<int> counts_;
   calendar::Stamps last_stamps_;  ///< Those that `last_spacing_` was chosen for.
   Spacing last_spacing_;
 };

@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <vector>
 
 #include "core/wording.hpp"
 
 namespace emmsp::grid {
 namespace {
+
+using calendar::ClockChange;
 
 /// How often something happened, and where first.
 struct Tally {
@@ -31,25 +35,33 @@ std::size_t points_an_hour(calendar::Frequency frequency, bool wall_clock) {
 }  // namespace
 
 void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
-                      const Vocabulary& words, TimedSeries& series) {
+                      const Options& options, TimedSeries& series) {
+  const Vocabulary& words = options.vocabulary;
   const bool may_change = points_an_hour(series.timeline.frequency(), wall_clock) > 0;
   Tally clock_changes, repeats, weekends;
   for (std::size_t row = 0; row < points.size(); ++row) {
-    if (points[row] < 0) {
+    if (points[row] == closed_point) {
       weekends.add(row);
-    } else if (is_exact && row > 0 && points[row] == points[row - 1]) {
-      (may_change && calendar::clocks_may_change(rows.stamps[row]) ? clock_changes : repeats)
-          .add(row);
+    } else if (!options.aggregate && row > 0 && points[row] == points[row - 1]) {
+      const bool went_back = is_exact && may_change &&
+                             calendar::clocks_may_change(rows.stamps[row], ClockChange::back);
+      (went_back ? clock_changes : repeats).add(row);
     }
   }
-  const auto note = [&](const Tally& tally, std::string_view noun, std::string_view what) {
-    if (tally.count == 0) return;
-    series.notes.push_back(fmt::format("averaged {}{}, first {} on {}", count_of(tally.count, noun),
-                                       what, series.timeline.format(points[tally.first]),
-                                       words.row(rows.numbers[tally.first])));
+  const auto note = [&](const Tally& tally, std::string_view what, const std::string& advice) {
+    series.notes.push_back(fmt::format(
+        "averaged {}{}, first {} on {}{}", count_of(tally.count, "repeated time"), what,
+        series.timeline.format(points[tally.first]), words.row(rows.numbers[tally.first]), advice));
   };
-  note(clock_changes, "repeated time", " where the clock went back");
-  note(repeats, "repeated time", "");
+  if (clock_changes.count > 0) note(clock_changes, " where the clock went back", "");
+  if (is_exact && repeats.count > 0) note(repeats, "", "; " + words.records_advice());
+  if (!is_exact && !options.aggregate) {
+    series.notes.push_back(fmt::format(
+        "the rows were put on a step of {}{}", calendar::describe(series.timeline.frequency()),
+        repeats.count == 0
+            ? ""
+            : ", and those that share a step were averaged; " + words.records_advice()));
+  }
   if (weekends.count > 0) {
     series.notes.push_back(
         fmt::format("left out {} among business days, first on {}; to keep weekends add {}",
@@ -58,17 +70,22 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
   }
 }
 
-void note_gaps(std::span<const double> values, const calendar::TimeGrid* grid, bool wall_clock,
+void note_gaps(std::span<const double> values, bool wall_clock, const std::string& advice,
                TimedSeries& series) {
-  const std::size_t hour = grid != nullptr ? points_an_hour(grid->frequency, wall_clock) : 0;
+  const calendar::Timeline& timeline = series.timeline;
+  const std::size_t hour = points_an_hour(timeline.frequency(), wall_clock);
+  const auto is_gap = [&](std::size_t point) {
+    return std::isnan(values[point]) && !timeline.is_skipped(static_cast<std::int64_t>(point));
+  };
   Tally gaps, skipped_hours;
   for (std::size_t start = 0; start < values.size(); ++start) {
-    if (!std::isnan(values[start])) continue;
+    if (!is_gap(start)) continue;
     std::size_t end = start;
-    while (std::isnan(values[end])) ++end;
+    while (is_gap(end)) ++end;
     gaps.add(start, end - start);
     if (end - start == hour &&
-        calendar::clocks_may_change(grid->at(static_cast<std::int64_t>(start))))
+        calendar::clocks_may_change(timeline.local_time(static_cast<std::int64_t>(start)),
+                                    ClockChange::forward))
       skipped_hours.add(start);
     start = end;
   }
@@ -81,7 +98,44 @@ void note_gaps(std::span<const double> values, const calendar::TimeGrid* grid, b
   if (skipped_hours.count > 0)
     note += fmt::format("; the gap at {} may be the hour that a clock change skipped",
                         when(skipped_hours));
-  series.notes.push_back(note);
+  series.notes.push_back(note + advice);
+}
+
+void note_short_sums(std::span<const double> values, std::span<const int> counts,
+                     TimedSeries& series) {
+  std::vector<int> sorted(counts.begin(), counts.end());
+  const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+  std::nth_element(sorted.begin(), middle, sorted.end());
+  // February is short, and so is the day on which the clocks go forward.
+  const bool monthly = series.timeline.frequency().unit == calendar::Frequency::Unit::months;
+  const double least = *middle * (monthly ? 0.79 : 0.95);
+  Tally lacking;
+  for (std::size_t point = 0; point < values.size(); ++point) {
+    if (!std::isnan(values[point]) && counts[point] > 0 && counts[point] < least)
+      lacking.add(point);
+  }
+  if (lacking.count == 0) return;
+  series.notes.push_back(
+      fmt::format("{} had fewer values than the usual {} and may add up too low, first at {}",
+                  count_of(lacking.count, "step"), *middle,
+                  series.timeline.format(static_cast<std::int64_t>(lacking.first))));
+}
+
+std::string closed_times_note(const calendar::TimeGrid& grid) {
+  const auto all = static_cast<std::size_t>(calendar::one_week / grid.frequency.count);
+  std::array<bool, 7> is_open{};
+  for (const calendar::Stamp time : *grid.open) is_open[time / calendar::one_day] = true;
+  constexpr std::array names{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                             "Friday", "Saturday", "Sunday"};
+  std::string days;
+  for (std::size_t day = 0; day < names.size(); ++day) {
+    if (!is_open[day]) days.append(days.empty() ? "" : ", ").append(names[day]);
+  }
+  const std::string what =
+      all == 7 ? days
+               : fmt::format("{} of the week's {} steps{}{}", all - grid.open->size(), all,
+                             days.empty() ? "" : ", with all of ", days);
+  return "left out as closed the times of the week that never have a row: " + what;
 }
 
 }  // namespace emmsp::grid

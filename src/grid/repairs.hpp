@@ -2,19 +2,29 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "grid/spacing.hpp"
 #include "grid/timed_panel.hpp"
 
 namespace emmsp::grid {
 
-/// Notes the rows that share a point, and the weekend rows, whose point is -1. `wall_clock` says
-/// that the times have no offsets, so that a clock change repeats or skips an hour.
-void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
-                      const Vocabulary& words, TimedSeries& series);
+/// The point of a row that falls on a weekend among business days, or at a closed time.
+inline constexpr int closed_point = -1;
 
-/// `grid` is null for numbered points.
-void note_gaps(std::span<const double> values, const calendar::TimeGrid* grid, bool wall_clock,
+/// Notes the rows that were averaged unasked, and the weekend rows. `wall_clock` says that the
+/// times have no offsets, so that a clock change repeats or skips an hour.
+void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
+                      const Options& options, TimedSeries& series);
+
+/// `advice` ends the note.
+void note_gaps(std::span<const double> values, bool wall_clock, const std::string& advice,
                TimedSeries& series);
+
+/// For sums of regular rows. `counts` says how many values made each point.
+void note_short_sums(std::span<const double> values, std::span<const int> counts,
+                     TimedSeries& series);
+
+std::string closed_times_note(const calendar::TimeGrid& grid);
 
 }  // namespace emmsp::grid

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <type_traits>
 #include <utility>
+
+#include "grid/local_time.hpp"
 
 namespace emmsp::grid {
 namespace {
@@ -33,6 +36,84 @@ bool are_daily_readings(std::span<const Stamp> stamps, const Options& options) {
   };
   // Equal local times are not days apart: they are the hour that repeats when clocks go back.
   return stamps.front() != stamps.back() && std::all_of(stamps.begin(), stamps.end(), at_same_hour);
+}
+
+/// Puts the row at `order[i]` in place i.
+void reorder(Columns& columns, const IdRows& rows, const std::vector<std::uint32_t>& order) {
+  columns.for_each_column([&](auto& column) {
+    const auto part = std::span(column).subspan(rows.first, rows.count);
+    const std::vector unsorted(part.begin(), part.end());
+    for (std::size_t row = 0; row < part.size(); ++row) part[row] = unsorted[order[row]];
+  });
+}
+
+std::vector<std::uint32_t> present_order(const IdRows& rows) {
+  std::vector<std::uint32_t> order(rows.count);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+void sort_rows(Columns& columns, const IdRows& rows) {
+  if (std::is_sorted(rows.stamps.begin(), rows.stamps.end())) return;
+  std::vector<std::uint32_t> order = present_order(rows);
+  std::stable_sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
+    return rows.stamps[a] < rows.stamps[b];
+  });
+  reorder(columns, rows, order);
+}
+
+/// The number of rows up to the last that has a value.
+std::size_t count_past_rows(const Columns& columns, const IdRows& rows) {
+  std::size_t past = 0;
+  for (const NumberColumn& column : columns.values) {
+    for (std::size_t row = past; row < rows.count && !column.rows.empty(); ++row) {
+      if (!std::isnan(column.rows[rows.first + row])) past = row + 1;
+    }
+  }
+  return past;
+}
+
+/// Of an hour that comes twice, the later pass stays. A mean of both would be no real reading, and
+/// the earlier pass would put the series' end before rows that it has.
+void leave_out_repeated_hours(Columns& columns, IdRows& rows) {
+  std::vector<bool> is_kept(rows.count);
+  Stamp earliest_after = calendar::end_of_calendar + calendar::one_day, bound = earliest_after;
+  for (std::size_t row = rows.count; row-- > 0;) {
+    if (row + 1 < rows.count && rows.zones[row] != rows.zones[row + 1]) bound = earliest_after;
+    is_kept[row] = rows.stamps[row] < bound;
+    earliest_after = std::min(earliest_after, rows.stamps[row]);
+  }
+  rows.repeated = std::count(is_kept.begin(), is_kept.end(), false);
+  if (rows.repeated == 0) return;
+  std::vector<std::uint32_t> order = present_order(rows);
+  std::stable_partition(order.begin(), order.end(),
+                        [&](std::uint32_t row) { return is_kept[row]; });
+  reorder(columns, rows, order);
+  rows.count -= rows.repeated;
+  rows.stamps = rows.stamps.first(rows.count);
+  rows.numbers = rows.numbers.first(rows.count);
+  rows.zones = rows.zones.first(rows.count);
+}
+
+/// Takes rows that are sorted as instants back to their local times, if their clocks change.
+void follow_local_time(Columns& columns, const Options& options, IdRows& rows) {
+  // Only factors have future rows.
+  const std::size_t past = columns.factors.empty() ? rows.count : count_past_rows(columns, rows);
+  if (options.frequency == calendar::Frequency{} ||
+      !has_clock_changes(rows.stamps.first(past), rows.zones.first(past)))
+    return;
+  const bool has_own_points =
+      !options.aggregate && (!options.frequency || calendar::usual_length(*options.frequency) <=
+                                                       calendar::median_step(rows.stamps));
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    // Future stamps keep the last value's offset, so the factors' future rows must too.
+    Zone& zone = columns.zones[rows.first + row];
+    if (row >= past) zone = rows.zones[past - 1];
+    columns.times[rows.first + row] += zone.offset() - rows.clock->offset();
+  }
+  rows.clock.reset();
+  if (has_own_points) leave_out_repeated_hours(columns, rows);
+  sort_rows(columns, rows);
 }
 
 }  // namespace
@@ -69,24 +150,17 @@ IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end, const 
   if (!columns.zones.empty()) {
     const std::span<const Zone> zones = std::span(columns.zones).subspan(first, rows.count);
     require_offsets_alike(zones, rows.numbers, options.vocabulary);
-    rows.clock = zones.front();
-    if (has_offset(rows.clock)) rows.zones = zones;
+    if (has_offset(zones.front())) rows.zones = zones;
   }
-  if (!rows.zones.empty() && !are_daily_readings(stamps, options)) {
-    for (std::size_t row = 0; row < rows.count; ++row)
-      stamps[row] += rows.clock.offset() - rows.zones[row].offset();
+  if (rows.zones.empty() || are_daily_readings(stamps, options)) {
+    sort_rows(columns, rows);
+    return rows;
   }
-  if (std::is_sorted(stamps.begin(), stamps.end())) return rows;
-
-  std::vector<std::uint32_t> order(rows.count);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return stamps[a] < stamps[b]; });
-  columns.for_each_column([&](auto& column) {
-    const auto part = std::span(column).subspan(first, rows.count);
-    const std::vector unsorted(part.begin(), part.end());
-    for (std::size_t row = 0; row < part.size(); ++row) part[row] = unsorted[order[row]];
-  });
+  rows.clock = rows.zones.front();
+  for (std::size_t row = 0; row < rows.count; ++row)
+    stamps[row] += rows.clock->offset() - rows.zones[row].offset();
+  sort_rows(columns, rows);
+  follow_local_time(columns, options, rows);
   return rows;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,16 +24,19 @@ struct IdRows {
   std::span<const calendar::Stamp> stamps;  ///< Empty without times, and so are the next two.
   std::span<const std::uint32_t> numbers;
   std::span<const calendar::Zone> zones;  ///< Also empty if this id's times have no offsets.
-  calendar::Zone clock;                   ///< The zone in which `stamps` are local times.
+  /// The zone on whose clock all `stamps` are. Unset, each is its own row's local time.
+  std::optional<calendar::Zone> clock;
+  /// How many rows, which follow these, were left out because the clocks repeated their hour.
+  std::size_t repeated = 0;
 
   [[nodiscard]] std::span<const double> of(const NumberColumn& column) const {
     return std::span(column.rows).subspan(first, count);
   }
 };
 
-/// Sorts the rows [first, end). Times with offsets are first moved to one zone, so that they sort
-/// as instants, unless they are daily readings, which follow the local clock. Throws Error if only
-/// some have an offset.
+/// Sorts the rows [first, end). Times with offsets follow the local clock if they are daily
+/// readings, or if their offset changes with the clocks. Others are moved to one zone, and so sort
+/// as instants. Throws Error if only some have an offset.
 IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end, const Options& options);
 
 }  // namespace emmsp::grid

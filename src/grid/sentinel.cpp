@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "core/wording.hpp"
 
@@ -20,43 +19,40 @@ bool is_usual_sentinel(double value) {
          std::find(sizes.begin(), sizes.end(), std::abs(value)) != sizes.end();
 }
 
-struct Range {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
-};
-
-/// The lowest and highest of the values other than `left_out`. NaN fails every comparison, so gaps
-/// are ignored too.
-Range range_without(std::span<const double> values, double left_out) {
-  Range range;
-  for (const double value : values) {
-    if (value < range.low && value != left_out) range.low = value;
-    if (value > range.high && value != left_out) range.high = value;
-  }
-  return range;
+/// It is suspect if the rest are hardly negative at all, or if it lies far outside their range.
+bool stands_apart(double extreme, double low, double high) {
+  const double distance = std::max(low - extreme, extreme - high);
+  return (extreme < 0 && low > extreme / 4) ||
+         (2 * distance >= high - low && 10 * distance >= std::abs(extreme));
 }
 
 }  // namespace
 
+std::optional<std::string> SentinelWatch::warning(const Vocabulary& words) const {
+  const double low = lowest_.value, high = -negated_highest_.value;
+  const auto warn = [&](double value, std::size_t count, std::string_view why) {
+    return fmt::format("{} occurs {} and {}; if it means a missing value, add {}", value,
+                       count_of(count, "time"), why, words.option("na", fmt::format("{}", value)));
+  };
+  if (low > high) return std::nullopt;
+  if (low == high) {
+    // A price may well stay at 99.99 or 999.
+    if (!is_usual_sentinel(low) || (low > 0 && low < 1000)) return std::nullopt;
+    return warn(low, lowest_.count, "is the only value");
+  }
+  constexpr std::string_view far = "lies far from the other values";
+  if (is_usual_sentinel(low) && stands_apart(low, lowest_.next, high))
+    return warn(low, lowest_.count, far);
+  if (is_usual_sentinel(high) && stands_apart(high, low, -negated_highest_.next))
+    return warn(high, negated_highest_.count, far);
+  return std::nullopt;
+}
+
 std::optional<std::string> sentinel_warning(std::span<const double> values,
                                             const Vocabulary& words) {
-  const Range all = range_without(values, std::numeric_limits<double>::infinity());
-  for (const double extreme : {all.low, all.high}) {
-    if (!std::isfinite(extreme) || !is_usual_sentinel(extreme)) continue;
-    const Range rest = range_without(values, extreme);
-    if (rest.low > rest.high) continue;
-    const double distance = std::max(rest.low - extreme, extreme - rest.high);
-    // It is suspect if the rest are hardly negative at all, or if it lies far outside their range.
-    const bool only_negative = extreme < 0 && rest.low > extreme / 4;
-    if (!only_negative &&
-        (2 * distance < rest.high - rest.low || 10 * distance < std::abs(extreme)))
-      continue;
-    return fmt::format(
-        "{} occurs {} and lies far from the other values; if it means a missing value, add {}",
-        extreme, count_of(std::count(values.begin(), values.end(), extreme), "time"),
-        words.option("na", fmt::format("{}", extreme)));
-  }
-  return std::nullopt;
+  SentinelWatch watch;
+  for (const double value : values) watch.add(value);
+  return watch.warning(words);
 }
 
 }  // namespace emmsp::grid

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "calendar/infer.hpp"
+#include "grid/coverage.hpp"
 #include "grid/options.hpp"
 
 namespace emmsp::grid {
@@ -19,11 +21,24 @@ struct TimedRows {
 struct Spacing {
   calendar::Binning binning;
   bool is_exact = true;  ///< Stamps lie on the grid, rather than being averaged into its steps.
-  std::string note{};    ///< What was assumed or forced, if anything.
+  std::string note{};    ///< What was assumed, if anything.
+  bool has_finer_rows = false;  ///< Rows are merged into its steps, and may cover one only in part.
 };
 
 /// Throws Error for many repeats, a change of step, irregular stamps or too many gaps. Without
-/// `has_stamps`, the stamps are the points' numbers.
-Spacing choose_spacing(TimedRows rows, bool has_stamps, const Options& options);
+/// `has_stamps`, the stamps are the points' numbers. `coverage` may be null, and so may `shared`,
+/// which is the table's spacing and then only needs checking.
+Spacing choose_spacing(TimedRows rows, bool has_stamps, const Options& options,
+                       const Coverage* coverage, const Spacing* shared);
+
+/// One spacing for all the series of a table of records, if it is one and its step is known. Throws
+/// Error for too many gaps, or a time far from all others.
+std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Options& options);
+
+/// Whether a step with no row counts as 0.
+bool fills_zeros(const Options& options, const Coverage* coverage);
+
+/// The most points that a series may have for this many rows.
+std::int64_t most_points(std::size_t rows);
 
 }  // namespace emmsp::grid

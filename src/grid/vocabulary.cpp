@@ -10,6 +10,11 @@ std::string as_argument(std::string_view name, std::string_view value) {
   return value.empty() ? std::string(name) : fmt::format("{}=\"{}\"", name, value);
 }
 
+std::string Vocabulary::records_advice() const {
+  return fmt::format("if they are records such as sales, add {} or {}", option("agg", "sum"),
+                     option("agg", "count"));
+}
+
 std::string Vocabulary::row(std::size_t number) const {
   return fmt::format("{} {}", row_noun, number);
 }

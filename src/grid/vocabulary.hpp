@@ -16,7 +16,7 @@ struct Vocabulary {
   std::string source{};  ///< Starts each error, if it is not empty.
   std::string table_noun = "table";
   std::string row_noun = "row";
-  /// Spells one of the options cutoff, freq, id, na and value.
+  /// Spells one of the options agg, cutoff, fill, freq, id, na and value.
   std::function<std::string(std::string_view name, std::string_view value)> spell = as_argument;
   /// Ends the sentence "to tell them apart add ...", about rows that have the same time.
   std::function<std::string()> id_advice = [] { return "a column of ids"; };
@@ -24,6 +24,9 @@ struct Vocabulary {
   [[nodiscard]] std::string option(std::string_view name, std::string_view value = {}) const {
     return spell(name, value);
   }
+
+  /// How to add up or count records, for a message about rows that would be averaged.
+  [[nodiscard]] std::string records_advice() const;
 
   /// "row 7"
   [[nodiscard]] std::string row(std::size_t number) const;

@@ -111,7 +111,8 @@ void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile
   const TimeColumns& time = columns.time;
   parsed.facts.push_back({"columns", list_names(table, all)});
   parsed.facts.push_back({"time column", list_names(table, time.used())});
-  parsed.facts.push_back({"value column", list_names(table, columns.values)});
+  parsed.facts.push_back(
+      {"value column", columns.counts_rows ? "none" : list_names(table, columns.values)});
   parsed.facts.push_back({"id column", list_names(table, columns.ids)});
   if (!columns.factors.empty())
     parsed.facts.push_back({"factor columns", list_names(table, columns.factors)});

@@ -15,6 +15,7 @@ namespace {
 
 ParsedFile parse_source(Source& source, const Settings& settings, const Wanted& wanted) {
   const Dialect dialect = detect_dialect(source, settings);
+  if (settings.options.layout == "months") return parse_month_layout(dialect, settings, wanted);
   return settings.series_in_rows ? parse_row_layout(dialect, settings, wanted)
                                  : parse_column_layout(dialect, settings, wanted);
 }
@@ -38,8 +39,9 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
   };
   std::vector<std::vector<std::string>> cells;
   if (!settings.options.future_columns.empty()) cells = id_cells(parsed.columns, wanted);
-  Data data{grid::assemble(std::move(parsed.columns), parsed.options, {wanted, fault}),
-            source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
+  Data data{
+      grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage, {wanted, fault}),
+      source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
   describe_series(data);
   return data;

@@ -18,7 +18,7 @@ struct ReadOptions {
   std::string time;                 ///< --time: a column, several with commas, or "none".
   std::string id;                   ///< --id: a column, or several with commas.
   std::vector<std::string> exog;    ///< --exog, one column each.
-  std::string layout;               ///< --layout: "columns" or "rows".
+  std::string layout;               ///< --layout: "columns", "rows" or "months".
   std::vector<std::string> na;      ///< --na, one token each.
   std::string date_order;           ///< --date-order: "dmy", "mdy" or "ymd".
   std::string sep;                  ///< --sep: one character, "tab" or "space".
@@ -26,6 +26,9 @@ struct ReadOptions {
   std::string encoding;             ///< --encoding: any name that iconv knows.
   std::string freq;                 ///< --freq: "15min", "h", "D", "B", "W", "M", ... or "none".
   std::string cutoff;               ///< --cutoff: a time, or a 1-based index without timestamps.
+  std::string agg;                  ///< --agg: "mean", "sum", "count", "min", "max" or "last".
+  std::string fill;                 ///< --fill: "past" or "zero".
+  std::string closed;               ///< --closed: "auto" or "none".
   /// The columns of numbers in --future. Without --exog, those that this file has too are factors.
   std::vector<std::string> future_columns;
 };

@@ -49,9 +49,21 @@ calendar::DateOrder parse_date_order(const std::string& text) {
 }  // namespace
 
 Settings::Settings(const ReadOptions& given)
-    : options(given), series_in_rows(given.layout == "rows") {
-  if (!given.layout.empty() && !is_one_of(given.layout, "rows columns"))
-    bad_flag("--layout", given.layout, "rows or columns");
+    : options(given),
+      series_in_rows(given.layout == "rows"),
+      aggregate(grid::parse_aggregate(given.agg)),
+      fill(grid::parse_fill(given.fill)) {
+  if (!given.layout.empty() && !is_one_of(given.layout, "rows columns months"))
+    bad_flag("--layout", given.layout, "rows, columns or months");
+  if (!given.agg.empty() && !aggregate)
+    bad_flag("--agg", given.agg, "mean, sum, count, min, max or last");
+  if (!given.fill.empty() && !fill) bad_flag("--fill", given.fill, "past or zero");
+  if (!given.closed.empty() && !is_one_of(given.closed, "auto none"))
+    bad_flag("--closed", given.closed, "auto or none");
+  if (given.layout == "months" && !(given.values.empty() && given.exog.empty())) {
+    throw Error(Error::Kind::usage,
+                "--layout months takes the values from the months; leave out --value and --exog");
+  }
   if (series_in_rows &&
       !(given.values.empty() && given.exog.empty() && given.id.empty() && given.time.empty())) {
     throw Error(

@@ -8,6 +8,7 @@
 
 #include "calendar/frequency.hpp"
 #include "calendar/parse_time.hpp"
+#include "grid/combine.hpp"
 #include "io/read.hpp"
 
 namespace emmsp::io {
@@ -22,6 +23,8 @@ struct Settings {
   const ReadOptions& options;
   bool series_in_rows = false;
   bool values_may_be_truths = false;  ///< As factors always may: TRUE and FALSE.
+  std::optional<grid::Aggregate> aggregate;
+  std::optional<grid::Fill> fill;
   std::optional<char> separator;
   std::optional<char> decimal;
   std::optional<calendar::DateOrder> date_order;

@@ -59,8 +59,9 @@ TEST_CASE("an infinity in memory is a gap") {
 
 TEST_CASE("errors about columns in memory name the row and the argument") {
   CHECK(error_of(on_days({1, 2, 1, 2}, {1, 2, 3, 4})) ==
-        "row 3: 2024-01-01 is also on row 1, and 2 of 4 rows repeat a time, which suggests several "
-        "series; to average them add id=\"none\", or to tell them apart add a column of ids");
+        "row 3: 2024-01-01 is also on row 1, and 2 of 4 rows repeat a time; if they are records "
+        "such as sales, add agg=\"sum\" or agg=\"count\"; to average them add agg=\"mean\", or if "
+        "they are several series, to tell them apart add a column of ids");
   grid::Columns columns = on_days({1, 2, 3, 4}, {1, 2, 3, 4});
   columns.times[3] += calendar::one_hour;
   check_has(error_of(columns), {"row 4: the times are irregular", "freq=\"none\"", "freq=\"1D\""});

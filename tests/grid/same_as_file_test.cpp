@@ -33,6 +33,8 @@ class RandomTable {
     if (step_ < 0) flags += " time=none";
     if (step_ >= 0 && chance(3)) force_frequency();
     if (chance(3)) cut_off();
+    if (step_ >= 0 && chance(2)) choose_aggregate();
+    if (chance(4)) options.fill = grid::Fill::zero, flags += " fill=zero";
   }
 
   std::string text;
@@ -87,6 +89,13 @@ class RandomTable {
     flags += " freq=" + name;
   }
 
+  void choose_aggregate() {
+    const std::string name =
+        std::vector{"mean", "sum", "count", "min", "max", "last"}[random_() % 6];
+    options.aggregate = grid::parse_aggregate(name);
+    flags += " agg=" + name;
+  }
+
   void cut_off() {
     const int point = static_cast<int>(random_() % 45);
     options.cutoff = {step_ < 0 ? point : seconds_of(point) * 1'000'000};
@@ -130,7 +139,7 @@ std::string contents(const Make& make) try {
 
 TEST_CASE("columns in memory give the series, periods and notes that their file does") {
   std::string seen;
-  for (unsigned seed = 0; seed < 400; ++seed) {
+  for (unsigned seed = 0; seed < 800; ++seed) {
     const RandomTable table(seed);
     const std::string from_file = contents([&] { return load(table.text, table.flags); });
     CAPTURE(seed, table.flags, table.text.substr(0, 200));
@@ -138,9 +147,10 @@ TEST_CASE("columns in memory give the series, periods and notes that their file 
     seen += from_file;
   }
   // The tables reach each kind of repair.
-  for (const char* part : {"period 168", "period 12", "period 52", "+02:00", "filled",
-                           "repeated time", "at the start", "at the end", "weekend row",
-                           "put on a step", "--cutoff", "--na=-999", "looks like", "x: "}) {
+  for (const char* part :
+       {"period 168", "period 12", "period 52", "+02:00", "filled", "repeated time", "at the start",
+        "at the end", "weekend row", "put on a step", "--cutoff", "--na=-999", "looks like",
+        "only in part", "count as 0", "x: "}) {
     CAPTURE(part);
     CHECK(has(seen, part));
   }

@@ -8,9 +8,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
 namespace emmsp::test {
 namespace {
 
-/// `flags` is the fuzzer's first byte.
+/// `flags` holds the fuzzer's first byte, and above it the second.
 void check_promises(int flags, const std::string& file) {
-  const std::string input = static_cast<char>(flags) + file;
+  const std::string input =
+      std::string{static_cast<char>(flags), static_cast<char>(flags >> 8)} + file;
   CAPTURE(flags, file);
   REQUIRE_NOTHROW(
       LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(input.data()), input.size()));
@@ -26,6 +27,9 @@ TEST_CASE("damaged files are read or refused") {
       "Year Mo Dy Hr T\n" + rows("%Y %m %d %H {0}", 9, day),
       "id,2020,2021,2022\na,1,2,3\nb,,5\n",
       rows("{2},{0}", 9, 7 * day),
+      "Year,Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec\n2023,1,2,3,4,5,6,7,8,9,1,2,3\n2024,"
+      "4\n",
+      "id,ds,y\n" + rows("a,%F,{0}%nb,%F %R,1%na,%F,2", 12, 55 * hour),
       "y\n1\n\n3\nNA\n5\n"};
   const std::string letters = "0123456789,;.-:/ \t\n\"#eTZ";
   std::mt19937 random(3);
@@ -36,7 +40,7 @@ TEST_CASE("damaged files are read or refused") {
                         removed = random() % 8 == 0 ? random() % 40 : random() % 2;
       file.replace(at, removed, random() % 2, letters[random() % letters.size()]);
     }
-    check_promises(static_cast<int>(random() % 2 * (random() % 256)), file);
+    check_promises(static_cast<int>(random() % 2 * (random() % 65536)), file);
   }
 }
 

@@ -1,6 +1,7 @@
 // The libFuzzer target: whatever the bytes, the reader gives an Error or keeps its promises.
-// The first byte chooses the flags, and the rest is the file. docs/input.md says how to run it.
+// The first two bytes choose the flags, and the rest is the file. docs/input.md says how to run it.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -49,6 +50,16 @@ emmsp::io::ReadOptions options_for(std::uint8_t choice) {
     case 11:
       options.na = {"-1", "x"};
       break;
+    case 12:
+      options.layout = "months";
+      break;
+    case 13:
+      options.layout = "months";
+      options.id = "1";
+      break;
+    case 14:
+      options.time = "none";
+      break;
     default:
       break;
   }
@@ -80,10 +91,27 @@ emmsp::io::ReadOptions options_for(std::uint8_t choice) {
     case 9:
       options.date_order = "mdy";
       break;
+    case 10:
+      options.freq = "M";
+      break;
+    case 11:
+      options.freq = "7min";
+      break;
     default:
       break;
   }
   return options;
+}
+
+/// Adds the flags that turn records into series.
+void add_record_options(std::uint8_t choice, emmsp::io::ReadOptions& options) {
+  constexpr std::array aggregates{"", "mean", "sum", "count", "min", "max", "last", "sum"};
+  constexpr std::array fills{"", "zero", "past", ""};
+  constexpr std::array cutoffs{"", "", "2024-01-20", "2024-01-02T12:00Z"};
+  options.agg = aggregates[choice % 8];
+  options.fill = fills[choice / 8 % 4];
+  if (options.cutoff.empty()) options.cutoff = cutoffs[choice / 32 % 4];
+  if (choice >= 128) options.closed = "none";
 }
 
 void promise(bool kept, const char* what) {
@@ -113,10 +141,11 @@ void check_series(const emmsp::io::Data& data, std::size_t i) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  if (size == 0) return 0;
+  if (size < 2) return 0;
   try {
-    const auto data =
-        emmsp::io::read_bytes("fuzz", {bytes + 1, bytes + size}, options_for(bytes[0]));
+    emmsp::io::ReadOptions options = options_for(bytes[0]);
+    add_record_options(bytes[1], options);
+    const auto data = emmsp::io::read_bytes("fuzz", {bytes + 2, bytes + size}, options);
     promise(!data.series.empty(), "a file has a series");
     for (std::size_t i = 0; i < data.series.size(); ++i) check_series(data, i);
   } catch (const emmsp::Error&) {

@@ -30,7 +30,8 @@ inline io::ReadOptions options_from(const std::string& flags) {
       {"layout", &options.layout},     {"date-order", &options.date_order},
       {"sep", &options.sep},           {"decimal", &options.decimal},
       {"encoding", &options.encoding}, {"freq", &options.freq},
-      {"cutoff", &options.cutoff}};
+      {"cutoff", &options.cutoff},     {"agg", &options.agg},
+      {"fill", &options.fill},         {"closed", &options.closed}};
   for (const std::string& flag : split(flags, ' ')) {
     const std::string name = flag.substr(0, flag.find('=')), value = flag.substr(name.size() + 1);
     if (single.contains(name)) {

@@ -105,6 +105,9 @@ Json options_json(const commands::Settings& settings) {
   add("decimal", read.decimal);
   add("encoding", read.encoding);
   add("freq", read.freq);
+  add("agg", read.agg);
+  add("fill", read.fill);
+  add("closed", read.closed);
   return json;
 }
 

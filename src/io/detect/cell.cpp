@@ -83,4 +83,14 @@ bool is_comment(std::string_view first_cell) {
           first_cell.find_first_not_of("-=_+|: ") == std::string_view::npos);
 }
 
+bool is_hash_number(std::string_view cell) {
+  if (!take_prefix(cell, "#")) return false;
+  take_prefix(cell, " ");
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '-' || c == '_'; };
+  // A row that was commented out may start with a date.
+  return has_digit(cell) && std::all_of(cell.begin(), cell.end(), is_plain) &&
+         (cell.find('-') == std::string_view::npos ||
+          !calendar::parse_time(cell, calendar::DateOrder::dmy));
+}
+
 }  // namespace emmsp::io

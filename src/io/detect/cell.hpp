@@ -58,4 +58,7 @@ bool is_total_label(std::string_view cell);
 /// Whether a line that starts with this cell is a comment, a code fence or a rule.
 bool is_comment(std::string_view first_cell);
 
+/// Whether a cell that starts like a comment may be an order's number, such as #1001 or #A-17.
+bool is_hash_number(std::string_view cell);
+
 }  // namespace emmsp::io

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
-#include <unordered_set>
 
 #include "core/setting.hpp"
 #include "core/spelling.hpp"
 #include "core/words.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/month_table.hpp"
+#include "io/detect/suggestions.hpp"
 #include "io/message.hpp"
 #include "io/side/future.hpp"
 
@@ -19,19 +20,6 @@ namespace {
 
 bool contains(const std::vector<int>& columns, int column) {
   return std::find(columns.begin(), columns.end(), column) != columns.end();
-}
-
-/// The table's columns other than the given ones.
-std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken) {
-  std::vector<bool> is_taken(table.width());
-  for (const std::vector<int>& columns : taken) {
-    for (const int column : columns) is_taken[column] = true;
-  }
-  std::vector<int> rest;
-  for (int column = 0; column < table.width(); ++column) {
-    if (!is_taken[column]) rest.push_back(column);
-  }
-  return rest;
 }
 
 std::string list_columns(const Table& table, const std::vector<int>& columns) {
@@ -75,26 +63,6 @@ std::optional<int> find_column(const Table& table, std::string_view flag, std::s
          fmt::format("there is no column {} for {}; the columns are {}{}", cite(name), flag,
                      list_columns(table, columns_except(table, {})),
                      nearest.empty() ? "" : fmt::format("; did you mean {}?", cite(nearest))));
-}
-
-/// Resolves a flag's arguments, each a column or several with commas between them.
-std::vector<int> resolve(const Table& table, std::string_view flag,
-                         const std::vector<std::string>& arguments) {
-  std::vector<int> columns;
-  for (std::string_view rest : arguments) {
-    while (!rest.empty()) {
-      // A name may hold a comma itself.
-      std::string_view name =
-          find_column(table, flag, rest) ? rest : rest.substr(0, rest.find(','));
-      const auto column = find_column(table, flag, name);
-      if (!column) {
-        refuse_unknown(table, flag, name);
-      }
-      if (!contains(columns, *column)) columns.push_back(*column);
-      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
-    }
-  }
-  return columns;
 }
 
 std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
@@ -143,16 +111,9 @@ std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
   return measured.empty() ? numeric : measured;
 }
 
-/// The column to suggest in a message: the first that is neither constant nor an even count.
-int likeliest_value(const Table& table, const std::vector<int>& numeric) {
-  const auto found = std::find_if(numeric.begin(), numeric.end(), [&](int column) {
-    const std::vector<double> values = numbers_in(table.rows, column);
-    return count_distinct(table, column) > 1 && (values.size() < 10 || !advances(values, true));
-  });
-  return found != numeric.end() ? *found : numeric.front();
-}
-
-int detect_value(const Table& table, const ColumnRoles& columns, const std::vector<int>& free) {
+/// `are_records` says that rows will be combined, which makes nonsense of receipt numbers.
+int detect_value(const Table& table, const ColumnRoles& columns, const std::vector<int>& free,
+                 bool are_records) {
   std::vector<int> numeric = numeric_columns(table, columns, free, false);
   std::vector<int> best;
   for (int rank = 3; rank > 0 && best.empty(); --rank) {
@@ -166,13 +127,30 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
   }
   if (best.size() == 1) return best[0];
   if (numeric.empty()) numeric = numeric_columns(table, columns, free, true);
+  const auto is_label = [&](int column) {
+    return holds_labels(table, column) || is_bookkeeping(table, columns, column);
+  };
+  if (columns.time.has_stamps() && (are_records || numeric.size() > 1) && !numeric.empty() &&
+      std::all_of(numeric.begin(), numeric.end(), is_label) && table.header_line != 0) {
+    refuse(table.file(), table.header_line,
+           fmt::format("the only numbers seem to be labels, in {}; to count the rows add --agg "
+                       "count, or name the column to forecast with --value",
+                       list_columns(table, numeric)));
+  }
   if (numeric.size() == 1) return numeric[0];
   if (numeric.empty()) {
-    if (free.size() == 1) return free[0];
-    refuse(table.file(), table.first_line,
-           fmt::format("no column holds numbers; the columns are {}; add --value COLUMN, or --sep "
-                       "CHARACTER if they are split wrongly",
-                       list_columns(table, columns_except(table, {}))));
+    if (free.size() == 1 && !(are_records && table.kinds[free[0]] == Kind::text)) return free[0];
+    refuse(
+        table.file(), table.first_line,
+        fmt::format("no column holds numbers; the columns are {}; add {}--value COLUMN, or --sep "
+                    "CHARACTER if they are split wrongly",
+                    list_columns(table, columns_except(table, {})),
+                    columns.time.has_stamps() ? "--agg count to count the rows, " : ""));
+  }
+  if (!find_month_columns(table.names).empty()) {
+    refuse(table.file(), table.header_line,
+           "the columns are months; add --layout months if each row is a year, or choose one with "
+           "--value");
   }
   const bool may_be_rows = !columns.time.has_stamps() && numeric.size() > 5;
   refuse(
@@ -192,25 +170,13 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
     candidates = columns_except(table, {columns.ids, columns.values});
     std::erase_if(candidates, [&](int column) { return value_name_rank(table.names[column]) > 0; });
   }
-  TimeColumns time = detect_time_columns(table, candidates, !typed.empty());
+  // Where rows are counted, a lone column of numbers can only be their times.
+  const bool is_lone = settings.aggregate == grid::Aggregate::count && table.width() == 1;
+  TimeColumns time = detect_time_columns(table, candidates, !typed.empty() || is_lone);
   if (time.coding == TimeColumns::Coding::text) {
     time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time);
   }
   return time;
-}
-
-/// Whether adding this column to the time and the ids makes nine in ten sampled rows distinct.
-bool tells_rows_apart(const Table& table, const ColumnRoles& columns, int column) {
-  std::vector<int> parts = columns.time.used();
-  parts.insert(parts.end(), columns.ids.begin(), columns.ids.end());
-  parts.push_back(column);
-  std::unordered_set<std::string> keys;
-  for (const Row& row : table.rows) {
-    std::string key;
-    for (const int part : parts) key.append(row.cell(part)) += '\n';
-    keys.insert(std::move(key));
-  }
-  return 10 * keys.size() >= 9 * table.rows.size();
 }
 
 /// The free columns that --future has too. One that is named like a value stays the value.
@@ -233,6 +199,37 @@ std::vector<int> factors_of_future(const Table& table, const ReadOptions& option
 
 }  // namespace
 
+std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken) {
+  std::vector<bool> is_taken(table.width());
+  for (const std::vector<int>& columns : taken) {
+    for (const int column : columns) is_taken[column] = true;
+  }
+  std::vector<int> rest;
+  for (int column = 0; column < table.width(); ++column) {
+    if (!is_taken[column]) rest.push_back(column);
+  }
+  return rest;
+}
+
+std::vector<int> resolve(const Table& table, std::string_view flag,
+                         const std::vector<std::string>& arguments) {
+  std::vector<int> columns;
+  for (std::string_view rest : arguments) {
+    while (!rest.empty()) {
+      // A name may hold a comma itself.
+      std::string_view name =
+          find_column(table, flag, rest) ? rest : rest.substr(0, rest.find(','));
+      const auto column = find_column(table, flag, name);
+      if (!column) {
+        refuse_unknown(table, flag, name);
+      }
+      if (!contains(columns, *column)) columns.push_back(*column);
+      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+    }
+  }
+  return columns;
+}
+
 ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   const ReadOptions& options = settings.options;
   const bool all = options.values.size() == 1 && options.values[0] == "all";
@@ -249,10 +246,18 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.factors});
   if (all) columns.values = numeric_columns(table, columns, free, true);
-  if (columns.values.empty()) columns.values = {detect_value(table, columns, free)};
-  if (options.time.empty() && columns.time.main < 0) {
+  if (settings.aggregate && columns.time.main < 0) {
+    refuse(table.file(), 0,
+           "--agg combines the rows of one time, and no column is read as the time; name it with "
+           "--time");
+  }
+  columns.counts_rows = settings.aggregate == grid::Aggregate::count && columns.values.empty();
+  if (columns.counts_rows) columns.values = {columns.time.main};
+  if (columns.values.empty())
+    columns.values = {detect_value(table, columns, free, settings.aggregate || settings.frequency)};
+  if (columns.time.main < 0) {
     note_unread_time(table, columns_except(table, {columns.ids, columns.factors, columns.values}),
-                     columns.time);
+                     options.time == "none", columns.time);
   }
   for (const int column : columns.factors) {
     if (!contains(columns.values, column)) continue;
@@ -260,29 +265,6 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
                 fmt::format("column {} cannot be both --value and --exog", table.label(column)));
   }
   return columns;
-}
-
-std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
-  const std::vector<int> free =
-      columns_except(table, {columns.time.used(), columns.ids, columns.values, columns.factors});
-  // The best id is a column that makes the rows distinct. After that comes text with few different
-  // values, then any text, then numbers with few different values.
-  const auto rank = [&](int column) {
-    const std::size_t distinct = count_distinct(table, column);
-    const bool groups = 2 * distinct <= table.rows.size() && table.kinds[column] != Kind::missing;
-    const int looks = (table.kinds[column] == Kind::text ? 4 : 0) + (groups ? 1 : 0) +
-                      (groups && distinct > 1 ? 2 : 0);
-    return looks > 0 && distinct > 1 && tells_rows_apart(table, columns, column) ? looks + 8
-                                                                                 : looks;
-  };
-  int best = -1, best_rank = 0;
-  for (const int column : free) {
-    if (const int its_rank = rank(column); its_rank > best_rank)
-      best = column, best_rank = its_rank;
-  }
-  std::string flags = "--id ";
-  for (const int column : columns.ids) flags += table.argument(column) + ',';
-  return flags + (best < 0 ? "COLUMN" : table.argument(best));
 }
 
 }  // namespace emmsp::io

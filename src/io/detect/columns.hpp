@@ -1,7 +1,9 @@
 // Decides which columns hold the time, the id, the values and the factors.
 #pragma once
 
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/detect/table.hpp"
@@ -15,11 +17,16 @@ struct ColumnRoles {
   std::vector<int> ids;
   std::vector<int> values;
   std::vector<int> factors;
+  bool counts_rows = false;  ///< There is no value column, so the time's stands in for it.
 };
 
 ColumnRoles choose_columns(const Table& table, const Settings& settings);
 
-/// The flags most likely to tell apart rows that have the same time.
-std::string suggest_id_flags(const Table& table, const ColumnRoles& columns);
+/// Resolves a flag's arguments, each a column or several with commas between them.
+std::vector<int> resolve(const Table& table, std::string_view flag,
+                         const std::vector<std::string>& arguments);
+
+/// The table's columns other than the given ones.
+std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken);
 
 }  // namespace emmsp::io

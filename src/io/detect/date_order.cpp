@@ -24,8 +24,7 @@ double regularity(const std::set<calendar::Stamp>& distinct, bool is_sub_daily) 
   if (inference.verdict != calendar::Inference::Verdict::regular) return 0;
   // Rows finer than daily should fill consecutive days. Hourly rows on the first of each month are
   // a misreading, however regular those days are.
-  const calendar::TimeGrid daily{
-      {calendar::Frequency::Unit::fixed, calendar::one_day}, days.front(), {}};
+  const calendar::TimeGrid daily{calendar::daily, days.front(), {}};
   const bool by_day = inference.grid.frequency.unit == calendar::Frequency::Unit::business_days;
   return calendar::coverage(is_sub_daily && !by_day ? daily : inference.grid, days);
 }

@@ -21,7 +21,8 @@ namespace {
 constexpr std::size_t table_rows = 2000;
 
 bool holds_data(const Row& row) {
-  return !is_comment(row.cell(0)) && (row.has(Kind::number) || row.has(Kind::time));
+  return (!is_comment(row.cell(0)) || is_hash_number(row.cell(0))) &&
+         (row.has(Kind::number) || row.has(Kind::time));
 }
 
 /// The kinds of cell that a row of data has, which tells it from titles, metadata and footers.
@@ -59,14 +60,18 @@ class Shape {
 
   [[nodiscard]] bool fits(const Row& row) const {
     if (has_dates()) return row.kind(key_) == Kind::time;
-    return row.kind(key_) != Kind::text && !is_comment(row.cell(0)) &&
+    return row.kind(key_) != Kind::text &&
+           (!is_comment(row.cell(0)) || (kinds_[0] == Kind::text && is_hash_number(row.cell(0)))) &&
            count(row, Kind::number) > count(row, Kind::text);
   }
 
   /// Whether a row between the header and the first that fits is data, but empty or mistyped.
   [[nodiscard]] bool is_odd_data(const Row& row) const {
     const std::string_view key = row.cell(key_);
-    if (has_dates()) return starts_with_digit(key);
+    // Text in every column of numbers makes it a row of formats or widths, such as "20d" and "14n".
+    if (has_dates())
+      return starts_with_digit(key) &&
+             (count(row, Kind::number) > 0 || count(row, Kind::text) == 0);
     return !is_unit(key) && !is_comment(key) &&
            (has_digit(key) || count(row, Kind::text) == 0 || kinds_.size() == 1);
   }

@@ -8,6 +8,7 @@
 
 #include "calendar/names.hpp"
 #include "core/words.hpp"
+#include "io/detect/direction.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -193,19 +194,12 @@ void refuse_unreadable_time(const Table& table, std::span<const int> candidates,
     if (!named && !dated) continue;
     refuse(table.file(), row.line,
            fmt::format("{} in column {} is not a known form of date; write dates like 2024-01-31 "
-                       "13:45, or to number the rows add --time none",
-                       cite(row.cell(column)), table.label(column)));
+                       "13:45{}",
+                       cite(row.cell(column)), table.label(column),
+                       runs_newest_first(table, column)
+                           ? ", since the rows run newest first and need sorting"
+                           : ", or if the rows are oldest first, number them with --time none"));
   }
-}
-
-/// Whether text has four digits in a row that could be a recent year.
-bool holds_year(std::string_view text) {
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find_first_not_of("0123456789", start), text.size());
-    const std::string_view digits = text.substr(start, end - start);
-    if (digits.size() == 4 && (digits.starts_with("19") || digits.starts_with("20"))) return true;
-  }
-  return false;
 }
 
 bool looks_like_time(const Table& table, int column) {
@@ -215,19 +209,36 @@ bool looks_like_time(const Table& table, int column) {
   return table.kinds[column] == Kind::time ||
          (count_distinct(table, column) > 1 &&
           std::all_of(table.rows.begin(), table.rows.end(),
-                      [&](const Row& row) { return holds_year(row.cell(column)); }));
+                      [&](const Row& row) { return find_year(row.cell(column)) != 0; }));
 }
 
 }  // namespace
 
-void note_unread_time(const Table& table, std::span<const int> spare, TimeColumns& time) {
-  const auto column = std::find_if(spare.begin(), spare.end(),
-                                   [&](int one) { return looks_like_time(table, one); });
-  if (column == spare.end()) return;
-  time.notes.push_back(fmt::format(
-      "column {} may be the time but cannot be read as one, so the rows are taken as oldest first; "
-      "write a date like 2024-01-31 13:45 on every row, or add --time none",
-      table.label(*column)));
+void note_unread_time(const Table& table, std::span<const int> spare, bool is_unwanted,
+                      TimeColumns& time) {
+  for (const int column : spare) {
+    const bool is_named =
+        is_time_name(table.names[column]) || part_named(table.names[column]) == Part::year;
+    if (!is_named && !looks_like_time(table, column)) continue;
+    if (runs_newest_first(table, column)) {
+      time.notes.push_back(fmt::format(
+          "column {} runs newest first but is not read as the time, so the series is backwards; "
+          "sort the rows oldest first{}",
+          table.label(column),
+          is_unwanted && table.kinds[column] == Kind::time
+              ? ", or put --freq none in place of --time none"
+              : ""));
+      return;
+    }
+    if (is_unwanted || !looks_like_time(table, column)) continue;
+    time.notes.push_back(
+        fmt::format("column {} may be the time but cannot be read as one, so the rows are taken as "
+                    "oldest first; "
+                    "write a date like 2024-01-31 13:45 on every row, or if they are in that order "
+                    "add --time none",
+                    table.label(column)));
+    return;
+  }
 }
 
 Part part_named(std::string_view name) {

@@ -61,7 +61,8 @@ void detect_time_of_day(const Table& table, std::span<const int> candidates, boo
                         TimeColumns& time);
 
 /// For a table in which no time was found: adds a note if one of the `spare` columns looks like
-/// one.
-void note_unread_time(const Table& table, std::span<const int> spare, TimeColumns& time);
+/// one. If the user asked for none, only a column that runs newest first gets the note.
+void note_unread_time(const Table& table, std::span<const int> spare, bool is_unwanted,
+                      TimeColumns& time);
 
 }  // namespace emmsp::io

@@ -41,8 +41,13 @@ std::optional<Time> read_split_date(const TimeColumns& columns, Cells cells) {
     return calendar::time_at(calendar::midnight({year, 3 * part(Part::quarter) - 2, 1}),
                              Time::Precision::quarter);
   const std::string_view cell = cell_at(cells, columns.column(Part::month));
-  int month = has_digit(cell) ? part(Part::month) : calendar::month_named(cell);
-  if (cell.starts_with('Q')) month = 3 * month - 2;  // A "period" column may hold quarters.
+  const int month = has_digit(cell) ? part(Part::month) : calendar::month_named(cell);
+  // A "period" column may also hold quarters, and M13 for the whole year.
+  if (cell == "M13")
+    return calendar::time_at(calendar::midnight({year, 1, 1}), Time::Precision::year);
+  if (cell.starts_with('Q') && !columns.has(Part::day))
+    return calendar::time_at(calendar::midnight({year, 3 * month - 2, 1}),
+                             Time::Precision::quarter);
   if (!columns.has(Part::day))
     return calendar::time_at(calendar::midnight({year, month, 1}), Time::Precision::month);
   return calendar::time_at(calendar::midnight({year, month, part(Part::day)}),

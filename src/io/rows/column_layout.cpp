@@ -3,18 +3,22 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <memory>
 #include <utility>
 
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "grid/lookalikes.hpp"
+#include "io/detect/coarse_rows.hpp"
 #include "io/detect/columns.hpp"
+#include "io/detect/suggestions.hpp"
 #include "io/detect/time_reader.hpp"
 #include "io/facts.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 #include "io/rows/id_index.hpp"
+#include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/rows/length.hpp"
 #include "io/rows/stray_rows.hpp"
@@ -52,16 +56,20 @@ bool blank_lines_are_cells(const Table& table) {
 
 class RowParser {
  public:
+  /// Leaves out the rows that `skipped` has.
   RowParser(const Table& table, const ColumnRoles& roles, const Settings& settings,
-            const Wanted& wanted, ParsedFile& parsed)
+            const Wanted& wanted, const CoarseRows& skipped, ParsedFile& parsed)
       : table_(table),
         roles_(roles),
+        settings_(settings),
         wanted_(wanted),
+        skipped_(skipped),
         parsed_(parsed),
         numeric_(value_and_factor_columns(roles)),
         values_(table, settings, numeric_),
         strays_(table),
         ids_(roles.ids, parsed.columns.ids),
+        intake_(parsed),
         first_truths_(settings.values_may_be_truths ? 0 : roles.values.size()),
         has_ids_(!roles.ids.empty()),
         has_time_(roles.time.main >= 0),
@@ -71,13 +79,17 @@ class RowParser {
     }
   }
 
-  void run() {
+  /// Gives the coarse rows that it met.
+  CoarseRows run() {
     Records records(table_.dialect, table_.first_line);
     while (records.next()) take(records.cells(), records.line());
     if (states_.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
+    intake_.finish();
     strays_.add_notes(parsed_.notes);
+    if (skipped_rows_ > 0) parsed_.notes.push_back(CoarseRows::note(skipped_rows_, "row"));
     parsed_.notes.insert(parsed_.notes.end(), values_.notes().begin(), values_.notes().end());
     describe_text(records.text(), table_, values_.mark(0), parsed_);
+    return std::move(coarse_);
   }
 
  private:
@@ -93,7 +105,7 @@ class RowParser {
     const std::size_t id = ids_.find(cells);
     const bool known = id < ids_.size();
     // The rows of a series that is not wanted are counted, but not parsed.
-    if (known && has_ids_ && states_[id] == State::unwanted) {
+    if (known && has_ids_ && states_[id] == State::unwanted && !intake_.sees_all()) {
       strays_.expect_no_footer();
       ++parsed_.rows_of_id[id];
       return;
@@ -105,8 +117,21 @@ class RowParser {
     strays_.expect_no_footer();
     if (!known) add_id(id, cells, line);
     if (has_time_ && !time) spoil(id, line, time_problem(cells));
+    if (time && skipped_.has(id, time->precision)) {
+      ++skipped_rows_;
+      return;
+    }
+    if (time) coarse_.add(id, *time);
+    if (time && intake_.sees_all()) intake_.see(id, *time, line, has_value(cells));
     for (; blank_rows_ > 0; --blank_rows_) add_row(id, {}, line, time);
     add_row(id, cells, line, time);
+    intake_.merge_now_and_then();
+  }
+
+  [[nodiscard]] bool has_value(Cells cells) const {
+    return std::any_of(roles_.values.begin(), roles_.values.end(), [&](int column) {
+      return !settings_.means_missing(cell_at(cells, column));
+    });
   }
 
   void add_id(std::size_t id, Cells cells, std::size_t line) {
@@ -118,7 +143,7 @@ class RowParser {
       if (is_wanted_.back() != 0) state = State::wanted;
     }
     parsed_.rows_of_id.push_back(0);
-    if (id == 0 && state == State::wanted) reserve_rows();
+    if (id == 0 && state == State::wanted && !settings_.aggregate) reserve_rows();
     if (ids_.is_blank()) spoil(id, line, "the id is empty; fill it in on every row");
   }
 
@@ -145,11 +170,13 @@ class RowParser {
   bool skip_undated(Cells cells, std::size_t line, bool has_known_id) {
     const std::string_view date = cell_at(cells, roles_.time.main);
     if (strays_.skip_known(cells, date, line)) return true;
-    const bool has_value = parse_any_number(cell_at(cells, numeric_[0])).has_value();
+    const std::string_view value = cell_at(cells, numeric_[0]);
+    const bool has_number =
+        roles_.counts_rows ? starts_with_digit(date) : parse_any_number(value).has_value();
     if (!has_ids_) {
-      if (has_value && starts_with_digit(date)) return false;
-      if (is_missing(date) && is_missing(cell_at(cells, numeric_[0]))) return true;
-    } else if (has_known_id || (has_value && !ids_.is_blank())) {
+      if (has_number && starts_with_digit(date)) return false;
+      if (is_missing(date) && is_missing(value) && !roles_.counts_rows) return true;
+    } else if (has_known_id || (has_number && !ids_.is_blank())) {
       return false;
     }
     strays_.skip_as_footer(line, time_problem(cells));
@@ -165,17 +192,32 @@ class RowParser {
     return strays_.skip_known(cells, label, line);
   }
 
-  [[nodiscard]] std::string time_problem(Cells cells) const {
+  std::string time_problem(Cells cells) {
     const std::string text = time_text(roles_.time, cells);
     if (text.empty())
       return fmt::format("the time in column {} is empty; fill it in or remove the row",
                          table_.label(roles_.time.main));
-    const bool other_order = calendar::parse_time(text, calendar::DateOrder::dmy) ||
-                             calendar::parse_time(text, calendar::DateOrder::mdy);
     return fmt::format("{} is not a valid time like {} on line {}; correct or remove the row{}",
                        cite(text), cite(time_text(roles_.time, table_.rows.front().views())),
-                       table_.rows.front().line,
-                       other_order ? ", or add --date-order dmy or --date-order mdy" : "");
+                       table_.rows.front().line, order_advice(cells));
+  }
+
+  /// Offers another order of day and month only if it reads the sampled rows too.
+  std::string order_advice(Cells cells) {
+    TimeColumns other = roles_.time;
+    for (const auto order : {calendar::DateOrder::dmy, calendar::DateOrder::mdy}) {
+      other.order = order;
+      if (!read_time(other, cells)) continue;
+      const auto is_read = [&](const Row& row) {
+        return read_time(other, row.views()).has_value();
+      };
+      if (!reads_sample_.contains(order))
+        reads_sample_[order] = std::all_of(table_.rows.begin(), table_.rows.end(), is_read);
+      if (reads_sample_[order])
+        return order == calendar::DateOrder::dmy ? ", or add --date-order dmy"
+                                                 : ", or add --date-order mdy";
+    }
+    return "";
   }
 
   /// Fails the series of one id, or the whole file if it has no ids.
@@ -211,6 +253,9 @@ class RowParser {
   }
 
   double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line) {
+    // Anything can be counted, such as the numbers of orders.
+    if (settings_.aggregate == grid::Aggregate::count && slot < roles_.values.size())
+      return settings_.means_missing(cell) ? gap : 1;
     if (const auto value = values_.read(slot, cell)) return *value;
     if (const auto truth = slot >= first_truths_ ? read_truth(cell) : std::nullopt) return *truth;
     if (!has_ids_ && roles_.values.size() == 1)
@@ -234,13 +279,19 @@ class RowParser {
 
   const Table& table_;
   const ColumnRoles& roles_;
+  const Settings& settings_;
   const Wanted& wanted_;
+  const CoarseRows& skipped_;
   ParsedFile& parsed_;
   std::vector<int> numeric_;                   ///< The table's value columns, then its factors.
   std::vector<std::vector<double>*> outputs_;  ///< Where the numbers of each go.
   ValueReader values_;
   StrayRows strays_;
   IdIndex ids_;
+  Intake intake_;
+  CoarseRows coarse_;
+  std::size_t skipped_rows_ = 0;
+  std::map<calendar::DateOrder, bool> reads_sample_;
   std::vector<State> states_;            ///< For each id.
   std::vector<std::uint8_t> is_wanted_;  ///< For each id and value column.
   std::size_t first_truths_;             ///< The first slot that may hold TRUE and FALSE.
@@ -273,6 +324,7 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
   grid::Columns& columns = parsed.columns;
   for (std::string& name : distinct_names(*table, roles.values))
     columns.values.push_back({std::move(name)});
+  if (roles.counts_rows) columns.values[0].name = "count";
   for (std::string& name : distinct_names(*table, roles.factors))
     columns.factors.push_back({std::move(name)});
   parsed.id_columns = distinct_names(*table, roles.ids);
@@ -284,7 +336,13 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
   };
   set_time_rules(sampled_times(*table, roles.time), roles.time.order, settings, parsed);
   if (roles.ids.empty()) check_length(*table, roles.values.size());
-  RowParser(*table, roles, settings, wanted, parsed).run();
+  ParsedFile unread = parsed;
+  const CoarseRows coarse = RowParser(*table, roles, settings, wanted, {}, parsed).run();
+  // Which rows are coarse shows only at the end, as the finest often come last.
+  if (coarse.has_any()) {
+    parsed = std::move(unread);
+    RowParser(*table, roles, settings, wanted, coarse, parsed).run();
+  }
   if (const auto warning = grid::lookalike_warning(columns.ids, parsed.rows_of_id))
     parsed.notes.push_back(*warning);
   describe_columns(*table, roles, parsed);

@@ -14,4 +14,8 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
 /// For a file with a row for each series.
 ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings, const Wanted& wanted);
 
+/// For a file with a row for each year and a column for each month.
+ParsedFile parse_month_layout(const Dialect& dialect, const Settings& settings,
+                              const Wanted& wanted);
+
 }  // namespace emmsp::io

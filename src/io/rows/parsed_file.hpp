@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "calendar/parse_time.hpp"
 #include "grid/columns.hpp"
+#include "grid/coverage.hpp"
 #include "grid/options.hpp"
 #include "io/read.hpp"
 
@@ -38,6 +40,7 @@ struct Faults {
 struct ParsedFile {
   grid::Columns columns;  ///< Every id, but only the rows of the wanted series.
   grid::Options options;
+  std::optional<grid::Coverage> coverage;
   std::vector<std::size_t> rows_of_id;  ///< In the file, whether they were kept or not.
   std::vector<std::string> id_columns;  ///< Their names.
   Faults faults;

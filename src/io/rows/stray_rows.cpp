@@ -23,11 +23,17 @@ bool repeats_header(const Table& table, Cells cells) {
 
 }  // namespace
 
+bool StrayRows::skip_header(Cells cells, std::size_t line) {
+  if (!repeats_header(table_, cells)) return false;
+  headers_.add(line);
+  return true;
+}
+
 bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line) {
   const std::string_view first = cell_at(cells, 0);
-  if (repeats_header(table_, cells)) {
-    headers_.add(line);
-  } else if (is_comment(first)) {
+  if (skip_header(cells, line)) return true;
+  if (is_comment(first) &&
+      !(is_hash_number(first) && table_.kinds[0] == Kind::text && cells.size() > 1)) {
     comments_.add(line);
   } else if (is_total_label(label) ||
              (label.empty() && std::any_of(cells.begin(), cells.end(), is_total_label))) {

@@ -17,6 +17,9 @@ class StrayRows {
   /// is the cell that would say "Total".
   bool skip_known(Cells cells, std::string_view label, std::size_t line);
 
+  /// Skips a row if it is the header again.
+  bool skip_header(Cells cells, std::size_t line);
+
   /// Skips a row as part of a footer. If data follows after all, `problem` becomes the error.
   void skip_as_footer(std::size_t line, const std::string& problem);
 

@@ -19,28 +19,12 @@ using calendar::Stamp;
 using calendar::Time;
 using grid::Cutoff;
 
-/// The length of what a time such as 2024-06 or 2024Q2 names.
-std::optional<Frequency> named_span(Time::Precision precision) {
-  switch (precision) {
-    case Time::Precision::year:
-      return Frequency{Frequency::Unit::months, 12};
-    case Time::Precision::quarter:
-      return Frequency{Frequency::Unit::months, 3};
-    case Time::Precision::month:
-      return Frequency{Frequency::Unit::months, 1};
-    case Time::Precision::week:
-      return Frequency{Frequency::Unit::fixed, calendar::one_week};
-    default:
-      return std::nullopt;
-  }
-}
-
 std::optional<Frequency> usual_frequency(std::span<const Time> times) {
   std::vector<Stamp> stamps;
   for (const Time& time : times) stamps.push_back(time.local);
   const bool all_equal = std::equal(stamps.begin() + 1, stamps.end(), stamps.begin());
   // One time has no step, but its spelling may show one: 2024-06 is a month.
-  return all_equal ? named_span(times.front().precision)
+  return all_equal ? calendar::named_span(times.front().precision)
                    : calendar::common_frequency(std::move(stamps));
 }
 
@@ -54,7 +38,7 @@ Cutoff index_cutoff(const std::string& text) {
 }
 
 Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
-                   bool order_known) {
+                   bool order_known, bool makes_days) {
   const auto time = calendar::parse_time(trim(text), order);
   if (!time || (time->ordered && !order_known)) {
     throw Error(
@@ -66,11 +50,11 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
   const auto at_same_hour = [&](const Time& other) {
     return calendar::time_of_day(other.local - times.front().local) == 0;
   };
-  const bool is_daily = times.front().local != times.back().local &&
-                        std::all_of(times.begin(), times.end(), at_same_hour);
+  const bool is_daily = makes_days || (times.front().local != times.back().local &&
+                                       std::all_of(times.begin(), times.end(), at_same_hour));
   // A cutoff such as 2024-06 includes all of June. In daily data, a date includes that day's
   // reading whatever its hour.
-  if (const auto span = named_span(time->precision)) {
+  if (const auto span = calendar::named_span(time->precision)) {
     cutoff.last = calendar::TimeGrid{*span, time->local, {}}.at(1) - 1;
   } else if (time->precision == Time::Precision::day && is_daily) {
     cutoff.last += calendar::one_day - 1;
@@ -85,6 +69,9 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   grid::Options& options = parsed.options;
   const std::string& cutoff = settings.options.cutoff;
   options.frequency = settings.frequency;
+  options.aggregate = settings.aggregate;
+  options.fill = settings.fill;
+  options.finds_closed_times = settings.options.closed != "none";
   options.averages_any_repeats = settings.options.id == "none";
   if (times.empty()) {
     if (options.frequency && options.frequency->unit != Frequency::Unit::none) {
@@ -97,8 +84,9 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
     return;
   }
   if (!cutoff.empty())
-    options.cutoff =
-        time_cutoff(cutoff, times, order, times.front().ordered || settings.date_order);
+    options.cutoff = time_cutoff(cutoff, times, order, times.front().ordered || settings.date_order,
+                                 options.aggregate && options.frequency &&
+                                     calendar::is_daily_or_coarser(*options.frequency));
   std::vector<Time> known(times.begin(), times.end());
   if (options.cutoff)
     std::erase_if(

@@ -1,4 +1,5 @@
-// Turns --freq, --cutoff and the sampled times into the grid module's options.
+// Turns --freq, --agg, --cutoff and their like, and the sampled times into the grid module's
+// options.
 #pragma once
 
 #include <span>

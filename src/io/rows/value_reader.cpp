@@ -52,11 +52,14 @@ ValueReader::ValueReader(const Table& table, const Settings& settings, std::vect
     : table_(table),
       settings_(settings),
       columns_(std::move(columns)),
-      marks_(std::max<std::size_t>(columns_.size(), 1), settings.decimal.value_or('\0')),
+      marks_(std::max<std::size_t>(columns_.size(), 1), '\0'),
       evidence_(marks_.size()),
       has_seen_all_(table.is_sampled_whole) {
-  if (settings.decimal) return;
   for (const Row& row : table.rows) gather(row.views(), row.line);
+  if (settings.decimal) {
+    std::fill(marks_.begin(), marks_.end(), *settings.decimal);
+    return;
+  }
   others_mark_ = mark_of_other_columns();
   for (std::size_t slot = 0; slot < marks_.size(); ++slot) {
     marks_[slot] = evidence_[slot].mark();
@@ -141,12 +144,24 @@ char ValueReader::assume_mark(const Evidence& evidence) {
 std::string ValueReader::explain(std::size_t slot, std::string_view cell) const {
   const std::string place = columns_.empty() ? "" : " in column " + table_.label(columns_[slot]);
   if (parse_any_number(cell)) {
-    return fmt::format(
-        "{}{} does not fit the decimal {} of the other numbers; correct it, or add --decimal {}",
-        cite(cell), place, mark(slot) == '.' ? "point" : "comma", mark(slot) == '.' ? ',' : '.');
+    // The other mark is no remedy if it would fail on other cells.
+    const bool is_point = mark(slot) == '.';
+    const bool is_shown = (is_point ? evidence_[slot].points : evidence_[slot].commas) > 0;
+    return fmt::format("{}{} does not fit the decimal {}{}", cite(cell), place,
+                       is_point ? "point" : "comma",
+                       is_shown   ? " of the other numbers; correct it"
+                       : is_point ? "; correct it, or add --decimal ,"
+                                  : "; correct it, or add --decimal .");
   }
-  return fmt::format("{}{} is not a number; correct it, or if it means a missing value add --na {}",
-                     cite(cell), place, cite(cell));
+  const std::string token = cite(cell);
+  // Text such as 1.2M or 12 kg is a value. And advice has to work as it is shown.
+  const bool may_be_missing = !starts_with_digit(cell) &&
+                              token.substr(1, token.size() - 2) == cell &&
+                              cell.find('\'') == std::string_view::npos;
+  return fmt::format("{}{} is not a number; correct it{}", token, place,
+                     may_be_missing ? fmt::format(", or if it means a missing value add --na{}{}",
+                                                  cell.starts_with('-') ? '=' : ' ', token)
+                                    : "");
 }
 
 }  // namespace emmsp::io

@@ -151,8 +151,8 @@ void Records::refill() {
   if (text_.is_broken()) {
     const std::size_t line = next_line_ + std::count(buffer_.begin(), buffer_.end(), '\n');
     refuse(dialect_.file(), line,
-           fmt::format("this is not valid {}; add --encoding NAME, such as --encoding windows-1250",
-                       text_.encoding()));
+           fmt::format("this is not valid {}; add {}", text_.encoding(),
+                       encoding_advice(*dialect_.source, text_.pieces_read())));
   }
   at_end_ = true;
 }

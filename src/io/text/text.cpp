@@ -128,12 +128,31 @@ bool Text::read(std::string& out) {
   const std::size_t before = out.size();
   decode(out);
   constexpr std::string_view order_mark = "\ufeff";
-  while (at_start_ && out.compare(before, order_mark.size(), order_mark) == 0)
+  while (pieces_read_ == 0 && out.compare(before, order_mark.size(), order_mark) == 0)
     out.erase(before, order_mark.size());
-  at_start_ = false;
+  ++pieces_read_;
   finished_ = at_end_;
   if (!at_end_ && !broken_) fill();
   return true;
+}
+
+std::string encoding_advice(Source& source, std::size_t pieces) {
+  constexpr std::array<std::pair<const char*, const char*>, 7> usual{
+      {{"utf-8", "Unicode"},
+       {"cp932", "Japanese"},
+       {"cp949", "Korean"},
+       {"gb18030", "Chinese"},
+       {"windows-1250", "Central European"},
+       {"windows-1251", "Cyrillic"},
+       {"latin1", "Western European"}}};
+  std::string advice;
+  for (const auto& [name, users] : usual) {
+    Text text(source, name);
+    for (std::string piece; text.pieces_read() <= pieces && text.read(piece);) piece.clear();
+    if (!text.is_broken())
+      advice += fmt::format("{}--encoding {} ({})", advice.empty() ? "" : ", or ", name, users);
+  }
+  return advice;
 }
 
 }  // namespace emmsp::io

@@ -28,6 +28,8 @@ class Text {
   /// Whether the encoding is a code page, chosen only by which letters the text seems to hold.
   [[nodiscard]] bool is_guessed() const { return guessed_; }
 
+  [[nodiscard]] std::size_t pieces_read() const { return pieces_read_; }
+
   [[nodiscard]] bool is_packed() const { return bytes_.is_packed(); }
 
  private:
@@ -39,11 +41,14 @@ class Text {
   std::string encoding_;
   std::unique_ptr<Converter> converter_;
   std::string raw_;  ///< Read but not yet decoded.
-  bool at_start_ = true;
+  std::size_t pieces_read_ = 0;
   bool at_end_ = false;    ///< `raw_` holds the last bytes.
   bool finished_ = false;  ///< And those have been decoded.
   bool broken_ = false;
   bool guessed_ = false;
 };
+
+/// Advice for a file that broke after `pieces` reads: the usual encodings that get past that point.
+std::string encoding_advice(Source& source, std::size_t pieces);
 
 }  // namespace emmsp::io

@@ -19,7 +19,7 @@ TEST_CASE("the date order is decided over the whole column") {
   // The sample holds 1 February alone, which reads both ways.
   const std::string text = rows("%m/%d/%Y %T,{0}", 40'000, 30, seconds_at(2024, 2, 1));
   CHECK(load(text).series.at(0).timeline.format(0) == "2024-02-01 00:00:00");
-  check_has(refusal(rows("%m/%d/%Y,{0}", 31, day) + "13/02/2024,5\n"), {"line 32", "--date-order"});
+  check_has(refusal(rows("%m/%d/%Y,{0}", 31, day) + "13/02/2024,5\n"), {"line 32"});
 }
 
 TEST_CASE("stamps with offsets are instants") {
@@ -127,8 +127,9 @@ TEST_CASE("a wrong year is named before it takes memory") {
 TEST_CASE("a series of mostly gaps needs --freq") {
   std::string text;
   for (int i = 0; i < 100; ++i) text += rows("%F %T,{0}", 3, hour, new_year + i * day);
-  check_has(refusal(text), {"only 300 of the 2379 points", "--freq none", "--freq 1h"});
-  CHECK(load(text, "freq=1h").series.at(0).values.size() == 2379);
+  check_has(refusal(text, "closed=none"),
+            {"only 300 of the 2379 points", "--freq none", "--freq 1h"});
+  CHECK(load(text, "closed=none freq=1h").series.at(0).values.size() == 2379);
 }
 
 TEST_CASE("values end at the cutoff, and factors go on") {

@@ -56,7 +56,7 @@ TEST_CASE("other text among numbers is an error with its line") {
 }
 
 TEST_CASE("a column has one decimal mark") {
-  check_has(refusal("a;y\nx;1,5\nx;2,5\nx;3.5\n"), {"line 4", "--decimal"});
+  check_has(refusal("a;y\nx;1,5\nx;2,5\nx;3.5\n"), {"line 4", "decimal comma"});
   CHECK(outcome("a;y\nx;1.234\nx;2,5\n") == "y: 1234 2.5 > 3");
   CHECK(outcome("a;y\n0,5;1.234\n0,6;1.235\n") == "y: 1234 1235 > 3");
   CHECK(outcome("a,y\nx,1.234\nx,1.235\n") == "y: 1.234 1.235 > 3");

@@ -1,0 +1,115 @@
+#include "grid/row_merger.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <numeric>
+
+#include "core/wording.hpp"
+
+namespace emmsp::grid {
+namespace {
+
+using calendar::Frequency;
+using calendar::Stamp;
+
+/// The grid's origin is not known until all rows have been seen, so a step such as 2 weeks is kept
+/// as single weeks. Steps under a day are halved, as rows may yet go to the nearest point.
+std::int64_t stretch_of(Stamp stamp, Frequency step) {
+  if (step.unit == Frequency::Unit::none) return stamp;
+  if (step.unit == Frequency::Unit::months) return calendar::month_number(calendar::date_of(stamp));
+  if (step.count % calendar::one_week == 0) return calendar::start_of_week(stamp);
+  if (calendar::is_daily_or_coarser(step)) return calendar::floor_div(stamp, calendar::one_day);
+  const Stamp length = std::gcd(step.count, calendar::one_day);
+  return calendar::floor_div(stamp, length % 2 == 0 ? length / 2 : length);
+}
+
+void add_number(Aggregate how, double value, Stamp time, NumberColumn& column, std::size_t target) {
+  if (target == column.sources.size()) {
+    column.sources.emplace_back();
+    column.rows[target] = NAN;
+  }
+  if (std::isnan(value)) return;
+  Sources& sources = column.sources[target];
+  if (sources.count == 0) sources.first = sources.last = time;
+  if (how != Aggregate::last || time >= sources.last) {
+    column.rows[target] = combine(how, {column.rows[target], static_cast<double>(sources.count)},
+                                  {how == Aggregate::count ? 1 : value, 1})
+                              .value;
+  }
+  sources = {std::min(sources.first, time), std::max(sources.last, time), sources.count + 1};
+}
+
+}  // namespace
+
+void RowMerger::merge() {
+  if (!options_.aggregate) return;
+  for (std::size_t row = keys_.size(); row < columns_.times.size(); ++row) {
+    if (2 * keys_.size() >= table_.size()) grow_table();
+    const Key key = key_of(row);
+    std::uint32_t& slot = slot_of(key);
+    const bool is_new = slot == 0;
+    if (is_new) {
+      keys_.push_back(key);
+      slot = static_cast<std::uint32_t>(keys_.size());
+    }
+    const std::size_t target = slot - 1;
+    add_numbers(row, target);
+    if (!is_new && columns_.times[target] <= columns_.times[row]) continue;
+    columns_.times[target] = columns_.times[row];
+    columns_.row_numbers[target] = columns_.row_numbers[row];
+    if (!columns_.zones.empty()) columns_.zones[target] = columns_.zones[row];
+    if (!columns_.id_of_row.empty()) columns_.id_of_row[target] = key.id;
+  }
+  if (!keys_.empty()) columns_.for_each_column([&](auto& column) { column.resize(keys_.size()); });
+}
+
+std::vector<std::string> RowMerger::warnings() const {
+  std::vector<std::string> all;
+  for (std::size_t i = 0; i < sentinels_.size(); ++i) {
+    if (const auto warning = sentinels_[i].warning(options_.vocabulary))
+      all.push_back(fmt::format("in column {}, {}", cite(columns_.values[i].name), *warning));
+  }
+  return all;
+}
+
+RowMerger::Key RowMerger::key_of(std::size_t row) const {
+  const Frequency step = options_.frequency.value_or(Frequency{});
+  Key key{stretch_of(columns_.times[row], step),
+          columns_.id_of_row.empty() ? 0 : columns_.id_of_row[row],
+          columns_.zones.empty() ? calendar::Zone{} : columns_.zones[row]};
+  // Days follow the local date, whatever the offset.
+  if (calendar::is_daily_or_coarser(step) && key.zone.kind != calendar::Zone::Kind::none)
+    key.zone = {calendar::Zone::Kind::utc, 0};
+  return key;
+}
+
+std::uint32_t& RowMerger::slot_of(const Key& key) {
+  // Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio.
+  constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+  const std::uint64_t mixed = std::rotl(static_cast<std::uint64_t>(key.stretch) * golden, 32) ^
+                              key.id ^ (static_cast<std::uint64_t>(key.zone.minutes) << 32);
+  std::size_t at = mixed * golden >> (64 - std::countr_zero(table_.size()));
+  while (table_[at] != 0 && keys_[table_[at] - 1] != key) at = (at + 1) & (table_.size() - 1);
+  return table_[at];
+}
+
+void RowMerger::grow_table() {
+  table_.assign(std::max<std::size_t>(64, 2 * table_.size()), 0);
+  for (std::uint32_t i = 0; i < keys_.size(); ++i) slot_of(keys_[i]) = i + 1;
+}
+
+void RowMerger::add_numbers(std::size_t row, std::size_t target) {
+  const Stamp time = columns_.times[row];
+  for (std::size_t i = 0; i < columns_.values.size(); ++i) {
+    NumberColumn& column = columns_.values[i];
+    if (column.rows.empty()) continue;  // The reader was not asked for it.
+    if (options_.aggregate != Aggregate::count) sentinels_[i].add(column.rows[row]);
+    add_number(*options_.aggregate, column.rows[row], time, column, target);
+  }
+  // A price or a temperature does not add up.
+  for (NumberColumn& factor : columns_.factors)
+    add_number(Aggregate::mean, factor.rows[row], time, factor, target);
+}
+
+}  // namespace emmsp::grid

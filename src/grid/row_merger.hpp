@@ -1,0 +1,53 @@
+// Merges the rows of one id and one step as they arrive, in any order. Millions of records then
+// take only the memory of the series that they make.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "grid/columns.hpp"
+#include "grid/options.hpp"
+#include "grid/sentinel.hpp"
+
+namespace emmsp::grid {
+
+class RowMerger {
+ public:
+  /// Does nothing unless the options have an aggregate and the rows have times.
+  RowMerger(Columns& columns, const Options& options)
+      : columns_(columns), options_(options), sentinels_(columns.values.size()) {}
+
+  /// Merges the rows that were appended since the last call, and shortens the columns. A merged row
+  /// has the time and number of the earliest of its rows.
+  void merge();
+
+  /// A sum hides a value such as -999, so those are sought before merging.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  /// Rows with the same key are merged. A stretch of time always lies within one step of the grid.
+  struct Key {
+    std::int64_t stretch = 0;
+    std::uint32_t id = 0;
+    calendar::Zone zone;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  [[nodiscard]] Key key_of(std::size_t row) const;
+  std::uint32_t& slot_of(const Key& key);
+  void grow_table();
+  void add_numbers(std::size_t row, std::size_t target);
+
+  Columns& columns_;
+  const Options& options_;
+  std::vector<Key> keys_;  ///< Of the merged rows.
+  /// A hash table with linear probing, of a merged row's index plus 1. It needs a sixth of the
+  /// memory of std::unordered_map.
+  std::vector<std::uint32_t> table_;
+  std::vector<SentinelWatch> sentinels_;  ///< For each value column.
+};
+
+}  // namespace emmsp::grid

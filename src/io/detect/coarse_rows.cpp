@@ -1,0 +1,48 @@
+#include "io/detect/coarse_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/wording.hpp"
+
+namespace emmsp::io {
+
+using Precision = calendar::Time::Precision;
+
+void CoarseRows::add(std::size_t id, const calendar::Time& time) {
+  if (id >= of_id_.size()) of_id_.resize(id + 1);
+  Times& times = of_id_[id];
+  const Precision precision = std::min(time.precision, Precision::day);
+  times.coarsest = std::min(times.coarsest, precision);
+  if (precision < times.finest) return;
+  if (precision > times.finest || times.count == 0)
+    times = {times.coarsest, precision, 0, time.local, time.local};
+  ++times.count;
+  times.first = std::min(times.first, time.local);
+  times.last = std::max(times.last, time.local);
+}
+
+bool CoarseRows::has(std::size_t id, Precision precision) const {
+  if (id >= of_id_.size()) return false;
+  const Times& times = of_id_[id];
+  // One or two finer times may be slips.
+  if (precision >= times.finest || times.count < 3) return false;
+  const calendar::Stamp span = calendar::usual_length(*calendar::named_span(precision));
+  return 5 * ((times.last - times.first) / (times.count - 1)) < 3 * span &&
+         times.last - times.first > 0;
+}
+
+bool CoarseRows::has_any() const {
+  for (std::size_t id = 0; id < of_id_.size(); ++id) {
+    if (has(id, of_id_[id].coarsest)) return true;
+  }
+  return false;
+}
+
+std::string CoarseRows::note(std::size_t count, const char* what) {
+  return fmt::format("skipped {} for whole years, quarters, months or weeks among finer times",
+                     count_of(count, what));
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,23 @@
+// Finds the header and the value columns of a table with a row for each series.
+#pragma once
+
+#include <vector>
+
+#include "calendar/parse_time.hpp"
+#include "io/detect/table.hpp"
+
+namespace emmsp::io {
+
+struct RowTable {
+  Table table;
+  /// The columns that hold values, of those that the header or the sample reaches. Text about the
+  /// series, flags beside the values and totals are left out.
+  std::vector<int> columns;
+  std::vector<calendar::Time> times;  ///< One for each of `columns`, if the header gives them.
+  calendar::DateOrder order = calendar::DateOrder::dmy;
+  bool has_flags_in_cells = false;  ///< Eurostat's bulk files write "12.5 p".
+};
+
+RowTable detect_row_table(const Dialect& dialect, const Settings& settings);
+
+}  // namespace emmsp::io
