@@ -29,8 +29,11 @@ bool ends_before(const Cutoff& cutoff, const IdRows& rows, std::size_t last_row,
 }
 
 /// Whether absent rows may be steps without a sale: many are absent, and no value is 0 or less.
+/// Rows that are never neighbours only have a longer step.
 bool may_lack_zeros(std::span<const double> values, std::span<const int> counts) {
+  const auto have_rows = [](int a, int b) { return a >= 0 && b >= 0; };
   return 10 * std::count(counts.begin(), counts.end(), -1) > std::ssize(counts) &&
+         std::adjacent_find(counts.begin(), counts.end(), have_rows) != counts.end() &&
          std::none_of(values.begin(), values.end(), [](double value) { return value <= 0; });
 }
 

@@ -1,22 +1,15 @@
 // Finds the step between a series' points, or says why it has no regular one.
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "calendar/infer.hpp"
 #include "grid/coverage.hpp"
 #include "grid/options.hpp"
+#include "grid/time_checks.hpp"
 
 namespace emmsp::grid {
-
-/// A series' rows in order of time, from its first value to its last.
-struct TimedRows {
-  calendar::Stamps stamps;                 ///< May repeat.
-  std::span<const std::uint32_t> numbers;  ///< For messages.
-};
 
 struct Spacing {
   calendar::Binning binning;
@@ -37,8 +30,5 @@ std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Opt
 
 /// Whether a step with no row counts as 0.
 bool fills_zeros(const Options& options, const Coverage* coverage);
-
-/// The most points that a series may have for this many rows.
-std::int64_t most_points(std::size_t rows);
 
 }  // namespace emmsp::grid

@@ -58,8 +58,8 @@ void describe_points(Data& data) {
   for (const grid::TimedSeries& series : data.series) {
     if (!series.error.empty()) continue;
     points += series.values.size();
-    gaps += std::count_if(series.values.begin(), series.values.end(),
-                          [](double value) { return std::isnan(value); });
+    for (std::int64_t i = 0; i < std::ssize(series.values); ++i)
+      gaps += std::isnan(series.values[i]) && !series.timeline.is_skipped(i) ? 1 : 0;
     if (frequencies.size() > 10) continue;
     const std::string frequency = calendar::describe(series.timeline.frequency());
     if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())

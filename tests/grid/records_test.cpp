@@ -216,6 +216,8 @@ TEST_CASE("times of the week that never have a row are closed") {
   CHECK(!load(opening(5, "012345", {0})).series.at(0).timeline.is_evenly_spaced());
 
   CHECK(week_of(opening(5, "012345", {0}), "closed=none") == "7 > 2024-02-04");
+  CHECK(week_of(opening(5, "01234", {0}), "freq=D") == "7 > 2024-02-03");
+  CHECK(week_of(opening(5, "01234", {0}), "freq=D agg=sum") == "5 > 2024-02-05");
   CHECK(week_of(opening(2, "012345", {0})) == "7 > 2024-01-14");
   CHECK(week_of(opening(5, "0", {0}), "freq=D") == "7 > 2024-01-30");
   CHECK(week_of(opening(5, "012345", {0}) + "2024-01-07 00:00:00,\n") == "7 > 2024-02-04");

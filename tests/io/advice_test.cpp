@@ -47,6 +47,11 @@ TEST_CASE("the numbers of receipts are not forecast") {
   CHECK(refusal(receipts("time,Sunspot Number\n", "{0},{1}\n"), "freq=D") == "accepted");
 }
 
+TEST_CASE("a price is not offered as the id") {
+  check_has(refusal("ds,price,y\n" + rows("%F,5,1%n%F,7,2", 9, day)), {"--id COLUMN"});
+  check_has(refusal("ds,plant,y\n" + rows("%F,5,1%n%F,7,2", 9, day)), {"--id plant"});
+}
+
 TEST_CASE("rows that run newest first are not numbered without a word") {
   check_has(notes_on(rows("%m/%d/%Y,{0}", 40, -day), "time=none"), {"newest first", "--freq none"});
   CHECK(notes_on(rows("%m/%d/%Y,{0}", 40, day), "time=none").empty());

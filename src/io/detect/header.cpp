@@ -37,6 +37,15 @@ bool may_be_header(const Row& row, std::span<const Kind> kinds) {
   return !title && (names_numbers || one_short);
 }
 
+/// A comment names the columns only if it has a name for each. Between spaces, prose has many.
+bool is_mere_comment(const Row& row, std::span<const Kind> kinds, char separator) {
+  if (!row.cell(0).starts_with('#')) return false;
+  if (separator != ' ') return row.width() < std::ssize(kinds);
+  const int names = row.width() - (row.cell(0) == "#" ? 1 : 0);
+  const bool lacks_clock = names + 1 == std::ssize(kinds) && names > 1 && kinds[1] == Kind::clock;
+  return names != std::ssize(kinds) && !lacks_clock;
+}
+
 double header_score(const Row& row, std::span<const Kind> kinds,
                     const std::set<std::string>& wanted) {
   std::unordered_set<std::string_view> seen;
@@ -70,7 +79,7 @@ bool is_unit(std::string_view cell) {
                    "units pcs");
 }
 
-const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds,
+const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds, char separator,
                          const Settings& settings) {
   const std::set<std::string> wanted = wanted_names(settings.options);
   const Row* best = nullptr;
@@ -82,7 +91,9 @@ const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds
     if (best != nullptr && (row->width() == 0 || row->line + 1 < (row - 1)->line) &&
         best_score >= 1)
       break;
-    if (!may_be_header(*row, kinds)) continue;
+    if (!may_be_header(*row, kinds) || is_mere_comment(*row, kinds, separator)) continue;
+    // Further up, a sentence may have the right number of words by chance.
+    if (separator == ' ' && row->cell(0).starts_with('#') && row - above.rbegin() > 2) continue;
     const double score = header_score(*row, kinds, wanted);
     if (score > best_score) best = &*row, best_score = score;
   }

@@ -10,7 +10,7 @@ namespace emmsp::io {
 
 /// Picks the names from among titles, metadata, group names and units; null if no row has them.
 /// `kinds` are those of the data's columns.
-const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds,
+const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds, char separator,
                          const Settings& settings);
 
 /// Whether a cell is a unit or a format, such as "MW", "[m/s]" or "yyyy-mm-dd".

@@ -92,11 +92,11 @@ int find_year_column(const MonthTable& months) {
 }  // namespace
 
 std::optional<int> read_year(std::string_view cell) {
-  take_suffix(cell, "年");
   const int year = number_from<int>(cell.substr(0, 4)).value_or(0);
   if (year < 1000 || year >= calendar::last_year) return std::nullopt;
   cell.remove_prefix(4);
-  if (cell.empty()) return year;
+  if (cell == ".0" || (cell.size() <= 4 && !has_digit(cell)))
+    return year;  // As in 2024* or 2024 (p).
   if (!take_prefix(cell, "-") && !take_prefix(cell, "/") && !take_prefix(cell, "\u2013"))
     return std::nullopt;
   const auto next = number_from<int>(cell);
@@ -151,7 +151,7 @@ MonthTable detect_month_table(const Dialect& dialect, const Settings& settings) 
   months.first_month = static_cast<int>(start - months.columns.begin()) + 1;
   std::rotate(months.columns.begin(), start, months.columns.end());
   const std::string_view label = table.rows.front().cell(months.year);
-  if (label.size() == 4) {
+  if (!has_digit(label.substr(4)) || label.ends_with(".0")) {
     refuse(table.file(), table.first_line,
            fmt::format("the months start with {}, so {} may be the year of the first or of the "
                        "last; write both years, as in 2023-24",

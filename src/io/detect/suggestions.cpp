@@ -20,6 +20,10 @@ constexpr std::string_view owners =
     "sku store shop branch till register customer client account item product article station site "
     "kunden artikel filiale";
 
+constexpr std::string_view amounts =
+    "quantity qty units amount total sales revenue sold menge umsatz betrag";
+constexpr std::string_view rates = "price per discount tax preis";
+
 bool is_named_after(std::string_view name, std::string_view things) {
   std::string joined;
   for (const std::string& word : words_of(name)) joined += word;
@@ -34,6 +38,11 @@ bool has_word(std::string_view name, std::string_view list) {
   const std::vector<std::string> words = words_of(name);
   return std::any_of(words.begin(), words.end(),
                      [&](const std::string& word) { return is_one_of(word, list); });
+}
+
+bool holds_whole_numbers(const Table& table, int column) {
+  const std::vector<double> values = numbers_in(table.rows, column);
+  return std::all_of(values.begin(), values.end(), [](double v) { return v == std::floor(v); });
 }
 
 std::size_t count_distinct_rows(const Table& table, const std::vector<int>& columns) {
@@ -53,19 +62,14 @@ bool holds_labels(const Table& table, int column) {
   const std::vector<std::string> words = words_of(name);
   const bool is_named = is_named_after(name, documents) || is_named_after(name, owners) ||
                         (!words.empty() && is_one_of(words.back(), "id code zip postcode ean upc"));
-  const std::vector<double> values =
-      is_named ? numbers_in(table.rows, column) : std::vector<double>();
-  return is_named &&
-         std::all_of(values.begin(), values.end(), [](double v) { return v == std::floor(v); });
+  return is_named && holds_whole_numbers(table, column);
 }
 
 int likeliest_value(const Table& table, const std::vector<int>& numeric) {
   const auto rank = [&](int column) {
     if (holds_labels(table, column) || count_distinct(table, column) <= 1) return 0;
     const std::string& name = table.names[column];
-    if (has_word(name, "quantity qty units amount total sales revenue sold menge umsatz betrag") &&
-        !has_word(name, "price per discount tax"))
-      return 3;
+    if (has_word(name, amounts) && !has_word(name, rates)) return 3;
     const std::vector<double> values = numbers_in(table.rows, column);
     return values.size() >= 10 && advances(values, true) ? 1 : 2;
   };
@@ -90,6 +94,10 @@ std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
     if ((2 * distinct > table.rows.size() && !(has_few_times && is_text)) ||
         (distinct == 1 && table.is_sampled_whole) || table.kinds[column] == Kind::missing ||
         is_named_after(table.names[column], documents))
+      return 0;
+    const std::string& name = table.names[column];
+    if (!is_text &&
+        (has_word(name, amounts) || has_word(name, rates) || !holds_whole_numbers(table, column)))
       return 0;
     std::vector<int> with_it = keys;
     with_it.push_back(column);

@@ -190,7 +190,8 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   std::size_t above = first;
   while (above > 0 && is_empty_data(rows[above - 1]) && rows[above - 1].kind(0) == Kind::missing)
     --above;
-  const Row* const header = choose_header(std::span(rows).first(above), shape.kinds(), settings);
+  const Row* const header =
+      choose_header(std::span(rows).first(above), shape.kinds(), dialect.separator, settings);
   const std::size_t below_header = header != nullptr ? header - rows.data() + 1 : above;
   while (first > below_header && shape.is_odd_data(rows[first - 1])) --first;
   // If every row between the header and the data has a number, they are data with bad dates and not

@@ -63,16 +63,23 @@ class YearParser {
       parsed_.rows_of_id.push_back(0);
     }
     parsed_.rows_of_id[id] += months_.columns.size();
-    // Between spaces an empty cell cannot be seen, so the later ones would move to other months.
-    if (table_.dialect.separator == ' ' && std::ssize(cells) <= months_.columns.back() &&
-        *year == first_year_.value_or(*year) && table_.rows.size() > 1) {
-      refuse(table_.file(), line,
-             "the first year lacks some months, and spaces do not show which; write NA for them");
-    }
-    first_year_ = first_year_.value_or(*year);
+    if (table_.dialect.separator == ' ' && std::ssize(cells) <= months_.columns.back())
+      doubt_short_row(*year, line);
     for (std::size_t slot = 0; slot < months_.columns.size(); ++slot)
       take_month(id, *year, slot, cell_at(cells, months_.columns[slot]), line);
     intake_.merge_now_and_then();
+  }
+
+  /// Between spaces an empty cell cannot be seen, so later cells move to earlier months.
+  void doubt_short_row(int year, std::size_t line) {
+    const std::string problem =
+        fmt::format("{} lacks some months, and spaces do not show which", year);
+    if (line == table_.first_line && year < read_year(table_.rows.back().cell(months_.year)))
+      refuse(table_.file(), line, problem + "; write NA for them");
+    if (months_.columns.back() + 1 < table_.width() && parsed_.notes.empty())
+      parsed_.notes.push_back(problem +
+                              ", so its cells are taken as the first ones; if any is a "
+                              "season or a total, write NA for the missing months");
   }
 
   void take_month(std::size_t id, int year, std::size_t slot, std::string_view cell,
@@ -98,7 +105,6 @@ class YearParser {
   StrayRows strays_;
   IdIndex ids_;
   Intake intake_;
-  std::optional<int> first_year_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/message.hpp"
+#include "io/text/number.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -26,12 +27,21 @@ bool repeats_header(const Table& table, Cells cells) {
 bool StrayRows::skip_header(Cells cells, std::size_t line) {
   if (!repeats_header(table_, cells)) return false;
   headers_.add(line);
+  last_header_line_ = headers_start_ = line;
   return true;
 }
 
 bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line) {
   const std::string_view first = cell_at(cells, 0);
   if (skip_header(cells, line)) return true;
+  // A header that comes again brings its rows of units or widths.
+  const auto is_number = [](std::string_view cell) { return parse_any_number(cell).has_value(); };
+  if (headers_.count > 0 && line == last_header_line_ + 1 &&
+      line - headers_start_ < table_.first_line - table_.header_line &&
+      std::none_of(cells.begin(), cells.end(), is_number)) {
+    headers_.add(last_header_line_ = line);
+    return true;
+  }
   if (is_comment(first) &&
       !(is_hash_number(first) && table_.kinds[0] == Kind::text && cells.size() > 1)) {
     comments_.add(line);

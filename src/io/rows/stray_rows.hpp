@@ -48,6 +48,8 @@ class StrayRows {
   Skipped comments_;
   Skipped footer_;
   std::string footer_problem_;
+  std::size_t headers_start_ = 0;  ///< The first and last lines of the latest repeat of the header.
+  std::size_t last_header_line_ = 0;
 };
 
 }  // namespace emmsp::io

@@ -78,6 +78,28 @@ TEST_CASE("in rows, flags are no gaps and a second header is no series") {
                 "layout=rows freq=Q agg=sum") == "a: 12 > 2024-04-01");
 }
 
+TEST_CASE("a comment that names fewer columns than there are is no header") {
+  const std::string data =
+      "2024 1 2024.04 5.5\n2024 2 2024.12 6.5\n2024 3 2024.21 7.5\n2024 4 2024.29 8.5\n";
+  CHECK(outcome("# decimal monthly\n# date mean value\n" + data, "value=4") ==
+        "y: 5.5 6.5 7.5 8.5 > 2024-05-01");
+  CHECK(outcome("# year month decimal value\n" + data) == "value: 5.5 6.5 7.5 8.5 > 2024-05-01");
+}
+
+TEST_CASE("a header that comes again brings its widths") {
+  const std::string header = "site\tds\tflow\n5s\t20d\t14n\n";
+  CHECK(outcome(header + "A\t2024-01-01\t1\nA\t2024-01-02\t2\n#\n" + header + "B\t2024-01-01\t3\n",
+                "id=site") == "A: 1 2 > 2024-01-03 | B: 3 > 2024-01-02");
+}
+
+TEST_CASE("between spaces, a year that lacks months is in doubt") {
+  const std::string header = "year jan feb mar apr may jun jul aug sep oct nov dec win\n";
+  const std::string whole = "2023 1 2 3 4 5 6 7 8 9 10 11 12 2\n";
+  check_has(refusal(header + "2022 11 12\n" + whole, "layout=months"), {"line 2", "write NA"});
+  check_has(notes_on(header + whole + "2024* 1 2 2\n", "layout=months"),
+            {"2024 lacks some months"});
+}
+
 TEST_CASE("an order's number is no comment, and a row of widths no data") {
   CHECK(outcome("Name,ds,y\n#1001,2024-01-01,1\n# checked\n#1002,2024-01-02,2\n") ==
         "y: 1 2 > 2024-01-03");
