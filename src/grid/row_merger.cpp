@@ -70,6 +70,9 @@ std::vector<std::string> RowMerger::warnings() const {
     if (const auto warning = sentinels_[i].warning(options_.vocabulary))
       all.push_back(fmt::format("in column {}, {}", cite(columns_.values[i].name), *warning));
   }
+  // With factors, the future's rows are meant to be empty.
+  if (empty_cells_ > 0 && options_.aggregate == Aggregate::sum && columns_.factors.empty())
+    all.push_back(fmt::format("the sums pass over {}", count_of(empty_cells_, "missing value")));
   return all;
 }
 
@@ -104,6 +107,7 @@ void RowMerger::add_numbers(std::size_t row, std::size_t target) {
   for (std::size_t i = 0; i < columns_.values.size(); ++i) {
     NumberColumn& column = columns_.values[i];
     if (column.rows.empty()) continue;  // The reader was not asked for it.
+    empty_cells_ += std::isnan(column.rows[row]) ? 1 : 0;
     if (options_.aggregate != Aggregate::count) sentinels_[i].add(column.rows[row]);
     add_number(*options_.aggregate, column.rows[row], time, column, target);
   }

@@ -23,7 +23,7 @@ class RowMerger {
   /// has the time and number of the earliest of its rows.
   void merge();
 
-  /// A sum hides a value such as -999, so those are sought before merging.
+  /// A sum hides empty cells and values such as -999, so those are sought before merging.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
@@ -47,6 +47,7 @@ class RowMerger {
   /// A hash table with linear probing, of a merged row's index plus 1. It needs a sixth of the
   /// memory of std::unordered_map.
   std::vector<std::uint32_t> table_;
+  std::size_t empty_cells_ = 0;
   std::vector<SentinelWatch> sentinels_;  ///< For each value column.
 };
 

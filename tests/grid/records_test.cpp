@@ -122,7 +122,7 @@ TEST_CASE("an aggregate settles repeated times, and an empty cell stays a gap") 
   CHECK(outcome(text, "agg=max fill=zero") == "y: 2 _ 0 5 > 2024-01-05");
   CHECK(outcome(text, "agg=count") == "count: 2 1 0 3 > 2024-01-05");
   CHECK(outcome(text, "agg=count value=y") == "y: 2 _ 0 2 > 2024-01-05");
-  check_has(notes_on(text, "agg=sum"), {"count as 0", "--fill past"});
+  check_has(notes_on(text, "agg=sum"), {"count as 0", "--fill past", "pass over 2 missing values"});
   CHECK(outcome("ds,y\n1,1\n1,2\n3,4\n", "agg=sum") == "y: 3 _ 4 > 4");
   check_has(refusal("y\n1\n2\n", "agg=sum"), {"--agg", "--time"});
   check_has(refusal("ds,y\n2024-01-01,1e308\n2024-01-01,1e308\n", "agg=sum"), {"too large"});
@@ -137,6 +137,10 @@ TEST_CASE("rows are counted without a column of numbers") {
   }
   CHECK(outcome("ds,order\n2024-01-01,A\n2024-01-01,B\n2024-01-02,C\n", "agg=count value=order") ==
         "order: 2 1 > 2024-01-03");
+  CHECK(outcome("date,queue\n45292,a\n45292,b\n45294,a\n", "agg=count") ==
+        "count: 2 0 1 > 2024-01-04");
+  CHECK(outcome("date,hour\n2024-01-01,9\n2024-01-01,9\n2024-01-01,11\n", "agg=count freq=h") ==
+        "count: 2 0 1 > 2024-01-01 12:00:00");
   grid::Columns columns;
   columns.times = {0, 0, 2 * calendar::one_day};
   CHECK(joined(grid::make_panel(columns, {.aggregate = grid::Aggregate::count}).values) == "2 0 1");

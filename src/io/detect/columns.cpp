@@ -171,7 +171,7 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
     std::erase_if(candidates, [&](int column) { return value_name_rank(table.names[column]) > 0; });
   }
   // Where rows are counted, a lone column of numbers can only be their times.
-  const bool is_lone = settings.aggregate == grid::Aggregate::count && table.width() == 1;
+  const bool is_lone = table.value_columns == 0 && table.width() == 1;
   TimeColumns time = detect_time_columns(table, candidates, !typed.empty() || is_lone);
   if (time.coding == TimeColumns::Coding::text) {
     time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time);

@@ -202,6 +202,8 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   Table table;
   table.dialect = dialect;
   table.first_line = rows[first].line;
+  if (settings.aggregate == grid::Aggregate::count && settings.options.values.empty())
+    table.value_columns = 0;
   table.is_sampled_whole = sample.is_whole_file;
   for (std::size_t i = first; i < rows.size(); ++i) {
     if (shape.fits(rows[i])) table.rows.push_back(std::move(rows[i]));

@@ -21,6 +21,7 @@ struct Table {
   std::size_t first_line = 1;      ///< Where the data starts.
   std::vector<Row> rows;           ///< The sample's data rows, without totals and footers.
   bool is_sampled_whole = false;
+  int value_columns = 1;  ///< The fewest columns of numbers that must be left for the values.
   std::vector<std::string> notes;
 
   [[nodiscard]] const std::string& file() const { return dialect.file(); }

@@ -166,7 +166,9 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
     return time;
   }
   // A file's only column of numbers is its values.
-  if (!named && std::count(table.kinds.begin(), table.kinds.end(), Kind::number) < 2) return {};
+  if (!named &&
+      std::count(table.kinds.begin(), table.kinds.end(), Kind::number) <= table.value_columns)
+    return {};
   // The order of preference is one column with the whole date, then a column for each part, then a
   // column of years alone.
   time = split_date(table, candidates, named);

@@ -182,8 +182,8 @@ void take_clock_columns(const Table& table, std::span<const int> candidates, boo
   const auto used = time.used();
   const auto is_numeric = [&](int column) { return table.kinds[column] == Kind::number; };
   if (std::count(table.kinds.begin(), table.kinds.end(), Kind::number) -
-          std::count_if(used.begin(), used.end(), is_numeric) <
-      2)
+          std::count_if(used.begin(), used.end(), is_numeric) <=
+      table.value_columns)
     return;
   for (const bool by_name : {true, false}) {
     for (const int column : candidates) {
