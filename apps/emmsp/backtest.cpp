@@ -16,6 +16,11 @@ void add_backtest(Program& program) {
   add_origin_options(command, job->backtest.origins);
   add_choice(command, "--baselines", std::map<std::string, bool>{{"all", true}, {"none", false}},
              job->backtest.baselines, "Score classic and the naive models too [all]");
+  add_list(
+      command, "--scores",
+      [job](const std::vector<std::string>& words) { job->scores = commands::parse_scores(words); },
+      "More columns: wape, bias and crps [none]")
+      ->type_name("S,S");
   command
       .add_option("--predictions", job->predictions, "Also write every forecast beside its actual")
       ->type_name("FILE");

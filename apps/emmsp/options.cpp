@@ -22,8 +22,8 @@ void under_heading(CLI::App& command, const std::string& heading,
 
 std::map<std::string, Model> models_by_name() {
   std::map<std::string, Model> models;
-  for (const Model model :
-       {Model::automatic, Model::classic, Model::seasonal_naive, Model::naive}) {
+  for (const Model model : {Model::automatic, Model::analog, Model::structural, Model::classic,
+                            Model::seasonal_naive, Model::naive}) {
     models.emplace(model_name(model), model);
   }
   return models;
@@ -113,12 +113,29 @@ void add_model_options(CLI::App& command, commands::Settings& settings) {
         [&options](const Words& words) { options.levels = commands::parse_levels(words); },
         "Interval levels in percent, or none [80,95]")
         ->type_name("L,L");
+    add_list(
+        command, "--quantiles",
+        [&options](const Words& words) { options.quantiles = commands::parse_quantiles(words); },
+        "Quantiles to add, in percent [none]")
+        ->type_name("Q,Q");
+    add_choice(command, "--point",
+               std::map<std::string, Point>{
+                   {"auto", Point::automatic}, {"median", Point::median}, {"mean", Point::mean}},
+               options.point, "The emmsp column [auto: mean if sparse]");
     command
         .add_option_function<std::string>(
             "--floor",
             [&options](const std::string& text) { options.floor = commands::parse_floor(text); },
             "Lowest value [auto: 0 if none is negative]")
         ->type_name("auto|none|X");
+    command
+        .add_option_function<std::string>(
+            "--ceiling",
+            [&options](const std::string& text) {
+              options.ceiling = commands::parse_ceiling(text);
+            },
+            "Highest value [none]")
+        ->type_name("X");
     add_choice(command, "--outliers",
                std::map<std::string, bool>{{"repair", true}, {"keep", false}},
                options.repair_outliers, "Lone wild readings, for auto [repair]");

@@ -137,8 +137,8 @@ class Worker {
   ProgressLog progress_;
   Pace pace_;
   report::StringSink text_;
-  report::RowWriter rows_{text_, report::Format::csv,
-                          commands::forecast_columns(settings_.options.levels), false};
+  report::RowWriter rows_{text_, report::Format::csv, commands::forecast_columns(settings_.options),
+                          false};
   std::size_t finished_ = 0;
   std::size_t failures_ = 0;
 };

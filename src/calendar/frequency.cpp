@@ -14,6 +14,10 @@
 namespace emmsp::calendar {
 namespace {
 
+constexpr std::int64_t most_units = 100'000;
+/// Any step that a file can have, so that what abbreviate() writes can be read back.
+constexpr Stamp longest_step = end_of_calendar - start_of_calendar;
+
 struct NamedStep {
   Frequency step;
   std::string_view word;
@@ -76,10 +80,10 @@ std::string abbreviate(Frequency frequency) {
 }
 
 std::optional<Frequency> parse_frequency(std::string_view text) {
-  int count = 1;
+  std::int64_t count = 1;
   const auto [after_count, error] = std::from_chars(text.data(), text.data() + text.size(), count);
   std::string_view name = trim(text.substr(after_count - text.data()));
-  if (error == std::errc::result_out_of_range || count < 1 || count > 100'000) return std::nullopt;
+  if (error == std::errc::result_out_of_range || count < 1) return std::nullopt;
   // As in pandas, capitals mean months. "m" could be either, so it is neither.
   if (name == "M" || name == "MS") name = "month";
   const std::string lower = lowercase(name);
@@ -90,6 +94,8 @@ std::optional<Frequency> parse_frequency(std::string_view text) {
   for (const NamedStep& named : named_steps) {
     if (lower == named.word || lower == std::string(named.word) + 's' ||
         is_one_of(lower, named.synonyms)) {
+      const bool is_fixed = named.step.unit == Frequency::Unit::fixed;
+      if (count > (is_fixed ? longest_step / named.step.count : most_units)) return std::nullopt;
       return Frequency{named.step.unit, named.step.count * count};
     }
   }

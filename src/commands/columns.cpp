@@ -29,19 +29,21 @@ class TimeCell {
   std::string text_;
 };
 
-Columns with_forecast(Columns columns, std::span<const double> levels) {
+Columns with_forecast(Columns columns, const Options& options) {
   columns.emplace_back("emmsp");
-  for (const double level : levels) {
+  for (const double level : options.levels) {
     columns.push_back(fmt::format("emmsp-lo-{}", level));
     columns.push_back(fmt::format("emmsp-hi-{}", level));
   }
+  for (const double quantile : options.quantiles)
+    columns.push_back(fmt::format("emmsp-q-{}", quantile));
   return columns;
 }
 
 }  // namespace
 
-Columns forecast_columns(std::span<const double> levels) {
-  return with_forecast({"unique_id", "ds"}, levels);
+Columns forecast_columns(const Options& options) {
+  return with_forecast({"unique_id", "ds"}, options);
 }
 
 void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
@@ -55,12 +57,13 @@ void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
     for (const Interval& interval : forecast.intervals) {
       cells.insert(cells.end(), {interval.lower[h], interval.upper[h]});
     }
+    for (const Quantile& quantile : forecast.quantiles) cells.emplace_back(quantile.values[h]);
     rows.write(cells);
   }
 }
 
-Columns prediction_columns(std::span<const double> levels) {
-  return with_forecast({"unique_id", "ds", "cutoff", "y"}, levels);
+Columns prediction_columns(const Options& options) {
+  return with_forecast({"unique_id", "ds", "cutoff", "y"}, options);
 }
 
 void write_prediction(const grid::TimedSeries& series, const Prediction& prediction,
@@ -82,6 +85,9 @@ void write_prediction(const grid::TimedSeries& series, const Prediction& predict
     for (std::size_t i = h; i < prediction.lower.size(); i += horizon) {
       cells.insert(cells.end(), {prediction.lower[i], prediction.upper[i]});
     }
+    for (std::size_t i = h; i < prediction.quantiles.size(); i += horizon) {
+      cells.emplace_back(prediction.quantiles[i]);
+    }
     rows.write(cells);
   }
 }
@@ -100,31 +106,28 @@ void write_matches(const grid::TimedSeries& series, const Matches& matches,
   }
 }
 
-Columns score_columns(std::span<const double> levels) {
+Columns score_columns(std::span<const double> levels, const ExtraScores& extras) {
   Columns columns = {"unique_id", "model", "origins", "mae", "rmse", "smape", "mase"};
   for (const double level : levels) columns.push_back(fmt::format("cover-{}", level));
+  for (const ExtraScore& extra : extras) columns.emplace_back(extra.name);
   return columns;
 }
 
-std::vector<ScoreRow> score_rows(const Backtest& backtest) {
+std::vector<ScoreRow> score_rows(const Backtest& backtest, const ExtraScores& extras) {
   std::vector<ScoreRow> rows;
   for (const Score& score : backtest.scores) {
     std::vector figures = {static_cast<double>(score.origins), score.mae, score.rmse, score.smape,
                            score.mase};
     figures.insert(figures.end(), score.coverage.begin(), score.coverage.end());
+    for (const ExtraScore& extra : extras) figures.push_back(score.*extra.figure);
     rows.push_back({score.model, std::move(figures)});
   }
   return rows;
 }
 
-void write_scores(const grid::TimedSeries& series, const Backtest& backtest,
-                  report::RowWriter& rows) {
-  for (const ScoreRow& row : score_rows(backtest)) rows.write(score_cells(series.id, row));
-}
-
 void MeanScores::add(std::span<const Backtest> backtests) {
   for (const Backtest& backtest : backtests) {
-    const std::vector<ScoreRow> rows = score_rows(backtest);
+    const std::vector<ScoreRow> rows = score_rows(backtest, extras_);
     for (std::size_t m = 0; m < rows.size(); ++m) {
       if (m == sums_.size()) {
         sums_.push_back({rows[m].model, std::vector<double>(rows[m].figures.size())});

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/settings.hpp"
 #include "emmsp/results.hpp"
 #include "io/read.hpp"
 #include "report/rows.hpp"
@@ -13,11 +14,11 @@ namespace emmsp::commands {
 
 using Columns = std::vector<std::string>;
 
-Columns forecast_columns(std::span<const double> levels);
+Columns forecast_columns(const Options& options);
 void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
                     report::RowWriter& rows);
 
-Columns prediction_columns(std::span<const double> levels);
+Columns prediction_columns(const Options& options);
 void write_prediction(const grid::TimedSeries& series, const Prediction& prediction,
                       report::RowWriter& rows);
 
@@ -31,20 +32,21 @@ struct ScoreRow {
   std::vector<double> figures;  ///< One for each column after `model`.
 };
 
-Columns score_columns(std::span<const double> levels);
-std::vector<ScoreRow> score_rows(const Backtest& backtest);
+Columns score_columns(std::span<const double> levels, const ExtraScores& extras);
+std::vector<ScoreRow> score_rows(const Backtest& backtest, const ExtraScores& extras);
 std::vector<report::Cell> score_cells(std::string_view id, const ScoreRow& row);
-void write_scores(const grid::TimedSeries& series, const Backtest& backtest,
-                  report::RowWriter& rows);
 
 /// For each model, the mean of each figure over the series that have it.
 class MeanScores {
  public:
+  explicit MeanScores(const ExtraScores& extras) : extras_(extras) {}
+
   /// Adds backtests made with the same options as any before.
   void add(std::span<const Backtest> backtests);
   [[nodiscard]] std::vector<ScoreRow> rows() const;
 
  private:
+  const ExtraScores& extras_;
   std::vector<ScoreRow> sums_;
   std::vector<std::vector<double>> counts_;
 };

@@ -67,8 +67,9 @@ std::size_t run_forecast(const Command& command) {
   const Dataset& dataset = run.dataset();
   const bool sketch =
       run.output->is_terminal() && command.destination.format_for(*run.output) == Format::table;
-  const std::size_t numbers = std::max(options.horizon, 1) * (1 + 2 * options.levels.size());
-  run.write_rows(forecast_columns(options.levels), [&](RowWriter& rows) {
+  const std::size_t numbers =
+      std::max(options.horizon, 1) * (1 + 2 * options.levels.size() + options.quantiles.size());
+  run.write_rows(forecast_columns(options), [&](RowWriter& rows) {
     run.for_slices(numbers * sizeof(double), [&](const Slice& slice) {
       const std::vector<Forecast> forecasts = forecast(slice.series, slice.options);
       run.review(forecasts, slice);
@@ -81,7 +82,7 @@ std::size_t run_forecast(const Command& command) {
 }
 
 std::size_t run_matches(const MatchesCommand& command) {
-  constexpr std::size_t most_members = 3;
+  constexpr std::size_t most_members = 2;
   Run run("matches", command);
   const Options& options = run.options();
   run.write_rows(match_columns(), [&](RowWriter& rows) {
@@ -103,14 +104,17 @@ std::size_t run_backtest(const BacktestCommand& command) {
   const Options& options = run.options();
   std::optional<RowWriter> predictions;
   if (run.predictions) {
-    predictions.emplace(*run.predictions, prediction_format(command),
-                        prediction_columns(options.levels), true, format_on_host_threads);
+    predictions.emplace(*run.predictions, prediction_format(command), prediction_columns(options),
+                        true, format_on_host_threads);
   }
-  run.write_rows(score_columns(options.levels), [&](RowWriter& rows) {
-    MeanScores means;
+  run.write_rows(score_columns(options.levels, command.scores), [&](RowWriter& rows) {
+    MeanScores means(command.scores);
     run.for_slices(sizeof(Backtest), [&](const Slice& slice) {
       BacktestOptions wishes = command.backtest;
       wishes.breakdown = run.page.has_value();
+      wishes.crps =
+          std::any_of(command.scores.begin(), command.scores.end(),
+                      [](const ExtraScore& score) { return score.figure == &Score::crps; });
       if (predictions) {
         wishes.on_prediction = [&](const Prediction& prediction) {
           write_prediction(dataset.source(slice.first + prediction.series), prediction,
@@ -119,8 +123,12 @@ std::size_t run_backtest(const BacktestCommand& command) {
       }
       const std::vector<Backtest> results = backtest(slice.series, slice.options, wishes);
       run.review(results, slice);
-      if (run.page) run.page->write(backtest_page(dataset, options, results));
-      run.write_each(results, slice, write_scores, rows);
+      if (run.page) run.page->write(backtest_page(dataset, options, command.scores, results));
+      for (std::size_t i = 0; i < results.size(); ++i) {
+        for (const ScoreRow& row : score_rows(results[i], command.scores)) {
+          rows.write(score_cells(dataset.source(slice.first + i).id, row));
+        }
+      }
       means.add(results);
     });
     if (predictions) predictions->finish();

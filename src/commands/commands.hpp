@@ -22,6 +22,7 @@ struct MatchesCommand : Command {
 
 struct BacktestCommand : Command {
   BacktestOptions backtest;
+  ExtraScores scores;
   std::string predictions;  ///< A path, or empty.
 };
 

@@ -4,22 +4,9 @@
 
 #include "commands/future_factors.hpp"
 #include "commands/horizon.hpp"
-#include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
-namespace {
-
-void follow_calendar(const calendar::Seasons& seasons, Series& series) {
-  // A day of sub-second points is too long to be a period, so one is detected instead.
-  if (!seasons.periods.empty() && seasons.periods[0] > limits::horizon) return;
-  if (seasons.source == calendar::Seasons::Source::implied) series.periods = seasons.periods;
-  if (seasons.source == calendar::Seasons::Source::test) {
-    series.candidate_period = seasons.periods[0];
-  }
-}
-
-}  // namespace
 
 Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(std::move(data)) {
   const auto& periods = settings.periods;
@@ -28,7 +15,7 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(s
     Series& series = series_.emplace_back();
     series.values = source.values;
     series.periods = periods;
-    if (!periods) follow_calendar(source.timeline.seasons(), series);
+    follow_calendar(source.timeline, series);
     for (std::size_t f = 0; f < data_.factors.size() && source.error.empty(); ++f) {
       series.factors.push_back({data_.factor_names[f], data_.factor(series_.size() - 1, f)});
     }
@@ -37,6 +24,14 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(s
     };
     if (source.error.empty()) look_ahead(series_.size() - 1, settings, reach);
   }
+}
+
+void Dataset::follow_calendar(const calendar::Timeline& timeline, Series& series) {
+  if (!timeline.has_stamps()) return;
+  const calendar::Frequency frequency = timeline.frequency();
+  std::string& text = frequency_texts_[{frequency.unit, frequency.count}];
+  if (text.empty()) text = calendar::abbreviate(frequency);
+  series.frequency = text;
 }
 
 const std::string& Dataset::error(std::size_t i, const Outcome& outcome) const {

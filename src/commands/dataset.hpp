@@ -1,6 +1,7 @@
 // A file that has been read, in the form that the library's calls take.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -39,7 +40,10 @@ class Dataset {
   [[nodiscard]] std::vector<std::string> notes(std::size_t i, const Outcome& outcome) const;
 
  private:
+  void follow_calendar(const calendar::Timeline& timeline, Series& series);
+
   io::Data data_;
+  std::map<std::pair<calendar::Frequency::Unit, std::int64_t>, std::string> frequency_texts_;
   std::vector<Series> series_;
   /// The factors of each series that --future has continued.
   std::vector<std::vector<std::vector<double>>> continued_factors_;

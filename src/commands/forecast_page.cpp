@@ -159,7 +159,9 @@ std::vector<std::span<const Match>> by_member(std::span<const Match> windows) {
 std::map<std::size_t, Matches> find_matches(const Dataset& dataset, const Options& options,
                                             const std::vector<std::size_t>& charted) {
   std::map<std::size_t, Matches> by_series;
-  if (options.model != Model::automatic && options.model != Model::classic) return by_series;
+  const Model model = options.model;
+  if (model != Model::automatic && model != Model::analog && model != Model::classic)
+    return by_series;
   std::vector<Series> series;
   series.reserve(charted.size());
   for (const std::size_t i : charted) series.push_back(dataset.series()[i]);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "commands/dataset.hpp"
+#include "commands/settings.hpp"
 #include "emmsp/results.hpp"
 
 namespace emmsp::commands {
@@ -13,7 +14,7 @@ namespace emmsp::commands {
 std::string forecast_page(const Dataset& dataset, const Options& options,
                           std::span<const Forecast> forecasts);
 
-std::string backtest_page(const Dataset& dataset, const Options& options,
+std::string backtest_page(const Dataset& dataset, const Options& options, const ExtraScores& extras,
                           std::span<const Backtest> backtests);
 
 std::string tune_page(const Dataset& dataset, std::span<const Tuning> tunings);

@@ -47,9 +47,9 @@ report::LineChart error_over_time(const grid::TimedSeries& source, const Backtes
       .lines = model_lines(backtest, places, &Score::mae_by_stretch)};
 }
 
-void add_scores(SeriesPage& page, const std::vector<ScoreRow>& rows,
-                std::span<const double> levels) {
-  const Columns columns = score_columns(levels);
+void add_scores(SeriesPage& page, const std::vector<ScoreRow>& rows, std::span<const double> levels,
+                const ExtraScores& extras) {
+  const Columns columns = score_columns(levels, extras);
   page.table({columns.begin() + 1, columns.end()});
   report::BarChart coverage{
       .title = "Coverage",
@@ -60,8 +60,9 @@ void add_scores(SeriesPage& page, const std::vector<ScoreRow>& rows,
   for (const ScoreRow& row : rows) {
     const std::vector<report::Cell> cells = score_cells("", row);
     page.row({cells.begin() + 1, cells.end()});
-    coverage.groups.push_back({std::string(model_name(row.model)),
-                               {row.figures.end() - levels.size(), row.figures.end()}});
+    const auto end = row.figures.end() - std::ssize(extras);
+    coverage.groups.push_back(
+        {std::string(model_name(row.model)), {end - std::ssize(levels), end}});
   }
   if (!levels.empty()) page.add(coverage);
 }
@@ -94,18 +95,18 @@ report::LineChart error_by_window(const Tuning& tuning) {
 
 }  // namespace
 
-std::string backtest_page(const Dataset& dataset, const Options& options,
+std::string backtest_page(const Dataset& dataset, const Options& options, const ExtraScores& extras,
                           std::span<const Backtest> backtests) {
   SeriesPage page("Backtest", fmt::format("model {}", model_name(options.model)), dataset,
                   backtests);
   if (dataset.size() > 1) {
     page.heading("Means over the series");
-    MeanScores means;
+    MeanScores means(extras);
     means.add(backtests);
-    add_scores(page, means.rows(), options.levels);
+    add_scores(page, means.rows(), options.levels, extras);
   }
-  page.overview(score_columns(options.levels), [&](std::size_t i) {
-    page.row(score_cells(dataset.source(i).id, score_rows(backtests[i]).front()));
+  page.overview(score_columns(options.levels, extras), [&](std::size_t i) {
+    page.row(score_cells(dataset.source(i).id, score_rows(backtests[i], extras).front()));
   });
   return page.finish([&](std::size_t i) {
     const Backtest& backtest = backtests[i];
@@ -116,7 +117,7 @@ std::string backtest_page(const Dataset& dataset, const Options& options,
                      {"Mean absolute error", report::short_number(score.mae)}});
     page.add(error_by_step(backtest));
     if (!backtest.stretches.empty()) page.add(error_over_time(dataset.source(i), backtest));
-    add_scores(page, score_rows(backtest), options.levels);
+    add_scores(page, score_rows(backtest, extras), options.levels, extras);
   });
 }
 

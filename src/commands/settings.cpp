@@ -104,6 +104,43 @@ std::vector<double> parse_levels(const std::vector<std::string>& words) {
   return levels;
 }
 
+std::vector<double> parse_quantiles(const std::vector<std::string>& words) {
+  constexpr std::string_view wanted = "percentages such as 10,50,90, or none";
+  std::vector<double> quantiles;
+  if (is_only(words, "none")) return quantiles;
+  for (const std::string& word : words) {
+    const double quantile = to_number(word);
+    if (!(quantile > 0 && quantile < 100)) refuse("--quantiles", wanted, word);
+    if (std::find(quantiles.begin(), quantiles.end(), quantile) == quantiles.end())
+      quantiles.push_back(quantile);
+  }
+  // 0.5 may stand beside 99.5, but 0.1,0.5,0.9 is a slip for 10,50,90.
+  if (std::all_of(quantiles.begin(), quantiles.end(), [](double one) { return one < 1; })) {
+    refuse("--quantiles", wanted, words.empty() ? "" : words.back());
+  }
+  return quantiles;
+}
+
+ExtraScores parse_scores(const std::vector<std::string>& words) {
+  ExtraScores known{{"wape", &Score::wape}, {"bias", &Score::bias}, {"crps", &Score::crps}};
+  ExtraScores chosen;
+  if (is_only(words, "none")) return chosen;
+  for (const std::string& word : words) {
+    const auto is_it = [&](const ExtraScore& score) { return score.name == word; };
+    const auto found = std::find_if(known.begin(), known.end(), is_it);
+    if (found == known.end()) refuse("--scores", "some of wape,bias,crps, or none", word);
+    if (std::none_of(chosen.begin(), chosen.end(), is_it)) chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+std::optional<double> parse_ceiling(std::string_view text) {
+  if (text == "none") return std::nullopt;
+  const double ceiling = to_number(text);
+  if (std::isnan(ceiling)) refuse("--ceiling", "none or a number", text);
+  return ceiling;
+}
+
 std::optional<double> parse_floor(std::string_view text) {
   if (text == "auto") return std::nullopt;
   if (text == "none") return -std::numeric_limits<double>::infinity();

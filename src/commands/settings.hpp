@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "emmsp/input.hpp"
+#include "emmsp/results.hpp"
 #include "io/read.hpp"
 
 namespace emmsp::io {
@@ -30,6 +30,13 @@ struct Settings {
   std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.
 };
 
+/// A column that `backtest` adds on request.
+struct ExtraScore {
+  std::string_view name;
+  double Score::*figure;
+};
+using ExtraScores = std::vector<ExtraScore>;
+
 /// Refuses bad settings before any file is read.
 void validate(const Settings& settings);
 
@@ -42,6 +49,12 @@ void parse_horizon(std::string_view text, Settings& settings);
 /// Numbers, or "none". Periods may also be "auto".
 std::optional<std::vector<int>> parse_periods(const std::vector<std::string>& words);
 std::vector<double> parse_levels(const std::vector<std::string>& words);
+
+std::vector<double> parse_quantiles(const std::vector<std::string>& words);
+ExtraScores parse_scores(const std::vector<std::string>& words);
+
+/// "none" or a number.
+std::optional<double> parse_ceiling(std::string_view text);
 
 /// "auto", "none" or a number.
 std::optional<double> parse_floor(std::string_view text);

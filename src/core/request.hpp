@@ -15,7 +15,6 @@ struct Request {
   // The rest is for the ridge model.
   int period = 1;
   int slots = 0;  ///< The second period divided by the first, or 0 with no second period.
-  float penalty = 1;
 };
 
 /// A past window behind a forecast: values [origin - lag - window, origin - lag).

@@ -102,6 +102,29 @@ KOKKOS_FORCEINLINE_FUNCTION auto lane(const Vector& value, [[maybe_unused]] int 
   }
 }
 
+/// 0, 1, 2 and so on, one in each lane.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Lanes<T> lane_numbers() {
+  T numbers[lane_count<T>];
+  for (int i = 0; i < lane_count<T>; ++i) numbers[i] = static_cast<T>(i);
+  return load(numbers);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T sum_of_lanes(const Lanes<T>& value) {
+  T sum = 0;
+  EMMSP_UNROLL
+  for (int i = 0; i < lane_count<T>; ++i) sum += lane(value, i);
+  return sum;
+}
+
+/// Vector types have no root of their own, but compilers turn this loop into one instruction.
+KOKKOS_FORCEINLINE_FUNCTION Lanes<float> square_root(const Lanes<float>& value) {
+  float roots[lane_count<float>];
+  for (int i = 0; i < lane_count<float>; ++i) roots[i] = std::sqrt(lane(value, i));
+  return load(roots);
+}
+
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Value larger(const Value& a, const Value& b) {
   if constexpr (is_gpu && std::is_same_v<Value, float>) {

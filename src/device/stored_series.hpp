@@ -10,6 +10,7 @@ namespace emmsp::device {
 /// One uploaded series. The pointers are valid on the device.
 struct StoredSeries {
   const double* values = nullptr;
+  const double* readings = nullptr;    ///< The values before any repair, with NaN in the gaps.
   const int* filled_before = nullptr;  ///< Filled gaps before each index; null if there are none.
   const double* factors = nullptr;     ///< One factor after another.
   int size = 0;

@@ -59,6 +59,16 @@ inline constexpr int product_stage_per_thread = !is_gpu                         
 inline constexpr int product_rows = many_registers ? 8 : 4;
 inline constexpr int product_vectors = is_gpu ? 4 : 3;
 
+/// The filter bank. A GPU thread holds one filter on one scale, and its team stages this many
+/// floats of the gain table at once. A CPU reads the table in place, from its cache.
+inline constexpr int bank_team = team_of(128);
+inline constexpr int bank_staged_floats = is_gpu ? 5120 : 0;
+inline constexpr int gain_team = team_of(256);
+
+/// Teams whose threads take the values at one phase, or the steps of one forecast.
+inline constexpr int recent_team = team_of(smallest_full_team);
+inline constexpr int combiner_team = team_of(smallest_full_team);
+
 /// What each step of a scan costs. The unit is the time that the exact score spends on one value.
 /// Measured with `emmsp-bench search`; they choose the scan and never change a result.
 namespace cost {

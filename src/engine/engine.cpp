@@ -1,26 +1,14 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <stdexcept>
 
-#include "device/capacity.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
-#include "engine/store.hpp"
+#include "engine/state.hpp"
 #include "fit/affine.hpp"
-#include "fit/ridge.hpp"
-#include "search/searcher.hpp"
 
 namespace emmsp::engine {
-
-/// The requests that go to the device together, and where each one's share of the arrays begins.
-struct ChunkPlan {
-  std::span<const Request> requests;
-  std::vector<std::int64_t> first_neighbor;  ///< And last, where they end.
-  std::vector<std::int64_t> first_step;      ///< Likewise, if the fit makes forecasts.
-  int most_factors = 0;
-};
 
 namespace {
 
@@ -37,22 +25,6 @@ void check(const Request& request, std::span<const device::StoredSeries> all, Mo
        request.origin + request.horizon <= series.factor_size);
   if (!is_sound)
     throw std::invalid_argument("the engine got a request that lies outside its series");
-}
-
-/// Runs `step` where Kokkos may be used. Kokkos reports a failed allocation as one of several
-/// exceptions, depending on its release, and all of them become an Error.
-void on_device(const std::function<void()>& step) {
-  try {
-    device::with_kokkos(step);
-  } catch (const Error&) {
-    throw;
-  } catch (const std::runtime_error& failure) {
-    const std::string what = failure.what();
-    throw Error(Error::Kind::system,
-                std::string("the ") + device::backend_name +
-                    " backend failed: " + what.substr(0, what.find('\n')) +
-                    "\nIf memory ran out, free some, or give fewer series or points at once.");
-  }
 }
 
 /// Notes where each request's share of `values` will begin, and makes room for them all.
@@ -81,8 +53,8 @@ void reserve_for(std::span<const Request> requests, const Task& task, Results& r
   results.matches.reserve(matches);
 }
 
-void collect(const ChunkPlan& plan, const analog::Chunk& chunk, const fit::Outputs& outputs,
-             const Task& task, Results& results) {
+void collect(const ChunkPlan& plan, const FittedChunk& fitted, const Task& task, Results& results) {
+  const auto& [chunk, outputs] = fitted;
   // Growing the vectors takes page faults. Done before the first download, which waits for the
   // device, that overlaps with a GPU's work.
   results.used.resize(results.used.size() + plan.requests.size());
@@ -103,26 +75,19 @@ void collect(const ChunkPlan& plan, const analog::Chunk& chunk, const fit::Outpu
 
 }  // namespace
 
-struct Engine::State {
-  explicit State(std::span<const History> histories) : store(histories) {}
-
-  void plan_chunk(std::span<const Request> remaining, const Task& task);
-  void run_chunk(const Task& task, Results& results);
-
-  Store store;
-  std::size_t chunk_bytes = device::chunk_bytes();
-  ChunkPlan plan;
-  search::Searcher searcher;
-  fit::RidgeFitter ridge;
-  device::Buffer<Request> requests{"emmsp::engine::requests"};
-  device::Buffer<std::int64_t> first_neighbor{"emmsp::engine::first_neighbor"};
-  device::Buffer<std::int64_t> first_step{"emmsp::engine::first_step"};
-  device::Buffer<Neighbor> neighbors{"emmsp::engine::neighbors"};
-  device::Buffer<int> used{"emmsp::engine::used"};
-  device::Buffer<double> factor_gains{"emmsp::engine::factor_gains"};
-  device::Buffer<double> forecasts{"emmsp::engine::forecasts"};
-  device::Buffer<double> spreads{"emmsp::engine::spreads"};
-};
+void on_device(const std::function<void()>& step) {
+  try {
+    device::with_kokkos(step);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::runtime_error& failure) {
+    const std::string what = failure.what();
+    throw Error(Error::Kind::system,
+                std::string("the ") + device::backend_name +
+                    " backend failed: " + what.substr(0, what.find('\n')) +
+                    "\nIf memory ran out, free some, or give fewer series or points at once.");
+  }
+}
 
 void Engine::State::plan_chunk(std::span<const Request> remaining, const Task& task) {
   const bool is_ridge = task.model == Model::ridge;
@@ -145,7 +110,7 @@ void Engine::State::plan_chunk(std::span<const Request> remaining, const Task& t
   plan.requests = remaining.first(count);
 }
 
-void Engine::State::run_chunk(const Task& task, Results& results) {
+FittedChunk Engine::State::run_chunk(const Task& task) {
   const bool is_ridge = task.model == Model::ridge;
   const std::size_t count = plan.requests.size();
   const analog::Chunk chunk{store.on_device(),
@@ -166,21 +131,14 @@ void Engine::State::run_chunk(const Task& task, Results& results) {
   } else {
     fit::fit_affine(chunk, outputs);
   }
-  collect(plan, chunk, outputs, task, results);
+  return {chunk, outputs};
 }
 
 Engine::Engine(std::span<const History> histories) {
   on_device([&] { state_ = std::make_unique<State>(histories); });
 }
 
-Engine::~Engine() {
-  try {
-    device::with_kokkos([&] { state_.reset(); });
-  } catch (...) {
-    // Kokkos is out of reach, as a GPU is after a fork, so its memory cannot be freed.
-    [[maybe_unused]] const State* abandoned = state_.release();
-  }
-}
+Engine::~Engine() { free_on_device(state_); }
 
 Results Engine::run(std::span<const Request> requests, const Task& task) {
   Results results;
@@ -189,7 +147,7 @@ Results Engine::run(std::span<const Request> requests, const Task& task) {
     const ChunkPlan& plan = state_->plan;
     if (results.used.empty() && plan.requests.size() < requests.size())
       reserve_for(requests, task, results);
-    on_device([&] { state_->run_chunk(task, results); });
+    on_device([&] { collect(plan, state_->run_chunk(task), task, results); });
     remaining = remaining.subspan(plan.requests.size());
   }
   return results;

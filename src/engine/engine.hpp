@@ -21,6 +21,8 @@ struct History {
   /// External factors for the ridge model, aligned with `values`. They are equally long, and
   /// reach at least origin + horizon of every ridge request.
   std::vector<std::span<const double>> factors;
+  /// The values before any repair, with NaN in the gaps. Empty if they equal `values`.
+  std::span<const double> readings{};
 };
 
 enum class Model {
@@ -66,6 +68,7 @@ class Engine {
   Results run(std::span<const Request> requests, const Task& task);
 
  private:
+  friend class Board;
   struct State;
   std::unique_ptr<State> state_;
 };

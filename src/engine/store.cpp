@@ -51,7 +51,7 @@ Store::Store(std::span<const History> histories) : series_(histories.size()) {
 void Store::place_numbers(std::span<const History> histories) {
   std::size_t total = 0;
   for (const History& history : histories) {
-    if (device::is_gpu) total += history.values.size();
+    if (device::is_gpu) total += history.values.size() + history.readings.size();
     for (const auto& factor : history.factors) total += factor.size();
   }
   numbers_ = device::uninitialized<double>("emmsp::engine::values", total);
@@ -62,6 +62,11 @@ void Store::place_numbers(std::span<const History> histories) {
     device::StoredSeries& series = series_[i];
     series.size = static_cast<int>(history.values.size());
     series.values = device::is_gpu ? appender.append(history.values) : history.values.data();
+    series.readings = series.values;
+    if (!history.readings.empty()) {
+      series.readings =
+          device::is_gpu ? appender.append(history.readings) : history.readings.data();
+    }
     for (const auto& factor : history.factors) {
       const double* place = appender.append(factor);
       if (series.factor_count++ == 0) series.factors = place;

@@ -5,19 +5,20 @@ find_package(Boost REQUIRED CONFIG)
 file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
 emmsp_add_module(forecast
   SOURCES
-    forecast.cpp groups.cpp matches.cpp options.cpp
-    prepare/correlogram.cpp prepare/input.cpp prepare/job.cpp prepare/level_shift.cpp
-    prepare/periods.cpp prepare/prepared.cpp prepare/recipe.cpp prepare/repair.cpp
+    fitter.cpp forecast.cpp groups.cpp matches.cpp options.cpp predict.cpp student.cpp
+    prepare/correlogram.cpp prepare/input.cpp prepare/job.cpp prepare/periods.cpp
+    prepare/prepared.cpp prepare/recipe.cpp prepare/repair.cpp prepare/rhythm.cpp
     ${members}
-    combine/combiner.cpp combine/fit_shelf.cpp combine/fit_table.cpp combine/intervals.cpp
-    combine/order_statistics.cpp combine/pipeline.cpp combine/student.cpp
+    combine/ensemble.cpp combine/round.cpp
+    alone/classic.cpp alone/factor_fit.cpp alone/finisher.cpp alone/fit_shelf.cpp
+    alone/fit_table.cpp alone/intervals.cpp alone/lone_model.cpp alone/order_statistics.cpp
     evaluate/backtest.cpp evaluate/origins.cpp evaluate/scores.cpp evaluate/tune.cpp
   DEPENDS emmsp_calendar emmsp_engine emmsp_device Boost::headers Eigen3::Eigen fmt::fmt)
 # GCC 12 warns about its own AVX-512 intrinsics wherever Eigen inlines them.
-set_source_files_properties(prepare/correlogram.cpp members/factor_fit.cpp combine/intervals.cpp
+set_source_files_properties(prepare/correlogram.cpp alone/factor_fit.cpp alone/intervals.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS EIGEN_DONT_PARALLELIZE
   COMPILE_OPTIONS -Wno-uninitialized)
-set_source_files_properties(combine/student.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(student.cpp members/filters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(options.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS EMMSP_VERSION="${PROJECT_VERSION}")

@@ -4,24 +4,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/combine/pipeline.hpp"
 #include "forecast/groups.hpp"
-#include "forecast/prepare/level_shift.hpp"
+#include "forecast/predict.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
-void note_shortfalls(const Job& job, const Predicted& predicted, const Notes& notes) {
-  const int n = job.data.size();
-  if (predicted.has_stand_in) note_stand_in(job, notes);
-  if (predicted.is_averaged) {
-    notes.add(Note::Kind::fallback,
-              fmt::format("with {}, the series is too short to try the model on, so its forecast "
-                          "is averaged with {}",
-                          count_of(n, "value"),
-                          job.recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
+void note_how_made(const Job& job, const Predicted& predicted, const Notes& notes) {
+  if (predicted.is_too_short || predicted.found_no_window)
+    note_stand_in(job, predicted.found_no_window, notes);
+  if (predicted.shift_position >= 0) {
+    notes.add(Note::Kind::level_shift,
+              fmt::format("accepted a level shift at {}, and forecasts from the new level",
+                          notes.name(job.data.offset + predicted.shift_position)));
   }
   if (predicted.has_naive_intervals) {
     notes.add(Note::Kind::intervals,
@@ -43,6 +39,7 @@ void make_room(std::span<const Job> jobs, PanelForecast& all) {
     interval.lower.resize(all.values.size());
     interval.upper.resize(all.values.size());
   }
+  for (Quantile& quantile : all.quantiles) quantile.values.resize(all.values.size());
 }
 
 void store(const Predicted& predicted, std::size_t first, PanelForecast& all) {
@@ -52,6 +49,9 @@ void store(const Predicted& predicted, std::size_t first, PanelForecast& all) {
     std::copy_n(&predicted.lower()[level * horizon], horizon, &all.intervals[level].lower[first]);
     std::copy_n(&predicted.upper()[level * horizon], horizon, &all.intervals[level].upper[first]);
   }
+  for (std::size_t i = 0; i < all.quantiles.size(); ++i) {
+    std::copy_n(&predicted.quantiles()[i * horizon], horizon, &all.quantiles[i].values[first]);
+  }
 }
 
 PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
@@ -60,14 +60,10 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
   all.origins.resize(inputs.size());
   all.periods.resize(inputs.size());
   for (const double level : options.levels) all.intervals.push_back({level});
+  for (const double percent : options.quantiles) all.quantiles.push_back({percent});
 
   const Workers workers(uses_kernels(options.model));
-  const auto prepare = [&](Job& job) {
-    prepare_forecast(job, options);
-    if (job.recipe.is_automatic()) {
-      warn_of_level_shift(job.data, job.recipe.period(), job.notes_for(options));
-    }
-  };
+  const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
   const auto fail = [&](std::size_t series, const std::string& error) {
     all.failures.push_back({series, error});
   };
@@ -75,9 +71,9 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
     make_room(jobs, all);
     predict_all(jobs, options, workers, progress, [&](std::span<const Predicted> batch) {
       workers.for_each("emmsp::forecast::store", batch.size(), [&](std::size_t i) {
-        Job& job = jobs[batch[i].table->job()];
+        Job& job = jobs[batch[i].job];
         store(batch[i], all.offsets[job.series], all);
-        note_shortfalls(job, batch[i], job.notes_for(options));
+        note_how_made(job, batch[i], job.notes_for(options));
       });
     });
     for (Job& job : jobs) {
@@ -104,6 +100,9 @@ std::vector<Forecast> by_series(PanelForecast all) {
     result.intervals.reserve(all.intervals.size());
     for (const Interval& interval : all.intervals) {
       result.intervals.push_back({interval.level, part(interval.lower), part(interval.upper)});
+    }
+    for (const Quantile& quantile : all.quantiles) {
+      result.quantiles.push_back({quantile.percent, part(quantile.values)});
     }
   }
   for (auto& [series, note] : all.notes) results[series].notes.push_back(std::move(note));

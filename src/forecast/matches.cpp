@@ -1,22 +1,25 @@
 // emmsp::matches: the past windows behind each series' forecast.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
+#include "forecast/alone/classic.hpp"
 #include "forecast/groups.hpp"
-#include "forecast/members/fitter.hpp"
+#include "forecast/members/member.hpp"
 #include "forecast/options.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
-/// Appends the fit's `top` best matches. Those past the ones that the model uses have no weight.
-void append_best(const Job& job, const Member& member, const Fit& fit, int top,
-                 std::vector<Match>& windows) {
-  const std::span<Neighbor> found = fit.matches;
-  const bool is_classic = !job.recipe.is_automatic();
+/// Appends the `top` best matches. Those past the ones that the model uses have no weight.
+void append_best(const Job& job, std::string_view member, int window, std::span<Neighbor> found,
+                 int top, std::vector<Match>& windows) {
+  const bool is_classic = job.recipe.model() == Model::classic;
   std::stable_sort(found.begin(), found.end(), [&](const Neighbor& a, const Neighbor& b) {
     return is_classic ? std::abs(a.r) > std::abs(b.r) : a.r > b.r;
   });
@@ -26,14 +29,8 @@ void append_best(const Job& job, const Member& member, const Fit& fit, int top,
   for (int rank = 1; rank <= std::min(top, count); ++rank) {
     const Neighbor& neighbor = found[rank - 1];
     const std::size_t end = job.end - neighbor.lag;
-    Match match{std::string(member.name),
-                rank,
-                end - fit.window,
-                end,
-                neighbor.r,
-                neighbor.weight,
-                none,
-                none};
+    Match match{std::string(member), rank, end - window, end, neighbor.r,
+                neighbor.weight,     none, none};
     if (is_classic) {
       match.weight = rank <= used ? 1.0 / used : 0;
       match.slope = neighbor.slope;
@@ -43,17 +40,43 @@ void append_best(const Job& job, const Member& member, const Fit& fit, int top,
   }
 }
 
-void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitter,
-                  std::vector<Matches>& results) {
-  std::vector<Row> rows;
+void match_classic(std::span<const Job> jobs, Fitter& fitter, int top,
+                   std::vector<Matches>& results) {
+  std::vector<Request> requests;
+  for (int j = 0; j < std::ssize(jobs); ++j) {
+    if (!jobs[j].recipe.can_fit(jobs[j].data.size())) continue;
+    requests.push_back(classic_search(jobs[j], j, jobs[j].data.size()));
+    requests.back().neighbors =
+        std::max(requests.back().neighbors, top);  // Runners-up are listed too.
+  }
+  fitter.run(requests, {engine::Model::affine, false, true}, [&](std::size_t i, const Fit& fit) {
+    const Job& job = jobs[requests[i].series];
+    append_best(job, "classic", requests[i].window, fit.matches, top, results[job.series].windows);
+  });
+}
+
+/// `windows` holds each job's window for the member before. One as long would list the same again.
+void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitter, int top,
+                  std::vector<int>& windows, std::vector<Matches>& results) {
+  std::vector<Request> requests;
   for (int j = 0; j < std::ssize(jobs); ++j) {
     const int n = jobs[j].data.size();
-    if (jobs[j].recipe.can_fit(n) && member.votes(jobs[j].recipe, n) > 0) rows.push_back({j, n});
+    if (!member.can_forecast(jobs[j], n)) continue;
+    const Request request = member.search(jobs[j], {j, n, jobs[j].recipe.horizon()});
+    if (std::exchange(windows[j], request.window) != request.window) requests.push_back(request);
   }
-  member.forecast(fitter, rows, [&](std::size_t i, const Fit& fit) {
-    const Job& job = jobs[rows[i].job];
-    append_best(job, member, fit, fitter.matches_wanted(), results[job.series].windows);
+  fitter.run(requests, {engine::Model::ridge, false, true}, [&](std::size_t i, const Fit& fit) {
+    const Job& job = jobs[requests[i].series];
+    append_best(job, member.name, requests[i].window, fit.matches, top,
+                results[job.series].windows);
   });
+}
+
+void note_no_matches(const Job& job, bool was_searched, const Notes& notes) {
+  if (job.recipe.needs_windows()) return note_stand_in(job, was_searched, notes);
+  notes.add(Note::Kind::fallback,
+            fmt::format("the series {}, so its forecast rests on no past windows",
+                        was_searched ? "is mostly gaps" : "is too short at this horizon"));
 }
 
 std::vector<Matches> match_all(std::span<const Series> series, const Options& options, int top) {
@@ -61,14 +84,19 @@ std::vector<Matches> match_all(std::span<const Series> series, const Options& op
   const Workers workers(true);
   const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
   const auto run = [&](std::span<Job> jobs, const Progress&) {
-    Fitter fitter(jobs, workers, top);
-    for (const Member* member : members_of(jobs.front().recipe)) {
-      match_member(jobs, *member, fitter, results);
+    Fitter fitter(jobs, workers);
+    std::vector<int> windows(jobs.size());
+    const bool is_classic = options.model == Model::classic;
+    if (is_classic) match_classic(jobs, fitter, top, results);
+    for (const Member* member : is_classic ? Lineup{}.members : lineup_for(options).members) {
+      if (member->search != nullptr) match_member(jobs, *member, fitter, top, windows, results);
     }
-    for (Job& job : jobs) {
+    for (std::size_t j = 0; j < jobs.size(); ++j) {
+      Job& job = jobs[j];
       Matches& result = results[job.series];
       result.origin = job.end;
-      if (result.windows.empty()) note_stand_in(job, job.notes_for(options));
+      const bool was_searched = is_classic ? job.recipe.can_fit(job.data.size()) : windows[j] != 0;
+      if (result.windows.empty()) note_no_matches(job, was_searched, job.notes_for(options));
       job.hand_over(result);
     }
   };
@@ -85,6 +113,9 @@ std::vector<emmsp::Matches> emmsp::matches(std::span<const Series> series, const
   forecasting::require_within("the number of matches", top, 1, limits::neighbors);
   if (!forecasting::uses_kernels(options.model)) {
     throw Error(Error::Kind::usage, "the naive models match no windows: use auto or classic");
+  }
+  if (options.model == Model::structural) {
+    throw Error(Error::Kind::usage, "the structural model matches no windows: use auto or classic");
   }
   return forecasting::match_all(series, options, top);
 }

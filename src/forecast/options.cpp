@@ -19,14 +19,14 @@ using forecasting::refuse;
 constexpr std::size_t most_levels = 100;
 constexpr int most_slots = 4'000;
 
-void validate_levels(const std::vector<double>& levels) {
-  if (levels.size() > most_levels) refuse(fmt::format("give at most {} levels", most_levels));
-  for (const double level : levels) {
-    if (!(level > 0 && level < 100)) {
-      refuse(fmt::format("a level is a percentage above 0 and below 100, not {}", level));
+void validate_percentages(const std::vector<double>& all, std::string_view what) {
+  if (all.size() > most_levels) refuse(fmt::format("give at most {} {}s", most_levels, what));
+  for (const double one : all) {
+    if (!(one > 0 && one < 100)) {
+      refuse(fmt::format("a {} is a percentage above 0 and below 100, not {}", what, one));
     }
-    if (std::count(levels.begin(), levels.end(), level) > 1) {
-      refuse(fmt::format("the level {} is given twice", level));
+    if (std::count(all.begin(), all.end(), one) > 1) {
+      refuse(fmt::format("the {} {} is given twice", what, one));
     }
   }
 }
@@ -52,8 +52,15 @@ void validate(const Options& options) {
   require_unset_or_within("the window", options.window, 2, limits::window);
   require_unset_or_within("the step", options.step, 1, limits::points);
   require_unset_or_within("the number of neighbors", options.neighbors, 1, limits::neighbors);
-  validate_levels(options.levels);
   for (const std::string& code : options.holidays) calendar::require_holiday_code(code);
+  validate_percentages(options.levels, "level");
+  validate_percentages(options.quantiles, "quantile");
+  if (options.ceiling && !std::isfinite(*options.ceiling))
+    refuse("the ceiling must be a finite number");
+  if (options.ceiling && options.floor && *options.ceiling <= *options.floor) {
+    refuse(fmt::format("the ceiling, {}, must lie above the floor, {}", *options.ceiling,
+                       *options.floor));
+  }
   if (options.floor && !(*options.floor < std::numeric_limits<double>::infinity())) {
     refuse("the floor must be a finite number");
   }
@@ -84,8 +91,12 @@ std::string_view model_name(Model model) {
       return "seasonal-naive";
     case Model::naive:
       return "naive";
+    case Model::analog:
+      return "analog";
+    case Model::structural:
+      return "structural";
   }
-  refuse("the model must be auto, classic, seasonal-naive or naive");
+  refuse("the model must be auto, analog, structural, classic, seasonal-naive or naive");
 }
 
 void set_resources(const Resources& resources) {

@@ -140,7 +140,7 @@ Fit ridge(const Data& data, const Request& request) {
   };
   VectorXd s(kept + 1);
   for (int row = 0; row <= kept; ++row) s[row] = deviation(window_of(row));
-  double floor = middle_of(VectorXd(s.head(kept)));
+  double floor = std::max(middle_of(VectorXd(s.head(kept))), s[kept]);
   if (floor == 0) floor = s.maxCoeff() > 0 ? s.maxCoeff() : 1;
 
   MatrixXd z(kept + 1, request.window);
@@ -158,7 +158,8 @@ Fit ridge(const Data& data, const Request& request) {
   const auto mean_row = [&](const MatrixXd& matrix) -> MatrixXd {
     return MatrixXd(w.transpose()) * MatrixXd(matrix.topRows(kept));
   };
-  const double v = mean_row(minus_row(z, mean_row(z)).cwiseAbs2()).sum() + 1e-12;
+  const MatrixXd apart = minus_row(z, mean_row(z)).cwiseAbs2();
+  const double v = mean_row(apart).cwiseMax(apart.row(kept) / 4).sum() + 1e-12;
   if (training.factors.cols() > 0)
     append_columns(z, 1.5 * std::sqrt(v / training.factors.cols()) * training.factors);
   MatrixXd slots = MatrixXd::Zero(kept + 1, request.slots);
@@ -173,7 +174,7 @@ Fit ridge(const Data& data, const Request& request) {
     const MatrixXd past = zc.topRows(kept);
     const MatrixXd weighted = (w.asDiagonal() * past).transpose();
     MatrixXd system = weighted * past;
-    system.diagonal().array() += request.penalty * v * w.squaredNorm();
+    system.diagonal().array() += v * w.squaredNorm();
     const MatrixXd fitted = zc * MatrixXd(system.llt().solve(MatrixXd(weighted * yc)));
     const MatrixXd residuals = (yc - fitted.topRows(kept)).cwiseAbs();
     if (pass == 1) {

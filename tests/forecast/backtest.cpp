@@ -1,5 +1,5 @@
 // Backtests and tuning.
-#include "forecast/combine/fit_table.hpp"
+#include "forecast/alone/fit_table.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 

@@ -1,6 +1,6 @@
 // Intervals, the floor, and the quantiles behind them.
-#include "forecast/combine/order_statistics.hpp"
-#include "forecast/combine/student.hpp"
+#include "forecast/alone/order_statistics.hpp"
+#include "forecast/student.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 

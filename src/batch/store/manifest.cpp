@@ -90,6 +90,10 @@ Json options_json(const commands::Settings& settings) {
   if (settings.periods) json["period"] = commands::periods_text(*settings.periods);
   if (options.floor)
     json["floor"] = std::isinf(*options.floor) ? Json("none") : Json(*options.floor);
+  add("quantiles", options.quantiles);
+  if (options.point != Point::automatic)
+    json["point"] = options.point == Point::mean ? "mean" : "median";
+  if (options.ceiling) json["ceiling"] = *options.ceiling;
   if (!options.repair_outliers) json["outliers"] = "keep";
   add("value", read.values);
   add("time", read.time);

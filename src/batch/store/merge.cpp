@@ -58,7 +58,7 @@ std::size_t copy_rows(const Catalog& catalog, Ledger& ledger, MergedFile& foreca
 
 void write_results(const Folder& folder, const Catalog& catalog, const Options& options,
                    Ledger& ledger, const Stopwatch& stopwatch) {
-  MergedFile forecasts(folder.forecasts(), commands::forecast_columns(options.levels));
+  MergedFile forecasts(folder.forecasts(), commands::forecast_columns(options));
   MergedFile failures(folder.failures(), failure_columns());
   const std::size_t failed = copy_rows(catalog, ledger, forecasts, failures);
   for (MergedFile* file : {&forecasts, &failures}) {

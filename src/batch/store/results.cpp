@@ -35,7 +35,7 @@ bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
     return has_rows(folder.forecasts(), forecasts * std::max(options.horizon, 1));
   }
   Hasher expected;
-  expected.add(header_row(commands::forecast_columns(options.levels)));
+  expected.add(header_row(commands::forecast_columns(options)));
   std::string rows;
   for (std::size_t series = 0; series < catalog.size(); ++series) {
     rows.clear();

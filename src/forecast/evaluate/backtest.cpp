@@ -7,10 +7,10 @@
 #include <optional>
 
 #include "emmsp/emmsp.hpp"
-#include "forecast/combine/pipeline.hpp"
 #include "forecast/evaluate/origins.hpp"
 #include "forecast/evaluate/scores.hpp"
 #include "forecast/groups.hpp"
+#include "forecast/predict.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -23,14 +23,15 @@ std::vector<Options> contestants(const Options& options, bool has_baselines) {
     all.push_back({.model = model,
                    .horizon = options.horizon,
                    .levels = options.levels,
-                   .floor = options.floor});
+                   .floor = options.floor,
+                   .ceiling = options.ceiling});
   }
   return all;
 }
 
 /// A rough share of the time, for progress.
 double effort(const Options& options) {
-  if (options.model == Model::automatic) return 300;
+  if (is_ensemble(options.model)) return 300;
   return options.model == Model::classic ? 10 : 1;
 }
 
@@ -41,10 +42,14 @@ class Contest {
           bool is_chosen, const Workers& workers)
       : jobs_(jobs),
         options_(options),
+        quantiles_(options.quantiles.size()),
         wishes_(wishes),
         is_chosen_(is_chosen),
         workers_(workers),
-        entries_(jobs.size()) {}
+        entries_(jobs.size()) {
+    for (int decile = 1; wishes.crps && decile <= deciles; ++decile)
+      options_.quantiles.push_back(10 * decile);
+  }
 
   void run(const Progress& progress, std::vector<Backtest>& results) {
     workers_.for_each("emmsp::forecast::scale", jobs_.size(), [&](std::size_t j) {
@@ -57,6 +62,7 @@ class Contest {
     for (std::size_t j = 0; j < jobs_.size(); ++j) {
       Backtest& result = results[jobs_[j].series];
       result.scores.push_back(entries_[j].scorer->score(options_.model));
+      if (!wishes_.crps) result.scores.back().crps = std::numeric_limits<double>::quiet_NaN();
       if (is_chosen_) note_origins(entries_[j], jobs_[j], jobs_[j].notes_for(options_));
     }
   }
@@ -69,10 +75,16 @@ class Contest {
   };
 
   [[nodiscard]] Prediction view(const Predicted& predicted) const {
-    const Job& job = jobs_[predicted.table->job()];
+    const Job& job = jobs_[predicted.job];
     const std::size_t origin = job.origins()[predicted.origin];
     const auto actual = job.input.values.subspan(origin, predicted.horizon);
-    return {job.series, origin, actual, predicted.values(), predicted.lower(), predicted.upper()};
+    return {job.series,
+            origin,
+            actual,
+            predicted.values(),
+            predicted.lower(),
+            predicted.upper(),
+            predicted.quantiles().first(quantiles_ * predicted.horizon)};
   }
 
   void score(std::span<const Predicted> batch) {
@@ -84,15 +96,20 @@ class Contest {
     };
     workers_.for_each("emmsp::forecast::score", batch.size(), [&](std::size_t i) {
       const Prediction prediction = view(batch[i]);
-      const double scale = entries_[batch[i].table->job()].scorer->scale();
+      const double scale = entries_[batch[i].job].scorer->scale();
       tallies_[i] = Tally(prediction.actual, prediction.values, scale);
+      if (wishes_.crps) {
+        tallies_[i].add_deciles(prediction.actual,
+                                batch[i].quantiles().last(deciles * prediction.actual.size()),
+                                scale);
+      }
       count_covered(prediction, covered(i));
     });
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      Entry& entry = entries_[batch[i].table->job()];
+      Entry& entry = entries_[batch[i].job];
       const Prediction prediction = view(batch[i]);
       entry.scorer->add(prediction, tallies_[i], covered(i));
-      entry.stand_ins += batch[i].has_stand_in || batch[i].is_averaged;
+      entry.stand_ins += batch[i].is_too_short || batch[i].found_no_window;
       entry.naive_intervals += batch[i].has_naive_intervals;
       if (is_chosen_ && wishes_.on_prediction) stream(prediction);
     }
@@ -116,8 +133,9 @@ class Contest {
     if (entry.stand_ins > 0) {
       notes.add(Note::Kind::fallback,
                 fmt::format("at {} the history was too short or flat for {}, which fell "
-                            "back on a naive model",
-                            share(entry.stand_ins), model_name(options_.model)));
+                            "back on a {} model",
+                            share(entry.stand_ins), model_name(options_.model),
+                            is_ensemble(options_.model) ? "simpler" : "naive"));
     }
     if (entry.naive_intervals > 0) {
       notes.add(Note::Kind::intervals,
@@ -128,7 +146,8 @@ class Contest {
   }
 
   std::span<Job> jobs_;
-  const Options& options_;
+  Options options_;  ///< For the CRPS, the deciles follow the caller's quantiles.
+  std::size_t quantiles_;
   const BacktestOptions& wishes_;
   bool is_chosen_;
   const Workers& workers_;

@@ -41,7 +41,21 @@ Tally::Tally(std::span<const double> actual, std::span<const double> forecast, d
     count += 1;
     absolute += error;
     squared += error * error;
+    excess += guess - real;
+    magnitude += std::abs(real);
     if (error > 0) relative += error / (std::abs(real) + std::abs(guess));
+  }
+}
+
+void Tally::add_deciles(std::span<const double> actual, std::span<const double> quantiles,
+                        double scale) {
+  for (int decile = 0; decile < deciles; ++decile) {
+    const double probability = (decile + 1) / 10.0;
+    for (std::size_t h = 0; h < actual.size(); ++h) {
+      if (!std::isfinite(actual[h])) continue;
+      const double miss = actual[h] * scale - quantiles[decile * actual.size() + h] * scale;
+      pinball += miss * (miss < 0 ? probability - 1 : probability);
+    }
   }
 }
 
@@ -50,6 +64,9 @@ Tally& Tally::operator+=(const Tally& other) {
   absolute += other.absolute;
   squared += other.squared;
   relative += other.relative;
+  excess += other.excess;
+  magnitude += other.magnitude;
+  pinball += other.pinball;
   return *this;
 }
 
@@ -100,6 +117,10 @@ Score Scorer::score(Model model) const {
   score.rmse = std::sqrt(total_.squared / count) / scale_;
   score.smape = 200 * total_.relative / count;
   score.mase = total_.absolute / count / naive_mae_;
+  const double magnitude = total_.magnitude > 0 ? total_.magnitude : no_score;
+  score.wape = 100 * total_.absolute / magnitude;
+  score.bias = 100 * total_.excess / magnitude;
+  score.crps = 2 * total_.pinball / deciles / magnitude;
   for (const double covered : covered_) score.coverage.push_back(100 * covered / count);
   for (const Tally& tally : by_step_) score.mae_by_step.push_back(tally.mae(scale_));
   for (const Tally& tally : by_stretch_) score.mae_by_stretch.push_back(tally.mae(scale_));

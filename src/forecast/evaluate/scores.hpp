@@ -10,15 +10,22 @@
 
 namespace emmsp::forecasting {
 
+inline constexpr int deciles = 9;
+
 /// Sums over the real values of one or more forecasts. Errors are in units of 1 / scale.
 struct Tally {
   double count = 0;
   double absolute = 0;
   double squared = 0;
   double relative = 0;
+  double excess = 0;     ///< Of the forecasts over the actual values.
+  double magnitude = 0;  ///< Of the actual values.
+  double pinball = 0;
 
   Tally() = default;
   Tally(std::span<const double> actual, std::span<const double> forecast, double scale);
+  /// `quantiles` holds one decile after another.
+  void add_deciles(std::span<const double> actual, std::span<const double> quantiles, double scale);
   Tally& operator+=(const Tally& other);
 
   /// NaN if nothing was counted.

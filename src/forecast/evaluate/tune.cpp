@@ -6,10 +6,10 @@
 #include "core/limits.hpp"
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
+#include "forecast/alone/classic.hpp"
 #include "forecast/evaluate/origins.hpp"
 #include "forecast/evaluate/scores.hpp"
 #include "forecast/groups.hpp"
-#include "forecast/members/classic.hpp"
 #include "forecast/options.hpp"
 
 namespace emmsp::forecasting {
@@ -112,7 +112,7 @@ class Tuner {
   void score_queued() {
     fit_classic(fitter_, requests_, [&](std::size_t i, const Fit& fit) {
       const Job& job = jobs_[requests_[i].series];
-      job.data.publish(fit.forecast, requests_[i].origin, options_.floor);
+      job.data.publish(fit.forecast, requests_[i].origin, options_);
       const auto actual = job.input.values.subspan(job.past_origins[places_[i].origin]);
       places_[i].tally = Tally(actual, fit.forecast, job.data.scale);
     });

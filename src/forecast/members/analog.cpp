@@ -1,37 +1,66 @@
-// The analog members: ridge regressions over the most similar windows of one length.
-#include "forecast/members/analog.hpp"
+// The analog members: ridge regressions over the past windows most like the latest one.
+#include <algorithm>
 
-#include "forecast/members/fitter.hpp"
+#include "forecast/members/member.hpp"
+#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
+constexpr int shortest_analog_history = 9;
+
+/// `units` is the window's length in periods, or 0 for the length that the user gave.
 template <int units>
-int window_of_units(const Recipe& recipe, int n) {
-  return std::min(units * window_unit(recipe, n), n / 3);
+Request analog_search(const Job& job, const Target& target) {
+  const Recipe& recipe = job.recipe;
+  const int n = target.origin;
+  const Rhythm rhythm = rhythm_of(job, n);
+  const int period = 2 * n >= 5 * rhythm.period ? rhythm.period : 1;
+  // A brief period has too little shape to go by.
+  const int unit = period >= 12 ? period : std::max({period, target.horizon, 6});
+  const int longest = std::clamp(2 * period, 700, 2880);
+  const int window = units == 0 ? recipe.window() : std::min({units * unit, n / 3, longest});
+  const int step = recipe.step() != 0 ? recipe.step() : period;
+  const int slots = period > 1 ? rhythm.second_period / period : 0;
+  return {target.series, n, target.horizon, window, step, recipe.neighbors(), period, slots};
 }
 
-int given_window(const Recipe& recipe, int /*n*/) { return recipe.window(); }
+/// A member of `auto` wants four candidate windows. One that the user asked for makes do with one.
+template <int units>
+bool has_candidates(const Job& job, int n) {
+  const Request request = analog_search<units>(job, {0, n, job.recipe.horizon()});
+  const int nearest_lag = (request.horizon + request.step - 1) / request.step * request.step;
+  const int spare = n - request.window - nearest_lag;
+  return units == 0 ? spare >= 0 : n >= shortest_analog_history && spare >= 3 * request.step;
+}
 
-bool has_room_for_long(const Recipe& recipe, int n) { return n / 3 > window_unit(recipe, n); }
+template <int units>
+void fit_ridges(Fitter& fitter, std::span<const Target> targets) {
+  const auto place_of = [](const Job&, const Target& target) { return target.place; };
+  fitter.board().post_ridge_fits(requests_for(fitter, targets, analog_search<units>),
+                                 requests_for(fitter, targets, place_of));
+}
 
-template <int (*window)(const Recipe&, int)>
-void fit_ridge(Fitter& fitter, std::span<const Row> rows, const FitVisitor& visit) {
-  fitter.run(engine::Model::ridge, fitter.requests(rows, window), visit);
+template <int units>
+constexpr Member analog_member(std::string_view name) {
+  const Standing standing{.prior = units == 1 ? -1 : -1.2,
+                          .per_cycles = 0.7,
+                          .when_fine = 0.2,
+                          .when_sparse = -0.5,
+                          .mean_prior = -3,
+                          .is_overconfident = true};
+  return {name,
+          Model::analog,
+          standing,
+          has_candidates<units>,
+          fit_ridges<units>,
+          analog_search<units>};
 }
 
 }  // namespace
 
-/// Where the long member's window would equal this one's, this one votes for both.
-extern const Member short_analog{
-    "short", [](const Recipe& recipe, int n) { return has_room_for_long(recipe, n) ? 1 : 2; },
-    fit_ridge<window_of_units<1>>};
-
-extern const Member long_analog{
-    "long", [](const Recipe& recipe, int n) { return has_room_for_long(recipe, n) ? 1 : 0; },
-    fit_ridge<window_of_units<7>>};
-
-extern const Member window_analog{"window", [](const Recipe&, int) { return 1; },
-                                  fit_ridge<given_window>};
+extern const Member short_member = analog_member<1>("short");
+extern const Member long_member = analog_member<7>("long");
+extern const Member window_member = analog_member<0>("window");
 
 }  // namespace emmsp::forecasting

@@ -3,26 +3,39 @@
 
 namespace emmsp::forecasting {
 
+// Declares a member that its own file defines, and gives its address.
 #define EMMSP_MEMBER(name)    \
   [] {                        \
     extern const Member name; \
     return &name;             \
   }()
 
-std::span<const Member* const> members_of(const Recipe& recipe) {
-  static const Member* const automatic[] = {
-      EMMSP_MEMBER(short_analog),
-      EMMSP_MEMBER(long_analog),
-      EMMSP_MEMBER(adjusted_analog),
+Lineup lineup_for(const Options& options) {
+  static const Member* const all[] = {
+      EMMSP_MEMBER(structural_member),    //
+      EMMSP_MEMBER(coarse_member),        //
+      EMMSP_MEMBER(coarse_cycle_member),  //
+      EMMSP_MEMBER(short_member),         //
+      EMMSP_MEMBER(long_member),          //
+      EMMSP_MEMBER(recent_member),        //
+      EMMSP_MEMBER(cycle_member),         //
+      EMMSP_MEMBER(long_cycle_member),    //
+      EMMSP_MEMBER(last_member),          //
   };
-  static const Member* const given_window[] = {EMMSP_MEMBER(window_analog)};
-  static const Member* const classic[] = {EMMSP_MEMBER(classic_member)};
-  static const Member* const naive[] = {EMMSP_MEMBER(naive_member)};
 
-  if (recipe.model() == Model::classic) return classic;
-  if (!recipe.is_automatic()) return naive;
-  if (recipe.window() != 0) return given_window;
-  return automatic;
+  const bool has_window = options.window != 0 && options.model != Model::structural;
+  const Model model = has_window ? Model::analog : options.model;
+  Lineup lineup;
+  for (const Member* member : all) {
+    if (model == Model::automatic || member->family == model) lineup.members.push_back(member);
+  }
+  if (has_window) lineup.members = {EMMSP_MEMBER(window_member)};
+  lineup.first_stand_in = lineup.members.size();
+  for (const Member* member : all) {
+    if (model == Model::analog && member->family == Model::structural)
+      lineup.members.push_back(member);
+  }
+  return lineup;
 }
 
 }  // namespace emmsp::forecasting

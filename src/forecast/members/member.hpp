@@ -1,48 +1,47 @@
-// A member is one way of forecasting. A model is a list of members: several for `auto`, and one
-// for each of the others.
+// A member is one way of forecasting, and `auto` combines them all. To add one, define a Member in
+// a file of this folder and name it in list.cpp.
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "core/request.hpp"
-#include "forecast/prepare/job.hpp"
+#include "core/combination.hpp"
+#include "core/member_requests.hpp"
+#include "forecast/fitter.hpp"
 
 namespace emmsp::forecasting {
 
-class Fitter;
-
-/// One forecast to make: of a job, from its first n prepared values.
-struct Row {
-  int job = 0;
-  int n = 0;
-};
-
-/// A member's forecast of one row, in the units of the prepared series.
-struct Fit {
-  /// False if the member could do no better than repeat the last value, which `forecast` then does.
-  bool has_forecast = false;
-  std::span<double> forecast{};
-  std::span<double> spread{};     ///< The typical error at each step. Members of `auto` give one.
-  std::span<Neighbor> matches{};  ///< The past windows behind it, if they were asked for.
-  int window = 0;                 ///< Their length.
-};
-
-/// Gets each row's index and fit, on any thread. The fit lasts until it returns.
-using FitVisitor = std::function<void(std::size_t, const Fit&)>;
-
 struct Member {
   std::string_view name;
-  /// Its weight in the mean of the members when n values are known, or 0 if it cannot forecast.
-  int (*votes)(const Recipe& recipe, int n);
-  void (*forecast)(Fitter& fitter, std::span<const Row> rows, const FitVisitor& visit);
+  Model family;  ///< The model that runs it without the rest; `automatic` for none.
+  Standing standing;
+  /// From the job's first n values. Like the forecast, the answer must not depend on later ones.
+  bool (*can_forecast)(const Job& job, int n);
+  /// Fills the targets' slots on the fitter's board. A target's series is a job.
+  void (*forecast)(Fitter& fitter, std::span<const Target> targets);
+  /// For a member that compares windows: its search, which `matches` repeats.
+  Request (*search)(const Job& job, const Target& target) = nullptr;
 };
 
-std::span<const Member* const> members_of(const Recipe& recipe);
+/// A model's members.
+struct Lineup {
+  std::vector<const Member*> members;
+  /// Those from here on are no part of the model. They stand in where none of the others can
+  /// forecast.
+  std::size_t first_stand_in = 0;
+};
 
-/// Writes the seasonal naive or naive forecast from the job's first n values.
-void repeat_history(const Job& job, int n, std::span<double> forecast);
+Lineup lineup_for(const Options& options);
+
+/// One request for each target.
+template <class Make>
+auto requests_for(const Fitter& fitter, std::span<const Target> targets, const Make& make) {
+  std::vector<decltype(make(fitter.job(0), targets[0]))> requests;
+  requests.reserve(targets.size());
+  for (const Target& target : targets) requests.push_back(make(fitter.job(target.series), target));
+  return requests;
+}
 
 }  // namespace emmsp::forecasting

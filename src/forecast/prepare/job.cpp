@@ -25,7 +25,7 @@ void prepare_forecast(Job& job, const Options& options) {
 
   const int n = job.data.size();
   const int period = job.recipe.period();
-  if (uses_kernels(options.model) && job.recipe.can_fit(n) && job.recipe.period_at(n) != period) {
+  if (job.recipe.needs_windows() && job.recipe.can_fit(n) && job.recipe.period_at(n) != period) {
     notes.add(Note::Kind::period,
               fmt::format("the series is too short for its period of {}, which needs {} values",
                           period, (5 * period + 1) / 2));
@@ -37,22 +37,22 @@ void prepare_forecast(Job& job, const Options& options) {
   }
 }
 
-void note_stand_in(const Job& job, const Notes& notes) {
+void note_stand_in(const Job& job, bool found_no_window, const Notes& notes) {
   const Recipe& recipe = job.recipe;
   const int n = job.data.size();
   const std::string_view model = model_name(recipe.model());
-  if (recipe.can_fit(n)) {
-    const bool is_seasonal = recipe.is_automatic() && recipe.naive_lag(n) > 1;
+  const char* stand_in = recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive";
+  if (is_ensemble(recipe.model())) stand_in = "structural";
+  if (found_no_window) {
     return notes.add(Note::Kind::fallback,
                      fmt::format("{} found no window to compare (flat, or mostly gaps), and falls "
-                                 "back to {}",
-                                 model, is_seasonal ? "seasonal-naive" : "naive"));
+                                 "back to naive",
+                                 model));
   }
   notes.add(Note::Kind::fallback,
             fmt::format("with {}, the series is too short for {} at this {}, and falls back to {}",
                         count_of(n, "value"), model,
-                        uses_kernels(recipe.model()) ? recipe.demands() : "period",
-                        recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive"));
+                        uses_kernels(recipe.model()) ? recipe.demands() : "period", stand_in));
 }
 
 std::size_t memory_share(std::span<const Job> jobs) {

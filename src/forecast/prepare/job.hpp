@@ -28,7 +28,7 @@ struct Job {
     return past_origins.empty() ? std::span(&end, 1) : past_origins;
   }
 
-  /// How many prepared values an origin knows. Not above 0 within dropped leading zeros.
+  /// How many prepared values an origin knows.
   [[nodiscard]] int known_at(std::size_t origin) const { return origins()[origin] - data.offset; }
 
   [[nodiscard]] Notes notes_for(const Options& options) { return {input, options, notes}; }
@@ -40,8 +40,8 @@ struct Job {
 /// Makes `job` that of forecasting from the end of its input. Throws Error if the series is bad.
 void prepare_forecast(Job& job, const Options& options);
 
-/// Says that the series is too short for its model, and what stands in.
-void note_stand_in(const Job& job, const Notes& notes);
+/// Says why the model could not forecast, and what stands in.
+void note_stand_in(const Job& job, bool found_no_window, const Notes& notes);
 
 /// Bytes that a buffer serving all of `jobs` may take: a fixed part and a part for each point.
 std::size_t memory_share(std::span<const Job> jobs);

@@ -25,16 +25,6 @@ double rescale(std::span<double> values) {
   return scale;
 }
 
-/// Drops a long run of leading zeros, as before a product's launch. Their flawless trial forecasts
-/// would make the intervals too narrow.
-int late_start(const Input& input, Extent extent, int period, const Notes& notes) {
-  const int start = first_nonzero(input.values);
-  if (start >= extent.end || start - extent.begin <= std::max(24, 2 * period)) return extent.begin;
-  notes.add(Note::Kind::late_start, fmt::format("dropped the {} leading zeros before {}",
-                                                start - extent.begin, notes.name(start)));
-  return start;
-}
-
 void mark_gaps(Prepared& data, const Notes& notes) {
   const auto first = std::find_if_not(data.values.begin(), data.values.end(), is_real);
   if (first == data.values.end()) return;
@@ -46,6 +36,17 @@ void mark_gaps(Prepared& data, const Notes& notes) {
             fmt::format("filled {} from earlier values, {}at {}", count_of(count, "missing value"),
                         count > 1 ? "the first " : "",
                         notes.name(data.offset + (first - data.values.begin()))));
+}
+
+/// Marks where any factor does something unusual, which may explain an unusual value.
+std::vector<bool> factor_events(const Input& input, Extent extent) {
+  std::vector<bool> events(input.factor_count() > 0 ? extent.end - extent.begin : 0);
+  for (std::size_t f = 0; f < input.factor_count(); ++f) {
+    const auto values = input.factor(f).values;
+    const auto known = values.first(std::min<std::size_t>(values.size(), extent.end));
+    mark_events(known.subspan(std::min<std::size_t>(known.size(), extent.begin)), events);
+  }
+  return events;
 }
 
 /// One note for them all. Past a limit it lists the latest, which matter most to the forecast.
@@ -141,36 +142,49 @@ double safe_scale(std::span<const double> values) {
   return exponent < -safe_exponent ? std::ldexp(1.0, std::min(-exponent, 1000)) : 1.0;
 }
 
-void Prepared::publish(std::span<double> forecast, int n, std::optional<double> floor) const {
+Prepared::Limits Prepared::limits(int n, const Options& options) const {
   constexpr double largest = std::numeric_limits<double>::max();
-  const double lowest = std::max(floor.value_or(n <= first_negative ? 0 : -largest), -largest);
+  const double highest = options.ceiling.value_or(largest);
+  const bool has_zero_floor = n <= first_negative && highest > 0;
+  return {std::max(options.floor.value_or(has_zero_floor ? 0 : -largest), -largest), highest};
+}
+
+void Prepared::publish(std::span<double> forecast, int n, const Options& options) const {
+  const auto [lowest, highest] = limits(n, options);
   const double unscale = 1 / scale;
   for (double& value : forecast) {
     const double unscaled = value * unscale;
-    value = unscaled <= lowest ? lowest : (unscaled > largest ? largest : unscaled);
+    value = unscaled <= lowest ? lowest : (unscaled > highest ? highest : unscaled);
   }
 }
 
 Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
                         const Notes& notes, std::span<double> storage) {
   const Extent extent = real_extent(input.values);
+  const auto readings = input.values.first(extent.end).subspan(extent.begin);
   Prepared data;
-  data.offset =
-      recipe.is_automatic() ? late_start(input, extent, recipe.period(), notes) : extent.begin;
-  data.starts_late = data.offset != extent.begin;
-  data.values = storage.first(extent.end - data.offset);
-  std::copy_n(&input.values[data.offset], data.size(), data.values.begin());
+  data.offset = extent.begin;
+  data.values = storage.first(readings.size());
+  std::copy(readings.begin(), readings.end(), data.values.begin());
   mark_gaps(data, notes);
-  const bool replace_wild = repair_outliers && recipe.is_automatic();
+  const bool replace_wild = repair_outliers && is_ensemble(recipe.model());
+  std::vector<int> replaced;
   if (replace_wild || !data.filled.empty()) {
-    const std::vector<int> replaced = repair(data.values, recipe.period(), replace_wild);
+    replaced = repair(data.values, recipe.period(), replace_wild,
+                      replace_wild ? factor_events(input, extent) : std::vector<bool>{});
     note_outliers(input, data, replaced, notes);
-    data.ends_wild = !replaced.empty() && replaced.back() == data.size() - 1;
   }
   const auto negative =
       std::find_if(data.values.begin(), data.values.end(), [](double value) { return value < 0; });
   data.first_negative = static_cast<int>(negative - data.values.begin());
   data.scale = rescale(data.values);
+  if (is_ensemble(recipe.model()) && !(replaced.empty() && data.filled.empty())) {
+    data.readings.resize(readings.size());
+    std::transform(readings.begin(), readings.end(), data.readings.begin(), [&](double value) {
+      return is_real(value) ? std::clamp(value * data.scale, -1e100, 1e100)
+                            : std::numeric_limits<double>::quiet_NaN();
+    });
+  }
   return data;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,16 +32,24 @@ struct Prepared {
   double scale = 1;
   std::span<double> values;  ///< Times `scale`. They lie in memory that a group of jobs shares.
   std::vector<std::uint8_t> filled;  ///< Empty if no value is.
+  /// As `values`, but with wild readings as they came and NaN in the gaps. Empty if that is no
+  /// change.
+  std::vector<double> readings;
   std::vector<std::vector<double>> factors;
-  int first_negative = 0;    ///< The size if there is none.
-  bool starts_late = false;  ///< Leading zeros were dropped.
-  bool ends_wild = false;    ///< The last value was replaced.
+  int first_negative = 0;  ///< The size if there is none.
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
   [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }
 
-  /// Turns what was forecast from n values into the caller's units, finite and floored.
-  void publish(std::span<double> forecast, int n, std::optional<double> floor) const;
+  /// Turns what was forecast from n values into the caller's units, finite and within their limits.
+  void publish(std::span<double> forecast, int n, const Options& options) const;
+
+  struct Limits {
+    double lowest;
+    double highest;
+  };
+  /// Of a forecast from n values, in the caller's units.
+  [[nodiscard]] Limits limits(int n, const Options& options) const;
 };
 
 /// `storage` has room for all the input's values.

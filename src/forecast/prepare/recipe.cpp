@@ -26,7 +26,7 @@ Recipe::Recipe(const Options& options, const Periods& periods, int own_horizon)
       neighbors_(options.neighbors),
       period_(std::max(periods[0], 1)),
       slots_(periods[1] / period_) {
-  if (neighbors_ == 0) neighbors_ = is_automatic() ? ridge_neighbors : 1;
+  if (neighbors_ == 0) neighbors_ = is_ensemble(model_) ? ridge_neighbors : 1;
   *this = with_window(uses_kernels(model_) ? options.window : 0);
 }
 
@@ -38,6 +38,11 @@ Recipe Recipe::with_window(int window) const {
   return changed;
 }
 
+bool Recipe::needs_windows() const {
+  return model_ == Model::classic || model_ == Model::analog ||
+         (model_ == Model::automatic && window_ != 0);
+}
+
 bool Recipe::enough(int n) const {
   const int first_lag = round_up(horizon_, step_at(n));
   if (window_ != 0) return n - window_ >= first_lag;
@@ -45,7 +50,8 @@ bool Recipe::enough(int n) const {
 }
 
 bool Recipe::can_fit(int n) const {
-  if (uses_kernels(model_)) return can_try(n);
+  if (needs_windows()) return can_try(n);
+  if (is_ensemble(model_)) return n >= shortest_history && n > period_;
   return n >= (model_ == Model::naive ? 1 : period_);
 }
 
@@ -61,8 +67,7 @@ int Recipe::naive_lag(int n) const {
 }
 
 Request Recipe::request(int series, int n, int window) const {
-  const int period = period_at(n);
-  return {series, n, horizon_, window, step_at(n), neighbors_, period, period > 1 ? slots_ : 0};
+  return {series, n, horizon_, window, step_at(n), neighbors_};
 }
 
 int Recipe::trial_spacing(int n) const {

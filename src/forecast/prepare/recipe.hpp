@@ -9,11 +9,14 @@
 
 namespace emmsp::forecasting {
 
-inline bool uses_kernels(Model model) {
-  return model == Model::automatic || model == Model::classic;
+/// Whether the model combines members. The others run alone.
+inline bool is_ensemble(Model model) {
+  return model == Model::automatic || model == Model::analog || model == Model::structural;
 }
 
 int horizon_for(const Options& options, const Periods& periods, int own_horizon);
+inline bool uses_kernels(Model model) { return is_ensemble(model) || model == Model::classic; }
+
 
 class Recipe {
  public:
@@ -24,8 +27,10 @@ class Recipe {
   [[nodiscard]] Recipe with_window(int window) const;
 
   [[nodiscard]] Model model() const { return model_; }
-  [[nodiscard]] bool is_automatic() const { return model_ == Model::automatic; }
+  /// Whether the model has nothing to go on but past windows.
+  [[nodiscard]] bool needs_windows() const;
   [[nodiscard]] int horizon() const { return horizon_; }
+  [[nodiscard]] int step() const { return step_; }  ///< 0 unless the user gave one.
   [[nodiscard]] int neighbors() const { return neighbors_; }
   [[nodiscard]] int window() const { return window_; }  ///< 0 unless the user gave one.
   [[nodiscard]] int period() const { return period_; }  ///< 1 if there is none.
@@ -34,8 +39,8 @@ class Recipe {
   /// The period, or 1 until it has been seen two and a half times.
   [[nodiscard]] int period_at(int n) const { return 2 * n >= 5 * period_ ? period_ : 1; }
 
-  /// Whether the model itself can forecast. It is not monotonic in n, because the step grows
-  /// when the period comes into use.
+  /// Whether n values are enough to put the model to the test. It is not monotonic in n, because
+  /// the step grows when the period comes into use.
   [[nodiscard]] bool can_fit(int n) const;
 
   /// The settings that decide how much history the model needs, in words.
@@ -44,9 +49,10 @@ class Recipe {
   /// How far back the naive models, or the stand-in for another model, copy from.
   [[nodiscard]] int naive_lag(int n) const;
 
-  /// The search for windows of the given length from n values of a series. Needs can_fit(n).
+  /// The classic model's search from n values of a series. Needs can_fit(n).
   [[nodiscard]] Request request(int series, int n, int window) const;
 
+  // The trials of a model that runs alone.
   [[nodiscard]] int trial_spacing(int n) const;
   [[nodiscard]] int latest_trial(int n) const;
   [[nodiscard]] bool can_try(int n) const { return n >= always_enough_ || enough(n); }

@@ -73,7 +73,8 @@ double jump_base(std::span<const double> values, int t, int last_real, int perio
 
 }  // namespace
 
-std::vector<int> repair(std::span<double> values, int period, bool replace_wild) {
+std::vector<int> repair(std::span<double> values, int period, bool replace_wild,
+                        const std::vector<bool>& is_explained) {
   std::vector<int> replaced;
   WildTest test;
   double before = values[0];
@@ -86,8 +87,9 @@ std::vector<int> repair(std::span<double> values, int period, bool replace_wild)
       before = values[t] = std::clamp(guess_missing(values, t, last_real, period), lowest, highest);
       continue;
     }
+    const bool may_judge = t >= period && (is_explained.empty() || !is_explained[t]);
     if (replace_wild &&
-        test.is_lone_wild(value, before, jump_base(values, t, last_real, period), t >= period)) {
+        test.is_lone_wild(value, before, jump_base(values, t, last_real, period), may_judge)) {
       values[t] = values[t - period];
       replaced.push_back(t);
     }
@@ -97,6 +99,25 @@ std::vector<int> repair(std::span<double> values, int period, bool replace_wild)
     last_real = t;
   }
   return replaced;
+}
+
+void mark_events(std::span<const double> factor, std::vector<bool>& events) {
+  NthLargest<3> lows;  // Negated.
+  NthLargest<3> highs;
+  NthLargest<5> jumps;
+  double usual = std::numeric_limits<double>::quiet_NaN();  // The latest value that was no event.
+  for (std::size_t t = 0; t < factor.size(); ++t) {
+    const double value = factor[t];
+    if (!std::isfinite(value)) continue;
+    const double jump = std::isnan(usual) ? 0 : std::abs(value - usual);
+    const bool is_event =
+        t >= 5 && (-value > lows.value() || value > highs.value()) && jump > jumps.value();
+    if (is_event) events[t] = true;
+    if (!is_event) usual = value;
+    lows.see(-value);
+    highs.see(value);
+    jumps.see(jump);
+  }
 }
 
 }  // namespace emmsp::forecasting

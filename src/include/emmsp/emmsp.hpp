@@ -50,7 +50,7 @@ EMMSP_API int find_horizon(const Series& series, const Options& options = {});
 EMMSP_API void validate(const Options& options);
 EMMSP_API void validate_periods(std::span<const int> periods);
 
-/// "auto", "classic", "seasonal-naive" or "naive".
+/// "auto", "analog", "structural", "classic", "seasonal-naive" or "naive".
 EMMSP_API std::string_view model_name(Model model);
 
 /// Says what Kokkos is to be started with. It has no effect once Kokkos runs.

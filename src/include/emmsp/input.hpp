@@ -55,7 +55,12 @@ struct Panel {
   std::span<const std::size_t> factor_offsets{};
 };
 
-enum class Model { automatic, classic, seasonal_naive, naive };
+/// `analog` and `structural` are each one family of the automatic model's members, run alone.
+enum class Model { automatic, classic, seasonal_naive, naive, analog, structural };
+
+/// What a forecast's values are. `automatic` is the median, but the mean for sparse counts, whose
+/// medians are 0 and do not add up.
+enum class Point { automatic, median, mean };
 
 /// A day that is unlike others, such as a holiday or a sale. Days of one name share an effect.
 struct Event {
@@ -73,7 +78,7 @@ struct Options {
   /// The lowest value to forecast; minus infinity for none. Unset, it is 0 as long as no value
   /// is negative.
   std::optional<double> floor{};
-  bool repair_outliers = true;  ///< For the automatic model.
+  bool repair_outliers = true;  ///< For the automatic model and its families.
   /// Hears the finished share of the work, from 0 to 1, on the calling thread. An exception from
   /// it ends the call.
   std::function<void(double share)> progress{};
@@ -83,6 +88,9 @@ struct Options {
   /// Countries and regions whose public holidays count, by ISO 3166 code, such as "US" or "DE-BY".
   std::vector<std::string> holidays{};
   std::vector<Event> events{};  ///< The caller's own holidays, past and coming, in any order.
+  std::vector<double> quantiles{};  ///< To give besides the intervals, in percent.
+  Point point = Point::automatic;
+  std::optional<double> ceiling{};  ///< The highest value to forecast.
 };
 
 /// Where a backtest forecasts from. The last origin is one horizon before the series' end.
@@ -101,6 +109,7 @@ struct Prediction {
   /// The bound for level i and step h is at i * values.size() + h.
   std::span<const double> lower{};
   std::span<const double> upper{};
+  std::span<const double> quantiles{};  ///< Laid out as the bounds are.
 };
 
 struct BacktestOptions {
@@ -110,6 +119,7 @@ struct BacktestOptions {
   bool breakdown = false;  ///< Fill in each score's error by step and over time.
   /// Receives the chosen model's forecasts by series, then origin, on the calling thread.
   std::function<void(const Prediction&)> on_prediction{};
+  bool crps = false;  ///< Fill in Score::crps, which needs every forecast's deciles.
 };
 
 struct TuneOptions {

@@ -16,8 +16,8 @@ struct Note {
   enum class Kind {
     gaps,         ///< Missing values were filled.
     outlier,      ///< Wild readings were replaced.
-    late_start,   ///< Leading zeros were dropped.
-    level_shift,  ///< The last values lie far outside the history.
+    late_start,   ///< No longer given: the models cope with leading zeros.
+    level_shift,  ///< A recent level shift was accepted.
     period,       ///< A period was detected, or the series is too short for its period.
     fallback,     ///< A simpler model stood in, wholly or in part.
     intervals,    ///< The intervals come from the naive errors.
@@ -45,10 +45,16 @@ struct Interval {
   std::vector<double> upper{};
 };
 
+struct Quantile {
+  double percent = 0;
+  std::vector<double> values{};
+};
+
 struct Forecast : Outcome {
   std::size_t origin = 0;  ///< The position of the first step.
   std::vector<double> values{};
   std::vector<Interval> intervals{};  ///< In the order of Options::levels.
+  std::vector<Quantile> quantiles{};  ///< In the order of Options::quantiles.
 };
 
 /// The forecasts of a Panel, in flat arrays.
@@ -68,13 +74,14 @@ struct PanelForecast {
   std::vector<std::array<int, 2>> periods{};  ///< Each series' first and second; 0 for none.
   std::vector<double> values{};
   std::vector<Interval> intervals{};  ///< In the order of Options::levels.
+  std::vector<Quantile> quantiles{};  ///< In the order of Options::quantiles.
   std::vector<SeriesNote> notes{};    ///< By ascending series.
   std::vector<Failure> failures{};    ///< By ascending series.
 };
 
 /// A past window that resembles the latest one.
 struct Match {
-  std::string member{};   ///< "short", "long", "adjusted", "window" (Options::window) or "classic".
+  std::string member{};   ///< "short", "long", "window" (Options::window) or "classic".
   int rank = 0;           ///< Within its member, from 1 for the most similar.
   std::size_t start = 0;  ///< Its first position.
   std::size_t end = 0;    ///< One past its last position, where what followed it begins.
@@ -103,6 +110,11 @@ struct Score {
   /// NaN where no value was real.
   std::vector<double> mae_by_step{};
   std::vector<double> mae_by_stretch{};
+  /// As percentages of the sum of |actual|: the absolute errors, and forecasts less actual values.
+  double wape = 0;
+  double bias = 0;
+  /// With BacktestOptions::crps, else NaN: the mean weighted quantile loss over the deciles.
+  double crps = 0;
 };
 
 struct Backtest : Outcome {

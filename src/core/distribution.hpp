@@ -1,0 +1,66 @@
+// How a member's forecast is stored: for each step, a few quantiles and the mean.
+#pragma once
+
+#include <cstdint>
+
+namespace emmsp {
+
+/// The quantiles kept, called knots: 2.5%, the deciles, and 97.5%.
+inline constexpr int knot_count = 11;
+inline constexpr int median_knot = 5;
+
+constexpr double knot_probability(int knot) {
+  return knot == 0 ? 0.025 : knot == knot_count - 1 ? 0.975 : knot / 10.0;
+}
+
+/// The knot's quantile of Student's t with 4 degrees of freedom, whose tails are about as heavy as
+/// those of real forecast errors. Members that know only a centre and a scale take this shape, and
+/// other quantiles are interpolated between the knots along it.
+constexpr double knot_deviate(int knot) {
+  const int out = knot < median_knot ? median_knot - knot : knot - median_knot;
+  const double size = out == 0   ? 0
+                      : out == 1 ? 0.2707222947075974
+                      : out == 2 ? 0.5686490630497055
+                      : out == 3 ? 0.9409645772351812
+                      : out == 4 ? 1.5332062740589443
+                                 : 2.7764451051977934;
+  return knot < median_knot ? -size : size;
+}
+
+/// One member's forecast from one origin, as a view of the doubles that hold it.
+struct Slot {
+  double* data;
+  int horizon;
+
+  static constexpr int header = 3;
+  static constexpr std::int64_t size(int steps) {
+    return header + std::int64_t{knot_count + 1} * steps;
+  }
+
+  [[nodiscard]] constexpr double& quantile(int knot, int step) const {
+    return data[header + knot * horizon + step];
+  }
+  [[nodiscard]] constexpr double& mean(int step) const { return quantile(knot_count, step); }
+
+  /// A member may find that it has nothing to go on. The rest of the slot then means nothing.
+  [[nodiscard]] constexpr bool has_forecast() const { return data[0] != 0; }
+  /// From 0 to 1: the member's belief that the level has just shifted, and that it alone knows.
+  [[nodiscard]] constexpr double shift_belief() const { return data[1]; }
+  [[nodiscard]] constexpr int shift_position() const { return static_cast<int>(data[2]); }
+
+  constexpr void set_header(bool found, double belief = 0, int position = 0) const {
+    data[0] = found ? 1 : 0;
+    data[1] = belief;
+    data[2] = position;
+  }
+
+  /// For the shape above, `scale` is also the mean absolute error.
+  constexpr void set_symmetric(int step, double centre, double scale) const {
+    for (int knot = 0; knot < knot_count; ++knot) {
+      quantile(knot, step) = centre + scale * knot_deviate(knot);
+    }
+    mean(step) = centre;
+  }
+};
+
+}  // namespace emmsp

@@ -1,0 +1,144 @@
+#include "engine/board.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+#include "engine/state.hpp"
+#include "fit/bank/bank.hpp"
+#include "fit/ensemble/combiner.hpp"
+#include "fit/recent/recent.hpp"
+#include "fit/ridge/post.hpp"
+
+namespace emmsp::engine {
+
+struct Board::State {
+  /// Kernels trust their requests, so a caller's mistake must stop here.
+  void check(const Target& target, bool is_sound) const {
+    is_sound =
+        is_sound && target.series >= 0 && target.series < std::ssize(series) &&
+        target.origin >= 1 && target.origin <= series[target.series].size && target.horizon >= 1 &&
+        target.place >= 0 &&
+        target.place + Slot::size(target.horizon) <= static_cast<std::int64_t>(board.slots.size());
+    if (!is_sound)
+      throw std::invalid_argument("the board got a request that lies outside its series or slots");
+  }
+
+  std::span<const device::StoredSeries> series;
+  fit::Board board;
+  std::optional<fit::FilterBank> bank;
+  fit::Combiner combiner;
+  device::Buffer<double> slots{"emmsp::engine::slots"};
+  device::Buffer<std::int64_t> places{"emmsp::engine::places"};
+  device::Buffer<RecentRequest> recent_requests{"emmsp::engine::recent_requests"};
+  device::Buffer<Target> targets{"emmsp::engine::targets"};
+  device::Buffer<Standing> members{"emmsp::engine::standings"};
+  device::Buffer<double> deviates{"emmsp::engine::deviates"};
+  device::Buffer<TrialRow> trials{"emmsp::engine::trials"};
+  device::Buffer<Combination> combinations{"emmsp::engine::combinations"};
+  device::Buffer<double> output{"emmsp::engine::output"};
+  device::Buffer<Verdict> verdicts{"emmsp::engine::verdicts"};
+};
+
+Board::Board(Engine& engine) : engine_(*engine.state_) {
+  on_device([&] {
+    state_ = std::make_unique<State>();
+    state_->series = engine_.store.on_host();
+    state_->board.series = engine_.store.on_device();
+  });
+}
+
+Board::~Board() { free_on_device(state_); }
+
+std::int64_t Board::capacity() const {
+  return static_cast<std::int64_t>(engine_.chunk_bytes / sizeof(double));
+}
+
+void Board::clear(std::int64_t doubles) {
+  on_device([&] {
+    state_->board.slots = {};  // So that the old block can be freed before the new one is taken.
+    state_->board.slots = state_->slots.take(doubles);
+  });
+}
+
+void Board::post_ridge_fits(std::span<const Request> requests,
+                            std::span<const std::int64_t> places) {
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    state_->check({requests[i].series, requests[i].origin, requests[i].horizon, places[i]}, true);
+  }
+  const Task task{.model = Model::ridge};
+  for (std::size_t done = 0; done < requests.size(); done += engine_.plan.requests.size()) {
+    engine_.plan_chunk(requests.subspan(done), task);
+    on_device([&] {
+      const auto own_places =
+          state_->places.copy_of(places.subspan(done, engine_.plan.requests.size()));
+      const FittedChunk fitted = engine_.run_chunk(task);
+      fit::post_ridge_fits(fitted.chunk, fitted.outputs, state_->board, own_places);
+    });
+  }
+}
+
+void Board::post_phase_quantiles(std::span<const RecentRequest> requests) {
+  for (const RecentRequest& request : requests) {
+    state_->check(
+        request.target,
+        request.period >= 1 && request.period <= request.target.origin && request.cycles >= 1 &&
+            (request.block == 0 || request.period % request.block == 0) && request.blur >= 0 &&
+            request.cycles * (2 * request.blur + 1) <= most_recent_values);
+  }
+  on_device(
+      [&] { fit::forecast_from_phases(state_->board, state_->recent_requests.copy_of(requests)); });
+}
+
+void Board::post_random_walks(std::span<const Target> targets) {
+  for (const Target& target : targets) state_->check(target, target.origin > target.horizon);
+  on_device([&] { fit::forecast_random_walk(state_->board, state_->targets.copy_of(targets)); });
+}
+
+void Board::post_filter_bank(std::span<const BankRequest> requests,
+                             std::span<const Filter, bank_filters> filters) {
+  for (const auto& [target, cycles, start, block, reach, uses_factors] : requests) {
+    const int span = target.origin - start;
+    state_->check(target, start >= 0 && block >= 1 && span >= block && span % block == 0 &&
+                              span / block <= most_bank_points &&
+                              cycles.of[0].harmonics + cycles.of[1].harmonics <= most_harmonics);
+    const device::StoredSeries& series = state_->series[target.series];
+    state_->check(target, !uses_factors || (block == 1 && series.factor_count > 0 &&
+                                            target.origin + target.horizon <= series.factor_size));
+  }
+  on_device([&] {
+    if (!state_->bank) state_->bank.emplace(filters);
+    state_->bank->forecast(state_->board, state_->series, requests);
+  });
+}
+
+void Board::combine(const CombinationPlan& plan, std::span<double> output,
+                    std::span<Verdict> verdicts) {
+  if (plan.members.size() > most_members)
+    throw std::invalid_argument("the board got too many members");
+  int longest_horizon = 0;
+  for (const Combination& one : plan.combinations)
+    longest_horizon = std::max(longest_horizon, one.horizon);
+  on_device([&] {
+    State& state = *state_;
+    const fit::CombinerInput input{state.board,
+                                   state.members.copy_of(plan.members),
+                                   state.places.copy_of(plan.places),
+                                   state.trials.copy_of(plan.trials),
+                                   state.combinations.copy_of(plan.combinations),
+                                   state.deviates.copy_of(plan.deviates)};
+    const auto device_output = state.output.take(output.size());
+    const auto device_verdicts = state.verdicts.take(verdicts.size());
+    state.combiner.combine(input, longest_horizon, device_output, device_verdicts);
+    device::download(output.data(), device_output);
+    device::download(verdicts.data(), device_verdicts);
+  });
+}
+
+std::vector<double> Board::slots() const {
+  std::vector<double> copy(state_->board.slots.size());
+  on_device([&] { device::download(copy.data(), state_->board.slots); });
+  return copy;
+}
+
+}  // namespace emmsp::engine

@@ -1,0 +1,60 @@
+// The members' forecasts stay on the device, in slots on a board. Members fill the slots, the
+// combiner reads them, and only its output returns to the host.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/combination.hpp"
+#include "core/member_requests.hpp"
+#include "engine/engine.hpp"
+
+namespace emmsp::engine {
+
+/// Which slots to combine, and into what.
+struct CombinationPlan {
+  std::vector<Standing> members;
+  std::vector<double> deviates;      ///< The quantiles to give, on the scale of knot_deviate.
+  std::vector<std::int64_t> places;  ///< By row, then member; -1 if the member sits the row out.
+  std::vector<TrialRow> trials;
+  std::vector<Combination> combinations;
+};
+
+class Board {
+ public:
+  /// The engine holds the series, and must outlive the board.
+  explicit Board(Engine& engine);
+  ~Board();
+  Board(const Board&) = delete;
+  Board& operator=(const Board&) = delete;
+
+  /// How many doubles of slots suit the device at once.
+  [[nodiscard]] std::int64_t capacity() const;
+
+  /// Discards all slots, and makes room for this many doubles of new ones.
+  void clear(std::int64_t doubles);
+
+  // Each of these fills the slots that its requests name.
+  void post_ridge_fits(std::span<const Request> requests, std::span<const std::int64_t> places);
+  void post_phase_quantiles(std::span<const RecentRequest> requests);
+  void post_random_walks(std::span<const Target> targets);
+  /// List a series' requests by ascending origin, so that they share passes over it. The filters
+  /// must be the same in every call.
+  void post_filter_bank(std::span<const BankRequest> requests,
+                        std::span<const Filter, bank_filters> filters);
+
+  /// Writes each combination's output and verdict.
+  void combine(const CombinationPlan& plan, std::span<double> output, std::span<Verdict> verdicts);
+
+  /// A copy of all the slots, for tests.
+  [[nodiscard]] std::vector<double> slots() const;
+
+ private:
+  struct State;
+  Engine::State& engine_;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace emmsp::engine

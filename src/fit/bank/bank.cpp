@@ -1,0 +1,138 @@
+#include "fit/bank/bank.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "fit/bank/mixture.hpp"
+
+namespace emmsp::fit {
+namespace {
+
+KOKKOS_INLINE_FUNCTION int length_of(const BankRequest& request) {
+  return (request.target.origin - request.start) / request.block;
+}
+
+/// Requests with the same cycles. Pass i serves those from first_requests(i) to the next.
+struct BankWork {
+  Board board;
+  device::Array<BankRequest> requests;
+  device::Array<int> first_requests;
+  device::Array<Frame> frames;
+  device::Array<double> effects;
+  int most_factors;
+
+  KOKKOS_FUNCTION BankPoints points(int index) const {
+    const BankRequest& request = requests(index);
+    return {board.series(request.target.series), request.start, request.block,
+            request.uses_factors ? &effects(std::int64_t{index} * most_factors) : nullptr};
+  }
+};
+
+struct FindFrames {
+  BankWork work;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t pass) const {
+    FrameFinder finder;
+    for (int i = work.first_requests(pass), time = 0; i < work.first_requests(pass + 1); ++i) {
+      const BankPoints points = work.points(i);
+      for (; time < length_of(work.requests(i)); ++time) finder.see(points.repaired(time));
+      work.frames(i) = finder.frame();
+    }
+  }
+};
+
+struct RunBank {
+  BankWork work;
+  Gains gains;
+  device::Array<FilterRates> rates;
+
+  static constexpr device::TeamNeeds needs{
+      .threads = device::tiles::bank_team,
+      .teams_per_multiprocessor = 3,
+      .scratch_bytes = BankPass::scratch_bytes + BankMixture::scratch_bytes};
+
+  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+    BankPass pass(team, gains, rates(0));
+    const BankMixture mixture(team);
+    const int first = work.first_requests(team.league_rank());
+    for (int i = first; i < work.first_requests(team.league_rank() + 1); ++i) {
+      const BankRequest& request = work.requests(i);
+      const BankPoints points = work.points(i);
+      if (i == first || !work.frames(i).equals(pass.frame)) pass.restart(work.frames(i));
+      pass.run_to(points, length_of(request));
+      mixture.write(pass, request, points, work.board.slot(request.target));
+    }
+  }
+};
+
+/// The factors' effects change with the origin, and with them every point that the bank reads.
+bool continues(const BankRequest& before, const BankRequest& next) {
+  return next.target.series == before.target.series && next.start == before.start &&
+         next.block == before.block && next.target.origin >= before.target.origin &&
+         !next.uses_factors && !before.uses_factors;
+}
+
+auto sort_key(const BankRequest& request) {
+  const Cycle* cycles = request.cycles.of;
+  return std::tie(cycles[0].length, cycles[0].harmonics, cycles[1].length, cycles[1].harmonics);
+}
+
+}  // namespace
+
+FilterBank::FilterBank(std::span<const Filter, bank_filters> filters)
+    : filters_(device::Buffer<Filter>("emmsp::fit::filters").copy_of(filters)) {
+  FilterRates rates{};
+  for (int i = 0; i < bank_filters; ++i) {
+    rates.damping[i] = static_cast<float>(filters[i].damping);
+    rates.persistence[i] = static_cast<float>(filters[i].persistence);
+    rates.patience[i] = filters[i].patience;
+  }
+  rates_ = device::Buffer<FilterRates>("emmsp::fit::filter_rates").copy_of({&rates, 1});
+}
+
+void FilterBank::forecast(const Board& board, std::span<const device::StoredSeries> series,
+                          std::span<const BankRequest> requests) {
+  const auto by_cycles = [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); };
+  if (!std::is_sorted(requests.begin(), requests.end(), by_cycles)) {
+    sorted_.assign(requests.begin(), requests.end());
+    std::stable_sort(sorted_.begin(), sorted_.end(), by_cycles);
+    requests = sorted_;
+  }
+  while (!requests.empty()) {
+    const auto end = std::upper_bound(requests.begin(), requests.end(), requests.front(), by_cycles);
+    forecast_alike(board, series, requests.first(end - requests.begin()));
+    requests = requests.subspan(end - requests.begin());
+  }
+}
+
+void FilterBank::forecast_alike(const Board& board, std::span<const device::StoredSeries> series,
+                                std::span<const BankRequest> requests) {
+  TableExtent extent;
+  int most_factors = 0;
+  first_requests_.clear();
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const BankRequest& request = requests[i];
+    if (i == 0 || !continues(requests[i - 1], request)) first_requests_.push_back(static_cast<int>(i));
+    extent.shortest = std::min(extent.shortest, length_of(request));
+    extent.longest = std::max(extent.longest, length_of(request));
+    extent.horizon = std::max(extent.horizon, device::divide_up(request.target.horizon, request.block));
+    if (request.uses_factors) most_factors = std::max(most_factors, series[request.target.series].factor_count);
+  }
+  const std::size_t passes = first_requests_.size();
+  first_requests_.push_back(static_cast<int>(requests.size()));
+
+  const Gains gains = table_.covering(filters_, requests.front().cycles, extent);
+  const BankWork work{board,
+                      requests_.copy_of(requests),
+                      passes_.copy_of(first_requests_),
+                      frames_.take(requests.size()),
+                      effects_.take(requests.size() * most_factors),
+                      most_factors};
+  if (most_factors > 0) {
+    regression_.run(board, work.requests, gains, rates_, extent.longest, most_factors, work.effects);
+  }
+  Kokkos::parallel_for("emmsp::fit::bank_frames", device::Range(0, passes), FindFrames{work});
+  device::launch_teams("emmsp::fit::filter_bank", passes, RunBank{work, gains, rates_});
+}
+
+}  // namespace emmsp::fit

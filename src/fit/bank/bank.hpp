@@ -1,0 +1,37 @@
+// The structural member: a bank of Kalman filters, averaged by their likelihoods.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fit/bank/factor_effects.hpp"
+#include "fit/bank/frame.hpp"
+
+namespace emmsp::fit {
+
+class FilterBank {
+ public:
+  explicit FilterBank(std::span<const Filter, bank_filters> filters);
+
+  /// Requests for one series share a pass if they differ only in their origins, so list those by
+  /// ascending origin. `series` is the host's copy of the board's.
+  void forecast(const Board& board, std::span<const device::StoredSeries> series,
+                std::span<const BankRequest> requests);
+
+ private:
+  void forecast_alike(const Board& board, std::span<const device::StoredSeries> series,
+                      std::span<const BankRequest> requests);
+
+  device::Array<Filter> filters_;
+  device::Array<FilterRates> rates_;
+  GainTable table_;
+  FactorRegression regression_;
+  std::vector<BankRequest> sorted_;
+  std::vector<int> first_requests_;
+  device::Buffer<BankRequest> requests_{"emmsp::fit::bank_requests"};
+  device::Buffer<int> passes_{"emmsp::fit::bank_passes"};
+  device::Buffer<Frame> frames_{"emmsp::fit::bank_frames"};
+  device::Buffer<double> effects_{"emmsp::fit::factor_effects"};
+};
+
+}  // namespace emmsp::fit

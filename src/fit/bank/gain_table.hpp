@@ -1,0 +1,85 @@
+// A Kalman filter's gains and variances do not depend on the data. So they are worked out once for
+// a set of cycles, and the table serves every series and origin that has those cycles.
+#pragma once
+
+#include <span>
+
+#include "core/member_requests.hpp"
+#include "device/lanes.hpp"
+#include "device/space.hpp"
+
+namespace emmsp::fit {
+
+/// A filter's states. The cycles' sines and cosines follow these four.
+enum State { level_state, slope_state, drift_state, transient_state, first_wave };
+
+inline constexpr int most_states = first_wave + 2 * most_harmonics;
+
+/// States are handled this many at a time. Those that only fill a group stay 0.
+inline constexpr int state_group = 4;
+
+/// Numbers some of the counts: each one below 2 << bits, then 1 << bits in every octave.
+template <int bits>
+struct Ladder {
+  KOKKOS_FUNCTION static constexpr int rung_below(int count) {
+    int octave = 0;
+    while (count >> octave >= 2 << bits) ++octave;
+    return (octave << bits) + (count >> octave);
+  }
+  KOKKOS_FUNCTION static constexpr int count_at(int rung) {
+    const int octave = rung < 2 << bits ? 0 : (rung >> bits) - 1;
+    return (rung - (octave << bits)) << octave;
+  }
+};
+
+/// Forecast variances change slowly with the length of the history and with the step, so the table
+/// has them at rungs only. A length is rounded down, and steps are interpolated.
+using LengthLadder = Ladder<2>;
+using StepLadder = Ladder<3>;
+
+/// What a table must cover.
+struct TableExtent {
+  int shortest = most_bank_points;  ///< History, in points.
+  int longest = 0;
+  int horizon = 0;
+};
+
+/// A table as kernels see it. Each array of filters is `bank_filters` long, so a filter is a lane.
+struct Gains {
+  int states = 0;  ///< A multiple of state_group.
+  int first_length_rung = 0;
+  int step_rungs = 0;
+  float* rows = nullptr;
+  float* waves = nullptr;
+  float* variances = nullptr;
+
+  /// A row has an array of filters for each state's gain, and then these, of the error's variance.
+  enum Extra { inverse_variance, deviation, log_variance, extras };
+
+  [[nodiscard]] KOKKOS_FUNCTION int row_size() const { return (states + extras) * bank_filters; }
+  [[nodiscard]] KOKKOS_FUNCTION float* row(int time) const { return rows + time * row_size(); }
+  /// How much of each state shows in the value at a time.
+  [[nodiscard]] KOKKOS_FUNCTION float* waves_at(int time) const { return waves + time * states; }
+  /// Of each filter's forecast from `length` points, at a rung of the steps counted from 0.
+  [[nodiscard]] KOKKOS_FUNCTION float* variance(int length, int step_rung) const {
+    const int length_rung = LengthLadder::rung_below(length) - first_length_rung;
+    return variances + (length_rung * step_rungs + step_rung) * bank_filters;
+  }
+};
+
+/// Keeps the latest table, and makes another only if that will not do.
+class GainTable {
+ public:
+  /// `filters` must be the same in every call.
+  Gains covering(const device::Array<Filter>& filters, const Cycles& cycles, TableExtent needed);
+
+ private:
+  Cycles cycles_;
+  TableExtent extent_;
+  Gains gains_;
+  device::Buffer<float> rows_{"emmsp::fit::gains"};
+  device::Buffer<float> waves_{"emmsp::fit::waves"};
+  device::Buffer<float> variances_{"emmsp::fit::forecast_variances"};
+};
+
+}  // namespace emmsp::fit

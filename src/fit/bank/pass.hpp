@@ -1,0 +1,191 @@
+// One team's pass over a series with every filter of the bank, on both scales at once.
+#pragma once
+
+#include "device/launch.hpp"
+#include "device/team.hpp"
+#include "device/tiles.hpp"
+#include "fit/bank/filter_lanes.hpp"
+#include "fit/bank/frame.hpp"
+
+namespace emmsp::fit {
+
+/// A track is one filter on one scale: the plain values' filters come first, then the roots'.
+inline constexpr int bank_tracks = 2 * bank_filters;
+
+/// Errors are clipped at this many robust deviations, once this many have been seen.
+inline constexpr float clip_deviations = 2.25F;
+inline constexpr int errors_before_clipping = 6;
+
+/// What is left of an error's weight in the recent sums after one more point.
+inline constexpr float forgetting = 0.93F;
+
+/// What some tracks have learnt. Squared errors are relative to their filter's variance.
+struct Tracks {
+  FilterStates states;
+  Floats loss;            ///< The sum of Huber's loss: squared errors, but linear past the clip.
+  Floats recent_loss;     ///< The same, forgetting.
+  Floats recent_clipped;  ///< Squared clipped errors, forgetting.
+  Floats log_variances;
+  Floats streak;  ///< Clipped errors in a row: negative if they were below.
+  Floats shifts;
+  Floats shift_time;  ///< Of the first point of the latest shift.
+  Floats shift_size;  ///< Of that shift, relative to the clip.
+};
+
+class BankPass {
+  /// One point, ready for the filters.
+  struct Point {
+    float reading[2];   ///< On each scale.
+    float size;         ///< The magnitude of the repaired value.
+    float log_stretch;  ///< Of the root scale against the plain one, there.
+    bool is_gap;
+    bool is_wild;
+  };
+  struct alignas(16) Quad {
+    float of[4];
+  };
+  static constexpr int points_at_once = 128;
+  static constexpr int staged_quads = device::tiles::bank_staged_floats / 4;
+
+ public:
+  /// A GPU thread holds one track. A CPU thread holds all, in groups as wide as its lanes.
+  static constexpr int groups = bank_tracks / (device::tiles::bank_team * float_lanes);
+  static constexpr int scratch_bytes =
+      device::scratch_for<Point>(points_at_once) + device::scratch_for<Quad>(staged_quads);
+
+  KOKKOS_FUNCTION BankPass(const device::Team& team, const Gains& table,
+                           const FilterRates& settings)
+      : gains(table),
+        rates(settings),
+        team_(team),
+        points_(device::scratch_array<Point>(team, points_at_once)),
+        stage_(device::scratch_array<Quad>(team, staged_quads)) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION void restart(const Frame& next) {
+    frame = next;
+    time = errors = 0;
+    memory = size_ = 0;
+    log_stretch = 0;
+    for (Tracks& group : tracks_) group = Tracks();
+  }
+
+  /// Calls `visit(tracks, first_track)` on this thread's groups of the scales in use.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_group(const Visit& visit) {
+    const int in_use = frame.has_roots ? bank_tracks : bank_filters;
+    for (int group = 0; group < groups; ++group) {
+      const int first = (team_.team_rank() * groups + group) * float_lanes;
+      if (first < in_use) visit(tracks_[group], first);
+    }
+  }
+
+  /// Takes in the points before `end`.
+  KOKKOS_FORCEINLINE_FUNCTION void run_to(const BankPoints& source, int end) {
+    while (time < end) {
+      const int count = device::smaller(end - time, +points_at_once);
+      team_.team_barrier();
+      device::for_each(team_, count, [&](int i) { points_[i] = point_at(source, time + i); });
+      team_.team_barrier();
+      // A GPU's team copies a tile of the table to scratch, where both scales' threads read it.
+      const int row_quads = gains.row_size() / 4;
+      const int tile_rows = staged_quads > 0 ? staged_quads / row_quads : count;
+      for (int done = 0; done < count;) {
+        const int rows = device::smaller(count - done, tile_rows);
+        const Quad* tile = device::staged(team_, reinterpret_cast<const Quad*>(gains.row(time)),
+                                          rows * row_quads, stage_);
+        for (int row = 0; row < rows; ++row) take_in(points_[done++], tile[row * row_quads].of);
+      }
+    }
+  }
+
+  const Gains& gains;
+  const FilterRates& rates;
+  Frame frame;
+  int time = 0;
+  int errors = 0;    ///< How many the sums hold. The first point only sets the level.
+  float memory = 0;  ///< Their count in the recent sums.
+  double log_stretch = 0;
+
+ private:
+  KOKKOS_FUNCTION Point point_at(const BankPoints& source, int at) const {
+    // A wild reading may be any number, and its square must fit a float.
+    const auto bounded = [](double value) {
+      return static_cast<float>(device::larger(-1e7, device::smaller(value, 1e7)));
+    };
+    const double reading = source.reading(at);
+    Point point{{}, 0, 0, !is_known(reading), source.is_wild(at)};
+    if (point.is_gap) return point;
+    const double repaired = point.is_wild ? source.repaired(at) : reading;
+    point.reading[0] = bounded(frame.plain(reading));
+    point.size = static_cast<float>(std::fabs(frame.plain(repaired)));
+    if (!frame.has_roots) return point;
+    const double ratio = frame.root_ratio(reading);
+    point.reading[1] = bounded((ratio - 1) * frame.per_root_ratio());
+    point.log_stretch =
+        -2 * std::log(static_cast<float>(point.is_wild ? frame.root_ratio(repaired) : ratio));
+    return point;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void take_in(const Point& point, const float* row) {
+    const bool has_error = time > 0 && !point.is_gap;
+    size_ = device::larger(size_, point.size);
+    for_each_group([&](Tracks& tracks, int first) {
+      const int filter = first % bank_filters;
+      if (has_error) learn(tracks, point.reading[first / bank_filters], point.is_wild, row, filter);
+      advance_trend(tracks.states.of, rates, filter);
+    });
+    ++time;
+    if (!has_error) return;
+    ++errors;
+    memory = forgetting * memory + 1;
+    log_stretch += point.log_stretch;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void learn(Tracks& tracks, float reading, bool is_wild,
+                                         const float* row, int filter) const {
+    const Floats zero{};
+    const auto extra = [&](int which) {
+      return device::load(row + (gains.states + which) * bank_filters + filter);
+    };
+    const Floats error = reading - tracks.states.expected(gains.waves_at(time), gains.states);
+
+    // The small addition lets errors through after a history with none at all.
+    Floats limit = device::splat(1e30F);
+    if (errors >= errors_before_clipping) {
+      limit = device::square_root(tracks.recent_clipped *
+                                  (clip_deviations * clip_deviations / memory)) *
+                  extra(Gains::deviation) +
+              (3e-5F * size_ + 1e-9F);
+    }
+    const Floats clipped = device::larger(-limit, device::smaller(error, limit));
+
+    const Floats side = error > limit ? zero + 1 : (error < -limit ? zero - 1 : zero);
+    const Floats streak = side + (tracks.streak * side > 0 ? tracks.streak : zero);
+    const auto jumps = device::magnitude(streak) >= device::load(rates.patience + filter);
+    tracks.streak = jumps ? zero : streak;
+    tracks.shifts += jumps ? zero + 1 : zero;
+    tracks.shift_time =
+        jumps ? static_cast<float>(time + 1) - device::magnitude(streak) : tracks.shift_time;
+    tracks.shift_size = jumps ? device::magnitude(error) / limit : tracks.shift_size;
+    tracks.states.of[level_state] += jumps ? error : zero;
+    tracks.states.correct(row + filter, gains.states, jumps ? zero : clipped);
+
+    // A reading known to be wild counts toward a shift, but its size must not widen the forecast.
+    const Floats weighed = clipped * extra(Gains::inverse_variance);
+    const Floats loss = weighed * (is_wild ? clipped : 2 * error - clipped);
+    constexpr float above_subnormal = 1e-30F;
+    tracks.loss += loss;
+    tracks.recent_loss = forgetting * tracks.recent_loss + (loss + above_subnormal);
+    tracks.recent_clipped =
+        forgetting * tracks.recent_clipped + (weighed * clipped + above_subnormal);
+    tracks.log_variances += extra(Gains::log_variance);
+  }
+
+  const device::Team& team_;
+  Point* points_;
+  Quad* stage_;
+  Tracks tracks_[groups];
+  float size_ = 0;  ///< The largest so far.
+};
+
+}  // namespace emmsp::fit

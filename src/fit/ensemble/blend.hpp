@@ -1,0 +1,106 @@
+// The members' forecasts of one step, made into one.
+#pragma once
+
+#include <cmath>
+
+#include "fit/ensemble/weights.hpp"
+
+namespace emmsp::fit {
+
+/// The members' forecasts from a combination's own origin.
+struct Entries {
+  Slot slots[most_members];
+  double stretches[most_members];
+  int first = -1;    ///< The first member that has a forecast.
+  int shifted = -1;  ///< The one most sure of a level shift.
+  double belief = 0;
+};
+
+class Blend {
+ public:
+  KOKKOS_FUNCTION Blend(const Contest& contest, const Entries& entries,
+                        const MemberWeights& weights, int step)
+      : contest_(contest), entries_(entries), step_(step) {
+    const double place = weights.place_of(step);
+    for_each_member([&](int m) { shares_[m] = weights.at(m, place); });
+  }
+
+  /// The trials judge a member by its past. This judges the forecast itself: one that is far from
+  /// the others', or vaguer than theirs, counts for less.
+  KOKKOS_FUNCTION void favour_the_sure_and_agreeing() {
+    const auto width = [&](int m) { return quantile(m, knot_count - 2) - quantile(m, 1); };
+    const double consensus = average([&](int m) { return quantile(m, median_knot); });
+    const double unit = average(width) / 2 + 1e-3 * contest_.task.usual_change;
+    if (unit <= 0) return;
+    double total = 0;
+    for_each_member([&](int m) {
+      const double apart = 1 + 2 * std::fabs(quantile(m, median_knot) - consensus) / unit;
+      const double vague = 0.1 + width(m) / (2 * unit);
+      total += shares_[m] /= std::sqrt(apart * vague);
+    });
+    // A trace of a member would only put a trace of its forecast into a bound of 0.
+    const double negligible = 1e-3 * total;
+    total = 0;
+    for_each_member(
+        [&](int m) { total += shares_[m] = device::larger(shares_[m] - negligible, 0.0); });
+    for_each_member([&](int m) { shares_[m] /= total; });
+  }
+
+  /// After a fresh level shift the other members still see the old level, and the trials cannot
+  /// know that yet.
+  KOKKOS_FUNCTION void yield_to_shift() {
+    for_each_member([&](int m) {
+      shares_[m] =
+          (1 - entries_.belief) * shares_[m] + (m == entries_.shifted ? entries_.belief : 0);
+    });
+  }
+
+  /// Averages the quantiles. That alone would ignore how far the members disagree, so their
+  /// medians' scatter is added as an independent error, and their own spreads trimmed to make room.
+  KOKKOS_FUNCTION void write_knots(double* knots) const {
+    const double median = average([&](int m) { return quantile(m, median_knot); });
+    const double scatter = average([&](int m) {
+      const double apart = quantile(m, median_knot) - median;
+      return apart * apart;
+    });
+    for (int knot = 0; knot < knot_count; ++knot) {
+      const double own = 0.95 * (average([&](int m) { return quantile(m, knot); }) - median);
+      const double added = 0.5 * scatter * knot_deviate(knot) * knot_deviate(knot);
+      knots[knot] = median + (knot < median_knot ? -1 : 1) * std::sqrt(own * own + added);
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION double mean() const {
+    return average([&](int m) { return contest_.bounded(entries_.slots[m].mean(step_)); });
+  }
+
+ private:
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_member(const Visit& visit) const {
+    for (int m = entries_.first; m < contest_.members; ++m) {
+      if (entries_.slots[m].data != nullptr) visit(m);
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double quantile(int member, int knot) const {
+    return contest_.quantile(entries_.slots[member], entries_.stretches[member], knot, step_);
+  }
+
+  /// Measured from the heaviest member's value, so that members that agree give exactly theirs.
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION double average(const Value& value) const {
+    int heaviest = entries_.first;
+    for_each_member([&](int m) { heaviest = shares_[m] > shares_[heaviest] ? m : heaviest; });
+    const double base = value(heaviest);
+    double sum = 0;
+    for_each_member([&](int m) { sum += shares_[m] * (value(m) - base); });
+    return base + sum;
+  }
+
+  const Contest& contest_;
+  const Entries& entries_;
+  int step_;
+  double shares_[most_members];
+};
+
+}  // namespace emmsp::fit

@@ -1,0 +1,31 @@
+// Combines the members' forecasts by their errors at the trial origins. It sees the forecasts and
+// the members' standings, and nothing of how a member works.
+#pragma once
+
+#include <cstdint>
+
+#include "core/combination.hpp"
+#include "fit/board.hpp"
+
+namespace emmsp::fit {
+
+struct CombinerInput {
+  Board board;
+  device::Array<Standing> members;
+  /// By row, then member: the slot's offset on the board, or -1 if the member sat that row out.
+  device::Array<std::int64_t> places;
+  device::Array<TrialRow> trials;
+  device::Array<Combination> combinations;
+  device::Array<double> deviates;  ///< The quantiles to give, on the scale of knot_deviate.
+};
+
+class Combiner {
+ public:
+  void combine(const CombinerInput& input, int longest_horizon, const device::Array<double>& output,
+               const device::Array<Verdict>& verdicts);
+
+ private:
+  device::Buffer<double> memory_{"emmsp::fit::combiner_memory"};
+};
+
+}  // namespace emmsp::fit

@@ -1,0 +1,61 @@
+#include <cmath>
+
+#include "device/launch.hpp"
+#include "device/team.hpp"
+#include "device/tiles.hpp"
+#include "fit/recent/recent.hpp"
+
+namespace emmsp::fit {
+namespace {
+
+/// Measures the changes over a few distances, and interpolates between them.
+struct RandomWalk {
+  Board board;
+  device::Array<Target> targets;
+
+  /// 1, 2, 4 and so on, and the horizon.
+  static constexpr int most_distances = 20;
+
+  static constexpr device::TeamNeeds needs{
+      .threads = device::tiles::recent_team,
+      .teams_per_multiprocessor = 8,
+      .scratch_bytes = device::scratch_for<double>(most_distances)};
+
+  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+    double* changes = device::scratch_array<double>(team, most_distances);
+    const Target target = targets(team.league_rank());
+    const int length = device::smaller(target.origin, 6 * target.horizon + 60);
+    const double* values = board.series(target.series).values + target.origin - length;
+    const auto distance_at = [&](int i) { return device::smaller(1 << i, target.horizon); };
+    for (int i = 0; i == 0 || distance_at(i - 1) < target.horizon; ++i) {
+      const int distance = distance_at(i);
+      const double sum = device::sum_over(team, length - distance, [&](int t) {
+        return std::fabs(values[t + distance] - values[t]);
+      });
+      if (team.team_rank() == 0) changes[i] = sum / (length - distance);
+    }
+    team.team_barrier();
+
+    const Slot slot = board.slot(target);
+    device::for_each(team, target.horizon, [&](int step) {
+      int above = 0;
+      while (distance_at(above) <= step) ++above;
+      double change = changes[above];
+      if (above > 0) {
+        const int low = distance_at(above - 1);
+        const double share = static_cast<double>(step + 1 - low) / (distance_at(above) - low);
+        change = changes[above - 1] + share * (change - changes[above - 1]);
+      }
+      slot.set_symmetric(step, values[length - 1], change);
+    });
+    if (team.team_rank() == 0) slot.set_header(true);
+  }
+};
+
+}  // namespace
+
+void forecast_random_walk(const Board& board, const device::Array<Target>& targets) {
+  device::launch_teams("emmsp::fit::random_walk", targets.size(), RandomWalk{board, targets});
+}
+
+}  // namespace emmsp::fit

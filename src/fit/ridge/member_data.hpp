@@ -1,0 +1,189 @@
+// One member's training data: each neighbour's features and targets, formed from the series when
+// they are asked for. Row `count` is the query. docs/models.md defines the quantities.
+#pragma once
+
+#include "analog/chunk.hpp"
+#include "device/order_statistics.hpp"
+#include "fit/ridge/columns.hpp"
+#include "fit/ridge/member_layout.hpp"
+#include "fit/ridge/product.hpp"
+
+namespace emmsp::fit {
+
+class MemberData {
+ public:
+  Request request;
+  MemberLayout layout;
+  int count;  ///< Of neighbours.
+  int rows;   ///< Padded.
+  double* memory;
+  Stage stage;
+  double* weights;  ///< They sum to 1 over the neighbours, and are 0 in the other rows.
+  double* roots;    ///< The weights' square roots, and 1 for the query.
+  double* spare;    ///< Three arrays with a number for each row, for the caller.
+
+  KOKKOS_FUNCTION MemberData(const analog::Chunk& chunk, int index, double* team_memory,
+                             Stage scratch)
+      : request(chunk.requests(index)),
+        layout(request, chunk.series(request.series).factor_count),
+        count(chunk.used(index)),
+        rows(padded(count + 1)),
+        memory(team_memory),
+        stage(scratch),
+        weights(row_array(0)),
+        roots(row_array(1)),
+        spare(row_array(5)),
+        series_(chunk.series(request.series)),
+        neighbors_(chunk.neighbors_of(index)),
+        factor_gains_(chunk.factor_gains_of(index)) {}
+
+  KOKKOS_FUNCTION Matrix matrix(std::size_t offset, int pitch) const {
+    return {memory + offset, pitch};
+  }
+  KOKKOS_FUNCTION double* column_array(int which) const {
+    return memory + layout.per_column + which * layout.columns();
+  }
+
+  /// Finds each row's mean and scale, and the first weights.
+  KOKKOS_FUNCTION void measure(const device::Team& team) const {
+    double* deviations = spare;
+    device::for_each(team, rows,
+                     [&](int row) { weights[row] = row < count ? neighbors_[row].weight : 0; });
+    device::for_each(team, count + 1, [&](int row) {
+      const device::Window window = analog::window_at(series_.values, request, lag(row));
+      anchors()[row] = window.anchor;
+      offsets()[row] = window.offset;
+      deviations[row] = device::norm_of(window) / std::sqrt(1.0 * request.window);
+      for (int factor = 0; factor < series_.factor_count; ++factor) {
+        const auto span = analog::FactorSpan::at(series_.factor(factor), request, lag(row));
+        factor_means(factor)[row] = span.mean;
+        factor_levels(factor)[row] = span.level;
+      }
+    });
+    team.team_barrier();
+
+    // Each row is divided by its window's deviation. For a nearly flat window that would make the
+    // targets huge, so the median deviation is added in as a floor. The query's counts too, or
+    // after a spike the neighbours' small changes would be scaled up to the spike's size.
+    double floor = device::larger(device::median(team, deviations, count), deviations[count]);
+    if (floor == 0) floor = device::extent_of(team, deviations, count + 1).greatest;
+    if (floor == 0) floor = 1;
+    device::for_each(team, count + 1, [&](int row) {
+      gains()[row] = 1 / std::sqrt(deviations[row] * deviations[row] + floor * floor);
+    });
+    normalize_weights(team);
+  }
+
+  /// To be called once each thread has written the weights of its own rows. Waits for the team.
+  KOKKOS_FUNCTION void normalize_weights(const device::Team& team) const {
+    const double total = device::sum_over(team, count, [&](int row) { return weights[row]; });
+    device::for_each(team, rows, [&](int row) {
+      weights[row] /= total;
+      roots[row] = row == count ? 1 : std::sqrt(weights[row]);
+    });
+    team.team_barrier();
+  }
+
+  KOKKOS_FUNCTION double penalty(const device::Team& team, double variance) const {
+    return variance *
+           device::sum_over(team, count, [&](int row) { return weights[row] * weights[row]; });
+  }
+
+  /// A row's window and the values that followed it, centred on the window's mean and scaled.
+  struct Path {
+    const double* values;
+    double anchor;
+    double offset;
+    double gain;
+
+    KOKKOS_FORCEINLINE_FUNCTION double operator()(int i) const {
+      return ((values[i] - anchor) - offset) * gain;
+    }
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Path path(int row) const {
+    return {series_.values + analog::start_of(request, lag(row)), anchors()[row], offsets()[row],
+            gains()[row]};
+  }
+
+  /// Copies `length` values from `first` on of the first `row_count` rows' paths. Does not wait.
+  KOKKOS_FUNCTION void copy_paths(const device::Team& team, Matrix into, int row_count, int first,
+                                  int length) const {
+    device::for_each_in_rows(team, row_count, length, [&](int row) {
+      return [from = path(row), to = &into(row, 0), first](int i) { to[i] = from(first + i); };
+    });
+  }
+
+  /// Copies `length` unscaled features from `first` on, a feature to a row, and waits.
+  KOKKOS_FUNCTION void copy_features_transposed(const device::Team& team, Matrix into, int first,
+                                                int length) const {
+    const int of_window = device::larger(0, device::smaller(length, request.window - first));
+    device::for_each(team, rows, [&](int row) {
+      int i = 0;
+      if (row <= count) {
+        for (const Path from = path(row); i < of_window; ++i) into(i, row) = from(first + i);
+        for (; i < length; ++i) into(i, row) = extra_feature(row, first + i - request.window);
+      }
+      for (; i < length; ++i) into(i, row) = 0;
+    });
+    team.team_barrier();
+  }
+
+  /// What a feature is multiplied by before the regression. `variance` is the total variance of the
+  /// window's scaled features. The factors' and the slots' features are scaled in proportion to it.
+  KOKKOS_FUNCTION double feature_scale(int feature, double variance) const {
+    // Recent values count for more than old ones.
+    if (feature < request.window) return 1 / std::sqrt(1.0 * (request.window - feature));
+    const int factor = (feature - request.window) / layout.factor_features;
+    if (factor >= series_.factor_count) return 0.5 * std::sqrt(variance);
+    if (factor_gains_[factor] == 0) return 0;
+    int informative = 0;
+    for (int other = 0; other < series_.factor_count; ++other)
+      informative += factor_gains_[other] != 0 ? 1 : 0;
+    return 1.5 * std::sqrt(variance / (informative * layout.factor_features)) *
+           factor_gains_[factor];
+  }
+
+  /// An unscaled feature of a factor, or else the indicator of a slot in the second period. `extra`
+  /// counts from the first feature after the window's values.
+  KOKKOS_FUNCTION double extra_feature(int row, int extra) const {
+    const int of_factors = series_.factor_count * layout.factor_features;
+    if (extra >= of_factors)
+      return lag(row) / request.period % request.slots == extra - of_factors ? 1 : 0;
+    const int factor = extra / layout.factor_features;
+    const int from_end = layout.factor_features - 1 - extra % layout.factor_features;
+    if (from_end == 0) return factor_levels(factor)[row];
+    const int end = request.origin - lag(row) + request.horizon;
+    return series_.factor(factor)[end - from_end] - factor_means(factor)[row];
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION int lag(int row) const {
+    return row < count ? neighbors_[row].lag : 0;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double* row_array(int which) const {
+    return memory + layout.per_row + which * rows;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double* anchors() const { return row_array(2); }
+  KOKKOS_FORCEINLINE_FUNCTION double* offsets() const { return row_array(3); }
+  KOKKOS_FORCEINLINE_FUNCTION double* gains() const { return row_array(4); }
+  KOKKOS_FUNCTION double* factor_means(int factor) const {
+    return row_array(MemberLayout::arrays_per_row + 2 * factor);
+  }
+  KOKKOS_FUNCTION double* factor_levels(int factor) const { return factor_means(factor) + rows; }
+
+  device::StoredSeries series_;
+  const Neighbor* neighbors_;
+  const double* factor_gains_;
+};
+
+/// What one feature adds to the variance that sizes the penalty. A query far from all of its
+/// neighbours raises it, so that the fit is not extrapolated that far.
+KOKKOS_INLINE_FUNCTION double feature_variance(double of_neighbors, double query_from_mean) {
+  return device::larger(of_neighbors, query_from_mean * query_from_mean / 4);
+}
+
+/// The least total variance, which keeps the penalty positive when all windows are alike.
+inline constexpr double least_variance = 1e-12;
+
+}  // namespace emmsp::fit

@@ -1,0 +1,64 @@
+// The sizes of one ridge member, and where its arrays lie in a team's working memory. They follow
+// from the request alone, so the host can plan with them.
+#pragma once
+
+#include <cstddef>
+
+#include "analog/factor_span.hpp"
+#include "fit/ridge/matrix.hpp"
+
+namespace emmsp::fit {
+
+/// Long horizons and long windows are taken this many columns at a time.
+inline constexpr int panel_width = 96;
+
+/// Systems up to this order go to Kokkos Kernels.
+inline constexpr int largest_small_system = 32;
+
+struct MemberLayout {
+  int factor_features;  ///< Of one factor.
+  int features;         ///< The window's, then the factors', then the second period's slots.
+  int rows;             ///< Padded: the neighbours, then the query.
+  bool is_dual;         ///< Solve over the neighbours, since they are fewer than the features.
+  int order;            ///< Of the system to solve, if all the neighbours asked for are found.
+  int target_columns;
+
+  // Offsets in doubles. The dual form keeps its features a panel at a time, one feature to a row.
+  std::size_t per_row = 0;
+  std::size_t per_column;
+  std::size_t targets;
+  std::size_t feature_matrix;
+  std::size_t system;
+  std::size_t second;  ///< The primal form's coefficients, or the dual form's inner products.
+  std::size_t size;
+
+  static constexpr int arrays_per_row = 8;  // And two for each factor.
+  static constexpr int arrays_per_column = 3;
+
+  KOKKOS_FUNCTION MemberLayout(const Request& request, int factor_count) {
+    const int neighbors = analog::most_neighbors(request);
+    factor_features = analog::FactorSpan::length_for(request) + 1;
+    features = request.window + factor_count * factor_features + request.slots;
+    rows = padded(neighbors + 1);
+    is_dual = neighbors < features;
+    order = is_dual ? neighbors : features;
+    target_columns = device::smaller(padded(request.horizon), +panel_width);
+
+    const std::size_t height = rows;
+    const std::size_t width = is_dual ? +panel_width : padded(features);
+    const std::size_t side = is_dual ? height : width;
+    per_column = per_row + (arrays_per_row + 2 * factor_count) * height;
+    targets = per_column + arrays_per_column * columns();
+    feature_matrix = targets + height * target_columns;
+    system = feature_matrix + height * width;
+    second = system + side * side;
+    size = second + side * (is_dual ? side : target_columns);
+  }
+
+  /// The length of each per-column array.
+  KOKKOS_FUNCTION int columns() const {
+    return is_dual ? +panel_width : device::larger(padded(features), +panel_width);
+  }
+};
+
+}  // namespace emmsp::fit

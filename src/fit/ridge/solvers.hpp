@@ -1,0 +1,67 @@
+// Two solvers for a member's positive definite system. `order` is the system's own; its matrix is
+// padded with a positive diagonal, and a right-hand side with rows of zeros.
+#pragma once
+
+#include <KokkosBatched_LU_Decl.hpp>
+#include <KokkosBatched_LU_Serial_Impl.hpp>
+#include <KokkosBatched_LU_Team_Impl.hpp>
+#include <KokkosBatched_SolveLU_Decl.hpp>
+
+#include "fit/ridge/cholesky.hpp"
+
+namespace emmsp::fit {
+
+/// Kokkos Kernels' batched LU. It does not pivot, which a positive definite matrix never needs.
+struct SmallSolver {
+  static constexpr int team_size = device::tiles::small_fit_team;
+  static constexpr bool upper_only = false;
+  static constexpr const char* label = "emmsp::fit::small_ridge";
+
+  KOKKOS_FUNCTION static void factorize(const device::Team& team, Matrix a, int order) {
+    using Algorithm = KokkosBatched::Algo::LU::Unblocked;
+    // The team version finds each element's row and column by integer division, which is slow and
+    // needless when the team is one CPU thread.
+    if constexpr (team_size > 1) {
+      KokkosBatched::TeamLU<device::Team, Algorithm>::invoke(team, view_of(a, order, 0, order));
+    } else {
+      KokkosBatched::SerialLU<Algorithm>::invoke(view_of(a, order, 0, order));
+    }
+    team.team_barrier();
+  }
+
+  KOKKOS_FUNCTION static void solve(const device::Team& team, Matrix a, int order, Matrix rhs,
+                                    int columns) {
+    using Solve = KokkosBatched::SerialSolveLU<KokkosBatched::Trans::NoTranspose,
+                                               KokkosBatched::Algo::Trsm::Unblocked>;
+    const device::Share own = device::share_of(team, columns);
+    if (own.begin < own.end)
+      Solve::invoke(view_of(a, order, 0, order), view_of(rhs, order, own.begin, own.end));
+    team.team_barrier();
+  }
+
+ private:
+  using Rows = Kokkos::View<double**, Kokkos::LayoutRight, device::Memory, device::Unmanaged>;
+
+  KOKKOS_FORCEINLINE_FUNCTION static auto view_of(Matrix matrix, int rows, int begin, int end)
+      -> decltype(Kokkos::subview(Rows(), Kokkos::ALL, Kokkos::make_pair(0, 0))) {
+    return Kokkos::subview(Rows(matrix.data, rows, matrix.pitch), Kokkos::ALL,
+                           Kokkos::make_pair(begin, end));
+  }
+};
+
+struct LargeSolver {
+  static constexpr int team_size = device::tiles::large_fit_team;
+  static constexpr bool upper_only = true;
+  static constexpr const char* label = "emmsp::fit::large_ridge";
+
+  KOKKOS_FUNCTION static void factorize(const device::Team& team, Matrix a, int order) {
+    cholesky_factorize(team, a, padded(order));
+  }
+
+  KOKKOS_FUNCTION static void solve(const device::Team& team, Matrix a, int order, Matrix rhs,
+                                    int columns) {
+    cholesky_solve(team, a, padded(order), rhs, padded(columns));
+  }
+};
+
+}  // namespace emmsp::fit

@@ -1,0 +1,74 @@
+#include "forecast/alone/finisher.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr std::size_t fewest_trials = 4;
+
+}  // namespace
+
+void repeat_history(const Job& job, int n, std::span<double> forecast) {
+  const int lag = job.recipe.naive_lag(n);
+  for (int h = 0, phase = 0; h < std::ssize(forecast); ++h) {
+    forecast[h] = job.data.values[n - lag + phase];
+    if (++phase == lag) phase = 0;
+  }
+}
+
+void Finisher::gather_trials(const Job& job, const FitTable& table, int n) {
+  const Prepared& data = job.data;
+  std::array<int, most_trials> storage;
+  for (const int t : list_trials(job, n, storage)) {
+    trials_.push_back(
+        {table.values(t), &data.values[t], data.filled.empty() ? nullptr : &data.filled[t]});
+  }
+}
+
+/// Leaves them where the upper bounds and the quantiles will be.
+void Finisher::find_half_widths(const Job& job, int n, double range, Predicted& out) {
+  const bool has_trials = trials_.size() >= fewest_trials;
+  if (has_trials) errors_.pool(trials_, out.horizon);
+  // A few trials without error may be luck, so a series that has varied still gets some width.
+  const bool may_be_luck =
+      has_trials && errors_.are_all_zero() && range > 0 && trials_.size() < most_trials;
+  std::optional<NaiveErrors> naive;
+  for (std::size_t i = out.levels; i < levels_.size(); ++i) {
+    const auto widths = out.columns.subspan((i + 1) * out.horizon, out.horizon);
+    if (!has_trials) std::fill(widths.begin(), widths.end(), 0.0);
+    if (has_trials && errors_.half_widths(std::abs(levels_[i]), widths) && !may_be_luck) continue;
+    if (!naive) naive.emplace(job.data, job.recipe, n);
+    // With no errors to measure, the series' range sets the width.
+    if (naive->variance == 0 && !has_trials) naive->variance = range * range / n;
+    naive->widen(student_.at(i, naive->degrees), widths);
+    out.has_naive_intervals = !may_be_luck || naive->variance > 0;
+  }
+}
+
+void Finisher::finish(const Job& job, const FitTable& table, double range, Predicted& out) {
+  const int n = job.known_at(out.origin);
+  out.is_too_short = !job.recipe.can_fit(n);
+  trials_.clear();
+  if (out.is_too_short) {
+    repeat_history(job, n, out.values());
+  } else {
+    out.found_no_window = !table.has_forecast(n);
+    std::copy_n(table.values(n), out.horizon, out.columns.begin());
+    if (table.has_trials()) gather_trials(job, table, n);
+  }
+
+  find_half_widths(job, n, range, out);
+  std::copy(out.upper().begin(), out.upper().end(), out.lower().begin());
+  for (std::size_t i = 0; i < levels_.size(); ++i) {
+    const double side = levels_[i] < 0 ? -1 : (levels_[i] > 0 ? 1 : 0);
+    double* column = &out.columns[(i + 1) * out.horizon];
+    for (int h = 0; h < out.horizon; ++h) column[h] = out.columns[h] + side * column[h];
+  }
+  job.data.publish(out.columns, n, options_);
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,175 @@
+#include "forecast/combine/ensemble.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "forecast/combine/round.hpp"
+#include "forecast/prepare/rhythm.hpp"
+#include "forecast/student.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+/// Doubles of finished forecasts that wait for the sink. The more there are, the more origins of a
+/// backtest share their trials.
+constexpr std::size_t waiting_doubles = 2'000'000;
+
+std::vector<double> deviates_for(const Options& options) {
+  std::vector<double> deviates = signed_levels(options);
+  for (double& level : deviates) level = std::copysign(two_sided_t(level, 4), level);
+  return deviates;
+}
+
+/// Sums over a job's first n values, for ascending jobs and n.
+class RunningTotals {
+ public:
+  void move_to(const Job& job, int n) {
+    if (&job != job_) *this = {};
+    job_ = &job;
+    for (; seen_ < n; ++seen_) {
+      real_values += job.data.is_filled(seen_) ? 0 : 1;
+      are_whole = are_whole && job.data.values[seen_] == std::trunc(job.data.values[seen_]);
+      changes += std::abs(job.data.values[seen_] - job.data.values[std::max(seen_ - 1, 0)]);
+    }
+  }
+
+  int real_values = 0;
+  bool are_whole = true;
+  double changes = 0;
+
+ private:
+  const Job* job_ = nullptr;
+  int seen_ = 0;
+};
+
+/// Among the latest values, and 0 if any value is negative.
+double share_of_zeros(const Job& job, int n, const Rhythm& rhythm) {
+  if (n > job.data.first_negative) return 0;
+  const int wanted = 4 * std::max({job.recipe.horizon(), 12, rhythm.is_fine() ? rhythm.period : 0});
+  const auto recent = job.data.values.first(n).last(std::min(n, wanted));
+  return static_cast<double>(std::count(recent.begin(), recent.end(), 0.0)) / recent.size();
+}
+
+class Ensemble {
+ public:
+  Ensemble(std::span<const Job> jobs, const Options& options, const Workers& workers)
+      : jobs_(jobs),
+        options_(options),
+        fitter_(jobs, workers),
+        round_(fitter_, lineup_for(options), deviates_for(options)),
+        columns_each_(1 + signed_levels(options).size()) {}
+
+  void run(const Progress& progress, const Sink& sink) {
+    std::size_t total = 0;
+    for (const Job& job : jobs_) total += job.origins().size();
+    for (std::size_t done = 0; done < total; done += waiting_.size()) {
+      take_next_origins();
+      forecast_waiting(progress.part(done, done + waiting_.size(), total));
+      sink(waiting_);
+    }
+  }
+
+ private:
+  Combination combination_at(int j, int n) {
+    const Job& job = jobs_[j];
+    const Rhythm rhythm = rhythm_of(job, n);
+    const int horizon = job.recipe.horizon();
+    totals_.move_to(job, n);
+    const double cycles = totals_.real_values / std::max(1.0 * rhythm.period, horizon / 4.0);
+    const Prepared::Limits limits = job.data.limits(n, options_);
+    // Fine data needs more zeros to count as sparse, since its nights may well be zero.
+    const double zeros = share_of_zeros(job, n, rhythm);
+    const bool sparse = zeros > (rhythm.is_fine() ? 0.75 : 0.2);
+    const bool is_whole = totals_.are_whole && job.data.scale == 1;
+    // Counts low enough to be 0 now and then are skewed, so their medians add up to too little.
+    const bool suits_mean = sparse || (is_whole && !rhythm.is_fine() && zeros > 0.02);
+    return {.series = j,
+            .origin = n,
+            .horizon = horizon,
+            .spacing = trial_spacing(job, n),
+            .log_cycles = std::clamp(std::log(cycles / 40), -2.5, 1.5),
+            .lowest = std::min(limits.lowest * job.data.scale, 1e100),
+            .highest = std::max(limits.highest * job.data.scale, -1e100),
+            .usual_change = totals_.changes / std::max(n - 1, 1),
+            .is_fine = rhythm.is_fine(),
+            .is_sparse = sparse,
+            .is_whole = is_whole,
+            .gives_mean = options_.point == Point::mean ||
+                          (options_.point == Point::automatic && suits_mean)};
+  }
+
+  void take_next_origins() {
+    waiting_.clear();
+    combinations_.clear();
+    std::size_t doubles = 0;
+    while (job_ < std::ssize(jobs_) && doubles + 20 * waiting_.size() < waiting_doubles) {
+      const int horizon = jobs_[job_].recipe.horizon();
+      waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
+      combinations_.push_back(combination_at(job_, jobs_[job_].known_at(origin_)));
+      doubles += horizon * columns_each_;
+      if (++origin_ < jobs_[job_].origins().size()) continue;
+      ++job_;
+      origin_ = 0;
+    }
+    columns_.resize(doubles);
+    std::span<double> unused = columns_;
+    for (Predicted& predicted : waiting_) {
+      predicted.columns = unused.first(predicted.horizon * columns_each_);
+      unused = unused.subspan(predicted.columns.size());
+    }
+  }
+
+  /// Takes the origins in the order that puts those with the same trials side by side.
+  void forecast_waiting(const Progress& progress) {
+    order_.resize(waiting_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    const auto key = [&](std::size_t i) {
+      const Combination& one = combinations_[i];
+      return std::tuple(one.series, one.spacing, one.origin % one.spacing, one.origin);
+    };
+    std::sort(order_.begin(), order_.end(), [&](auto a, auto b) { return key(a) < key(b); });
+    for (std::size_t begin = 0, end = 0; begin < order_.size(); begin = end) {
+      round_.clear();
+      do {
+        waiting_[order_[end]].is_too_short = round_.add(combinations_[order_[end]]);
+      } while (++end < order_.size() && !round_.is_full_for(combinations_[order_[end]]));
+      round_.run();
+      fitter_.workers().for_each("emmsp::forecast::publish", end - begin,
+                                 [&](std::size_t i) { publish(i, waiting_[order_[begin + i]]); });
+      progress.report(end, order_.size());
+    }
+  }
+
+  void publish(std::size_t in_round, Predicted& out) const {
+    const Job& job = jobs_[out.job];
+    const std::span<const double> output = round_.output(in_round);
+    std::copy(output.begin(), output.end(), out.columns.begin());
+    job.data.publish(out.columns, job.known_at(out.origin), options_);
+    out.found_no_window = !round_.verdict(in_round).has_forecast;
+    out.shift_position = round_.verdict(in_round).shift_position;
+  }
+
+  std::span<const Job> jobs_;
+  const Options& options_;
+  Fitter fitter_;
+  Round round_;
+  std::size_t columns_each_;
+  int job_ = 0;  ///< With `origin_`, the next to take.
+  std::size_t origin_ = 0;
+  RunningTotals totals_;
+  std::vector<Predicted> waiting_;
+  std::vector<Combination> combinations_;
+  std::vector<std::size_t> order_;
+  std::vector<double> columns_;
+};
+
+}  // namespace
+
+void predict_by_ensemble(std::span<const Job> jobs, const Options& options, const Workers& workers,
+                         const Progress& progress, const Sink& sink) {
+  Ensemble(jobs, options, workers).run(progress, sink);
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,11 @@
+// Forecasts by the members of `auto`, or of one family of them.
+#pragma once
+
+#include "forecast/predict.hpp"
+
+namespace emmsp::forecasting {
+
+void predict_by_ensemble(std::span<const Job> jobs, const Options& options, const Workers& workers,
+                         const Progress& progress, const Sink& sink);
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,51 @@
+// One filling of the board: some origins and their trials, the members' forecasts from all of them,
+// and the combinations of those. Origins a whole number of trial spacings apart share their trials.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "forecast/members/member.hpp"
+
+namespace emmsp::forecasting {
+
+class Round {
+ public:
+  /// `deviates` are the quantiles to give, on the scale of knot_deviate.
+  Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates);
+
+  /// Whether this origin should wait for the next round.
+  [[nodiscard]] bool is_full_for(const Combination& next) const;
+
+  /// Lists the combination's trials and gives it its rows. Those that share trials must come one
+  /// after another, by ascending origin. Returns whether only stand-ins can forecast it.
+  bool add(Combination combination);
+
+  /// Runs the members and the combiner. The results last until `clear`.
+  void run();
+  [[nodiscard]] std::span<const double> output(std::size_t i) const;
+  [[nodiscard]] const Verdict& verdict(std::size_t i) const { return verdicts_[i]; }
+
+  void clear();
+
+ private:
+  [[nodiscard]] bool shares_trials(const Combination& next) const;
+  [[nodiscard]] std::size_t outputs_of(const Combination& combination) const;
+  int row_at(const Combination& combination, int origin);
+
+  Fitter& fitter_;
+  Lineup lineup_;
+  engine::CombinationPlan plan_;
+  std::vector<std::vector<Target>> targets_;  ///< By member.
+  std::vector<int> row_origins_;
+  int first_shared_row_ = 0;  ///< The rows from here on may serve the next combination.
+  std::int64_t slot_doubles_ = 0;
+  std::vector<double> output_;
+  std::vector<Verdict> verdicts_;
+};
+
+/// The distance between the trial origins of a forecast from n values.
+int trial_spacing(const Job& job, int n);
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,103 @@
+// The structural members: the filter bank on the values themselves, and on the means of blocks of
+// them, which lets it see much further back and ahead.
+#include <algorithm>
+
+#include "forecast/members/filters.hpp"
+#include "forecast/members/member.hpp"
+#include "forecast/members/phases.hpp"
+#include "forecast/prepare/rhythm.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr int fewest_blocks = 6;
+constexpr int coarse_points = 400;
+
+/// Where the bank starts if it is to read about `wanted` of `count` points. The start moves in long
+/// strides, so that neighbouring origins have the same one and can share a pass.
+int first_read(int count, int wanted) {
+  const int stride = wanted / 2;
+  return std::max(count - (wanted - stride / 2), 0) / stride * stride;
+}
+
+/// The points in a block of the coarse member, or 1 if it has no use.
+int block_of(const Rhythm& rhythm, int horizon) {
+  if (rhythm.is_fine()) return rhythm.period;
+  if (horizon <= 400) return 1;
+  const int block = (horizon + 47) / 48;
+  const int period = rhythm.period <= horizon / 8 ? rhythm.period : 1;
+  return (block + period - 1) / period * period;
+}
+
+bool has_blocks(const Job& job, int n) {
+  const int block = block_of(rhythm_of(job, n), job.recipe.horizon());
+  return block > 1 && n / block >= fewest_blocks;
+}
+
+/// At long horizons the coarse member does better, unless factors must be followed point by point.
+bool suits_fine_bank(const Job& job, int n) {
+  const int longest = rhythm_of(job, n).is_fine() ? 100 : 400;
+  return job.recipe.horizon() <= longest || !job.data.factors.empty() || !has_blocks(job, n);
+}
+
+BankRequest bank_on_values(const Job& job, const Target& target) {
+  const Rhythm rhythm = rhythm_of(job, target.origin);
+  int start = first_read(target.origin, rhythm.bank_points);
+  while (job.data.is_filled(start)) ++start;
+  return {
+      target, rhythm.cycles, start, 1, 2 * std::max(rhythm.period, 6), !job.data.factors.empty()};
+}
+
+BankRequest bank_on_blocks(const Job& job, const Target& target) {
+  const Rhythm rhythm = rhythm_of(job, target.origin);
+  const int block = block_of(rhythm, target.horizon);
+  const int turn = rhythm.second_period / block;
+  const int start =
+      target.origin % block + block * first_read(target.origin / block, coarse_points);
+  return {target, {{{1.0 * turn, std::min(turn / 2, 6)}}}, start, block};
+}
+
+RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
+  const int block = block_of(rhythm_of(job, target.origin), target.horizon);
+  RecentRequest request = same_phase(target, block, 8, block / 48);
+  request.block = block;
+  return request;
+}
+
+/// A Sunday's shape from earlier Sundays.
+RecentRequest shape_of_like_blocks(const Job& job, const Target& target) {
+  const Rhythm rhythm = rhythm_of(job, target.origin);
+  RecentRequest request = same_phase(target, rhythm.second_period, 6, rhythm.period / 48);
+  request.block = rhythm.period;
+  return request;
+}
+
+bool has_three_long_cycles(const Job& job, int n) {
+  const Rhythm rhythm = rhythm_of(job, n);
+  return rhythm.is_fine() && n / 3 >= rhythm.second_period;
+}
+
+void forecast_values(Fitter& fitter, std::span<const Target> targets) {
+  fitter.board().post_filter_bank(requests_for(fitter, targets, bank_on_values), bank_of_filters());
+}
+
+template <RecentRequest (*shape)(const Job&, const Target&)>
+void forecast_blocks(Fitter& fitter, std::span<const Target> targets) {
+  fitter.board().post_filter_bank(requests_for(fitter, targets, bank_on_blocks), bank_of_filters());
+  fitter.board().post_phase_quantiles(requests_for(fitter, targets, shape));
+}
+
+constexpr Standing of_values{.prior = 0.5, .when_fine = -0.6, .when_sparse = -1, .mean_prior = -2};
+constexpr Standing of_blocks{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
+
+}  // namespace
+
+extern const Member structural_member{"structural", Model::structural, of_values, suits_fine_bank,
+                                      forecast_values};
+extern const Member coarse_member{"coarse", Model::structural, of_blocks, has_blocks,
+                                  forecast_blocks<shape_of_latest_blocks>};
+extern const Member coarse_cycle_member{"coarse-cycle", Model::structural, of_blocks,
+                                        has_three_long_cycles,
+                                        forecast_blocks<shape_of_like_blocks>};
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,29 @@
+#include "forecast/predict.hpp"
+
+#include <cmath>
+
+#include "forecast/alone/lone_model.hpp"
+#include "forecast/combine/ensemble.hpp"
+
+namespace emmsp::forecasting {
+
+std::vector<double> signed_levels(const Options& options) {
+  std::vector<double> all;
+  all.reserve(2 * options.levels.size() + options.quantiles.size());
+  for (const double level : options.levels) all.push_back(-level);
+  all.insert(all.end(), options.levels.begin(), options.levels.end());
+  for (const double quantile : options.quantiles) {
+    // Rounded, so that the quantile 0.05 gives the very bound of the level 99.9.
+    const double rounded = std::round((2 * quantile - 100) * 1e10) / 1e10;
+    all.push_back(std::abs(rounded) < 100 ? rounded : std::nextafter(rounded, 0));
+  }
+  return all;
+}
+
+void predict_all(std::span<const Job> jobs, const Options& options, const Workers& workers,
+                 const Progress& progress, const Sink& sink) {
+  const auto predict = is_ensemble(options.model) ? predict_by_ensemble : predict_alone;
+  predict(jobs, options, workers, progress, sink);
+}
+
+}  // namespace emmsp::forecasting
