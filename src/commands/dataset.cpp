@@ -29,6 +29,12 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(s
 void Dataset::follow_calendar(const calendar::Timeline& timeline, Series& series) {
   if (!timeline.has_stamps()) return;
   const calendar::Frequency frequency = timeline.frequency();
+  // With closed times, the points are no longer a frequency apart, and the periods are shorter.
+  const calendar::Seasons seasons = timeline.seasons();
+  if (!timeline.is_evenly_spaced() && seasons.periods != calendar::seasons(frequency).periods) {
+    if (!series.periods) series.periods = seasons.periods;
+    return;
+  }
   std::string& text = frequency_texts_[{frequency.unit, frequency.count}];
   if (text.empty()) text = calendar::abbreviate(frequency);
   series.frequency = text;
