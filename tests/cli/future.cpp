@@ -68,7 +68,7 @@ std::string heat_row(int t) { return hour(t) + ',' + heat_text(t); }
 
 }  // namespace
 
-TEST_CASE("--future is read as people save it") {
+TEST_CASE("the flag --future is read as people save it") {
   const Shops shop("time,sales,heat\n", one_shop);
   CHECK(shop.agrees("time,heat\n" + coming(heat_row)));
   CHECK_FALSE(shop.agrees("time,heat\n" + coming([](int t) { return hour(t) + ",50"; })));
@@ -90,7 +90,7 @@ TEST_CASE("--future is read as people save it") {
                     })));
 }
 
-TEST_CASE("--future wins over the input's own coming rows, and may be one row") {
+TEST_CASE("the flag --future wins over the input's own coming rows, and may be one row") {
   const Shops shop("time,sales,heat\n", one_shop);
   shop.write("next.csv", "time,heat\n" + hour(past + 1) + ",50\n");
   const std::string flags = " --model classic --window 6 --exog heat";
@@ -98,7 +98,7 @@ TEST_CASE("--future wins over the input's own coming rows, and may be one row") 
         shop.lines("sed '203s/[0-9]*$/50/' whole.csv | emmsp forecast - -H 3" + flags));
 }
 
-TEST_CASE("--future matches instants across offsets, and takes TRUE and FALSE") {
+TEST_CASE("the flag --future matches instants across offsets, and takes TRUE and FALSE") {
   const Shops shop("time,sales,heat\n", [](int t) {
     return hour(t) + "+02:00," + (t < past ? std::to_string(9 * (heat(0, t) % 2) + t % 5) : "") +
            ',' + std::to_string(heat(0, t) % 2);
@@ -108,7 +108,7 @@ TEST_CASE("--future matches instants across offsets, and takes TRUE and FALSE") 
                     })));
 }
 
-TEST_CASE("--future follows months, business days and rows without times") {
+TEST_CASE("the flag --future follows months, business days and rows without times") {
   const auto month = [](int t) {
     return std::to_string(2000 + t / 12) + (t % 12 < 9 ? "-0" : "-") + std::to_string(t % 12 + 1);
   };
@@ -131,7 +131,7 @@ TEST_CASE("--future follows months, business days and rows without times") {
   bare.expect_refusal(bare.command("ds,heat\n" + coming(heat_row)), 1, "the series has none");
 }
 
-TEST_CASE("--future finds series by all of their id, by a part, or serves them all") {
+TEST_CASE("the flag --future finds series by all of their id, by a part, or serves them all") {
   const auto for_shops = [](const std::function<std::string(const std::string&, int)>& row) {
     return row("a/b", 0) + '\n' + row("c", 1);
   };
@@ -192,7 +192,7 @@ TEST_CASE("no output replaces the file of --future or --holidays") {
   CHECK(place.read("side.csv") == text);
 }
 
-TEST_CASE("--holidays tells a mistyped code from a missing file") {
+TEST_CASE("the flag --holidays tells a mistyped code from a missing file") {
   const Workplace place;
   place.expect_refusal("emmsp forecast ramp.csv --holidays us,UK", 2, "Did you mean GB?");
   place.expect_refusal("emmsp forecast ramp.csv --holidays days.csv", 1, "days.csv");

@@ -52,7 +52,8 @@ TEST_CASE_METHOD(Workplace, "bash completes commands, flags and their words") {
   };
   CHECK(complete("emmsp in") == "inspect info");
   CHECK(complete("emmsp forecast --hor") == "--horizon");
-  CHECK(complete("emmsp forecast --model ''") == "auto classic naive seasonal-naive");
+  CHECK(complete("emmsp forecast --model ''") ==
+        "analog auto classic naive seasonal-naive structural");
   CHECK(complete("emmsp backtest --origins ''") == "all");
   CHECK(complete("emmsp forecast ra").empty());  // Bash then offers file names.
 }

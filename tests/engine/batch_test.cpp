@@ -18,7 +18,7 @@ TEST_CASE("a request gives the same bits alone as among thousands of series") {
     if (series % 11 == 0) all.back().filled.assign(count, 0);
     for (const int origin : {count - 3, count}) {
       requests.push_back({series, origin, 1 + series % 9, std::min(count / 3, 40), 1 + series % 2,
-                          400, 4, series % 3, 1});
+                          400, 4, series % 3});
     }
   }
   std::vector<engine::History> histories(all.size());

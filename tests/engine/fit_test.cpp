@@ -67,10 +67,10 @@ TEST_CASE("the ridge fit is the oracle's in each form and solver") {
   const oracle::Data data{samples::ordinary(4000, 3)};
   for (const int window : {3, 24, 110}) {
     for (const int neighbors : {1, 8, 31, 32, 33, 72, 140}) {
-      require_oracle_ridge(data, {0, 4000, 24, window, 24, neighbors, 24, 7, 1});
+      require_oracle_ridge(data, {0, 4000, 24, window, 24, neighbors, 24, 7});
     }
   }
-  require_oracle_ridge(data, {0, 4000, 24, 168, 1, 400, 24, 7, 1});
+  require_oracle_ridge(data, {0, 4000, 24, 168, 1, 400, 24, 7});
 }
 
 TEST_CASE("the ridge fit is the oracle's on random shapes, with and without factors") {
@@ -87,14 +87,14 @@ TEST_CASE("the ridge fit is the oracle's on random shapes, with and without fact
       data.factors.push_back(samples::ordinary(origin + horizon, 100 + seed + factor));
     }
     CAPTURE(seed);
-    require_oracle_ridge(data, {0, origin, horizon, between(2, 60), period, between(2, 120), period,
-                                between(0, 5), seed % 5 == 0 ? 10.0F : 1.0F});
+    require_oracle_ridge(
+        data, {0, origin, horizon, between(2, 60), period, between(2, 120), period, between(0, 5)});
   }
 }
 
 TEST_CASE("factors that say nothing are left out") {
   oracle::Data data{samples::ordinary(800, 4)};
-  const Request request{0, 790, 10, 24, 12, 40, 12, 2, 1};
+  const Request request{0, 790, 10, 24, 12, 40, 12, 2};
   const auto without = fitted(data, request, engine::Model::ridge);
   data.factors.assign(2, std::vector<double>(800, 3.5));
   for (int i = 0; i < 800; ++i) data.factors[1][i] = 0.1 * (i % 12);
@@ -117,7 +117,7 @@ double tolerance_for(const oracle::Data& data, const Request& request, const ora
 
 TEST_CASE("both fits are the oracle's on data that is hard to compute with") {
   const int neighbors = GENERATE(12, 60);  // The dual form, and the primal one.
-  const Request request{0, 1500, 6, 20, 3, neighbors, 3, 2, 1};
+  const Request request{0, 1500, 6, 20, 3, neighbors, 3, 2};
   for (auto& sample : samples::hard_cases(1500)) {
     oracle::Data& data = sample.second;
     CAPTURE(sample.first, neighbors);

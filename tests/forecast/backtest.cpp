@@ -114,9 +114,9 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
     std::ptrdiff_t budget = 30'000;
     std::vector<Vacancy> rows;
     table.advance(budget, rows);
-    for (const auto& [row, values, forecasters] : rows) {
-      values[5] = row.n;
-      *forecasters = row.n % 2;
+    for (const Vacancy& row : rows) {
+      row.values[5] = row.n;
+      *row.has_forecast = row.n % 2;
       ++made[row.n];
     }
     for (std::size_t origin = table.begin(); origin < table.end(); ++origin) {
@@ -124,7 +124,7 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
       if (!job.recipe.can_fit(n)) continue;
       wrong += table.values(n)[5] != n;
       for (const int trial : list_trials(job, n, storage)) {
-        wrong += table.values(trial)[5] != trial || table.forecasters(trial) != trial % 2;
+        wrong += table.values(trial)[5] != trial || table.has_forecast(trial) != (trial % 2 == 1);
       }
     }
   }

@@ -46,17 +46,19 @@ TEST_CASE("one step ahead, the naive half-width is a rank among the last 56 chan
   CHECK(!said(forecast, emmsp::Note::Kind::intervals).empty());
 }
 
-TEST_CASE("with no trials, intervals are Student's t on the naive errors") {
+TEST_CASE("with no trials, a lone model's intervals are Student's t on the naive errors") {
   const Values values{10, 13, 9};
-  const emmsp::Forecast forecast = emmsp::forecast(view(values), {.horizon = 4, .floor = no_floor});
+  const emmsp::Forecast forecast =
+      emmsp::forecast(view(values), {.model = Model::naive, .horizon = 4, .floor = no_floor});
   const double deviation = std::sqrt((9 + 16) / 2.0);
   CHECK(forecast.intervals[1].upper[0] == Approx(9 + 4.3027 * deviation).epsilon(1e-4));
   CHECK(forecast.intervals[1].lower[3] == Approx(9 - 2 * 4.3027 * deviation).epsilon(1e-4));
 }
 
-TEST_CASE("a short trending series gets intervals that grow with the trend") {
+TEST_CASE("a short trending series gets naive intervals that grow with the trend") {
   const Values values{10, 12, 14, 16, 18};
-  const emmsp::Forecast forecast = emmsp::forecast(view(values), {.horizon = 9});
+  const emmsp::Forecast forecast =
+      emmsp::forecast(view(values), {.model = Model::naive, .horizon = 9});
   CHECK(forecast.intervals[0].upper[8] == Approx(18 + 1.5332 * 9 * 2).epsilon(1e-4));
 }
 

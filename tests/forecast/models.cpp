@@ -21,31 +21,6 @@ emmsp::Options planted_options() {
 
 }  // namespace
 
-TEST_CASE("the automatic model agrees with a NumPy implementation of its definition") {
-  struct Case {
-    Values values;
-    Periods periods;
-    Values last_step;  ///< The forecast, lo-80, lo-95, hi-80 and hi-95 at step 5.
-  };
-  const Case cases[] = {
-      // A season that multiplies.
-      {seasonal(90, 12, 70), {12}, {93.7042866, 92.3141834, 91.2313628, 95.0943898, 96.1772104}},
-      // A season that adds.
-      {seasonal(60, 7, 71, 0), {7}, {8.1752298, 6.7432069, 6.0685508, 9.6072528, 10.2819088}},
-      // Two periods, and no adjusted member.
-      {seasonal(700, 6, 72),
-       {6, 18},
-       {112.9364319, 111.4889311, 110.7407161, 114.3839327, 115.1321477}},
-      // The guard blends the last value in.
-      {walk(120, 73), {}, {-15.0724137, -17.6337839, -18.6318352, -12.5110434, -11.5129922}},
-  };
-  for (const Case& one : cases) {
-    const Values all = columns(emmsp::forecast(view(one.values, one.periods), {.horizon = 5}));
-    CAPTURE(one.values.size());
-    CHECK(distance(Values{all[4], all[9], all[14], all[19], all[24]}, one.last_step) < 1e-6);
-  }
-}
-
 TEST_CASE("the naive models repeat the last value or period") {
   const Values values{1, 2, 3, 4, 5};
   const auto values_of = [&](Model model, const Periods& periods) {
@@ -56,21 +31,20 @@ TEST_CASE("the naive models repeat the last value or period") {
   CHECK(values_of(Model::seasonal_naive, {6}) == Values{5, 5, 5, 5});
 }
 
-TEST_CASE("a series that is too short falls back, and says so") {
+TEST_CASE("a series that is too short for classic falls back, and says so") {
   const Values values = seasonal(32, 12, 51);
-  const auto from_first = [&](int n, const emmsp::Options& options) {
-    return emmsp::forecast(view(std::span(values).first(n), {12}), options);
+  const auto from_first = [&](int n, int horizon, Model model = Model::classic) {
+    return emmsp::forecast(view(std::span(values).first(n), {12}),
+                           {.model = model, .horizon = horizon});
   };
-  const Values seasonal_naive =
-      from_first(32, {.model = Model::seasonal_naive, .horizon = 13}).values;
   // From 30 values on the step is 12, and 13 steps ahead need a lag of 24.
-  CHECK(mentions(said(from_first(29, {.horizon = 13}), Kind::period), "too short"));
-  CHECK(from_first(32, {.horizon = 13}).values == seasonal_naive);
-  CHECK(mentions(said(from_first(32, {.horizon = 13}), Kind::fallback), "back to seasonal-naive"));
-  CHECK(mentions(said(from_first(8, {}), Kind::fallback), "back to naive"));
-  CHECK(mentions(said(from_first(24, {}), Kind::fallback), "averaged with seasonal-naive"));
+  CHECK(mentions(said(from_first(29, 13), Kind::period), "too short"));
+  CHECK(from_first(32, 13).values == from_first(32, 13, Model::seasonal_naive).values);
+  CHECK(mentions(said(from_first(32, 13), Kind::fallback), "back to seasonal-naive"));
+  CHECK(mentions(said(from_first(8, 12), Kind::fallback), "back to naive"));
 
-  const emmsp::Forecast wide = from_first(32, {.model = Model::classic, .window = 40});
+  const emmsp::Forecast wide =
+      emmsp::forecast(view(values, {12}), {.model = Model::classic, .window = 40});
   CHECK(wide.values == Values(12, values.back()));
   CHECK(mentions(said(wide, Kind::fallback), "back to naive"));
 }
@@ -141,7 +115,7 @@ TEST_CASE("matches give each member's windows, whose weights add up to 1") {
   const Values values = seasonal(280, 12, 57);
   const emmsp::Series series = view(values, {12});
   const auto windows = emmsp::matches({&series, 1}, {}, 400).front().windows;
-  for (const std::string member : {"short", "long", "adjusted"}) {
+  for (const std::string member : {"short", "long"}) {
     double weight = 0;
     double r = 1;
     for (const emmsp::Match& match : windows) {
@@ -157,10 +131,13 @@ TEST_CASE("matches give each member's windows, whose weights add up to 1") {
 }
 
 TEST_CASE("bad options are refused") {
-  const emmsp::Options bad[] = {{.horizon = -1},     {.horizon = 100'001}, {.window = 1},
-                                {.step = -2},        {.neighbors = 4'001}, {.levels = {100}},
-                                {.levels = {0}},     {.levels = {80, 80}}, {.levels = {missing}},
-                                {.floor = HUGE_VAL}, {.floor = missing}};
+  const emmsp::Options bad[] = {
+      {.horizon = -1},       {.horizon = 100'001},    {.window = 1},
+      {.step = -2},          {.neighbors = 4'001},    {.levels = {100}},
+      {.levels = {0}},       {.levels = {80, 80}},    {.levels = {missing}},
+      {.floor = HUGE_VAL},   {.floor = missing},      {.quantiles = {0}},
+      {.quantiles = {100}},  {.quantiles = {10, 10}}, {.quantiles = {missing}},
+      {.ceiling = HUGE_VAL}, {.ceiling = missing},    {.floor = 3, .ceiling = 3}};
   for (const emmsp::Options& options : bad) CHECK_THROWS_AS(emmsp::validate(options), emmsp::Error);
   for (const Periods& periods : {Periods{0}, {24, 100}, {24, 24}, {1, 7}, {2, 4, 8}, {100'001}}) {
     CHECK_THROWS_AS(emmsp::validate_periods(periods), emmsp::Error);

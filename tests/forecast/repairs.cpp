@@ -1,4 +1,4 @@
-// Gaps, wild readings, late starts and level shifts.
+// Gaps, wild readings, leading zeros and level shifts.
 #include "forecast/prepare/repair.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
@@ -78,26 +78,31 @@ TEST_CASE("only the automatic model repairs wild readings, and only if allowed")
   CHECK(emmsp::forecast(view(values, {12}), {.model = Model::naive}).values[0] == 500);
 }
 
-TEST_CASE("a long run of leading zeros is dropped") {
-  const Values live = seasonal(90, 12, 23);
-  for (const int zeros : {24, 25}) {
+TEST_CASE("leading zeros do not hold back the forecast of what came after them") {
+  const Values live = seasonal(102, 12, 23);
+  for (const int zeros : {5, 25, 300}) {
     Values values(zeros, 0.0);
-    values.insert(values.end(), live.begin(), live.end());
+    values.insert(values.end(), live.begin(), live.end() - 12);
     const emmsp::Forecast forecast = emmsp::forecast(view(values, {12}));
+    CAPTURE(zeros);
     CHECK(forecast.origin == values.size());
-    CHECK(mentions(said(forecast, Kind::late_start), "leading zeros") == (zeros == 25));
-    CHECK((columns(forecast) == columns(emmsp::forecast(view(live, {12})))) == (zeros == 25));
+    CHECK(distance(forecast.values, std::span(live).last(12)) < 5);
   }
 }
 
-TEST_CASE("a fresh level shift gets a warning, and steady growth none") {
-  for (const int shifted : {0, 1, 3, 8}) {
-    Values values = seasonal(200, 12, 24);
-    for (int t = 200 - shifted; t < 200; ++t) values[t] += 60;
+TEST_CASE("a fresh level shift is accepted and named, but not one reading or steady growth") {
+  for (const int shifted : {0, 1, 4, 8}) {
+    Values values = seasonal(212, 12, 24);
+    const bool is_shift = shifted > 1;
+    for (int t = 200 - shifted; t < (is_shift ? 212 : 200); ++t) values[t] += 60;
+    const emmsp::Forecast forecast = emmsp::forecast(view(std::span(values).first(200), {12}));
+    const std::string note = "accepted a level shift at point " + std::to_string(201 - shifted) +
+                             ", and forecasts from the new level";
     CAPTURE(shifted);
-    CHECK(said(emmsp::forecast(view(values, {12})), Kind::level_shift).empty() == (shifted == 0));
+    CHECK(said(forecast, Kind::level_shift) == (is_shift ? note : ""));
+    CHECK(distance(forecast.values, std::span(values).last(12)) < 6);
   }
   Values growing;
   for (int t = 0; t < 100; ++t) growing.push_back(std::pow(1.05, t));
-  CHECK(emmsp::forecast(view(growing), {.horizon = 4}).notes.empty());
+  CHECK(said(emmsp::forecast(view(growing), {.horizon = 4}), Kind::level_shift).empty());
 }

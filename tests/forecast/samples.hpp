@@ -17,8 +17,15 @@ using Periods = std::vector<int>;
 
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double no_floor = -std::numeric_limits<double>::infinity();
-inline constexpr emmsp::Model all_models[] = {emmsp::Model::automatic, emmsp::Model::classic,
-                                              emmsp::Model::seasonal_naive, emmsp::Model::naive};
+inline constexpr emmsp::Model all_models[] = {
+    emmsp::Model::automatic, emmsp::Model::classic, emmsp::Model::seasonal_naive,
+    emmsp::Model::naive,     emmsp::Model::analog,  emmsp::Model::structural};
+inline constexpr emmsp::Model ensembles[] = {emmsp::Model::automatic, emmsp::Model::analog,
+                                             emmsp::Model::structural};
+
+inline bool is_ensemble(emmsp::Model model) {
+  return std::find(std::begin(ensembles), std::end(ensembles), model) != std::end(ensembles);
+}
 
 /// Near normal, and the same with every standard library.
 inline Values noise(int n, unsigned seed) {
@@ -57,13 +64,15 @@ inline emmsp::Series view(std::span<const double> values, Periods periods = {}) 
   return {.values = values, .periods = std::move(periods)};
 }
 
-/// The forecast, then all lower bounds, then all upper bounds.
+/// The forecast, then all lower bounds, then all upper bounds, then the quantiles.
 inline Values columns(const emmsp::Forecast& forecast) {
   Values all = forecast.values;
   for (const auto& band : forecast.intervals)
     all.insert(all.end(), band.lower.begin(), band.lower.end());
   for (const auto& band : forecast.intervals)
     all.insert(all.end(), band.upper.begin(), band.upper.end());
+  for (const auto& quantile : forecast.quantiles)
+    all.insert(all.end(), quantile.values.begin(), quantile.values.end());
   return all;
 }
 
@@ -71,6 +80,7 @@ inline Values columns(const emmsp::Prediction& prediction) {
   Values all(prediction.values.begin(), prediction.values.end());
   all.insert(all.end(), prediction.lower.begin(), prediction.lower.end());
   all.insert(all.end(), prediction.upper.begin(), prediction.upper.end());
+  all.insert(all.end(), prediction.quantiles.begin(), prediction.quantiles.end());
   return all;
 }
 

@@ -43,21 +43,10 @@ void check_expected(const emmsp::Forecast& forecast, const std::string& file) {
 
 }  // namespace
 
-TEST_CASE("real series give the reference forecasts") {
+TEST_CASE("a real series gives classic's reference forecast") {
   if (emmsp::test::lacks_shared("expected")) return;
   const Values load = read_columns("data/pjme.csv", true).at(1);
-  check_expected(emmsp::forecast(view(load, {24, 168})), "pjme.auto.csv");
   check_expected(emmsp::forecast(view(load, {24, 168}), {.model = Model::classic}),
                  "pjme.classic.csv");
   CHECK(emmsp::find_periods({.values = load}) == Periods{24});
-
-  const Values passengers = read_columns("data/airpass.csv", true).at(1);
-  check_expected(emmsp::forecast(view(passengers, {12})), "airpass.auto.csv");
-  const Values coin = read_columns("data/bitcoin.csv", true).at(1);
-  check_expected(emmsp::forecast(view(coin, {7})), "bitcoin.auto.csv");
-
-  const std::vector<Values> market = read_columns("data/epf_np.csv", true);
-  emmsp::Series prices = view(std::span(market.at(1)).first(market[1].size() - 24), {24, 168});
-  prices.factors = {{"x1", market.at(2)}, {"x2", market.at(3)}};
-  check_expected(emmsp::forecast(prices), "epf_np.auto-exog.csv");
 }

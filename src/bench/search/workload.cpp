@@ -106,8 +106,8 @@ FitTiming time_fits(const std::vector<double>& values, int count, const Effort& 
   FitTiming fits;
   std::vector<Request> requests;
   for (const int window : {fit_period, fit_slots * fit_period}) {
-    const Request shape{0,         0, search_horizon, window, fit_period, fit_neighbors, fit_period,
-                        fit_slots, 1};
+    const Request shape{0,          0,        search_horizon, window, fit_period, fit_neighbors,
+                        fit_period, fit_slots};
     const auto member =
         origins_before(static_cast<int>(values.size()) - search_horizon, count, 1, shape);
     requests.insert(requests.end(), member.begin(), member.end());

@@ -45,7 +45,7 @@ struct BankPoints {
 /// The two scales that the bank runs on: the values, and their cube roots. Both start at 0.
 struct Frame {
   double first = 0;
-  double unit = 1;
+  double unit = 0;  ///< 0 while no point differs from the first, so that the forecast is exact.
   double lift = 0;  ///< Added before a root is taken, since roots are too steep near 0.
   bool has_roots = false;
 
@@ -53,8 +53,12 @@ struct Frame {
     return unit == other.unit && lift == other.lift && has_roots == other.has_roots;
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION double plain(double value) const { return (value - first) / unit; }
-  [[nodiscard]] KOKKOS_FUNCTION double from_plain(double scaled) const { return first + scaled * unit; }
+  [[nodiscard]] KOKKOS_FUNCTION double plain(double value) const {
+    return unit > 0 ? (value - first) / unit : 0;
+  }
+  [[nodiscard]] KOKKOS_FUNCTION double from_plain(double scaled) const {
+    return first + scaled * unit;
+  }
 
   /// The cube root relative to the first point's.
   [[nodiscard]] KOKKOS_FUNCTION double root_ratio(double value) const {

@@ -26,7 +26,7 @@ KOKKOS_INLINE_FUNCTION double stretch_from_trials(const device::Team& team, cons
       const double actual = contest.actual(trial, step);
       if (!is_known(actual)) return;
       errors += std::fabs(actual - slot.quantile(median_knot, step));
-      spreads += slot.quantile(decile, step) - slot.quantile(median_knot, step);
+      spreads += (slot.quantile(decile, step) - slot.quantile(1, step)) / 2;
     });
   }
   errors = device::team_sum(team, errors);
