@@ -99,7 +99,8 @@ void FilterBank::forecast(const Board& board, std::span<const device::StoredSeri
     requests = sorted_;
   }
   while (!requests.empty()) {
-    const auto end = std::upper_bound(requests.begin(), requests.end(), requests.front(), by_cycles);
+    const auto end =
+        std::upper_bound(requests.begin(), requests.end(), requests.front(), by_cycles);
     forecast_alike(board, series, requests.first(end - requests.begin()));
     requests = requests.subspan(end - requests.begin());
   }
@@ -112,11 +113,14 @@ void FilterBank::forecast_alike(const Board& board, std::span<const device::Stor
   first_requests_.clear();
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const BankRequest& request = requests[i];
-    if (i == 0 || !continues(requests[i - 1], request)) first_requests_.push_back(static_cast<int>(i));
+    if (i == 0 || !continues(requests[i - 1], request))
+      first_requests_.push_back(static_cast<int>(i));
     extent.shortest = std::min(extent.shortest, length_of(request));
     extent.longest = std::max(extent.longest, length_of(request));
-    extent.horizon = std::max(extent.horizon, device::divide_up(request.target.horizon, request.block));
-    if (request.uses_factors) most_factors = std::max(most_factors, series[request.target.series].factor_count);
+    extent.horizon =
+        std::max(extent.horizon, device::divide_up(request.target.horizon, request.block));
+    if (request.uses_factors)
+      most_factors = std::max(most_factors, series[request.target.series].factor_count);
   }
   const std::size_t passes = first_requests_.size();
   first_requests_.push_back(static_cast<int>(requests.size()));
@@ -129,7 +133,8 @@ void FilterBank::forecast_alike(const Board& board, std::span<const device::Stor
                       effects_.take(requests.size() * most_factors),
                       most_factors};
   if (most_factors > 0) {
-    regression_.run(board, work.requests, gains, rates_, extent.longest, most_factors, work.effects);
+    regression_.run(board, work.requests, gains, rates_, extent.longest, most_factors,
+                    work.effects);
   }
   Kokkos::parallel_for("emmsp::fit::bank_frames", device::Range(0, passes), FindFrames{work});
   device::launch_teams("emmsp::fit::filter_bank", passes, RunBank{work, gains, rates_});

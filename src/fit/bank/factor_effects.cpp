@@ -51,7 +51,8 @@ struct Regression {
   KOKKOS_FUNCTION double solve_with_shrinkage(int count) const {
     constexpr double least_penalty = 1e-4;
     const double by_chance = static_cast<double>(factors) / count;
-    const double left = device::smaller(solve(least_penalty) / (product(factors, factors) + 1e-12), 1.0);
+    const double left =
+        device::smaller(solve(least_penalty) / (product(factors, factors) + 1e-12), 1.0);
     return solve(least_penalty + by_chance * left / device::larger(1 - left - by_chance, 1e-6));
   }
 };
@@ -104,25 +105,30 @@ struct RegressOnFactors {
 
   KOKKOS_FUNCTION void operator()(const device::Team& team) const {
     double* doubles = systems.data() + team.league_rank() * doubles_each(most_factors);
-    for (int i = team.league_rank(); i < static_cast<int>(requests.size()); i += team.league_size()) {
+    for (int i = team.league_rank(); i < static_cast<int>(requests.size());
+         i += team.league_size()) {
       const BankRequest& request = requests(i);
       if (!request.uses_factors) continue;
-      const Work work{board.series(request.target.series), request.start,
+      const Work work{board.series(request.target.series),
+                      request.start,
                       request.target.origin - request.start,
                       errors.data() + team.league_rank() * floats_each(longest, most_factors),
-                      doubles + most_factors + 1, doubles};
+                      doubles + most_factors + 1,
+                      doubles};
       device::for_each(team, work.columns(), [&](int c) { work.ranges[c] = range_of(work, c); });
       team.team_barrier();
       device::for_each_cell(team, work.columns(), filter_groups,
                             [&](int c, int group) { filter_column(work, c, group * float_lanes); });
       team.team_barrier();
-      device::for_each_cell(team, work.columns() * work.columns(), filter_groups,
-                            [&](int pair, int group) { multiply(work, pair, group * float_lanes); });
+      device::for_each_cell(
+          team, work.columns() * work.columns(), filter_groups,
+          [&](int pair, int group) { multiply(work, pair, group * float_lanes); });
       team.team_barrier();
       device::for_each(team, filters_used, [&](int filter) { regress(work, filter); });
       team.team_barrier();
-      device::for_each(team, work.series.factor_count,
-                       [&](int f) { effects(std::int64_t{i} * most_factors + f) = mean_effect(work, f); });
+      device::for_each(team, work.series.factor_count, [&](int f) {
+        effects(std::int64_t{i} * most_factors + f) = mean_effect(work, f);
+      });
       team.team_barrier();
     }
   }
@@ -130,7 +136,8 @@ struct RegressOnFactors {
   KOKKOS_FUNCTION static double range_of(const Work& work, int c) {
     const double* values = work.column(c);
     double range = 0;
-    for (int t = 1; t < work.length; ++t) range = device::larger(range, std::fabs(values[t] - values[0]));
+    for (int t = 1; t < work.length; ++t)
+      range = device::larger(range, std::fabs(values[t] - values[0]));
     return range > 0 ? range : 1;
   }
 
@@ -158,9 +165,11 @@ struct RegressOnFactors {
     if (j > i) return;
     Floats sum{};
     for (int t = 0; t < work.length; ++t) {
-      sum += device::load(work.errors_at(i, t) + filter) * device::load(work.errors_at(j, t) + filter);
+      sum +=
+          device::load(work.errors_at(i, t) + filter) * device::load(work.errors_at(j, t) + filter);
     }
-    for (int k = 0; k < float_lanes; ++k) work.regression(filter + k).product(i, j) = device::lane(sum, k);
+    for (int k = 0; k < float_lanes; ++k)
+      work.regression(filter + k).product(i, j) = device::lane(sum, k);
   }
 
   KOKKOS_FUNCTION void regress(const Work& work, int filter) const {
@@ -173,13 +182,15 @@ struct RegressOnFactors {
     }
     const Regression regression = work.regression(filter);
     const double left = regression.solve_with_shrinkage(device::larger(count, 1));
-    regression.log_likelihood() = -0.5 * (count * std::log(left) + log_variances) / (1 + count / 200.0);
+    regression.log_likelihood() =
+        -0.5 * (count * std::log(left) + log_variances) / (1 + count / 200.0);
   }
 
   /// Over the filters, weighted by their likelihoods, and in the series' own units.
   KOKKOS_FUNCTION static double mean_effect(const Work& work, int factor) {
     double best = work.regression(0).log_likelihood();
-    for (int i = 1; i < filters_used; ++i) best = device::larger(best, work.regression(i).log_likelihood());
+    for (int i = 1; i < filters_used; ++i)
+      best = device::larger(best, work.regression(i).log_likelihood());
     double sum = 0;
     double total = 0;
     for (int i = 0; i < filters_used; ++i) {
@@ -200,10 +211,12 @@ void FactorRegression::run(const Board& board, const device::Array<BankRequest>&
   const std::size_t doubles = RegressOnFactors::doubles_each(most_factors);
   const std::size_t affordable = device::chunk_bytes() / (4 * floats + 8 * doubles) + 1;
   const std::size_t teams = std::min<std::size_t>(
-      {requests.size(), affordable, static_cast<std::size_t>(device::resident_teams(RegressOnFactors::needs))});
-  device::launch_teams("emmsp::fit::factor_effects", teams,
-                       RegressOnFactors{board, requests, gains, rates, errors_.take(teams * floats),
-                                        systems_.take(teams * doubles), effects, longest, most_factors});
+      {requests.size(), affordable,
+       static_cast<std::size_t>(device::resident_teams(RegressOnFactors::needs))});
+  device::launch_teams(
+      "emmsp::fit::factor_effects", teams,
+      RegressOnFactors{board, requests, gains, rates, errors_.take(teams * floats),
+                       systems_.take(teams * doubles), effects, longest, most_factors});
 }
 
 }  // namespace emmsp::fit

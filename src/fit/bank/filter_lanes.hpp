@@ -38,7 +38,8 @@ struct FilterStates {
   KOKKOS_FORCEINLINE_FUNCTION Floats season(const float* waves, int states) const {
     // Several sums, so that an addition need not wait for the one before.
     Floats sums[state_group] = {};
-    for_each_wave(states, [&](int state) { sums[state % state_group] += waves[state] * of[state]; });
+    for_each_wave(states,
+                  [&](int state) { sums[state % state_group] += waves[state] * of[state]; });
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
   }
 
@@ -48,7 +49,9 @@ struct FilterStates {
 
   /// `gains` points at these filters' place in a row of the table.
   KOKKOS_FORCEINLINE_FUNCTION void correct(const float* gains, int states, const Floats& error) {
-    const auto update = [&](int state) { of[state] += device::load(gains + state * bank_filters) * error; };
+    const auto update = [&](int state) {
+      of[state] += device::load(gains + state * bank_filters) * error;
+    };
     EMMSP_UNROLL
     for (int state = 0; state < first_wave; ++state) update(state);
     for_each_wave(states, update);
@@ -56,12 +59,14 @@ struct FilterStates {
 };
 
 /// Moves the states before the waves on by one point. The waves' own stay as they are.
-KOKKOS_FORCEINLINE_FUNCTION void advance_trend(Floats* states, const FilterRates& rates, int filter) {
+KOKKOS_FORCEINLINE_FUNCTION void advance_trend(Floats* states, const FilterRates& rates,
+                                               int filter) {
   // Decaying states would end as subnormal numbers, on which a CPU is very slow.
   constexpr float negligible = 1e-15F;
   states[slope_state] = states[slope_state] * device::load(rates.damping + filter) + negligible;
   states[level_state] += states[slope_state] + states[drift_state];
-  states[transient_state] = states[transient_state] * device::load(rates.persistence + filter) + negligible;
+  states[transient_state] =
+      states[transient_state] * device::load(rates.persistence + filter) + negligible;
 }
 
 }  // namespace emmsp::fit

@@ -12,7 +12,8 @@ namespace {
 
 /// A cycle of even length has no sine at its highest harmonic, where every value would be 0.
 KOKKOS_INLINE_FUNCTION int waves_of(const Cycle& cycle) {
-  return 2 * cycle.harmonics - (cycle.harmonics > 0 && 2.0 * cycle.harmonics == cycle.length ? 1 : 0);
+  return 2 * cycle.harmonics -
+         (cycle.harmonics > 0 && 2.0 * cycle.harmonics == cycle.length ? 1 : 0);
 }
 
 /// Which sine or cosine a state is. `cycle` is -1 for any other state.
@@ -43,7 +44,8 @@ struct TabulateWaves {
     const Wave wave(cycles, state);
     double value = state == level_state || state == transient_state ? 1 : 0;
     if (wave.cycle >= 0) {
-      const double angle = turn * static_cast<double>(wave.harmonic * time) / cycles.of[wave.cycle].length;
+      const double angle =
+          turn * static_cast<double>(wave.harmonic * time) / cycles.of[wave.cycle].length;
       value = wave.is_sine ? std::sin(angle) : std::cos(angle);
     }
     gains.waves[cell] = static_cast<float>(value);
@@ -90,12 +92,13 @@ class Covariance {
       extras[Gains::deviation * bank_filters] = static_cast<float>(std::sqrt(variance));
       extras[Gains::log_variance * bank_filters] = static_cast<float>(std::log(variance));
     }
-    device::for_each_cell(team_, states_, device::divide_up(states_, +width), [&](int i, int vector) {
-      // The product of two states comes first, so that the matrix stays exactly symmetric.
-      const auto outer = product_[i] * device::load(product_ + vector * width);
-      double* cell = &at(i, vector * width);
-      device::store(cell, device::load(cell) - outer * inverse);
-    });
+    device::for_each_cell(
+        team_, states_, device::divide_up(states_, +width), [&](int i, int vector) {
+          // The product of two states comes first, so that the matrix stays exactly symmetric.
+          const auto outer = product_[i] * device::load(product_ + vector * width);
+          double* cell = &at(i, vector * width);
+          device::store(cell, device::load(cell) - outer * inverse);
+        });
     team_.team_barrier();
   }
 
@@ -124,8 +127,8 @@ class Covariance {
       of_state += device::load(shares + vector * width) * times_columns(shares, vector);
     }
     // The shocks still to come add geometric series.
-    const double of_slope = step - 2 * (1 - damped) / (1 - damping) +
-                            (1 - damped * damped) / (1 - damping * damping);
+    const double of_slope =
+        step - 2 * (1 - damped) / (1 - damping) + (1 - damped * damped) / (1 - damping * damping);
     const double of_transient =
         (1 - decayed * decayed) / (1 - filter_.persistence * filter_.persistence);
     return filter_.noise + device::sum_of_lanes<double>(of_state) +
@@ -178,7 +181,8 @@ class Covariance {
     } else if (const Wave wave(cycles, state); wave.cycle >= 0) {
       const Filter::Season& season = filter_.seasons[wave.cycle];
       double total = 0;
-      for (int j = 1; j <= cycles.of[wave.cycle].harmonics; ++j) total += std::pow(1.0 * j, -season.falloff);
+      for (int j = 1; j <= cycles.of[wave.cycle].harmonics; ++j)
+        total += std::pow(1.0 * j, -season.falloff);
       const double share = std::pow(1.0 * wave.harmonic, -season.falloff) / total;
       variance = season.size * share;
       shock = season.change * share / cycles.of[wave.cycle].length;
@@ -189,8 +193,8 @@ class Covariance {
   const Filter& filter_;
   int states_;
   double* cells_;
-  double* shocks_;   ///< The variance that each state gains in a step.
-  double* product_;  ///< Of the matrix and the waves.
+  double* shocks_;          ///< The variance that each state gains in a step.
+  double* product_;         ///< Of the matrix and the waves.
   double wave_shocks_ = 0;  ///< What the waves' shocks add to a value's variance.
 };
 
@@ -233,7 +237,8 @@ Gains GainTable::covering(const device::Array<Filter>& filters, const Cycles& cy
     }
     // With room to spare, a run of ever longer series makes only a few tables.
     if (needed.longest > extent_.longest) needed.longest += needed.longest / 4;
-    needed = {1, std::max(needed.longest, extent_.longest), std::max(needed.horizon, extent_.horizon)};
+    needed = {1, std::max(needed.longest, extent_.longest),
+              std::max(needed.horizon, extent_.horizon)};
   }
   extent_ = {};  // Should an allocation fail, there is no table.
   gains_.states =

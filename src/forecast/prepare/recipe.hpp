@@ -17,7 +17,6 @@ inline bool is_ensemble(Model model) {
 int horizon_for(const Options& options, const Periods& periods, int own_horizon);
 inline bool uses_kernels(Model model) { return is_ensemble(model) || model == Model::classic; }
 
-
 class Recipe {
  public:
   Recipe() = default;

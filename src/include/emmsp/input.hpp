@@ -87,7 +87,7 @@ struct Options {
   std::function<std::string(std::string_view option, std::string_view value)> name_option{};
   /// Countries and regions whose public holidays count, by ISO 3166 code, such as "US" or "DE-BY".
   std::vector<std::string> holidays{};
-  std::vector<Event> events{};  ///< The caller's own holidays, past and coming, in any order.
+  std::vector<Event> events{};      ///< The caller's own holidays, past and coming, in any order.
   std::vector<double> quantiles{};  ///< To give besides the intervals, in percent.
   Point point = Point::automatic;
   std::optional<double> ceiling{};  ///< The highest value to forecast.
