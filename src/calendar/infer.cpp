@@ -132,7 +132,7 @@ std::optional<TimeGrid> infer_months(Stamps stamps, Stamp slack) {
   const std::vector<Stamp> steps = some_steps(monthly.months);
   for (const Stamp months : {most_common(steps), *std::min_element(steps.begin(), steps.end())}) {
     if (months == 0) continue;
-    if (const auto grid = fit_months(monthly, months, slack)) return grid;
+    if (auto grid = fit_months(monthly, months, slack)) return grid;
   }
   return std::nullopt;
 }

@@ -27,8 +27,8 @@ TEST_CASE("damaged files are read or refused") {
       "Year Mo Dy Hr T\n" + rows("%Y %m %d %H {0}", 9, day),
       "id,2020,2021,2022\na,1,2,3\nb,,5\n",
       rows("{2},{0}", 9, 7 * day),
-      "Year,Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec\n2023,1,2,3,4,5,6,7,8,9,1,2,3\n2024,"
-      "4\n",
+      "Year,Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec\n" +
+          rows("202{0},1,2,3,4,5,6,7,8,9,1,2", 3),
       "id,ds,y\n" + rows("a,%F,{0}%nb,%F %R,1%na,%F,2", 12, 55 * hour),
       "y\n1\n\n3\nNA\n5\n"};
   const std::string letters = "0123456789,;.-:/ \t\n\"#eTZ";
