@@ -81,13 +81,12 @@ std::shared_ptr<const OpenTimes> find_open_times(Stamps stamps, const Binning& b
       stamps.back() - stamps.front() < several_weeks ||
       one_week / step > std::min<std::int64_t>(200 * std::ssize(stamps), one_week / one_second))
     return nullptr;
+  const auto skips = [&](Stamp a, Stamp b) { return b - a > step; };
+  if (std::adjacent_find(stamps.begin(), stamps.end(), skips) == stamps.end()) return nullptr;
   const Stamp phase = time_of_day(binning.grid.origin) % step;
   const Stamp origin = start_of_week(stamps.front()) - one_week + phase;
   const auto point_of = [&](Stamp stamp) { return (stamp + binning.lead - origin) / step; };
   const std::int64_t first = point_of(stamps.front()), last = point_of(stamps.back());
-  if (binning.lead == 0 && last - first + 1 == std::ssize(stamps) &&
-      share_of_single_steps(stamps, binning.grid) == 1)
-    return nullptr;
 
   const std::int64_t per_week = one_week / step;
   std::vector<Slot> slots(per_week);

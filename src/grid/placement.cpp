@@ -207,8 +207,10 @@ const Spacing& Placer::spacing_of(TimedRows rows) {
 int Placer::find_points(const IdRows& rows, Extent extent, calendar::Binning& binning) {
   calendar::TimeGrid& grid = binning.grid;
   const auto index_of = [&](calendar::Stamp stamp) { return grid.index_of(stamp + binning.lead); };
+  const bool has_closed =
+      grid.open || grid.frequency.unit == calendar::Frequency::Unit::business_days;
   const auto is_closed = [&](std::size_t row) {
-    return grid.is_closed(rows.stamps[row] + binning.lead);
+    return has_closed && grid.is_closed(rows.stamps[row] + binning.lead);
   };
   std::size_t first = extent.first;
   while (first + 1 < extent.end && is_closed(first)) ++first;

@@ -50,6 +50,10 @@ std::optional<std::string> SentinelWatch::warning(const Vocabulary& words) const
 
 std::optional<std::string> sentinel_warning(std::span<const double> values,
                                             const Vocabulary& words) {
+  // Nearly every series is cleared by its range, which is quicker to find.
+  double low = HUGE_VAL, high = -HUGE_VAL;
+  for (const double value : values) low = std::min(low, value), high = std::max(high, value);
+  if (!is_usual_sentinel(low) && !is_usual_sentinel(high)) return std::nullopt;
   SentinelWatch watch;
   for (const double value : values) watch.add(value);
   return watch.warning(words);
