@@ -1,5 +1,5 @@
 add_executable(emmsp
-  backtest.cpp batch.cpp forecast.cpp info.cpp inspect.cpp main.cpp matches.cpp
+  backtest.cpp batch.cpp explain.cpp forecast.cpp info.cpp inspect.cpp main.cpp matches.cpp
   options.cpp tune.cpp config/config.cpp config/file.cpp config/format_1.cpp)
 target_link_libraries(emmsp PRIVATE emmsp_app emmsp_batch emmsp_commands)
 target_include_directories(emmsp PRIVATE .)

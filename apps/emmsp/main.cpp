@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
                      "Forecast time series from their most similar past patterns",
                      [](Program& program) {
                        add_forecast(program);
+                       add_explain(program);
                        add_matches(program);
                        add_backtest(program);
                        add_tune(program);

@@ -136,6 +136,14 @@ void add_model_options(CLI::App& command, commands::Settings& settings) {
             },
             "Highest value [none]")
         ->type_name("X");
+    command
+        .add_option_function<std::string>(
+            "--summarize",
+            [&settings](const std::string& text) { commands::parse_summary(text, settings); },
+            "One row for the horizon, or each STEP")
+        ->type_name("sum|mean|max[:STEP]");
+    add_choice(command, "--calendar", std::map<std::string, bool>{{"auto", true}, {"none", false}},
+               options.learn_dates, "Learn recurring dates from the series [auto]");
     add_choice(command, "--outliers",
                std::map<std::string, bool>{{"repair", true}, {"keep", false}},
                options.repair_outliers, "Lone wild readings, for auto [repair]");

@@ -5,6 +5,7 @@
 namespace emmsp::app {
 
 void add_forecast(Program& program);
+void add_explain(Program& program);
 void add_matches(Program& program);
 void add_backtest(Program& program);
 void add_tune(Program& program);

@@ -22,7 +22,8 @@ void add_tune(Program& program) {
   add_origin_options(command, job->tune.origins);
   add_file_options(program, command, *job);
   add_report_option(command, job->destination);
-  command.remove_option(command.get_option("--window"));
+  for (const char* idle : {"--window", "--summarize"})
+    command.remove_option(command.get_option(idle));
   restrict_to(command.get_option("--model"), {"classic"})
       ->description("The one model that is tuned");
 }

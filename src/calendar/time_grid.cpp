@@ -59,7 +59,7 @@ Stamp TimeGrid::at(std::int64_t index) const {
   }
   if (stamp >= end_of_calendar) {
     throw Error(Error::Kind::data,
-                "the dates would run past the year 9999; use a shorter --horizon");
+                "the dates would run past the year 9999; use a shorter horizon");
   }
   return stamp;
 }

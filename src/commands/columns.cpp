@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "emmsp/emmsp.hpp"
@@ -50,10 +51,10 @@ void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
                     report::RowWriter& rows) {
   TimeCell time(series);
   // Dates that run out of years are refused here, before any row is written.
-  if (!forecast.values.empty()) time.at(forecast.origin + forecast.values.size() - 1);
+  if (!forecast.values.empty()) time.at(forecast.origin + forecast.horizon - 1);
   std::vector<Cell> cells;
   for (std::size_t h = 0; h < forecast.values.size(); ++h) {
-    cells = {series.id, time.at(forecast.origin + h), forecast.values[h]};
+    cells = {series.id, time.at(forecast.origin + h * forecast.stride), forecast.values[h]};
     for (const Interval& interval : forecast.intervals) {
       cells.insert(cells.end(), {interval.lower[h], interval.upper[h]});
     }
@@ -79,9 +80,10 @@ void write_prediction(const grid::TimedSeries& series, const Prediction& predict
   const std::size_t horizon = prediction.values.size();
   std::vector<Cell> cells;
   for (std::size_t h = 0; h < horizon; ++h) {
-    if (is_skipped(prediction.origin + h)) continue;
-    cells = {series.id, time.at(prediction.origin + h), cutoff, prediction.actual[h],
-             prediction.values[h]};
+    std::size_t position = prediction.origin + h * prediction.stride;
+    if (prediction.stride == 1 && is_skipped(position)) continue;
+    while (is_skipped(position)) ++position;
+    cells = {series.id, time.at(position), cutoff, prediction.actual[h], prediction.values[h]};
     for (std::size_t i = h; i < prediction.lower.size(); i += horizon) {
       cells.insert(cells.end(), {prediction.lower[i], prediction.upper[i]});
     }
@@ -103,6 +105,18 @@ void write_matches(const grid::TimedSeries& series, const Matches& matches,
   for (const Match& match : matches.windows) {
     rows.write({series.id, match.member, match.rank, first.at(match.start), last.at(match.end - 1),
                 match.r, match.weight, match.slope, match.intercept});
+  }
+}
+
+Columns explanation_columns() { return {"unique_id", "kind", "name", "value"}; }
+
+void write_explanation(const grid::TimedSeries& series, const Explanation& explanation,
+                       report::RowWriter& rows) {
+  constexpr std::array<std::string_view, 5> kinds{"member", "calendar", "holiday", "factor",
+                                                  "shift"};
+  for (const Cause& cause : explanation.causes) {
+    rows.write(
+        {series.id, kinds.at(static_cast<std::size_t>(cause.kind)), cause.name, cause.value});
   }
 }
 

@@ -26,6 +26,10 @@ Columns match_columns();
 void write_matches(const grid::TimedSeries& series, const Matches& matches,
                    report::RowWriter& rows);
 
+Columns explanation_columns();
+void write_explanation(const grid::TimedSeries& series, const Explanation& explanation,
+                       report::RowWriter& rows);
+
 /// A model's scores on one series, or their means over several.
 struct ScoreRow {
   Model model = Model::automatic;

@@ -23,7 +23,7 @@ void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forec
   for (std::size_t i = 0; i < std::min(forecasts.size(), most_sketches); ++i) {
     const grid::TimedSeries& source = dataset.source(i);
     const Forecast& forecast = forecasts[i];
-    if (forecast.values.empty()) continue;
+    if (forecast.values.empty() || forecast.stride > 1) continue;
     const std::size_t horizon = forecast.values.size();
     const std::size_t shown = std::min(forecast.origin, std::max<std::size_t>(3 * horizon, 36));
     const std::size_t first = forecast.origin - shown;
@@ -35,6 +35,12 @@ void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forec
         .last_time = time_text(source, forecast.origin + horizon - 1)};
     terminal.write(report::draw_sketch(sketch, report::terminal_style()));
   }
+}
+
+// A page draws the forecast step by step, whatever the command's rows hold.
+std::string page_of_steps(const Dataset& dataset, Options options) {
+  options.summary.reset();
+  return forecast_page(dataset, options, forecast(dataset.series(), options));
 }
 
 // The file's ending decides, so that JSON scores can go with CSV predictions.
@@ -73,7 +79,10 @@ std::size_t run_forecast(const Command& command) {
     run.for_slices(numbers * sizeof(double), [&](const Slice& slice) {
       const std::vector<Forecast> forecasts = forecast(slice.series, slice.options);
       run.review(forecasts, slice);
-      if (run.page) run.page->write(forecast_page(dataset, options, forecasts));
+      if (run.page) {
+        run.page->write(options.summary ? page_of_steps(dataset, options)
+                                        : forecast_page(dataset, options, forecasts));
+      }
       if (sketch && slice.first == 0) sketch_forecasts(dataset, forecasts, *run.output);
       run.write_each(forecasts, slice, write_forecast, rows);
     });
@@ -90,9 +99,22 @@ std::size_t run_matches(const MatchesCommand& command) {
       const std::vector<Matches> found = matches(slice.series, slice.options, command.top);
       run.review(found, slice);
       if (run.page) {
-        run.page->write(forecast_page(run.dataset(), options, forecast(slice.series, options)));
+        run.page->write(page_of_steps(run.dataset(), options));
       }
       run.write_each(found, slice, write_matches, rows);
+    });
+  });
+  return run.commit();
+}
+
+std::size_t run_explain(const Command& command) {
+  constexpr std::size_t usual_causes = 30;
+  Run run("explain", command);
+  run.write_rows(explanation_columns(), [&](RowWriter& rows) {
+    run.for_slices(usual_causes * sizeof(Cause), [&](const Slice& slice) {
+      const std::vector<Explanation> explanations = explain(slice.series, slice.options);
+      run.review(explanations, slice);
+      run.write_each(explanations, slice, write_explanation, rows);
     });
   });
   return run.commit();

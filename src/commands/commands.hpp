@@ -32,6 +32,7 @@ struct TuneCommand : Command {
 
 std::size_t run_forecast(const Command& command);
 std::size_t run_matches(const MatchesCommand& command);
+std::size_t run_explain(const Command& command);
 std::size_t run_backtest(const BacktestCommand& command);
 std::size_t run_tune(const TuneCommand& command);
 

@@ -29,6 +29,15 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(s
 void Dataset::follow_calendar(const calendar::Timeline& timeline, Series& series) {
   if (!timeline.has_stamps()) return;
   const calendar::Frequency frequency = timeline.frequency();
+  const auto time_at = [&timeline](std::size_t position) {
+    return Time(
+        std::chrono::microseconds(timeline.local_time(static_cast<std::int64_t>(position))));
+  };
+  if (timeline.is_evenly_spaced()) {
+    series.start = time_at(0);
+  } else {
+    series.time_at = time_at;
+  }
   // With closed times, the points are no longer a frequency apart, and the periods are shorter.
   const calendar::Seasons seasons = timeline.seasons();
   if (!timeline.is_evenly_spaced() && seasons.periods != calendar::seasons(frequency).periods) {
@@ -59,6 +68,8 @@ void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
   std::string file = data_.name + ": ";
   try {
     if (settings.horizon_length) series.horizon = steps_within(*settings.horizon_length, source(i));
+    if (settings.summary_length)
+      series.summary_step = steps_in_run(*settings.summary_length, source(i));
     const Model model = settings.options.model;
     const bool uses_factors = model != Model::naive && model != Model::seasonal_naive;
     if (!settings.future || reach == Reach::history || !uses_factors) return;

@@ -69,4 +69,18 @@ int steps_within(Frequency length, const grid::TimedSeries& series) {
   return static_cast<int>(steps);
 }
 
+int steps_in_run(calendar::Frequency length, const grid::TimedSeries& series) {
+  using Unit = calendar::Frequency::Unit;
+  const calendar::Frequency step = series.timeline.frequency();
+  const bool is_whole = step.unit == Unit::business_days
+                            ? length.unit == Unit::fixed && length.count % calendar::one_week == 0
+                            : length.unit == step.unit && length.count % step.count == 0;
+  if (is_whole) return steps_within(length, series);
+  throw Error(Error::Kind::data,
+              fmt::format("--summarize needs runs of equally many points, and {} is not always the "
+                          "same whole number of this "
+                          "series' steps. Give a number of points, or another length.",
+                          calendar::describe(length)));
+}
+
 }  // namespace emmsp::commands

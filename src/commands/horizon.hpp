@@ -11,4 +11,8 @@ namespace emmsp::commands {
 /// Throws Error without timestamps, if no step fits, or if too many do.
 int steps_within(calendar::Frequency length, const grid::TimedSeries& series);
 
+/// The same for each run of a summary. Runs are equally long, so it also throws Error if `length`
+/// is in months and the series' steps are not, or is no whole number of steps.
+int steps_in_run(calendar::Frequency length, const grid::TimedSeries& series);
+
 }  // namespace emmsp::commands

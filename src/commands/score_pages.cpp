@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "commands/columns.hpp"
 #include "commands/pages.hpp"
@@ -28,10 +29,13 @@ std::vector<report::Line> model_lines(const Backtest& backtest, const std::vecto
 }
 
 report::LineChart error_by_step(const Backtest& backtest) {
-  return {.title = "Error by horizon",
-          .x = {.label = "Points ahead", .whole = true},
-          .y = error_axis,
-          .lines = model_lines(backtest, time_places(0, backtest.horizon), &Score::mae_by_step)};
+  const std::size_t count = backtest.scores.front().mae_by_step.size();
+  return {
+      .title = "Error by horizon",
+      .x = {.label = std::cmp_equal(count, backtest.horizon) ? "Points ahead" : "Summaries ahead",
+            .whole = true},
+      .y = error_axis,
+      .lines = model_lines(backtest, time_places(0, count), &Score::mae_by_step)};
 }
 
 report::LineChart error_over_time(const grid::TimedSeries& source, const Backtest& backtest) {

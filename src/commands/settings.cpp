@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -30,6 +31,17 @@ int to_count(std::string_view flag, std::string_view wanted, std::string_view te
   if (!(value >= 1) || value != std::floor(value)) refuse(flag, wanted, text);
   if (value > std::numeric_limits<int>::max()) refuse(flag, "a number within its limit", text);
   return static_cast<int>(value);
+}
+
+constexpr std::string_view count_or_length =
+    "a whole number from 1 up, or a length such as 90min, 36h, 30d, 8w, 3M or 1y";
+
+std::optional<calendar::Frequency> to_length(std::string_view text) {
+  using Unit = calendar::Frequency::Unit;
+  const auto length = calendar::parse_frequency(text);
+  const bool is_length = length && text.find_first_of("123456789") == 0 &&
+                         (length->unit == Unit::fixed || length->unit == Unit::months);
+  return is_length ? length : std::nullopt;
 }
 
 bool is_only(const std::vector<std::string>& words, std::string_view word) {
@@ -70,16 +82,31 @@ int parse_count(std::string_view flag, std::string_view text) {
 }
 
 void parse_horizon(std::string_view text, Settings& settings) {
-  using Unit = calendar::Frequency::Unit;
-  const auto length = calendar::parse_frequency(text);
-  if (length && text.find_first_of("123456789") == 0 &&
-      (length->unit == Unit::fixed || length->unit == Unit::months)) {
-    settings.horizon_length = length;
+  settings.horizon_length = to_length(text);
+  if (!settings.horizon_length)
+    settings.options.horizon = to_count("--horizon", count_or_length, text);
+}
+
+std::string_view statistic_name(Summary::Statistic statistic) {
+  constexpr std::array<std::string_view, 3> names{"sum", "mean", "max"};
+  return names.at(static_cast<std::size_t>(statistic));
+}
+
+void parse_summary(std::string_view text, Settings& settings) {
+  using Statistic = Summary::Statistic;
+  if (text == "none") return;
+  const std::size_t colon = text.find(':');
+  for (const Summary::Statistic statistic : {Statistic::sum, Statistic::mean, Statistic::max}) {
+    if (text.substr(0, colon) != statistic_name(statistic)) continue;
+    Summary& summary = settings.options.summary.emplace(Summary{statistic});
+    if (colon == std::string_view::npos) return;
+    const std::string_view step = text.substr(colon + 1);
+    settings.summary_length = to_length(step);
+    if (!settings.summary_length)
+      summary.step = to_count("--summarize's step", count_or_length, step);
     return;
   }
-  settings.options.horizon =
-      to_count("--horizon",
-               "a whole number from 1 up, or a length such as 90min, 36h, 30d, 8w, 3M or 1y", text);
+  refuse("--summarize", "sum, mean or max, perhaps with a step as in max:1d", text);
 }
 
 std::optional<std::vector<int>> parse_periods(const std::vector<std::string>& words) {

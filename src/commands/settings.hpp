@@ -25,6 +25,7 @@ struct Settings {
   Options options{.name_option = as_flag};
   std::optional<std::vector<int>> periods;            ///< Unset: from the calendar, or detected.
   std::optional<calendar::Frequency> horizon_length;  ///< A --horizon such as 36h.
+  std::optional<calendar::Frequency> summary_length;  ///< Likewise for the runs of a summary.
   std::vector<std::string> event_files;  ///< Of --holidays, whose codes are in `options`.
   std::string future_file;
   std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.
@@ -52,6 +53,12 @@ std::vector<double> parse_levels(const std::vector<std::string>& words);
 
 std::vector<double> parse_quantiles(const std::vector<std::string>& words);
 ExtraScores parse_scores(const std::vector<std::string>& words);
+
+/// "none", or a statistic with or without a step: "sum", "max:24", "max:1d".
+void parse_summary(std::string_view text, Settings& settings);
+
+/// "sum", "mean" or "max".
+std::string_view statistic_name(Summary::Statistic statistic);
 
 /// "none" or a number.
 std::optional<double> parse_ceiling(std::string_view text);

@@ -24,6 +24,14 @@ struct TrialRow {
   int origin = 0;
 };
 
+/// What a special day does to one step: an ordinary value v becomes gain * v + offset, and the
+/// spread about the median grows by `widening`.
+struct StepChange {
+  double gain = 1;
+  double offset = 0;
+  double widening = 1;
+};
+
 /// One forecast to combine. Rows number the (series, origin) pairs on the board.
 struct Combination {
   int series = 0;
@@ -43,11 +51,19 @@ struct Combination {
   bool gives_mean = false;  ///< The point forecast is the mean, and not the median.
   /// Where its output starts: a horizon of point forecasts, then one for each quantile.
   std::int64_t first_output = 0;
+  std::int64_t first_change = -1;  ///< Where its horizon of StepChange starts, if it has any.
+  // For a summary, whose output is laid out likewise, with a value for each run of steps.
+  int summary_step = 0;
+  std::int64_t first_summary = 0;
 };
 
 struct Verdict {
-  bool has_forecast = false;  ///< If no member had one, the last value stands in.
-  int shift_position = -1;    ///< Where a level shift was accepted, if one was.
+  bool has_forecast = false;         ///< If no member had one, the last value stands in.
+  int shift_position = -1;           ///< Where a level shift was accepted, if one was.
+  float weights[most_members] = {};  ///< Each member's mean share of the point forecast.
+  /// For a summary: how the trials' errors correlate, at neighbouring steps and within a run.
+  float neighbor_correlation = 0;
+  float run_correlation = 0;
 };
 
 }  // namespace emmsp

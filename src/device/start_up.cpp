@@ -90,7 +90,7 @@ int chosen_gpu(const Resources& resources) {
   const int index = allotted_gpu(resources, count);
   if (index < 0 || index >= count) {
     throw Error(Error::Kind::usage, "there is no device " + std::to_string(index) +
-                                        ". Choose --device from 0 to " + std::to_string(count - 1) +
+                                        ". Choose one from 0 to " + std::to_string(count - 1) +
                                         ".");
   }
   return index;
@@ -100,7 +100,7 @@ std::vector<std::string> start_up_arguments(Resources resources) {
   std::vector<std::string> arguments = checked_flags(resources);
   if (resources.threads < 0 || resources.threads > limits::threads) {
     throw Error(Error::Kind::usage,
-                "--threads must be from 1 to " + std::to_string(limits::threads) + ".");
+                "the number of threads must be from 1 to " + std::to_string(limits::threads) + ".");
   }
   if (resources.threads == 0) {
     resources.threads = std::min(allotted_threads(resources.sharing), limits::threads);
@@ -115,7 +115,7 @@ std::vector<std::string> start_up_arguments(Resources resources) {
     if (!kokkos_maps_device) arguments.push_back("--kokkos-device-id=" + std::to_string(gpu));
   } else if (resources.device.value_or(0) != 0) {
     throw Error(Error::Kind::usage, std::string("the ") + backend_name +
-                                        " build has only device 0. Leave --device out, or use the "
+                                        " build has only device 0. Name no device, or use the "
                                         "cuda or hip build.");
   }
   if (!shows_warnings) arguments.insert(arguments.begin(), "--kokkos-disable-warnings");

@@ -1,12 +1,14 @@
 #include "engine/board.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <stdexcept>
 
 #include "engine/state.hpp"
 #include "fit/bank/bank.hpp"
 #include "fit/ensemble/combiner.hpp"
+#include "fit/ensemble/summary.hpp"
 #include "fit/recent/recent.hpp"
 #include "fit/ridge/post.hpp"
 
@@ -24,6 +26,12 @@ struct Board::State {
       throw std::invalid_argument("the board got a request that lies outside its series or slots");
   }
 
+  device::Array<double> deviates_of_knots() {
+    std::array<double, knot_count> all{};
+    for (int knot = 0; knot < knot_count; ++knot) all[knot] = knot_deviate(knot);
+    return knot_deviates.copy_of(all);
+  }
+
   std::span<const device::StoredSeries> series;
   fit::Board board;
   std::optional<fit::FilterBank> bank;
@@ -36,6 +44,9 @@ struct Board::State {
   device::Buffer<double> deviates{"emmsp::engine::deviates"};
   device::Buffer<TrialRow> trials{"emmsp::engine::trials"};
   device::Buffer<Combination> combinations{"emmsp::engine::combinations"};
+  device::Buffer<StepChange> changes{"emmsp::engine::step_changes"};
+  device::Buffer<double> knot_deviates{"emmsp::engine::knot_deviates"};
+  device::Buffer<double> steps{"emmsp::engine::combined_steps"};
   device::Buffer<double> output{"emmsp::engine::output"};
   device::Buffer<Verdict> verdicts{"emmsp::engine::verdicts"};
 };
@@ -112,6 +123,18 @@ void Board::post_filter_bank(std::span<const BankRequest> requests,
   });
 }
 
+std::vector<double> Board::factor_effects(const BankRequest& request,
+                                          std::span<const Filter, bank_filters> filters) {
+  post_filter_bank({&request, 1}, filters);
+  std::vector<double> effects;
+  on_device([&] {
+    if (!state_->bank) return;
+    effects.resize(state_->bank->latest_effects().size());
+    device::download(effects.data(), state_->bank->latest_effects());
+  });
+  return effects;
+}
+
 void Board::combine(const CombinationPlan& plan, std::span<double> output,
                     std::span<Verdict> verdicts) {
   if (plan.members.size() > most_members)
@@ -121,15 +144,26 @@ void Board::combine(const CombinationPlan& plan, std::span<double> output,
     longest_horizon = std::max(longest_horizon, one.horizon);
   on_device([&] {
     State& state = *state_;
+    const auto deviates = state.deviates.copy_of(plan.deviates);
     const fit::CombinerInput input{state.board,
                                    state.members.copy_of(plan.members),
                                    state.places.copy_of(plan.places),
                                    state.trials.copy_of(plan.trials),
                                    state.combinations.copy_of(plan.combinations),
-                                   state.deviates.copy_of(plan.deviates)};
+                                   plan.statistic ? state.deviates_of_knots() : deviates,
+                                   state.changes.copy_of(plan.changes)};
     const auto device_output = state.output.take(output.size());
     const auto device_verdicts = state.verdicts.take(verdicts.size());
-    state.combiner.combine(input, longest_horizon, device_output, device_verdicts);
+    if (plan.statistic) {
+      const Combination& last = plan.combinations.back();
+      const auto steps =
+          state.steps.take(last.first_output + std::int64_t{1 + knot_count} * last.horizon);
+      state.combiner.combine(input, longest_horizon, steps, device_verdicts);
+      fit::summarize({*plan.statistic, input.combinations, device_verdicts, steps, deviates},
+                     device_output);
+    } else {
+      state.combiner.combine(input, longest_horizon, device_output, device_verdicts);
+    }
     device::download(output.data(), device_output);
     device::download(verdicts.data(), device_verdicts);
   });

@@ -4,11 +4,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/combination.hpp"
 #include "core/member_requests.hpp"
+#include "emmsp/input.hpp"
 #include "engine/engine.hpp"
 
 namespace emmsp::engine {
@@ -19,7 +21,10 @@ struct CombinationPlan {
   std::vector<double> deviates;      ///< The quantiles to give, on the scale of knot_deviate.
   std::vector<std::int64_t> places;  ///< By row, then member; -1 if the member sits the row out.
   std::vector<TrialRow> trials;
+  std::vector<StepChange> changes;
   std::vector<Combination> combinations;
+  /// If set, the output holds each combination's summary, and its steps stay on the device.
+  std::optional<Summary::Statistic> statistic;
 };
 
 class Board {
@@ -44,6 +49,10 @@ class Board {
   /// must be the same in every call.
   void post_filter_bank(std::span<const BankRequest> requests,
                         std::span<const Filter, bank_filters> filters);
+
+  /// Runs one request that uses factors, and returns the effect of a unit of each.
+  std::vector<double> factor_effects(const BankRequest& request,
+                                     std::span<const Filter, bank_filters> filters);
 
   /// Writes each combination's output and verdict.
   void combine(const CombinationPlan& plan, std::span<double> output, std::span<Verdict> verdicts);

@@ -5,9 +5,12 @@ find_package(Boost REQUIRED CONFIG)
 file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
 emmsp_add_module(forecast
   SOURCES
-    fitter.cpp forecast.cpp groups.cpp matches.cpp options.cpp predict.cpp student.cpp
+    explain.cpp fitter.cpp forecast.cpp groups.cpp matches.cpp options.cpp predict.cpp runs.cpp
+    student.cpp
     prepare/correlogram.cpp prepare/input.cpp prepare/job.cpp prepare/periods.cpp
     prepare/prepared.cpp prepare/recipe.cpp prepare/repair.cpp prepare/rhythm.cpp
+    dates/date_rules.cpp dates/departures.cpp dates/effects.cpp dates/flags.cpp dates/lessons.cpp
+    dates/listed_holidays.cpp dates/profiles.cpp dates/recurring_dates.cpp dates/stretches.cpp
     ${members}
     combine/ensemble.cpp combine/round.cpp
     alone/classic.cpp alone/factor_fit.cpp alone/finisher.cpp alone/fit_shelf.cpp

@@ -7,6 +7,7 @@
 #include "emmsp/emmsp.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/predict.hpp"
+#include "forecast/runs.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -14,10 +15,10 @@ namespace {
 void note_how_made(const Job& job, const Predicted& predicted, const Notes& notes) {
   if (predicted.is_too_short || predicted.found_no_window)
     note_stand_in(job, predicted.found_no_window, notes);
-  if (predicted.shift_position >= 0) {
+  if (predicted.verdict != nullptr && predicted.verdict->shift_position >= 0) {
     notes.add(Note::Kind::level_shift,
               fmt::format("accepted a level shift at {}, and forecasts from the new level",
-                          notes.name(job.data.offset + predicted.shift_position)));
+                          notes.name(job.data.offset + predicted.verdict->shift_position)));
   }
   if (predicted.has_naive_intervals) {
     notes.add(Note::Kind::intervals,
@@ -27,10 +28,13 @@ void note_how_made(const Job& job, const Predicted& predicted, const Notes& note
 }
 
 /// Gives each job its steps in the flat arrays. Series that failed get none.
-void make_room(std::span<const Job> jobs, PanelForecast& all) {
+void make_room(std::span<const Job> jobs, const Options& options, PanelForecast& all) {
   for (const Job& job : jobs) {
     all.offsets.resize(job.series + 1, all.offsets.back());
-    all.offsets.push_back(all.offsets.back() + job.recipe.horizon());
+    const Runs runs(job, options);
+    all.offsets.push_back(all.offsets.back() + runs.count());
+    all.horizons[job.series] = runs.horizon;
+    all.strides[job.series] = runs.step;
     all.origins[job.series] = job.end;
     all.periods[job.series] = job.recipe.periods();
   }
@@ -58,6 +62,8 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
   validate(options);
   PanelForecast all{.offsets = {0}};
   all.origins.resize(inputs.size());
+  all.horizons.resize(inputs.size());
+  all.strides.resize(inputs.size());
   all.periods.resize(inputs.size());
   for (const double level : options.levels) all.intervals.push_back({level});
   for (const double percent : options.quantiles) all.quantiles.push_back({percent});
@@ -68,7 +74,7 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
     all.failures.push_back({series, error});
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
-    make_room(jobs, all);
+    make_room(jobs, options, all);
     predict_all(jobs, options, workers, progress, [&](std::span<const Predicted> batch) {
       workers.for_each("emmsp::forecast::store", batch.size(), [&](std::size_t i) {
         Job& job = jobs[batch[i].job];
@@ -95,7 +101,8 @@ std::vector<Forecast> by_series(PanelForecast all) {
     result.values = part(all.values);
     if (result.values.empty()) continue;
     result.periods = listed(all.periods[i]);
-    result.horizon = static_cast<int>(result.values.size());
+    result.horizon = all.horizons[i];
+    result.stride = all.strides[i];
     result.origin = all.origins[i];
     result.intervals.reserve(all.intervals.size());
     for (const Interval& interval : all.intervals) {

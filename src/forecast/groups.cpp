@@ -19,6 +19,8 @@ constexpr std::size_t points_of_overhead = 64;
 /// its memory once.
 class Group {
  public:
+  explicit Group(const Options& options) : calendar_(options) {}
+
   std::span<Job> prepare(const Inputs& inputs, std::size_t begin, std::size_t end,
                          const Workers& workers, const Stages& stages) {
     lay_out(inputs, begin, end);
@@ -52,11 +54,13 @@ class Group {
     std::span<double> unused = values_;
     for (std::size_t series = begin; series < end; ++series) {
       jobs_[series - begin].series = series;
+      jobs_[series - begin].calendar = &calendar_;
       jobs_[series - begin].storage = unused.first(room_for(series));
       unused = unused.subspan(room_for(series));
     }
   }
 
+  Calendar calendar_;
   std::vector<Job> jobs_;
   std::vector<double> values_;
   std::vector<std::string> errors_;
@@ -70,7 +74,7 @@ void run_in_groups(const Inputs& inputs, const Options& options, const Workers& 
   std::size_t total = 0;
   for (std::size_t i = 0; i < inputs.size(); ++i) total += weight_of(i);
   const Progress progress(options.progress);
-  Group group;
+  Group group(options);
   std::size_t done = 0;
   for (std::size_t begin = 0, end = 0; begin < inputs.size(); begin = end) {
     std::size_t weight = 0;

@@ -79,7 +79,8 @@ void note_no_matches(const Job& job, bool was_searched, const Notes& notes) {
                         was_searched ? "is mostly gaps" : "is too short at this horizon"));
 }
 
-std::vector<Matches> match_all(std::span<const Series> series, const Options& options, int top) {
+std::vector<Matches> match_all(std::span<const Series> series, Options options, int top) {
+  options.summary.reset();
   std::vector<Matches> results(series.size());
   const Workers workers(true);
   const auto prepare = [&](Job& job) { prepare_forecast(job, options); };

@@ -53,6 +53,8 @@ void validate(const Options& options) {
   require_unset_or_within("the step", options.step, 1, limits::points);
   require_unset_or_within("the number of neighbors", options.neighbors, 1, limits::neighbors);
   for (const std::string& code : options.holidays) calendar::require_holiday_code(code);
+  if (options.summary)
+    require_unset_or_within("a summary's step", options.summary->step, 1, limits::horizon);
   validate_percentages(options.levels, "level");
   validate_percentages(options.quantiles, "quantile");
   if (options.ceiling && !std::isfinite(*options.ceiling))

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "forecast/alone/lone_model.hpp"
-#include "forecast/combine/ensemble.hpp"
+#include "forecast/dates/lessons.hpp"
 
 namespace emmsp::forecasting {
 
@@ -22,7 +22,7 @@ std::vector<double> signed_levels(const Options& options) {
 
 void predict_all(std::span<const Job> jobs, const Options& options, const Workers& workers,
                  const Progress& progress, const Sink& sink) {
-  const auto predict = is_ensemble(options.model) ? predict_by_ensemble : predict_alone;
+  const auto predict = is_ensemble(options.model) ? predict_by_lessons : predict_alone;
   predict(jobs, options, workers, progress, sink);
 }
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/combination.hpp"
 #include "emmsp/input.hpp"
 #include "forecast/prepare/job.hpp"
 #include "forecast/workers.hpp"
@@ -17,14 +18,15 @@ namespace emmsp::forecasting {
 struct Predicted {
   int job = 0;
   std::size_t origin = 0;  ///< An index into Job::origins().
-  int horizon = 0;
+  int horizon = 0;         ///< In runs of steps.
   int levels = 0;
   /// The point forecast, then a horizon of values for each of `signed_levels`.
   std::span<double> columns{};
   bool is_too_short = false;     ///< For the model, so another stood in.
   bool found_no_window = false;  ///< So the last value stood in.
   bool has_naive_intervals = false;
-  int shift_position = -1;  ///< Of a level shift that was accepted, among the prepared values.
+  /// Of an ensemble. It lasts as the columns do, and its position is among the prepared values.
+  const Verdict* verdict = nullptr;
 
   [[nodiscard]] std::span<double> values() const { return columns.first(horizon); }
   [[nodiscard]] std::span<double> lower() const { return columns.subspan(horizon, bounds()); }

@@ -94,6 +94,13 @@ Json options_json(const commands::Settings& settings) {
   if (options.point != Point::automatic)
     json["point"] = options.point == Point::mean ? "mean" : "median";
   if (options.ceiling) json["ceiling"] = *options.ceiling;
+  if (!options.learn_dates) json["calendar"] = "none";
+  if (options.summary) {
+    json["summarize"] =
+        fmt::format("{}:{}", commands::statistic_name(options.summary->statistic),
+                    settings.summary_length ? calendar::abbreviate(*settings.summary_length)
+                                            : std::to_string(options.summary->step));
+  }
   if (!options.repair_outliers) json["outliers"] = "keep";
   add("value", read.values);
   add("time", read.time);

@@ -132,6 +132,7 @@ void FilterBank::forecast_alike(const Board& board, std::span<const device::Stor
                       frames_.take(requests.size()),
                       effects_.take(requests.size() * most_factors),
                       most_factors};
+  latest_effects_ = work.effects;
   if (most_factors > 0) {
     regression_.run(board, work.requests, gains, rates_, extent.longest, most_factors,
                     work.effects);

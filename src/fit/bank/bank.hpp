@@ -18,12 +18,16 @@ class FilterBank {
   void forecast(const Board& board, std::span<const device::StoredSeries> series,
                 std::span<const BankRequest> requests);
 
+  /// The effect of a unit of each factor, if the latest call had one request, and that used them.
+  [[nodiscard]] const device::Array<double>& latest_effects() const { return latest_effects_; }
+
  private:
   void forecast_alike(const Board& board, std::span<const device::StoredSeries> series,
                       std::span<const BankRequest> requests);
 
   device::Array<Filter> filters_;
   device::Array<FilterRates> rates_;
+  device::Array<double> latest_effects_;
   GainTable table_;
   FactorRegression regression_;
   std::vector<BankRequest> sorted_;

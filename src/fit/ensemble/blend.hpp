@@ -74,6 +74,10 @@ class Blend {
     return average([&](int m) { return contest_.bounded(entries_.slots[m].mean(step_)); });
   }
 
+  KOKKOS_FUNCTION void add_shares_to(double* totals) const {
+    for_each_member([&](int m) { totals[m] += shares_[m]; });
+  }
+
  private:
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_member(const Visit& visit) const {

@@ -5,6 +5,8 @@
 #include "device/capacity.hpp"
 #include "device/tiles.hpp"
 #include "fit/ensemble/blend.hpp"
+#include "fit/ensemble/correlations.hpp"
+#include "fit/ensemble/knots.hpp"
 
 namespace emmsp::fit {
 namespace {
@@ -37,32 +39,6 @@ KOKKOS_INLINE_FUNCTION double stretch_from_trials(const device::Team& team, cons
   return std::pow(device::larger(stretch, 1.0), 0.4);
 }
 
-/// Interpolates between the knots, and past the outer ones continues their line from the median.
-KOKKOS_INLINE_FUNCTION double quantile_at(const double* knots, double deviate) {
-  constexpr int last = knot_count - 1;
-  const double median = knots[median_knot];
-  if (std::fabs(deviate) >= knot_deviate(last)) {
-    return median +
-           std::fabs(deviate) / knot_deviate(last) * (knots[deviate < 0 ? 0 : last] - median);
-  }
-  int low = 0;
-  while (knot_deviate(low + 1) <= deviate) ++low;
-  const double share = (deviate - knot_deviate(low)) / (knot_deviate(low + 1) - knot_deviate(low));
-  return device::smaller(knots[low] + share * (knots[low + 1] - knots[low]), knots[low + 1]);
-}
-
-/// Keeps the knots in order, and no closer to the median than `least_scale` would put them.
-KOKKOS_INLINE_FUNCTION void keep_apart(double* knots, double least_scale) {
-  const double median = knots[median_knot];
-  for (int out = 1; out <= median_knot; ++out) {
-    const double least = least_scale * knot_deviate(median_knot + out);
-    double& above = knots[median_knot + out];
-    double& below = knots[median_knot - out];
-    above = device::larger(device::larger(above, median + least), knots[median_knot + out - 1]);
-    below = device::smaller(device::smaller(below, median - least), knots[median_knot - out + 1]);
-  }
-}
-
 /// Each team takes every so many combinations, in working memory of its own.
 struct Combine {
   CombinerInput input;
@@ -84,17 +60,22 @@ struct Combine {
       const Contest contest{input, task, input.board.series(task.series),
                             static_cast<int>(input.members.size())};
       const Entries entries = entries_of(team, contest);
-      if (team.team_rank() == 0) {
-        verdicts(i) = {entries.first >= 0, entries.belief >= 0.5
-                                               ? entries.slots[entries.shifted].shift_position()
-                                               : -1};
-      }
-      if (entries.first < 0) {
+      Verdict verdict{entries.first >= 0};
+      if (entries.belief >= 0.5)
+        verdict.shift_position = entries.slots[entries.shifted].shift_position();
+      double shares[most_members] = {};
+      if (verdict.has_forecast)
+        combine_quantiles(team, contest, entries, weights, own_memory, shares);
+      if (task.summary_step > 0) measure_correlations(team, contest, weights, verdict);
+      if (!verdict.has_forecast) {
         repeat_last_value(team, contest);
-        continue;
+      } else if (task.gives_mean || task.summary_step > 0) {
+        combine_means(team, contest, entries, weights, own_memory, shares);
       }
-      combine_quantiles(team, contest, entries, weights, own_memory);
-      if (task.gives_mean) combine_means(team, contest, entries, weights, own_memory);
+      for (int m = 0; m < contest.members; ++m) {
+        verdict.weights[m] = static_cast<float>(device::team_sum(team, shares[m]) / task.horizon);
+      }
+      if (team.team_rank() == 0) verdicts(i) = verdict;
     }
   }
 
@@ -120,7 +101,7 @@ struct Combine {
 
   KOKKOS_FUNCTION void combine_quantiles(const device::Team& team, const Contest& contest,
                                          const Entries& entries, MemberWeights& weights,
-                                         double* own_memory) const {
+                                         double* own_memory, double* shares) const {
     const auto pinball = [&](Slot slot, int member, int step, double actual) {
       double loss = 0;
       EMMSP_UNROLL
@@ -137,6 +118,7 @@ struct Combine {
       blend.yield_to_shift();
       double knots[knot_count];
       blend.write_knots(knots);
+      if (!contest.task.gives_mean) blend.add_shares_to(shares);
       write(contest.task, knots, step);
     });
   }
@@ -144,7 +126,7 @@ struct Combine {
   /// Means are judged by their squared errors, and so get weights of their own.
   KOKKOS_FUNCTION void combine_means(const device::Team& team, const Contest& contest,
                                      const Entries& entries, MemberWeights& weights,
-                                     double* own_memory) const {
+                                     double* own_memory, double* shares) const {
     const Combination& task = contest.task;
     const auto squared = [&](Slot slot, int /*member*/, int step, double actual) {
       const double miss = actual - contest.bounded(slot.mean(step));
@@ -156,7 +138,9 @@ struct Combine {
     device::for_each(team, task.horizon, [&](int step) {
       Blend blend(contest, entries, weights, step);
       blend.yield_to_shift();
-      output(task.first_output + step) = blend.mean();
+      if (task.gives_mean) blend.add_shares_to(shares);
+      const StepChange change = change_at(task, step);
+      output(task.first_output + step) = change.gain * blend.mean() + change.offset;
     });
   }
 
@@ -172,20 +156,19 @@ struct Combine {
     });
   }
 
-  /// Members can agree on one number, as on 0 for a rare sale. But a series that has varied may
-  /// vary again, so its intervals keep some width. The quantiles of counts are counts.
+  KOKKOS_FUNCTION StepChange change_at(const Combination& task, int step) const {
+    return task.first_change < 0 ? StepChange{} : input.changes(task.first_change + step);
+  }
+
   KOKKOS_FUNCTION void write(const Combination& task, double* knots, int step) const {
+    const StepChange change = change_at(task, step);
+    const double median = knots[median_knot];
     for (int knot = 0; knot < knot_count; ++knot) {
-      if (task.is_whole) knots[knot] = std::round(knots[knot]);
-      knots[knot] = device::larger(task.lowest, device::smaller(knots[knot], task.highest));
+      knots[knot] =
+          change.gain * (median + change.widening * (knots[knot] - median)) + change.offset;
     }
-    const double rounding = task.usual_change > 0 ? 1e-13 * std::fabs(knots[median_knot]) : 0;
-    keep_apart(knots, 1e-3 * task.usual_change + rounding);
-    double* first = &output(task.first_output + step);
-    first[0] = knots[median_knot];
-    for (int i = 0; i < static_cast<int>(input.deviates.size()); ++i) {
-      first[std::int64_t{i + 1} * task.horizon] = quantile_at(knots, input.deviates(i));
-    }
+    write_quantiles(knots, {task.lowest, task.highest, task.usual_change, task.is_whole},
+                    input.deviates, &output(task.first_output + step), task.horizon);
   }
 };
 

@@ -17,6 +17,7 @@ struct CombinerInput {
   device::Array<TrialRow> trials;
   device::Array<Combination> combinations;
   device::Array<double> deviates;  ///< The quantiles to give, on the scale of knot_deviate.
+  device::Array<StepChange> changes;
 };
 
 class Combiner {

@@ -29,8 +29,29 @@ void Finisher::gather_trials(const Job& job, const FitTable& table, int n) {
   }
 }
 
+/// A run with a filled value is not scored, and a trial with no other kind is dropped.
+void Finisher::summarize_trials(const Runs& runs) {
+  const std::size_t count = runs.count();
+  summaries_.resize(2 * trials_.size() * count);
+  filled_.resize(trials_.size() * count);
+  for (std::size_t i = 0; i < trials_.size(); ++i) {
+    const Trial steps = trials_[i];
+    runs.summarize(steps.forecast, &summaries_[2 * i * count]);
+    runs.summarize(steps.actual, &summaries_[(2 * i + 1) * count]);
+    std::fill_n(&filled_[i * count], count, 0);
+    for (int h = 0; steps.filled != nullptr && h < runs.horizon; ++h)
+      filled_[i * count + h / runs.step] |= steps.filled[h];
+    trials_[i] = {&summaries_[2 * i * count], &summaries_[(2 * i + 1) * count],
+                  &filled_[i * count]};
+  }
+  std::erase_if(trials_, [&](const Trial& trial) {
+    return std::count(trial.filled, trial.filled + count, 0) == 0;
+  });
+}
+
 /// Leaves them where the upper bounds and the quantiles will be.
-void Finisher::find_half_widths(const Job& job, int n, double range, Predicted& out) {
+void Finisher::find_half_widths(const Job& job, const Runs& runs, int n, double range,
+                                Predicted& out) {
   const bool has_trials = trials_.size() >= fewest_trials;
   if (has_trials) errors_.pool(trials_, out.horizon);
   // A few trials without error may be luck, so a series that has varied still gets some width.
@@ -44,7 +65,11 @@ void Finisher::find_half_widths(const Job& job, int n, double range, Predicted& 
     if (!naive) naive.emplace(job.data, job.recipe, n);
     // With no errors to measure, the series' range sets the width.
     if (naive->variance == 0 && !has_trials) naive->variance = range * range / n;
-    naive->widen(student_.at(i, naive->degrees), widths);
+    // For a run of steps, this takes their errors to move as one, which is the most cautious.
+    steps_.assign(runs.horizon, 0);
+    naive->widen(student_.at(i, naive->degrees), steps_);
+    runs.summarize(steps_.data(), steps_.data());
+    for (int h = 0; h < out.horizon; ++h) widths[h] = std::max(widths[h], steps_[h]);
     out.has_naive_intervals = !may_be_luck || naive->variance > 0;
   }
 }
@@ -53,22 +78,32 @@ void Finisher::finish(const Job& job, const FitTable& table, double range, Predi
   const int n = job.known_at(out.origin);
   out.is_too_short = !job.recipe.can_fit(n);
   trials_.clear();
+  const Runs runs(job, options_);
+  steps_.resize(runs.are_steps() ? 0 : runs.horizon);
+  const std::span<double> steps = runs.are_steps() ? out.values() : steps_;
   if (out.is_too_short) {
-    repeat_history(job, n, out.values());
+    repeat_history(job, n, steps);
   } else {
     out.found_no_window = !table.has_forecast(n);
-    std::copy_n(table.values(n), out.horizon, out.columns.begin());
+    std::copy_n(table.values(n), runs.horizon, steps.begin());
     if (table.has_trials()) gather_trials(job, table, n);
   }
 
-  find_half_widths(job, n, range, out);
+  if (!runs.are_steps()) {
+    const Prepared::Limits limits = job.data.limits(n, options_);
+    for (double& value : steps)
+      value = std::clamp(value, limits.lowest * job.data.scale, limits.highest * job.data.scale);
+    runs.summarize(steps.data(), out.columns.data());
+    summarize_trials(runs);
+  }
+  find_half_widths(job, runs, n, range, out);
   std::copy(out.upper().begin(), out.upper().end(), out.lower().begin());
   for (std::size_t i = 0; i < levels_.size(); ++i) {
     const double side = levels_[i] < 0 ? -1 : (levels_[i] > 0 ? 1 : 0);
     double* column = &out.columns[(i + 1) * out.horizon];
     for (int h = 0; h < out.horizon; ++h) column[h] = out.columns[h] + side * column[h];
   }
-  job.data.publish(out.columns, n, options_);
+  runs.publish(job.data, out.columns, n, options_);
 }
 
 }  // namespace emmsp::forecasting

@@ -8,6 +8,7 @@
 #include "forecast/alone/fit_table.hpp"
 #include "forecast/alone/intervals.hpp"
 #include "forecast/predict.hpp"
+#include "forecast/runs.hpp"
 #include "forecast/student.hpp"
 
 namespace emmsp::forecasting {
@@ -27,13 +28,17 @@ class Finisher {
 
  private:
   void gather_trials(const Job& job, const FitTable& table, int n);
-  void find_half_widths(const Job& job, int n, double range, Predicted& out);
+  void summarize_trials(const Runs& runs);
+  void find_half_widths(const Job& job, const Runs& runs, int n, double range, Predicted& out);
 
   const Options& options_;
   std::span<const double> levels_;
   const StudentTable& student_;
   std::vector<Trial> trials_;
   TrialErrors errors_;
+  std::vector<double> steps_;
+  std::vector<double> summaries_;  ///< Of each trial's forecast, then of its actual values.
+  std::vector<std::uint8_t> filled_;
 };
 
 }  // namespace emmsp::forecasting

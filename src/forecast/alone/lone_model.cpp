@@ -106,7 +106,7 @@ class LoneModel {
 
   void queue_origins(const FitTable& table) {
     const Job& job = jobs_[table.job()];
-    const int horizon = job.recipe.horizon();
+    const int horizon = Runs(job, options_).count();
     const std::size_t size = horizon * (1 + levels_.size());
     for (std::size_t origin = table.begin(); origin < table.end(); ++origin) {
       if (queued_size_ + size > columns_.size()) {

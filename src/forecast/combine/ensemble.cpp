@@ -7,6 +7,7 @@
 
 #include "forecast/combine/round.hpp"
 #include "forecast/prepare/rhythm.hpp"
+#include "forecast/runs.hpp"
 #include "forecast/student.hpp"
 
 namespace emmsp::forecasting {
@@ -30,7 +31,8 @@ class RunningTotals {
     job_ = &job;
     for (; seen_ < n; ++seen_) {
       real_values += job.data.is_filled(seen_) ? 0 : 1;
-      are_whole = are_whole && job.data.values[seen_] == std::trunc(job.data.values[seen_]);
+      const double given = job.input.values[job.data.offset + seen_];
+      are_whole = are_whole && (std::isnan(given) || given == std::trunc(given));
       changes += std::abs(job.data.values[seen_] - job.data.values[std::max(seen_ - 1, 0)]);
     }
   }
@@ -58,7 +60,7 @@ class Ensemble {
       : jobs_(jobs),
         options_(options),
         fitter_(jobs, workers),
-        round_(fitter_, lineup_for(options), deviates_for(options)),
+        round_(fitter_, lineup_for(options), deviates_for(options), options.summary),
         columns_each_(1 + signed_levels(options).size()) {}
 
   void run(const Progress& progress, const Sink& sink) {
@@ -96,16 +98,17 @@ class Ensemble {
             .is_fine = rhythm.is_fine(),
             .is_sparse = sparse,
             .is_whole = is_whole,
-            .gives_mean = options_.point == Point::mean ||
-                          (options_.point == Point::automatic && suits_mean)};
+            .gives_mean =
+                options_.point == Point::mean || (options_.point == Point::automatic && suits_mean),
+            .summary_step = options_.summary ? std::min(Runs(job, options_).step, horizon) : 0};
   }
 
   void take_next_origins() {
     waiting_.clear();
     combinations_.clear();
     std::size_t doubles = 0;
-    while (job_ < std::ssize(jobs_) && doubles + 20 * waiting_.size() < waiting_doubles) {
-      const int horizon = jobs_[job_].recipe.horizon();
+    while (job_ < std::ssize(jobs_) && doubles + 32 * waiting_.size() < waiting_doubles) {
+      const int horizon = Runs(jobs_[job_], options_).count();
       waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
       combinations_.push_back(combination_at(job_, jobs_[job_].known_at(origin_)));
       doubles += horizon * columns_each_;
@@ -114,6 +117,7 @@ class Ensemble {
       origin_ = 0;
     }
     columns_.resize(doubles);
+    verdicts_.resize(waiting_.size());
     std::span<double> unused = columns_;
     for (Predicted& predicted : waiting_) {
       predicted.columns = unused.first(predicted.horizon * columns_each_);
@@ -137,18 +141,19 @@ class Ensemble {
       } while (++end < order_.size() && !round_.is_full_for(combinations_[order_[end]]));
       round_.run();
       fitter_.workers().for_each("emmsp::forecast::publish", end - begin,
-                                 [&](std::size_t i) { publish(i, waiting_[order_[begin + i]]); });
+                                 [&](std::size_t i) { publish(i, order_[begin + i]); });
       progress.report(end, order_.size());
     }
   }
 
-  void publish(std::size_t in_round, Predicted& out) const {
+  void publish(std::size_t in_round, std::size_t place) {
+    Predicted& out = waiting_[place];
     const Job& job = jobs_[out.job];
     const std::span<const double> output = round_.output(in_round);
     std::copy(output.begin(), output.end(), out.columns.begin());
-    job.data.publish(out.columns, job.known_at(out.origin), options_);
-    out.found_no_window = !round_.verdict(in_round).has_forecast;
-    out.shift_position = round_.verdict(in_round).shift_position;
+    Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
+    out.verdict = &(verdicts_[place] = round_.verdict(in_round));
+    out.found_no_window = !out.verdict->has_forecast;
   }
 
   std::span<const Job> jobs_;
@@ -161,6 +166,7 @@ class Ensemble {
   RunningTotals totals_;
   std::vector<Predicted> waiting_;
   std::vector<Combination> combinations_;
+  std::vector<Verdict> verdicts_;
   std::vector<std::size_t> order_;
   std::vector<double> columns_;
 };

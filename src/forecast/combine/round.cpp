@@ -23,10 +23,12 @@ int trial_spacing(const Job& job, int n) {
   return (std::max(job.recipe.horizon() / 4, 1) + unit - 1) / unit * unit;
 }
 
-Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates)
+Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
+             const std::optional<Summary>& summary)
     : fitter_(fitter), lineup_(std::move(lineup)), targets_(lineup_.members.size()) {
   for (const Member* member : lineup_.members) plan_.members.push_back(member->standing);
   plan_.deviates = std::move(deviates);
+  if (summary) plan_.statistic = summary->statistic;
 }
 
 bool Round::shares_trials(const Combination& next) const {
@@ -37,14 +39,25 @@ bool Round::shares_trials(const Combination& next) const {
 }
 
 bool Round::is_full_for(const Combination& next) const {
-  if (slot_doubles_ + std::ssize(output_) < fitter_.board().capacity()) return false;
+  if (slot_doubles_ + step_doubles_ < fitter_.board().capacity()) return false;
   // A new round makes the trials again, so that must not be most of its work.
   const std::ptrdiff_t shared_rows = std::ssize(row_origins_) - first_shared_row_;
   return !shares_trials(next) || shared_rows > 2 * trials_wanted(next.horizon);
 }
 
 std::size_t Round::outputs_of(const Combination& combination) const {
-  return combination.horizon * (1 + plan_.deviates.size());
+  const int step = std::max(combination.summary_step, 1);
+  return (combination.horizon + step - 1) / step * (1 + plan_.deviates.size());
+}
+
+void Round::list_changes(Combination& combination) {
+  const Prepared& data = fitter_.job(combination.series).data;
+  if (data.effects.empty()) return;
+  combination.first_change = std::ssize(plan_.changes);
+  for (int step = 0; step < combination.horizon; ++step) {
+    plan_.changes.push_back(data.effects.at(data.offset + combination.origin + step));
+    plan_.changes.back().offset *= data.scale;
+  }
 }
 
 int Round::row_at(const Combination& combination, int origin) {
@@ -85,7 +98,11 @@ bool Round::add(Combination combination) {
     trial.row = row_at(combination, trial.origin);
   }
   combination.row = row_at(combination, combination.origin);
-  combination.first_output = std::ssize(output_);
+  list_changes(combination);
+  combination.first_output = step_doubles_;
+  step_doubles_ +=
+      combination.horizon * (1 + (plan_.statistic ? knot_count : std::ssize(plan_.deviates)));
+  combination.first_summary = std::ssize(output_);
   output_.resize(output_.size() + outputs_of(combination));
   plan_.combinations.push_back(combination);
 
@@ -105,7 +122,7 @@ void Round::run() {
 
 std::span<const double> Round::output(std::size_t i) const {
   const Combination& combination = plan_.combinations[i];
-  return std::span(output_).subspan(combination.first_output, outputs_of(combination));
+  return std::span(output_).subspan(combination.first_summary, outputs_of(combination));
 }
 
 void Round::clear() {
@@ -115,7 +132,8 @@ void Round::clear() {
   for (auto& targets : targets_) targets.clear();
   row_origins_.clear();
   output_.clear();
-  slot_doubles_ = 0;
+  plan_.changes.clear();
+  slot_doubles_ = step_doubles_ = 0;
 }
 
 }  // namespace emmsp::forecasting

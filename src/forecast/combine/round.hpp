@@ -13,7 +13,8 @@ namespace emmsp::forecasting {
 class Round {
  public:
   /// `deviates` are the quantiles to give, on the scale of knot_deviate.
-  Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates);
+  Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
+        const std::optional<Summary>& summary);
 
   /// Whether this origin should wait for the next round.
   [[nodiscard]] bool is_full_for(const Combination& next) const;
@@ -32,6 +33,7 @@ class Round {
  private:
   [[nodiscard]] bool shares_trials(const Combination& next) const;
   [[nodiscard]] std::size_t outputs_of(const Combination& combination) const;
+  void list_changes(Combination& combination);
   int row_at(const Combination& combination, int origin);
 
   Fitter& fitter_;
@@ -41,6 +43,7 @@ class Round {
   std::vector<int> row_origins_;
   int first_shared_row_ = 0;  ///< The rows from here on may serve the next combination.
   std::int64_t slot_doubles_ = 0;
+  std::int64_t step_doubles_ = 0;  ///< Of the combined steps, which a summary leaves on the device.
   std::vector<double> output_;
   std::vector<Verdict> verdicts_;
 };

@@ -11,6 +11,7 @@
 #include "forecast/evaluate/scores.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/predict.hpp"
+#include "forecast/runs.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -24,7 +25,8 @@ std::vector<Options> contestants(const Options& options, bool has_baselines) {
                    .horizon = options.horizon,
                    .levels = options.levels,
                    .floor = options.floor,
-                   .ceiling = options.ceiling});
+                   .ceiling = options.ceiling,
+                   .summary = options.summary});
   }
   return all;
 }
@@ -55,7 +57,7 @@ class Contest {
     workers_.for_each("emmsp::forecast::scale", jobs_.size(), [&](std::size_t j) {
       const Job& job = jobs_[j];
       entries_[j].scorer.emplace(job.input.values, job.origins(), job.recipe.period(),
-                                 options_.levels.size(), wishes_.breakdown);
+                                 Runs(job, options_), options_.levels.size(), wishes_.breakdown);
     });
     predict_all(jobs_, options_, workers_, progress,
                 [&](std::span<const Predicted> batch) { score(batch); });
@@ -74,17 +76,25 @@ class Contest {
     std::size_t naive_intervals = 0;
   };
 
-  [[nodiscard]] Prediction view(const Predicted& predicted) const {
+  /// A summary of the actual values is kept in `storage`.
+  [[nodiscard]] Prediction view(const Predicted& predicted, std::vector<double>& storage) const {
     const Job& job = jobs_[predicted.job];
     const std::size_t origin = job.origins()[predicted.origin];
-    const auto actual = job.input.values.subspan(origin, predicted.horizon);
+    const Runs runs(job, options_);
+    auto actual = job.input.values.subspan(origin, runs.horizon);
+    if (!runs.are_steps()) {
+      storage.resize(runs.count());
+      runs.summarize(actual.data(), storage.data());
+      actual = storage;
+    }
     return {job.series,
             origin,
             actual,
             predicted.values(),
             predicted.lower(),
             predicted.upper(),
-            predicted.quantiles().first(quantiles_ * predicted.horizon)};
+            predicted.quantiles().first(quantiles_ * predicted.horizon),
+            static_cast<std::size_t>(runs.step)};
   }
 
   void score(std::span<const Predicted> batch) {
@@ -95,7 +105,8 @@ class Contest {
       return std::span(covered_).subspan(i * levels, levels);
     };
     workers_.for_each("emmsp::forecast::score", batch.size(), [&](std::size_t i) {
-      const Prediction prediction = view(batch[i]);
+      std::vector<double> summary;
+      const Prediction prediction = view(batch[i], summary);
       const double scale = entries_[batch[i].job].scorer->scale();
       tallies_[i] = Tally(prediction.actual, prediction.values, scale);
       if (wishes_.crps) {
@@ -107,7 +118,7 @@ class Contest {
     });
     for (std::size_t i = 0; i < batch.size(); ++i) {
       Entry& entry = entries_[batch[i].job];
-      const Prediction prediction = view(batch[i]);
+      const Prediction prediction = view(batch[i], summary_);
       entry.scorer->add(prediction, tallies_[i], covered(i));
       entry.stand_ins += batch[i].is_too_short || batch[i].found_no_window;
       entry.naive_intervals += batch[i].has_naive_intervals;
@@ -155,6 +166,7 @@ class Contest {
   std::vector<Tally> tallies_;
   std::vector<int> covered_;
   std::vector<double> actual_;
+  std::vector<double> summary_;
 };
 
 /// Prepares the job again for another model, with the same origins and periods. The notes of that

@@ -153,8 +153,7 @@ void prepare_backtest(Job& job, const Options& options, const Origins& origins) 
     notes.add(Note::Kind::origins,
               fmt::format("skipped {} whose last value is missing", count_of(skipped, "origin")));
   }
-  job.data = prepare_values(input, job.recipe, options.repair_outliers, notes, job.storage);
-  prepare_factors(input, job.recipe, 0, notes, job.data);
+  prepare_data(job, options, 0);
 }
 
 }  // namespace emmsp::forecasting

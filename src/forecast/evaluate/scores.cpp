@@ -30,6 +30,17 @@ double mean_seasonal_change(std::span<const double> history, std::size_t period,
   return sum > 0 ? sum / static_cast<double>(count) : no_score;
 }
 
+/// The same for a summary: between the statistics of runs about a period apart.
+double mean_seasonal_change(std::span<const double> history, std::size_t period, Runs runs,
+                            double scale) {
+  if (runs.are_steps()) return mean_seasonal_change(history, period, scale);
+  runs.step = std::min(runs.step, runs.horizon);
+  runs.horizon = static_cast<int>(history.size()) / runs.step * runs.step;
+  std::vector<double> summaries(runs.count());
+  runs.summarize(history.last(runs.horizon).data(), summaries.data());
+  return mean_seasonal_change(summaries, (period + runs.step - 1) / runs.step, scale);
+}
+
 }  // namespace
 
 Tally::Tally(std::span<const double> actual, std::span<const double> forecast, double scale) {
@@ -87,9 +98,9 @@ void count_covered(const Prediction& prediction, std::span<int> covered) {
 }
 
 Scorer::Scorer(std::span<const double> values, std::span<const int> origins, int period,
-               std::size_t levels, bool has_breakdown)
+               const Runs& runs, std::size_t levels, bool has_breakdown)
     : scale_(safe_scale(values)),
-      naive_mae_(mean_seasonal_change(values.first(origins.front()), period, scale_)),
+      naive_mae_(mean_seasonal_change(values.first(origins.front()), period, runs, scale_)),
       origins_(origins.size()),
       covered_(levels),
       by_stretch_(has_breakdown ? stretch_count(origins_) : 0) {}

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "emmsp/results.hpp"
+#include "forecast/runs.hpp"
 
 namespace emmsp::forecasting {
 
@@ -39,7 +40,7 @@ void count_covered(const Prediction& prediction, std::span<int> covered);
 class Scorer {
  public:
   /// `origins` are the backtest's, and `period` is 1 if there is none.
-  Scorer(std::span<const double> values, std::span<const int> origins, int period,
+  Scorer(std::span<const double> values, std::span<const int> origins, int period, const Runs& runs,
          std::size_t levels, bool has_breakdown);
 
   [[nodiscard]] double scale() const { return scale_; }

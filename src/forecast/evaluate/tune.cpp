@@ -157,6 +157,7 @@ std::vector<Tuning> tune_all(std::span<const Series> series, Options options, Tu
   for (const int window : windows) require_within("a window", window, 2, limits::window);
   require_within("the number of windows", static_cast<int>(windows.size()), 0, most_windows);
   options.model = Model::classic;
+  options.summary.reset();
   options.window = windows.empty() ? 0 : windows.front();
 
   std::vector<Tuning> results(series.size());

@@ -1,7 +1,10 @@
 // The structural members: the filter bank on the values themselves, and on the means of blocks of
 // them, which lets it see much further back and ahead.
+#include "forecast/members/structural.hpp"
+
 #include <algorithm>
 
+#include "core/distribution.hpp"
 #include "forecast/members/filters.hpp"
 #include "forecast/members/member.hpp"
 #include "forecast/members/phases.hpp"
@@ -91,6 +94,15 @@ constexpr Standing of_values{.prior = 0.5, .when_fine = -0.6, .when_sparse = -1,
 constexpr Standing of_blocks{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
 
 }  // namespace
+
+std::vector<double> structural_factor_effects(Fitter& fitter, int job) {
+  const Prepared& data = fitter.job(job).data;
+  fitter.board().clear(Slot::size(1));
+  std::vector<double> effects = fitter.board().factor_effects(
+      bank_on_values(fitter.job(job), {job, data.size()}), bank_of_filters());
+  for (std::size_t f = 0; f < effects.size(); ++f) effects[f] *= data.factor_scales[f] / data.scale;
+  return effects;
+}
 
 extern const Member structural_member{"structural", Model::structural, of_values, suits_fine_bank,
                                       forecast_values};

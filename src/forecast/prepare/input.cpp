@@ -24,10 +24,10 @@ calendar::Frequency frequency_of(std::string_view text, bool has_start) {
   return *frequency;
 }
 
-void check_start(Time start) {
+void check_time(Time start) {
   const calendar::Stamp stamp = start.time_since_epoch().count();
   if (stamp < calendar::start_of_calendar || stamp >= calendar::end_of_calendar) {
-    refuse("the start must lie in the years 1 to 9999");
+    refuse("times must lie in the years 1 to 9999");
   }
 }
 
@@ -47,10 +47,12 @@ Input::Input(const Series& series)
       frequency(frequency_of(series.frequency, series.start.has_value())),
       start(series.start),
       horizon(series.horizon),
+      summary_step(series.summary_step),
       factors_(series.factors),
       series_(&series) {
-  if (start) check_start(*start);
+  if (start) check_time(*start);
   require_unset_or_within("the horizon", horizon, 1, limits::horizon);
+  require_unset_or_within("a summary's step", summary_step, 1, limits::horizon);
 }
 
 Input::Input(const Panel& panel, std::size_t index, calendar::Frequency parsed)
@@ -58,7 +60,7 @@ Input::Input(const Panel& panel, std::size_t index, calendar::Frequency parsed)
       periods(panel.periods),
       frequency(parsed),
       factors_(panel.factors) {
-  if (!panel.starts.empty()) check_start(start.emplace(panel.starts[index]));
+  if (!panel.starts.empty()) check_time(start.emplace(panel.starts[index]));
   if (factors_.empty()) return;
   factor_offset_ = panel.factor_offsets[index];
   factor_size_ = panel.factor_offsets[index + 1] - factor_offset_;
@@ -68,14 +70,30 @@ FactorInput Input::factor(std::size_t index) const {
   return {factors_[index].name, factors_[index].values.subspan(factor_offset_, factor_size_)};
 }
 
-std::string Input::name(std::size_t position) const {
-  if (series_ != nullptr && series_->name_position) return series_->name_position(position);
-  if (!start) return "point " + std::to_string(position + 1);
-  const calendar::Stamp origin = start->time_since_epoch().count();
+calendar::TimeGrid Input::grid(Time first) const {
+  const calendar::Stamp origin = first.time_since_epoch().count();
+  calendar::TimeGrid points;
+  points.frequency = frequency;
+  points.origin = origin;
+  if (frequency.unit != calendar::Frequency::Unit::months) return points;
   // A monthly series that starts on a month's last day is taken to keep to month ends.
   const bool ends_month = calendar::date_of(origin + calendar::one_day).day == 1;
-  const int day = ends_month ? 31 : calendar::date_of(origin).day;
-  return calendar::Timeline({frequency, origin, {day}}).format(static_cast<std::int64_t>(position));
+  points.day_of_month.day = ends_month ? 31 : calendar::date_of(origin).day;
+  return points;
+}
+
+calendar::Stamp Input::time_at(std::size_t position) const {
+  if (start) return grid(*start).at(static_cast<std::int64_t>(position));
+  const Time time = series_->time_at(position);
+  check_time(time);
+  return time.time_since_epoch().count();
+}
+
+std::string Input::name(std::size_t position) const {
+  if (series_ != nullptr && series_->name_position) return series_->name_position(position);
+  if (start) return calendar::Timeline(grid(*start)).format(static_cast<std::int64_t>(position));
+  return has_times() ? calendar::to_text(time_at(position))
+                     : "point " + std::to_string(position + 1);
 }
 
 Inputs::Inputs(const Panel& panel)

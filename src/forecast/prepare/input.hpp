@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "calendar/frequency.hpp"
+#include "calendar/time_grid.hpp"
 #include "emmsp/input.hpp"
 
 namespace emmsp::forecasting {
@@ -29,6 +29,10 @@ class Input {
   [[nodiscard]] std::size_t factor_count() const { return factors_.size(); }
   [[nodiscard]] FactorInput factor(std::size_t index) const;
 
+  [[nodiscard]] bool has_times() const { return start || (series_ != nullptr && series_->time_at); }
+  /// On the series' own clock. Needs has_times().
+  [[nodiscard]] calendar::Stamp time_at(std::size_t position) const;
+
   /// A position in the caller's words, or else as a time or a number.
   [[nodiscard]] std::string name(std::size_t position) const;
 
@@ -37,9 +41,12 @@ class Input {
   int candidate_period = 0;
   calendar::Frequency frequency;
   std::optional<Time> start;
-  int horizon = 0;  ///< Its own; 0 follows the options.
+  int horizon = 0;       ///< Its own; 0 follows the options.
+  int summary_step = 0;  ///< Likewise.
 
  private:
+  [[nodiscard]] calendar::TimeGrid grid(Time first) const;
+
   std::span<const Factor> factors_;
   std::size_t factor_offset_ = 0;
   std::size_t factor_size_ = std::dynamic_extent;

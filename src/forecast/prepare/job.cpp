@@ -6,7 +6,9 @@
 
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
+#include "forecast/dates/stretches.hpp"
 #include "forecast/prepare/periods.hpp"
+#include "forecast/runs.hpp"
 
 namespace emmsp::forecasting {
 
@@ -16,12 +18,42 @@ void Job::hand_over(Outcome& outcome) {
   outcome.horizon = recipe.horizon();
 }
 
+EffectFinder Job::effect_finder() const {
+  return {input, *calendar, real_extent(input.values).begin, recipe.period()};
+}
+
+void prepare_data(Job& job, const Options& options, int future) {
+  const Notes notes = job.notes_for(options);
+  const Recipe& recipe = job.recipe;
+  Effects effects;
+  if (const EffectFinder finder = job.effect_finder();
+      is_ensemble(options.model) && finder.has_work()) {
+    const int end = job.end + future;
+    finder.require_holidays(finder.lesson_end(job.origins().front()), end);
+    effects = finder.find(finder.lesson_end(job.origins().back()), end);
+  }
+  job.data = prepare_values(job.input, recipe, options.repair_outliers, notes, job.storage,
+                            std::move(effects));
+  prepare_factors(job.input, recipe, future, notes, job.data);
+  job.data.add_factor_of_effects();
+
+  if (job.calendar->has_holidays && !is_ensemble(options.model)) {
+    notes.add(Note::Kind::holidays, fmt::format("{} uses no holidays", model_name(options.model)));
+  } else if (job.calendar->has_holidays && points_in_week(job.input) == 0) {
+    notes.add(Note::Kind::holidays,
+              "holidays are not used, since they need timestamps whose steps divide a week");
+  }
+  if (const Runs runs(job, options); runs.horizon % runs.step != 0) {
+    notes.add(Note::Kind::summary, fmt::format("the last row covers only {} of its {} points",
+                                               runs.horizon % runs.step, runs.step));
+  }
+}
+
 void prepare_forecast(Job& job, const Options& options) {
   const Notes notes = job.notes_for(options);
   job.end = real_extent(job.input.values).end;
   job.recipe = Recipe(options, periods_before(job.input, job.end), job.input.horizon);
-  job.data = prepare_values(job.input, job.recipe, options.repair_outliers, notes, job.storage);
-  prepare_factors(job.input, job.recipe, job.recipe.horizon(), notes, job.data);
+  prepare_data(job, options, job.recipe.horizon());
 
   const int n = job.data.size();
   const int period = job.recipe.period();

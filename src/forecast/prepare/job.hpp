@@ -16,6 +16,7 @@ namespace emmsp::forecasting {
 struct Job {
   std::size_t series = 0;  ///< Its index in the call.
   Input input;
+  const Calendar* calendar = nullptr;
   std::span<double> storage;  ///< For the prepared values.
   Recipe recipe;
   Prepared data;
@@ -31,6 +32,9 @@ struct Job {
   /// How many prepared values an origin knows.
   [[nodiscard]] int known_at(std::size_t origin) const { return origins()[origin] - data.offset; }
 
+  /// For a job with its recipe.
+  [[nodiscard]] EffectFinder effect_finder() const;
+
   [[nodiscard]] Notes notes_for(const Options& options) { return {input, options, notes}; }
 
   /// Moves the notes into a result, and adds the periods and the horizon.
@@ -39,6 +43,10 @@ struct Job {
 
 /// Makes `job` that of forecasting from the end of its input. Throws Error if the series is bad.
 void prepare_forecast(Job& job, const Options& options);
+
+/// For a job with its recipe and origins: prepares the values and factors as the last origin is to
+/// see them. `future` is how far the factors must reach past the values.
+void prepare_data(Job& job, const Options& options, int future);
 
 /// Says why the model could not forecast, and what stands in.
 void note_stand_in(const Job& job, bool found_no_window, const Notes& notes);

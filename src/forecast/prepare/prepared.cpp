@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "core/wording.hpp"
@@ -105,7 +106,6 @@ std::vector<double> filled_factor(const FactorInput& factor, const Prepared& dat
   // Before its first value a factor is constant, and a constant plays no part in a fit.
   std::fill(values.begin(), first, *first);
   repair(values, period, false);
-  rescale(values);
   return values;
 }
 
@@ -149,8 +149,17 @@ Prepared::Limits Prepared::limits(int n, const Options& options) const {
   return {std::max(options.floor.value_or(has_zero_floor ? 0 : -largest), -largest), highest};
 }
 
-void Prepared::publish(std::span<double> forecast, int n, const Options& options) const {
-  const auto [lowest, highest] = limits(n, options);
+void Prepared::add_factor_of_effects() {
+  if (effects.factor.empty()) return;
+  factors.emplace_back(effects.factor.begin() + offset, effects.factor.end());
+  factor_scales.push_back(1);
+}
+
+void Prepared::publish(std::span<double> forecast, int n, const Options& options, int terms) const {
+  constexpr double largest = std::numeric_limits<double>::max();
+  const Limits of_step = limits(n, options);
+  const double lowest = std::clamp(terms * of_step.lowest, -largest, largest);
+  const double highest = std::clamp(terms * of_step.highest, -largest, largest);
   const double unscale = 1 / scale;
   for (double& value : forecast) {
     const double unscaled = value * unscale;
@@ -159,13 +168,15 @@ void Prepared::publish(std::span<double> forecast, int n, const Options& options
 }
 
 Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
-                        const Notes& notes, std::span<double> storage) {
+                        const Notes& notes, std::span<double> storage, Effects effects) {
   const Extent extent = real_extent(input.values);
   const auto readings = input.values.first(extent.end).subspan(extent.begin);
   Prepared data;
   data.offset = extent.begin;
   data.values = storage.first(readings.size());
-  std::copy(readings.begin(), readings.end(), data.values.begin());
+  data.effects = std::move(effects);
+  const auto reading_at = [&](int t) { return data.effects.without(data.offset + t, readings[t]); };
+  for (int t = 0; t < data.size(); ++t) data.values[t] = reading_at(t);
   mark_gaps(data, notes);
   const bool replace_wild = repair_outliers && is_ensemble(recipe.model());
   std::vector<int> replaced;
@@ -180,10 +191,11 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
   data.scale = rescale(data.values);
   if (is_ensemble(recipe.model()) && !(replaced.empty() && data.filled.empty())) {
     data.readings.resize(readings.size());
-    std::transform(readings.begin(), readings.end(), data.readings.begin(), [&](double value) {
-      return is_real(value) ? std::clamp(value * data.scale, -1e100, 1e100)
-                            : std::numeric_limits<double>::quiet_NaN();
-    });
+    for (int t = 0; t < data.size(); ++t) {
+      data.readings[t] = is_real(readings[t])
+                             ? std::clamp(reading_at(t) * data.scale, -1e100, 1e100)
+                             : std::numeric_limits<double>::quiet_NaN();
+    }
   }
   return data;
 }
@@ -203,6 +215,7 @@ void prepare_factors(const Input& input, const Recipe& recipe, int future, const
     const FactorInput factor = input.factor(f);
     require_future(factor, end, end + future, notes);
     data.factors.push_back(filled_factor(factor, data, end + future, recipe.period(), notes));
+    data.factor_scales.push_back(rescale(data.factors.back()));
   }
 }
 

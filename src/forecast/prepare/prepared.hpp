@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emmsp/input.hpp"
+#include "forecast/dates/effects.hpp"
 #include "forecast/prepare/notes.hpp"
 #include "forecast/prepare/recipe.hpp"
 
@@ -35,14 +36,20 @@ struct Prepared {
   /// As `values`, but with wild readings as they came and NaN in the gaps. Empty if that is no
   /// change.
   std::vector<double> readings;
-  std::vector<std::vector<double>> factors;
+  std::vector<std::vector<double>> factors;  ///< Each times its own of `factor_scales`.
+  std::vector<double> factor_scales;
+  Effects effects;         ///< They have been taken out of the values and the readings.
   int first_negative = 0;  ///< The size if there is none.
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
   [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }
 
+  /// Appends the effects' own factor, if they have one, to the caller's.
+  void add_factor_of_effects();
+
   /// Turns what was forecast from n values into the caller's units, finite and within their limits.
-  void publish(std::span<double> forecast, int n, const Options& options) const;
+  /// Each value is a sum of `terms` steps.
+  void publish(std::span<double> forecast, int n, const Options& options, int terms = 1) const;
 
   struct Limits {
     double lowest;
@@ -52,9 +59,9 @@ struct Prepared {
   [[nodiscard]] Limits limits(int n, const Options& options) const;
 };
 
-/// `storage` has room for all the input's values.
+/// `storage` has room for all the input's values. The effects must reach past them.
 Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
-                        const Notes& notes, std::span<double> storage);
+                        const Notes& notes, std::span<double> storage, Effects effects = {});
 
 /// Adds the factors, up to `future` points past the values. Throws Error if one is missing there.
 void prepare_factors(const Input& input, const Recipe& recipe, int future, const Notes& notes,

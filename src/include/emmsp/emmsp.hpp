@@ -30,6 +30,10 @@ EMMSP_API PanelForecast forecast_panel(const Panel& panel, const Options& option
 EMMSP_API std::vector<Matches> matches(std::span<const Series> series, const Options& options = {},
                                        int top = 10);
 
+/// Says what each series' forecast is made of. It serves the automatic model and its families.
+EMMSP_API std::vector<Explanation> explain(std::span<const Series> series,
+                                           const Options& options = {});
+
 /// Forecasts from past origins, each from the values before it alone, and scores the forecasts.
 EMMSP_API std::vector<Backtest> backtest(std::span<const Series> series,
                                          const Options& options = {},

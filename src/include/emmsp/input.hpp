@@ -40,6 +40,10 @@ struct Series {
   std::string_view frequency{};
   std::optional<Time> start{};  ///< Of values[0]. It needs a frequency.
   int horizon = 0;              ///< If not 0, it replaces Options::horizon for this series.
+  int summary_step = 0;         ///< If not 0, it replaces Summary::step for this series.
+  /// In place of `start`, for values that are not evenly spaced, as when a shop closes at night:
+  /// the time of any position, coming ones too. It may be called from several threads at once.
+  std::function<Time(std::size_t position)> time_at{};
 };
 
 /// Many series of one frequency in a few flat arrays. Members mean what they do in Series.
@@ -68,6 +72,14 @@ struct Event {
   std::string name{};
 };
 
+/// Asks for one statistic of each run of steps, in place of the steps themselves.
+struct Summary {
+  enum class Statistic { sum, mean, max };
+
+  Statistic statistic = Statistic::sum;
+  int step = 0;  ///< Points in a run. 0 means the whole horizon.
+};
+
 struct Options {
   Model model = Model::automatic;
   int horizon = 0;    ///< Points to forecast. 0 means one period, or 12 without one.
@@ -91,6 +103,8 @@ struct Options {
   std::vector<double> quantiles{};  ///< To give besides the intervals, in percent.
   Point point = Point::automatic;
   std::optional<double> ceiling{};  ///< The highest value to forecast.
+  bool learn_dates = true;          ///< Look for recurring dates in series that have times.
+  std::optional<Summary> summary{};
 };
 
 /// Where a backtest forecasts from. The last origin is one horizon before the series' end.
@@ -110,6 +124,8 @@ struct Prediction {
   std::span<const double> lower{};
   std::span<const double> upper{};
   std::span<const double> quantiles{};  ///< Laid out as the bounds are.
+  std::size_t stride =
+      1;  ///< As in Forecast. A summary of `actual` is NaN if any value is missing.
 };
 
 struct BacktestOptions {

@@ -23,6 +23,8 @@ struct Note {
     intervals,    ///< The intervals come from the naive errors.
     factors,      ///< A factor had gaps or was not used.
     origins,      ///< A backtest had fewer origins, or tuning fewer windows, than were asked for.
+    holidays,     ///< The holidays could not be used.
+    summary,      ///< The last run of a summary is shorter than the others.
   };
 
   Kind kind = Kind::gaps;
@@ -55,6 +57,7 @@ struct Forecast : Outcome {
   std::vector<double> values{};
   std::vector<Interval> intervals{};  ///< In the order of Options::levels.
   std::vector<Quantile> quantiles{};  ///< In the order of Options::quantiles.
+  std::size_t stride = 1;  ///< Positions from one value to the next: more than 1 for a summary.
 };
 
 /// The forecasts of a Panel, in flat arrays.
@@ -70,13 +73,34 @@ struct PanelForecast {
 
   /// Series i's steps are at [offsets[i], offsets[i + 1]) of each array. One that failed has none.
   std::vector<std::size_t> offsets{};
-  std::vector<std::size_t> origins{};         ///< The position of each series' first step.
+  std::vector<std::size_t> origins{};  ///< The position of each series' first step.
+  std::vector<int> horizons{};
+  std::vector<int> strides{};                 ///< As in Forecast.
   std::vector<std::array<int, 2>> periods{};  ///< Each series' first and second; 0 for none.
   std::vector<double> values{};
   std::vector<Interval> intervals{};  ///< In the order of Options::levels.
   std::vector<Quantile> quantiles{};  ///< In the order of Options::quantiles.
   std::vector<SeriesNote> notes{};    ///< By ascending series.
   std::vector<Failure> failures{};    ///< By ascending series.
+};
+
+/// One of the things that a forecast is made of.
+struct Cause {
+  enum class Kind {
+    member,    ///< The value is its mean weight.
+    calendar,  ///< A recurring date. The value is what it adds to a point at the recent level.
+    holiday,   ///< Likewise.
+    factor,    ///< The value is what one more unit of it adds.
+    shift,     ///< A level shift, named by its time. The value is its size.
+  };
+
+  Kind kind = Kind::member;
+  std::string name{};
+  double value = 0;
+};
+
+struct Explanation : Outcome {
+  std::vector<Cause> causes{};  ///< In the order of their kinds.
 };
 
 /// A past window that resembles the latest one.

@@ -1,0 +1,73 @@
+// How the errors of a forecast's steps go together, which decides how uncertain their total is.
+#pragma once
+
+#include "fit/ensemble/weights.hpp"
+
+namespace emmsp::fit {
+
+/// The members' joint error in a trial, relative to their width and clipped. NaN if it is not
+/// known.
+KOKKOS_INLINE_FUNCTION double standard_error(const Contest& contest, const MemberWeights& weights,
+                                             const TrialRow& trial, int step) {
+  const double actual = contest.actual(trial, step);
+  if (!is_known(actual)) return NAN;
+  const double place = weights.place_of(step);
+  double error = 0;
+  double width = 0;
+  for (int m = 0; m < contest.members; ++m) {
+    const Slot slot = contest.slot(trial.row, m);
+    if (slot.data == nullptr) continue;
+    const auto quantile = [&](int knot) { return contest.quantile(slot, 1, knot, step); };
+    const double weight = weights.at(m, place);
+    // Sparse counts lie above their medians at every step, which is no shared error.
+    error += weight * (actual - (contest.task.is_sparse ? slot.mean(step) : quantile(median_knot)));
+    width += weight * (quantile(knot_count - 1) - quantile(0));
+  }
+  return width > 0 ? device::larger(-1.0, device::smaller(error / width, 1.0)) : NAN;
+}
+
+/// Fills in the verdict's correlations. With few trials they stay near values that are usual.
+KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const Contest& contest,
+                                                 const MemberWeights& weights, Verdict& verdict) {
+  enum Sum { count, neighbor_products, neighbor_squares, run_products, run_squares, sums };
+  const Combination& task = contest.task;
+  double total[sums] = {};
+  device::for_each(team, verdict.has_forecast ? task.trials : 0, [&](int i) {
+    for (int first = 0; first < task.horizon; first += task.summary_step) {
+      double before = NAN;
+      double sum = 0;
+      double squared = 0;
+      int known = 0;
+      for (int step = first; step < device::smaller(first + task.summary_step, task.horizon);
+           ++step) {
+        const double error = standard_error(contest, weights, contest.trial(i), step);
+        if (is_known(error + before)) {
+          total[neighbor_products] += error * before;
+          total[neighbor_squares] += (error * error + before * before) / 2;
+        }
+        before = error;
+        if (!is_known(error)) continue;
+        sum += error;
+        squared += error * error;
+        ++known;
+      }
+      total[count] += known;
+      total[run_products] += sum * sum - squared;
+      total[run_squares] += (known - 1) * squared;
+    }
+  });
+  for (double& sum : total) sum = device::team_sum(team, sum);
+
+  const double fresh_share = device::smaller(1.0, static_cast<double>(task.spacing) / task.horizon);
+  const double runs = fresh_share * total[count] / task.summary_step;
+  const auto blended = [&](double products, double squares, double usual, double prior_runs) {
+    const double seen = squares > 0 ? products / squares : usual;
+    return static_cast<float>(
+        device::larger((runs * seen + prior_runs * usual) / (runs + prior_runs), 0.0));
+  };
+  verdict.neighbor_correlation = blended(total[neighbor_products], total[neighbor_squares], 0.5, 1);
+  verdict.run_correlation =
+      blended(total[run_products], total[run_squares], task.is_sparse ? 0.15 : 0.5, 2);
+}
+
+}  // namespace emmsp::fit

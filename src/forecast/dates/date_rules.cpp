@@ -1,0 +1,114 @@
+#include "forecast/dates/date_rules.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "calendar/stamp.hpp"
+#include "core/wording.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+/// Where two rules explain the same days equally well, the earlier kind is the one reported.
+enum Kind {
+  date,
+  nth_weekday,
+  friday_after_thursday,
+  easter,
+  day_of_month,
+  date_on_weekdays,
+  date_moved_off_weekends
+};
+
+constexpr int rules_of_a_kind = date_rule_count / 7;
+constexpr int last_in_month = 5;        ///< As the n of an nth weekday.
+constexpr int days_before_easter = 48;  ///< The Monday before Lent.
+constexpr int days_after_easter = 60;   ///< Corpus Christi.
+
+int month_and_day(calendar::Date when) { return 32 * when.month + when.day; }
+
+/// The Gregorian computus, as a day since 1970-01-01.
+int easter_sunday(int year) {
+  const int golden = year % 19;
+  const int century = year / 100;
+  int to_full_moon = (19 * golden + 15 + century - century / 4 - (8 * century + 13) / 25) % 30;
+  if (to_full_moon == 29 || (to_full_moon == 28 && golden > 10)) --to_full_moon;
+  const calendar::Stamp full_moon =
+      calendar::midnight({year, 3, 21}).value_or(0) + to_full_moon * calendar::one_day;
+  return static_cast<int>(full_moon / calendar::one_day) + 7 -
+         (calendar::weekday(full_moon) + 1) % 7;
+}
+
+}  // namespace
+
+DateRules::DateRules(int day, bool is_weekly) {
+  const auto add = [&](Kind kind, int key) { numbers[count++] = kind * rules_of_a_kind + key; };
+  const auto date_at = [&](int offset) {
+    return calendar::date_of((day + offset) * calendar::one_day);
+  };
+  const calendar::Date today = date_at(0);
+  const int weekday = calendar::weekday(day * calendar::one_day);
+  const int days_left = calendar::days_in_month(today.year, today.month) - today.day;
+  const auto nth = [&](calendar::Date when, int n) {
+    return ((when.month - 1) * 5 + n - 1) * 7 + weekday;
+  };
+
+  add(date, month_and_day(today));
+  if (today.day <= 28) add(nth_weekday, nth(today, (today.day + 6) / 7));
+  if (days_left < 7) add(nth_weekday, nth(today, last_in_month));
+  const int from_easter = day - easter_sunday(today.year);
+  if (from_easter >= -days_before_easter && from_easter <= days_after_easter) {
+    add(easter, from_easter + days_before_easter);
+  }
+  add(day_of_month, days_left == 0 ? 0 : today.day);
+  if (is_weekly || weekday > 4) return;
+  add(date_on_weekdays, month_and_day(today));
+  add(date_moved_off_weekends, month_and_day(today));
+  if (weekday == 0) add(date_moved_off_weekends, month_and_day(date_at(-1)));
+  if (weekday != 4) return;
+  add(date_moved_off_weekends, month_and_day(date_at(1)));
+  if (const auto thursday = date_at(-1); thursday.day <= 28) {
+    add(friday_after_thursday, nth(thursday, (thursday.day + 6) / 7));
+  }
+}
+
+bool is_monthly_rule(int rule) { return rule / rules_of_a_kind == day_of_month; }
+
+bool is_date_on_weekdays(int rule) { return rule / rules_of_a_kind == date_on_weekdays; }
+
+std::string describe_rule(int rule) {
+  constexpr const char* months[] = {"January",   "February", "March",    "April",
+                                    "May",       "June",     "July",     "August",
+                                    "September", "October",  "November", "December"};
+  constexpr const char* weekdays[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                      "Friday", "Saturday", "Sunday"};
+  constexpr const char* ordinals[] = {"first", "second", "third", "fourth", "last"};
+  const int key = rule % rules_of_a_kind;
+  const auto as_date = [&] { return fmt::format("{} {}", key % 32, months[key / 32 - 1]); };
+  const auto as_nth = [&](int weekday) {
+    return fmt::format("the {} {} of {}", ordinals[key / 7 % 5], weekdays[weekday],
+                       months[key / 35]);
+  };
+  const int from_easter = key - days_before_easter;
+  switch (rule / rules_of_a_kind) {
+    case date:
+      return as_date();
+    case date_on_weekdays:
+      return as_date() + " on a weekday";
+    case date_moved_off_weekends:
+      return as_date() + " or the nearest weekday";
+    case nth_weekday:
+      return as_nth(key % 7);
+    case friday_after_thursday:
+      return "the day after " + as_nth(3);
+    case easter:
+      if (from_easter == 0) return "Easter Sunday";
+      return fmt::format("{} {} Easter", count_of(std::abs(from_easter), "day"),
+                         from_easter < 0 ? "before" : "after");
+    default:
+      return key == 0 ? "the last day of each month" : fmt::format("day {} of each month", key);
+  }
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,248 @@
+#include "forecast/dates/effects.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "forecast/dates/flags.hpp"
+#include "forecast/dates/occasions.hpp"
+#include "forecast/dates/profiles.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+/// Habits change, so dates are learnt from about the last eight years.
+constexpr int weeks_learnt_from = 8 * 53;
+constexpr int fewest_stretches_for_dates = 56;
+
+void choose_scale(std::span<const double> values, Effects& effects) {
+  double mean_size = 0;
+  double count = 0;
+  effects.multiplies = true;
+  for (const double value : values) {
+    if (!std::isfinite(value)) continue;
+    mean_size += (std::abs(value) - mean_size) / ++count;
+    effects.multiplies = effects.multiplies && value >= 0;
+  }
+  effects.unit = mean_size;
+  effects.lift = 0.1 * mean_size;
+}
+
+/// Each value less the median of the like ones, three before it and three after, that are ordinary.
+std::vector<double> departures_of(std::span<const double> values,
+                                  const std::vector<bool>& is_special, int first, int lag) {
+  const int end = static_cast<int>(values.size());
+  std::vector<double> departures(end, unknown);
+  for (int t = first; t < end; ++t) {
+    std::array<double, 6> like{};
+    int count = 0;
+    for (const int turns : {-3, -2, -1, 1, 2, 3}) {
+      const std::int64_t other = t + std::int64_t{turns} * lag;
+      if (other < first || other >= end || is_special[other] || std::isnan(values[other])) continue;
+      int place = count++;
+      for (; place > 0 && like[place - 1] > values[other]; --place) like[place] = like[place - 1];
+      like[place] = values[other];
+    }
+    if (count > 0) departures[t] = values[t] - (like[count / 2] + like[(count - 1) / 2]) / 2;
+  }
+  return departures;
+}
+
+/// A stretch that is mostly missing, or not over yet, is unknown.
+std::vector<double> means_by_stretch(std::span<const double> departures,
+                                     const Stretches& stretches) {
+  const int known = static_cast<int>(departures.size());
+  std::vector<double> means(stretches.begun_before(known), unknown);
+  for (int i = 0; i < std::ssize(means); ++i) {
+    if (i + 1 == std::ssize(means) && stretches.has_times_of_day()) break;
+    double sum = 0;
+    int count = 0;
+    for (int t = stretches.begin(i); t < stretches.end(i); ++t) {
+      if (std::isnan(departures[t])) continue;
+      sum += departures[t];
+      ++count;
+    }
+    if (2 * count > stretches.end(i) - stretches.begin(i)) means[i] = sum / count;
+  }
+  return means;
+}
+
+/// An effect is only an estimate, and some occasions vary more than ordinary days do.
+double widening_for(const Occasion& occasion, const Departures& departures) {
+  const double noise = departures.noise();
+  const Departures::Evidence seen = departures.evidence(occasion);
+  if (noise == 0 || std::abs(occasion.effect) < noise) return 1;
+  const double scatter = (seen.squares / (noise * noise) + 2) / (seen.count + 1);
+  return std::clamp(std::sqrt(scatter * (1 + 1 / std::max(seen.count, 1.0))), 1.0, 3.0);
+}
+
+void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector<double>& by_point,
+               Effects& effects) {
+  Departures departures(means_by_stretch(by_point, stretches));
+  std::vector<Occasion> occasions;
+  if (calendar.has_holidays) add_holidays(calendar.holidays, stretches, departures, occasions);
+  if (calendar.learns_dates && departures.count() >= fewest_stretches_for_dates) {
+    add_recurring_dates(stretches, departures, occasions);
+  }
+  refit_all(departures, occasions, 5);
+
+  std::vector<double> totals(stretches.count());
+  for (const Occasion& occasion : occasions) {
+    const auto widening = static_cast<float>(widening_for(occasion, departures));
+    for (const int stretch : occasion.stretches) {
+      totals[stretch] += occasion.effect;
+      for (int t = stretches.begin(stretch); t < stretches.end(stretch); ++t) {
+        effects.sizes[t] += occasion.effect;
+        effects.widenings[t] = std::max(effects.widenings[t], widening);
+      }
+    }
+  }
+  if (stretches.has_times_of_day() && calendar.has_holidays) {
+    effects.factor.resize(effects.sizes.size());
+    for (int day = 0; day < stretches.count(); ++day) {
+      if (std::abs(totals[day]) < departures.noise()) continue;
+      std::fill(&effects.factor[stretches.begin(day)], effects.factor.data() + stretches.end(day),
+                totals[day]);
+    }
+  }
+  if (stretches.has_times_of_day())
+    add_profiles(occasions, stretches, by_point, effects.sizes);
+
+  // A holiday is reported with what it shares with the others, as it was on its latest days.
+  for (const Occasion& occasion : occasions) {
+    if (occasion.name.empty()) continue;
+    double size = occasion.effect;
+    if (occasion.kind == Cause::Kind::holiday) {
+      size = 0;
+      for (const int stretch : occasion.stretches)
+        size += totals[stretch] / static_cast<double>(occasion.stretches.size());
+      if (std::abs(size) < departures.noise() / 2 &&
+          std::abs(occasion.effect) < departures.noise() / 2 && !occasion.is_main)
+        continue;
+    }
+    effects.causes.push_back({occasion.kind, occasion.name, size});
+  }
+}
+
+/// The position after the latest value, from `from` on, that has changed since a week before by far more
+/// than any other lately; or `from`. It may be a special day, which a forecast must not wait to learn.
+int end_of_latest_surprise(std::span<const double> values, int from, int lag) {
+  constexpr int compared = 28;
+  int end = from;
+  double largest = 0;
+  for (int t = std::max(from - compared, lag); t < std::ssize(values); ++t) {
+    const double change = std::abs(values[t] - values[t - lag]);
+    if (t >= from && change > 1.25 * largest) end = t + 1;
+    if (change > largest) largest = change;
+  }
+  return end;
+}
+
+/// The mean of the latest values, for stating an effect that multiplies in the series' own units.
+double recent_level(std::span<const double> values, int lag) {
+  double mean = 0;
+  double count = 0;
+  for (const double value :
+       values.last(std::min<std::size_t>(values.size(), std::size_t{8} * lag))) {
+    if (std::isfinite(value)) mean += (value - mean) / ++count;
+  }
+  return mean;
+}
+
+}  // namespace
+
+StepChange Effects::at(int position) const {
+  if (!touches(position)) return {};
+  if (!multiplies) return {1, unit * sizes[position], widenings[position]};
+  const double gain = std::exp(sizes[position]);
+  return {gain, lift * (gain - 1), widenings[position]};
+}
+
+double Effects::without(int position, double value) const {
+  if (!touches(position) || !std::isfinite(value)) return value;
+  const StepChange change = at(position);
+  const double ordinary = (value - change.offset) / change.gain;
+  if (!std::isfinite(ordinary)) return value;
+  return multiplies && value >= 0 ? std::max(ordinary, 0.0) : ordinary;
+}
+
+EffectFinder::EffectFinder(const Input& input, const Calendar& calendar, int begin, int period)
+    : input_(input),
+      calendar_(calendar),
+      begin_(begin),
+      lag_(points_in_week(input)),
+      uses_dates_(lag_ != 0 && (calendar.learns_dates || calendar.has_holidays)) {
+  if (lag_ == 0) lag_ = period;
+}
+
+int EffectFinder::lesson_end(int origin) const {
+  // At most the latest sixteenth of the history waits, and no more than a month or two.
+  const int longest_wait = lag_ > 7 ? 8 * std::min(lag_, 1 << 24) : 4 * lag_;
+  const int stride = std::min(
+      static_cast<int>(std::bit_floor(std::max((origin - begin_) / 16U, 1U))), longest_wait);
+  const int end = origin - (origin - begin_) % stride;
+  const bool watches = uses_dates_ && lag_ <= 7;
+  return std::max(watches ? end_of_latest_surprise(input_.values.first(origin), end, lag_) : end,
+ end_of_latest_flag(input_, begin_, end, origin));
+}
+
+int EffectFinder::lesson_begin(int lesson_end) const {
+  const std::int64_t lessons = uses_dates_ ? std::int64_t{weeks_learnt_from} * lag_ : lesson_end;
+  return static_cast<int>(std::max<std::int64_t>(begin_, lesson_end - lessons));
+}
+
+void EffectFinder::require_holidays(int lesson_end, int end) const {
+  if (!uses_dates_ || !calendar_.has_holidays) return;
+  for (const int position : {lesson_begin(lesson_end), end - 1}) {
+    calendar_.holidays.require_covers(
+        static_cast<int>(calendar::floor_div(input_.time_at(position), calendar::one_day)));
+  }
+}
+
+Effects EffectFinder::find(int lesson_end, int end) const {
+  Effects effects;
+  const Stretches stretches = uses_dates_ ? Stretches(input_, begin_, end) : Stretches();
+  const int first = lesson_begin(lesson_end);
+  const auto values = input_.values.first(lesson_end);
+  const std::vector<Flag> flags = flags_among(input_, begin_, lesson_end);
+  const bool has_dates =
+      uses_dates_ &&
+      (calendar_.has_holidays || stretches.begun_before(lesson_end) >= fewest_stretches_for_dates);
+  choose_scale(values.subspan(first), effects);
+  if (effects.lift == 0 || (flags.empty() && !has_dates)) return {};
+
+  std::vector<double> scaled(lesson_end, unknown);
+  for (int t = first; t < lesson_end; ++t) {
+    if (!std::isfinite(values[t])) continue;
+    scaled[t] =
+        effects.multiplies ? std::log(values[t] / effects.lift + 1) : values[t] / effects.unit;
+  }
+  std::vector<bool> is_special(end);
+  for (const Flag& flag : flags) {
+    for (int t = first; t < lesson_end; ++t) is_special[t] = is_special[t] || flag.at(t) != 0;
+  }
+  std::vector<double> departures = departures_of(scaled, is_special, first, lag_);
+
+  effects.sizes.resize(end);
+  effects.widenings.assign(end, 1);
+  for (const Flag& flag : flags) {
+    const double size = fit_flag(flag, departures, effects.sizes);
+    effects.causes.push_back({Cause::Kind::factor, std::string(flag.name), size});
+  }
+  if (has_dates) add_dates(calendar_, stretches, departures, effects);
+  const auto is_zero = [](double size) { return size == 0; };
+  if (std::all_of(effects.sizes.begin(), effects.sizes.end(), is_zero)) return {};
+
+  const double level = recent_level(values.subspan(first), lag_) + effects.lift;
+  for (Cause& cause : effects.causes) {
+    cause.value = effects.multiplies ? level * std::expm1(cause.value) : effects.unit * cause.value;
+  }
+  for (std::size_t i = 0; i < flags.size(); ++i) effects.causes[i].value /= flags[i].largest;
+  return effects;
+}
+
+}  // namespace emmsp::forecasting

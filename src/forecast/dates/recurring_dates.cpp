@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <cmath>
+
+#include "forecast/dates/date_rules.hpp"
+#include "forecast/dates/occasions.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr std::size_t most_dates = 40;
+constexpr double doubt_of_lone_date = 0.25;
+
+/// In standard errors. Some 2,000 rules are tried, so chance alone reaches 4 in one series of ten,
+/// and the first date must do much better. A series that has one is likely to have more.
+constexpr double first_date_strength = 5.25;
+constexpr double further_date_strength = 4;
+
+/// Habits change, so a monthly rule learns from this many days only.
+constexpr int days_for_monthly_rule = 3 * 365;
+
+template <class Visit>
+void for_each_rule(const Stretches& stretches, int stretch, const Visit& visit) {
+  for (int offset = 0; offset < stretches.days_each(); ++offset) {
+    for (const int rule : DateRules(stretches.day(stretch) + offset, stretches.days_each() > 1))
+      visit(rule);
+  }
+}
+
+/// Occurrences that disagree with each other weaken a rule, so one freak day makes no date.
+double strength_of(const Departures::Evidence& seen, double noise) {
+  if (seen.count < 2) return 0;
+  const double scatter = seen.squares - seen.sum * seen.mean();
+  const double variance = std::max((scatter + 2 * noise * noise) / (seen.count + 1), noise * noise);
+  return std::abs(seen.mean()) * std::sqrt(seen.count / variance);
+}
+
+class DateSearch {
+ public:
+  DateSearch(const Stretches& stretches, Departures& departures, std::vector<Occasion>& occasions)
+      : stretches_(stretches),
+        departures_(departures),
+        occasions_(occasions),
+        first_monthly_(departures.count()) {
+    const int last_day = stretches.day(departures.count() - 1);
+    while (first_monthly_ > 0 &&
+           last_day - stretches.day(first_monthly_ - 1) < days_for_monthly_rule)
+      --first_monthly_;
+    for (int stretch = 0; stretch < departures.count(); ++stretch) {
+      if (std::isnan(departures.surprise(stretch))) continue;
+      for_each_rule(stretches, stretch, [&](int rule) {
+        if (!is_monthly_rule(rule) || stretch >= first_monthly_) picks_.push_back({rule, stretch});
+      });
+    }
+  }
+
+  /// Adds the rule for which `strength(rule, evidence)` is greatest, if that reaches `least`. Its
+  /// effect is shrunk by `doubt`, and a little more, since it was chosen for its size.
+  template <class Strength>
+  bool add_strongest(double least, double doubt, const Strength& strength) {
+    evidence_.assign(date_rule_count, {});
+    for (const Pick& pick : picks_) evidence_[pick.rule].add(departures_.surprise(pick.stretch));
+    int best = -1;
+    for (int rule = 0; rule < date_rule_count; ++rule) {
+      if (evidence_[rule].count == 0 || is_taken_[rule]) continue;
+      const double own = strength(rule, evidence_[rule]);
+      if (own <= least) continue;
+      best = rule;
+      least = own;
+    }
+    if (best < 0) return false;
+    is_taken_[best] = true;
+    occasions_.push_back({Cause::Kind::calendar, describe_rule(best), picked_by(best),
+                          is_monthly_rule(best) ? first_monthly_ : 0,
+                          evidence_[best].count * (doubt + 1 / (least * least))});
+    departures_.refit(occasions_.back());
+    refit_all(departures_, occasions_, 1);
+    return true;
+  }
+
+ private:
+  struct Pick {
+    int rule;
+    int stretch;
+  };
+
+  const std::vector<int>& picked_by(int rule) {
+    if (picked_by_.empty()) {
+      picked_by_.resize(date_rule_count);
+      for (int stretch = 0; stretch < stretches_.count(); ++stretch) {
+        for_each_rule(stretches_, stretch, [&](int one) { picked_by_[one].push_back(stretch); });
+      }
+    }
+    return picked_by_[rule];
+  }
+
+  const Stretches& stretches_;
+  Departures& departures_;
+  std::vector<Occasion>& occasions_;
+  int first_monthly_;
+  std::vector<Pick> picks_;  ///< Of the stretches that can be learnt from.
+  std::vector<Departures::Evidence> evidence_;
+  std::vector<bool> is_taken_ = std::vector<bool>(date_rule_count);
+  std::vector<std::vector<int>> picked_by_;  ///< Past and future. Most series never need it.
+};
+
+}  // namespace
+
+void refit_all(Departures& departures, std::vector<Occasion>& occasions, int sweeps) {
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (Occasion& occasion : occasions) departures.refit(occasion);
+  }
+}
+
+void add_recurring_dates(const Stretches& stretches, Departures& departures,
+                         std::vector<Occasion>& occasions) {
+  const double noise = departures.noise();
+  if (noise == 0) return;
+  DateSearch search(stretches, departures, occasions);
+  const auto repeated = [&](int /*rule*/, const Departures::Evidence& seen) {
+    return strength_of(seen, noise);
+  };
+  const std::size_t listed = occasions.size();
+  const bool has_holidays =
+      std::any_of(occasions.begin(), occasions.end(),
+                  [&](const Occasion& one) { return std::abs(one.effect) > 2 * noise; });
+  if (!search.add_strongest(has_holidays ? further_date_strength : first_date_strength, 0,
+                            repeated))
+    return;
+  const auto has_room = [&] { return occasions.size() - listed < most_dates; };
+  while (has_room() && search.add_strongest(further_date_strength, 0, repeated)) continue;
+
+  // In a history of under two years, many dates have come only once. If the others show that the
+  // series keeps holidays, a lone departure of the same kind is likely to be one too.
+  if (occasions.size() - listed < 2 || listed > 0 || stretches.days_each() > 1) return;
+  const double side = occasions[listed].effect < 0 ? -1 : 1;
+  const auto lone = [&](int rule, const Departures::Evidence& seen) {
+    return seen.count == 1 && is_date_on_weekdays(rule) ? side * seen.sum / noise : 0;
+  };
+  while (has_room() && search.add_strongest(first_date_strength, doubt_of_lone_date, lone))
+    continue;
+}
+
+}  // namespace emmsp::forecasting

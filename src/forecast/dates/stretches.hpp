@@ -1,0 +1,44 @@
+// A series cut into the stretches that dates act on: days, or for weekly data its points.
+#pragma once
+
+#include <vector>
+
+#include "forecast/prepare/input.hpp"
+
+namespace emmsp::forecasting {
+
+class Stretches {
+ public:
+  /// None, as for a series without dates.
+  Stretches() = default;
+
+  /// Of the positions from `begin` to `end`. There are none unless the series has times, and they
+  /// repeat from week to week.
+  Stretches(const Input& input, int begin, int end);
+
+  [[nodiscard]] int count() const { return static_cast<int>(days_.size()); }
+  [[nodiscard]] int begin(int stretch) const { return begins_[stretch]; }
+  [[nodiscard]] int end(int stretch) const { return begins_[stretch + 1]; }
+
+  /// Its first day, since 1970-01-01.
+  [[nodiscard]] int day(int stretch) const { return days_[stretch]; }
+  [[nodiscard]] int days_each() const { return points_in_week_ == 1 ? 7 : 1; }
+  [[nodiscard]] int points_in_week() const { return points_in_week_; }
+  [[nodiscard]] bool has_times_of_day() const { return points_in_week_ > 7; }
+
+  /// How many stretches begin before a position.
+  [[nodiscard]] int begun_before(int position) const;
+
+  /// The stretch that holds a day, or -1.
+  [[nodiscard]] int holding(int day) const;
+
+ private:
+  std::vector<int> begins_;  ///< And last, the end.
+  std::vector<int> days_;
+  int points_in_week_ = 0;
+};
+
+/// 0 unless the series has times, and they repeat from week to week.
+int points_in_week(const Input& input);
+
+}  // namespace emmsp::forecasting
