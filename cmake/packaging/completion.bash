@@ -14,8 +14,8 @@ _emmsp() {
         for (i = 1; i <= 2; i++) if ($i == flag) print $(i + 1) }' <<<"$options")
     fi
     if [[ $value == *'|'* ]]; then
-      # Capitals stand for a number, as in N|all.
-      words=$(tr '|' '\n' <<<"$value" | grep -v '^[[:upper:]]')
+      # Capitals stand for a number, as in N|all, and what is in brackets is optional.
+      words=$(tr '|' '\n' <<<"${value%%\[*}" | grep -v '^[[:upper:]]')
     elif [[ $current == -* ]]; then
       words=$(grep -oE -- '--[a-z][a-z-]*' <<<"$options" | sort -u)
     fi

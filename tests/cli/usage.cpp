@@ -10,8 +10,8 @@ TEST_CASE_METHOD(Workplace, "a slip gets a suggestion and status 2") {
   expect_refusal("emmsp tune ramp.csv --window 5", 2, "Did you mean --windows?");
   expect_refusal("emmsp forecast ramp.csv --origins 5", 2, "backtest");
   expect_refusal("emmsp --threads 2 forecast ramp.csv", 2, "after a command");
-  expect_refusal("emmsp", 2, "forecast, matches");
-  expect_refusal("emmsp ramp.csv", 2, "forecast, matches");
+  expect_refusal("emmsp", 2, "forecast, explain, matches");
+  expect_refusal("emmsp ramp.csv", 2, "forecast, explain, matches");
   expect_refusal("emmsp forecast", 2, "FILE is required");
   expect_refusal("emmsp forecast ramp.csv wave.csv", 2, "wave.csv");
 }
@@ -30,7 +30,8 @@ TEST_CASE_METHOD(Workplace, "a bad value is refused before the file is read") {
 TEST_CASE_METHOD(Workplace, "help has examples, and the docs have every flag") {
   CHECK(lines("emmsp --version").at(0).starts_with("emmsp 0."));
   const std::string docs = run(R"(cat "$EMMSP_CHECKOUT"/docs/*.md)").out;
-  for (const std::string command : {"forecast", "matches", "backtest", "tune", "inspect", "info"}) {
+  for (const std::string command :
+       {"forecast", "explain", "matches", "backtest", "tune", "inspect", "info"}) {
     const std::string help = "emmsp " + command + " --help";
     CHECK(has(run(help).out, "Examples:\n  emmsp " + command));
     for (const std::string& flag : lines(help + " | grep -oE -- '--[a-z-]+'")) {
@@ -54,6 +55,7 @@ TEST_CASE_METHOD(Workplace, "bash completes commands, flags and their words") {
   CHECK(complete("emmsp forecast --hor") == "--horizon");
   CHECK(complete("emmsp forecast --model ''") ==
         "analog auto classic naive seasonal-naive structural");
+  CHECK(complete("emmsp forecast --summarize ''") == "sum mean max");
   CHECK(complete("emmsp backtest --origins ''") == "all");
   CHECK(complete("emmsp forecast ra").empty());  // Bash then offers file names.
 }

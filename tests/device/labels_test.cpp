@@ -34,7 +34,7 @@ bool is_kokkos_own(const std::string& label) {
 TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
   const auto labels = labels_of(R"(
     emmsp backtest "$bikes" --origins 2 --exog holiday "$tool"
-    emmsp forecast "$bikes" --window 12 "$tool"
+    emmsp forecast "$bikes" --window 12 --summarize max "$tool"
     emmsp tune "$bikes" --origins 30 "$tool"
     emmsp backtest "$bikes" --model classic --step 1 --window 900 --origins all --stride 1 --level none --baselines none "$tool"
     emmsp-bench tiling --points 2000 --queries 2 --repeats 1 "$tool"
@@ -47,7 +47,8 @@ TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
   for (const char* label :
        {"emmsp::search::score", "emmsp::analog::rerank", "emmsp::search::tiled_scan",
         "emmsp::search::diagonal_sweep", "emmsp::search::nested_scan", "emmsp::fit::affine",
-        "emmsp::fit::small_ridge", "emmsp::fit::large_ridge", "emmsp::engine::neighbors"}) {
+        "emmsp::fit::small_ridge", "emmsp::fit::large_ridge", "emmsp::fit::summarize",
+        "emmsp::engine::neighbors"}) {
     CAPTURE(label);
     CHECK(labels.contains(label));
   }

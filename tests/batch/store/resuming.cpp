@@ -141,12 +141,14 @@ TEST_CASE("resuming refuses changed inputs, and any changed option") {
   refused("mv in/a.csv in/0.csv", "was \"a.csv\" and is now \"0.csv\"");
 
   const std::vector<std::string> options = {
-      "--horizon 3",   "--model naive",    "--window 9",   "--step 2",         "--neighbors 5",
-      "--period none", "--level 80",       "--floor none", "--outliers keep",  "--value y",
-      "--time ds",     "--id unique_id",   "--exog x",     "--cutoff 2014-01", "--layout columns",
-      "--na x",        "--date-order ymd", "--sep ,",      "--decimal .",      "--encoding utf-8",
-      "--freq MS",     "--agg sum",        "--fill zero",  "--closed none",    "--quantiles 10",
-      "--point mean",  "--ceiling 900"};
+      "--horizon 3",      "--model naive",    "--window 9",       "--step 2",
+      "--neighbors 5",    "--period none",    "--level 80",       "--floor none",
+      "--outliers keep",  "--value y",        "--time ds",        "--id unique_id",
+      "--exog x",         "--cutoff 2014-01", "--layout columns", "--na x",
+      "--date-order ymd", "--sep ,",          "--decimal .",      "--encoding utf-8",
+      "--freq MS",        "--agg sum",        "--fill zero",      "--closed none",
+      "--quantiles 10",   "--point mean",     "--ceiling 900",    "--summarize sum",
+      "--calendar none"};
   cluster.expect("rm -r in; cp -r kept in; sed -i '1s/$/,x/;2,$s/$/,1/' in/*; rm -r out; " + batch +
                  " --shard 0/2");
   for (const std::string& option : options) {
