@@ -58,8 +58,7 @@ Stamp TimeGrid::at(std::int64_t index) const {
     stamp = origin + index * frequency.count;
   }
   if (stamp >= end_of_calendar) {
-    throw Error(Error::Kind::data,
-                "the dates would run past the year 9999; use a shorter horizon");
+    throw Error(Error::Kind::data, "the dates would run past the year 9999; use a shorter horizon");
   }
   return stamp;
 }

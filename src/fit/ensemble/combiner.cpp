@@ -34,7 +34,7 @@ KOKKOS_INLINE_FUNCTION double stretch_from_trials(const device::Team& team, cons
   errors = device::team_sum(team, errors);
   spreads = device::team_sum(team, spreads) / (1.05 * knot_deviate(decile));
   if (spreads <= 0) return 1;
-  const double stretch = std::pow(device::smaller(errors / spreads, 4.0), trials / (trials + 4.0));
+  const double stretch = std::pow(device::smaller(errors / spreads, 16.0), trials / (trials + 4.0));
   if (contest.input.members(member).is_overconfident) return stretch;
   return std::pow(device::larger(stretch, 1.0), 0.4);
 }
@@ -161,14 +161,16 @@ struct Combine {
   }
 
   KOKKOS_FUNCTION void write(const Combination& task, double* knots, int step) const {
+    // Rounded steps would lose the tails that a summary is drawn from.
+    const bool is_whole = task.is_whole && task.summary_step == 0;
     const StepChange change = change_at(task, step);
     const double median = knots[median_knot];
     for (int knot = 0; knot < knot_count; ++knot) {
       knots[knot] =
           change.gain * (median + change.widening * (knots[knot] - median)) + change.offset;
     }
-    write_quantiles(knots, {task.lowest, task.highest, task.usual_change, task.is_whole},
-                    input.deviates, &output(task.first_output + step), task.horizon);
+    write_quantiles(knots, {task.lowest, task.highest, task.usual_change, is_whole}, input.deviates,
+                    &output(task.first_output + step), task.horizon);
   }
 };
 

@@ -67,7 +67,7 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const
   };
   verdict.neighbor_correlation = blended(total[neighbor_products], total[neighbor_squares], 0.5, 1);
   verdict.run_correlation =
-      blended(total[run_products], total[run_squares], task.is_sparse ? 0.15 : 0.5, 2);
+      blended(total[run_products], total[run_squares], task.is_sparse ? 0.55 : 0.45, 2);
 }
 
 }  // namespace emmsp::fit

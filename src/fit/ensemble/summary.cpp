@@ -82,11 +82,14 @@ struct Summarize {
       const int first = run * task.summary_step;
       const int steps = device::smaller(task.summary_step, task.horizon - first);
       team.team_barrier();
-      device::for_each(team, paths, [&](int path) {
-        results[path] = statistic_of(task, correlation, path, first, steps);
+      const double drawn_sums = device::sum_over(team, paths, [&](int path) {
+        const Path drawn = draw_path(task, correlation, path, first, steps);
+        results[path] = input.statistic == Summary::Statistic::max ? drawn.peak : drawn.sum;
+        return drawn.sum;
       });
       team.team_barrier();
-      write(team, task, results, first, steps, &output(task.first_summary + run), runs);
+      write(team, task, results, drawn_sums / paths, first, steps,
+            &output(task.first_summary + run), runs);
     }
   }
 
@@ -109,8 +112,13 @@ struct Summarize {
                           device::smaller(inner + share * (outer - inner), task.highest));
   }
 
-  KOKKOS_FUNCTION double statistic_of(const Combination& task, const Correlation& correlation,
-                                      int path, int first, int steps) const {
+  struct Path {
+    double sum;
+    double peak;
+  };
+
+  KOKKOS_FUNCTION Path draw_path(const Combination& task, const Correlation& correlation, int path,
+                                 int first, int steps) const {
     // The shared error matters most, so it is spread evenly: Tukey's approximation of normal
     // quantiles.
     const int pair = path / 2;
@@ -128,21 +136,22 @@ struct Summarize {
       sum += value;
       peak = device::larger(peak, value);
     }
-    return input.statistic == Summary::Statistic::max ? peak : sum;
+    return {sum, peak};
   }
 
   KOKKOS_FUNCTION void write(const device::Team& team, const Combination& task,
-                             const double* results, int first, int steps, double* place,
-                             int pitch) const {
+                             const double* results, double drawn_sum, int first, int steps,
+                             double* place, int pitch) const {
     const bool is_peak = input.statistic == Summary::Statistic::max;
     const bool is_mean = input.statistic == Summary::Statistic::mean;
-    const double drawn =
-        device::sum_over(team, paths, [&](int path) { return results[path]; }) / paths;
+    const double expected_sum =
+        device::sum_over(team, steps, [&](int i) { return column(task, 0, first + i); });
+    // Much of a sparse series' demand comes from sales too rare for the knots to show.
+    const double to_mean = task.is_sparse && drawn_sum > 0 ? expected_sum / drawn_sum : 1;
     const double mean =
-        is_peak ? drawn
-                : device::sum_over(team, steps, [&](int i) { return column(task, 0, first + i); });
-    // Most of a sparse series' total comes from sales too rare for the knots to show.
-    const double to_mean = task.is_sparse && drawn > 0 ? mean / drawn : 1;
+        is_peak ? to_mean * device::sum_over(team, paths, [&](int path) { return results[path]; }) /
+                      paths
+                : expected_sum;
     const double divisor = is_mean ? steps : 1;
 
     const device::Extent extent = device::extent_of(team, results, paths);
@@ -155,6 +164,11 @@ struct Summarize {
       knots[knot] = (ranked(rank) + ranked(rank + 1)) / 2 * to_mean / divisor;
     }
     if (team.team_rank() != 0) return;
+    // Paths give peaks too narrow a spread, since errors are largest where a series is highest.
+    constexpr double peak_widening = 1.12;
+    for (int knot = 0; is_peak && steps > 1 && knot < knot_count; ++knot) {
+      knots[knot] = knots[median_knot] + peak_widening * (knots[knot] - knots[median_knot]);
+    }
     const double terms = is_peak || is_mean ? 1 : steps;
     const Domain domain{terms * task.lowest, terms * task.highest, task.usual_change,
                         task.is_whole && !is_mean};

@@ -109,8 +109,7 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
                 totals[day]);
     }
   }
-  if (stretches.has_times_of_day())
-    add_profiles(occasions, stretches, by_point, effects.sizes);
+  if (stretches.has_times_of_day()) add_profiles(occasions, stretches, by_point, effects.sizes);
 
   // A holiday is reported with what it shares with the others, as it was on its latest days.
   for (const Occasion& occasion : occasions) {
@@ -128,15 +127,16 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
   }
 }
 
-/// The position after the latest value, from `from` on, that has changed since a week before by far more
-/// than any other lately; or `from`. It may be a special day, which a forecast must not wait to learn.
+/// The position after the latest value, from `from` on, that has changed since a week before by far
+/// more than any other lately; or `from`. It may be a special day, which a forecast must not wait
+/// to learn.
 int end_of_latest_surprise(std::span<const double> values, int from, int lag) {
   constexpr int compared = 28;
   int end = from;
   double largest = 0;
   for (int t = std::max(from - compared, lag); t < std::ssize(values); ++t) {
     const double change = std::abs(values[t] - values[t - lag]);
-    if (t >= from && change > 1.25 * largest) end = t + 1;
+    if (t >= from && change > largest) end = t + 1;
     if (change > largest) largest = change;
   }
   return end;
@@ -187,7 +187,7 @@ int EffectFinder::lesson_end(int origin) const {
   const int end = origin - (origin - begin_) % stride;
   const bool watches = uses_dates_ && lag_ <= 7;
   return std::max(watches ? end_of_latest_surprise(input_.values.first(origin), end, lag_) : end,
- end_of_latest_flag(input_, begin_, end, origin));
+                  end_of_latest_flag(input_, begin_, end, origin));
 }
 
 int EffectFinder::lesson_begin(int lesson_end) const {

@@ -8,7 +8,7 @@ namespace emmsp::forecasting {
 namespace {
 
 constexpr std::size_t most_dates = 40;
-constexpr double doubt_of_lone_date = 0.25;
+constexpr double doubt_of_lone_date = 0.1;
 
 /// In standard errors. Some 2,000 rules are tried, so chance alone reaches 4 in one series of ten,
 /// and the first date must do much better. A series that has one is likely to have more.
