@@ -44,7 +44,7 @@ struct Combination {
   double log_cycles = 0;    ///< See Standing::per_cycles.
   double lowest = 0;        ///< No quantile of any member counts as lower, or...
   double highest = 0;       ///< ...as higher.
-  double usual_change = 0;  ///< The mean absolute change between neighbouring values.
+  double usual_change = 0;  ///< The mean absolute change between recent neighbouring values.
   bool is_fine = false;
   bool is_sparse = false;
   bool is_whole = false;    ///< Every value so far is a whole number.

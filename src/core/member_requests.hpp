@@ -50,8 +50,8 @@ struct Filter {
 };
 
 struct BankRequest {
-  Target target;
-  Cycles cycles;
+  Target target{};
+  Cycles cycles{};
   int start = 0;  ///< The first position read. With block 1, it must not be a gap.
   int block = 1;  ///< The bank runs on the means of this many points. It divides origin - start.
   int shift_reach = 0;        ///< A level shift counts as recent for this many blocks.
@@ -62,7 +62,7 @@ inline constexpr int most_recent_values = 320;
 
 /// Weighted quantiles of the values at each step's phase, and near it, in the latest cycles.
 struct RecentRequest {
-  Target target;
+  Target target{};
   int period = 1;
   double memory = 1;  ///< Cycles over which a weight falls by a factor of e.
   int cycles = 1;     ///< How many are read.

@@ -33,17 +33,28 @@ class RunningTotals {
       real_values += job.data.is_filled(seen_) ? 0 : 1;
       const double given = job.input.values[job.data.offset + seen_];
       are_whole = are_whole && (std::isnan(given) || given == std::trunc(given));
-      changes += std::abs(job.data.values[seen_] - job.data.values[std::max(seen_ - 1, 0)]);
+      if (seen_ > 0 && job.data.values[seen_] != job.data.values[seen_ - 1]) last_change_ = seen_;
     }
+  }
+
+  /// The mean absolute change since a while before the last one. Older changes may be of another
+  /// size altogether.
+  [[nodiscard]] double usual_change() const {
+    const int first = std::max(last_change_ - 64, 0);
+    double sum = 0;
+    for (int t = first; t < last_change_; ++t) {
+      sum += std::abs(job_->data.values[t + 1] - job_->data.values[t]);
+    }
+    return sum / std::max(seen_ - 1 - first, 1);
   }
 
   int real_values = 0;
   bool are_whole = true;
-  double changes = 0;
 
  private:
   const Job* job_ = nullptr;
   int seen_ = 0;
+  int last_change_ = 0;
 };
 
 /// Among the latest values, and 0 if any value is negative.
@@ -94,7 +105,7 @@ class Ensemble {
             .log_cycles = std::clamp(std::log(cycles / 40), -2.5, 1.5),
             .lowest = std::min(limits.lowest * job.data.scale, 1e100),
             .highest = std::max(limits.highest * job.data.scale, -1e100),
-            .usual_change = totals_.changes / std::max(n - 1, 1),
+            .usual_change = totals_.usual_change(),
             .is_fine = rhythm.is_fine(),
             .is_sparse = sparse,
             .is_whole = is_whole,

@@ -3,6 +3,7 @@
 #include "forecast/members/structural.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/distribution.hpp"
 #include "forecast/members/filters.hpp"
@@ -23,6 +24,22 @@ int first_read(int count, int wanted) {
   return std::max(count - (wanted - stride / 2), 0) / stride * stride;
 }
 
+/// A long gap may leave too few real values to learn from. The bank then starts further back.
+int first_value_read(const Prepared& data, int origin, int wanted) {
+  int start = first_read(origin, wanted);
+  if (data.filled.empty()) return start;
+  const auto real_from = [&](int first) {
+    return std::count(data.filled.begin() + first, data.filled.begin() + origin, 0);
+  };
+  for (int earlier = start - wanted / 2;
+       earlier >= std::max(origin - most_bank_points, 0) && real_from(start) < wanted / 8;
+       earlier -= wanted / 2) {
+    start = earlier;
+  }
+  while (data.is_filled(start)) ++start;
+  return start;
+}
+
 /// The points in a block of the coarse member, or 1 if it has no use.
 int block_of(const Rhythm& rhythm, int horizon) {
   if (rhythm.is_fine()) return rhythm.period;
@@ -37,16 +54,26 @@ bool has_blocks(const Job& job, int n) {
   return block > 1 && n / block >= fewest_blocks;
 }
 
-/// At long horizons the coarse member does better, unless factors must be followed point by point.
+/// The coarse member knows the second period, and the cycles that repeat within its blocks.
+bool blocks_miss_a_cycle(const Rhythm& rhythm, int horizon) {
+  const auto is_missed = [&](const Cycle& cycle) {
+    return cycle.harmonics > 0 && std::fmod(block_of(rhythm, horizon), cycle.length) != 0;
+  };
+  return !rhythm.is_fine() && (is_missed(rhythm.cycles.of[0]) || is_missed(rhythm.cycles.of[1]));
+}
+
+/// At long horizons the coarse member does better, unless factors or a cycle must be followed point
+/// by point.
 bool suits_fine_bank(const Job& job, int n) {
-  const int longest = rhythm_of(job, n).is_fine() ? 100 : 400;
-  return job.recipe.horizon() <= longest || !job.data.factors.empty() || !has_blocks(job, n);
+  const Rhythm rhythm = rhythm_of(job, n);
+  const int horizon = job.recipe.horizon();
+  return horizon <= (rhythm.is_fine() ? 100 : 400) || !job.data.factors.empty() ||
+         !has_blocks(job, n) || blocks_miss_a_cycle(rhythm, horizon);
 }
 
 BankRequest bank_on_values(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
-  int start = first_read(target.origin, rhythm.bank_points);
-  while (job.data.is_filled(start)) ++start;
+  const int start = first_value_read(job.data, target.origin, rhythm.bank_points);
   return {
       target, rhythm.cycles, start, 1, 2 * std::max(rhythm.period, 6), !job.data.factors.empty()};
 }

@@ -8,6 +8,8 @@ namespace {
 constexpr int horizon_without_period = 12;
 constexpr int ridge_neighbors = 400;
 constexpr int shortest_history = 9;
+/// A day of seconds may be more than a whole file holds, so backtests do not wait for one.
+constexpr int longest_awaited_period = 360;
 
 int round_up(int value, int step) { return (value + step - 1) / step * step; }
 
@@ -51,7 +53,8 @@ bool Recipe::enough(int n) const {
 
 bool Recipe::can_fit(int n) const {
   if (needs_windows()) return can_try(n);
-  if (is_ensemble(model_)) return n >= shortest_history && n > period_;
+  if (is_ensemble(model_))
+    return n >= shortest_history && n > std::min(period_, longest_awaited_period);
   return n >= (model_ == Model::naive ? 1 : period_);
 }
 

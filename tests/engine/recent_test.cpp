@@ -1,0 +1,71 @@
+// The recent-value members against brute force.
+#include "engine/board_fixture.hpp"
+#include "engine/samples.hpp"
+#include "support/catch.hpp"
+
+namespace emmsp {
+namespace {
+
+TEST_CASE("the phase quantiles are the oracle's on random shapes, with ties and gaps", "[small]") {
+  oracle::Repaired counts{samples::ordinary(500, 2)};
+  for (double& value : counts.values) value = std::max(std::round(value), 0.0);
+  oracle::Repaired gappy{samples::ordinary(500, 3)};
+  for (int t = 1; t < 500; ++t)
+    gappy.readings[t] = t % 6 == 1 || t % 50 > 40 ? NAN : gappy.values[t];
+  samples::BoardFixture fixture({{samples::ordinary(500, 1)}, counts, gappy});
+
+  std::mt19937 random(4);
+  const auto between = [&](int low, int high) {
+    return low + static_cast<int>(random() % (high - low + 1));
+  };
+  std::vector<RecentRequest> requests{{fixture.target(0, 500, 2), 1, 80, most_recent_values},
+                                      {fixture.target(0, 1, 2), 1, 3, 9},
+                                      {fixture.target(2, 480, 6), 12, 3, 9}};
+  for (int i = 0; i < 45; ++i) {
+    const int period = between(1, 30);
+    const int origin = between(period, i % 2 == 0 ? 500 : 3 * period);
+    requests.push_back({fixture.target(i % 3, origin, between(1, 40)), period, 1.0 * between(1, 9),
+                        between(1, 35), between(0, 4), between(1, 3)});
+  }
+  fixture.make_room();
+  fixture.board.post_phase_quantiles(requests);
+  CHECK(fixture.read(requests[2].target).steps.empty());  // One of its phases is never seen.
+  for (const RecentRequest& request : requests) {
+    const Target& target = request.target;
+    CAPTURE(target.series, target.origin, request.period, request.cycles, request.blur);
+    const auto expected = oracle::phase_quantiles(fixture.series[target.series], request);
+    CHECK(samples::misfit(fixture.read(target), expected, 1) < 1e-10);
+  }
+}
+
+TEST_CASE("the shape within blocks is added to the forecast of their means", "[small]") {
+  samples::BoardFixture fixture({{samples::ordinary(310, 5)}});
+  for (const int period : {8, 24}) {
+    const RecentRequest request{fixture.target(0, 310, 30), period, 4, 17, period / 24, 1, 8};
+    fixture.make_room();
+    fixture.board.post_random_walks({&request.target, 1});
+    const auto expected =
+        oracle::phase_quantiles(fixture.series[0], request, fixture.read(request.target));
+    fixture.board.post_phase_quantiles({&request, 1});
+    CHECK(samples::misfit(fixture.read(request.target), expected) < 1e-10);
+  }
+}
+
+TEST_CASE("the random walk is the oracle's", "[small]") {
+  samples::BoardFixture fixture({{samples::ordinary(1000, 6)}});
+  std::vector<Target> targets;
+  for (const int horizon : {1, 2, 3, 16, 17, 150}) {
+    for (const int origin : {horizon + 1, 1000})
+      targets.push_back(fixture.target(0, origin, horizon));
+  }
+  fixture.make_room();
+  fixture.board.post_random_walks(targets);
+  for (const Target& target : targets) {
+    CAPTURE(target.origin, target.horizon);
+    CHECK(samples::misfit(fixture.read(target), oracle::random_walk(fixture.series[0], target)) <
+          1e-10);
+  }
+}
+
+}  // namespace
+}  // namespace emmsp
