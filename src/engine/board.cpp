@@ -139,9 +139,10 @@ void Board::combine(const CombinationPlan& plan, std::span<double> output,
                     std::span<Verdict> verdicts) {
   if (plan.members.size() > most_members)
     throw std::invalid_argument("the board got too many members");
-  int longest_horizon = 0;
-  for (const Combination& one : plan.combinations)
-    longest_horizon = std::max(longest_horizon, one.horizon);
+  int longest_horizon = 1;
+  for (const Combination& one : plan.combinations) {
+    if (one.trials > 0) longest_horizon = std::max(longest_horizon, one.horizon);
+  }
   on_device([&] {
     State& state = *state_;
     const auto deviates = state.deviates.copy_of(plan.deviates);

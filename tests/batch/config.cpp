@@ -35,6 +35,19 @@ TEST_CASE("config files of format 2 are TOML") {
   equals("batch.cutoff = 2014-01-01 00:00:00\nresume = false", "--cutoff 2014-01-01T00:00:00");
 }
 
+TEST_CASE(
+    "a batch's quantiles, point and ceiling come from flags or a config file, as forecast's") {
+  const Cluster cluster(3);
+  const std::string flags = "--model structural --quantiles 2.5,50 --point mean --ceiling 20.5";
+  check_equal(cluster,
+              "format_version = 2\nmodel = 'structural'\nquantiles = [2.5, 50]\npoint = 'mean'\n"
+              "ceiling = 20.5\n",
+              flags);
+  cluster.expect("emmsp forecast in.csv " + flags + " >own.csv && cmp own.csv a/forecasts.csv");
+  CHECK(has(cluster.read("a/forecasts.csv"), "emmsp-hi-95,emmsp-q-2.5,emmsp-q-50\n"));
+  CHECK(has(cluster.read("a/forecasts.csv"), ",20.5"));
+}
+
 TEST_CASE("mistakes in a config file of format 2 are named with their line") {
   const Cluster cluster(1);
   const auto refused = [&](const std::string& config, const std::string& words) {

@@ -45,10 +45,13 @@ TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
     CHECK((names_module_and_step(label) || is_kokkos_own(label)));
   }
   for (const char* label :
-       {"emmsp::search::score", "emmsp::analog::rerank", "emmsp::search::tiled_scan",
+       {"emmsp::search::score",          "emmsp::analog::rerank",      "emmsp::search::tiled_scan",
         "emmsp::search::diagonal_sweep", "emmsp::search::nested_scan", "emmsp::fit::affine",
-        "emmsp::fit::small_ridge", "emmsp::fit::large_ridge", "emmsp::fit::summarize",
-        "emmsp::engine::neighbors"}) {
+        "emmsp::fit::small_ridge",       "emmsp::fit::large_ridge",    "emmsp::engine::neighbors",
+        "emmsp::fit::post_ridge",        "emmsp::fit::tabulate_waves", "emmsp::fit::tabulate_gains",
+        "emmsp::fit::bank_frames",       "emmsp::fit::factor_effects", "emmsp::fit::filter_bank",
+        "emmsp::fit::phase_quantiles",   "emmsp::fit::random_walk",    "emmsp::fit::combine",
+        "emmsp::fit::summarize",         "emmsp::engine::slots"}) {
     CAPTURE(label);
     CHECK(labels.contains(label));
   }

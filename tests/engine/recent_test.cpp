@@ -1,4 +1,4 @@
-// The recent-value members against brute force.
+// The recent-value members against brute force, and the analog members' slots.
 #include "engine/board_fixture.hpp"
 #include "engine/samples.hpp"
 #include "support/catch.hpp"
@@ -65,6 +65,30 @@ TEST_CASE("the random walk is the oracle's", "[small]") {
     CHECK(samples::misfit(fixture.read(target), oracle::random_walk(fixture.series[0], target)) <
           1e-10);
   }
+}
+
+TEST_CASE("a ridge fit is posted as it is, unless it moves further than its windows did",
+          "[small]") {
+  std::vector<double> stepped = samples::ordinary(43, 7);
+  for (int t = 24; t < 43; ++t) stepped[t] += 500;
+  samples::BoardFixture fixture({{samples::ordinary(200, 8)}, {stepped}});
+  const std::vector<Request> requests{{0, 200, 23, 24, 1, 30}, {1, 43, 23, 14, 1, 30}};
+  const std::vector<Target> targets{fixture.target(0, 200, 23), fixture.target(1, 43, 23)};
+  fixture.make_room();
+  fixture.board.post_ridge_fits(requests, std::vector{targets[0].place, targets[1].place});
+
+  const oracle::Fit fit = oracle::ridge({fixture.series[0].values}, requests[0]);
+  const oracle::Distribution posted = fixture.read(targets[0]);
+  for (int h = 0; h < 23; ++h) {
+    const double scale = 1.05 * (1.1 + 12.0 / 30) * fit.spread[h];
+    CHECK(posted.steps.at(h).mean == Approx(fit.forecast[h]));
+    CHECK(posted.steps[h].quantiles[9] == Approx(fit.forecast[h] + scale * oracle::student_4(0.9)));
+  }
+  // Only 7 windows are far enough back, and the first of them ends at position 13.
+  const auto [low, high] = std::minmax_element(stepped.begin() + 13, stepped.end());
+  const double limit = stepped.back() + *high - *low;
+  REQUIRE(oracle::ridge({stepped}, requests[1]).forecast.back() > limit);
+  CHECK(fixture.read(targets[1]).steps.at(22).mean == Approx(limit));
 }
 
 }  // namespace

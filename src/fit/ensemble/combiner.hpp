@@ -22,6 +22,7 @@ struct CombinerInput {
 
 class Combiner {
  public:
+  /// `longest_horizon` is of the combinations that have trials.
   void combine(const CombinerInput& input, int longest_horizon, const device::Array<double>& output,
                const device::Array<Verdict>& verdicts);
 

@@ -60,6 +60,7 @@ class MemberWeights {
  public:
   static constexpr int scratch_bytes = device::scratch_for<Room>(1);
 
+  /// A combination without trials needs none.
   KOKKOS_FUNCTION static std::size_t doubles_for(int members, int horizon) {
     return static_cast<std::size_t>(sums * members + nodes) * horizon;
   }
@@ -75,11 +76,12 @@ class MemberWeights {
     members_ = contest.members;
     memory_ = memory;
     team_.team_barrier();
-    add_up_losses(contest, loss);
+    const bool has_trials = contest.task.trials > 0;
+    if (has_trials) add_up_losses(contest, loss);
     team_.team_barrier();
     device::for_each_cell(team_, sums * members_, nodes, [&](int array, int node) {
       room_.at_nodes[array / members_][array % members_][node] =
-          around(node, memory_ + array * horizon_);
+          has_trials ? around(node, memory_ + array * horizon_) : 0;
     });
     team_.team_barrier();
     device::for_each(team_, nodes, [&](int node) { weigh(contest, node, prior); });

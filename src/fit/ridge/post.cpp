@@ -25,10 +25,29 @@ struct PostRidgeFits {
     // A fit's residuals understate its errors, and more so with few windows.
     const double widening = 1.05 * (1.1 + 12.0 / used);
     const std::int64_t first = outputs.first_step(index);
+    const Request& request = chunk.requests(index);
+    const double last = chunk.series(request.series).values[request.origin - 1];
+    const double reach = range_seen(team, index);
     device::for_each(team, slot.horizon, [&](int step) {
-      slot.set_symmetric(step, outputs.forecasts(first + step),
-                         widening * outputs.spreads(first + step));
+      const double centre = device::larger(
+          last - reach, device::smaller(outputs.forecasts(first + step), last + reach));
+      slot.set_symmetric(step, centre, widening * outputs.spreads(first + step));
     });
+  }
+
+  /// Of the last value and the windows' sequels. If a step followed every window, the fit repeats
+  /// it, scaled up. So no forecast may lie further than this from the last value.
+  KOKKOS_FUNCTION double range_seen(const device::Team& team, int index) const {
+    const Request& request = chunk.requests(index);
+    const double* last = chunk.series(request.series).values + request.origin - 1;
+    double low = *last;
+    double high = *last;
+    device::for_each_cell(team, chunk.used(index), request.horizon + 1, [&](int window, int step) {
+      const double value = last[step - chunk.neighbors_of(index)[window].lag];
+      low = device::smaller(low, value);
+      high = device::larger(high, value);
+    });
+    return device::team_max(team, high) - device::team_min(team, low);
   }
 };
 
