@@ -100,3 +100,9 @@ TEST_CASE_METHOD(Workplace, "running out of memory is a message") {
                  1, "memory");
   CHECK(files().size() == 4);
 }
+
+TEST_CASE_METHOD(Workplace, "the longest horizon fits in 100 MB") {
+  const std::string capped = "ulimit -d 100000; emmsp forecast wave.csv --threads 1 -o out.csv -H ";
+  if (run(capped + "1").status != 0) return skip("no run under a cap");
+  CHECK(lines(capped + "100000 && wc -l <out.csv") == Lines{"100001"});
+}
