@@ -70,7 +70,7 @@ class Panel {
       }
     }
     const double stretch =
-        spreads > 0 ? std::pow(std::min(errors / spreads, 4.0), count / (count + 4)) : 1;
+        spreads > 0 ? std::pow(std::min(errors / spreads, 16.0), count / (count + 4)) : 1;
     return plan_.members[m].is_overconfident ? stretch : std::pow(std::max(stretch, 1.0), 0.4);
   }
 
