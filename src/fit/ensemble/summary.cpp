@@ -157,7 +157,7 @@ struct Summarize {
     const device::Extent extent = device::extent_of(team, results, paths);
     double knots[knot_count];
     for (int knot = 0; knot < knot_count; ++knot) {
-      const int rank = static_cast<int>((1 - knot_probability(knot)) * paths + 0.5);
+      const int rank = static_cast<int>(std::round((1 - knot_probability(knot)) * paths));
       const auto ranked = [&](int k) {
         return device::kth_largest(team, results, paths, extent, k);
       };

@@ -4,11 +4,13 @@
 namespace emmsp::forecasting {
 
 // Declares a member that its own file defines, and gives its address.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that it declares.
 #define EMMSP_MEMBER(name)    \
   [] {                        \
     extern const Member name; \
     return &name;             \
   }()
+// NOLINTEND(bugprone-macro-parentheses)
 
 Lineup lineup_for(const Options& options) {
   static const Member* const all[] = {
