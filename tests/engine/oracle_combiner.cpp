@@ -140,8 +140,14 @@ class Panel {
     const auto most = [](const Numbers& all) { return *std::max_element(all.begin(), all.end()); };
     const double trials =
         (most(record_at(7, of_mean).count) + most(record_at(4, of_mean).count)) / 2;
-    const double sharpness =
-        4 * std::sqrt(trials * std::min(1.0, 1.0 * task_.spacing / task_.horizon));
+    double evidence = trials * std::min(1.0, 1.0 * task_.spacing / task_.horizon);
+    if (task_.is_sparse && !trials_.empty()) {
+      const auto values = series_.values.begin();
+      const auto zeros = std::count(values + trials_.back().origin, values + task_.origin, 0.0);
+      evidence =
+          std::min(evidence, static_cast<double>(task_.origin - trials_.back().origin - zeros));
+    }
+    const double sharpness = 4 * std::sqrt(evidence);
     const double pad = 1e-3 * most(record_at(6, of_mean).usual) + 1e-300;
     const Record record = record_at(node, of_mean);
     Numbers weights(members_);

@@ -1,6 +1,6 @@
 emmsp_add_tests(forecast
   SOURCES backtest.cpp breaks.cpp distributions.cpp families.cpp intervals.cpp look_ahead.cpp
-          models.cpp panel.cpp periods.cpp properties.cpp repairs.cpp shared.cpp
+          models.cpp panel.cpp periods.cpp properties.cpp repairs.cpp shared.cpp sparse.cpp
   DEPENDS emmsp_forecast)
 
 # A process starts its threads once, so thread counts are compared between processes.

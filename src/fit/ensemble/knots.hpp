@@ -14,8 +14,8 @@ KOKKOS_INLINE_FUNCTION double quantile_at(const double* knots, double deviate) {
   constexpr int last = knot_count - 1;
   const double median = knots[median_knot];
   if (std::fabs(deviate) >= knot_deviate(last)) {
-    return median +
-           std::fabs(deviate) / knot_deviate(last) * (knots[deviate < 0 ? 0 : last] - median);
+    const double outer = knots[deviate < 0 ? 0 : last];
+    return outer + (std::fabs(deviate) / knot_deviate(last) - 1) * (outer - median);
   }
   int low = 0;
   while (knot_deviate(low + 1) <= deviate) ++low;

@@ -75,6 +75,7 @@ class MemberWeights {
     horizon_ = contest.task.horizon;
     members_ = contest.members;
     memory_ = memory;
+    most_evidence_ = most_evidence(contest);
     team_.team_barrier();
     const bool has_trials = contest.task.trials > 0;
     if (has_trials) add_up_losses(contest, loss);
@@ -100,6 +101,17 @@ class MemberWeights {
   }
 
  private:
+  /// Trials in which nothing was sold favour whichever member says 0, and tell nothing of the next
+  /// sale. So on sparse counts, they count for no more trials than they hold sales.
+  KOKKOS_FUNCTION double most_evidence(const Contest& contest) const {
+    const Combination& task = contest.task;
+    if (!task.is_sparse || task.trials == 0) return device::infinity;
+    const int first = contest.trial(task.trials - 1).origin;
+    return device::sum_over(team_, task.origin - first, [&](int i) {
+      return contest.series.values[first + i] != 0 ? 1.0 : 0.0;
+    });
+  }
+
   KOKKOS_FUNCTION double log_distance(int step) const {
     return std::log1p(step / (1 + horizon_ / 24.0));
   }
@@ -174,7 +186,8 @@ class MemberWeights {
         device::smaller(1.0, static_cast<double>(contest.task.spacing) / horizon_);
     const double most_trials =
         largest(trial_count, nodes - 1) / 2 + largest(trial_count, nodes / 2) / 2;
-    const double sharpness = 4 * std::sqrt(fresh_share * most_trials);
+    const double sharpness =
+        4 * std::sqrt(device::smaller(fresh_share * most_trials, most_evidence_));
     const double pad = 1e-3 * largest(usual_loss, nodes - 2) + 1e-300;
     double best = -device::infinity;
     for (int m = 0; m < members_; ++m) {
@@ -195,6 +208,7 @@ class MemberWeights {
   const device::Team& team_;
   Room& room_;
   double* memory_ = nullptr;
+  double most_evidence_ = 0;
   int horizon_ = 0;
   int members_ = 0;
 };

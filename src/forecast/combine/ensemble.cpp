@@ -5,6 +5,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "core/distribution.hpp"
 #include "forecast/combine/round.hpp"
 #include "forecast/prepare/rhythm.hpp"
 #include "forecast/runs.hpp"
@@ -19,7 +20,13 @@ constexpr std::size_t waiting_doubles = 2'000'000;
 
 std::vector<double> deviates_for(const Options& options) {
   std::vector<double> deviates = signed_levels(options);
-  for (double& level : deviates) level = std::copysign(two_sided_t(level, 4), level);
+  for (double& deviate : deviates) {
+    deviate = std::copysign(two_sided_t(deviate, 4), deviate);
+    // A knot must be hit exactly, or a bound of 507 would come out as 506.99999999999994.
+    for (int knot = 0; knot < knot_count; ++knot) {
+      if (std::abs(deviate - knot_deviate(knot)) < 1e-11) deviate = knot_deviate(knot);
+    }
+  }
   return deviates;
 }
 

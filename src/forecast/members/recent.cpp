@@ -7,9 +7,22 @@
 namespace emmsp::forecasting {
 namespace {
 
+/// How far back the third-latest value other than 0 lies, or the earliest if there are fewer. Rare
+/// sales need a memory long enough to hold a few.
+int span_of_latest_sales(const Job& job, int n) {
+  int span = 0;
+  for (int back = 1, found = 0; back <= std::min(n, most_recent_values) && found < 3; ++back) {
+    if (job.data.values[n - back] == 0) continue;
+    span = back;
+    ++found;
+  }
+  return span;
+}
+
 RecentRequest all_phases(const Job& job, const Target& target) {
   const bool is_fine = rhythm_of(job, target.origin).is_fine();
-  return same_phase(target, 1, is_fine ? 12 : 0.75 * std::max(target.horizon, 12), 0);
+  const double memory = is_fine ? 12 : 0.75 * std::max(target.horizon, 12);
+  return same_phase(target, 1, std::max(memory, span_of_latest_sales(job, target.origin) / 2.0), 0);
 }
 
 RecentRequest phases_of_period(const Job& job, const Target& target) {
