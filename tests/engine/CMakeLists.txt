@@ -11,4 +11,7 @@ target_compile_options(emmsp_oracle PRIVATE -O1)
 # The cases tagged [small] reach every kernel of the board, and are quick even under a sanitizer.
 emmsp_add_tests(engine
   SOURCES bank_test.cpp batch_test.cpp combiner_test.cpp fit_test.cpp recent_test.cpp search_test.cpp
+          summary_test.cpp
   DEPENDS emmsp_engine emmsp_oracle)
+# It sees emmsp::Model, which the others' engine::Model would clash with.
+set_source_files_properties(summary_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -61,7 +61,8 @@ DateRules::DateRules(int day, bool is_weekly) {
   if (from_easter >= -days_before_easter && from_easter <= days_after_easter) {
     add(easter, from_easter + days_before_easter);
   }
-  add(day_of_month, days_left == 0 ? 0 : today.day);
+  if (days_left == 0) add(day_of_month, 0);
+  add(day_of_month, today.day);
   if (is_weekly || weekday > 4) return;
   add(date_on_weekdays, month_and_day(today));
   add(date_moved_off_weekends, month_and_day(today));

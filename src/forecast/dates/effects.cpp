@@ -59,6 +59,7 @@ std::vector<double> means_by_stretch(std::span<const double> departures,
   std::vector<double> means(stretches.begun_before(known), unknown);
   for (int i = 0; i < std::ssize(means); ++i) {
     if (i + 1 == std::ssize(means) && stretches.has_times_of_day()) break;
+    if (stretches.end(i) > known) break;
     double sum = 0;
     int count = 0;
     for (int t = stretches.begin(i); t < stretches.end(i); ++t) {
@@ -86,7 +87,7 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
   std::vector<Occasion> occasions;
   if (calendar.has_holidays) add_holidays(calendar.holidays, stretches, departures, occasions);
   if (calendar.learns_dates && departures.count() >= fewest_stretches_for_dates) {
-    add_recurring_dates(stretches, departures, occasions);
+    add_recurring_dates(stretches, effects.multiplies, departures, occasions);
   }
   refit_all(departures, occasions, 5);
 

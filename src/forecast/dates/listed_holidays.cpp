@@ -75,8 +75,8 @@ void add_holidays(const calendar::Holidays& holidays, const Stretches& stretches
     for (Occasion& occasion : added) occasion.penalty = penalty;
     refit_all(departures, occasions, 3);
   };
+  // A role without days is fitted too, so that the effects do not depend on how far ahead we look.
   for (int role = 0; role < roles; ++role) {
-    if (all[role].empty()) continue;
     Occasion shared{Cause::Kind::holiday, "", {}};
     for (const auto& [name, own] : all[role])
       shared.stretches.insert(shared.stretches.end(), own.begin(), own.end());

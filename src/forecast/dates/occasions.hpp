@@ -15,8 +15,8 @@ namespace emmsp::forecasting {
 void add_holidays(const calendar::Holidays& holidays, const Stretches& stretches,
                   Departures& departures, std::vector<Occasion>& occasions);
 
-/// Adds and fits the dates whose effect is too strong and regular for chance, the strongest first.
-void add_recurring_dates(const Stretches& stretches, Departures& departures,
+/// Adds and fits the dates whose effect is too strong and regular for chance, the greatest first.
+void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Departures& departures,
                          std::vector<Occasion>& occasions);
 
 /// Occasions overlap and lie side by side, so each is fitted again a few times.

@@ -15,6 +15,10 @@ constexpr double doubt_of_lone_date = 0.1;
 constexpr double first_date_strength = 5.25;
 constexpr double further_date_strength = 4;
 
+/// A logarithm makes a chance 0 among small counts look like a collapse. So a deeper fall than
+/// this, which is to under a third, is no more evidence.
+constexpr double deepest_fall = 1.25;
+
 /// Habits change, so a monthly rule learns from this many days only.
 constexpr int days_for_monthly_rule = 3 * 365;
 
@@ -53,25 +57,30 @@ class DateSearch {
     }
   }
 
-  /// Adds the rule for which `strength(rule, evidence)` is greatest, if that reaches `least`. Its
-  /// effect is shrunk by `doubt`, and a little more, since it was chosen for its size.
+  /// Of the rules whose `strength(rule, evidence)` passes `least`, adds the one that explains most.
+  /// The strongest may be one that picks only some of a date's days, which happen to agree well.
+  /// Its effect is shrunk by `doubt`, and a little more, since it was chosen for its size.
   template <class Strength>
-  bool add_strongest(double least, double doubt, const Strength& strength) {
+  bool add_best(double least, double doubt, const Strength& strength) {
     evidence_.assign(date_rule_count, {});
     for (const Pick& pick : picks_) evidence_[pick.rule].add(departures_.surprise(pick.stretch));
     int best = -1;
+    double best_strength = 0;
+    double most_explained = 0;
     for (int rule = 0; rule < date_rule_count; ++rule) {
       if (evidence_[rule].count == 0 || is_taken_[rule]) continue;
       const double own = strength(rule, evidence_[rule]);
-      if (own <= least) continue;
+      const double explained = evidence_[rule].sum * evidence_[rule].mean();
+      if (own <= least || explained <= most_explained) continue;
       best = rule;
-      least = own;
+      best_strength = own;
+      most_explained = explained;
     }
     if (best < 0) return false;
     is_taken_[best] = true;
     occasions_.push_back({Cause::Kind::calendar, describe_rule(best), picked_by(best),
                           is_monthly_rule(best) ? first_monthly_ : 0,
-                          evidence_[best].count * (doubt + 1 / (least * least))});
+                          evidence_[best].count * (doubt + 1 / (best_strength * best_strength))});
     departures_.refit(occasions_.back());
     refit_all(departures_, occasions_, 1);
     return true;
@@ -111,23 +120,24 @@ void refit_all(Departures& departures, std::vector<Occasion>& occasions, int swe
   }
 }
 
-void add_recurring_dates(const Stretches& stretches, Departures& departures,
+void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Departures& departures,
                          std::vector<Occasion>& occasions) {
   const double noise = departures.noise();
   if (noise == 0) return;
   DateSearch search(stretches, departures, occasions);
   const auto repeated = [&](int /*rule*/, const Departures::Evidence& seen) {
-    return strength_of(seen, noise);
+    const double strength = strength_of(seen, noise);
+    if (!are_logarithms || seen.sum > 0) return strength;
+    return std::min(strength, deepest_fall * std::sqrt(seen.count) / noise);
   };
   const std::size_t listed = occasions.size();
   const bool has_holidays =
       std::any_of(occasions.begin(), occasions.end(),
                   [&](const Occasion& one) { return std::abs(one.effect) > 2 * noise; });
-  if (!search.add_strongest(has_holidays ? further_date_strength : first_date_strength, 0,
-                            repeated))
+  if (!search.add_best(has_holidays ? further_date_strength : first_date_strength, 0, repeated))
     return;
   const auto has_room = [&] { return occasions.size() - listed < most_dates; };
-  while (has_room() && search.add_strongest(further_date_strength, 0, repeated)) continue;
+  while (has_room() && search.add_best(further_date_strength, 0, repeated)) continue;
 
   // In a history of under two years, many dates have come only once. If the others show that the
   // series keeps holidays, a lone departure of the same kind is likely to be one too.
@@ -136,8 +146,7 @@ void add_recurring_dates(const Stretches& stretches, Departures& departures,
   const auto lone = [&](int rule, const Departures::Evidence& seen) {
     return seen.count == 1 && is_date_on_weekdays(rule) ? side * seen.sum / noise : 0;
   };
-  while (has_room() && search.add_strongest(first_date_strength, doubt_of_lone_date, lone))
-    continue;
+  while (has_room() && search.add_best(first_date_strength, doubt_of_lone_date, lone)) continue;
 }
 
 }  // namespace emmsp::forecasting

@@ -5,21 +5,29 @@
 #include "core/limits.hpp"
 
 namespace emmsp::forecasting {
+namespace {
+
+/// For times that the caller gives one by one, as for a shop that closes at night.
+int points_in_first_week(const Input& input) {
+  const calendar::Stamp week_later = input.time_at(0) + calendar::one_week;
+  for (std::size_t position = 1; position < input.values.size(); ++position) {
+    const calendar::Stamp time = input.time_at(position);
+    if (time >= week_later) return time == week_later ? static_cast<int>(position) : 0;
+  }
+  return 0;
+}
+
+}  // namespace
 
 int points_in_week(const Input& input) {
   using Unit = calendar::Frequency::Unit;
   if (!input.has_times() || input.frequency.unit == Unit::months) return 0;
+  if (const int points = input.start ? 0 : points_in_first_week(input); points > 0) return points;
   if (input.frequency.unit == Unit::business_days) return 5;
   if (input.frequency.unit == Unit::fixed) {
     const calendar::Stamp points = calendar::one_week / input.frequency.count;
     const bool divides = points * input.frequency.count == calendar::one_week;
     return divides && points <= limits::points ? static_cast<int>(points) : 0;
-  }
-  // Times that the caller gives one by one, as for a shop that closes at night.
-  const calendar::Stamp week_later = input.time_at(0) + calendar::one_week;
-  for (std::size_t position = 1; position < input.values.size(); ++position) {
-    const calendar::Stamp time = input.time_at(position);
-    if (time >= week_later) return time == week_later ? static_cast<int>(position) : 0;
   }
   return 0;
 }

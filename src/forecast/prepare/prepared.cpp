@@ -188,6 +188,12 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
   const auto negative =
       std::find_if(data.values.begin(), data.values.end(), [](double value) { return value < 0; });
   data.first_negative = static_cast<int>(negative - data.values.begin());
+  // A series may be negative on its special days alone.
+  for (int t = 0; !data.effects.empty() && t < data.first_negative; ++t) {
+    if (data.effects.touches(data.offset + t) && is_real(readings[t]) && readings[t] < 0) {
+      data.first_negative = t;
+    }
+  }
   data.scale = rescale(data.values);
   if (is_ensemble(recipe.model()) && !(replaced.empty() && data.filled.empty())) {
     data.readings.resize(readings.size());

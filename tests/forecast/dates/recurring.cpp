@@ -1,0 +1,186 @@
+// Dates that are learnt from the series, with no list.
+#include <set>
+
+#include "forecast/dates/date_rules.hpp"
+#include "forecast/dates/dated.hpp"
+#include "forecast/dates/effects.hpp"
+
+namespace samples {
+namespace {
+
+namespace forecasting = emmsp::forecasting;
+
+std::set<std::string> rules_of(Day day) {
+  std::set<std::string> names;
+  const auto number = static_cast<int>(day.time_since_epoch().count());
+  for (const int rule : forecasting::DateRules(number, false)) {
+    names.insert(forecasting::describe_rule(rule));
+  }
+  return names;
+}
+
+bool is_good_friday(Day day) {
+  const std::set<Day> fridays{day_of(2016, 3, 25), day_of(2017, 4, 14), day_of(2018, 3, 30),
+                              day_of(2019, 4, 19), day_of(2020, 4, 10), day_of(2021, 4, 2)};
+  return fridays.contains(day);
+}
+
+bool is_thanksgiving(Day day) {
+  return day == Day(Date(day).year() / std::chrono::November / std::chrono::Thursday[4]);
+}
+
+bool is_last_monday_of_may(Day day) {
+  return day == Day(Date(day).year() / std::chrono::May / std::chrono::Monday[std::chrono::last]);
+}
+
+Picks every_month(unsigned number) {
+  return [=](Day day) { return Date(day).day() == std::chrono::day(number); };
+}
+
+enum class Noise { normal, heavy_tailed, counts, rare_counts, random_walk };
+
+Values pure_noise(Noise kind, int n, unsigned seed) {
+  Values values = kind == Noise::random_walk ? walk(n, seed) : noise(n, seed);
+  std::mt19937 random(seed + 500'000);
+  const auto uniform = [&] { return (random() + 0.5) / 4294967296.0; };
+  for (double& value : values) {
+    // Student's t with 4 degrees of freedom.
+    if (kind == Noise::heavy_tailed) value /= std::sqrt(-std::log(uniform() * uniform()) / 2);
+    if (kind == Noise::counts || kind == Noise::rare_counts) {
+      // Knuth's draw from Poisson's distribution.
+      const double bound = std::exp(kind == Noise::counts ? -4.0 : -0.3);
+      value = 0;
+      for (double product = uniform(); product > bound; product *= uniform()) ++value;
+    } else if (seed % 2 == 0) {
+      value += 100;  // Effects multiply if no value is negative, and add otherwise.
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+TEST_CASE("Easter falls on its known dates") {
+  // With the earliest and the latest there can be, and the years that simpler rules get wrong.
+  for (const Day easter :
+       {day_of(1818, 3, 22), day_of(1886, 4, 25), day_of(1943, 4, 25), day_of(1954, 4, 18),
+        day_of(1981, 4, 19), day_of(2000, 4, 23), day_of(2008, 3, 23), day_of(2024, 3, 31),
+        day_of(2038, 4, 25), day_of(2049, 4, 18), day_of(2076, 4, 19), day_of(2285, 3, 22)}) {
+    CAPTURE(static_cast<int>(Date(easter).year()));
+    CHECK(rules_of(easter).contains("Easter Sunday"));
+    CHECK(rules_of(easter + std::chrono::days(1)).contains("1 day after Easter"));
+    CHECK_FALSE(rules_of(easter + std::chrono::days(7)).contains("Easter Sunday"));
+  }
+}
+
+TEST_CASE("a rule picks the days that its name says") {
+  for (Day day = day_of(1967, 1, 1); day < day_of(1973, 1, 1); day += std::chrono::days(1)) {
+    const auto rules = rules_of(day);
+    const Day tomorrow = day + std::chrono::days(1);
+    CAPTURE(day.time_since_epoch().count());
+    CHECK(rules.contains("the fourth Thursday of November") == is_thanksgiving(day));
+    CHECK(rules.contains("the day after the fourth Thursday of November") ==
+          is_thanksgiving(day - std::chrono::days(1)));
+    CHECK(rules.contains("the last Monday of May") == is_last_monday_of_may(day));
+    CHECK(rules.contains("day 28 of each month") == every_month(28)(day));
+    CHECK(rules.contains("day 30 of each month") == every_month(30)(day));
+    CHECK(rules.contains("the last day of each month") == every_month(1)(tomorrow));
+  }
+}
+
+TEST_CASE("a planted date is found, named and forecast") {
+  struct Planted {
+    Steps steps;
+    Picks picks;
+    std::string name;
+    Day end;
+    int horizon;
+  };
+  for (const auto& [steps, picks, name, end, horizon] : std::vector<Planted>{
+           {Steps::daily, every_year(12, 25), "25 December", day_of(2021, 12, 20), 10},
+           {Steps::daily, is_good_friday, "2 days before Easter", day_of(2021, 3, 28), 10},
+           {Steps::daily, is_thanksgiving, "the fourth Thursday of November", day_of(2021, 11, 20),
+            10},
+           {Steps::business_days, is_last_monday_of_may, "the last Monday of May",
+            day_of(2021, 5, 24), 10},
+           {Steps::daily, every_month(15), "day 15 of each month", day_of(2017, 3, 10), 10},
+           {Steps::daily, every_month(30), "day 30 of each month", day_of(2017, 4, 25), 10},
+           {Steps::hourly, every_year(7, 4), "4 July", day_of(2019, 7, 3), 48},
+           {Steps::shop_hours, every_month(15), "day 15 of each month", day_of(2017, 3, 14), 12},
+           // Every rule that picks the same weeks is as good, so the name is left open.
+           {Steps::weekly, is_good_friday, "", day_of(2021, 3, 1), 8}}) {
+    CAPTURE(steps, name);
+    Dated data(steps, day_of(2016, 1, 4), end, 7);
+    data.plant(picks, -40);
+    emmsp::Options options{.horizon = horizon};
+    const auto found = causes_of(data.series(), emmsp::Cause::Kind::calendar, options);
+    REQUIRE_FALSE(found.empty());
+    CHECK((found[0].name == name || name.empty()));
+    CHECK(found[0].value == Approx(-40).margin(4));
+    const emmsp::Forecast forecast = emmsp::forecast(data.series(), options);
+    CHECK(data.mean_on(forecast, picks) == Approx(60).margin(5));
+    CHECK(data.mean_on(forecast, picks, false) == Approx(100).margin(2));
+
+    options.learn_dates = false;
+    CHECK(causes_of(data.series(), emmsp::Cause::Kind::calendar, options).empty());
+  }
+}
+
+TEST_CASE("a shop that has closed on four Christmas Days is forecast to close") {
+  Dated data(Steps::daily, day_of(2017, 1, 2), day_of(2021, 12, 20), 8);
+  const Values scatter = noise(static_cast<int>(data.values.size()), 9);
+  const double deviation = GENERATE(0, 30);
+  for (std::size_t t = 0; t < scatter.size(); ++t) data.values[t] += deviation * scatter[t];
+  data.plant(every_year(12, 25), -1000);
+  for (double& value : data.values) value = std::max(value, 0.0);
+  const emmsp::Forecast forecast = emmsp::forecast(data.series(), {.horizon = 7});
+  CHECK(data.mean_on(forecast, every_year(12, 25)) < 5);
+  CHECK(said(forecast, emmsp::Note::Kind::outlier).empty());
+}
+
+TEST_CASE("a series that is negative only on its special days has no floor at 0") {
+  Dated data(Steps::daily, day_of(2019, 1, 7), day_of(2021, 3, 10), 9);
+  data.plant(every_month(15), -150);
+  CHECK(data.mean_on(emmsp::forecast(data.series(), {.horizon = 7}), every_month(15)) ==
+        Approx(-50).margin(6));
+}
+
+TEST_CASE("times that are given one by one count for more than the frequency") {
+  Dated data(Steps::shop_hours, day_of(2021, 1, 4), day_of(2021, 9, 14), 10);
+  data.plant(every_month(15), -40);
+  emmsp::Series with_frequency = data.series();
+  with_frequency.frequency = "h";
+  const auto effect = [](const emmsp::Series& series) {
+    return causes_of(series, emmsp::Cause::Kind::calendar).at(0).value;
+  };
+  CHECK(effect(with_frequency) == effect(data.series()));
+}
+
+TEST_CASE("pure noise has no recurring date") {
+  const forecasting::Calendar calendar({});
+  std::string false_dates;
+  int with_dates = 0;
+  int all = 0;
+  for (const auto& [frequency, year] : {std::pair{"D", 365}, {"W", 52}, {"h", 8760}}) {
+    for (const Noise kind : {Noise::normal, Noise::heavy_tailed, Noise::counts, Noise::rare_counts,
+                             Noise::random_walk}) {
+      const bool is_hourly = year == 8760;
+      for (int i = 0; i < (is_hourly ? 16 : 72); ++i, ++all) {
+        const int n = year * (1 + i % (is_hourly ? 6 : 12)) / 2 + i;
+        const Values values = pure_noise(kind, n, all);
+        const emmsp::Series series{
+            .values = values, .frequency = frequency, .start = day_of(2010, 1, 1 + i % 28)};
+        const forecasting::Input input(series);
+        const auto causes = forecasting::EffectFinder(input, calendar, 0, 1).find(n, n).causes;
+        if (causes.empty()) continue;
+        ++with_dates;
+        false_dates += std::string(frequency) + " " + std::to_string(static_cast<int>(kind)) + " " +
+                       std::to_string(n) + ": " + causes[0].name + "\n";
+      }
+    }
+  }
+  INFO(false_dates);
+  CHECK(with_dates <= all / 200);
+}
+
+}  // namespace samples
