@@ -65,9 +65,13 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const
     return static_cast<float>(
         device::larger((runs * seen + prior_runs * usual) / (runs + prior_runs), 0.0));
   };
-  verdict.neighbor_correlation = blended(total[neighbor_products], total[neighbor_squares], 0.5, 1);
-  verdict.run_correlation =
-      blended(total[run_products], total[run_squares], task.is_sparse ? 0.55 : 0.45, 2);
+  verdict.neighbor_correlation =
+      blended(total[neighbor_products], total[neighbor_squares], 0.5, 0.3);
+  // There are many more pairs of neighbours than runs, so they guide the guess at the runs'. Sparse
+  // counts have a rate that is more uncertain than any of their trials shows.
+  const double usual =
+      task.is_sparse ? 0.55 : device::smaller(0.05 + 0.9 * verdict.neighbor_correlation, 0.5);
+  verdict.run_correlation = blended(total[run_products], total[run_squares], usual, 2);
 }
 
 }  // namespace emmsp::fit
