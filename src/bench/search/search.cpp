@@ -68,11 +68,11 @@ class SearchParts {
     const FitTiming fits = time_fits(made_up_series(points), fits_, effort_);
     const double seconds = fits.timing.median();
     const double share = 100 * fits.multiply_adds / seconds / double_peak_;
-    findings_.add_section("fits", "Hourly fits of the auto model, with their searches")
+    findings_.add_section("fits", "Hourly fits of the analog members, with their searches")
         .add({{"what", "engine"}, {"points", points}, {"queries", fits_}}, fits.timing,
              {{"ms-each", 1e3 * seconds / fits_}, {"peak-percent", share}});
     findings_.verdict.push_back(
-        fmt::format("The auto model does {} fits a second, at {}% of the double-precision peak.",
+        fmt::format("Analog members make {} fits a second, at {}% of the double-precision peak.",
                     figure(fits_ / seconds), figure(share)));
   }
 
