@@ -69,6 +69,19 @@ TEST_CASE("an opening hour is not wild for following a closed one") {
   CHECK(repair(values, 24, true) == std::vector{24 * 10});
 }
 
+TEST_CASE("a sawtooth's drops are its cycle, and a wild reading among them is still replaced") {
+  for (const int period : {12, 24, 50}) {
+    for (const double ripple : {0.0, 0.2}) {
+      Values values;
+      for (int t = 0; t < 8 * period; ++t) values.push_back(t % period + ripple * std::sin(t * t));
+      CAPTURE(period, ripple);
+      CHECK(repair(values, period, true).empty());
+      values[2 * period] = -400;
+      CHECK(repair(values, period, true) == std::vector{2 * period});
+    }
+  }
+}
+
 TEST_CASE("only the automatic model repairs wild readings, and only if allowed") {
   Values values = seasonal(100, 12, 22);
   values.back() = 500;

@@ -35,10 +35,12 @@ class NthLargest {
 class WildTest {
  public:
   /// `before` is the previous value as it came, and `repaired` the same after repair.
-  bool is_lone_wild(double value, double before, double repaired, bool may_judge) {
+  /// `stand_in` would replace the value. A value near it is the cycle's own, however far it jumps.
+  bool is_lone_wild(double value, double before, double repaired, double stand_in, bool may_judge) {
     const bool wild = may_judge && seen_ >= 24 &&
                       (-value > lows_.value() || value > highs_.value()) && jumps_.value() > 0 &&
-                      std::abs(value - repaired) > 3 * jumps_.value();
+                      std::abs(value - repaired) > 3 * jumps_.value() &&
+                      std::abs(value - stand_in) > jumps_.value();
     run_ = wild ? run_ + 1 : 0;
     lows_.see(-value);
     highs_.see(value);
@@ -88,9 +90,10 @@ std::vector<int> repair(std::span<double> values, int period, bool replace_wild,
       continue;
     }
     const bool may_judge = t >= period && (is_explained.empty() || !is_explained[t]);
-    if (replace_wild &&
-        test.is_lone_wild(value, before, jump_base(values, t, last_real, period), may_judge)) {
-      values[t] = values[t - period];
+    const double stand_in = values[std::max(t - period, 0)];
+    if (replace_wild && test.is_lone_wild(value, before, jump_base(values, t, last_real, period),
+                                          stand_in, may_judge)) {
+      values[t] = stand_in;
       replaced.push_back(t);
     }
     before = value;
