@@ -25,7 +25,7 @@ void add_backtest(Program& program) {
       .add_option("--predictions", job->predictions, "Also write every forecast beside its actual")
       ->type_name("FILE");
   add_file_options(program, command, *job);
-  add_report_option(command, job->destination);
+  add_page_options(command, *job);
 }
 
 }  // namespace emmsp::app

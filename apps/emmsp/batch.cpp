@@ -30,6 +30,9 @@ void add_batch(Program& program) {
   command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
   add_model_options(command, job->settings);
   add_input_options(command, job->settings.read);
+  add_verbosity_options(command);
+  static commands::Caption unused;
+  add_caption_options(command, unused);
   program.add_resource_options(command);
 }
 

@@ -14,7 +14,7 @@ void add_forecast(Program& program) {
                            "emmsp forecast prices.csv --value price --exog demand,wind"},
                           [job] { return exit_status(commands::run_forecast(*job)); });
   add_file_options(program, command, *job);
-  add_report_option(command, job->destination);
+  add_page_options(command, *job);
 }
 
 }  // namespace emmsp::app

@@ -13,7 +13,7 @@ void add_matches(Program& program) {
       [job] { return exit_status(commands::run_matches(*job)); });
   add_count(command, "--top", job->top, "Windows to list for each member [10]");
   add_file_options(program, command, *job);
-  add_report_option(command, job->destination);
+  add_page_options(command, *job);
 }
 
 }  // namespace emmsp::app

@@ -4,7 +4,9 @@
 
 #include "commands/side_files.hpp"
 #include "common/usage.hpp"
+#include "config/config.hpp"
 #include "emmsp/emmsp.hpp"
+#include "report/console.hpp"
 
 namespace emmsp::app {
 namespace {
@@ -170,13 +172,40 @@ void add_origin_options(CLI::App& command, Origins& origins) {
   add_count(command, "--stride", origins.stride, "Points between origins [the horizon]");
 }
 
+void add_verbosity_options(CLI::App& command) {
+  using report::Verbosity;
+  under_heading(command, "Output", [&] {
+    command.add_flag_callback(
+        "-q,--quiet", [] { report::set_verbosity(Verbosity::quiet); },
+        "No notes or progress; errors stay");
+    command.add_flag_callback(
+        "--verbose", [] { report::set_verbosity(Verbosity::verbose); },
+        "Every note [a line a kind, past ten series]");
+  });
+}
+
+void add_caption_options(CLI::App& command, commands::Caption& caption) {
+  command.add_option("--title", caption.title, "The report's title")->type_name("TEXT")->group("");
+  command.add_option("--unit", caption.unit, "What the values count, for the report, such as MW")
+      ->type_name("TEXT")
+      ->group("");
+}
+
+void add_page_options(CLI::App& command, commands::Command& job) {
+  add_report_option(command, job.destination);
+  for (const char* flag : {"--title", "--unit"}) command.get_option(flag)->group("Output");
+}
+
 void add_file_options(Program& program, CLI::App& command, commands::Command& job) {
+  add_config_option(command);
   command.add_option("FILE", job.input, "A CSV or similar file; - is standard input")
       ->required()
       ->type_name("");
   add_model_options(command, job.settings);
   add_input_options(command, job.settings.read);
   add_output_options(command, job.destination);
+  add_verbosity_options(command);
+  add_caption_options(command, job.caption);
   program.add_resource_options(command);
 }
 

@@ -20,7 +20,17 @@ void add_model_options(CLI::App& command, commands::Settings& settings);
 /// --origins and --stride.
 void add_origin_options(CLI::App& command, Origins& origins);
 
-/// FILE, and the model, input, output and resource options.
+/// -q and --verbose. Add them after --config, so that the command line's choice comes last.
+void add_verbosity_options(CLI::App& command);
+
+/// --title and --unit, unlisted. A command without a report takes them too, so that one config
+/// file serves every command.
+void add_caption_options(CLI::App& command, commands::Caption& caption);
+
+/// --report, and the listing of --title and --unit. It follows add_file_options.
+void add_page_options(CLI::App& command, commands::Command& job);
+
+/// FILE, --config, and the model, input, output and resource options.
 void add_file_options(Program& program, CLI::App& command, commands::Command& job);
 
 /// A whole number from 1 up.

@@ -21,7 +21,7 @@ void add_tune(Program& program) {
       ->type_name("FIRST:LAST:STEP");
   add_origin_options(command, job->tune.origins);
   add_file_options(program, command, *job);
-  add_report_option(command, job->destination);
+  add_page_options(command, *job);
   for (const char* idle : {"--window", "--summarize"})
     command.remove_option(command.get_option(idle));
   restrict_to(command.get_option("--model"), {"classic"})

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "commands/review.hpp"
 #include "core/wording.hpp"
 
 namespace emmsp::batch {
 
-void log_note(const std::string& text) { report::tell(commands::note_label, text); }
+void log_note(const std::string& text) { report::tell_note(text); }
 
-void log_error(const std::string& text) { report::tell(commands::error_label, text); }
+void log_error(const std::string& text) { report::tell_error(text); }
 
 void log_failures(std::size_t count, const std::string& list_path) {
   log_error(
@@ -21,6 +20,7 @@ ProgressLog::ProgressLog(const std::string& worker, std::size_t total)
 
 void ProgressLog::update(std::size_t finished) {
   constexpr double seconds_between_lines = 30;
+  if (report::verbosity() == report::Verbosity::quiet) return;
   bar_.update(static_cast<double>(finished) / static_cast<double>(total_));
   if (bar_.is_enabled() || since_line_.seconds() < seconds_between_lines) return;
   since_line_ = {};

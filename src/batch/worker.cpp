@@ -64,7 +64,8 @@ class Worker {
       }
       for (std::span<const Task> rest = tasks; !rest.empty();) rest = rest.subspan(run_chunk(rest));
     }
-    return failures_;
+    review_.conclude();
+    return review_.failures();
   }
 
  private:
@@ -113,14 +114,10 @@ class Worker {
     const commands::Dataset& dataset = *task.holding->dataset;
     const Input& input = catalog_.inputs()[task.holding->input];
     const std::size_t position = task.holding->positions[task.index];
-    if (position == 0) commands::tell_file_notes(dataset);
-    const std::string message =
-        commands::review(dataset, task.index, result, input.series.size() > 1);
-    const bool failed = !message.empty();
+    if (position == 0) review_.add_file(dataset);
+    const bool failed = review_.add(dataset, task.index, result, input.series.size() > 1);
     const grid::TimedSeries& source = dataset.source(task.index);
     if (failed) {
-      log_error(message);
-      ++failures_;
       text_.text = failure_row(input, source.id, dataset.error(task.index, result));
     } else {
       text_.text.clear();
@@ -140,7 +137,7 @@ class Worker {
   report::RowWriter rows_{text_, report::Format::csv, commands::forecast_columns(settings_.options),
                           false};
   std::size_t finished_ = 0;
-  std::size_t failures_ = 0;
+  commands::Review review_{catalog_.size(), catalog_.inputs().size()};
 };
 
 }  // namespace

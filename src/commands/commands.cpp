@@ -37,10 +37,13 @@ void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forec
   }
 }
 
-// A page draws the forecast step by step, whatever the command's rows hold.
-std::string page_of_steps(const Dataset& dataset, Options options) {
-  options.summary.reset();
-  return forecast_page(dataset, options, forecast(dataset.series(), options));
+// The page forecasts for itself, since it draws every step whatever the command's rows hold.
+void add_forecast_page(Run& run, const Caption& caption) {
+  if (!run.page) return;
+  report::ProgressBar bar("report");
+  Options options = run.options();
+  options.progress = [&](double share) { bar.update(share); };
+  run.page->write(forecast_page(run.dataset(), options, caption));
 }
 
 // The file's ending decides, so that JSON scores can go with CSV predictions.
@@ -79,31 +82,25 @@ std::size_t run_forecast(const Command& command) {
     run.for_slices(numbers * sizeof(double), [&](const Slice& slice) {
       const std::vector<Forecast> forecasts = forecast(slice.series, slice.options);
       run.review(forecasts, slice);
-      if (run.page) {
-        run.page->write(options.summary ? page_of_steps(dataset, options)
-                                        : forecast_page(dataset, options, forecasts));
-      }
       if (sketch && slice.first == 0) sketch_forecasts(dataset, forecasts, *run.output);
       run.write_each(forecasts, slice, write_forecast, rows);
     });
   });
+  add_forecast_page(run, command.caption);
   return run.commit();
 }
 
 std::size_t run_matches(const MatchesCommand& command) {
   constexpr std::size_t most_members = 2;
   Run run("matches", command);
-  const Options& options = run.options();
   run.write_rows(match_columns(), [&](RowWriter& rows) {
     run.for_slices(most_members * command.top * sizeof(Match), [&](const Slice& slice) {
       const std::vector<Matches> found = matches(slice.series, slice.options, command.top);
       run.review(found, slice);
-      if (run.page) {
-        run.page->write(page_of_steps(run.dataset(), options));
-      }
       run.write_each(found, slice, write_matches, rows);
     });
   });
+  add_forecast_page(run, command.caption);
   return run.commit();
 }
 
@@ -129,6 +126,7 @@ std::size_t run_backtest(const BacktestCommand& command) {
     predictions.emplace(*run.predictions, prediction_format(command), prediction_columns(options),
                         true, format_on_host_threads);
   }
+  std::vector<Backtest> for_page;
   run.write_rows(score_columns(options.levels, command.scores), [&](RowWriter& rows) {
     MeanScores means(command.scores);
     run.for_slices(sizeof(Backtest), [&](const Slice& slice) {
@@ -145,7 +143,7 @@ std::size_t run_backtest(const BacktestCommand& command) {
       }
       const std::vector<Backtest> results = backtest(slice.series, slice.options, wishes);
       run.review(results, slice);
-      if (run.page) run.page->write(backtest_page(dataset, options, command.scores, results));
+      if (run.page) for_page.insert(for_page.end(), results.begin(), results.end());
       for (std::size_t i = 0; i < results.size(); ++i) {
         for (const ScoreRow& row : score_rows(results[i], command.scores)) {
           rows.write(score_cells(dataset.source(slice.first + i).id, row));
@@ -157,19 +155,22 @@ std::size_t run_backtest(const BacktestCommand& command) {
     if (dataset.size() == 1) return;
     for (const ScoreRow& row : means.rows()) rows.write(score_cells("", row));
   });
+  if (run.page) run.page->write(backtest_page(dataset, options, command, for_page));
   return run.commit();
 }
 
 std::size_t run_tune(const TuneCommand& command) {
   Run run("tune", command, Reach::history);
+  std::vector<Tuning> for_page;
   run.write_rows(tuning_columns(), [&](RowWriter& rows) {
     run.for_slices(command.tune.windows.size() * sizeof(WindowScore), [&](const Slice& slice) {
       const std::vector<Tuning> tunings = tune(slice.series, slice.options, command.tune);
       run.review(tunings, slice);
-      if (run.page) run.page->write(tune_page(run.dataset(), tunings));
+      if (run.page) for_page.insert(for_page.end(), tunings.begin(), tunings.end());
       run.write_each(tunings, slice, write_tuning, rows);
     });
   });
+  if (run.page) run.page->write(tune_page(run.dataset(), command.caption, for_page));
   return run.commit();
 }
 

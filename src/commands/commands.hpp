@@ -14,6 +14,7 @@ struct Command {
   std::string input;  ///< A path, or "-".
   Settings settings;
   report::Destination destination;
+  Caption caption;
 };
 
 struct MatchesCommand : Command {

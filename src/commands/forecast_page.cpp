@@ -183,10 +183,12 @@ report::Facts forecast_figures(const grid::TimedSeries& source, const Forecast& 
 
 }  // namespace
 
-std::string forecast_page(const Dataset& dataset, const Options& options,
-                          std::span<const Forecast> forecasts) {
-  SeriesPage page("Forecast", fmt::format("model {}", model_name(options.model)), dataset,
-                  forecasts);
+std::string forecast_page(const Dataset& dataset, const Options& options, const Caption& caption) {
+  Options of_steps = options;
+  of_steps.summary.reset();
+  const std::vector<Forecast> forecasts = forecast(dataset.series(), of_steps);
+  SeriesPage page("Forecast", fmt::format("model {}", model_name(options.model)), caption, dataset,
+                  std::span(forecasts));
   page.overview(
       {"Series", "Forecast from", "Points", "Last value", "First forecast", "Mean forecast"},
       [&](std::size_t i) {
@@ -195,7 +197,7 @@ std::string forecast_page(const Dataset& dataset, const Options& options,
                   source.values.back(), forecasts[i].values.front(),
                   mean_of_real(forecasts[i].values)});
       });
-  std::map<std::size_t, Matches> found = find_matches(dataset, options, page.charted());
+  std::map<std::size_t, Matches> found = find_matches(dataset, of_steps, page.charted());
   return page.finish([&](std::size_t i) {
     const grid::TimedSeries& source = dataset.source(i);
     page.highlights(forecast_figures(source, forecasts[i]));

@@ -2,28 +2,87 @@
 
 #include <fmt/core.h>
 
+#include "core/words.hpp"
 #include "report/console.hpp"
+#include "report/text.hpp"
 
 namespace emmsp::commands {
+namespace {
 
-void tell_file_notes(const Dataset& dataset) {
+using report::printable;
+using report::Verbosity;
+
+std::string series_prefix(const Dataset& dataset, std::size_t i, bool file_has_several) {
+  return file_has_several ? "series '" + printable(dataset.source(i).id) + "': " : "";
+}
+
+bool summarizes(std::size_t count) {
+  return count > most_series_told && report::verbosity() != Verbosity::verbose;
+}
+
+}  // namespace
+
+Review::Review(std::size_t series, std::size_t files)
+    : summarizes_series_(summarizes(series)), summarizes_files_(summarizes(files)) {}
+
+void Review::add_file(const Dataset& dataset) {
+  const std::string& file = dataset.file().name;
   for (const std::string& note : dataset.file().notes) {
-    report::tell(note_label, dataset.file().name + ": " + note);
+    if (summarizes_files_) {
+      file_notes_.add(file, file, note);
+    } else {
+      report::tell_note(fmt::format("{}: {}", file, note));
+    }
   }
 }
 
-std::string review(const Dataset& dataset, std::size_t i, const Outcome& outcome,
-                   bool file_has_several) {
-  const grid::TimedSeries& source = dataset.source(i);
+void Review::add_notes(const Dataset& dataset, std::size_t i, const Outcome& outcome,
+                       bool file_has_several) {
   const std::string& file = dataset.file().name;
-  const std::string series = file_has_several ? "series '" + source.id + "': " : "";
+  const std::string& id = dataset.source(i).id;
   for (const std::string& note : dataset.notes(i, outcome)) {
-    report::tell(note_label, fmt::format("{}: {}{}", file, series, note));
+    if (summarizes_series_) {
+      notes_.add(file, id, note);
+    } else {
+      report::tell_note(
+          fmt::format("{}: {}{}", file, series_prefix(dataset, i, file_has_several), note));
+    }
   }
-  const std::string& error = dataset.error(i, outcome);
-  if (error.empty()) return "";
+}
+
+bool Review::add(const Dataset& dataset, std::size_t i, const Outcome& outcome,
+                 bool file_has_several) {
+  add_notes(dataset, i, outcome, file_has_several);
+  if (dataset.error(i, outcome).empty()) return false;
+  if (summarizes(++failures_)) {
+    later_errors_.add(dataset.file().name, dataset.source(i).id, bare_error(dataset, i, outcome));
+  } else {
+    report::tell_error(failure_message(dataset, i, outcome, file_has_several));
+  }
+  return true;
+}
+
+void Review::conclude() const {
+  for (const std::string& line : file_notes_.lines("files")) report::tell_note(line);
+  for (const std::string& line : notes_.lines()) report::tell_note(line);
+  if (!summarizes(failures_)) return;
+  report::tell_error(fmt::format("{} more failed, as follows. --verbose lists each.",
+                                 failures_ - most_series_told));
+  for (const std::string& line : later_errors_.lines()) report::tell_error(printable(line));
+}
+
+std::string failure_message(const Dataset& dataset, std::size_t i, const Outcome& outcome,
+                            bool file_has_several) {
+  const std::string series = series_prefix(dataset, i, file_has_several);
   // The reader's errors name the file themselves.
-  return (source.error.empty() ? file + ": " : "") + series + error;
+  if (!dataset.source(i).error.empty()) return series + dataset.source(i).error;
+  return printable(fmt::format("{}: {}{}", dataset.file().name, series, outcome.error));
+}
+
+std::string_view bare_error(const Dataset& dataset, std::size_t i, const Outcome& outcome) {
+  const std::string_view error = dataset.error(i, outcome);
+  std::string_view rest = error;
+  return take_prefix(rest, dataset.file().name) && take_prefix(rest, ": ") ? rest : error;
 }
 
 }  // namespace emmsp::commands

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "commands/review.hpp"
 #include "commands/side_files.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
@@ -66,11 +65,13 @@ Run::Run(const std::string& verb, const Command& command, Reach reach,
   output.emplace(command.destination.path);
   if (!command.destination.report.empty()) page.emplace(command.destination.report);
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
-  for (const std::string& note : read_side_files(settings_)) report::tell(note_label, note);
+  for (const std::string& note : read_side_files(settings_)) report::tell_note(note);
+  settings_.read.keeps_uncut = page && reach == Reach::future;
   dataset_.emplace(io::read(command.input, settings_.read), settings_, reach);
   for (const Series& series : dataset().series())
     settings_.options.horizon = std::max(settings_.options.horizon, series.horizon);
-  tell_file_notes(dataset());
+  review_.emplace(dataset().size());
+  review_->add_file(dataset());
   progress_.emplace(verb);
 }
 
@@ -78,8 +79,7 @@ void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slic
   constexpr std::size_t most_series = 16'384;  // Enough to fill a GPU.
   constexpr std::size_t most_bytes = 32'000'000;
   const std::size_t all = dataset().size();
-  const std::size_t size =
-      page ? all : std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
+  const std::size_t size = std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
   for (std::size_t first = 0; first < all; first += size) {
     const std::size_t count = std::min(size, all - first);
     Slice slice{first, dataset().series().subspan(first, count), options()};
@@ -91,18 +91,19 @@ void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slic
 }
 
 void Run::review(std::size_t i, const Outcome& outcome) {
-  const std::string message = commands::review(dataset(), i, outcome, dataset().size() > 1);
-  if (message.empty()) return;
-  if (dataset().size() == 1) throw Error(Error::Kind::data, message);
-  report::tell(error_label, message);
-  ++failures_;
+  const bool is_alone = dataset().size() == 1;
+  if (is_alone && !dataset().error(i, outcome).empty()) {
+    review_->add_notes(dataset(), i, outcome, false);
+    throw Error(Error::Kind::data, failure_message(dataset(), i, outcome, false));
+  }
+  review_->add(dataset(), i, outcome, !is_alone);
 }
 
 void Run::conclude_review() const {
-  report::erase_progress_bar();
-  if (failures_ < dataset().size()) return;
+  review_->conclude();
+  if (review_->failures() < dataset().size()) return;
   throw Error(Error::Kind::data, fmt::format("{}: all {} series failed, so nothing was written.",
-                                             dataset().file().name, failures_));
+                                             dataset().file().name, dataset().size()));
 }
 
 void Run::write_rows(Columns columns, const std::function<void(report::RowWriter&)>& write) {
@@ -118,11 +119,12 @@ std::size_t Run::commit() {
       if (*file) (**file.*step)();
     }
   }
-  if (failures_ > 0) {
-    report::tell(error_label, fmt::format("{} of {} series failed. The rest were written.",
-                                          failures_, dataset().size()));
+  const std::size_t failures = review_->failures();
+  if (failures > 0) {
+    report::tell_error(
+        fmt::format("{} of {} series failed. The rest were written.", failures, dataset().size()));
   }
-  return failures_;
+  return failures;
 }
 
 }  // namespace emmsp::commands

@@ -10,6 +10,7 @@
 #include "commands/columns.hpp"
 #include "commands/commands.hpp"
 #include "commands/dataset.hpp"
+#include "commands/review.hpp"
 #include "report/console.hpp"
 #include "report/output.hpp"
 
@@ -37,14 +38,16 @@ class Run {
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
 
   /// Calls `work` on one slice of the series after another, which bounds the memory that results
-  /// of about `bytes_each` hold while they wait to be written. A page needs them all in one slice.
+  /// of about `bytes_each` hold while they wait to be written.
   void for_slices(std::size_t bytes_each, const std::function<void(const Slice&)>& work);
 
-  /// Prints the notes and errors of a slice. Throws Error if all the file's series have failed.
+  /// Prints the notes and errors of a slice, or with the last one their summary. Throws Error if
+  /// all the file's series have failed.
   template <class Result>
   void review(const std::vector<Result>& results, const Slice& slice) {
     for (std::size_t i = 0; i < results.size(); ++i) review(slice.first + i, results[i]);
-    conclude_review();
+    report::erase_progress_bar();
+    if (slice.first + results.size() == dataset().size()) conclude_review();
   }
 
   /// Writes the command's main output.
@@ -74,7 +77,7 @@ class Run {
   Settings settings_;  ///< With the side files read.
   std::optional<Dataset> dataset_;
   std::optional<report::ProgressBar> progress_;
-  std::size_t failures_ = 0;
+  std::optional<Review> review_;
 };
 
 }  // namespace emmsp::commands

@@ -99,10 +99,11 @@ report::LineChart error_by_window(const Tuning& tuning) {
 
 }  // namespace
 
-std::string backtest_page(const Dataset& dataset, const Options& options, const ExtraScores& extras,
-                          std::span<const Backtest> backtests) {
-  SeriesPage page("Backtest", fmt::format("model {}", model_name(options.model)), dataset,
-                  backtests);
+std::string backtest_page(const Dataset& dataset, const Options& options,
+                          const BacktestCommand& command, std::span<const Backtest> backtests) {
+  const ExtraScores& extras = command.scores;
+  SeriesPage page("Backtest", fmt::format("model {}", model_name(options.model)), command.caption,
+                  dataset, backtests);
   if (dataset.size() > 1) {
     page.heading("Means over the series");
     MeanScores means(extras);
@@ -125,8 +126,9 @@ std::string backtest_page(const Dataset& dataset, const Options& options, const 
   });
 }
 
-std::string tune_page(const Dataset& dataset, std::span<const Tuning> tunings) {
-  SeriesPage page("Tuning", "model classic", dataset, tunings);
+std::string tune_page(const Dataset& dataset, const Caption& caption,
+                      std::span<const Tuning> tunings) {
+  SeriesPage page("Tuning", "model classic", caption, dataset, tunings);
   const Columns labels = {"Series", "Chosen window", "Error when choosing", "Error when checked"};
   page.overview(labels, [&](std::size_t i) {
     const WindowScore& best = chosen_score(tunings[i]);

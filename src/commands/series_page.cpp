@@ -26,9 +26,12 @@ std::string subject(const Dataset& dataset) {
 
 }  // namespace
 
-SeriesPage::SeriesPage(std::string_view kind, std::string_view method, const Dataset& dataset)
-    : Page(fmt::format("{} of {}", kind, subject(dataset)),
-           fmt::format("{} · {} · emmsp {}", file_name(dataset), method, version())),
+SeriesPage::SeriesPage(std::string_view kind, std::string_view method, const Caption& caption,
+                       const Dataset& dataset)
+    : Page(caption.title.empty() ? fmt::format("{} of {}", kind, subject(dataset)) : caption.title,
+           fmt::format("{}{} · {} · emmsp {}",
+                       caption.unit.empty() ? "" : "In " + caption.unit + " · ", file_name(dataset),
+                       method, version())),
       dataset_(dataset) {}
 
 void SeriesPage::overview(const std::vector<std::string>& columns, const PerSeries& add_rows) {

@@ -17,9 +17,9 @@ class SeriesPage : public report::Page {
   using PerSeries = std::function<void(std::size_t)>;
 
   template <class Result>
-  SeriesPage(std::string_view kind, std::string_view method, const Dataset& dataset,
-             std::span<const Result> results)
-      : SeriesPage(kind, method, dataset) {
+  SeriesPage(std::string_view kind, std::string_view method, const Caption& caption,
+             const Dataset& dataset, std::span<const Result> results)
+      : SeriesPage(kind, method, caption, dataset) {
     outcomes_.reserve(results.size());
     for (const Outcome& outcome : results) outcomes_.push_back(&outcome);
   }
@@ -34,7 +34,8 @@ class SeriesPage : public report::Page {
   std::string finish(const PerSeries& add_charts);
 
  private:
-  SeriesPage(std::string_view kind, std::string_view method, const Dataset& dataset);
+  SeriesPage(std::string_view kind, std::string_view method, const Caption& caption,
+             const Dataset& dataset);
 
   [[nodiscard]] bool failed(std::size_t i) const {
     return !dataset_.error(i, *outcomes_[i]).empty();

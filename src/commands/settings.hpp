@@ -31,6 +31,12 @@ struct Settings {
   std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.
 };
 
+/// What a report calls itself and the values. Either may be empty.
+struct Caption {
+  std::string title{};
+  std::string unit{};
+};
+
 /// A column that `backtest` adds on request.
 struct ExtraScore {
   std::string_view name;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "emmsp/error.hpp"
 #include "grid/assemble.hpp"
 #include "grid/names.hpp"
 #include "io/detect/dialect.hpp"
@@ -49,12 +50,24 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
 
 bool every_series(std::size_t /*position*/) { return true; }
 
+void add_uncut(Source& source, ReadOptions options, Data& data) try {
+  options.cutoff.clear();
+  data.uncut = std::make_shared<const Data>(read_source(source, Settings(options), every_series));
+} catch (const Error& error) {
+  if (error.kind() != Error::Kind::data) throw;
+  data.notes.push_back(
+      std::string("the report leaves out what came after the cutoff, which is unreadable: ") +
+      error.what());
+}
+
 }  // namespace
 
 Data read(const std::string& path, const ReadOptions& options) {
   const Settings settings(options);
   Source source(path);
-  return read_source(source, settings, every_series);
+  Data data = read_source(source, settings, every_series);
+  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(source, options, data);
+  return data;
 }
 
 Data read_bytes(std::string name, std::string bytes, const ReadOptions& options) {

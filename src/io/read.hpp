@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct ReadOptions {
   std::string closed;               ///< --closed: "auto" or "none".
   /// The columns of numbers in --future. Without --exog, those that this file has too are factors.
   std::vector<std::string> future_columns;
+  bool keeps_uncut = false;  ///< With a cutoff, fill in Data::uncut.
 };
 
 struct Fact {
@@ -47,6 +49,8 @@ struct Data : grid::TimedPanel {
   std::vector<std::string> id_columns;  ///< Their names.
   /// Each series' cells in those columns, if there is a --future to match them with.
   std::vector<std::vector<std::string>> id_cells;
+  /// The series as they are without the cutoff, for a report to show what came of a forecast.
+  std::shared_ptr<const grid::TimedPanel> uncut{};
 };
 
 /// Reads a file, or standard input for "-". Throws Error if the file as a whole is unusable, or

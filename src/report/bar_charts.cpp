@@ -71,7 +71,7 @@ std::string draw_chart(const BarChart& chart) {
     row.bottom = row.top + pitch;
     plot.draw_text(row.left - 8, row.y(0.5) + 4, "end",
                    shorten(chart.categories[c], longest_category));
-    std::string hover = chart.categories[c];
+    std::string hover = printable(shorten(chart.categories[c], 120));
     for (std::size_t g = 0; g < chart.groups.size(); ++g) {
       const Values& group = chart.groups[g];
       const double end = c < group.values.size() ? row.x(scale.share(group.values[c])) : NAN;

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
 std::atomic<bool> bar_is_shown = false;
+Verbosity chosen_verbosity = Verbosity::normal;
 
 // One write, so that lines from several ranks do not mix. A failure here has no one to tell.
 void put_on_stderr(std::string_view text) {
@@ -41,6 +42,16 @@ void tell(std::string_view label, std::string_view message) {
   put_on_stderr(text + printable(message) + '\n');
 }
 
+void set_verbosity(Verbosity verbosity) { chosen_verbosity = verbosity; }
+
+Verbosity verbosity() { return chosen_verbosity; }
+
+void tell_note(std::string_view note) {
+  if (verbosity() != Verbosity::quiet) tell("emmsp: note", printable(note));
+}
+
+void tell_error(std::string_view message) { tell("emmsp: error", message); }
+
 int terminal_width(int descriptor) {
   winsize size{};
   return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -64,7 +75,9 @@ std::string progress_line(std::string_view label, double fraction, double second
 }
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), enabled_(::isatty(STDERR_FILENO) != 0 && !is_dumb_terminal()) {}
+    : label_(std::move(label)),
+      enabled_(verbosity() != Verbosity::quiet && ::isatty(STDERR_FILENO) != 0 &&
+               !is_dumb_terminal()) {}
 
 void ProgressBar::update(double fraction) {
   if (!enabled_) return;

@@ -10,6 +10,17 @@ namespace emmsp::report {
 /// Prints "<label>: <message>" on a line of its own, above any progress bar.
 void tell(std::string_view label, std::string_view message);
 
+/// Quiet means no notes and no progress, and verbose that no note is summarized.
+enum class Verbosity { quiet, normal, verbose };
+
+/// For the whole process, as standard error is. Set it before any thread starts.
+void set_verbosity(Verbosity verbosity);
+Verbosity verbosity();
+
+/// One line, unless the verbosity is quiet.
+void tell_note(std::string_view note);
+void tell_error(std::string_view message);
+
 /// The width of the terminal behind a descriptor, or 80.
 int terminal_width(int descriptor);
 

@@ -60,9 +60,15 @@ void Plot::draw_text(double x, double y, std::string_view css_class, std::string
 }
 
 void Plot::add_hover(const Box& area, std::string_view text) {
+  std::string lines;
+  for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    lines += escape_html(text.substr(0, end)) + '\n';
+    text.remove_prefix(end + 1);
+  }
   hovers_ += fmt::format(
       R"(<rect x="{:.1f}" y="{:.0f}" width="{:.1f}" height="{:.0f}"><title>{}</title></rect>)",
-      area.left, area.top, area.right - area.left, area.bottom - area.top, escape_html(text));
+      area.left, area.top, area.right - area.left, area.bottom - area.top,
+      lines + escape_html(text));
 }
 
 void Plot::add_to_legend(std::string_view name, std::string_view css_class) {
@@ -85,11 +91,11 @@ std::string color_class(int color, std::size_t place) {
 }
 
 std::string position_name(const Axis& axis, double at) {
-  return axis.name ? axis.name(at) : shorten(axis.label, 40) + ": " + short_number(at);
+  return axis.name ? axis.name(at) : printable(shorten(axis.label, 40)) + ": " + short_number(at);
 }
 
 std::string hover_line(std::string_view name, std::string_view value) {
-  return fmt::format("\n{}{}{}", shorten(name, 40), name.empty() ? "" : ": ", value);
+  return fmt::format("\n{}{}{}", printable(shorten(name, 40)), name.empty() ? "" : ": ", value);
 }
 
 }  // namespace emmsp::report

@@ -13,6 +13,24 @@ bool is_plain_ascii(char c) { return c >= ' ' && c <= '~'; }
 
 bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }
 
+// With its length in bytes. A byte that is not UTF-8 gives a negative character.
+std::pair<utf8proc_int32_t, std::size_t> first_character(std::string_view text) {
+  utf8proc_int32_t character = 0;
+  const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                      std::ssize(text), &character);
+  if (bytes <= 0) return {-1, 1};
+  return {character, bytes};
+}
+
+// Format characters are invisible, and some reorder the text after them. The two joiners are
+// spared, since Persian, Indic scripts and emoji are spelled with them.
+bool is_control(utf8proc_int32_t character) {
+  const utf8proc_category_t category = utf8proc_category(character);
+  if (category == UTF8PROC_CATEGORY_CF) return character != 0x200C && character != 0x200D;
+  return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
+
 // utf8proc differs from terminals on two kinds of character that names really have.
 int columns_of(utf8proc_int32_t character) {
   const utf8proc_property_t& property = *utf8proc_get_property(character);
@@ -61,7 +79,7 @@ void append_json_text(std::string_view text, std::string& out) {
 
 std::string escape_html(std::string_view text) {
   std::string out;
-  for (const char c : text) {
+  for (const char c : printable(text)) {
     if (c == '&' || c == '<' || c == '>' || c == '"' || c == '\'') {
       out += fmt::format("&#{};", static_cast<int>(c));
     } else {
@@ -74,18 +92,21 @@ std::string escape_html(std::string_view text) {
 std::string name_html(std::string_view name) { return escape_html(shorten(name, 120)); }
 
 std::string printable(std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), is_plain_ascii)) return std::string(text);
   std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const auto next = static_cast<unsigned char>(i + 1 < text.size() ? text[i + 1] : 0);
-    if (byte == 0xC2 && next >= 0x80 && next < 0xA0) {  // U+0080 to U+009F are controls too.
-      out += fmt::format("\\x{:02x}", next);
-      ++i;
-    } else if (byte < 0x20 || byte == 0x7F) {
-      out += fmt::format("\\x{:02x}", byte);
+  while (!text.empty()) {
+    const auto [character, bytes] = first_character(text);
+    if (character < 0) {
+      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    } else if (!is_control(character)) {
+      out += text.substr(0, bytes);
+    } else if (character <= 0xFF) {
+      out += fmt::format("\\x{:02x}", character);
     } else {
-      out += text[i];
+      out += character <= 0xFFFF ? fmt::format("\\u{:04x}", character)
+                                 : fmt::format("\\U{:08x}", character);
     }
+    text.remove_prefix(bytes);
   }
   return out;
 }
@@ -93,12 +114,10 @@ std::string printable(std::string_view text) {
 int display_width(std::string_view text) {
   int width = 0;
   while (!text.empty()) {
-    utf8proc_int32_t character = 0;
-    const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                        std::ssize(text), &character);
+    const auto [character, bytes] = first_character(text);
     // A terminal shows one replacement mark for a byte that is not UTF-8.
-    width += bytes > 0 ? columns_of(character) : 1;
-    text.remove_prefix(bytes > 0 ? bytes : 1);
+    width += character >= 0 ? columns_of(character) : 1;
+    text.remove_prefix(bytes);
   }
   return width;
 }

@@ -12,13 +12,14 @@ void append_csv_text(std::string_view text, std::string& out);
 /// Appends a JSON string. Bytes that are not UTF-8 become U+FFFD.
 void append_json_text(std::string_view text, std::string& out);
 
-/// Safe between tags and in a quoted attribute.
+/// Printable, and safe between tags and in a quoted attribute.
 std::string escape_html(std::string_view text);
 
 /// Escaped and also cut short, since a name from a user's file may be of any length.
 std::string name_html(std::string_view name);
 
-/// Spells out control characters, which a terminal would obey.
+/// Spells out control characters, direction overrides and bytes that are not UTF-8, which a
+/// terminal or a browser would obey or hide.
 std::string printable(std::string_view text);
 
 /// How many terminal columns UTF-8 text takes.

@@ -33,7 +33,7 @@ TEST_CASE("a file that changes after the survey is noticed") {
   const Cluster cluster;
   // The notes on the first 4,096 files fill the pipe, which holds the run before it reads the last.
   cluster.expect(R"(mkdir in; for i in {1000..5100}; do echo $'y\n1\nNA\n3' >in/$i.csv; done
-      emmsp batch in --out out --model naive -H 1 2>&1 |
+      emmsp batch in --out out --model naive -H 1 --verbose 2>&1 |
         { read -r; echo 4 >>in/5100.csv; tail -n 1 >&2; }
       exit ${PIPESTATUS[0]})",
                  1, "in/5100.csv changed while the batch ran");

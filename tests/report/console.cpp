@@ -22,6 +22,11 @@ TEST_CASE("The progress bar tells the time left and fits the terminal") {
 
 TEST_CASE("Control characters are spelled out") {
   CHECK(printable("a\x1b[2J\u009b£") == "a\\x1b[2J\\x9b£");
+  CHECK(printable("a\u202ez\u202c\u2067\u2069\u200f\u061c\u2028\ufeff\U000e0041") ==
+        R"(a\u202ez\u202c\u2067\u2069\u200f\u061c\u2028\ufeff\U000e0041)");
+  CHECK(printable("\x9b\xe6\x9d") == R"(\x9b\xe6\x9d)");
+  CHECK(printable("שלום می\u200cرود") == "שלום می\u200cرود");
+  CHECK(escape_html("<\n") == "&#60;\\x0a");
   CHECK(shorten("Цена", 4) == "Цена");
   CHECK(shorten("Цена", 3) == "Це…");
 }
