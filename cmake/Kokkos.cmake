@@ -26,6 +26,10 @@ function(emmsp_refuse_kokkos problem)
     "with the ${backend} backend to CMAKE_PREFIX_PATH.")
 endfunction()
 
+if(EMMSP_BUILD_KOKKOS AND EMMSP_BACKEND MATCHES "^(serial|openmp)$")
+  add_subdirectory(cmake/own-kokkos)
+endif()
+
 find_package(Kokkos QUIET HINTS ${own_prefix})
 if(NOT Kokkos_FOUND)
   emmsp_refuse_kokkos("Kokkos was not found.")

@@ -14,9 +14,7 @@ if [[ $# -gt 1 || ! $goal =~ ^(forecast|test)$ ]]; then
   exit 2
 fi
 
-install_packages g++ cmake ninja-build pkg-config xz-utils \
-  catch2 libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhowardhinnant-date-dev nlohmann-json3-dev \
-  zlib1g-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libhwloc-dev libopenmpi-dev openmpi-bin
+install_packages "${build_packages[@]}" catch2 libhwloc-dev libopenmpi-dev openmpi-bin
 
 mkdir -p build
 configure() { cmake --preset "$preset" >build/configure.log 2>&1; }

@@ -110,13 +110,16 @@ void write_matches(const grid::TimedSeries& series, const Matches& matches,
 
 Columns explanation_columns() { return {"unique_id", "kind", "name", "value"}; }
 
-void write_explanation(const grid::TimedSeries& series, const Explanation& explanation,
-                       report::RowWriter& rows) {
+std::string_view kind_name(Cause::Kind kind) {
   constexpr std::array<std::string_view, 5> kinds{"member", "calendar", "holiday", "factor",
                                                   "shift"};
+  return kinds.at(static_cast<std::size_t>(kind));
+}
+
+void write_explanation(const grid::TimedSeries& series, const Explanation& explanation,
+                       report::RowWriter& rows) {
   for (const Cause& cause : explanation.causes) {
-    rows.write(
-        {series.id, kinds.at(static_cast<std::size_t>(cause.kind)), cause.name, cause.value});
+    rows.write({series.id, kind_name(cause.kind), cause.name, cause.value});
   }
 }
 

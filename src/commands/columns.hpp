@@ -27,6 +27,7 @@ void write_matches(const grid::TimedSeries& series, const Matches& matches,
                    report::RowWriter& rows);
 
 Columns explanation_columns();
+std::string_view kind_name(Cause::Kind kind);
 void write_explanation(const grid::TimedSeries& series, const Explanation& explanation,
                        report::RowWriter& rows);
 

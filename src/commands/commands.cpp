@@ -54,7 +54,8 @@ Format prediction_format(const BacktestCommand& command) {
   return json ? Format::json : Format::csv;
 }
 
-// "24,168", or with several kinds "24 (400 series); none (14 series)".
+}  // namespace
+
 std::string describe_periods(const Dataset& dataset) {
   std::map<std::vector<int>, int> counts;
   for (const Series& series : dataset.series()) {
@@ -67,8 +68,6 @@ std::string describe_periods(const Dataset& dataset) {
   }
   return text;
 }
-
-}  // namespace
 
 std::size_t run_forecast(const Command& command) {
   Run run("forecast", command);

@@ -10,6 +10,8 @@
 
 namespace emmsp::commands {
 
+class Dataset;
+
 struct Command {
   std::string input;  ///< A path, or "-".
   Settings settings;
@@ -39,6 +41,9 @@ std::size_t run_tune(const TuneCommand& command);
 
 /// Never starts Kokkos.
 std::size_t run_inspect(const Command& command);
+
+/// As `inspect` gives them: "24,168", or with several kinds "24 (400 series); none (14 series)".
+std::string describe_periods(const Dataset& dataset);
 
 void run_info(const report::Destination& destination);
 

@@ -94,6 +94,11 @@ void group_future_rows(Faults& faults, Future& future) {
 
 }  // namespace
 
+void group_rows(Future& future) {
+  Faults none;
+  group_future_rows(none, future);
+}
+
 int find_name(const std::vector<std::string>& names, std::string_view name) {
   if (name.empty()) return -1;
   auto found = std::ranges::find(names, name);

@@ -37,6 +37,9 @@ struct Future {
 /// `options` are the main input's. --time and --id count where this file has those columns.
 Future read_future(const std::string& path, const ReadOptions& options);
 
+/// Fills in the groups, for columns that come from memory.
+void group_rows(Future& future);
+
 /// The index of a name, as it is or else in any letter case and punctuation; -1 if it is not there.
 int find_name(const std::vector<std::string>& names, std::string_view name);
 

@@ -1,0 +1,18 @@
+# Builds the distribution's Kokkos unless one with the backend is found. This is a folder of its own
+# so that the targets of an unsuitable Kokkos, such as Debian's serial one, stay inside it.
+find_package(Kokkos QUIET HINTS ${own_prefix})
+find_package(KokkosKernels QUIET HINTS ${own_prefix})
+if(KokkosKernels_FOUND AND backend IN_LIST Kokkos_DEVICES)
+  return()
+endif()
+
+execute_process(
+  COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/cmake/build-kokkos.sh host
+  RESULT_VARIABLE status)
+if(NOT status EQUAL 0)
+  emmsp_refuse_kokkos("No Kokkos with the ${backend} backend was found, and none could be built.")
+endif()
+foreach(package Kokkos KokkosKernels)
+  file(GLOB folder ${own_prefix}/lib*/cmake/${package})
+  set(${package}_DIR ${folder} CACHE PATH "The folder of ${package}'s CMake files" FORCE)
+endforeach()

@@ -1,0 +1,30 @@
+# What a wheel holds besides the Python files: the extension, the command, and the licences of all
+# that is compiled into them or that auditwheel puts beside them.
+install(TARGETS emmsp_core DESTINATION emmsp COMPONENT python)
+install(TARGETS emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+
+function(emmsp_ship_licence name file)
+  install(FILES ${file} DESTINATION ${SKBUILD_METADATA_DIR}/licenses/bundled RENAME ${name}
+          COMPONENT python OPTIONAL)
+endfunction()
+
+foreach(library kokkos kokkos-kernels)
+  emmsp_ship_licence(${library} ${PROJECT_SOURCE_DIR}/.deps/trilinos/${library}/LICENSE)
+endforeach()
+file(GLOB nanobind_licence ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+emmsp_ship_licence(nanobind "${nanobind_licence}")
+# nanobind's hash map has its licence only at the head of its source.
+emmsp_ship_licence(robin-map ${nanobind_DIR}/../ext/robin_map/include/tsl/robin_map.h)
+
+# Debian keeps a package's notices in one file, which refers to the longer licences by name.
+foreach(package libcli11-dev libeigen3-dev libfmt-dev libgomp1 libhowardhinnant-date-dev
+                libtomlplusplus-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev)
+  string(REGEX REPLACE "^lib|[0-9]*(-dev)?$" "" name ${package})
+  emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
+endforeach()
+file(GLOB boost_notices /usr/share/doc/libboost[0-9]*[0-9]-dev/copyright)
+list(POP_BACK boost_notices newest)
+emmsp_ship_licence(boost "${newest}")
+foreach(licence Apache-2.0 GPL-3 MPL-2.0)
+  emmsp_ship_licence(${licence} /usr/share/common-licenses/${licence})
+endforeach()

@@ -1,0 +1,109 @@
+"""The way of every call: options and a source in, the extension's answer out, as a frame."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from . import _core
+from ._holidays import Holidays
+from ._messages import Error, as_errors, reword, warn
+from ._options import as_flags
+from ._sources import Source, future_frame, is_path, source_of
+from ._times import Times, from_core
+from ._waiting import listener_for, wait_for
+
+# These are dealt with in Python, and are no flags of the extension.
+_OWN_OPTIONS = ("quiet", "progress", "backend", "holidays")
+
+
+@dataclass
+class Answer:
+    source: Source
+    columns: dict[str, Any]  # Arrays, lists of text, and Times.
+    page: str
+    series_names: list[str]
+
+    def _keys(self) -> dict[str, Any]:
+        """The columns that name each row's series."""
+        source, series = self.source, self.columns["unique_id"]
+        if source.ids is None:
+            return {"unique_id": np.array(self.series_names, dtype=object)[series]}
+        per_id = max(len(source.targets), 1)
+        ids = nw.maybe_reset_index(source.ids[series // per_id, :])
+        keys: dict[str, Any] = {column.name: column for column in ids.iter_columns()}
+        if per_id > 1:
+            keys["variable"] = np.array(source.targets, dtype=str).astype(object)[series % per_id]
+        return keys
+
+    def _cells(self, cells: Any) -> Any:
+        source = self.source
+        if not isinstance(cells, Times):
+            return np.array(cells, dtype=object) if isinstance(cells, list) else cells
+        if source.backend is None or (cells.are_numbers and not source.has_numbered_times):
+            return cells.local
+        return source.restore_times(cells, source.backend)
+
+    def _series(self, name: str, cells: Any) -> "nw.Series[Any]":
+        if isinstance(cells, nw.Series):
+            return cells.alias(name)
+        if cells.dtype != object or self.source.backend in ("pandas", nw.Implementation.PANDAS):
+            return nw.new_series(name, cells, backend=self.source.backend)
+        return nw.new_series(name, cells.tolist(), nw.String, backend=self.source.backend)
+
+    def frame(self) -> Any:
+        """Of the source's kind, with its names for the ids, the times and the values."""
+        source = self.source
+        names = {"ds": "ds" if source.time_col is None else source.time_col}
+        if len(source.targets) == 1:
+            names["y"] = source.targets[0]
+        columns = self._keys() if "unique_id" in self.columns else {}
+        for name, cells in self.columns.items():
+            if name == "unique_id":
+                continue
+            if (name := names.get(name, name)) in columns:
+                raise Error(f"df: column {name!r} has the name of one of the results; rename it")
+            columns[name] = self._cells(cells)
+        if source.backend is None:
+            return columns
+        parts = [self._series(name, cells).to_frame() for name, cells in columns.items()]
+        return nw.concat(parts, how="horizontal").to_native()
+
+
+def _typed(cells: Any) -> Any:
+    # nanobind's 64-bit integers reach NumPy as `longlong`, which is not quite its int64.
+    if isinstance(cells, tuple):
+        return from_core(cells[0].view(np.int64), *cells[1:])
+    return cells.view(np.int64) if getattr(cells, "dtype", None) == np.int64 else cells
+
+
+def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
+    """`options` are under their flags' names."""
+    future = options.get("future")
+    coming = None if future is None or is_path(future) else future_frame(future, options)
+    left_out = (*_OWN_OPTIONS, "future") if coming else _OWN_OPTIONS
+    flags = as_flags({name: value for name, value in options.items() if name not in left_out})
+    holidays = Holidays(options.get("date_order", ""))
+    holidays.add(options.get("holidays", []))
+    flags["holidays"] = holidays.words
+    if not isinstance(source.series, str):
+        # A frame's columns have been chosen already.
+        for flag in ("value", "exog"):
+            flags.pop(flag, None)
+
+    is_quiet = options.get("quiet", False)
+    progress = options.get("progress", False if is_quiet else None)
+    with as_errors(source.time_col), listener_for(progress, verb) as listener:
+        columns, page, names, notes, failures = wait_for(
+            lambda watch: _core.run(verb, flags, source.series, coming, holidays.events, watch),
+            listener,
+        )
+    for message in ([] if is_quiet else notes) + ([failures] if failures else []):
+        warn(reword(message, source.time_col))
+    return Answer(source, {name: _typed(cells) for name, cells in columns}, page, names)
+
+
+def frame_from(verb: str, df: Any, options: Mapping[str, Any]) -> Any:
+    return ask(verb, source_of(df, options, needs_frames=True), options).frame()

@@ -1,0 +1,134 @@
+"""A frame's columns of ids and of numbers, as NumPy arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeAlias
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from ._messages import Error
+
+Indices: TypeAlias = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True)
+class Column:
+    series: "nw.Series[Any]"
+    frame_name: str  # The argument's, for messages.
+
+    @property
+    def label(self) -> str:
+        return f"{self.frame_name}: column {self.series.name!r}"
+
+    def refuse(self, index: int, problem: str) -> NoReturn:
+        raise Error(f"{self.label}, row {index + 1}: {problem}")
+
+    def refuse_missing(self, is_missing: NDArray[np.bool_], what: str) -> None:
+        if is_missing.any():
+            self.refuse(
+                int(is_missing.argmax()), f"the {what} is missing; fill it in or remove the row"
+            )
+
+
+def holds_numbers(dtype: nw.dtypes.DType) -> bool:
+    return dtype.is_numeric() or dtype == nw.Boolean
+
+
+def _first_rows(codes: Indices) -> Indices:
+    highest = np.maximum.accumulate(codes)
+    return np.searchsorted(highest, np.arange(highest[-1] + 1, dtype=highest.dtype))
+
+
+def _codes_by_runs(series: "nw.Series[Any]") -> Indices:
+    """Equal cells mostly lie side by side, and comparing neighbours is quicker than hashing."""
+    if series.dtype in (nw.Categorical, nw.Enum):
+        series = series.cast(nw.String)
+    starts = np.flatnonzero((series != series.shift(1)).fill_null(True).to_numpy())
+    heads = series[starts]
+    distinct = heads.drop_nulls().unique(maintain_order=True).to_list()
+    codes = heads.replace_strict(distinct, range(len(distinct)), return_dtype=nw.Int32)
+    return np.repeat(codes.fill_null(-1).to_numpy(), np.diff(starts, append=len(series)))
+
+
+def factorize(series: "nw.Series[Any]") -> tuple[Indices, Indices]:
+    """Numbers the distinct cells in the order in which they first come, and a missing one -1.
+
+    Returns each row's number, and each number's first row.
+    """
+    if series.implementation.is_pandas():
+        codes = series.to_native().factorize()[0]
+    elif series.null_count() == len(series):
+        codes = np.full(len(series), -1)
+    else:
+        codes = _codes_by_runs(series)
+    return codes, _first_rows(codes)
+
+
+def read_ids(columns: Sequence[Column]) -> tuple[Indices, Indices]:
+    """As `factorize`, for ids that may have several parts."""
+    for position, column in enumerate(columns):
+        part, part_rows = factorize(column.series)
+        column.refuse_missing(part < 0, "id")
+        if position == 0:
+            codes, first_rows = part, part_rows
+            continue
+        pairs = codes.astype(np.int64) * len(part_rows) + part
+        _, first_rows, codes = np.unique(pairs, return_index=True, return_inverse=True)
+        order = np.argsort(first_rows)
+        codes, first_rows = np.argsort(order)[codes], first_rows[order]
+    return codes, first_rows
+
+
+def _as_number(cell: Any) -> float | None:
+    try:
+        return float(cell)
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _numbers_in_cells(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
+    codes, first_rows = factorize(column.series)
+    numbers = np.full(len(first_rows) + 1, np.nan)  # The last is for the code -1.
+    for code, cell in enumerate(column.series[first_rows].to_list()):
+        if isinstance(cell, str) and (cell.strip() in na or not cell.strip()):
+            continue
+        number = _as_number(cell)
+        if number is None:
+            advice = f", or if it means a missing value add na={cell!r}" * isinstance(cell, str)
+            column.refuse(int(first_rows[code]), f"{cell!r} is not a number; correct it{advice}")
+        numbers[code] = number
+    return numbers[codes]
+
+
+def without_na(numbers: NDArray[np.float64], na: Sequence[Any]) -> NDArray[np.float64]:
+    marks = [mark for mark in map(_as_number, na) if mark is not None]
+    return np.where(np.isin(numbers, marks), np.nan, numbers) if marks else numbers
+
+
+def read_numbers(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
+    """NaN where a value is missing, or is one of `na`."""
+    series = column.series
+    if series.dtype.is_temporal() or series.dtype.is_nested():
+        raise Error(
+            f"{column.label} holds {series.dtype}, not numbers; convert it, or name another"
+        )
+    if not holds_numbers(series.dtype):
+        numbers = _numbers_in_cells(column, na)
+    elif series.implementation.is_pandas():
+        numbers = series.to_native().to_numpy(dtype=np.float64, na_value=np.nan)
+    elif series.dtype.is_integer() and series.null_count() == 0:
+        numbers = series.to_numpy()  # pyarrow would refuse to round those past 2**53.
+    else:
+        numbers = series.cast(nw.Float64).to_numpy()
+    return without_na(np.ascontiguousarray(numbers, dtype=np.float64), na)
+
+
+def read_presence(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
+    """1 for each cell that a count takes in, and NaN for the others. Anything can be counted."""
+    if holds_numbers(column.series.dtype):
+        return np.where(np.isnan(read_numbers(column, na)), np.nan, 1.0)
+    codes, first_rows = factorize(column.series)
+    cells = column.series[first_rows].to_list()
+    return np.array([np.nan if cell in ("", *na) else 1.0 for cell in cells] + [np.nan])[codes]

@@ -1,0 +1,73 @@
+"""The `holidays` option, whose dates may be in memory as well as in codes and files."""
+
+import datetime
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from ._columns import Column
+from ._messages import Error
+from ._sources import as_frame, is_path
+from ._times import Stamps, parse_cells, read_times
+
+
+@dataclass
+class Holidays:
+    date_order: str
+    words: list[str] = field(default_factory=list)  # Codes and paths, as --holidays takes them.
+    events: list[tuple[int, str]] = field(default_factory=list)  # Days since 1970, and names.
+
+    def add(self, value: Any) -> None:
+        if isinstance(value, datetime.date | np.datetime64) or self._is_date_text(value):
+            self._add_dates([value], [""])
+        elif is_path(value):
+            self.words.append(os.fspath(value))
+        elif isinstance(value, Mapping):
+            self._add_dates(list(value), value.values())
+        elif (frame := as_frame(value, "holidays")) is not None:
+            self._add_frame(frame)
+        elif isinstance(value, Iterable):
+            for item in value:
+                self.add(item)
+        else:
+            raise Error(f"holidays takes codes, files, frames and dates, not {value!r}.")
+
+    def _is_date_text(self, value: Any) -> bool:
+        return (
+            isinstance(value, str)
+            and value[:1].isdigit()
+            and len(parse_cells([value], self.date_order, "holidays").local) == 1
+        )
+
+    def _add_dates(self, dates: list[Any], names: Iterable[Any]) -> None:
+        stamps = parse_cells(dates, self.date_order, "holidays").local
+        if len(stamps) < len(dates):
+            raise Error(f"holidays: {dates[len(stamps)]!r} is not a day such as 2024-11-29")
+        self._add_events(stamps, names)
+
+    def _add_frame(self, frame: "nw.DataFrame[Any]") -> None:
+        if len(frame) == 0:
+            return
+        dated = [name for name, dtype in frame.schema.items() if dtype.is_temporal()]
+        date = next((name for name in ("ds", "date", *dated) if name in frame.columns), None)
+        date = frame.columns[0] if date is None else date
+        times, _ = read_times(Column(frame.get_column(date), "holidays"), self.date_order, True)
+        if times.are_numbers:
+            raise Error(f"holidays: column {date!r} holds no dates; name the one that does 'ds'")
+        labels = [name for name, dtype in frame.schema.items() if not dtype.is_numeric()]
+        named = (name for name in ("name", "holiday", "event", *labels) if name in frame.columns)
+        label = next((name for name in named if name not in (date, *dated)), None)
+        if label is None:
+            self._add_events(times.local, [""] * len(frame))
+            return
+        names = frame.get_column(label)
+        cells = zip(names.to_list(), names.is_null().to_list(), strict=True)
+        self._add_events(times.local, ["" if is_null else name for name, is_null in cells])
+
+    def _add_events(self, stamps: Stamps, names: Iterable[Any]) -> None:
+        days = stamps.view("datetime64[us]").astype("datetime64[D]").view(np.int64)
+        self.events += zip(days.tolist(), map(str, names), strict=True)

@@ -1,0 +1,175 @@
+"""The options that calls take as keywords, and their translation into the command's flags."""
+
+import datetime
+import difflib
+import numbers
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import numpy as np
+
+from ._messages import Error
+
+Horizon: TypeAlias = int | str | datetime.timedelta
+Names: TypeAlias = str | Sequence[str]
+
+
+class Options(TypedDict, total=False):
+    """What every call takes as keywords. Most are the command's flags, with `_` for `-`.
+
+    `None` means the default, except that `id_col=None` and `time_col=None` say that there is no
+    such column. `emmsp forecast --help` gives each flag's meaning and default.
+
+    Columns:
+        id_col, time_col, target_col: "unique_id", "ds" and "y" unless given. `id_col` and
+            `target_col` may be lists, and `target_col="all"` takes every column of numbers.
+        exog: The columns that are factors. By default, those that `X_df` has too.
+        X_df: The factors' coming values, by time and id.
+    From rows to series:
+        freq: The step, as pandas, polars or the command spell it. Detected unless given.
+        agg, fill, closed, cutoff, na, date_order: As the flags.
+        layout, sep, decimal, encoding: As the flags, for files only.
+    The forecast:
+        level: Intervals, in percent, such as [80, 95].
+        quantiles: Fractions, such as [0.1, 0.5, 0.9].
+        season_length, period: One or two seasonal periods, or "none".
+        holidays: A code such as "US", a file, a frame of dates and names, a mapping from dates to
+            names, a date, or a list of any of these.
+        model, window, step, neighbors, point, floor, ceiling, summarize, calendar, outliers:
+            As the flags.
+    The call:
+        on_error: With "raise", a series that fails is an `Error`, and not a `Note`.
+        quiet, verbose: No notes and no progress; or a note for each series, not each kind.
+        progress: Whether to show a bar, or a function that hears the finished share, 0 to 1.
+        threads, device: They count in a process's first call.
+        backend: "pandas", "polars" or "pyarrow": what to return when the input is a file.
+    """
+
+    id_col: Names | None
+    time_col: str | None
+    target_col: Names | None
+    exog: Names | None
+    X_df: Any
+
+    freq: Any
+    agg: Literal["mean", "sum", "count", "min", "max", "last"] | None
+    fill: Literal["past", "zero"] | None
+    closed: Literal["auto", "none"] | None
+    cutoff: str | int | datetime.date | np.datetime64 | None
+    na: str | float | Sequence[str | float] | None
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    layout: Literal["columns", "rows", "months"] | None
+    sep: str | None
+    decimal: Literal[".", ","] | None
+    encoding: str | None
+
+    level: float | Sequence[float] | None
+    quantiles: float | Sequence[float] | None
+    season_length: int | Sequence[int] | Literal["auto", "none"] | None
+    period: int | Sequence[int] | Literal["auto", "none"] | None
+    holidays: Any
+    model: Literal["auto", "analog", "structural", "classic", "seasonal-naive", "naive"] | None
+    window: int | None
+    step: int | None
+    neighbors: int | None
+    point: Literal["auto", "median", "mean"] | None
+    floor: float | Literal["auto", "none"] | None
+    ceiling: float | Literal["none"] | None
+    summarize: str | None
+    calendar: Literal["auto", "none"] | None
+    outliers: Literal["repair", "keep"] | None
+
+    on_error: Literal["warn", "raise"]
+    quiet: bool
+    verbose: bool
+    progress: bool | Callable[[float], object] | None
+    threads: int | None
+    device: int | None
+    backend: Literal["pandas", "polars", "pyarrow"] | None
+
+
+# Where statsforecast has a name of its own for a flag, either may be used.
+_FLAG_OF = {
+    "h": "horizon",
+    "id_col": "id",
+    "time_col": "time",
+    "target_col": "value",
+    "X_df": "future",
+    "season_length": "period",
+    "n_windows": "origins",
+    "step_size": "stride",
+}
+_COMMA_LISTS = {"period", "level", "scores", "windows"}
+_NONE_IS_A_VALUE = {"id", "time"}
+
+
+def by_flag(own: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Merges a call's own arguments with its keywords, under their flags' names."""
+    known = [*own, *Options.__annotations__]
+    allowed = {*known, *(_FLAG_OF[name] for name in known if name in _FLAG_OF)}
+    merged: dict[str, Any] = {}
+    given_as: dict[str, str] = {}
+    for name, value in (*own.items(), *options.items()):
+        if name not in allowed:
+            near = difflib.get_close_matches(name, known, 1)
+            advice = f"did you mean {near[0]}?" if near else "help(emmsp.Options) lists them"
+            raise Error(f"this call has no option {name}; {advice}")
+        flag = _FLAG_OF.get(name, name)
+        if value is None and flag not in _NONE_IS_A_VALUE:
+            continue
+        if flag in merged:
+            raise Error(f"{given_as[flag]} and {name} are the same option; give only one")
+        merged[flag], given_as[flag] = value, name
+    return merged
+
+
+def listed(value: Any) -> list[Any]:
+    is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return list(value) if is_many else [value]
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, np.timedelta64):
+        value = value.astype("timedelta64[us]").item()
+    if isinstance(value, datetime.timedelta):
+        return f"{value // datetime.timedelta(microseconds=1)}us"
+    return "none" if value is None else str(value)
+
+
+def _freq_word(freq: Any) -> str:
+    """Only the spelling changes. Where in its week or month a point lies follows from the rows."""
+    word = _word(getattr(freq, "freqstr", freq))
+    word = re.sub(r"-(?!days)[A-Za-z]{3}$", "", word)  # pandas: W-SUN, QS-OCT
+    word = re.sub(r"^(\d*)B(?=[MQYA][ES]?$)", r"\1", word)  # pandas: BME
+    return re.sub(r"^(\d+)m$", r"\1min", word)  # polars: 15m
+
+
+def _percent_words(quantiles: list[Any]) -> list[str]:
+    for one in quantiles:
+        if not (isinstance(one, numbers.Real) and 0 < float(one) < 1):
+            raise Error(f"quantiles takes fractions such as [0.1, 0.5, 0.9], not {one!r}.")
+    # Rounded, since 100 * 0.07 is not 7.
+    return [f"{100 * float(str(one)):.12g}" for one in quantiles]
+
+
+def as_flags(options: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Options under their flags' names, as the words that would be typed after each."""
+    flags = {}
+    for name, value in options.items():
+        items = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in listed(value)]
+        if name == "freq":
+            # statsforecast takes a whole number as the step of times that are numbers.
+            words = [] if isinstance(value, int | np.integer) else [_freq_word(value)]
+        elif name == "quantiles":
+            words = _percent_words(items)
+        else:
+            words = [_word(one) for one in items]
+        if name in _COMMA_LISTS:
+            words = ",".join(words or ["none"]).split(",")
+        elif name in ("id", "time"):
+            words = [",".join(words or ["none"])]
+        if words:
+            flags[name.replace("_", "-")] = words
+    return flags

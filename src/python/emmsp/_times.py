@@ -1,0 +1,203 @@
+"""A frame's column of times as integers, and the results' times back in that column's type.
+
+Only types and time zones are dealt with here. Steps and coming times are the extension's work.
+"""
+
+import datetime
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._columns import Column, factorize
+from ._messages import Error, as_errors
+
+Stamps: TypeAlias = NDArray[np.int64]  # Microseconds since 1970.
+Offsets: TypeAlias = NDArray[np.int16]  # Minutes east of UTC.
+Series: TypeAlias = "nw.Series[Any]"
+
+_MINUTE = 60_000_000
+_DAY = 1440 * _MINUTE
+# Dates written as whole numbers: NumPy's unit for each, by the range that the command accepts.
+_COMPACT_DATES = {"Y": (1500, 2300), "M": (1500_01, 2300_12), "D": (1500_01_01, 2300_12_31)}
+
+
+@dataclass(frozen=True)
+class Times:
+    local: Stamps
+    offsets: Offsets | None = None
+    are_numbers: bool = False
+
+
+# Makes a column of a frame library from the times of a result.
+Restore: TypeAlias = Callable[[Times, Any], Series]
+
+
+def _wrap(native: Any) -> Series:
+    series: Series = nw.from_native(native, series_only=True)
+    return series
+
+
+def _stamps(naive: Series) -> Stamps:
+    return np.ascontiguousarray(
+        naive.to_numpy().astype("datetime64[us]", copy=False).view(np.int64)
+    )
+
+
+def _naive(stamps: Stamps, backend: Any) -> Series:
+    return nw.new_series("", stamps.view("datetime64[us]"), backend=backend)
+
+
+def _instants(times: Times) -> Stamps:
+    assert times.offsets is not None
+    minutes = np.where(times.offsets == _core.NO_OFFSET, 0, times.offsets)
+    return times.local - minutes.astype(np.int64) * _MINUTE
+
+
+def _cast_like(series: Series, like: Series) -> Series:
+    """By the library's own type, which says more than narwhals' does, such as a zone's class."""
+    native, model = series.to_native(), like.to_native()
+    if like.implementation.is_pandas_like():
+        cast = native.astype(model.dtype)
+    else:
+        cast = native.cast(model.type if like.implementation.is_pyarrow() else model.dtype)
+    return _wrap(cast)
+
+
+def _datetimes_like(stamps: Stamps, like: Series) -> Series:
+    """`stamps` are instants if `like` has a time zone."""
+    dtype = like.dtype
+    series = _naive(stamps, like.implementation)
+    if isinstance(dtype, nw.Datetime):
+        if dtype.time_unit == "ns" and stamps.max(initial=0) > np.iinfo(np.int64).max // 1000:
+            raise Error(
+                f"the times would run past 2262, where the nanoseconds of column {like.name!r} "
+                "end; convert it to microseconds, or shorten h"
+            )
+        if dtype.time_zone is not None:
+            series = series.dt.replace_time_zone("UTC")
+    return _cast_like(series, like)
+
+
+def _offsets_at(instants: Stamps, like: Series) -> Stamps:
+    return _stamps(_datetimes_like(instants, like).dt.replace_time_zone(None)) - instants
+
+
+def _localize(local: Stamps, like: Series) -> Stamps:
+    """A time that the clocks repeat is the first of the two, and one that they skip moves later."""
+    before, after = _offsets_at(local - _DAY, like), _offsets_at(local + _DAY, like)
+    is_after = (_offsets_at(local - before, like) != before) & (
+        _offsets_at(local - after, like) == after
+    )
+    return local - np.where(is_after, after, before)
+
+
+def _restore_zoned(like: Series, utc_hour: int | None, times: Times, _backend: Any) -> Series:
+    if times.offsets is not None:
+        return _datetimes_like(_instants(times), like)
+    # Days and longer steps come without offsets.
+    instants = _localize(times.local, like)
+    if utc_hour is not None:
+        instants = (instants - utc_hour + _DAY // 2) // _DAY * _DAY + utc_hour
+    return _datetimes_like(instants, like)
+
+
+def restore_plainly(times: Times, backend: Any) -> Series:
+    """For times that were text. One offset of whole hours becomes the zone, and any others UTC."""
+    if times.offsets is None:
+        return _naive(times.local, backend)
+    series = _naive(_instants(times), backend).dt.replace_time_zone("UTC")
+    hours, minutes = divmod(int(times.offsets[0]), 60)
+    if minutes != 0 or hours == 0 or not -12 <= hours <= 14 or np.ptp(times.offsets) != 0:
+        return series
+    return series.dt.convert_time_zone(f"Etc/GMT{-hours:+}")  # These names count westward.
+
+
+def _restore_compact(like: Series, unit: str, times: Times, backend: Any) -> Series:
+    dates = times.local.view("datetime64[us]").astype(f"datetime64[{unit}]").astype(str)
+    numbers = np.array([int(date.replace("-", "")) for date in dates], dtype=np.int64)
+    return _cast_like(nw.new_series("", numbers, backend=backend), like)
+
+
+def _restore_numbers(like: Series, times: Times, backend: Any) -> Series:
+    series = nw.new_series("", times.local, backend=backend)
+    # The coming points may outgrow a narrow type.
+    fits = (times.local.astype(str(like.dtype).lower()) == times.local).all()
+    return _cast_like(series, like) if fits else series
+
+
+def _restore_date_objects(times: Times, backend: Any) -> Series:
+    return _wrap(_naive(times.local, backend).to_native().dt.date)
+
+
+def from_core(local: Stamps, offsets: Offsets, are_numbers: bool) -> Times:
+    return Times(local, offsets if (offsets != _core.NO_OFFSET).any() else None, are_numbers)
+
+
+def parse_cells(cells: list[Any], date_order: str, name: str) -> Times:
+    """It stops before the first cell that is no time."""
+    with as_errors():
+        return from_core(*_core.parse_times([str(cell) for cell in cells], date_order, name))
+
+
+def _read_zoned(series: Series) -> tuple[Times, Restore]:
+    instants = _stamps(series.dt.convert_time_zone("UTC").dt.replace_time_zone(None))
+    minutes = (_stamps(series.dt.replace_time_zone(None)) - instants) // _MINUTE
+    local = instants + minutes * _MINUTE
+    # Daily rows may keep their hour in UTC, and not on the local clock.
+    keeps_utc_hour = np.ptp(instants % _DAY) == 0 and np.ptp(local % _DAY) != 0
+    utc_hour = int(instants[0] % _DAY) if keeps_utc_hour else None
+    return Times(local, minutes.astype(np.int16)), partial(_restore_zoned, series[:0], utc_hour)
+
+
+def _read_numbers(column: Column, may_be_dates: bool) -> tuple[Times, Restore]:
+    like, numbers = column.series[:0], column.series.to_numpy()
+    if numbers.dtype.kind != "i":
+        numbers = numbers.astype(np.float64)
+        if not (is_whole := (numbers == np.floor(numbers)) & (np.abs(numbers) < 2**53)).all():
+            row = int(is_whole.argmin())
+            column.refuse(row, f"{numbers[row]} is neither a time nor a whole number; convert it")
+    numbers = np.ascontiguousarray(numbers, dtype=np.int64)
+    for unit, (least, most) in _COMPACT_DATES.items():
+        if may_be_dates and least <= numbers.min() and numbers.max() <= most:
+            distinct, codes = np.unique(numbers, return_inverse=True)
+            dates = parse_cells(distinct.tolist(), "", column.label).local
+            if len(dates) == len(distinct):
+                return Times(dates[codes]), partial(_restore_compact, like, unit)
+    return Times(numbers, are_numbers=True), partial(_restore_numbers, like)
+
+
+def _read_cells(column: Column, date_order: str) -> tuple[Times, Restore]:
+    codes, first_rows = factorize(column.series)
+    cells = column.series[first_rows].to_list()
+    times = parse_cells(cells, date_order, column.label)
+    if (read := len(times.local)) < len(cells):
+        column.refuse(
+            int(first_rows[read]),
+            f"{cells[read]!r} is not a time such as '2024-01-31 13:45'; correct or remove the row",
+        )
+    rows = Times(times.local[codes], None if times.offsets is None else times.offsets[codes])
+    return rows, _restore_date_objects if type(cells[0]) is datetime.date else restore_plainly
+
+
+def read_times(column: Column, date_order: str, may_be_dates: bool) -> tuple[Times, Restore]:
+    """With `may_be_dates`, numbers such as 2024 and 20240131 are dates, as they are in a file."""
+    series, dtype = column.series, column.series.dtype
+    column.refuse_missing(series.is_null().to_numpy(), "time")
+    like = series[:0]
+    if isinstance(dtype, nw.Datetime) and dtype.time_zone is not None:
+        return _read_zoned(series)
+    if dtype.is_integer() or dtype.is_float():
+        return _read_numbers(column, may_be_dates)
+    if str(getattr(series.to_native(), "dtype", "")).startswith("period["):
+        series = _wrap(series.to_native().dt.start_time)
+    elif dtype == nw.Date:
+        series = series.cast(nw.Datetime("us"))
+    elif dtype != nw.Datetime:
+        return _read_cells(column, date_order)
+    return Times(_stamps(series)), lambda times, _: _datetimes_like(times.local, like)

@@ -1,0 +1,59 @@
+// A data frame's columns, and their way into what the commands make of a file.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/read.hpp"
+#include "io/side/future.hpp"
+
+namespace emmsp::python {
+
+/// Stands among offsets from UTC for a time that has none.
+inline constexpr std::int16_t no_offset = std::numeric_limits<std::int16_t>::min();
+
+/// Times as the local clock showed them, in microseconds since 1970, or else points' numbers.
+struct Times {
+  std::vector<std::int64_t> local;
+  std::vector<std::int16_t> offsets;  ///< In minutes.
+  bool are_numbers = false;
+
+  void add(calendar::Stamp time, calendar::Zone zone) {
+    local.push_back(time);
+    offsets.push_back(zone.kind == calendar::Zone::Kind::none ? no_offset : zone.minutes);
+  }
+};
+
+/// It views the caller's arrays. Members mean what they do in grid::Columns.
+struct Frame {
+  struct Numbers {
+    std::string name;
+    std::span<const double> rows;
+  };
+
+  std::string name;  ///< The argument's, for messages.
+  std::vector<std::string> id_columns;
+  grid::Ids ids;
+  std::span<const std::uint32_t> id_of_row;
+  std::span<const std::int64_t> times;
+  bool times_are_numbers = false;
+  std::span<const std::int16_t> offsets;
+  std::vector<Numbers> values;
+  std::vector<Numbers> factors;
+};
+
+/// What io::read() gives for a file with the same rows, without the facts.
+io::Data series_of(const Frame& frame, const io::ReadOptions& options);
+
+/// The frame's value columns as the factors' coming values.
+io::Future future_of(const Frame& frame);
+
+/// Reads the distinct cells of a column of text as a file's times are read. It stops before the
+/// first that is no time. `name` stands for the column in messages.
+Times parse_times(const std::vector<std::string>& cells, const std::string& date_order,
+                  const std::string& name);
+
+}  // namespace emmsp::python

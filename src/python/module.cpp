@@ -1,0 +1,148 @@
+// emmsp._core: the only file that includes Python. emmsp/_core.pyi describes what it exports.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+#include <utility>
+
+#include "device/runtime.hpp"
+#include "emmsp/emmsp.hpp"
+#include "python/answers.hpp"
+#include "report/console.hpp"
+
+namespace emmsp::python {
+namespace {
+
+namespace nb = nanobind;
+
+template <class Item>
+using Array = nb::ndarray<const Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using NamedArrays = std::vector<std::pair<std::string, Array<double>>>;
+
+/// A frame that keeps the arrays that it views alive.
+class HeldFrame : public Frame {
+ public:
+  explicit HeldFrame(std::string frame_name) { name = std::move(frame_name); }
+
+  void set_ids(Texts columns, std::vector<Texts> parts, const Array<std::uint32_t>& indices) {
+    id_columns = std::move(columns);
+    ids.parts = std::move(parts);
+    id_of_row = hold(indices);
+  }
+
+  void set_times(const Array<std::int64_t>& local, bool are_numbers,
+                 const std::optional<Array<std::int16_t>>& minutes) {
+    times = hold(local);
+    times_are_numbers = are_numbers;
+    if (!minutes) return;
+    if (minutes->size() != local.size()) throw nb::value_error("each time needs an offset");
+    offsets = hold(*minutes);
+  }
+
+  void set_numbers(const NamedArrays& value_columns, const NamedArrays& factor_columns) {
+    for (const auto& [column, rows] : value_columns) values.push_back({column, hold(rows)});
+    for (const auto& [column, rows] : factor_columns) factors.push_back({column, hold(rows)});
+  }
+
+ private:
+  template <class Item>
+  std::span<const Item> hold(const Array<Item>& array) {
+    held_.emplace_back(array);
+    return {array.data(), array.size()};
+  }
+
+  std::vector<nb::ndarray<nb::ro>> held_;
+};
+
+template <class Item>
+nb::object to_python(std::vector<Item> items) {
+  using Items = std::vector<Item>;
+  auto moved = std::make_unique<Items>(std::move(items));
+  const nb::capsule owner(moved.get(),
+                          [](void* held) noexcept { delete static_cast<Items*>(held); });
+  Items& held = *moved.release();
+  return nb::cast(nb::ndarray<nb::numpy, Item, nb::ndim<1>>(held.data(), {held.size()}, owner));
+}
+
+nb::object to_python(const Texts& texts) { return nb::cast(texts); }
+
+nb::object to_python(Times times) {
+  return nb::make_tuple(to_python(std::move(times.local)), to_python(std::move(times.offsets)),
+                        times.are_numbers);
+}
+
+nb::list columns_to_python(Table& table) {
+  nb::list columns;
+  for (std::size_t i = 0; i < table.names().size(); ++i) {
+    const auto convert = [](auto& cells) { return to_python(std::move(cells)); };
+    columns.append(nb::make_tuple(table.names()[i], std::visit(convert, table.columns()[i])));
+  }
+  return columns;
+}
+
+nb::tuple run(const std::string& verb, const Flags& flags,
+              const std::variant<std::string, const HeldFrame*>& series, const HeldFrame* future,
+              const std::vector<std::pair<int, std::string>>& events, Watch& watch) {
+  Inputs inputs{.series = {}, .future = future, .events = {}};
+  std::visit([&](const auto& source) { inputs.series = source; }, series);
+  for (const auto& [day, name] : events)
+    inputs.events.push_back({std::chrono::local_days{std::chrono::days{day}}, name});
+  Answer result;
+  {
+    const nb::gil_scoped_release others_may_run;
+    result = answer(verb, flags, inputs, watch);
+  }
+  return nb::make_tuple(columns_to_python(result.table), result.page, result.ids, result.notes,
+                        result.failures);
+}
+
+std::map<std::string, std::variant<std::string, std::size_t>> info() {
+  const device::Description machine = device::describe();
+  return {{"version", machine.version},
+          {"kokkos version", machine.kokkos_version},
+          {"backend", machine.backend},
+          {"device", machine.device},
+          {"threads", static_cast<std::size_t>(machine.threads)},
+          {"scratch bytes", machine.scratch_bytes},
+          {"instruction set", machine.instruction_set}};
+}
+
+void define(nb::module_& module) {
+  const nb::exception<Error> failure(module, "Failure");
+  module.attr("VERSION") = version();
+  module.attr("NO_OFFSET") = no_offset;
+
+  nb::class_<HeldFrame>(module, "Frame")
+      .def(nb::init<std::string>())
+      .def("set_ids", &HeldFrame::set_ids)
+      .def("set_times", &HeldFrame::set_times, nb::arg(), nb::arg(), nb::arg().none())
+      .def("set_numbers", &HeldFrame::set_numbers);
+  nb::class_<Watch>(module, "Watch")
+      .def(nb::init<>())
+      .def("share", [](const Watch& watch) { return watch.share.load(); })
+      .def("cancel", [](Watch& watch) { watch.is_cancelled = true; });
+
+  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("info", &info, without_gil);
+  module.def(
+      "prefer_threads", [](int threads) { set_resources({.threads = threads}); }, without_gil);
+  module.def("parse_times",
+             [](const Texts& cells, const std::string& order, const std::string& name) {
+               return to_python(parse_times(cells, order, name));
+             });
+  module.def("as_argument", &as_argument);
+  module.def("progress_line", &report::progress_line);
+}
+
+}  // namespace
+}  // namespace emmsp::python
+
+NB_MODULE(_core, module) { emmsp::python::define(module); }

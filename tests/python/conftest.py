@@ -1,0 +1,62 @@
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import emmsp
+import numpy as np
+import pandas as pd
+import pytest
+
+
+def find_command():
+    """The one that was built with the package: in its build folder, or installed by its wheel."""
+    places = [Path(emmsp.__file__).parents[2] / "bin", Path(sys.executable).parent]
+    return shutil.which("emmsp", path=os.pathsep.join(map(str, places)))
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs the emmsp command on a frame or a file, and gives its output with every digit."""
+    program = find_command()
+    if program is None:
+        pytest.skip("the emmsp command was not built")
+
+    def run(verb, source=None, *flags):
+        if isinstance(source, pd.DataFrame):
+            source.to_csv(tmp_path / "input.csv", index=False)
+            source = tmp_path / "input.csv"
+        words = [program, verb, *([] if source is None else [source]), *flags]
+        done = subprocess.run(list(map(str, words)), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        if "--help" in flags:
+            return done.stdout
+        return pd.read_csv(io.StringIO(done.stdout), float_precision="round_trip")
+
+    return run
+
+
+@pytest.fixture(params=["pandas", "polars", "pyarrow"])
+def convert(request):
+    """Turns a pandas frame into each library's."""
+    library = pytest.importorskip(request.param)
+    if request.param == "pandas":
+        return lambda frame: frame
+    pytest.importorskip("pyarrow")
+    if request.param == "polars":
+        return library.from_pandas
+    return lambda frame: library.Table.from_pandas(frame, preserve_index=False)
+
+
+@pytest.fixture
+def sales():
+    """Three shops' daily sales, of different lengths and not in order of name."""
+    random = np.random.default_rng(1)
+    frames = []
+    for shop, days in (("west", 150), ("east", 120), ("north", 90)):
+        ds = pd.date_range(end="2024-06-30", periods=days)
+        y = 50 + 10 * np.sin(ds.dayofweek) + random.normal(size=days)
+        frames.append(pd.DataFrame({"unique_id": shop, "ds": ds, "y": np.round(y, 2)}))
+    return pd.concat(frames, ignore_index=True)
