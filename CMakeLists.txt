@@ -28,6 +28,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Kokkos.cmake)
+include(cmake/Levels.cmake)
 include(cmake/Modules.cmake)
 find_package(fmt REQUIRED)
 # The headers in src/core use utf8proc, and any module may include them.

@@ -29,14 +29,27 @@ if(EMMSP_BACKEND STREQUAL hip)
   target_compile_options(emmsp_flags INTERFACE $<${on_host}:-xc++>)
 endif()
 
-# emmsp_add_module(NAME [KERNELS] SOURCES ... [DEPENDS ...]) makes the static library emmsp_NAME.
-# Only a KERNELS module sees Kokkos, and privately, so the others never go through a GPU compiler.
+# emmsp_add_module(NAME [KERNELS] [EACH_LEVEL] SOURCES ... [DEPENDS ...]) makes the static library
+# emmsp_NAME. Only a KERNELS module sees Kokkos, and privately, so the others never go through a GPU
+# compiler. An EACH_LEVEL module is compiled for each of EMMSP_LEVELS, if the build has several. It
+# must then get all its flags through DEPENDS or its source files' properties.
 function(emmsp_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "KERNELS" "" "SOURCES;DEPENDS")
-  add_library(emmsp_${name} STATIC ${module_SOURCES})
-  target_link_libraries(emmsp_${name} PUBLIC emmsp_flags PRIVATE ${module_DEPENDS})
-  if(module_KERNELS)
-    target_link_libraries(emmsp_${name} PRIVATE emmsp_kokkos)
-    set_target_properties(emmsp_${name} PROPERTIES EMMSP_KERNELS ON)
+  cmake_parse_arguments(PARSE_ARGV 1 module "KERNELS;EACH_LEVEL" "" "SOURCES;DEPENDS")
+  set(targets emmsp_${name})
+  if(module_EACH_LEVEL AND EMMSP_LEVELS)
+    foreach(level ${EMMSP_LEVELS})
+      add_library(emmsp_${name}_${level} OBJECT ${module_SOURCES})
+      list(APPEND targets emmsp_${name}_${level})
+    endforeach()
+    emmsp_join_levels(${name})
+  else()
+    add_library(emmsp_${name} STATIC ${module_SOURCES})
   endif()
+  foreach(target ${targets})
+    target_link_libraries(${target} PUBLIC emmsp_flags PRIVATE ${module_DEPENDS})
+    if(module_KERNELS)
+      target_link_libraries(${target} PRIVATE emmsp_kokkos)
+      set_target_properties(${target} PROPERTIES EMMSP_KERNELS ON)
+    endif()
+  endforeach()
 endfunction()

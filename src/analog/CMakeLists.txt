@@ -1,1 +1,1 @@
-emmsp_add_module(analog KERNELS SOURCES rerank.cpp DEPENDS emmsp_device)
+emmsp_add_module(analog KERNELS EACH_LEVEL SOURCES rerank.cpp DEPENDS emmsp_device)

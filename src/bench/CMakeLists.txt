@@ -3,7 +3,6 @@ emmsp_add_module(bench_support
   SOURCES
     harness/statistics.cpp
     primes/legendre.cpp primes/sieve_plan.cpp
-    tiling/plain_loop.cpp
     transfer/host_room.cpp transfer/link_fit.cpp transfer/topology.cpp)
 
 option(EMMSP_USE_HWLOC "Compare NUMA nodes in emmsp-bench transfer, if hwloc is found" ON)
@@ -16,8 +15,12 @@ if(EMMSP_USE_HWLOC AND PkgConfig_FOUND)
   endif()
 endif()
 
+# The loop that the kernels are timed against gets the same instructions as they do.
+emmsp_add_module(bench_plain EACH_LEVEL SOURCES tiling/plain_loop.cpp)
+target_link_libraries(emmsp_bench_support INTERFACE emmsp_bench_plain)
+
 # Kernel files offer work to time, through headers that need no Kokkos.
-emmsp_add_module(bench_kernels KERNELS
+emmsp_add_module(bench_kernels KERNELS EACH_LEVEL
   SOURCES
     dispatch/access.cpp dispatch/loops.cpp dispatch/teams.cpp
     harness/peak.cpp harness/trial.cpp

@@ -4,3 +4,7 @@ emmsp_add_module(device KERNELS
   DEPENDS Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(emmsp_device PRIVATE
   EMMSP_VERSION="${PROJECT_VERSION}" EMMSP_CPU_ARCH="${EMMSP_CPU_ARCH}")
+if(EMMSP_LEVELS)
+  target_sources(emmsp_device PRIVATE level.cpp)
+  target_compile_definitions(emmsp_device PRIVATE EMMSP_HAS_LEVELS)
+endif()

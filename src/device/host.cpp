@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "device/level.hpp"
+
 namespace emmsp::device {
 
 std::string cpu_name() {
@@ -14,7 +16,9 @@ std::string cpu_name() {
 }
 
 std::string instruction_set() {
-#if defined(__AVX512F__)
+#if defined(EMMSP_HAS_LEVELS)
+  return "portable (" + std::string(level_name()) + ")";
+#elif defined(__AVX512F__)
   return EMMSP_CPU_ARCH " (AVX-512)";
 #elif defined(__AVX2__)
   return EMMSP_CPU_ARCH " (AVX2)";

@@ -7,7 +7,7 @@ namespace emmsp::device {
 
 std::string cpu_name();
 
-/// EMMSP_CPU_ARCH, with the widest vector extension that it turned on.
+/// EMMSP_CPU_ARCH, with the widest vector extension that the kernels use.
 std::string instruction_set();
 
 }  // namespace emmsp::device

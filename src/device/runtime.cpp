@@ -13,6 +13,7 @@
 #include "device/errand_thread.hpp"
 #include "device/gpu.hpp"
 #include "device/host.hpp"
+#include "device/level.hpp"
 #include "device/space.hpp"
 #include "device/start_up.hpp"
 
@@ -69,6 +70,9 @@ void start_and_run(Runtime& state, const std::function<void()>& work) {
     Inside() { is_inside_kokkos = true; }
     ~Inside() { is_inside_kokkos = false; }
   } const inside;
+#if defined(EMMSP_HAS_LEVELS)
+  check_level();
+#endif
   if (state.is_inherited) {
     adopt_kokkos_after_fork();
     state.is_inherited = false;

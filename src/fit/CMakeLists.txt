@@ -1,4 +1,4 @@
-emmsp_add_module(fit KERNELS
+emmsp_add_module(fit KERNELS EACH_LEVEL
   SOURCES
     affine.cpp
     bank/bank.cpp bank/factor_effects.cpp bank/gain_table.cpp
