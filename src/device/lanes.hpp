@@ -29,16 +29,16 @@ inline constexpr int vector_registers = 16;
 template <class T>
 inline constexpr int lane_count = is_gpu ? 1 : vector_bytes / static_cast<int>(sizeof(T));
 
-template <class T>
+template <class T, int bytes = vector_bytes>
 struct LanesOf {
 #if defined(EMMSP_BACKEND_CUDA) || defined(EMMSP_BACKEND_HIP)
   using Type = T;
   using Unaligned = T;
 #else
-  using Type [[gnu::vector_size(vector_bytes)]] = T;
+  using Type [[gnu::vector_size(bytes)]] = T;
   // Unlike memcpy, a store through this type cannot alias pointers and counts, so they stay in
   // registers across it.
-  using Unaligned [[gnu::vector_size(vector_bytes), gnu::aligned(sizeof(T))]] = T;
+  using Unaligned [[gnu::vector_size(bytes), gnu::aligned(sizeof(T))]] = T;
 #endif
 };
 
@@ -110,19 +110,44 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<T> lane_numbers() {
   return load(numbers);
 }
 
+/// Joins all lanes into one value, a half with a half, so that few steps wait for each other.
+template <class T, class Vector, class Join>
+KOKKOS_FORCEINLINE_FUNCTION T fold_lanes(const Vector& value, const Join& join) {
+  if constexpr (std::is_arithmetic_v<Vector>) {
+    return value;
+  } else if constexpr (sizeof(Vector) == 2 * sizeof(T)) {
+    return join(value[0], value[1]);
+  } else {
+    struct Halves {
+      typename LanesOf<T, sizeof(Vector) / 2>::Type low, high;
+    };
+    const auto halves = bits_as<Halves>(value);
+    return fold_lanes<T>(join(halves.low, halves.high), join);
+  }
+}
+
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T sum_of_lanes(const Lanes<T>& value) {
-  T sum = 0;
-  EMMSP_UNROLL
-  for (int i = 0; i < lane_count<T>; ++i) sum += lane(value, i);
-  return sum;
+  return fold_lanes<T>(value, [](const auto& a, const auto& b) { return a + b; });
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T largest_lane(const Lanes<T>& value) {
+  return fold_lanes<T>(value, [](const auto& a, const auto& b) { return a > b ? a : b; });
+}
+
+/// `value_of(i)` in each lane i.
+template <class T, class ValueOf>
+KOKKOS_FORCEINLINE_FUNCTION Lanes<T> lanes_from(const ValueOf& value_of) {
+  T values[lane_count<T>];
+  for (int i = 0; i < lane_count<T>; ++i) values[i] = value_of(i);
+  return load(values);
 }
 
 /// Vector types have no root of their own, but compilers turn this loop into one instruction.
-KOKKOS_FORCEINLINE_FUNCTION Lanes<float> square_root(const Lanes<float>& value) {
-  float roots[lane_count<float>];
-  for (int i = 0; i < lane_count<float>; ++i) roots[i] = std::sqrt(lane(value, i));
-  return load(roots);
+template <class Vector>
+KOKKOS_FORCEINLINE_FUNCTION Vector square_root(const Vector& value) {
+  return lanes_from<decltype(lane(value, 0))>([&](int i) { return std::sqrt(lane(value, i)); });
 }
 
 template <class Value>

@@ -63,9 +63,14 @@ inline constexpr int product_vectors = is_gpu ? 4 : 3;
 /// floats of the gain table at once. A CPU reads the table in place, from its cache.
 inline constexpr int bank_team = team_of(128);
 inline constexpr int bank_staged_floats = is_gpu ? 5120 : 0;
-inline constexpr int gain_team = team_of(256);
+/// A thread takes a row of a covariance matrix. A CPU's lanes hold too many of those for scratch.
+inline constexpr int gain_team = team_of(64);
+inline constexpr bool covariances_fit_scratch = is_gpu;
 
-/// Teams whose threads take the values at one phase, or the steps of one forecast.
+/// A thread of this team takes a whole phase of a recent-value member.
+inline constexpr int phase_team = team_of(128);
+
+/// Teams whose threads take the steps of one forecast.
 inline constexpr int recent_team = team_of(smallest_full_team);
 inline constexpr int combiner_team = team_of(smallest_full_team);
 

@@ -35,6 +35,7 @@ struct Board::State {
   std::span<const device::StoredSeries> series;
   fit::Board board;
   std::optional<fit::FilterBank> bank;
+  fit::PhaseForecaster phases;
   fit::Combiner combiner;
   device::Buffer<double> slots{"emmsp::engine::slots"};
   device::Buffer<std::int64_t> places{"emmsp::engine::places"};
@@ -68,7 +69,8 @@ std::int64_t Board::capacity() const {
 void Board::clear(std::int64_t doubles) {
   on_device([&] {
     state_->board.slots = {};  // So that the old block can be freed before the new one is taken.
-    state_->board.slots = state_->slots.take(doubles);
+    // The combiner reads whole vectors of steps, and the last may end past its slot.
+    state_->board.slots = state_->slots.take(doubles + device::lane_count<double> - 1);
   });
 }
 
@@ -90,15 +92,19 @@ void Board::post_ridge_fits(std::span<const Request> requests,
 }
 
 void Board::post_phase_quantiles(std::span<const RecentRequest> requests) {
+  fit::PhaseExtent extent;
   for (const RecentRequest& request : requests) {
     state_->check(
         request.target,
         request.period >= 1 && request.period <= request.target.origin && request.cycles >= 1 &&
             (request.block == 0 || request.period % request.block == 0) && request.blur >= 0 &&
             request.cycles * (2 * request.blur + 1) <= most_recent_values);
+    extent.cover(request);
   }
-  on_device(
-      [&] { fit::forecast_from_phases(state_->board, state_->recent_requests.copy_of(requests)); });
+  on_device([&] {
+    state_->phases.forecast(state_->board, state_->recent_requests.copy_of(requests), extent,
+                            engine_.chunk_bytes);
+  });
 }
 
 void Board::post_random_walks(std::span<const Target> targets) {
@@ -159,11 +165,12 @@ void Board::combine(const CombinationPlan& plan, std::span<double> output,
       const Combination& last = plan.combinations.back();
       const auto steps =
           state.steps.take(last.first_output + std::int64_t{1 + knot_count} * last.horizon);
-      state.combiner.combine(input, longest_horizon, steps, device_verdicts);
+      state.combiner.combine(input, longest_horizon, steps, device_verdicts, engine_.chunk_bytes);
       fit::summarize({*plan.statistic, input.combinations, device_verdicts, steps, deviates},
                      device_output);
     } else {
-      state.combiner.combine(input, longest_horizon, device_output, device_verdicts);
+      state.combiner.combine(input, longest_horizon, device_output, device_verdicts,
+                             engine_.chunk_bytes);
     }
     device::download(output.data(), device_output);
     device::download(verdicts.data(), device_verdicts);

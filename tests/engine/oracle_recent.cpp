@@ -16,7 +16,9 @@ struct Weighted {
 
 /// Each value stands at the middle of its weight, and quantiles between those are interpolated.
 Step summary_of(std::vector<Weighted> sample) {
-  std::stable_sort(sample.begin(), sample.end(), [](auto a, auto b) { return a.value < b.value; });
+  std::sort(sample.begin(), sample.end(), [](auto a, auto b) {
+    return a.value != b.value ? a.value < b.value : a.weight > b.weight;
+  });
   Step step;
   double total = 0;
   std::vector<double> middles;

@@ -125,6 +125,7 @@ void FilterBank::forecast_alike(const Board& board, std::span<const device::Stor
   const std::size_t passes = first_requests_.size();
   first_requests_.push_back(static_cast<int>(requests.size()));
 
+  if (!table_.is_for(requests.front().cycles)) std::swap(table_, previous_table_);
   const Gains gains = table_.covering(filters_, requests.front().cycles, extent);
   const BankWork work{board,
                       requests_.copy_of(requests),

@@ -29,6 +29,7 @@ class FilterBank {
   device::Array<FilterRates> rates_;
   device::Array<double> latest_effects_;
   GainTable table_;
+  GainTable previous_table_;  ///< The members on values and on blocks take turns.
   FactorRegression regression_;
   std::vector<BankRequest> sorted_;
   std::vector<int> first_requests_;

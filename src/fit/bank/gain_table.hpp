@@ -7,6 +7,7 @@
 #include "core/member_requests.hpp"
 #include "device/lanes.hpp"
 #include "device/space.hpp"
+#include "fit/ladder.hpp"
 
 namespace emmsp::fit {
 
@@ -17,20 +18,6 @@ inline constexpr int most_states = first_wave + 2 * most_harmonics;
 
 /// States are handled this many at a time. Those that only fill a group stay 0.
 inline constexpr int state_group = 4;
-
-/// Numbers some of the counts: each one below 2 << bits, then 1 << bits in every octave.
-template <int bits>
-struct Ladder {
-  KOKKOS_FUNCTION static constexpr int rung_below(int count) {
-    int octave = 0;
-    while (count >> octave >= 2 << bits) ++octave;
-    return (octave << bits) + (count >> octave);
-  }
-  KOKKOS_FUNCTION static constexpr int count_at(int rung) {
-    const int octave = rung < 2 << bits ? 0 : (rung >> bits) - 1;
-    return (rung - (octave << bits)) << octave;
-  }
-};
 
 /// Forecast variances change slowly with the length of the history and with the step, so the table
 /// has them at rungs only. A length is rounded down, and steps are interpolated.
@@ -72,11 +59,15 @@ class GainTable {
  public:
   /// `filters` must be the same in every call.
   Gains covering(const device::Array<Filter>& filters, const Cycles& cycles, TableExtent needed);
+  [[nodiscard]] bool is_for(const Cycles& cycles) const {
+    return extent_.longest > 0 && cycles == cycles_;
+  }
 
  private:
   Cycles cycles_;
   TableExtent extent_;
   Gains gains_;
+  device::Buffer<double> covariances_{"emmsp::fit::covariances"};
   device::Buffer<float> rows_{"emmsp::fit::gains"};
   device::Buffer<float> waves_{"emmsp::fit::waves"};
   device::Buffer<float> variances_{"emmsp::fit::forecast_variances"};

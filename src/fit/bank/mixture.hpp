@@ -2,6 +2,7 @@
 // then the two scales by theirs.
 #pragma once
 
+#include "device/lane_math.hpp"
 #include "fit/bank/pass.hpp"
 
 namespace emmsp::fit {
@@ -89,15 +90,26 @@ class BankMixture {
     return track / float_lanes % BankPass::groups;
   }
 
+  /// Calls `visit(i)` with the first filter of each group of lanes.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void for_each_filter(const Visit& visit) {
+    for (int i = 0; i < bank_filters; i += float_lanes) visit(i);
+  }
+
+  template <class Term>
+  KOKKOS_FORCEINLINE_FUNCTION static float sum_over_filters(const Term& term) {
+    Floats sums{};
+    for_each_filter([&](int i) { sums += term(i); });
+    return device::sum_of_lanes<float>(sums);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void judge_tracks(BankPass& pass, float temper, int reach) const {
     const auto errors = static_cast<float>(pass.errors);
     pass.for_each_group([&](const Tracks& tracks, int first) {
       // The likelihood with the best overall scale put in.
-      for (int i = 0; i < float_lanes; ++i) {
-        room_.weights[first + i] = -0.5F * temper *
-                                   (errors * std::log(device::lane(tracks.loss, i) + 1e-12F) +
-                                    device::lane(tracks.log_variances, i));
-      }
+      device::store(room_.weights + first,
+                    -0.5F * temper *
+                        (errors * device::logarithm(tracks.loss + 1e-12F) + tracks.log_variances));
       // Few errors say little about the scale, so it is widened.
       const Floats variance = tracks.recent_loss / device::larger(pass.memory, 1.0F) +
                               tracks.loss / device::larger(errors, 1.0F);
@@ -114,21 +126,28 @@ class BankMixture {
   KOKKOS_FUNCTION void weigh_filters(int scale) const {
     const int first = scale * bank_filters;
     float* weights = room_.weights + first;
-    float best = weights[0];
-    for (int i = 1; i < bank_filters; ++i) best = device::larger(best, weights[i]);
-    float total = 0;
-    for (int i = 0; i < bank_filters; ++i) {
-      total += weights[i] = weights[i] > best - 20 ? std::exp(weights[i] - best) : 0;
-    }
+    Floats bests = device::load(weights);
+    for_each_filter([&](int i) { bests = device::larger(bests, device::load(weights + i)); });
+    const auto best = device::largest_lane<float>(bests);
+    const float total = sum_over_filters([&](int i) {
+      const Floats below_best = device::load(weights + i) - best;
+      const Floats weight = below_best > -20 ? device::exponential(below_best) : Floats{};
+      device::store(weights + i, weight);
+      return weight;
+    });
     Scale found{best + std::log(total), 0, 0};
+    found.shift_belief = sum_over_filters([&](int i) {
+      const Floats weight = device::load(weights + i) / total;
+      float* variances = room_.variances + first + i;
+      device::store(weights + i, weight);
+      device::store(variances, weight * device::load(variances));
+      return device::load(room_.shift_times + first + i) < 0 ? Floats{} : weight;
+    });
     float heaviest = 0;
-    for (int i = 0; i < bank_filters; ++i) {
-      weights[i] /= total;
-      room_.variances[first + i] *= weights[i];
-      if (room_.shift_times[first + i] < 0) continue;
-      found.shift_belief += weights[i];
-      if (weights[i] > heaviest) found.shift_time = static_cast<int>(room_.shift_times[first + i]);
-      heaviest = device::larger(heaviest, weights[i]);
+    for (int i = 0; found.shift_belief > 0 && i < bank_filters; ++i) {
+      if (room_.shift_times[first + i] < 0 || weights[i] <= heaviest) continue;
+      found.shift_time = static_cast<int>(room_.shift_times[first + i]);
+      heaviest = weights[i];
     }
     room_.scales[scale] = found;
   }
@@ -154,14 +173,9 @@ class BankMixture {
                                      int scale) const {
     const int first = scale * bank_filters;
     const float* forecasts = &room_.forecasts[row][first];
-    const auto sum = [](const auto& term) {
-      Floats sums{};
-      for (int i = 0; i < bank_filters; i += float_lanes) sums += term(i);
-      return device::sum_of_lanes<float>(sums);
-    };
     const auto weight = [&](int i) { return device::load(room_.weights + first + i); };
     // Measured from one filter's forecast, so that rounded weights cannot move a level.
-    const float mean = forecasts[0] + sum([&](int i) {
+    const float mean = forecasts[0] + sum_over_filters([&](int i) {
                          return weight(i) * (device::load(forecasts + i) - forecasts[0]);
                        });
 
@@ -170,7 +184,7 @@ class BankMixture {
     const float share = static_cast<float>(step - below) /
                         static_cast<float>(StepLadder::count_at(rung + 1) - below);
     const float* lower = gains.variance(length, rung);
-    const float variance = sum([&](int i) {
+    const float variance = sum_over_filters([&](int i) {
       const Floats apart = device::load(forecasts + i) - mean;
       const Floats own =
           (1 - share) * device::load(lower + i) + share * device::load(lower + bank_filters + i);

@@ -23,6 +23,7 @@ class Blend {
       : contest_(contest), entries_(entries), step_(step) {
     const double place = weights.place_of(step);
     for_each_member([&](int m) { shares_[m] = weights.at(m, place); });
+    find_heaviest();
   }
 
   /// The trials judge a member by its past. This judges the forecast itself: one that is far from
@@ -44,6 +45,7 @@ class Blend {
     for_each_member(
         [&](int m) { total += shares_[m] = device::larger(shares_[m] - negligible, 0.0); });
     for_each_member([&](int m) { shares_[m] /= total; });
+    find_heaviest();
   }
 
   /// After a fresh level shift the other members still see the old level, and the trials cannot
@@ -53,6 +55,7 @@ class Blend {
       shares_[m] =
           (1 - entries_.belief) * shares_[m] + (m == entries_.shifted ? entries_.belief : 0);
     });
+    find_heaviest();
   }
 
   /// Averages the quantiles. That alone would ignore how far the members disagree, so their
@@ -90,12 +93,15 @@ class Blend {
     return contest_.quantile(entries_.slots[member], entries_.stretches[member], knot, step_);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void find_heaviest() {
+    heaviest_ = entries_.first;
+    for_each_member([&](int m) { heaviest_ = shares_[m] > shares_[heaviest_] ? m : heaviest_; });
+  }
+
   /// Measured from the heaviest member's value, so that members that agree give exactly theirs.
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION double average(const Value& value) const {
-    int heaviest = entries_.first;
-    for_each_member([&](int m) { heaviest = shares_[m] > shares_[heaviest] ? m : heaviest; });
-    const double base = value(heaviest);
+    const double base = value(heaviest_);
     double sum = 0;
     for_each_member([&](int m) { sum += shares_[m] * (value(m) - base); });
     return base + sum;
@@ -104,6 +110,7 @@ class Blend {
   const Contest& contest_;
   const Entries& entries_;
   int step_;
+  int heaviest_ = 0;
   double shares_[most_members];
 };
 

@@ -11,32 +11,46 @@
 namespace emmsp::fit {
 namespace {
 
-/// The factor by which a member's spreads would have matched its errors in the trials, pulled
-/// toward 1 if there were few. Most members know their own errors, and are only widened a little.
-KOKKOS_INLINE_FUNCTION double stretch_from_trials(const device::Team& team, const Contest& contest,
-                                                  int member) {
+/// Finds the factor by which each member's spreads would have matched its errors in the trials,
+/// pulled toward 1 if there were few. Most members know their own errors, and are only widened a
+/// little.
+KOKKOS_INLINE_FUNCTION void stretch_from_trials(const device::Team& team, const Contest& contest,
+                                                double* stretches) {
   constexpr int decile = knot_count - 2;
-  double errors = 0;
-  double spreads = 0;
-  int trials = 0;
+  Steps errors[most_members] = {};
+  Steps widths[most_members] = {};
+  int trials[most_members] = {};
   for (int i = 0; i < contest.task.trials; ++i) {
     const TrialRow trial = contest.trial(i);
-    const Slot slot = contest.slot(trial.row, member);
-    if (slot.data == nullptr) continue;
-    ++trials;
-    device::for_each(team, slot.horizon, [&](int step) {
-      const double actual = contest.actual(trial, step);
-      if (!is_known(actual)) return;
-      errors += std::fabs(actual - slot.quantile(median_knot, step));
-      spreads += (slot.quantile(decile, step) - slot.quantile(1, step)) / 2;
+    Slot slots[most_members];
+    for (int m = 0; m < contest.members; ++m) {
+      slots[m] = contest.slot(trial.row, m);
+      trials[m] += slots[m].data != nullptr ? 1 : 0;
+    }
+    contest.for_known_steps(team, trial, [&](int first, const Steps& actuals) {
+      for (int m = 0; m < contest.members; ++m) {
+        if (slots[m].data == nullptr) continue;
+        const auto quantile = [&](int knot) {
+          return device::load(&slots[m].quantile(knot, first));
+        };
+        errors[m] += where_known(actuals, device::magnitude(actuals - quantile(median_knot)));
+        widths[m] += where_known(actuals, quantile(decile) - quantile(1));
+      }
     });
   }
-  errors = device::team_sum(team, errors);
-  spreads = device::team_sum(team, spreads) / (1.05 * knot_deviate(decile));
-  if (spreads <= 0) return 1;
-  const double stretch = std::pow(device::smaller(errors / spreads, 16.0), trials / (trials + 4.0));
-  if (contest.input.members(member).is_overconfident) return stretch;
-  return std::pow(device::larger(stretch, 1.0), 0.4);
+  const auto total = [&](const Steps& sums) {
+    return device::team_sum(team, device::sum_of_lanes<double>(sums));
+  };
+  for (int m = 0; m < contest.members; ++m) {
+    stretches[m] = 1;
+    const double spreads = trials[m] > 0 ? total(widths[m]) / (2 * 1.05 * knot_deviate(decile)) : 0;
+    if (spreads <= 0) continue;
+    const double ratio = device::smaller(total(errors[m]) / spreads, 16.0);
+    const double trust = trials[m] / (trials[m] + 4.0);
+    stretches[m] = contest.input.members(m).is_overconfident
+                       ? std::pow(ratio, trust)
+                       : std::pow(device::larger(ratio, 1.0), 0.4 * trust);
+  }
 }
 
 /// Each team takes every so many combinations, in working memory of its own.
@@ -81,9 +95,9 @@ struct Combine {
 
   KOKKOS_FUNCTION Entries entries_of(const device::Team& team, const Contest& contest) const {
     Entries entries;
+    stretch_from_trials(team, contest, entries.stretches);
     for (int m = 0; m < contest.members; ++m) {
       const Slot slot = entries.slots[m] = contest.slot(contest.task.row, m);
-      entries.stretches[m] = stretch_from_trials(team, contest, m);
       if (slot.data == nullptr) continue;
       if (entries.first < 0) entries.first = m;
       if (slot.shift_belief() <= entries.belief) continue;
@@ -102,11 +116,12 @@ struct Combine {
   KOKKOS_FUNCTION void combine_quantiles(const device::Team& team, const Contest& contest,
                                          const Entries& entries, MemberWeights& weights,
                                          double* own_memory, double* shares) const {
-    const auto pinball = [&](Slot slot, int member, int step, double actual) {
-      double loss = 0;
+    const auto pinball = [&](Slot slot, int member, int first, const Steps& actuals) {
+      Steps loss{};
       EMMSP_UNROLL
       for (int knot = 1; knot < knot_count - 1; ++knot) {
-        const double miss = actual - contest.quantile(slot, entries.stretches[member], knot, step);
+        const Steps miss =
+            actuals - contest.quantile<Steps>(slot, entries.stretches[member], knot, first);
         loss += device::larger(miss * knot_probability(knot), miss * (knot_probability(knot) - 1));
       }
       return loss;
@@ -128,8 +143,8 @@ struct Combine {
                                      const Entries& entries, MemberWeights& weights,
                                      double* own_memory, double* shares) const {
     const Combination& task = contest.task;
-    const auto squared = [&](Slot slot, int /*member*/, int step, double actual) {
-      const double miss = actual - contest.bounded(slot.mean(step));
+    const auto squared = [&](Slot slot, int /*member*/, int first, const Steps& actuals) {
+      const Steps miss = actuals - contest.bounded(device::load(&slot.mean(first)));
       return miss * miss;
     };
     weights.find(contest, own_memory, squared, [&](int m) {
@@ -177,11 +192,11 @@ struct Combine {
 }  // namespace
 
 void Combiner::combine(const CombinerInput& input, int longest_horizon,
-                       const device::Array<double>& output,
-                       const device::Array<Verdict>& verdicts) {
+                       const device::Array<double>& output, const device::Array<Verdict>& verdicts,
+                       std::size_t chunk_bytes) {
   const std::size_t doubles =
       MemberWeights::doubles_for(static_cast<int>(input.members.size()), longest_horizon);
-  const std::size_t affordable = device::chunk_bytes() / (sizeof(double) * doubles) + 1;
+  const std::size_t affordable = chunk_bytes / (sizeof(double) * doubles) + 1;
   const std::size_t teams =
       std::min({input.combinations.size(), affordable,
                 static_cast<std::size_t>(device::resident_teams(Combine::needs))});

@@ -24,7 +24,7 @@ class Combiner {
  public:
   /// `longest_horizon` is of the combinations that have trials.
   void combine(const CombinerInput& input, int longest_horizon, const device::Array<double>& output,
-               const device::Array<Verdict>& verdicts);
+               const device::Array<Verdict>& verdicts, std::size_t chunk_bytes);
 
  private:
   device::Buffer<double> memory_{"emmsp::fit::combiner_memory"};

@@ -9,6 +9,10 @@
 
 namespace emmsp::fit {
 
+/// Some neighbouring steps of a forecast.
+using Steps = device::Lanes<double>;
+inline constexpr int step_lanes = device::lane_count<double>;
+
 /// One combination's view of the board.
 struct Contest {
   const CombinerInput& input;
@@ -35,16 +39,38 @@ struct Contest {
                                                                          : NAN;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION double bounded(double value) const {
-    return device::larger(task.lowest, device::smaller(value, task.highest));
+  /// Calls `visit(first_step, actuals)` on the team's threads for each vector of a trial's steps.
+  /// Lanes past the horizon have no actual value, and what they read from a slot means nothing.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_known_steps(const device::Team& team, const TrialRow& trial,
+                                                   const Visit& visit) const {
+    const int steps = device::smaller(task.horizon, task.origin - trial.origin);
+    device::for_each(team, device::divide_up(steps, +step_lanes), [&](int vector) {
+      const int first = vector * step_lanes;
+      visit(first, device::lanes_from<double>(
+                       [&](int i) { return first + i < steps ? actual(trial, first + i) : NAN; }));
+    });
+  }
+
+  /// `Value` is double or Steps.
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION Value bounded(const Value& value) const {
+    return device::larger(task.lowest - Value{}, device::smaller(value, task.highest - Value{}));
   }
 
   /// A member's quantile, with its distance from the median stretched.
-  KOKKOS_FORCEINLINE_FUNCTION double quantile(Slot slot, double stretch, int knot, int step) const {
-    const double median = slot.quantile(median_knot, step);
-    return bounded(median + stretch * (slot.quantile(knot, step) - median));
+  template <class Value = double>
+  KOKKOS_FORCEINLINE_FUNCTION Value quantile(Slot slot, double stretch, int knot, int step) const {
+    const auto median = device::load_as<Value>(&slot.quantile(median_knot, step));
+    return bounded(median +
+                   stretch * (device::load_as<Value>(&slot.quantile(knot, step)) - median));
   }
 };
+
+/// `value` where the actual value is known, and else 0.
+KOKKOS_FORCEINLINE_FUNCTION Steps where_known(const Steps& actuals, const Steps& value) {
+  return actuals == actuals ? value : Steps{};  // NOLINT(misc-redundant-expression): tests for NaN.
+}
 
 /// Which member is best changes slowly with the step, and one step's losses are noisy. So weights
 /// are found at a few nodes, each from the losses of the steps around it, and interpolated.
@@ -62,17 +88,21 @@ class MemberWeights {
 
   /// A combination without trials needs none.
   KOKKOS_FUNCTION static std::size_t doubles_for(int members, int horizon) {
-    return static_cast<std::size_t>(sums * members + nodes) * horizon;
+    return static_cast<std::size_t>(sums * members + nodes) *
+           device::round_up(horizon, +step_lanes);
   }
 
   KOKKOS_FUNCTION explicit MemberWeights(const device::Team& team)
       : team_(team), room_(*device::scratch_array<Room>(team, 1)) {}
 
-  /// `loss(slot, member, step, actual)` scores a forecast, and `prior(member)` is a log weight.
+  /// `loss(slot, member, first_step, actuals)` scores some steps, and `prior(member)` is a log
+  /// weight.
   template <class Loss, class Prior>
   KOKKOS_FUNCTION void find(const Contest& contest, double* memory, const Loss& loss,
                             const Prior& prior) {
     horizon_ = contest.task.horizon;
+    pitch_ = device::round_up(horizon_, +step_lanes);
+    last_distance_ = log_distance(horizon_ - 1);
     members_ = contest.members;
     memory_ = memory;
     most_evidence_ = most_evidence(contest);
@@ -82,7 +112,7 @@ class MemberWeights {
     team_.team_barrier();
     device::for_each_cell(team_, sums * members_, nodes, [&](int array, int node) {
       room_.at_nodes[array / members_][array % members_][node] =
-          has_trials ? around(node, memory_ + array * horizon_) : 0;
+          has_trials ? around(node, memory_ + array * pitch_) : 0;
     });
     team_.team_barrier();
     device::for_each(team_, nodes, [&](int node) { weigh(contest, node, prior); });
@@ -91,7 +121,7 @@ class MemberWeights {
 
   /// A step's place among the nodes. Steps are spaced by their logarithm, except the first few.
   KOKKOS_FUNCTION double place_of(int step) const {
-    return horizon_ > 1 ? (nodes - 1) * log_distance(step) / log_distance(horizon_ - 1) : 0;
+    return horizon_ > 1 ? (nodes - 1) * log_distance(step) / last_distance_ : 0;
   }
 
   KOKKOS_FUNCTION double at(int member, double place) const {
@@ -116,7 +146,7 @@ class MemberWeights {
     return std::log1p(step / (1 + horizon_ / 24.0));
   }
   KOKKOS_FORCEINLINE_FUNCTION double& by_step(int sum, int member, int step) const {
-    return memory_[(sum * members_ + member) * horizon_ + step];
+    return memory_[(sum * members_ + member) * pitch_ + step];
   }
   KOKKOS_FORCEINLINE_FUNCTION double& nearness(int node, int step) const {
     return by_step(sums, node, step);
@@ -125,15 +155,16 @@ class MemberWeights {
   /// A member that missed some trials is compared with the others on the rest alone.
   template <class Loss>
   KOKKOS_FUNCTION void add_up_losses(const Contest& contest, const Loss& loss) const {
-    const double node_spacing = log_distance(horizon_ - 1) / (nodes - 1);
-    device::for_each(team_, horizon_, [&](int step) {
-      for (int array = 0; array < sums * members_; ++array) by_step(0, array, step) = 0;
+    const double node_spacing = last_distance_ / (nodes - 1);
+    device::for_each(team_, pitch_, [&](int step) {
       const double distance = log_distance(step);
       for (int node = 0; node < nodes; ++node) {
         const double apart = (distance - node * node_spacing) / 0.7;
-        nearness(node, step) = std::exp(-0.5 * apart * apart);
+        nearness(node, step) = step < horizon_ ? std::exp(-0.5 * apart * apart) : 0;
       }
     });
+    device::for_each(team_, sums * members_ * pitch_, [&](int cell) { memory_[cell] = 0; });
+    team_.team_barrier();
     double recency = 1;
     for (int i = 0; i < contest.task.trials; ++i, recency *= 0.97) {
       const TrialRow trial = contest.trial(i);
@@ -143,34 +174,38 @@ class MemberWeights {
         slots[m] = contest.slot(trial.row, m);
         present += slots[m].data != nullptr ? 1 : 0;
       }
-      device::for_each(team_, horizon_, [&](int step) {
-        const double actual = contest.actual(trial, step);
-        if (!is_known(actual) || present == 0) return;
-        double total = 0;
+      if (present == 0) continue;
+      contest.for_known_steps(team_, trial, [&](int first, const Steps& actuals) {
+        const auto add = [&](int sum, int member, const Steps& value) {
+          double* cell = &by_step(sum, member, first);
+          device::store(cell, device::load(cell) + value);
+        };
+        Steps total{};
         for (int m = 0; m < members_; ++m) {
           if (slots[m].data == nullptr) continue;
-          const double own = recency * loss(slots[m], m, step, actual);
-          by_step(own_loss, m, step) += own;
+          const Steps own = where_known(actuals, recency * loss(slots[m], m, first, actuals));
+          add(own_loss, m, own);
           total += own;
         }
-        const double usual = total / present;
+        const Steps usual = total / static_cast<double>(present);
         for (int m = 0; m < members_; ++m) {
           if (slots[m].data == nullptr) continue;
-          by_step(usual_loss, m, step) += usual;
-          by_step(trial_count, m, step) += recency;
+          add(usual_loss, m, usual);
+          add(trial_count, m, where_known(actuals, device::splat(recency)));
         }
       });
     }
   }
 
   KOKKOS_FUNCTION double around(int node, const double* by_steps) const {
-    double sum = 0;
-    double total = 0;
-    for (int step = 0; step < horizon_; ++step) {
-      sum += nearness(node, step) * by_steps[step];
-      total += nearness(node, step);
+    Steps sum{};
+    Steps total{};
+    for (int step = 0; step < horizon_; step += step_lanes) {
+      const Steps weight = device::load(&nearness(node, step));
+      sum += weight * device::load(by_steps + step);
+      total += weight;
     }
-    return sum / total;
+    return device::sum_of_lanes<double>(sum) / device::sum_of_lanes<double>(total);
   }
 
   KOKKOS_FUNCTION double largest(int sum, int node) const {
@@ -209,7 +244,9 @@ class MemberWeights {
   Room& room_;
   double* memory_ = nullptr;
   double most_evidence_ = 0;
+  double last_distance_ = 0;
   int horizon_ = 0;
+  int pitch_ = 0;  ///< The horizon in whole vectors.
   int members_ = 0;
 };
 

@@ -1,189 +1,245 @@
+#include <algorithm>
 #include <cmath>
 
+#include "device/capacity.hpp"
 #include "device/launch.hpp"
-#include "device/order_statistics.hpp"
+#include "device/ordered_sum.hpp"
 #include "device/tiles.hpp"
 #include "fit/recent/recent.hpp"
+#include "fit/recent/weighted_sample.hpp"
 
 namespace emmsp::fit {
 namespace {
 
-/// A team takes one request, a phase at a time.
-struct PhaseQuantiles {
+constexpr int phase_lanes = device::lane_count<double>;
+
+KOKKOS_INLINE_FUNCTION int phases_of(const RecentRequest& request) {
+  return device::smaller(request.period, request.target.horizon);
+}
+
+/// A cycle that the series only partly holds has no block means.
+KOKKOS_INLINE_FUNCTION int cycles_of(const RecentRequest& request) {
+  const int whole = request.target.origin / request.period;
+  return device::smaller(request.cycles, request.block != 0 ? whole : whole + 1);
+}
+
+/// A batch of requests. Each gets as many places for phases, blocks and cycles as any of them
+/// needs.
+struct PhaseWork {
   Board board;
   device::Array<RecentRequest> requests;
+  PhaseExtent most;
+  device::Array<double> block_means;
 
-  static constexpr int width = device::lane_count<double>;
-  static_assert(most_recent_values % width == 0);
+  KOKKOS_FUNCTION double* means_of(std::int64_t request, int block) const {
+    return block_means.data() + (request * most.blocks + block) * most.cycles;
+  }
+};
 
-  struct Room {
-    double full_weights[most_recent_values];  ///< Were no value missing.
-    double block_means[most_recent_values];
-    double values[most_recent_values];  ///< A missing one is infinite, and so sorts last.
-    double weights[most_recent_values];
-    double sorted[most_recent_values];
-    double middles[most_recent_values];  ///< The weight below each sorted value, plus half its own.
-    double result[knot_count + 1];       ///< The knots, then the mean.
-  };
+struct AverageBlocks {
+  PhaseWork work;
 
-  static constexpr device::TeamNeeds needs{.threads = device::tiles::recent_team,
-                                           .teams_per_multiprocessor = 6,
-                                           .scratch_bytes = device::scratch_for<Room>(1)};
+  KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
+    const auto cycle = static_cast<int>(cell % work.most.cycles);
+    const auto block = static_cast<int>(cell / work.most.cycles % work.most.blocks);
+    const RecentRequest& request = work.requests(cell / work.most.cycles / work.most.blocks);
+    if (request.block == 0 || cycle >= cycles_of(request) ||
+        block >= device::divide_up(phases_of(request), request.block))
+      return;
+    const double* values = work.board.series(request.target.series).values + request.target.origin -
+                           (cycle + 1) * request.period + block * request.block;
+    const auto sums = device::ordered_sums<1>(request.block, [&](int i, auto& sum) {
+      sum.of[0] += load_like(sum, values + i) - values[0];
+    });
+    work.block_means(cell) = values[0] + sums.of[0] / request.block;
+  }
+};
+
+/// Any of a request's phases may then find that it has no values.
+struct ExpectForecasts {
+  PhaseWork work;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const RecentRequest& request = work.requests(index);
+    if (request.block == 0) work.board.slot(request.target).set_header(true);
+  }
+};
+
+/// What a lane knows of the phase that it works on.
+struct Phase {
+  const RecentRequest* request = nullptr;  ///< Null if the lane is idle.
+  int index = 0;
+  int phase = 0;
+  int cycles = 0;
+  double per_cycle = 0;  ///< A value's weight falls by this factor for each cycle back,
+  double per_blur = 0;   ///< and by this for each phase aside.
+
+  KOKKOS_FUNCTION int size() const { return cycles * (2 * request->blur + 1); }
+};
+
+/// A lane takes one phase of one request. Each team takes every so many groups of lanes.
+struct PhaseQuantiles {
+  PhaseWork work;
+  device::Array<double> memory;
+
+  static constexpr device::TeamNeeds needs{.threads = device::tiles::phase_team,
+                                           .teams_per_multiprocessor = 4};
+  static constexpr int team_lanes = needs.threads * phase_lanes;
 
   KOKKOS_FUNCTION void operator()(const device::Team& team) const {
-    Room& room = *device::scratch_array<Room>(team, 1);
-    const RecentRequest request = requests(team.league_rank());
-    const Target& target = request.target;
-    const device::StoredSeries& series = board.series(target.series);
-    const Slot slot = board.slot(target);
-    const int whole_cycles = target.origin / request.period;
-    const int cycles = device::smaller(request.cycles, whole_cycles + (request.block != 0 ? 0 : 1));
-    const int beside = 2 * request.blur + 1;
-    const int count = cycles * beside;
-
-    device::for_each_cell(team, cycles, beside, [&](int cycle, int i) {
-      const double apart = std::fabs(1.0 * (i - request.blur)) * request.blur_step;
-      room.full_weights[cycle * beside + i] =
-          std::exp(-cycle / request.memory - 2 * apart / (request.blur * request.blur_step + 1));
-    });
-    team.team_barrier();
-
-    bool has_forecast = true;
-    for (int phase = 0; phase < device::smaller(request.period, target.horizon); ++phase) {
-      if (request.block != 0 && phase % request.block == 0) {
-        average_blocks(team, room, series.values + target.origin, request, cycles, phase);
+    const int own_lane = team.team_rank() * phase_lanes;
+    double* cells = &memory(std::int64_t{2} * work.most.values * team_lanes * team.league_rank());
+    const auto all = static_cast<std::int64_t>(work.requests.size()) * work.most.phases;
+    const std::int64_t share = device::round_up<std::int64_t>(
+        device::divide_up<std::int64_t>(all, team.league_size()), team_lanes);
+    const std::int64_t end = device::smaller(share * (team.league_rank() + 1), all);
+    Phase latest;
+    for (std::int64_t first = share * team.league_rank() + own_lane; first < end;
+         first += team_lanes) {
+      Phase phases[phase_lanes];
+      int size = 0;
+      auto index = static_cast<int>(first / work.most.phases);
+      auto phase = static_cast<int>(first % work.most.phases);
+      for (int lane = 0; lane < phase_lanes && first + lane < end; ++lane) {
+        if (phase < phases_of(work.requests(index))) {
+          move_to(index, phase, latest);
+          phases[lane] = latest;
+          size = device::larger(size, latest.size());
+        }
+        if (++phase < work.most.phases) continue;
+        phase = 0;
+        ++index;
       }
-      int known = 0;
-      device::for_each_cell(team, cycles, beside, [&](int cycle, int i) {
-        const int position = target.origin - (cycle + 1) * request.period + phase +
-                             (i - request.blur) * request.blur_step;
-        const bool is_real = position >= 0 && position < target.origin &&
-                             (request.block != 0 || is_known(series.readings[position]));
-        const double value =
-            is_real ? series.values[position] - (request.block != 0 ? room.block_means[cycle] : 0)
-                    : NAN;
-        known += is_known(value) ? 1 : 0;
-        room.values[cycle * beside + i] = is_known(value) ? value : +device::infinity;
-        room.weights[cycle * beside + i] =
-            is_known(value) ? room.full_weights[cycle * beside + i] : 0;
-      });
-      known = device::team_sum(team, known);
-      team.team_barrier();
-      has_forecast = has_forecast && known > 0;
-      if (!has_forecast) break;
-      sort(team, room, count);
-      summarize(team, room, count, known);
-      write(team, room, request, slot, phase);
+      if (size > 0) forecast(phases, WeightedSamples(cells + own_lane, team_lanes, size), size);
     }
-    if (team.team_rank() == 0 && request.block == 0) slot.set_header(has_forecast);
   }
 
-  /// The means of the block that starts at `phase`, in each cycle.
-  KOKKOS_FUNCTION static void average_blocks(const device::Team& team, Room& room,
-                                             const double* origin, const RecentRequest& request,
-                                             int cycles, int phase) {
-    device::for_each(team, cycles, [&](int cycle) {
-      const double* values = origin - (cycle + 1) * request.period + phase;
-      double sum = 0;
-      for (int i = 1; i < request.block; ++i) sum += values[i] - values[0];
-      room.block_means[cycle] = values[0] + sum / request.block;
-    });
-    team.team_barrier();
+  KOKKOS_FORCEINLINE_FUNCTION void move_to(int index, int phase, Phase& latest) const {
+    const RecentRequest& request = work.requests(index);
+    const RecentRequest* before = latest.request;
+    latest.request = &request;
+    latest.index = index;
+    latest.phase = phase;
+    if (before == &request) return;
+    latest.cycles = cycles_of(request);
+    if (before != nullptr && before->memory == request.memory && before->blur == request.blur &&
+        before->blur_step == request.blur_step)
+      return;
+    latest.per_cycle = std::exp(-1 / request.memory);
+    latest.per_blur = std::exp(-2.0 * request.blur_step / (request.blur * request.blur_step + 1));
   }
 
-  /// Sorts by counting the values below each. For so few, that beats a sort with branches.
-  KOKKOS_FUNCTION static void sort(const device::Team& team, Room& room, int count) {
-    using Doubles = device::Lanes<double>;
-    for (int i = count; i % width != 0; ++i) room.values[i] = device::infinity;
-    device::for_each(team, device::divide_up(count, +width), [&](int vector) {
-      const int first = vector * width;
-      const Doubles own = device::load(room.values + first);
-      const Doubles none{};
-      Doubles rank{};
-      Doubles below{};
-      const auto add_if = [&](int j, const auto& is_before) {
-        rank += is_before ? none + 1 : none;
-        below += is_before ? device::splat(room.weights[j]) : none;
-      };
-      // Equal values keep their order.
-      const int last = device::smaller(first + width, count);
-      for (int j = 0; j < first; ++j) add_if(j, room.values[j] <= own);
-      for (int j = first; j < last; ++j) {
-        const auto is_earlier = device::lane_numbers<double>() > static_cast<double>(j - first);
-        add_if(j, (room.values[j] < own) | ((room.values[j] == own) & is_earlier));
-      }
-      for (int j = last; j < count; ++j) add_if(j, room.values[j] < own);
-      for (int i = first; i < last; ++i) {
-        const int place = static_cast<int>(device::lane(rank, i - first));
-        room.sorted[place] = room.values[i];
-        room.middles[place] = device::lane(below, i - first) + room.weights[i] / 2;
-      }
-    });
-    team.team_barrier();
-  }
-
-  KOKKOS_FUNCTION static void summarize(const device::Team& team, Room& room, int count,
-                                        int known) {
-    const double least = room.sorted[0];
-    const double total = device::sum_over(team, count, [&](int i) { return room.weights[i]; });
-    const double above_least = device::sum_over(team, count, [&](int i) {
-      return room.weights[i] > 0 ? room.weights[i] * (room.values[i] - least) : 0;
-    });
-    device::for_each(team, knot_count + 1, [&](int knot) {
-      room.result[knot] = knot < knot_count ? quantile(room, known, knot_probability(knot) * total)
-                                            : least + above_least / total;
-    });
-    team.team_barrier();
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static double quantile(const Room& room, int known, double weight) {
-    if (weight <= room.middles[0]) return room.sorted[0];
-    if (weight >= room.middles[known - 1]) return room.sorted[known - 1];
-    int low = 0;
-    for (int span = known - 1; span > 1; span -= span / 2) {
-      low += room.middles[low + span / 2] <= weight ? span / 2 : 0;
+  KOKKOS_FORCEINLINE_FUNCTION void forecast(const Phase* phases, const WeightedSamples& samples,
+                                            int size) const {
+    for (int lane = 0; lane < phase_lanes; ++lane) {
+      int known = phases[lane].request != nullptr ? gather(phases[lane], samples, lane) : 0;
+      for (; known < size; ++known) samples.set_empty(lane, known);
     }
-    const double share = (weight - room.middles[low]) / (room.middles[low + 1] - room.middles[low]);
-    return room.sorted[low] + share * (room.sorted[low + 1] - room.sorted[low]);
-  }
-
-  /// So few values say little about a tail, so it reaches at least as far as a normal one would.
-  KOKKOS_FORCEINLINE_FUNCTION static double widened(const double* result, int knot) {
+    samples.sort();
+    WeightedSamples::Doubles results[knot_count + 1];
+    samples.summarize(results);
+    // So few values say little about a tail, so it reaches at least as far as a normal one would.
     constexpr double normal_tail = 1.53;  // The 97.5% quantile over the 90% one.
-    const double median = result[median_knot];
-    if (knot == 0) return device::smaller(result[0], median + normal_tail * (result[1] - median));
-    if (knot != knot_count - 1) return result[knot];
-    return device::larger(result[knot], median + normal_tail * (result[knot - 1] - median));
+    const auto tail = [&](int decile) {
+      return results[median_knot] + normal_tail * (results[decile] - results[median_knot]);
+    };
+    results[0] = device::smaller(results[0], tail(1));
+    results[knot_count - 1] = device::larger(results[knot_count - 1], tail(knot_count - 2));
+    for (int lane = 0; lane < phase_lanes; ++lane) {
+      if (phases[lane].request == nullptr) continue;
+      write(phases[lane], [&](int knot) { return device::lane(results[knot], lane); });
+    }
   }
 
-  KOKKOS_FUNCTION static void write(const device::Team& team, const Room& room,
-                                    const RecentRequest& request, Slot slot, int phase) {
-    device::for_each(team, device::divide_up(slot.horizon - phase, request.period), [&](int turn) {
-      const int step = phase + turn * request.period;
-      if (request.block == 0) {
-        for (int knot = 0; knot <= knot_count; ++knot)
-          slot.quantile(knot, step) = widened(room.result, knot);
-        return;
+  /// Returns how many values it found.
+  KOKKOS_FORCEINLINE_FUNCTION int gather(const Phase& own, const WeightedSamples& samples,
+                                         int lane) const {
+    const RecentRequest request = *own.request;
+    const int origin = request.target.origin;
+    const device::StoredSeries& series = work.board.series(request.target.series);
+    const double* values = series.values;
+    const double* readings = request.block != 0 ? values : series.readings;
+    const double* means =
+        request.block != 0 ? work.means_of(own.index, own.phase / request.block) : nullptr;
+    int known = 0;
+    double of_cycle = 1;
+    for (int cycle = 0; cycle < own.cycles; ++cycle, of_cycle *= own.per_cycle) {
+      const int centre = origin - (cycle + 1) * request.period + own.phase;
+      const double mean = means != nullptr ? means[cycle] : 0;
+      const auto take = [&](int position, double weight) {
+        if (position >= 0 && position < origin && is_known(readings[position]))
+          samples.set(lane, known++, values[position] - mean, weight);
+      };
+      take(centre, of_cycle);
+      double weight = of_cycle;
+      for (int aside = 1; aside <= request.blur; ++aside) {
+        weight *= own.per_blur;
+        take(centre - aside * request.blur_step, weight);
+        take(centre + aside * request.blur_step, weight);
       }
-      // The errors of a block's mean and of the shape within it are independent.
+    }
+    if (known == 0 && request.block == 0) work.board.slot(request.target).set_header(false);
+    return known;
+  }
+
+  /// `result(knot)` gives the knots and then the mean.
+  template <class Result>
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Phase& own, const Result& result) const {
+    const int period = own.request->period;
+    const Slot slot = work.board.slot(own.request->target);
+    if (own.request->block == 0) {
+      for (int knot = 0; knot <= knot_count; ++knot) {
+        const double value = result(knot);
+        for (int step = own.phase; step < slot.horizon; step += period)
+          slot.quantile(knot, step) = value;
+      }
+      return;
+    }
+    // The errors of a block's mean and of the shape within it are independent.
+    const double shape = result(median_knot);
+    for (int step = own.phase; step < slot.horizon; step += period) {
       const double level = slot.quantile(median_knot, step);
-      const double shape = room.result[median_knot];
       for (int knot = 0; knot < knot_count; ++knot) {
         const double a = slot.quantile(knot, step) - level;
-        const double b = widened(room.result, knot) - shape;
+        const double b = result(knot) - shape;
         slot.quantile(knot, step) =
             level + shape + (knot < median_knot ? -1 : 1) * std::sqrt(a * a + b * b);
       }
-      slot.mean(step) += room.result[knot_count];
-    });
+      slot.mean(step) += result(knot_count);
+    }
   }
 };
 
 }  // namespace
 
-void forecast_from_phases(const Board& board, const device::Array<RecentRequest>& requests) {
-  device::launch_teams("emmsp::fit::phase_quantiles", requests.size(),
-                       PhaseQuantiles{board, requests});
+void PhaseExtent::cover(const RecentRequest& request) {
+  phases = std::max(phases, phases_of(request));
+  cycles = std::max(cycles, request.cycles);
+  values = std::max(values, request.cycles * (2 * request.blur + 1));
+  if (request.block != 0)
+    blocks = std::max(blocks, device::divide_up(phases_of(request), request.block));
+}
+
+void PhaseForecaster::forecast(const Board& board, const device::Array<RecentRequest>& requests,
+                               const PhaseExtent& most, std::size_t chunk_bytes) {
+  if (requests.size() == 0) return;
+  const PhaseWork work{board, requests, most,
+                       block_means_.take(requests.size() * most.blocks * most.cycles)};
+  if (most.blocks > 0) {
+    Kokkos::parallel_for("emmsp::fit::block_means", device::Range(0, work.block_means.size()),
+                         AverageBlocks{work});
+  }
+  Kokkos::parallel_for("emmsp::fit::expect_phases", device::Range(0, requests.size()),
+                       ExpectForecasts{work});
+  constexpr std::size_t lanes = PhaseQuantiles::team_lanes;
+  const std::size_t doubles_each = 2 * lanes * most.values;
+  // Several teams for each that can run let the quick ones take over from the slow.
+  const std::size_t teams =
+      std::min({device::divide_up(requests.size() * most.phases, lanes),
+                std::size_t{4} * device::resident_teams(PhaseQuantiles::needs),
+                chunk_bytes / (sizeof(double) * doubles_each) + 1});
+  device::launch_teams("emmsp::fit::phase_quantiles", teams,
+                       PhaseQuantiles{work, memory_.take(teams * doubles_each)});
 }
 
 }  // namespace emmsp::fit

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "device/launch.hpp"
+#include "device/ordered_sum.hpp"
 #include "device/team.hpp"
 #include "device/tiles.hpp"
 #include "fit/recent/recent.hpp"
@@ -29,9 +30,12 @@ struct RandomWalk {
     const auto distance_at = [&](int i) { return device::smaller(1 << i, target.horizon); };
     for (int i = 0; i == 0 || distance_at(i - 1) < target.horizon; ++i) {
       const int distance = distance_at(i);
-      const double sum = device::sum_over(team, length - distance, [&](int t) {
-        return std::fabs(values[t + distance] - values[t]);
+      const device::Share own = device::share_of(team, length - distance);
+      const auto sums = device::ordered_sums<1>(own.end - own.begin, [&](int t, auto& sum) {
+        const double* from = values + own.begin + t;
+        sum.of[0] += device::magnitude(load_like(sum, from + distance) - load_like(sum, from));
       });
+      const double sum = device::team_sum(team, sums.of[0]);
       if (team.team_rank() == 0) changes[i] = sum / (length - distance);
     }
     team.team_barrier();

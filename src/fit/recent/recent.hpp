@@ -5,8 +5,26 @@
 
 namespace emmsp::fit {
 
+/// The most that any request of a batch needs.
+struct PhaseExtent {
+  int phases = 0;
+  int cycles = 0;
+  int values = 0;  ///< At one phase.
+  int blocks = 0;  ///< In one cycle.
+
+  void cover(const RecentRequest& request);
+};
+
 /// Weighted quantiles of the values at each step's phase.
-void forecast_from_phases(const Board& board, const device::Array<RecentRequest>& requests);
+class PhaseForecaster {
+ public:
+  void forecast(const Board& board, const device::Array<RecentRequest>& requests,
+                const PhaseExtent& most, std::size_t chunk_bytes);
+
+ private:
+  device::Buffer<double> block_means_{"emmsp::fit::block_means"};
+  device::Buffer<double> memory_{"emmsp::fit::phase_samples"};
+};
 
 /// The last value, as uncertain as the recent changes over each distance. A target's origin must
 /// lie past its horizon.

@@ -40,13 +40,23 @@ struct PostRidgeFits {
   KOKKOS_FUNCTION double range_seen(const device::Team& team, int index) const {
     const Request& request = chunk.requests(index);
     const double* last = chunk.series(request.series).values + request.origin - 1;
-    double low = *last;
-    double high = *last;
-    device::for_each_cell(team, chunk.used(index), request.horizon + 1, [&](int window, int step) {
-      const double value = last[step - chunk.neighbors_of(index)[window].lag];
-      low = device::smaller(low, value);
-      high = device::larger(high, value);
-    });
+    constexpr int width = device::lane_count<double>;
+    const int steps = request.horizon + 1;
+    device::Lanes<double> lows = device::splat(*last);
+    device::Lanes<double> highs = lows;
+    device::for_each_cell(
+        team, chunk.used(index), device::divide_up(steps, width), [&](int window, int vector) {
+          const double* sequel = last - chunk.neighbors_of(index)[window].lag;
+          // Reading a value twice does no harm, and keeps the last vector inside the sequel.
+          const auto values =
+              steps >= width ? device::load(sequel + device::smaller(vector * width, steps - width))
+                             : device::lanes_from<double>(
+                                   [&](int i) { return sequel[device::smaller(i, steps - 1)]; });
+          lows = device::smaller(lows, values);
+          highs = device::larger(highs, values);
+        });
+    const auto high = device::largest_lane<double>(highs);
+    const double low = -device::largest_lane<double>(-lows);
     return device::team_max(team, high) - device::team_min(team, low);
   }
 };

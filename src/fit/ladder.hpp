@@ -1,0 +1,21 @@
+#pragma once
+
+#include "device/space.hpp"
+
+namespace emmsp::fit {
+
+/// Numbers some of the counts: each one below 2 << bits, then 1 << bits in every octave.
+template <int bits>
+struct Ladder {
+  KOKKOS_FUNCTION static constexpr int rung_below(int count) {
+    int octave = 0;
+    while (count >> octave >= 2 << bits) ++octave;
+    return (octave << bits) + (count >> octave);
+  }
+  KOKKOS_FUNCTION static constexpr int count_at(int rung) {
+    const int octave = rung < 2 << bits ? 0 : (rung >> bits) - 1;
+    return (rung - (octave << bits)) << octave;
+  }
+};
+
+}  // namespace emmsp::fit
