@@ -49,7 +49,8 @@ inline constexpr int nomination_team = team_of(1024);
 inline constexpr int decision_team = team_of(256);
 
 /// Fits. A thread holds a block of a matrix product, `product_vectors` Lanes wide.
-inline constexpr int small_fit_team = team_of(64);
+inline constexpr int small_fit_team = team_of(smallest_full_team);
+inline constexpr int medium_fit_team = team_of(64);
 inline constexpr int large_fit_team = team_of(256);
 inline constexpr int fit_threads_per_multiprocessor = 512;
 /// Doubles of scratch for each thread. It shrinks on cards where all those threads would not fit.
@@ -80,6 +81,8 @@ namespace cost {
 inline constexpr double exact_overhead = 60;  ///< For each window scored.
 inline constexpr double tiled_tap = is_gpu ? 0.03 : 1.0 / lane_count<float>;
 inline constexpr double tiled_overhead = is_gpu ? 0.5 : 1.5;  ///< For each window and query.
+inline constexpr double tabulating = is_gpu ? 2 : 6;   ///< For each value of a table of cycles.
+inline constexpr double nomination = is_gpu ? 4 : 12;  ///< For each summary of a single window.
 inline constexpr double diagonal_pair = is_gpu ? 0.25 : 5.0 / lane_count<double>;
 inline constexpr double strided_pair = 3 * diagonal_pair;
 /// For each value of a window whose covariance is computed directly. On a GPU the other threads

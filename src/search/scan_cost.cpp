@@ -1,8 +1,10 @@
 #include "search/scan_cost.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "analog/rerank.hpp"
+#include "search/cycle_scan.hpp"
 #include "search/diagonal_scan.hpp"
 #include "search/diagonal_sweep.hpp"
 #include "search/nested_scan.hpp"
@@ -43,6 +45,23 @@ double tiled_cost(const Work& work) {
                           (taps_for(last.window) * cost::tiled_tap + cost::tiled_overhead);
   const double deciding = (2 + group_windows * last.neighbors) * exact_cost(last);
   return 6 * cost::launch + last.origin * exact_cost(last) + work.size() * (scanning + deciding);
+}
+
+double cycle_cost(const Work& work) {
+  const Request& last = work.requests.back();
+  if (!CycleScan::can_serve(last) || needs_all_scores(work)) return device::infinity;
+  // Origins share a sheet if they are whole cycles apart, and products if their windows overlap.
+  const int stride = work.size() > 1 ? last.origin - work.requests[work.size() - 2].origin : 1;
+  const int phases = last.step / std::gcd(stride, last.step);
+  const int sheets = std::min(work.size(), phases);
+  const double fresh_values = std::min(1.0 * stride * phases, 1.0 * last.window);
+  const double products = sheets * last.window + (work.size() - sheets) * fresh_values;
+  const double of_pair = 3.0 * last.window / last.step * cost::tiled_tap + cost::nomination;
+  const double scanning = (mean_candidates(work) + cycle_tile_windows) *
+                          (2 * products * cost::tiled_tap + work.size() * of_pair);
+  const double deciding = work.size() * (2 + 1.2 * last.neighbors) * exact_cost(last);
+  // Neighbouring runs share their launches.
+  return cost::launch / 4 + cost::tabulating * sheets * last.origin + scanning + deciding;
 }
 
 double diagonal_cost(const Work& work) {

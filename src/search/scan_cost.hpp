@@ -10,6 +10,7 @@ double direct_cost(const Work& work);
 
 /// For requests that differ only in their origins, which ascend.
 double tiled_cost(const Work& work);
+double cycle_cost(const Work& work);
 double diagonal_cost(const Work& work);
 
 /// What each cliff in the series adds to the diagonal scan.

@@ -37,19 +37,24 @@ ScanKind scan_for_origins(const Work& run, ScanKind wanted) {
   const double direct = direct_cost(run);
   // A tiny run costs less than the other scans' kernel launches alone. Returning here spares a file
   // of many short series the time to estimate those scans.
-  if (wanted == ScanKind::cheapest && direct < 6 * device::tiles::cost::launch)
-    return ScanKind::direct;
-  const double tiled = tiled_cost(run);
-  if (prefers(wanted, ScanKind::diagonal, diagonal_cost(run), std::min(direct, tiled)))
-    return ScanKind::diagonal;
-  return prefers(wanted, ScanKind::tiled, tiled, direct) ? ScanKind::tiled : ScanKind::direct;
+  if (wanted == ScanKind::cheapest && direct < device::tiles::cost::launch) return ScanKind::direct;
+  ScanKind best = ScanKind::direct;
+  double least = direct;
+  for (const auto& [scan, cost] :
+       {std::pair(ScanKind::tiled, tiled_cost(run)), std::pair(ScanKind::cycles, cycle_cost(run)),
+        std::pair(ScanKind::diagonal, diagonal_cost(run))}) {
+    if (!prefers(wanted, scan, cost, least)) continue;
+    best = scan;
+    least = cost;
+  }
+  return best;
 }
 
 }  // namespace
 
 void Searcher::search(const Work& work, ScanKind wanted) {
-  // The direct and nested scans take any mix of requests, so consecutive runs that use the same one
-  // are collected and launched together.
+  // The direct, nested and cycle scans take any mix of requests, so consecutive runs that use the
+  // same one are collected and launched together.
   ScanKind gathering = ScanKind::direct;
   int gathered_from = 0;
   const auto flush_before = [&](int end) {
@@ -57,6 +62,8 @@ void Searcher::search(const Work& work, ScanKind wanted) {
     const Work gathered = work.part(gathered_from, end - gathered_from);
     if (gathering == ScanKind::nested) {
       nested_.search(gathered, judge_);
+    } else if (gathering == ScanKind::cycles) {
+      cycles_.search(gathered, judge_);
     } else {
       judge_.decide_among_all(gathered);
     }
@@ -69,7 +76,7 @@ void Searcher::search(const Work& work, ScanKind wanted) {
     const Work run = is_nest ? windows : run_from(work, begin, follows);
     const ScanKind scan = is_nest ? scan_for_windows(run, wanted) : scan_for_origins(run, wanted);
     if (scan != gathering) flush_before(begin);
-    if (scan == ScanKind::direct || scan == ScanKind::nested) {
+    if (scan != ScanKind::tiled && scan != ScanKind::diagonal) {
       gathering = scan;
     } else {
       search_origins(run, scan, wanted);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/scan_kind.hpp"
+#include "search/cycle_scan.hpp"
 #include "search/diagonal_scan.hpp"
 #include "search/judge.hpp"
 #include "search/nested_scan.hpp"
@@ -21,6 +22,7 @@ class Searcher {
   TiledScan tiled_;
   DiagonalScan diagonal_;
   NestedScan nested_;
+  CycleScan cycles_;
 };
 
 }  // namespace emmsp::search

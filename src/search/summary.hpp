@@ -23,6 +23,7 @@ struct Summaries {
   int group_size = 1;
   /// For each group, the most that the scan's arithmetic can be off. Empty if that is negligible.
   device::Array<float> slack;
+  float common_slack = 0;  ///< Likewise, for every group.
   /// A candidate not marked close has an approximate score at least this far below the best.
   float closeness = 0;
 
@@ -32,7 +33,7 @@ struct Summaries {
 
   /// The most that a group's level can differ from its best exact score.
   KOKKOS_FUNCTION float error_of(int group) const {
-    return 2 * level_step + (slack.size() > 0 ? slack(group) : 0.0F);
+    return 2 * level_step + common_slack + (slack.size() > 0 ? slack(group) : 0.0F);
   }
 };
 

@@ -11,8 +11,8 @@ namespace {
 
 using engine::Model;
 
-constexpr ScanKind all_scans[] = {ScanKind::direct, ScanKind::tiled, ScanKind::diagonal,
-                                  ScanKind::nested, ScanKind::cheapest};
+constexpr ScanKind all_scans[] = {ScanKind::direct, ScanKind::tiled,  ScanKind::diagonal,
+                                  ScanKind::nested, ScanKind::cycles, ScanKind::cheapest};
 
 using Matches = std::vector<std::pair<int, double>>;
 
@@ -123,6 +123,43 @@ TEST_CASE("every scan finds the best 400 windows in the hard cases") {
           sample.second,
           at_origins({.horizon = 4, .window = 30, .neighbors = 400}, count - 100, count, 100),
           model, 2);
+    }
+  }
+}
+
+TEST_CASE("windows of whole cycles are found at any stride of the origins", "[small]") {
+  for (unsigned seed = 0; seed < 24; ++seed) {
+    std::mt19937 random(seed);
+    const auto between = [&](int low, int high) {
+      return std::uniform_int_distribution(low, high)(random);
+    };
+    const int step = between(4, 13);
+    const Request shape{.horizon = between(1, 30),
+                        .window = step * between(1, 16),
+                        .step = step,
+                        .neighbors = seed % 2 == 0 ? between(2, 40) : 1};
+    const int count = shape.window + step * between(0, 260);
+    const int stride = seed % 3 == 0 ? between(1, 9) : step * between(1, 3);
+    const int first = std::max(shape.window, count - 40 * stride);
+    CAPTURE(seed, count, shape.horizon, shape.window, step, shape.neighbors, stride);
+    require_exact({samples::ordinary(count, seed)}, at_origins(shape, first, count, stride),
+                  seed % 4 < 2 ? Model::ridge : Model::affine, 2);
+  }
+}
+
+TEST_CASE("windows of whole cycles are found in the hard cases") {
+  constexpr int count = 6000;
+  for (const auto& sample : samples::hard_cases(count)) {
+    std::vector<Request> requests;
+    for (const int window : {6, 42}) {
+      for (const int neighbors : {1, 50}) {
+        const auto more = at_origins({0, 0, 4, window, 6, neighbors}, count - 240, count, 12);
+        requests.insert(requests.end(), more.begin(), more.end());
+      }
+    }
+    for (const Model model : {Model::affine, Model::ridge}) {
+      CAPTURE(sample.first, model);
+      require_exact(sample.second, requests, model, 4);
     }
   }
 }

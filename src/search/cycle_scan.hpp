@@ -1,0 +1,55 @@
+// The scan for seasonal searches, whose step is the period and whose windows are whole periods.
+// Neighbouring origins and neighbouring candidates have most of their cycles in common. So a team
+// multiplies a tile of recent cycles with a tile of past ones once, into scratch, and each r is
+// then a sum along a short diagonal of that product.
+#pragma once
+
+#include <vector>
+
+#include "search/cycle_table.hpp"
+#include "search/judge.hpp"
+
+namespace emmsp::search {
+
+inline constexpr int cycle_tile_windows = 112;
+inline constexpr int most_window_cycles = 16;
+
+/// Some requests of one sheet, whose queries lie within a tile's rows.
+struct QueryTile {
+  int sheet = 0;
+  int begin = 0;  ///< In the list of the requests by sheet.
+  int end = 0;
+  int first_cycle = 0;
+  int cycles = 0;
+  int first_team = 0;
+};
+
+class CycleScan {
+ public:
+  /// With shorter cycles, the table would be several times as large as the series.
+  static bool can_serve(const Request& request) {
+    return request.step >= 4 && request.window % request.step == 0 &&
+           request.window / request.step <= most_window_cycles;
+  }
+
+  /// Takes any mix of requests that it can serve.
+  void search(const Work& work, Judge& judge);
+
+ private:
+  struct Plan {
+    std::vector<int> by_sheet;  ///< The requests.
+    std::vector<Sheet> sheets;
+    std::vector<QueryTile> tiles;
+    int teams = 0;
+  };
+
+  static Plan plan_for(const Work& work);
+  void search_chunk(const Work& work, int most_candidates, Judge& judge);
+
+  CycleTabulator tabulator_;
+  device::Buffer<int> by_sheet_{"emmsp::search::requests_by_sheet"};
+  device::Buffer<QueryTile> tiles_{"emmsp::search::query_tiles"};
+  device::Buffer<std::uint32_t> words_{"emmsp::search::cycle_summaries"};
+};
+
+}  // namespace emmsp::search
