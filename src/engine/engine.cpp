@@ -7,6 +7,7 @@
 #include "emmsp/error.hpp"
 #include "engine/state.hpp"
 #include "fit/affine.hpp"
+#include "fit/ridge/window_features.hpp"
 
 namespace emmsp::engine {
 
@@ -133,6 +134,8 @@ FittedChunk Engine::State::run_chunk(const Task& task) {
   }
   return {chunk, outputs};
 }
+
+int window_features(int window) { return fit::WindowFeatures(window).count; }
 
 Engine::Engine(std::span<const History> histories) {
   on_device([&] { state_ = std::make_unique<State>(histories); });

@@ -53,6 +53,9 @@ struct Results {
   std::vector<Neighbor> matches;
 };
 
+/// How many features a ridge fit makes of a window's values.
+int window_features(int window);
+
 class Engine {
  public:
   /// Starts Kokkos if need be. The histories' memory must outlive the engine: a host backend

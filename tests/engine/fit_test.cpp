@@ -66,11 +66,21 @@ TEST_CASE("with no candidate, either fit repeats the last value") {
 TEST_CASE("the ridge fit is the oracle's in each form and solver") {
   const oracle::Data data{samples::ordinary(4000, 3)};
   for (const int window : {3, 24, 110}) {
-    for (const int neighbors : {1, 8, 31, 32, 33, 72, 140}) {
+    for (const int neighbors : {1, 8, 16, 17, 33, 72, 140}) {
       require_oracle_ridge(data, {0, 4000, 24, window, 24, neighbors, 24, 7});
     }
   }
   require_oracle_ridge(data, {0, 4000, 24, 168, 1, 400, 24, 7});
+  for (const int neighbors : {81, 140})
+    require_oracle_ridge(data, {0, 4000, 5, 48, 1, neighbors, 1, 52});
+}
+
+TEST_CASE("the ridge fit averages a long window's older values as the oracle does", "[small]") {
+  const oracle::Data data{samples::ordinary(1500, 6)};
+  for (const int window : {48, 49, 63, 64, 65, 128, 129, 255, 700}) {
+    for (const int neighbors : {20, 90})
+      require_oracle_ridge(data, {0, 1500, 3, window, 4, neighbors});
+  }
 }
 
 TEST_CASE("the ridge fit is the oracle's on random shapes, with and without factors") {

@@ -143,14 +143,25 @@ Fit ridge(const Data& data, const Request& request) {
   double floor = std::max(middle_of(VectorXd(s.head(kept))), s[kept]);
   if (floor == 0) floor = s.maxCoeff() > 0 ? s.maxCoeff() : 1;
 
-  MatrixXd z(kept + 1, request.window);
+  // Each feature's youngest and oldest value, as the k-th from the end.
+  std::vector<std::pair<int, int>> ages;
+  for (int age = 1, width = 1; age <= request.window; age += width) {
+    if (request.window > 48 && age > 16 * width) width *= 2;
+    ages.emplace_back(age, std::min(age + width - 1, request.window));
+  }
+  MatrixXd z(kept + 1, ages.size());
   MatrixXd y(kept, request.horizon);
   for (int row = 0; row <= kept; ++row) {
     s[row] = std::hypot(s[row], floor);
     const VectorXd window = window_of(row);
     const double mean = window.mean();
-    for (int j = 0; j < request.window; ++j)
-      z(row, j) = (window[j] - mean) / s[row] / std::sqrt(request.window - j);
+    for (int j = 0; j < z.cols(); ++j) {
+      const auto [youngest, oldest] = ages[j];
+      const int width = oldest - youngest + 1;
+      const double of_block =
+          (window.segment(request.window - oldest, width).array() - mean).mean();
+      z(row, j) = of_block / s[row] * std::sqrt(2.0 * width / (youngest + oldest));
+    }
     for (int h = 0; h < request.horizon && row < kept; ++h) {
       y(row, h) = (data.values[request.origin - training.lags[row] + h] - mean) / s[row];
     }

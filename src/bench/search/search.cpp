@@ -48,6 +48,22 @@ class SearchParts {
         requests.size(), duration_text(each), speed_text(each, plain.median()), figure(share)));
   }
 
+  void seasonal() {
+    const std::vector<double> values = made_up_series(points_);
+    const Timing direct = time_seasonal_search(values, ScanKind::direct, brief_);
+    const Timing cycles = time_seasonal_search(values, ScanKind::cycles, brief_);
+    Section& section = findings_.add_section(
+        "seasonal", "The analog members of one hourly forecast and its trials, with their fits");
+    for (const auto& [what, timing] :
+         {std::pair("direct scan", direct), std::pair("cycle scan", cycles)})
+      section.add({{"what", what}, {"points", points_}, {"queries", 2 * origins_in_forecast}},
+                  timing);
+    findings_.verdict.push_back(
+        fmt::format("With the cycle scan, the analog members of one forecast take {}: {} as with "
+                    "the direct scan.",
+                    duration_text(cycles.median()), speed_text(cycles.median(), direct.median())));
+  }
+
   void origins() {
     const auto requests = origins_before(origin_points_, origin_points_, 1, search_shape);
     const Timing timing = time_search(made_up_series(origin_points_), requests, effort_);
@@ -143,8 +159,8 @@ class SearchParts {
 Findings run_search(const SearchOptions& options, int repeats) {
   Findings findings{"How fast are the search and the fits on this machine?"};
   SearchParts parts(options, repeats, findings);
-  constexpr std::array steps{&SearchParts::queries, &SearchParts::origins, &SearchParts::fits,
-                             &SearchParts::hard, &SearchParts::sizes};
+  constexpr std::array steps{&SearchParts::queries, &SearchParts::seasonal, &SearchParts::origins,
+                             &SearchParts::fits,    &SearchParts::hard,     &SearchParts::sizes};
   static_assert(steps.size() == search_parts.size());
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (std::count(options.parts.begin(), options.parts.end(), search_parts[i]) > 0)

@@ -28,9 +28,28 @@ int direct_lag(engine::Engine& engine, const Request& request) {
       0);
 }
 
+/// The requests of both analog members at these origins, as the forecaster orders them.
+std::vector<Request> analog_requests(int last_origin, int count, int stride) {
+  std::vector<Request> requests;
+  for (const int window : {fit_period, fit_slots * fit_period}) {
+    const Request shape{0,          0,        search_horizon, window, fit_period, fit_neighbors,
+                        fit_period, fit_slots};
+    const auto member = origins_before(last_origin, count, stride, shape);
+    requests.insert(requests.end(), member.begin(), member.end());
+  }
+  return requests;
+}
+
+std::vector<int> lags_of(const engine::Results& results) {
+  std::vector<int> lags(results.matches.size());
+  std::transform(results.matches.begin(), results.matches.end(), lags.begin(),
+                 [](const Neighbor& match) { return match.lag; });
+  return lags;
+}
+
 /// Two passes of a symmetric product, a factorization, and the products and solves for the targets.
 double multiply_adds_in_fit(const Request& request) {
-  const double features = request.window + request.slots;
+  const double features = engine::window_features(request.window) + request.slots;
   const double rows = request.neighbors;
   return 2 * (features * features * (rows / 2 + features / 6) +
               request.horizon * features * (2 * rows + features));
@@ -91,6 +110,22 @@ Timing time_search(const std::vector<double>& values, const std::vector<Request>
       effort);
 }
 
+Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan,
+                            const Effort& effort) {
+  const auto requests =
+      analog_requests(static_cast<int>(values.size()), origins_in_forecast, fit_period);
+  engine::Engine engine = engine_for(values);
+  const auto lags_by = [&](ScanKind kind) {
+    return lags_of(engine.run(requests, {engine::Model::ridge, false, true, kind}));
+  };
+  const std::vector<int> expected = lags_by(ScanKind::direct);
+  std::vector<int> found;
+  return measure(
+      "The seasonal search",
+      {[&] { found = lags_by(scan); }, [&] { return std::exchange(found, {}) == expected; }},
+      effort);
+}
+
 Timing time_plain_loop(const std::vector<double>& values, const Request& request,
                        const Effort& effort) {
   engine::Engine engine = engine_for(values);
@@ -104,15 +139,8 @@ Timing time_plain_loop(const std::vector<double>& values, const Request& request
 
 FitTiming time_fits(const std::vector<double>& values, int count, const Effort& effort) {
   FitTiming fits;
-  std::vector<Request> requests;
-  for (const int window : {fit_period, fit_slots * fit_period}) {
-    const Request shape{0,          0,        search_horizon, window, fit_period, fit_neighbors,
-                        fit_period, fit_slots};
-    const auto member =
-        origins_before(static_cast<int>(values.size()) - search_horizon, count, 1, shape);
-    requests.insert(requests.end(), member.begin(), member.end());
-    fits.multiply_adds += count * multiply_adds_in_fit(shape);
-  }
+  const auto requests = analog_requests(static_cast<int>(values.size()) - search_horizon, count, 1);
+  for (const Request& request : requests) fits.multiply_adds += multiply_adds_in_fit(request);
 
   engine::Engine engine = engine_for(values);
   const engine::Task task{.model = engine::Model::ridge};

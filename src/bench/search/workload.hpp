@@ -35,4 +35,10 @@ struct FitTiming {
 /// forecasts must beat the last value, and one must equal its fit alone.
 FitTiming time_fits(const std::vector<double>& values, int count, const Effort& effort);
 
+/// A forecast's own origin, and its trials'.
+inline constexpr int origins_in_forecast = 21;
+
+/// Both analog members' searches and fits for one hourly forecast from the end of `values`.
+Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan, const Effort& effort);
+
 }  // namespace emmsp::bench

@@ -1,5 +1,5 @@
 // The ridge regression as a system over the neighbours, for when there are more features. Only the
-// rows' inner products are kept, so a window of any length fits in the same memory.
+// rows' inner products are kept, so any number of features fits in the same memory.
 #pragma once
 
 #include "fit/ridge/member_data.hpp"
@@ -77,12 +77,12 @@ class DualForm {
         return weight(column) * value;
       });
       means[i] = mean;
-      if (first + i >= data_.request.window) return 0.0;
+      if (first + i >= data_.layout.of_window.count) return 0.0;
       const double variance = sum_row(panel, i, data_.rows, [&](int column, const auto& value) {
         return weight(column) * (value - mean) * (value - mean);
       });
-      return feature_variance(variance, panel(i, data_.count) - mean) /
-             (data_.request.window - first - i);
+      return feature_variance(variance, panel(i, data_.count) - mean) *
+             data_.layout.of_window.weight(first + i);
     });
     device::for_each(team, count,
                      [&](int i) { scales[i] = data_.feature_scale(first + i, variance_); });

@@ -99,6 +99,10 @@ class MemberData {
     KOKKOS_FORCEINLINE_FUNCTION double operator()(int i) const {
       return ((values[i] - anchor) - offset) * gain;
     }
+    /// The mean of `length` values, from the sum of their differences from the anchor.
+    KOKKOS_FORCEINLINE_FUNCTION double mean(double sum, int length) const {
+      return (sum * (1.0 / length) - offset) * gain;
+    }
   };
 
   KOKKOS_FORCEINLINE_FUNCTION Path path(int row) const {
@@ -114,15 +118,58 @@ class MemberData {
     });
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION double window_feature(const Path& from, int feature) const {
+    const int begin = layout.of_window.begin(feature);
+    const int end = layout.of_window.end(feature);
+    if (end - begin == 1) return from(begin);
+    const auto sums = device::ordered_sums<1>(end - begin, [&](int i, auto& sum) {
+      sum.of[0] += load_like(sum, from.values + begin + i) - from.anchor;
+    });
+    return from.mean(sums.of[0], end - begin);
+  }
+
+  /// Copies the window's unscaled features of the first `row_count` rows. Does not wait.
+  KOKKOS_FUNCTION void copy_window_features(const device::Team& team, Matrix into,
+                                            int row_count) const {
+    constexpr int octave = WindowFeatures::blocks_in_octave;
+    const WindowFeatures features = layout.of_window;
+    copy_paths(team, into, row_count, features.begin(0), features.singles);
+    int first = features.singles;
+    // Narrow blocks are summed an octave at a time, so that no addition waits for the one before.
+    for (int width = 2;
+         width < 16 && features.end(first) >= octave * width && first < features.count;
+         width *= 2, first += octave) {
+      device::for_each(team, row_count, [&](int row) {
+        const Path from = path(row);
+        const double* newest = from.values + features.begin(first);
+        double sums[octave] = {};
+        for (int i = 0; i < width; ++i) {
+          EMMSP_UNROLL
+          for (int b = 0; b < octave; ++b) sums[b] += newest[i - b * width] - from.anchor;
+        }
+        EMMSP_UNROLL
+        for (int b = 0; b < octave; ++b) into(row, first + b) = from.mean(sums[b], width);
+      });
+    }
+    device::for_each_in_rows(team, row_count, features.count - first, [&](int row) {
+      return [this, from = path(row), to = &into(row, first), first](int i) {
+        to[i] = window_feature(from, first + i);
+      };
+    });
+  }
+
   /// Copies `length` unscaled features from `first` on, a feature to a row, and waits.
   KOKKOS_FUNCTION void copy_features_transposed(const device::Team& team, Matrix into, int first,
                                                 int length) const {
-    const int of_window = device::larger(0, device::smaller(length, request.window - first));
+    const int of_window =
+        device::larger(0, device::smaller(length, layout.of_window.count - first));
     device::for_each(team, rows, [&](int row) {
       int i = 0;
       if (row <= count) {
-        for (const Path from = path(row); i < of_window; ++i) into(i, row) = from(first + i);
-        for (; i < length; ++i) into(i, row) = extra_feature(row, first + i - request.window);
+        for (const Path from = path(row); i < of_window; ++i)
+          into(i, row) = window_feature(from, first + i);
+        for (; i < length; ++i)
+          into(i, row) = extra_feature(row, first + i - layout.of_window.count);
       }
       for (; i < length; ++i) into(i, row) = 0;
     });
@@ -133,8 +180,8 @@ class MemberData {
   /// window's scaled features. The factors' and the slots' features are scaled in proportion to it.
   KOKKOS_FUNCTION double feature_scale(int feature, double variance) const {
     // Recent values count for more than old ones.
-    if (feature < request.window) return 1 / std::sqrt(1.0 * (request.window - feature));
-    const int factor = (feature - request.window) / layout.factor_features;
+    if (feature < layout.of_window.count) return std::sqrt(layout.of_window.weight(feature));
+    const int factor = (feature - layout.of_window.count) / layout.factor_features;
     if (factor >= series_.factor_count) return 0.5 * std::sqrt(variance);
     if (factor_gains_[factor] == 0) return 0;
     int informative = 0;
@@ -145,7 +192,7 @@ class MemberData {
   }
 
   /// An unscaled feature of a factor, or else the indicator of a slot in the second period. `extra`
-  /// counts from the first feature after the window's values.
+  /// counts from the first feature after the window's.
   KOKKOS_FUNCTION double extra_feature(int row, int extra) const {
     const int of_factors = series_.factor_count * layout.factor_features;
     if (extra >= of_factors)

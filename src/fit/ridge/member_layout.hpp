@@ -6,16 +6,15 @@
 
 #include "analog/factor_span.hpp"
 #include "fit/ridge/matrix.hpp"
+#include "fit/ridge/window_features.hpp"
 
 namespace emmsp::fit {
 
-/// Long horizons and long windows are taken this many columns at a time.
+/// Long horizons and many features are taken this many columns at a time.
 inline constexpr int panel_width = 96;
 
-/// Systems up to this order go to Kokkos Kernels.
-inline constexpr int largest_small_system = 32;
-
 struct MemberLayout {
+  WindowFeatures of_window;
   int factor_features;  ///< Of one factor.
   int features;         ///< The window's, then the factors', then the second period's slots.
   int rows;             ///< Padded: the neighbours, then the query.
@@ -35,10 +34,11 @@ struct MemberLayout {
   static constexpr int arrays_per_row = 8;  // And two for each factor.
   static constexpr int arrays_per_column = 3;
 
-  KOKKOS_FUNCTION MemberLayout(const Request& request, int factor_count) {
+  KOKKOS_FUNCTION MemberLayout(const Request& request, int factor_count)
+      : of_window(request.window) {
     const int neighbors = analog::most_neighbors(request);
     factor_features = analog::FactorSpan::length_for(request) + 1;
-    features = request.window + factor_count * factor_features + request.slots;
+    features = of_window.count + factor_count * factor_features + request.slots;
     rows = padded(neighbors + 1);
     is_dual = neighbors < features;
     order = is_dual ? neighbors : features;

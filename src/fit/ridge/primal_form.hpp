@@ -26,9 +26,10 @@ class PrimalForm {
                   return data_.weights[row] * centred * centred;
                 });
     variance_ =
-        least_variance + device::sum_over(team, data_.request.window, [&](int feature) {
+        least_variance + device::sum_over(team, data_.layout.of_window.count, [&](int feature) {
           const double apart = z_(data_.count, feature) - means[feature];
-          return feature_variance(variances[feature], apart) / (data_.request.window - feature);
+          return feature_variance(variances[feature], apart) *
+                 data_.layout.of_window.weight(feature);
         });
     device::for_each(team, columns_, [&](int feature) {
       scales[feature] =
@@ -76,9 +77,9 @@ class PrimalForm {
 
  private:
   KOKKOS_FUNCTION void gather(const device::Team& team) const {
-    const int window = data_.request.window;
+    const int window = data_.layout.of_window.count;
     const int filled = data_.count + 1;
-    data_.copy_paths(team, z_, filled, 0, window);
+    data_.copy_window_features(team, z_, filled);
     device::for_each_cell(team, filled, columns_ - window, [&](int row, int extra) {
       z_(row, window + extra) =
           window + extra < data_.layout.features ? data_.extra_feature(row, extra) : 0;

@@ -97,14 +97,18 @@ void RidgeFitter::fit(const analog::Chunk& chunk, std::span<const device::Stored
     std::size_t doubles_each = 0;
   };
   Queue small;
+  Queue medium;
   Queue large;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const MemberLayout layout(requests[i], series[requests[i].series].factor_count);
-    Queue& queue = layout.order <= largest_small_system ? small : large;
+    Queue& queue = layout.order <= largest_small_system    ? small
+                   : layout.order <= largest_medium_system ? medium
+                                                           : large;
     queue.requests.push_back(static_cast<int>(i));
     queue.doubles_each = std::max(queue.doubles_each, layout.size);
   }
   fit_with<LargeSolver>(chunk, outputs, large.requests, large.doubles_each, chunk_bytes);
+  fit_with<MediumSolver>(chunk, outputs, medium.requests, medium.doubles_each, chunk_bytes);
   fit_with<SmallSolver>(chunk, outputs, small.requests, small.doubles_each, chunk_bytes);
 }
 

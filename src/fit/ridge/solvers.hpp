@@ -49,10 +49,11 @@ struct SmallSolver {
   }
 };
 
-struct LargeSolver {
-  static constexpr int team_size = device::tiles::large_fit_team;
+template <int threads>
+struct CholeskySolver {
+  static constexpr int team_size = threads;
   static constexpr bool upper_only = true;
-  static constexpr const char* label = "emmsp::fit::large_ridge";
+  static constexpr const char* label = "emmsp::fit::ridge";
 
   KOKKOS_FUNCTION static void factorize(const device::Team& team, Matrix a, int order) {
     cholesky_factorize(team, a, padded(order));
@@ -63,5 +64,11 @@ struct LargeSolver {
     cholesky_solve(team, a, padded(order), rhs, padded(columns));
   }
 };
+
+/// A team is about as large as its system has tiles, so that few of its threads are idle.
+using MediumSolver = CholeskySolver<device::tiles::medium_fit_team>;
+using LargeSolver = CholeskySolver<device::tiles::large_fit_team>;
+inline constexpr int largest_small_system = 16;
+inline constexpr int largest_medium_system = 80;
 
 }  // namespace emmsp::fit
