@@ -72,8 +72,8 @@ struct AddFactorDistances {
   device::Array<double> all_merits;
   device::Array<double> work;  ///< Two numbers for each candidate.
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const CandidateList list = lists(team.league_rank());
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const CandidateList list = lists(item);
     const Request request = chunk.requests(list.request);
     const device::StoredSeries series = chunk.series(request.series);
     double* merits = all_merits.data() + list.first;

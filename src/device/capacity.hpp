@@ -15,6 +15,13 @@ inline int resident_teams(const TeamNeeds& needs) {
                 : Space().concurrency();
 }
 
+/// How many teams should take `items`, if each needs memory of its own and all share a budget.
+inline std::size_t teams_within(const TeamNeeds& needs, std::size_t items, std::size_t bytes_each,
+                                std::size_t budget) {
+  return std::min<std::size_t>({items, std::size_t{1} * resident_teams(needs),
+                                std::max<std::size_t>(budget / bytes_each, 1)});
+}
+
 /// How many teams should share each of `lists` lists, so that even a few long ones fill the device.
 inline int parts_for(int lists, int longest, int team_size) {
   const int at_once = is_gpu ? gpu_multiprocessors() * (2048 / team_size) : Space().concurrency();
@@ -27,6 +34,14 @@ inline std::size_t chunk_bytes() {
   if (is_gpu) return std::clamp(gpu_free_bytes() / 16, 8 * mebibyte, 1024 * mebibyte);
   // More threads need larger chunks, or the time to launch each kernel becomes noticeable.
   return std::clamp<std::size_t>(2 * Space().concurrency(), 8, 16) * mebibyte;
+}
+
+/// The bytes of members' forecasts to make at once. Each filling of the board takes dozens of
+/// launches, so many threads want more work in it, as far as the series' own size affords.
+inline std::size_t board_bytes(std::size_t chunk, std::size_t points) {
+  if (is_gpu) return chunk;
+  const std::size_t wanted = (std::size_t{4} << 20) * Space().concurrency();
+  return std::clamp(wanted, chunk, chunk + std::min(64 * points, 3 * chunk));
 }
 
 }  // namespace emmsp::device

@@ -3,12 +3,14 @@
 //   struct Smooth {
 //     static constexpr TeamNeeds needs{.threads = tiles::team_of(128),
 //                                      .scratch_bytes = scratch_for<float>(1024)};
-//     KOKKOS_FUNCTION void operator()(const Team& team) const;
+//     KOKKOS_FUNCTION void operator()(const Team& team, int item) const;
 //   };
 //
 // and `launch_teams` turns that into launch bounds that every card accepts. Needs that some card
 // cannot meet do not compile.
 #pragma once
+
+#include <algorithm>
 
 #include "device/occupancy.hpp"
 #include "device/space.hpp"
@@ -18,18 +20,73 @@ namespace emmsp::device {
 /// Kokkos's host backends allow no more, and throw from release 5.1 on.
 inline constexpr int most_host_scratch = 32 << 10;
 
-/// Runs `teams` teams of `kernel`. A CPU's threads take them as they come free.
+/// A GPU has a team for each item, and its hardware starts them as room comes free.
 template <class Kernel>
-void launch_teams(const char* label, std::size_t teams, const Kernel& kernel) {
+struct TeamForEachItem {
+  Kernel kernel;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const { kernel(team, team.league_rank()); }
+};
+
+/// Each of a few teams takes many items. On a GPU it takes every so many. On a CPU it takes a run
+/// of them whenever it comes free, from a counter. Kokkos's dynamic schedule would do that too, but
+/// starts with a rendezvous in which threads may sleep, and that can outlast a short kernel.
+template <class Kernel>
+struct TeamsShareItems {
+  Kernel kernel;
+  int items;
+  int* taken;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const auto take = [&](int item) {
+      const Team with_fresh_scratch = team;
+      kernel(with_fresh_scratch, item);
+    };
+    if constexpr (is_gpu) {
+      for (int item = team.league_rank(); item < items; item += team.league_size()) {
+        take(item);
+        team.team_barrier();
+      }
+    } else {
+      const int run = items / (32 * team.league_size()) + 1;
+      for (int first = 0; (first = Kokkos::atomic_fetch_add(taken, run)) < items;) {
+        for (int item = first; item < first + run && item < items; ++item) take(item);
+      }
+    }
+  }
+};
+
+template <class Kernel, class Functor>
+void launch_league(const char* label, std::size_t teams, const Functor& functor) {
   constexpr TeamNeeds needs = Kernel::needs;
   static_assert(fits_every_gpu(needs), "a team of this kernel is too large for some GPUs");
   static_assert(is_gpu || (needs.threads == 1 && needs.scratch_bytes <= most_host_scratch),
                 "a CPU team is one thread with at most 32 KiB of scratch");
   using Bounds = Kokkos::LaunchBounds<needs.threads, launch_bound(needs, multiprocessor)>;
-  TeamsWith<Kokkos::Schedule<Kokkos::Dynamic>, Bounds> policy(static_cast<int>(teams),
-                                                              needs.threads);
+  TeamsWith<Bounds> policy(static_cast<int>(teams), needs.threads);
   Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(needs.scratch_bytes)),
-                       kernel);
+                       functor);
+}
+
+/// Calls `kernel(team, item)` for each item in [0, items), on `teams` teams. A kernel that needs
+/// working memory has that much for each team, and finds its own by the league rank.
+template <class Kernel>
+void launch_on_teams(const char* label, std::size_t teams, std::size_t items,
+                     const Kernel& kernel) {
+  int taken = 0;
+  launch_league<Kernel>(label, teams,
+                        TeamsShareItems<Kernel>{kernel, static_cast<int>(items), &taken});
+  if (!is_gpu) Space().fence();
+}
+
+/// Likewise, on as many teams as suit the device.
+template <class Kernel>
+void launch_teams(const char* label, std::size_t items, const Kernel& kernel) {
+  if constexpr (is_gpu) {
+    launch_league<Kernel>(label, items, TeamForEachItem<Kernel>{kernel});
+  } else {
+    launch_on_teams(label, std::min<std::size_t>(items, Space().concurrency()), items, kernel);
+  }
 }
 
 /// The team's next scratch array. It starts on a 16-byte boundary, so that a GPU thread can read

@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
@@ -139,7 +140,6 @@ void for_each_on_host(const char* label, std::size_t count,
   std::mutex recording;
   std::exception_ptr failure;
   std::size_t failed_at = count;
-  using Loop = Kokkos::RangePolicy<HostThreads, Kokkos::Schedule<Kokkos::Dynamic>>;
   const auto attempt = [&](std::size_t index) {
     try {
       work(index);
@@ -152,7 +152,12 @@ void for_each_on_host(const char* label, std::size_t count,
     }
   };
   with_kokkos([&] {
-    Kokkos::parallel_for(label, Loop(0, count), attempt);
+    // A counter shares the work out sooner than Kokkos's dynamic schedule does: see launch.hpp.
+    std::atomic<std::size_t> taken = 0;
+    const Kokkos::RangePolicy<HostThreads> threads(0, HostThreads().concurrency());
+    Kokkos::parallel_for(label, threads, [&](std::size_t /*thread*/) {
+      for (std::size_t index = taken++; index < count; index = taken++) attempt(index);
+    });
     HostThreads().fence();
   });
   if (failure) std::rethrow_exception(failure);

@@ -70,6 +70,7 @@ inline constexpr bool covariances_fit_scratch = is_gpu;
 
 /// A thread of this team takes a whole phase of a recent-value member.
 inline constexpr int phase_team = team_of(128);
+inline constexpr int phase_groups_in_item = is_gpu ? 1 : 8;
 
 /// Teams whose threads take the steps of one forecast.
 inline constexpr int recent_team = team_of(smallest_full_team);

@@ -63,7 +63,8 @@ Board::Board(Engine& engine) : engine_(*engine.state_) {
 Board::~Board() { free_on_device(state_); }
 
 std::int64_t Board::capacity() const {
-  return static_cast<std::int64_t>(engine_.chunk_bytes / sizeof(double));
+  return static_cast<std::int64_t>(
+      device::board_bytes(engine_.chunk_bytes, engine_.store.points()) / sizeof(double));
 }
 
 void Board::clear(std::int64_t doubles) {

@@ -43,6 +43,7 @@ class Appender {
 }  // namespace
 
 Store::Store(std::span<const History> histories) : series_(histories.size()) {
+  for (const History& history : histories) points_ += history.values.size();
   place_numbers(histories);
   count_filled(histories);
   device_series_ = device::Buffer<device::StoredSeries>("emmsp::engine::series").copy_of(series_);

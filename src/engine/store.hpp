@@ -18,6 +18,7 @@ class Store {
   [[nodiscard]] const device::Array<device::StoredSeries>& on_device() const {
     return device_series_;
   }
+  [[nodiscard]] std::size_t points() const { return points_; }
 
  private:
   void place_numbers(std::span<const History> histories);
@@ -25,6 +26,7 @@ class Store {
 
   std::vector<device::StoredSeries> series_;
   device::Array<device::StoredSeries> device_series_;
+  std::size_t points_ = 0;
   device::Array<double> numbers_;
   device::Array<int> filled_before_;
 };

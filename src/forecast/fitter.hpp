@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "engine/board.hpp"
@@ -39,6 +40,14 @@ class Fitter {
   /// For results that stay on the device.
   engine::Board& board();
 
+  /// Memory for a list on its way to the board. Each call for one type gives the same memory.
+  template <class T>
+  std::span<T> room_for(std::size_t count) {
+    auto& list = std::get<std::vector<T>>(lists_);
+    if (list.size() < count) list.resize(count);
+    return std::span(list).first(count);
+  }
+
  private:
   engine::Engine& started_engine();
 
@@ -47,6 +56,9 @@ class Fitter {
   std::vector<engine::History> histories_;
   std::optional<engine::Engine> engine_;  ///< Made when first needed, since it starts Kokkos.
   std::optional<engine::Board> board_;
+  std::tuple<std::vector<Request>, std::vector<BankRequest>, std::vector<RecentRequest>,
+             std::vector<std::int64_t>>
+      lists_;
 };
 
 }  // namespace emmsp::forecasting

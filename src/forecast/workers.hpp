@@ -14,11 +14,13 @@ class Workers {
   /// Threads come from Kokkos, which may want a GPU, so a call without kernels does without them.
   explicit Workers(bool threaded) : threaded_(threaded) {}
 
-  /// Calls `work(begin, end)` on blocks that cover [0, count).
+  /// Calls `work(begin, end)` on blocks that cover [0, count), of at least `grain` if there are
+  /// several.
   void for_blocks(const char* label, std::size_t count,
-                  const std::function<void(std::size_t, std::size_t)>& work) const {
+                  const std::function<void(std::size_t, std::size_t)>& work,
+                  std::size_t grain = 1) const {
     constexpr std::size_t most_blocks = 128;
-    const std::size_t blocks = std::min(count, most_blocks);
+    const std::size_t blocks = std::min(count / grain, most_blocks);
     if (!threaded_ || blocks <= 1) return work(0, count);
     device::for_each_on_host(label, blocks, [&](std::size_t block) {
       work(count * block / blocks, count * (block + 1) / blocks);
@@ -26,10 +28,14 @@ class Workers {
   }
 
   template <class Work>
-  void for_each(const char* label, std::size_t count, const Work& work) const {
-    for_blocks(label, count, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) work(i);
-    });
+  void for_each(const char* label, std::size_t count, const Work& work,
+                std::size_t grain = 1) const {
+    for_blocks(
+        label, count,
+        [&](std::size_t begin, std::size_t end) {
+          for (std::size_t i = begin; i < end; ++i) work(i);
+        },
+        grain);
   }
 
  private:

@@ -55,14 +55,14 @@ struct ScanCycles {
   device::Array<QueryTile> tiles;
   Summaries summaries;
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     int low = 0;
     for (auto span = static_cast<int>(tiles.size()); span > 1; span -= span / 2) {
-      low += tiles(low + span / 2).first_team <= team.league_rank() ? span / 2 : 0;
+      low += tiles(low + span / 2).first_team <= item ? span / 2 : 0;
     }
     const QueryTile tile = tiles(low);
     const Sheet sheet = table.sheets(tile.sheet);
-    const int first_window = (team.league_rank() - tile.first_team) * cycle_tile_windows;
+    const int first_window = (item - tile.first_team) * cycle_tile_windows;
     auto* product = device::scratch_array<float>(team, product_rows * product_columns);
 
     device::for_each_cell(team, device::divide_up(tile.cycles, +rows_in_registers),

@@ -17,11 +17,11 @@ struct ScoreNominees {
   Shortlists shortlists;
   int parts;  ///< The teams that share a list.
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int index = team.league_rank() / parts;
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const int index = item / parts;
     const int length = shortlists.length_of(index);
     const int part_length = device::round_up(device::divide_up(length, parts), team.team_size());
-    const int begin = team.league_rank() % parts * part_length;
+    const int begin = item % parts * part_length;
     if (begin + team.team_rank() >= length) return;
 
     const Shortlist list = shortlists.lists(index);
@@ -42,8 +42,7 @@ struct ChooseNeighbors {
 
   Shortlists shortlists;
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int index = team.league_rank();
+  KOKKOS_FUNCTION void operator()(const Team& team, int index) const {
     const Shortlist list = shortlists.lists(index);
     const Request request = shortlists.chunk.requests(list.request);
     const int length = shortlists.length_of(index);

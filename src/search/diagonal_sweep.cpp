@@ -70,11 +70,11 @@ struct SweepBands {
     Lanes<double> covariances[depth];
   };
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int band = first_band + team.league_rank() % bands;
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const int band = first_band + item % bands;
     const analog::Candidates candidates(rows.terms.shape);
     const int first_reached = candidates.lag(band * width) - rows.first_start;
-    const int run_begin = team.league_rank() / bands * run_length;
+    const int run_begin = item / bands * run_length;
     const int begin = device::larger(run_begin, first_reached / depth * depth);
     const int end = device::smaller(run_begin + run_length, static_cast<int>(rows.best.size()));
     if (begin >= end) return;

@@ -37,11 +37,11 @@ struct ScanNests {
   Summaries summaries;
   int parts;
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int nest = team.league_rank() / parts;
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const int nest = item / parts;
     const int count = analog::Candidates(chunk.requests(first_request + nests(nest))).count;
     const int part_length = device::divide_up(count, parts);
-    const int begin = team.league_rank() % parts * part_length;
+    const int begin = item % parts * part_length;
     device::for_each(team, device::smaller(part_length, count - begin),
                      [&](int i) { scan(nests(nest), nests(nest + 1), begin + i); });
   }

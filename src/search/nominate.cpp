@@ -16,8 +16,8 @@ struct Nominate {
   int first_request;
   Shortlists shortlists;
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Shortlist list = shortlists.lists(team.league_rank());
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const Shortlist list = shortlists.lists(item);
     const Request request = shortlists.chunk.requests(list.request);
     const analog::Candidates candidates(request);
     const std::uint32_t* words = summaries.words_of(list.request - first_request);
@@ -29,8 +29,7 @@ struct Nominate {
     int own = 0;
     for_each_nominee(words, candidates.count, share, bar, [&](int /*index*/) { ++own; });
     int place = device::sum_before(team, own);
-    if (team.team_rank() == team.team_size() - 1)
-      shortlists.nominated(team.league_rank()) = place + own;
+    if (team.team_rank() == team.team_size() - 1) shortlists.nominated(item) = place + own;
     if (own == 0 || place >= list.capacity) return;
     for_each_nominee(words, candidates.count, share, bar, [&](int index) {
       if (place < list.capacity) shortlists.lags(list.first + place++) = candidates.lag(index);

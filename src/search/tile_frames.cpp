@@ -16,8 +16,7 @@ struct MeasureTiles {
 
   TileFrames out;
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int tile = team.league_rank();
+  KOKKOS_FUNCTION void operator()(const Team& team, int tile) const {
     const int first = tile * tile_windows;
     const Frame frame = frame_from(team, first);
     if (team.team_rank() == 0) out.frames(tile) = frame;

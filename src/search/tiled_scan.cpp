@@ -32,11 +32,11 @@ struct WeighQueries {
   int tap_groups;
   device::Array<TapWeights> weights;
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Request request = chunk.requests(first_request + team.league_rank());
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const Request request = chunk.requests(first_request + item);
     const device::Window query = analog::window_at(chunk.series(request.series).values, request, 0);
     const double norm = device::norm_of(query);
-    TapWeights* own = weights.data() + std::int64_t{team.league_rank()} * tap_groups;
+    TapWeights* own = weights.data() + std::int64_t{item} * tap_groups;
     device::for_each(team, tap_groups * group_windows, [&](int tap) {
       const bool counts = tap < request.window && norm > 0;
       own[tap / group_windows].of[tap % group_windows] =
@@ -60,10 +60,10 @@ struct ScanTiles {
 
   using Dots = Lanes<float>[group_windows];
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int tile = team.league_rank() / query_blocks;
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const int tile = item / query_blocks;
     const int block_size = device::divide_up(static_cast<int>(requests.size()), query_blocks);
-    const int first_query = team.league_rank() % query_blocks * block_size;
+    const int first_query = item % query_blocks * block_size;
     const int end_query =
         device::smaller(first_query + block_size, static_cast<int>(requests.size()));
     const int group = team.team_rank() * device::lane_count<float>;

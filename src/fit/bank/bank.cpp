@@ -51,11 +51,11 @@ struct RunBank {
       .teams_per_multiprocessor = 3,
       .scratch_bytes = BankPass::scratch_bytes + BankMixture::scratch_bytes};
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     BankPass pass(team, gains, rates(0));
     const BankMixture mixture(team);
-    const int first = work.first_requests(team.league_rank());
-    for (int i = first; i < work.first_requests(team.league_rank() + 1); ++i) {
+    const int first = work.first_requests(item);
+    for (int i = first; i < work.first_requests(item + 1); ++i) {
       const BankRequest& request = work.requests(i);
       const BankPoints points = work.points(i);
       if (i == first || !work.frames(i).equals(pass.frame)) pass.restart(work.frames(i));

@@ -103,34 +103,29 @@ struct RegressOnFactors {
     return std::size_t{filters_used} * system_size(factors + 1) + factors + 1;
   }
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     double* doubles = systems.data() + team.league_rank() * doubles_each(most_factors);
-    for (int i = team.league_rank(); i < static_cast<int>(requests.size());
-         i += team.league_size()) {
-      const BankRequest& request = requests(i);
-      if (!request.uses_factors) continue;
-      const Work work{board.series(request.target.series),
-                      request.start,
-                      request.target.origin - request.start,
-                      errors.data() + team.league_rank() * floats_each(longest, most_factors),
-                      doubles + most_factors + 1,
-                      doubles};
-      device::for_each(team, work.columns(), [&](int c) { work.ranges[c] = range_of(work, c); });
-      team.team_barrier();
-      device::for_each_cell(team, work.columns(), filter_groups,
-                            [&](int c, int group) { filter_column(work, c, group * float_lanes); });
-      team.team_barrier();
-      device::for_each_cell(
-          team, work.columns() * work.columns(), filter_groups,
-          [&](int pair, int group) { multiply(work, pair, group * float_lanes); });
-      team.team_barrier();
-      device::for_each(team, filters_used, [&](int filter) { regress(work, filter); });
-      team.team_barrier();
-      device::for_each(team, work.series.factor_count, [&](int f) {
-        effects(std::int64_t{i} * most_factors + f) = mean_effect(work, f);
-      });
-      team.team_barrier();
-    }
+    const BankRequest& request = requests(item);
+    if (!request.uses_factors) return;
+    const Work work{board.series(request.target.series),
+                    request.start,
+                    request.target.origin - request.start,
+                    errors.data() + team.league_rank() * floats_each(longest, most_factors),
+                    doubles + most_factors + 1,
+                    doubles};
+    device::for_each(team, work.columns(), [&](int c) { work.ranges[c] = range_of(work, c); });
+    team.team_barrier();
+    device::for_each_cell(team, work.columns(), filter_groups,
+                          [&](int c, int group) { filter_column(work, c, group * float_lanes); });
+    team.team_barrier();
+    device::for_each_cell(team, work.columns() * work.columns(), filter_groups,
+                          [&](int pair, int group) { multiply(work, pair, group * float_lanes); });
+    team.team_barrier();
+    device::for_each(team, filters_used, [&](int filter) { regress(work, filter); });
+    team.team_barrier();
+    device::for_each(team, work.series.factor_count, [&](int f) {
+      effects(std::int64_t{item} * most_factors + f) = mean_effect(work, f);
+    });
   }
 
   KOKKOS_FUNCTION static double range_of(const Work& work, int c) {
@@ -209,12 +204,10 @@ void FactorRegression::run(const Board& board, const device::Array<BankRequest>&
                            int most_factors, const device::Array<double>& effects) {
   const std::size_t floats = RegressOnFactors::floats_each(longest, most_factors);
   const std::size_t doubles = RegressOnFactors::doubles_each(most_factors);
-  const std::size_t affordable = device::chunk_bytes() / (4 * floats + 8 * doubles) + 1;
-  const std::size_t teams = std::min<std::size_t>(
-      {requests.size(), affordable,
-       static_cast<std::size_t>(device::resident_teams(RegressOnFactors::needs))});
-  device::launch_teams(
-      "emmsp::fit::factor_effects", teams,
+  const std::size_t teams = device::teams_within(RegressOnFactors::needs, requests.size(),
+                                                 4 * floats + 8 * doubles, device::chunk_bytes());
+  device::launch_on_teams(
+      "emmsp::fit::factor_effects", teams, requests.size(),
       RegressOnFactors{board, requests, gains, rates, errors_.take(teams * floats),
                        systems_.take(teams * doubles), effects, longest, most_factors});
 }

@@ -44,10 +44,10 @@ struct TabulateGains {
       .threads = device::tiles::gain_team,
       .scratch_bytes = device::scratch_for<double>(in_scratch)};
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
-    const int first = team.league_rank() * Covariance::width;
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
+    const int first = item * Covariance::width;
     double* cells = in_scratch > 0 ? device::scratch_array<double>(team, in_scratch)
-                                   : &memory(team.league_rank() * Covariance::doubles);
+                                   : &memory(item * Covariance::doubles);
     Covariance covariance(team, &filters(first), cycles, gains.states, cells);
     for (int length = 1, rung = gains.first_length_rung; length <= longest; ++length) {
       covariance.observe(gains.waves_at(length - 1), gains.row(length - 1) + first);

@@ -53,7 +53,6 @@ KOKKOS_INLINE_FUNCTION void stretch_from_trials(const device::Team& team, const 
   }
 }
 
-/// Each team takes every so many combinations, in working memory of its own.
 struct Combine {
   CombinerInput input;
   device::Array<double> output;
@@ -62,35 +61,32 @@ struct Combine {
   std::size_t doubles_each;
 
   static constexpr device::TeamNeeds needs{.threads = device::tiles::combiner_team,
-                                           .teams_per_multiprocessor = 8,
+                                           .teams_per_multiprocessor = 16,
                                            .scratch_bytes = MemberWeights::scratch_bytes};
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     MemberWeights weights(team);
     double* own_memory = memory.data() + team.league_rank() * doubles_each;
-    const int count = static_cast<int>(input.combinations.size());
-    for (int i = team.league_rank(); i < count; i += team.league_size()) {
-      const Combination& task = input.combinations(i);
-      const Contest contest{input, task, input.board.series(task.series),
-                            static_cast<int>(input.members.size())};
-      const Entries entries = entries_of(team, contest);
-      Verdict verdict{entries.first >= 0};
-      if (entries.belief >= 0.5)
-        verdict.shift_position = entries.slots[entries.shifted].shift_position();
-      double shares[most_members] = {};
-      if (verdict.has_forecast)
-        combine_quantiles(team, contest, entries, weights, own_memory, shares);
-      if (task.summary_step > 0) measure_correlations(team, contest, weights, verdict);
-      if (!verdict.has_forecast) {
-        repeat_last_value(team, contest);
-      } else if (task.gives_mean || task.summary_step > 0) {
-        combine_means(team, contest, entries, weights, own_memory, shares);
-      }
-      for (int m = 0; m < contest.members; ++m) {
-        verdict.weights[m] = static_cast<float>(device::team_sum(team, shares[m]) / task.horizon);
-      }
-      if (team.team_rank() == 0) verdicts(i) = verdict;
+    const Combination& task = input.combinations(item);
+    const Contest contest{input, task, input.board.series(task.series),
+                          static_cast<int>(input.members.size())};
+    const Entries entries = entries_of(team, contest);
+    Verdict verdict{entries.first >= 0};
+    if (entries.belief >= 0.5)
+      verdict.shift_position = entries.slots[entries.shifted].shift_position();
+    double shares[most_members] = {};
+    if (verdict.has_forecast)
+      combine_quantiles(team, contest, entries, weights, own_memory, shares);
+    if (task.summary_step > 0) measure_correlations(team, contest, weights, verdict);
+    if (!verdict.has_forecast) {
+      repeat_last_value(team, contest);
+    } else if (task.gives_mean || task.summary_step > 0) {
+      combine_means(team, contest, entries, weights, own_memory, shares);
     }
+    for (int m = 0; m < contest.members; ++m) {
+      verdict.weights[m] = static_cast<float>(device::team_sum(team, shares[m]) / task.horizon);
+    }
+    if (team.team_rank() == 0) verdicts(item) = verdict;
   }
 
   KOKKOS_FUNCTION Entries entries_of(const device::Team& team, const Contest& contest) const {
@@ -196,12 +192,11 @@ void Combiner::combine(const CombinerInput& input, int longest_horizon,
                        std::size_t chunk_bytes) {
   const std::size_t doubles =
       MemberWeights::doubles_for(static_cast<int>(input.members.size()), longest_horizon);
-  const std::size_t affordable = chunk_bytes / (sizeof(double) * doubles) + 1;
+  const std::size_t count = input.combinations.size();
   const std::size_t teams =
-      std::min({input.combinations.size(), affordable,
-                static_cast<std::size_t>(device::resident_teams(Combine::needs))});
-  device::launch_teams("emmsp::fit::combine", teams,
-                       Combine{input, output, verdicts, memory_.take(teams * doubles), doubles});
+      device::teams_within(Combine::needs, count, sizeof(double) * doubles, chunk_bytes);
+  device::launch_on_teams("emmsp::fit::combine", teams, count,
+                          Combine{input, output, verdicts, memory_.take(teams * doubles), doubles});
 }
 
 }  // namespace emmsp::fit

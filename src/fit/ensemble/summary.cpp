@@ -73,10 +73,10 @@ struct Summarize {
                                            .teams_per_multiprocessor = 2,
                                            .scratch_bytes = device::scratch_for<double>(paths)};
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     double* results = device::scratch_array<double>(team, paths);
-    const Combination& task = input.combinations(team.league_rank());
-    const Correlation correlation(input.verdicts(team.league_rank()), task.summary_step);
+    const Combination& task = input.combinations(item);
+    const Correlation correlation(input.verdicts(item), task.summary_step);
     const int runs = device::divide_up(task.horizon, task.summary_step);
     for (int run = 0; run < runs; ++run) {
       const int first = run * task.summary_step;

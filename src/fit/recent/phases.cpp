@@ -77,7 +77,7 @@ struct Phase {
   KOKKOS_FUNCTION int size() const { return cycles * (2 * request->blur + 1); }
 };
 
-/// A lane takes one phase of one request. Each team takes every so many groups of lanes.
+/// A lane takes one phase of one request.
 struct PhaseQuantiles {
   PhaseWork work;
   device::Array<double> memory;
@@ -85,17 +85,16 @@ struct PhaseQuantiles {
   static constexpr device::TeamNeeds needs{.threads = device::tiles::phase_team,
                                            .teams_per_multiprocessor = 4};
   static constexpr int team_lanes = needs.threads * phase_lanes;
+  static constexpr int item_lanes = device::tiles::phase_groups_in_item * team_lanes;
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     const int own_lane = team.team_rank() * phase_lanes;
     double* cells = &memory(std::int64_t{2} * work.most.values * team_lanes * team.league_rank());
     const auto all = static_cast<std::int64_t>(work.requests.size()) * work.most.phases;
-    const std::int64_t share = device::round_up<std::int64_t>(
-        device::divide_up<std::int64_t>(all, team.league_size()), team_lanes);
-    const std::int64_t end = device::smaller(share * (team.league_rank() + 1), all);
+    const std::int64_t begin = std::int64_t{item} * item_lanes;
+    const std::int64_t end = device::smaller(begin + item_lanes, all);
     Phase latest;
-    for (std::int64_t first = share * team.league_rank() + own_lane; first < end;
-         first += team_lanes) {
+    for (std::int64_t first = begin + own_lane; first < end; first += team_lanes) {
       Phase phases[phase_lanes];
       int size = 0;
       auto index = static_cast<int>(first / work.most.phases);
@@ -231,15 +230,13 @@ void PhaseForecaster::forecast(const Board& board, const device::Array<RecentReq
   }
   Kokkos::parallel_for("emmsp::fit::expect_phases", device::Range(0, requests.size()),
                        ExpectForecasts{work});
-  constexpr std::size_t lanes = PhaseQuantiles::team_lanes;
-  const std::size_t doubles_each = 2 * lanes * most.values;
-  // Several teams for each that can run let the quick ones take over from the slow.
-  const std::size_t teams =
-      std::min({device::divide_up(requests.size() * most.phases, lanes),
-                std::size_t{4} * device::resident_teams(PhaseQuantiles::needs),
-                chunk_bytes / (sizeof(double) * doubles_each) + 1});
-  device::launch_teams("emmsp::fit::phase_quantiles", teams,
-                       PhaseQuantiles{work, memory_.take(teams * doubles_each)});
+  const std::size_t doubles_each = std::size_t{2} * PhaseQuantiles::team_lanes * most.values;
+  const auto items =
+      device::divide_up<std::size_t>(requests.size() * most.phases, PhaseQuantiles::item_lanes);
+  const std::size_t teams = device::teams_within(PhaseQuantiles::needs, items,
+                                                 sizeof(double) * doubles_each, chunk_bytes);
+  device::launch_on_teams("emmsp::fit::phase_quantiles", teams, items,
+                          PhaseQuantiles{work, memory_.take(teams * doubles_each)});
 }
 
 }  // namespace emmsp::fit

@@ -22,9 +22,9 @@ struct RandomWalk {
       .teams_per_multiprocessor = 8,
       .scratch_bytes = device::scratch_for<double>(most_distances)};
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     double* changes = device::scratch_array<double>(team, most_distances);
-    const Target target = targets(team.league_rank());
+    const Target target = targets(item);
     const int length = device::smaller(target.origin, 6 * target.horizon + 60);
     const double* values = board.series(target.series).values + target.origin - length;
     const auto distance_at = [&](int i) { return device::smaller(1 << i, target.horizon); };

@@ -16,8 +16,7 @@ struct PostRidgeFits {
   static constexpr device::TeamNeeds needs{.threads = device::tiles::recent_team,
                                            .teams_per_multiprocessor = 16};
 
-  KOKKOS_FUNCTION void operator()(const device::Team& team) const {
-    const int index = team.league_rank();
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int index) const {
     const int used = chunk.used(index);
     const Slot slot = board.slot(places(index), chunk.requests(index).horizon);
     if (team.team_rank() == 0) slot.set_header(used > 0);

@@ -15,13 +15,12 @@ namespace {
 
 using device::Team;
 
-/// Each team takes request after request from a queue, so its working memory stays in cache.
+/// Each team takes request after request in the same place, so its working memory stays in cache.
 template <class Solver>
 struct FitRidge {
   analog::Chunk chunk;
   Outputs outputs;
   device::Array<int> queue;
-  device::Array<int> taken;
   device::Array<double> memory;
   std::size_t doubles_each;
 
@@ -31,18 +30,10 @@ struct FitRidge {
       .teams_per_multiprocessor = device::tiles::fit_threads_per_multiprocessor / Solver::team_size,
       .scratch_bytes = device::scratch_for<double>(stage_size)};
 
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
+  KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
+    const int index = queue(item);
     const Stage stage{device::scratch_array<double>(team, stage_size), stage_size};
-    for (int place = team.league_rank(); place < static_cast<int>(queue.size());) {
-      fit_one(team, queue(place), memory.data() + team.league_rank() * doubles_each, stage);
-      team.team_barrier();
-      place = team.team_rank() == 0 ? Kokkos::atomic_fetch_add(taken.data(), 1) : 0;
-      place = team.league_size() + device::team_sum(team, place);
-    }
-  }
-
-  KOKKOS_FUNCTION void fit_one(const Team& team, int index, double* own_memory, Stage stage) const {
-    const MemberData data(chunk, index, own_memory, stage);
+    const MemberData data(chunk, index, memory.data() + team.league_rank() * doubles_each, stage);
     double* forecast = &outputs.forecasts(outputs.first_step(index));
     double* spread = &outputs.spreads(outputs.first_step(index));
     if (data.count == 0) {
@@ -76,17 +67,11 @@ void RidgeFitter::fit_with(const analog::Chunk& chunk, const Outputs& outputs,
   // default 400 neighbours, so only larger fits leave threads idle.
   const std::size_t ordinary_bytes = device::is_gpu ? 0 : resident * (std::size_t{4} << 20);
   const std::size_t bytes = std::max(4 * chunk_bytes, ordinary_bytes);
-  const std::size_t affordable = std::max<std::size_t>(bytes / sizeof(double) / doubles_each, 1);
-  const std::size_t teams = std::min({queue.size(), resident, affordable});
-
-  const int none = 0;
-  const FitRidge<Solver> kernel{chunk,
-                                outputs,
-                                queue_.copy_of(queue),
-                                taken_.copy_of({&none, 1}),
-                                memory_.take(teams * doubles_each),
-                                doubles_each};
-  device::launch_teams(Solver::label, teams, kernel);
+  const std::size_t teams = device::teams_within(FitRidge<Solver>::needs, queue.size(),
+                                                 sizeof(double) * doubles_each, bytes);
+  device::launch_on_teams(Solver::label, teams, queue.size(),
+                          FitRidge<Solver>{chunk, outputs, queue_.copy_of(queue),
+                                           memory_.take(teams * doubles_each), doubles_each});
 }
 
 void RidgeFitter::fit(const analog::Chunk& chunk, std::span<const device::StoredSeries> series,

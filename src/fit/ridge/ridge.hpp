@@ -21,7 +21,6 @@ class RidgeFitter {
                 std::size_t doubles_each, std::size_t chunk_bytes);
 
   device::Buffer<int> queue_{"emmsp::fit::queue"};
-  device::Buffer<int> taken_{"emmsp::fit::taken"};
   device::Buffer<double> memory_{"emmsp::fit::team_memory"};
 };
 

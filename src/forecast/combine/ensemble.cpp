@@ -92,17 +92,17 @@ class Ensemble {
   }
 
  private:
-  Combination combination_at(int j, int n) {
+  Combination combination_at(int j, int n, RunningTotals& totals) const {
     const Job& job = jobs_[j];
     const Rhythm rhythm = rhythm_of(job, n);
     const int horizon = job.recipe.horizon();
-    totals_.move_to(job, n);
-    const double cycles = totals_.real_values / std::max(1.0 * rhythm.period, horizon / 4.0);
+    totals.move_to(job, n);
+    const double cycles = totals.real_values / std::max(1.0 * rhythm.period, horizon / 4.0);
     const Prepared::Limits limits = job.data.limits(n, options_);
     // Fine data needs more zeros to count as sparse, since its nights may well be zero.
     const double zeros = share_of_zeros(job, n, rhythm);
     const bool sparse = zeros > (rhythm.is_fine() ? 0.75 : 0.2);
-    const bool is_whole = totals_.are_whole && job.data.scale == 1;
+    const bool is_whole = totals.are_whole && job.data.scale == 1;
     // Counts low enough to be 0 now and then are skewed, so their medians add up to too little.
     const bool suits_mean = sparse || (is_whole && !rhythm.is_fine() && zeros > 0.02);
     return {.series = j,
@@ -112,7 +112,7 @@ class Ensemble {
             .log_cycles = std::clamp(std::log(cycles / 40), -2.5, 1.5),
             .lowest = std::min(limits.lowest * job.data.scale, 1e100),
             .highest = std::max(limits.highest * job.data.scale, -1e100),
-            .usual_change = totals_.usual_change(),
+            .usual_change = totals.usual_change(),
             .is_fine = rhythm.is_fine(),
             .is_sparse = sparse,
             .is_whole = is_whole,
@@ -123,17 +123,16 @@ class Ensemble {
 
   void take_next_origins() {
     waiting_.clear();
-    combinations_.clear();
     std::size_t doubles = 0;
     while (job_ < std::ssize(jobs_) && doubles + 32 * waiting_.size() < waiting_doubles) {
       const int horizon = Runs(jobs_[job_], options_).count();
       waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
-      combinations_.push_back(combination_at(job_, jobs_[job_].known_at(origin_)));
       doubles += horizon * columns_each_;
       if (++origin_ < jobs_[job_].origins().size()) continue;
       ++job_;
       origin_ = 0;
     }
+    describe_waiting();
     columns_.resize(doubles);
     verdicts_.resize(waiting_.size());
     std::span<double> unused = columns_;
@@ -141,6 +140,31 @@ class Ensemble {
       predicted.columns = unused.first(predicted.horizon * columns_each_);
       unused = unused.subspan(predicted.columns.size());
     }
+  }
+
+  /// A job's origins share their totals, so one thread takes them all. The first job may have begun
+  /// in an earlier batch.
+  void describe_waiting() {
+    combinations_.resize(waiting_.size());
+    const RunningTotals earlier = totals_;
+    fitter_.workers().for_blocks(
+        "emmsp::forecast::describe", waiting_.back().job - waiting_.front().job + 1,
+        [&](std::size_t begin, std::size_t end) {
+          const auto first_of = [&](std::size_t job) {
+            const auto is_before = [&](const Predicted& one) {
+              return one.job < waiting_.front().job + static_cast<int>(job);
+            };
+            return std::partition_point(waiting_.begin(), waiting_.end(), is_before) -
+                   waiting_.begin();
+          };
+          RunningTotals totals = earlier;
+          const std::ptrdiff_t last = first_of(end);
+          for (std::ptrdiff_t i = first_of(begin); i < last; ++i) {
+            const int job = waiting_[i].job;
+            combinations_[i] = combination_at(job, jobs_[job].known_at(waiting_[i].origin), totals);
+          }
+          if (last == std::ssize(waiting_)) totals_ = totals;
+        });
   }
 
   /// Takes the origins in the order that puts those with the same trials side by side.
@@ -151,13 +175,15 @@ class Ensemble {
       const Combination& one = combinations_[i];
       return std::tuple(one.series, one.spacing, one.origin % one.spacing, one.origin);
     };
-    std::sort(order_.begin(), order_.end(), [&](auto a, auto b) { return key(a) < key(b); });
+    const auto is_before = [&](auto a, auto b) { return key(a) < key(b); };
+    if (!std::is_sorted(order_.begin(), order_.end(), is_before))
+      std::sort(order_.begin(), order_.end(), is_before);
     for (std::size_t begin = 0, end = 0; begin < order_.size(); begin = end) {
       round_.clear();
       do {
-        waiting_[order_[end]].is_too_short = round_.add(combinations_[order_[end]]);
+        round_.add(combinations_[order_[end]]);
       } while (++end < order_.size() && !round_.is_full_for(combinations_[order_[end]]));
-      round_.run();
+      round_.run(progress.part(begin, end, order_.size()));
       fitter_.workers().for_each("emmsp::forecast::publish", end - begin,
                                  [&](std::size_t i) { publish(i, order_[begin + i]); });
       progress.report(end, order_.size());
@@ -171,6 +197,7 @@ class Ensemble {
     std::copy(output.begin(), output.end(), out.columns.begin());
     Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
     out.verdict = &(verdicts_[place] = round_.verdict(in_round));
+    out.is_too_short = round_.has_only_stand_ins(in_round);
     out.found_no_window = !out.verdict->has_forecast;
   }
 

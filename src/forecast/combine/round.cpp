@@ -10,6 +10,7 @@ namespace emmsp::forecasting {
 namespace {
 
 constexpr int fewest_values_in_trial = 4;
+constexpr std::size_t rows_in_block = 64;
 
 /// Very long horizons get fewer, which bounds the board's memory.
 int trials_wanted(int horizon) { return std::min(20, 25'000 / horizon); }
@@ -25,7 +26,7 @@ int trial_spacing(const Job& job, int n) {
 
 Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
              const std::optional<Summary>& summary)
-    : fitter_(fitter), lineup_(std::move(lineup)), targets_(lineup_.members.size()) {
+    : fitter_(fitter), lineup_(std::move(lineup)), capacity_(fitter.board().capacity()) {
   for (const Member* member : lineup_.members) plan_.members.push_back(member->standing);
   plan_.deviates = std::move(deviates);
   if (summary) plan_.statistic = summary->statistic;
@@ -39,9 +40,9 @@ bool Round::shares_trials(const Combination& next) const {
 }
 
 bool Round::is_full_for(const Combination& next) const {
-  if (slot_doubles_ + step_doubles_ < fitter_.board().capacity()) return false;
+  if (slot_doubles_ + step_doubles_ < capacity_) return false;
   // A new round makes the trials again, so that must not be most of its work.
-  const std::ptrdiff_t shared_rows = std::ssize(row_origins_) - first_shared_row_;
+  const std::ptrdiff_t shared_rows = std::ssize(rows_) - first_shared_row_;
   return !shares_trials(next) || shared_rows > 2 * trials_wanted(next.horizon);
 }
 
@@ -61,34 +62,26 @@ void Round::list_changes(Combination& combination) {
 }
 
 int Round::row_at(const Combination& combination, int origin) {
-  const auto found =
-      std::lower_bound(row_origins_.begin() + first_shared_row_, row_origins_.end(), origin);
-  if (found != row_origins_.end()) return static_cast<int>(found - row_origins_.begin());
-  const Job& job = fitter_.job(combination.series);
-  const std::int64_t doubles_before = slot_doubles_;
-  bool needs_stand_in = false;
-  for (std::size_t m = 0; m < lineup_.members.size(); ++m) {
-    if (m == lineup_.first_stand_in) needs_stand_in = slot_doubles_ == doubles_before;
-    const bool plays = (m < lineup_.first_stand_in || needs_stand_in) &&
-                       lineup_.members[m]->can_forecast(job, origin);
-    plan_.places.push_back(plays ? slot_doubles_ : -1);
-    if (!plays) continue;
-    targets_[m].push_back({combination.series, origin, combination.horizon, slot_doubles_});
-    slot_doubles_ += Slot::size(combination.horizon);
+  if (std::ssize(rows_) > first_shared_row_ && origin <= rows_.back().origin) {
+    const auto is_before = [&](const Target& row) { return row.origin < origin; };
+    return static_cast<int>(
+        std::partition_point(rows_.begin() + first_shared_row_, rows_.end(), is_before) -
+        rows_.begin());
   }
-  row_origins_.push_back(origin);
-  return static_cast<int>(row_origins_.size()) - 1;
+  rows_.push_back({combination.series, origin, combination.horizon, slot_doubles_});
+  slot_doubles_ += std::ssize(lineup_.members) * Slot::size(combination.horizon);
+  return static_cast<int>(rows_.size()) - 1;
 }
 
-bool Round::add(Combination combination) {
-  if (!shares_trials(combination)) first_shared_row_ = static_cast<int>(row_origins_.size());
+void Round::add(Combination combination) {
+  if (!shares_trials(combination)) first_shared_row_ = static_cast<int>(rows_.size());
   // Like a real forecast, a trial starts after a real value. It needs a third of the history.
   const Prepared& data = fitter_.job(combination.series).data;
   const int earliest = std::max((combination.origin + 2) / 3, fewest_values_in_trial);
   combination.first_trial = static_cast<int>(plan_.trials.size());
+  const int wanted = trials_wanted(combination.horizon);
   for (int origin = combination.origin - combination.spacing;
-       origin >= earliest && combination.trials < trials_wanted(combination.horizon);
-       origin -= combination.spacing) {
+       origin >= earliest && combination.trials < wanted; origin -= combination.spacing) {
     if (data.is_filled(origin - 1)) continue;
     plan_.trials.push_back({0, origin});
     ++combination.trials;
@@ -105,19 +98,73 @@ bool Round::add(Combination combination) {
   combination.first_summary = std::ssize(output_);
   output_.resize(output_.size() + outputs_of(combination));
   plan_.combinations.push_back(combination);
-
-  const auto places =
-      std::span(plan_.places).last(lineup_.members.size()).first(lineup_.first_stand_in);
-  return std::all_of(places.begin(), places.end(), [](std::int64_t place) { return place < 0; });
 }
 
-void Round::run() {
+void Round::place_members(std::size_t row, Counts& counts) {
+  const Target& target = rows_[row];
+  const Job& job = fitter_.job(target.series);
+  const std::size_t members = lineup_.members.size();
+  bool needs_stand_in = true;
+  for (std::size_t m = 0; m < members; ++m) {
+    const bool is_stand_in = m >= lineup_.first_stand_in;
+    const bool plays =
+        (!is_stand_in || needs_stand_in) && lineup_.members[m]->can_forecast(job, target.origin);
+    if (plays && !is_stand_in) needs_stand_in = false;
+    plan_.places[row * members + m] =
+        plays ? target.place + static_cast<std::int64_t>(m) * Slot::size(target.horizon) : -1;
+    counts[m] += plays ? 1 : 0;
+  }
+}
+
+std::vector<std::span<const Target>> Round::list_targets() {
+  const std::size_t members = lineup_.members.size();
+  plan_.places.resize(rows_.size() * members);
+  targets_.resize(std::max(targets_.size(), plan_.places.size()));
+  // Each block of rows counts its targets, learns how many come before, and then lists them.
+  std::vector<Counts> before((rows_.size() + rows_in_block - 1) / rows_in_block);
+  const auto for_each_block = [&](const char* label, const auto& visit) {
+    fitter_.workers().for_each(label, before.size(), [&](std::size_t block) {
+      Counts counts = before[block];
+      const std::size_t end = std::min((block + 1) * rows_in_block, rows_.size());
+      for (std::size_t row = block * rows_in_block; row < end; ++row) visit(row, counts);
+      before[block] = counts;
+    });
+  };
+  for_each_block("emmsp::forecast::place_members",
+                 [&](std::size_t row, Counts& counts) { place_members(row, counts); });
+  std::vector<std::span<const Target>> by_member;
+  for (std::size_t m = 0, listed = 0; m < members; ++m) {
+    const std::size_t first = listed;
+    for (Counts& counts : before) listed += std::exchange(counts[m], listed);
+    by_member.push_back(std::span(targets_).subspan(first, listed - first));
+  }
+  for_each_block("emmsp::forecast::list_targets", [&](std::size_t row, Counts& next) {
+    Target target = rows_[row];
+    for (std::size_t m = 0; m < members; ++m) {
+      target.place = plan_.places[row * members + m];
+      if (target.place >= 0) targets_[next[m]++] = target;
+    }
+  });
+  return by_member;
+}
+
+void Round::run(const Progress& progress) {
   fitter_.board().clear(slot_doubles_);
-  for (std::size_t m = 0; m < targets_.size(); ++m) {
-    if (!targets_[m].empty()) lineup_.members[m]->forecast(fitter_, targets_[m]);
+  const auto targets = list_targets();
+  for (std::size_t m = 0; m < targets.size(); ++m) {
+    if (targets[m].empty()) continue;
+    progress.report(m, targets.size() + 1);
+    lineup_.members[m]->forecast(fitter_, targets[m]);
   }
   verdicts_.resize(plan_.combinations.size());
   fitter_.board().combine(plan_, output_, verdicts_);
+}
+
+bool Round::has_only_stand_ins(std::size_t i) const {
+  const auto places =
+      std::span(plan_.places)
+          .subspan(plan_.combinations[i].row * lineup_.members.size(), lineup_.first_stand_in);
+  return std::all_of(places.begin(), places.end(), [](std::int64_t place) { return place < 0; });
 }
 
 std::span<const double> Round::output(std::size_t i) const {
@@ -126,11 +173,9 @@ std::span<const double> Round::output(std::size_t i) const {
 }
 
 void Round::clear() {
-  plan_.places.clear();
   plan_.trials.clear();
   plan_.combinations.clear();
-  for (auto& targets : targets_) targets.clear();
-  row_origins_.clear();
+  rows_.clear();
   output_.clear();
   plan_.changes.clear();
   slot_doubles_ = step_doubles_ = 0;

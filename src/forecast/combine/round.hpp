@@ -2,6 +2,7 @@
 // and the combinations of those. Origins a whole number of trial spacings apart share their trials.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,28 +21,35 @@ class Round {
   [[nodiscard]] bool is_full_for(const Combination& next) const;
 
   /// Lists the combination's trials and gives it its rows. Those that share trials must come one
-  /// after another, by ascending origin. Returns whether only stand-ins can forecast it.
-  bool add(Combination combination);
+  /// after another, by ascending origin.
+  void add(Combination combination);
 
   /// Runs the members and the combiner. The results last until `clear`.
-  void run();
+  void run(const Progress& progress);
+  [[nodiscard]] bool has_only_stand_ins(std::size_t i) const;
   [[nodiscard]] std::span<const double> output(std::size_t i) const;
   [[nodiscard]] const Verdict& verdict(std::size_t i) const { return verdicts_[i]; }
 
   void clear();
 
  private:
+  using Counts = std::array<std::size_t, most_members>;
+
   [[nodiscard]] bool shares_trials(const Combination& next) const;
   [[nodiscard]] std::size_t outputs_of(const Combination& combination) const;
   void list_changes(Combination& combination);
   int row_at(const Combination& combination, int origin);
+  void place_members(std::size_t row, Counts& counts);
+  std::vector<std::span<const Target>> list_targets();
 
   Fitter& fitter_;
   Lineup lineup_;
   engine::CombinationPlan plan_;
-  std::vector<std::vector<Target>> targets_;  ///< By member.
-  std::vector<int> row_origins_;
-  int first_shared_row_ = 0;  ///< The rows from here on may serve the next combination.
+  std::int64_t capacity_;
+  /// A row has room for a slot of every member, from its place on. Unused room is never touched.
+  std::vector<Target> rows_;
+  std::vector<Target> targets_;  ///< One member's after another's.
+  int first_shared_row_ = 0;     ///< The rows from here on may serve the next combination.
   std::int64_t slot_doubles_ = 0;
   std::int64_t step_doubles_ = 0;  ///< Of the combined steps, which a summary leaves on the device.
   std::vector<double> output_;

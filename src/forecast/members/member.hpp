@@ -35,12 +35,15 @@ struct Lineup {
 
 Lineup lineup_for(const Options& options);
 
-/// One request for each target.
+/// One request for each target. They last until the next call for requests of the same type.
 template <class Make>
-auto requests_for(const Fitter& fitter, std::span<const Target> targets, const Make& make) {
-  std::vector<decltype(make(fitter.job(0), targets[0]))> requests;
-  requests.reserve(targets.size());
-  for (const Target& target : targets) requests.push_back(make(fitter.job(target.series), target));
+auto requests_for(Fitter& fitter, std::span<const Target> targets, const Make& make) {
+  constexpr std::size_t worth_a_thread = 128;
+  const auto requests = fitter.room_for<decltype(make(fitter.job(0), targets[0]))>(targets.size());
+  fitter.workers().for_each(
+      "emmsp::forecast::make_requests", targets.size(),
+      [&](std::size_t i) { requests[i] = make(fitter.job(targets[i].series), targets[i]); },
+      worth_a_thread);
   return requests;
 }
 
