@@ -81,6 +81,16 @@ KOKKOS_FORCEINLINE_FUNCTION void store(T* address, const Lanes<T>& value) {
   *reinterpret_cast<typename LanesOf<T>::Unaligned*>(address) = value;
 }
 
+/// Writes a `Value`, which is T or Lanes<T>.
+template <class Value, class T>
+KOKKOS_FORCEINLINE_FUNCTION void store_as(T* address, const Value& value) {
+  if constexpr (std::is_same_v<Value, T>) {
+    *address = value;
+  } else {
+    store(address, value);
+  }
+}
+
 /// Promises an address on a 16-byte boundary, so that a GPU thread can read two doubles at once.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* aligned(T* address) {
@@ -147,7 +157,11 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<T> lanes_from(const ValueOf& value_of) {
 /// Vector types have no root of their own, but compilers turn this loop into one instruction.
 template <class Vector>
 KOKKOS_FORCEINLINE_FUNCTION Vector square_root(const Vector& value) {
-  return lanes_from<decltype(lane(value, 0))>([&](int i) { return std::sqrt(lane(value, i)); });
+  if constexpr (std::is_arithmetic_v<Vector>) {
+    return std::sqrt(value);
+  } else {
+    return lanes_from<decltype(lane(value, 0))>([&](int i) { return std::sqrt(lane(value, i)); });
+  }
 }
 
 template <class Value>

@@ -8,6 +8,8 @@ namespace emmsp::search {
 namespace {
 
 using device::Team;
+using Floats = device::Lanes<float>;
+constexpr int width = device::lane_count<float>;
 
 struct Nominate {
   static constexpr device::TeamNeeds needs{.threads = device::tiles::nomination_team};
@@ -43,16 +45,19 @@ struct Nominate {
                                      const std::uint32_t* words, int candidates, int wanted) const {
     // The last group may hold windows that are too recent for this request.
     const int groups = candidates / summaries.group_size;
-    const int buckets = device::smaller(device::smaller(groups, list.capacity),
-                                        device::larger(team.team_size(), 4 * wanted - 3));
+    const int at_once = team.team_size() * width;
+    const int vectors = device::smaller(device::smaller(groups, list.capacity),
+                                        device::larger(at_once, 4 * wanted - 3)) /
+                        width;
+    const int buckets = vectors * width;
     if (buckets < wanted) return no_bar;
     double* assured = shortlists.merits.data() + list.first;
-    device::for_each(team, buckets, [&](int bucket) {
-      float best = no_bar;
-      for (int group = bucket; group < groups; group += buckets) {
-        best = device::larger(best, level_of(words[group]) - summaries.error_of(group));
+    device::for_each(team, vectors, [&](int vector) {
+      Floats best = device::splat(+no_bar);
+      for (int group = vector * width; group + width <= groups; group += buckets) {
+        best = device::larger(best, levels_of(words + group) - summaries.error_of<Floats>(group));
       }
-      assured[bucket] = best;
+      for (int i = 0; i < width; ++i) assured[vector * width + i] = device::lane(best, i);
     });
     team.team_barrier();
     const auto extent = device::extent_of(team, assured, buckets);
@@ -70,6 +75,15 @@ struct Nominate {
     const int size = summaries.group_size;
     const int last_group = device::divide_up(candidates, size) - 1;
     for (int group = last_group - share.begin; group > last_group - share.end; --group) {
+      // Most vectors of groups hold no nominee.
+      if (const int first = group + 1 - width;
+          width > 1 && first % width == 0 && first > last_group - share.end) {
+        const Floats most = levels_of(words + first) + summaries.error_of<Floats>(first);
+        if (device::largest_lane<float>(most) < bar) {
+          group = first;
+          continue;
+        }
+      }
       const float at_most = level_of(words[group]) + summaries.error_of(group);
       if (at_most < bar) continue;
       const std::uint32_t possible =
@@ -79,6 +93,10 @@ struct Nominate {
         if (index >= 0 && (possible >> member & 1U) != 0) visit(index);
       }
     }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Floats levels_of(const std::uint32_t* words) {
+    return device::lanes_from<float>([&](int i) { return level_of(words[i]); });
   }
 
   static constexpr float no_bar = -8;

@@ -31,9 +31,12 @@ struct Summaries {
     return words.data() + std::int64_t{request} * groups_per_request;
   }
 
-  /// The most that a group's level can differ from its best exact score.
-  KOKKOS_FUNCTION float error_of(int group) const {
-    return 2 * level_step + common_slack + (slack.size() > 0 ? slack(group) : 0.0F);
+  /// The most that a group's level can differ from its best exact score. `Value` is float, or
+  /// Lanes<float> for the groups from this one on.
+  template <class Value = float>
+  KOKKOS_FORCEINLINE_FUNCTION Value error_of(int group) const {
+    return 2 * level_step + common_slack +
+           (slack.size() > 0 ? device::load_as<Value>(&slack(group)) : Value{});
   }
 };
 

@@ -11,6 +11,7 @@
 namespace emmsp::fit {
 namespace {
 
+using Doubles = device::Lanes<double>;
 constexpr int phase_lanes = device::lane_count<double>;
 
 KOKKOS_INLINE_FUNCTION int phases_of(const RecentRequest& request) {
@@ -130,12 +131,15 @@ struct PhaseQuantiles {
 
   KOKKOS_FORCEINLINE_FUNCTION void forecast(const Phase* phases, const WeightedSamples& samples,
                                             int size) const {
-    for (int lane = 0; lane < phase_lanes; ++lane) {
-      int known = phases[lane].request != nullptr ? gather(phases[lane], samples, lane) : 0;
-      for (; known < size; ++known) samples.set_empty(lane, known);
+    const bool is_together = are_neighbors(phases[0], phases[phase_lanes - 1]);
+    if (is_together) gather<Doubles>(phases[0], samples, 0);
+    for (int lane = 0; lane < phase_lanes && !is_together; ++lane) {
+      int filled =
+          phases[lane].request != nullptr ? gather<double>(phases[lane], samples, lane) : 0;
+      for (; filled < size; ++filled) samples.set<double>(lane, filled, NAN, 0);
     }
     samples.sort();
-    WeightedSamples::Doubles results[knot_count + 1];
+    Doubles results[knot_count + 1];
     samples.summarize(results);
     // So few values say little about a tail, so it reaches at least as far as a normal one would.
     constexpr double normal_tail = 1.53;  // The 97.5% quantile over the 90% one.
@@ -145,14 +149,35 @@ struct PhaseQuantiles {
     results[0] = device::smaller(results[0], tail(1));
     results[knot_count - 1] = device::larger(results[knot_count - 1], tail(knot_count - 2));
     for (int lane = 0; lane < phase_lanes; ++lane) {
-      if (phases[lane].request == nullptr) continue;
-      write(phases[lane], [&](int knot) { return device::lane(results[knot], lane); });
+      const Phase& own = phases[lane];
+      if (own.request == nullptr) continue;
+      const Slot slot = work.board.slot(own.request->target);
+      if (own.request->block == 0 && !is_known(device::lane(results[knot_count], lane)))
+        slot.set_header(false);
+      // The last turn of the period may end among the lanes.
+      for (int step = own.phase; step < slot.horizon; step += own.request->period) {
+        if (!is_together || step - lane + phase_lanes > slot.horizon) {
+          write<double>(own, slot, step,
+                        [&](int knot) { return device::lane(results[knot], lane); });
+        } else if (lane == 0) {
+          write<Doubles>(own, slot, step, [&](int knot) { return results[knot]; });
+        }
+      }
     }
   }
 
-  /// Returns how many values it found.
+  /// Whether the lanes hold neighbouring phases of one block, and so read and write side by side.
+  KOKKOS_FORCEINLINE_FUNCTION static bool are_neighbors(const Phase& first, const Phase& last) {
+    if (phase_lanes == 1 || first.request == nullptr || last.request != first.request) return false;
+    const int block = first.request->block;
+    return block == 0 || first.phase / block == last.phase / block;
+  }
+
+  /// Fills one lane's sample, or with Doubles every lane's. Returns its size.
+  template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION int gather(const Phase& own, const WeightedSamples& samples,
                                          int lane) const {
+    constexpr int width = sizeof(Value) / sizeof(double);
     const RecentRequest request = *own.request;
     const int origin = request.target.origin;
     const device::StoredSeries& series = work.board.series(request.target.series);
@@ -160,14 +185,28 @@ struct PhaseQuantiles {
     const double* readings = request.block != 0 ? values : series.readings;
     const double* means =
         request.block != 0 ? work.means_of(own.index, own.phase / request.block) : nullptr;
-    int known = 0;
+    int filled = 0;
     double of_cycle = 1;
     for (int cycle = 0; cycle < own.cycles; ++cycle, of_cycle *= own.per_cycle) {
       const int centre = origin - (cycle + 1) * request.period + own.phase;
       const double mean = means != nullptr ? means[cycle] : 0;
+      // Adding a reading's difference from itself turns a gap into NaN, and changes nothing else.
+      const auto value_at = [&](int position, auto kind) {
+        const auto reading = device::load_as<decltype(kind)>(readings + position);
+        return (device::load_as<decltype(kind)>(values + position) - mean) +
+               (reading - reading);  // NOLINT(misc-redundant-expression)
+      };
       const auto take = [&](int position, double weight) {
-        if (position >= 0 && position < origin && is_known(readings[position]))
-          samples.set(lane, known++, values[position] - mean, weight);
+        if (position >= 0 && position + width <= origin) {
+          samples.set(lane, filled, value_at(position, Value{}), weight);
+        } else {
+          for (int i = 0; i < width; ++i) {
+            const bool is_inside = position + i >= 0 && position + i < origin;
+            samples.set<double>(lane + i, filled, is_inside ? value_at(position + i, 0.0) : NAN,
+                                weight);
+          }
+        }
+        ++filled;
       };
       take(centre, of_cycle);
       double weight = of_cycle;
@@ -177,35 +216,32 @@ struct PhaseQuantiles {
         take(centre + aside * request.blur_step, weight);
       }
     }
-    if (known == 0 && request.block == 0) work.board.slot(request.target).set_header(false);
-    return known;
+    return filled;
   }
 
-  /// `result(knot)` gives the knots and then the mean.
-  template <class Result>
-  KOKKOS_FORCEINLINE_FUNCTION void write(const Phase& own, const Result& result) const {
-    const int period = own.request->period;
-    const Slot slot = work.board.slot(own.request->target);
+  /// Writes one step, or with Doubles a vector of them. `result(knot)` gives the knots, then the
+  /// mean.
+  template <class Value, class Result>
+  KOKKOS_FORCEINLINE_FUNCTION static void write(const Phase& own, Slot slot, int step,
+                                                const Result& result) {
+    const auto read = [&](int knot) { return device::load_as<Value>(&slot.quantile(knot, step)); };
+    const auto put = [&](int knot, const Value& value) {
+      device::store_as(&slot.quantile(knot, step), value);
+    };
     if (own.request->block == 0) {
-      for (int knot = 0; knot <= knot_count; ++knot) {
-        const double value = result(knot);
-        for (int step = own.phase; step < slot.horizon; step += period)
-          slot.quantile(knot, step) = value;
-      }
+      for (int knot = 0; knot <= knot_count; ++knot) put(knot, result(knot));
       return;
     }
     // The errors of a block's mean and of the shape within it are independent.
-    const double shape = result(median_knot);
-    for (int step = own.phase; step < slot.horizon; step += period) {
-      const double level = slot.quantile(median_knot, step);
-      for (int knot = 0; knot < knot_count; ++knot) {
-        const double a = slot.quantile(knot, step) - level;
-        const double b = result(knot) - shape;
-        slot.quantile(knot, step) =
-            level + shape + (knot < median_knot ? -1 : 1) * std::sqrt(a * a + b * b);
-      }
-      slot.mean(step) += result(knot_count);
+    const Value level = read(median_knot);
+    const Value shape = result(median_knot);
+    for (int knot = 0; knot < knot_count; ++knot) {
+      const Value a = read(knot) - level;
+      const Value b = result(knot) - shape;
+      const Value apart = device::square_root(a * a + b * b);
+      put(knot, level + shape + (knot < median_knot ? -apart : apart));
     }
+    put(knot_count, read(knot_count) + result(knot_count));
   }
 };
 

@@ -15,13 +15,13 @@ class WeightedSamples {
   KOKKOS_FUNCTION WeightedSamples(double* cells, int pitch, int size)
       : cells_(cells), pitch_(pitch), size_(size) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void set(int lane, int i, double value, double weight) const {
-    values(i)[lane] = value;
-    weights(i)[lane] = weight;
-  }
-  /// An empty place sorts last.
-  KOKKOS_FORCEINLINE_FUNCTION void set_empty(int lane, int i) const {
-    set(lane, i, device::infinity, 0);
+  /// `Value` is double for one lane, or Doubles for all from lane 0 on. A value that is not a
+  /// number leaves its place empty, which sorts last.
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void set(int lane, int i, const Value& value, double weight) const {
+    const auto is_number = value == value;  // NOLINT(misc-redundant-expression)
+    device::store_as<Value>(values(i) + lane, is_number ? value : device::infinity - Value{});
+    device::store_as<Value>(weights(i) + lane, is_number ? weight - Value{} : Value{});
   }
 
   /// Batcher's merge exchange, a sorting network for any size.
@@ -34,7 +34,7 @@ class WeightedSamples {
     }
   }
 
-  /// Of sorted samples: writes the knots and then the mean, which are not finite for an empty one.
+  /// Of sorted samples: writes the knots and then the mean, which is not a number for an empty one.
   /// Each value stands at the middle of its weight, and the knots between those are interpolated.
   KOKKOS_FUNCTION void summarize(Doubles* results) const {
     const Doubles least = device::load(values(0));
@@ -50,8 +50,8 @@ class WeightedSamples {
       total += weight;
       above_least += weight * (value - least);
     }
-    for (int knot = 0; knot < knot_count; ++knot) {
-      results[knot] = quantile(knot_probability(knot) * total);
+    for (int knot = 0, first = 0; knot < knot_count; ++knot) {
+      results[knot] = quantile(knot_probability(knot) * total, first);
     }
     results[knot_count] = least + above_least / total;
   }
@@ -77,13 +77,21 @@ class WeightedSamples {
     }
   }
 
-  /// The weights have become their middles.
-  KOKKOS_FORCEINLINE_FUNCTION Doubles quantile(const Doubles& weight) const {
-    Doubles low = device::load(values(0));
-    Doubles low_middle = device::load(weights(0));
+  /// The weights have become their middles. The search moves `first` on for a higher quantile's.
+  KOKKOS_FORCEINLINE_FUNCTION Doubles quantile(const Doubles& weight, int& first) const {
+    // A long sample is first narrowed down to the places where some lane's quantile may lie.
+    constexpr int stride = 8;
+    const auto past = [&](int i) { return weight - device::load(weights(i)); };
+    while (first + stride < size_ && device::largest_lane<double>(-past(first + stride)) <= 0)
+      first += stride;
+    int end = first + stride;
+    while (end < size_ && device::largest_lane<double>(past(end)) >= 0) end += stride;
+
+    Doubles low = device::load(values(first));
+    Doubles low_middle = device::load(weights(first));
     Doubles high = low;
     Doubles high_middle = low_middle;
-    for (int i = 0; i < size_; ++i) {
+    for (int i = first; i < device::smaller(end, size_); ++i) {
       const int next = device::smaller(i + 1, size_ - 1);
       const auto is_past = device::load(weights(i)) <= weight;
       low = is_past ? device::load(values(i)) : low;
