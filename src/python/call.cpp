@@ -44,14 +44,20 @@ Call::Call(Request request, const Inputs& inputs, commands::Reach reach, bool fo
 }
 
 void Call::claim_resources() {
+  static std::atomic<int> first_device = 0;
   const Resources& wanted = request_.resources;
   if (wanted.threads == 0 && !wanted.device) return;
   set_resources(wanted);
-  if (!device::is_running()) return;
-  const device::Description running = device::describe();
-  if (wanted.threads != 0 && wanted.threads != running.threads) {
+  if (!device::is_running()) {
+    first_device = wanted.device.value_or(0);
+    return;
+  }
+  if (wanted.device && *wanted.device != first_device)
+    notes_.emplace_back("device counts only in a process's first call");
+  if (const int threads = device::describe().threads;
+      wanted.threads != 0 && wanted.threads != threads) {
     notes_.push_back(fmt::format("threads counts only in a process's first call, which took {}",
-                                 count_of(running.threads, "thread")));
+                                 count_of(threads, "thread")));
   }
 }
 

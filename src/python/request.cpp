@@ -75,6 +75,15 @@ Model model_of(const Given& given) {
        model_name(Model::naive), model_name(Model::analog), model_name(Model::structural)}));
 }
 
+/// The flag's reader would take 0.5 alone for a slip, but here it is the fraction 0.005.
+std::vector<double> percentages_of(const Given& given) {
+  std::vector<double> percentages;
+  percentages.reserve(given.words.size());
+  for (const std::string& word : given.words)
+    percentages.push_back(number_from<double>(word).value_or(0));
+  return percentages;
+}
+
 Setters model_setters(commands::Settings& settings) {
   using namespace commands;
   Options& to = settings.options;
@@ -85,7 +94,7 @@ Setters model_setters(commands::Settings& settings) {
           {"neighbors", [&](const Given& given) { to.neighbors = given.count(); }},
           {"period", [&](const Given& given) { settings.periods = parse_periods(given.words); }},
           {"level", [&](const Given& given) { to.levels = parse_levels(given.words); }},
-          {"quantiles", [&](const Given& given) { to.quantiles = parse_quantiles(given.words); }},
+          {"quantiles", [&](const Given& given) { to.quantiles = percentages_of(given); }},
           {"point",
            [&](const Given& given) {
              to.point = static_cast<Point>(given.among({"auto", "median", "mean"}));

@@ -36,6 +36,7 @@ def with_cell(frame, column, row, cell):
         (lambda df: with_cell(df, "unique_id", 9, None), ["column 'unique_id', row 9", "missing"]),
         (lambda df: df.assign(ds=df.index / 2), ["column 'ds', row 2", "0.5"]),
         (lambda df: df.assign(y=df["ds"]), ["column 'y'", "not numbers"]),
+        (lambda df: df.assign(unique_id=[[1]] * len(df)), ["column 'unique_id'", "one value"]),
         (lambda df: df.assign(y=np.nan), ["3 of 3 series failed", "every value is missing"]),
     ],
 )
@@ -84,6 +85,8 @@ def test_a_future_that_falls_short(sales):
     future = pd.DataFrame({"ds": pd.to_datetime(["2024-07-01", "2024-07-01"]), "price": [1, 2]})
     message = refusal(emmsp.forecast, rows, h=2, X_df=future[:1])
     assert message == "X_df: 'price' has no value for 2024-07-02; add the rows, or shorten h"
+    message = refusal(emmsp.forecast, rows, h=1, X_df=future.assign(price=["1", "dear"]))
+    assert message.startswith("X_df: column 'price', row 2: 'dear' is not a number")
     assert "row 2: the time is that of row 1" in refusal(emmsp.forecast, rows, h=1, X_df=future)
 
 
@@ -97,6 +100,9 @@ def test_the_readers_advice_names_arguments(tmp_path):
     path.write_text("y\n1\n2\n3\nsee --id x\n5\n6\n")
     with pytest.raises(emmsp.Error, match="'see --id x'"):
         emmsp.read(path)
+    path.write_bytes(b"PAR1\x15")
+    assert "read it into a frame" in refusal(emmsp.read, path)
+    assert refusal(emmsp.forecast, [1, 2], freq="D").endswith("or use period instead")
     assert "absent.csv" in refusal(emmsp.read, tmp_path / "absent.csv")
 
 

@@ -54,6 +54,7 @@ def test_rows_in_any_order_with_gaps(command, convert, sales):
         ({"cutoff": "2024-05"}, "--cutoff 2024-05"),
         ({"cutoff": pd.Timestamp("2024-06-02")}, "--cutoff 2024-06-02"),
         ({"freq": "W", "agg": "max"}, "--freq W --agg max"),
+        ({"floor": -np.inf, "ceiling": np.inf}, "--floor none"),
         ({"na": 999}, "--na 999"),
     ],
 )
@@ -165,6 +166,21 @@ def test_clock_changes(command, convert, end, tmp_path):
     command("backtest", rows, "--origins", 3, "--level", "none", "--predictions", past)
     ours = emmsp.cross_validation(convert(rows), n_windows=3, step_size=24)
     assert_same(ours, pd.read_csv(past, float_precision="round_trip"))
+
+
+@pytest.mark.parametrize(
+    "ds",
+    [
+        1900 + np.arange(99),
+        5 + 2 * np.arange(99),
+        1_700_000_000 + 3600 * np.arange(99),
+        (1_700_000_000 + 86400 * np.arange(99)) * 10**9,
+    ],
+)
+def test_times_that_are_whole_numbers(command, convert, ds):
+    ours = as_pandas(emmsp.forecast(convert(wave(ds, 7)), h=2))
+    assert ours["ds"].tolist() == [2 * ds[-1] - ds[-2], 3 * ds[-1] - 2 * ds[-2]]
+    assert ours["emmsp"].tolist() == command("forecast", wave(ds, 7), "-H", 2)["emmsp"].tolist()
 
 
 def test_a_file(command):

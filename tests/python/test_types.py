@@ -71,6 +71,20 @@ def test_dates_and_numbers(convert):
     )
 
 
+def test_types_that_only_pyarrow_has():
+    arrow = pytest.importorskip("pyarrow", "16")
+    days = arrow.array(pd.date_range("2024-01-01", periods=30).date, arrow.date64())
+    table = arrow.table(
+        {"unique_id": arrow.array(["a"] * 30, arrow.string_view()), "ds": days, "y": [1.0] * 30}
+    )
+    for given in (table, table.to_batches()[0]):
+        result = emmsp.forecast(given, h=1)
+        assert result.schema.types == table.schema.types
+        assert result.to_pylist() == [
+            {"unique_id": "a", "ds": datetime.date(2024, 1, 31), "emmsp": 1}
+        ]
+
+
 def test_numbers_that_outgrow_their_type(convert):
     result = emmsp.forecast(convert(wave(np.arange(128).astype(np.int8), 4)), h=2, freq=1, period=4)
     assert as_pandas(result)["ds"].tolist() == [128, 129]
@@ -155,6 +169,10 @@ def test_a_lazy_frame_and_a_polars_series(sales):
     assert emmsp.forecast(frame.lazy()).equals(expected)
     numbered = emmsp.forecast(frame.drop("unique_id"), time_col=None, period=7)
     assert emmsp.forecast(frame["y"], period=7).equals(numbered)
+
+
+def test_the_smallest_quantiles(sales):
+    assert list(emmsp.forecast(sales, quantiles=[0.005, 0.005]))[3:] == ["emmsp-q-0.5"]
 
 
 def test_the_input_is_left_alone(sales):

@@ -8,6 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from . import _core
+from ._columns import cast_like
 from ._holidays import Holidays
 from ._messages import Error, as_errors, reword, warn
 from ._options import as_flags
@@ -29,11 +30,13 @@ class Answer:
     def _keys(self) -> dict[str, Any]:
         """The columns that name each row's series."""
         source, series = self.source, self.columns["unique_id"]
-        if source.ids is None:
+        if not source.ids:
             return {"unique_id": np.array(self.series_names, dtype=object)[series]}
         per_id = max(len(source.targets), 1)
-        ids = nw.maybe_reset_index(source.ids[series // per_id, :])
-        keys: dict[str, Any] = {column.name: column for column in ids.iter_columns()}
+        keys: dict[str, Any] = {
+            id.like.name: cast_like(nw.maybe_reset_index(id.cells[series // per_id]), id.like)
+            for id in source.ids
+        }
         if per_id > 1:
             keys["variable"] = np.array(source.targets, dtype=str).astype(object)[series % per_id]
         return keys
@@ -82,12 +85,13 @@ def _typed(cells: Any) -> Any:
 def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
     """`options` are under their flags' names."""
     future = options.get("future")
-    coming = None if future is None or is_path(future) else future_frame(future, options)
+    coming = None if future is None or is_path(future) else future_frame(future, source, options)
     left_out = (*_OWN_OPTIONS, "future") if coming else _OWN_OPTIONS
     flags = as_flags({name: value for name, value in options.items() if name not in left_out})
     holidays = Holidays(options.get("date_order", ""))
-    holidays.add(options.get("holidays", []))
-    flags["holidays"] = holidays.words
+    if "holidays" in options:
+        holidays.add(options["holidays"])
+        flags["holidays"] = holidays.words
     if not isinstance(source.series, str):
         # A frame's columns have been chosen already.
         for flag in ("value", "exog"):

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from ._messages import Error
 
+Series: TypeAlias = "nw.Series[Any]"
 Indices: TypeAlias = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True)
 class Column:
-    series: "nw.Series[Any]"
+    series: Series
     frame_name: str  # The argument's, for messages.
 
     @property
@@ -32,6 +33,31 @@ class Column:
             )
 
 
+def wrap(native: Any) -> Series:
+    series: Series = nw.from_native(native, series_only=True)
+    return series
+
+
+def cast_like(series: Series, like: Series) -> Series:
+    """By the library's own type, which says more than narwhals' does, such as a zone's class."""
+    native, model = series.to_native(), like.to_native()
+    if like.implementation.is_pandas_like():
+        cast = native.astype(model.dtype)
+    else:
+        cast = native.cast(model.type if like.implementation.is_pyarrow() else model.dtype)
+    return wrap(cast)
+
+
+def _without_views(series: Series) -> Series:
+    """pyarrow cannot pick cells from a string view, which is how polars writes text."""
+    is_view = series.implementation.is_pyarrow() and str(series.to_native().type) == "string_view"
+    return wrap(series.to_native().cast("large_string")).alias(series.name) if is_view else series
+
+
+def column_of(frame: "nw.DataFrame[Any]", name: Any, frame_name: str) -> Column:
+    return Column(_without_views(frame.get_column(name)), frame_name)
+
+
 def holds_numbers(dtype: nw.dtypes.DType) -> bool:
     return dtype.is_numeric() or dtype == nw.Boolean
 
@@ -41,7 +67,7 @@ def _first_rows(codes: Indices) -> Indices:
     return np.searchsorted(highest, np.arange(highest[-1] + 1, dtype=highest.dtype))
 
 
-def _codes_by_runs(series: "nw.Series[Any]") -> Indices:
+def _codes_by_runs(series: Series) -> Indices:
     """Equal cells mostly lie side by side, and comparing neighbours is quicker than hashing."""
     if series.dtype in (nw.Categorical, nw.Enum):
         series = series.cast(nw.String)
@@ -52,13 +78,19 @@ def _codes_by_runs(series: "nw.Series[Any]") -> Indices:
     return np.repeat(codes.fill_null(-1).to_numpy(), np.diff(starts, append=len(series)))
 
 
-def factorize(series: "nw.Series[Any]") -> tuple[Indices, Indices]:
+def factorize(column: Column) -> tuple[Indices, Indices]:
     """Numbers the distinct cells in the order in which they first come, and a missing one -1.
 
     Returns each row's number, and each number's first row.
     """
+    series = column.series
+    if series.dtype.is_nested():
+        raise Error(f"{column.label} holds {series.dtype}; give it one value in each row")
     if series.implementation.is_pandas():
-        codes = series.to_native().factorize()[0]
+        try:
+            codes = series.to_native().factorize()[0]
+        except TypeError as error:
+            raise Error(f"{column.label} must have one value in each row: {error}") from None
     elif series.null_count() == len(series):
         codes = np.full(len(series), -1)
     else:
@@ -69,7 +101,7 @@ def factorize(series: "nw.Series[Any]") -> tuple[Indices, Indices]:
 def read_ids(columns: Sequence[Column]) -> tuple[Indices, Indices]:
     """As `factorize`, for ids that may have several parts."""
     for position, column in enumerate(columns):
-        part, part_rows = factorize(column.series)
+        part, part_rows = factorize(column)
         column.refuse_missing(part < 0, "id")
         if position == 0:
             codes, first_rows = part, part_rows
@@ -89,7 +121,7 @@ def _as_number(cell: Any) -> float | None:
 
 
 def _numbers_in_cells(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
-    codes, first_rows = factorize(column.series)
+    codes, first_rows = factorize(column)
     numbers = np.full(len(first_rows) + 1, np.nan)  # The last is for the code -1.
     for code, cell in enumerate(column.series[first_rows].to_list()):
         if isinstance(cell, str) and (cell.strip() in na or not cell.strip()):
@@ -129,6 +161,6 @@ def read_presence(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
     """1 for each cell that a count takes in, and NaN for the others. Anything can be counted."""
     if holds_numbers(column.series.dtype):
         return np.where(np.isnan(read_numbers(column, na)), np.nan, 1.0)
-    codes, first_rows = factorize(column.series)
+    codes, first_rows = factorize(column)
     cells = column.series[first_rows].to_list()
     return np.array([np.nan if cell in ("", *na) else 1.0 for cell in cells] + [np.nan])[codes]

@@ -9,7 +9,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ._columns import Column
+from ._columns import column_of
 from ._messages import Error
 from ._sources import as_frame, is_path
 from ._times import Stamps, parse_cells, read_times
@@ -55,7 +55,7 @@ class Holidays:
         dated = [name for name, dtype in frame.schema.items() if dtype.is_temporal()]
         date = next((name for name in ("ds", "date", *dated) if name in frame.columns), None)
         date = frame.columns[0] if date is None else date
-        times, _ = read_times(Column(frame.get_column(date), "holidays"), self.date_order, True)
+        times, _ = read_times(column_of(frame, date, "holidays"), self.date_order, True)
         if times.are_numbers:
             raise Error(f"holidays: column {date!r} holds no dates; name the one that does 'ds'")
         labels = [name for name, dtype in frame.schema.items() if not dtype.is_numeric()]

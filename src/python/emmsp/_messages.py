@@ -29,7 +29,7 @@ class Note(UserWarning):
 _QUOTE_OR_FLAG = re.compile(
     r"""(?<!\w)(?:'[^']*'|"[^"]*")
       | (?<![^\s(])--(?P<flag>[a-z]+(?:-[a-z]+)?)
-        (?:[ =](?!(?:and|by|combines|do|for|has|in|is|needs|or|takes)\b)
+        (?:[ =](?!(?:and|by|combines|do|for|has|in|instead|is|lists|needs|or|takes)\b)
            (?P<value>[.,;|](?![\w])|[\w-]+(?:,[\w-]+)*))?""",
     re.VERBOSE,
 )
@@ -42,6 +42,11 @@ def _as_argument(found: re.Match[str]) -> str:
 def reword(message: str, time_col: str | None = None) -> str:
     """`time_col` is that of a frame, where the grid objects to a row only for its time."""
     message = _QUOTE_OR_FLAG.sub(_as_argument, message)
+    message = re.sub(
+        r"(Parquet file|Excel workbook)(; (?:unpack it, or )?)save it as CSV$",
+        r"\1\2read it into a frame with pandas or polars",
+        message,
+    )
     if "X_df: " in message:
         message = re.sub(r"\bline (?=\d)", "row ", message)
     if time_col is None:

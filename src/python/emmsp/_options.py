@@ -151,7 +151,7 @@ def _percent_words(quantiles: list[Any]) -> list[str]:
         if not (isinstance(one, numbers.Real) and 0 < float(one) < 1):
             raise Error(f"quantiles takes fractions such as [0.1, 0.5, 0.9], not {one!r}.")
     # Rounded, since 100 * 0.07 is not 7.
-    return [f"{100 * float(str(one)):.12g}" for one in quantiles]
+    return list(dict.fromkeys(f"{100 * float(str(one)):.12g}" for one in quantiles))
 
 
 def as_flags(options: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -162,6 +162,10 @@ def as_flags(options: Mapping[str, Any]) -> dict[str, list[str]]:
         if name == "freq":
             # statsforecast takes a whole number as the step of times that are numbers.
             words = [] if isinstance(value, int | np.integer) else [_freq_word(value)]
+        elif name == "verbose":
+            words = [str(bool(value))]
+        elif (name, items) in (("floor", [-np.inf]), ("ceiling", [np.inf])):
+            words = ["none"]
         elif name == "quantiles":
             words = _percent_words(items)
         else:

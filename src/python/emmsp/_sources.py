@@ -12,7 +12,15 @@ import numpy as np
 from narwhals.exceptions import DuplicateError
 
 from . import _core
-from ._columns import Column, holds_numbers, read_ids, read_numbers, read_presence, without_na
+from ._columns import (
+    Series,
+    column_of,
+    holds_numbers,
+    read_ids,
+    read_numbers,
+    read_presence,
+    without_na,
+)
 from ._messages import Error
 from ._options import listed
 from ._times import Restore, read_times, restore_plainly
@@ -25,14 +33,27 @@ _BACKENDS = ("pandas", "polars", "pyarrow")
 
 
 @dataclass
+class Id:
+    cells: Series  # One for each id.
+    like: Series  # No cells, but the column's own type.
+
+
+@dataclass
 class Source:
     series: str | _core.Frame
     backend: Any = None  # The frame library of the results. Without one they are a dict of arrays.
-    ids: "nw.DataFrame[Any] | None" = None  # A row for each id.
+    ids: list[Id] = field(default_factory=list)
     targets: list[str] = field(default_factory=list)
+    factors: list[str] = field(default_factory=list)
     time_col: str | None = None
     has_numbered_times: bool = False
     restore_times: Restore = restore_plainly
+
+
+def _as_text(cell: Any) -> str:
+    """Text from a file of another encoding may hold lone surrogates, which UTF-8 cannot."""
+    text = str(cell)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def is_path(value: Any) -> bool:
@@ -40,6 +61,8 @@ def is_path(value: Any) -> bool:
 
 
 def as_frame(value: Any, name: str) -> "nw.DataFrame[Any] | None":
+    if type(value).__name__ == "RecordBatch":
+        value = importlib.import_module("pyarrow").table(value)
     try:
         frame = nw.from_native(value, pass_through=True)
     except DuplicateError as error:
@@ -93,14 +116,17 @@ def _add_keys(
     core = _core.Frame(name)
     source = Source(core, frame.implementation)
     if ids:
-        codes, first_rows = read_ids([Column(frame.get_column(id), name) for id in ids])
-        source.ids = frame[:, [frame.columns.index(id) for id in ids]][first_rows, :]
-        parts = [[str(cell) for cell in part.to_list()] for part in source.ids.iter_columns()]
+        columns = [column_of(frame, id, name) for id in ids]
+        codes, first_rows = read_ids(columns)
+        source.ids = [
+            Id(one.series[first_rows], frame.get_column(one.series.name)[:0]) for one in columns
+        ]
+        parts = [[_as_text(cell) for cell in id.cells.to_list()] for id in source.ids]
         core.set_ids([str(id) for id in ids], parts, codes.astype(np.uint32))
     if times:
         source.time_col = times[0]
         rows, source.restore_times = read_times(
-            Column(frame.get_column(times[0]), name),
+            column_of(frame, times[0], name),
             options.get("date_order", ""),
             may_be_dates=not isinstance(options.get("freq"), int | np.integer),
         )
@@ -111,7 +137,7 @@ def _add_keys(
 
 def _numbers(frame: Frame, name: str, columns: list[Any], options: Options, read: Any) -> list[Any]:
     na = listed(options.get("na", []))
-    return [(str(column), read(Column(frame.get_column(column), name), na)) for column in columns]
+    return [(str(column), read(column_of(frame, column, name), na)) for column in columns]
 
 
 def _numeric_columns(frame: Frame, besides: list[Any]) -> list[Any]:
@@ -161,11 +187,11 @@ def _frame_source(frame: Frame, options: Options) -> Source:
         _numbers(frame, "df", targets, options, read_presence if counts else read_numbers),
         _numbers(frame, "df", factors, options, read_numbers),
     )
-    source.targets = targets
+    source.targets, source.factors = targets, factors
     return source
 
 
-def future_frame(value: Any, options: Options) -> _core.Frame:
+def future_frame(value: Any, source: Source, options: Options) -> _core.Frame:
     """X_df, which may have only some of the id's columns."""
     frame = as_frame(value, "X_df")
     if frame is None:
@@ -173,10 +199,11 @@ def future_frame(value: Any, options: Options) -> _core.Frame:
     frame = _with_index(frame, options)
     ids = [name for name in _wanted(options, "id", frame) if name in frame.columns]
     times = _wanted(options, "time", frame)
-    factors = _wanted(options, "exog", frame) or _numeric_columns(frame, ids + times)
+    factors = (
+        source.factors or _wanted(options, "exog", frame) or _numeric_columns(frame, ids + times)
+    )
     _require(frame, "X_df", times, "time")
-    factors = [name for name in factors if name in frame.columns]
-    if not factors:
+    if not (factors := [name for name in factors if name in frame.columns]):
         raise Error("X_df: no column holds the factors' numbers; add their coming values")
     core = _add_keys(frame, "X_df", ids, times, options).series
     assert isinstance(core, _core.Frame)
@@ -186,7 +213,8 @@ def future_frame(value: Any, options: Options) -> _core.Frame:
 
 def _series_source(series: "nw.Series[Any]", options: Options) -> Source:
     """A pandas Series' index gives the times, and with several levels the ids before them."""
-    name = series.name if isinstance(series.name, str) and series.name else "y"
+    is_named = isinstance(series.name, str) and series.name not in ("", "unique_id", "ds")
+    name = series.name if is_named else "y"
     index = nw.maybe_get_index(series)
     if index is None or options.get("time", "ds") is None:
         return _frame_source(

@@ -14,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._columns import Column, factorize
+from ._columns import Column, Series, cast_like, factorize, wrap
 from ._messages import Error, as_errors
 
 Stamps: TypeAlias = NDArray[np.int64]  # Microseconds since 1970.
 Offsets: TypeAlias = NDArray[np.int16]  # Minutes east of UTC.
-Series: TypeAlias = "nw.Series[Any]"
 
 _MINUTE = 60_000_000
 _DAY = 1440 * _MINUTE
@@ -38,11 +37,6 @@ class Times:
 Restore: TypeAlias = Callable[[Times, Any], Series]
 
 
-def _wrap(native: Any) -> Series:
-    series: Series = nw.from_native(native, series_only=True)
-    return series
-
-
 def _stamps(naive: Series) -> Stamps:
     return np.ascontiguousarray(
         naive.to_numpy().astype("datetime64[us]", copy=False).view(np.int64)
@@ -59,16 +53,6 @@ def _instants(times: Times) -> Stamps:
     return times.local - minutes.astype(np.int64) * _MINUTE
 
 
-def _cast_like(series: Series, like: Series) -> Series:
-    """By the library's own type, which says more than narwhals' does, such as a zone's class."""
-    native, model = series.to_native(), like.to_native()
-    if like.implementation.is_pandas_like():
-        cast = native.astype(model.dtype)
-    else:
-        cast = native.cast(model.type if like.implementation.is_pyarrow() else model.dtype)
-    return _wrap(cast)
-
-
 def _datetimes_like(stamps: Stamps, like: Series) -> Series:
     """`stamps` are instants if `like` has a time zone."""
     dtype = like.dtype
@@ -81,7 +65,7 @@ def _datetimes_like(stamps: Stamps, like: Series) -> Series:
             )
         if dtype.time_zone is not None:
             series = series.dt.replace_time_zone("UTC")
-    return _cast_like(series, like)
+    return cast_like(series, like)
 
 
 def _offsets_at(instants: Stamps, like: Series) -> Stamps:
@@ -121,18 +105,24 @@ def restore_plainly(times: Times, backend: Any) -> Series:
 def _restore_compact(like: Series, unit: str, times: Times, backend: Any) -> Series:
     dates = times.local.view("datetime64[us]").astype(f"datetime64[{unit}]").astype(str)
     numbers = np.array([int(date.replace("-", "")) for date in dates], dtype=np.int64)
-    return _cast_like(nw.new_series("", numbers, backend=backend), like)
+    return cast_like(nw.new_series("", numbers, backend=backend), like)
 
 
 def _restore_numbers(like: Series, times: Times, backend: Any) -> Series:
     series = nw.new_series("", times.local, backend=backend)
     # The coming points may outgrow a narrow type.
     fits = (times.local.astype(str(like.dtype).lower()) == times.local).all()
-    return _cast_like(series, like) if fits else series
+    return cast_like(series, like) if fits else series
+
+
+def _restore_epoch(like: Series, per_second: int, times: Times, backend: Any) -> Series:
+    stamps = times.local
+    numbers = stamps * 1000 if per_second > 10**6 else stamps // (10**6 // per_second)
+    return _restore_numbers(like, Times(numbers), backend)
 
 
 def _restore_date_objects(times: Times, backend: Any) -> Series:
-    return _wrap(_naive(times.local, backend).to_native().dt.date)
+    return wrap(_naive(times.local, backend).to_native().dt.date)
 
 
 def from_core(local: Stamps, offsets: Offsets, are_numbers: bool) -> Times:
@@ -169,11 +159,17 @@ def _read_numbers(column: Column, may_be_dates: bool) -> tuple[Times, Restore]:
             dates = parse_cells(distinct.tolist(), "", column.label).local
             if len(dates) == len(distinct):
                 return Times(dates[codes]), partial(_restore_compact, like, unit)
+    if may_be_dates and (size := int(np.abs(numbers[len(numbers) // 2]))) >= 10**8:
+        per_second = next(unit for unit in (1, 10**3, 10**6, 10**9) if size <= 10**10 * unit)
+        stamps = numbers // 1000 if per_second > 10**6 else numbers * (10**6 // per_second)
+        return Times(stamps, np.zeros(len(stamps), np.int16)), partial(
+            _restore_epoch, like, per_second
+        )
     return Times(numbers, are_numbers=True), partial(_restore_numbers, like)
 
 
 def _read_cells(column: Column, date_order: str) -> tuple[Times, Restore]:
-    codes, first_rows = factorize(column.series)
+    codes, first_rows = factorize(column)
     cells = column.series[first_rows].to_list()
     times = parse_cells(cells, date_order, column.label)
     if (read := len(times.local)) < len(cells):
@@ -186,7 +182,7 @@ def _read_cells(column: Column, date_order: str) -> tuple[Times, Restore]:
 
 
 def read_times(column: Column, date_order: str, may_be_dates: bool) -> tuple[Times, Restore]:
-    """With `may_be_dates`, numbers such as 2024 and 20240131 are dates, as they are in a file."""
+    """With `may_be_dates`, 2024, 20240131 and epoch seconds are times, as they are in a file."""
     series, dtype = column.series, column.series.dtype
     column.refuse_missing(series.is_null().to_numpy(), "time")
     like = series[:0]
@@ -195,9 +191,11 @@ def read_times(column: Column, date_order: str, may_be_dates: bool) -> tuple[Tim
     if dtype.is_integer() or dtype.is_float():
         return _read_numbers(column, may_be_dates)
     if str(getattr(series.to_native(), "dtype", "")).startswith("period["):
-        series = _wrap(series.to_native().dt.start_time)
+        series = wrap(series.to_native().dt.start_time)
     elif dtype == nw.Date:
         series = series.cast(nw.Datetime("us"))
+    elif str(getattr(series.to_native(), "type", "")).startswith("date64"):
+        series = wrap(series.to_native().cast("timestamp[us]"))
     elif dtype != nw.Datetime:
         return _read_cells(column, date_order)
     return Times(_stamps(series)), lambda times, _: _datetimes_like(times.local, like)
