@@ -62,20 +62,32 @@ def holds_numbers(dtype: nw.dtypes.DType) -> bool:
     return dtype.is_numeric() or dtype == nw.Boolean
 
 
-def _first_rows(codes: Indices) -> Indices:
-    highest = np.maximum.accumulate(codes)
-    return np.searchsorted(highest, np.arange(highest[-1] + 1, dtype=highest.dtype))
+def _run_starts(series: Series) -> Indices:
+    """The rows that may differ from the one above. Comparing neighbours is quicker than hashing."""
+    if not series.implementation.is_pandas():
+        return np.flatnonzero((series != series.shift(1)).fill_null(True).to_numpy())
+    keys = series.to_native()
+    if keys.dtype == "category":
+        keys = keys.cat.codes.to_numpy()
+    elif keys.dtype == object:
+        # pandas' readers give equal strings one object, and its address is quick to compare.
+        keys = np.frombuffer(np.ascontiguousarray(keys.to_numpy()), np.uintp)
+    elif isinstance(keys.dtype, np.dtype):
+        keys = keys.to_numpy()
+    else:
+        keys = keys.factorize()[0]
+    return np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
 
 
-def _codes_by_runs(series: Series) -> Indices:
-    """Equal cells mostly lie side by side, and comparing neighbours is quicker than hashing."""
-    if series.dtype in (nw.Categorical, nw.Enum):
-        series = series.cast(nw.String)
-    starts = np.flatnonzero((series != series.shift(1)).fill_null(True).to_numpy())
-    heads = series[starts]
-    distinct = heads.drop_nulls().unique(maintain_order=True).to_list()
-    codes = heads.replace_strict(distinct, range(len(distinct)), return_dtype=nw.Int32)
-    return np.repeat(codes.fill_null(-1).to_numpy(), np.diff(starts, append=len(series)))
+def _codes(cells: Series) -> Indices:
+    if cells.implementation.is_pandas():
+        codes: Indices = cells.to_native().factorize()[0]
+        return codes
+    distinct = cells.drop_nulls().unique(maintain_order=True).to_list()
+    if not distinct:
+        return np.full(len(cells), -1)
+    numbered = cells.replace_strict(distinct, range(len(distinct)), return_dtype=nw.Int32)
+    return numbered.fill_null(-1).to_numpy()
 
 
 def factorize(column: Column) -> tuple[Indices, Indices]:
@@ -85,20 +97,21 @@ def factorize(column: Column) -> tuple[Indices, Indices]:
     """
     series = column.series
     if series.dtype.is_nested():
-        raise Error(f"{column.label} holds {series.dtype}; give it one value in each row")
-    if series.implementation.is_pandas():
-        try:
-            codes = series.to_native().factorize()[0]
-        except TypeError as error:
-            raise Error(f"{column.label} must have one value in each row: {error}") from None
-    elif series.null_count() == len(series):
-        codes = np.full(len(series), -1)
-    else:
-        codes = _codes_by_runs(series)
-    return codes, _first_rows(codes)
+        raise Error(f"{column.label} holds {series.dtype}; it must have one value in each row")
+    if series.dtype in (nw.Categorical, nw.Enum) and not series.implementation.is_pandas():
+        series = series.cast(nw.String)
+    has_values = series.implementation.is_pandas() or series.null_count() < len(series)
+    starts = _run_starts(series) if has_values else np.zeros(1, np.intp)
+    try:
+        codes = _codes(series[starts]).astype(np.int32)
+    except TypeError as error:
+        raise Error(f"{column.label} must have one value in each row: {error}") from None
+    highest = np.maximum.accumulate(codes)
+    first_runs = np.searchsorted(highest, np.arange(highest[-1] + 1, dtype=np.int32))
+    return np.repeat(codes, np.diff(starts, append=len(series))), starts[first_runs]
 
 
-def read_ids(columns: Sequence[Column]) -> tuple[Indices, Indices]:
+def read_ids(columns: Sequence[Column]) -> tuple[NDArray[np.uint32], Indices]:
     """As `factorize`, for ids that may have several parts."""
     for position, column in enumerate(columns):
         part, part_rows = factorize(column)
@@ -110,7 +123,7 @@ def read_ids(columns: Sequence[Column]) -> tuple[Indices, Indices]:
         _, first_rows, codes = np.unique(pairs, return_index=True, return_inverse=True)
         order = np.argsort(first_rows)
         codes, first_rows = np.argsort(order)[codes], first_rows[order]
-    return codes, first_rows
+    return codes.astype(np.int32, copy=False).view(np.uint32), first_rows
 
 
 def _as_number(cell: Any) -> float | None:

@@ -122,7 +122,7 @@ def _add_keys(
             Id(one.series[first_rows], frame.get_column(one.series.name)[:0]) for one in columns
         ]
         parts = [[_as_text(cell) for cell in id.cells.to_list()] for id in source.ids]
-        core.set_ids([str(id) for id in ids], parts, codes.astype(np.uint32))
+        core.set_ids([str(id) for id in ids], parts, codes)
     if times:
         source.time_col = times[0]
         rows, source.restore_times = read_times(

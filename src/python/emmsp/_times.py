@@ -38,9 +38,10 @@ Restore: TypeAlias = Callable[[Times, Any], Series]
 
 
 def _stamps(naive: Series) -> Stamps:
-    return np.ascontiguousarray(
-        naive.to_numpy().astype("datetime64[us]", copy=False).view(np.int64)
-    )
+    times = naive.to_numpy()
+    if times.dtype == "datetime64[ns]":
+        return times.view(np.int64) // 1000  # Several times quicker than a cast.
+    return np.ascontiguousarray(times.astype("datetime64[us]", copy=False).view(np.int64))
 
 
 def _naive(stamps: Stamps, backend: Any) -> Series:
