@@ -17,14 +17,12 @@ emmsp_ship_licence(nanobind "${nanobind_licence}")
 emmsp_ship_licence(robin-map ${nanobind_DIR}/../ext/robin_map/include/tsl/robin_map.h)
 
 # Debian keeps a package's notices in one file, which refers to the longer licences by name.
+# Boost's licence asks for no notice in compiled code.
 foreach(package libcli11-dev libeigen3-dev libfmt-dev libgomp1 libhowardhinnant-date-dev
                 libtomlplusplus-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev)
-  string(REGEX REPLACE "^lib|[0-9]*(-dev)?$" "" name ${package})
+  string(REGEX REPLACE "^lib|-dev$|1$" "" name ${package})
   emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
 endforeach()
-file(GLOB boost_notices /usr/share/doc/libboost[0-9]*[0-9]-dev/copyright)
-list(POP_BACK boost_notices newest)
-emmsp_ship_licence(boost "${newest}")
 foreach(licence Apache-2.0 GPL-3 MPL-2.0)
   emmsp_ship_licence(${licence} /usr/share/common-licenses/${licence})
 endforeach()

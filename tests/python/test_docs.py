@@ -50,4 +50,4 @@ def test_a_repaired_wheel_is_whole():
     libraries = [file.name for file in files if file.parent.name == "emmsp.libs"]
     shared = {re.match(r"lib([a-z0-9]+)", name)[1] for name in libraries}
     assert "mpi" not in shared
-    assert shared | {"kokkos", "nanobind", "eigen3", "boost", "GPL-3"} <= licences
+    assert shared | {"kokkos", "nanobind", "eigen3", "GPL-3"} <= licences
