@@ -18,6 +18,8 @@ import tomllib
 print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")')
 pip install --quiet --no-compile "${requirements[@]}" auditwheel patchelf
 
+# pip would call the compiler by another name than the presets do, and ccache then shares nothing.
+export CXX=${CXX:-c++}
 rm -rf build/dist
 pip wheel --no-build-isolation --no-deps --config-settings build-dir=build/wheel -w build/dist/unrepaired .
 auditwheel repair -w build/dist build/dist/unrepaired/*.whl
