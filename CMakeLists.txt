@@ -31,10 +31,11 @@ include(cmake/Kokkos.cmake)
 include(cmake/Levels.cmake)
 include(cmake/Modules.cmake)
 find_package(fmt REQUIRED)
-# The headers in src/core use utf8proc, and any module may include them.
+# The headers in src/core use threads and utf8proc, and any module may include them.
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-target_link_libraries(emmsp_flags INTERFACE PkgConfig::utf8proc)
+target_link_libraries(emmsp_flags INTERFACE PkgConfig::utf8proc Threads::Threads)
 
 add_subdirectory(src)
 add_subdirectory(apps)

@@ -1,5 +1,7 @@
 #include "calendar/parse_time.hpp"
 
+#include <date/date.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -175,26 +177,33 @@ std::optional<Time> take_time(Cursor& cursor, DateOrder order) {
   return time;
 }
 
-/// Reads "2024-01-31" and "2024-01-31 13:45:00", which most large files hold, by position alone.
-std::optional<Time> parse_plain_iso(std::string_view text) {
-  if ((text.size() != 10 && text.size() != 19) || text[4] != '-' || text[7] != '-')
-    return std::nullopt;
+}  // namespace
+
+[[gnu::flatten]] bool parse_plain_iso(std::string_view text, Time& time) {
+  const std::size_t size = text.size();
+  if ((size != 10 && size != 16 && size != 19) || text[4] != '-' || text[7] != '-') return false;
   bool valid = true;
   const auto pair = [&](int at) {
-    valid &= is_digit(text[at]) && is_digit(text[at + 1]);
-    return 10 * (text[at] - '0') + (text[at + 1] - '0');
+    const unsigned tens = text[at] - '0', ones = text[at + 1] - '0';
+    valid &= std::max(tens, ones) <= 9;
+    return 10 * tens + ones;
   };
-  const auto day = midnight({100 * pair(0) + pair(2), pair(5), pair(8)});
-  if (!valid || !day) return std::nullopt;
-  if (text.size() == 10) return time_at(day, Precision::day);
-  const int hour = pair(11), minute = pair(14), second = pair(17);
-  valid &= (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':';
-  if (!valid || hour > 23 || minute > 59 || second > 59) return std::nullopt;
-  return time_at(*day + hour * one_hour + minute * one_minute + second * one_second,
-                 Precision::clock);
+  const auto year = static_cast<int>(100 * pair(0) + pair(2));
+  const date::year_month_day day{date::year(year), date::month(pair(5)), date::day(pair(8))};
+  if (!valid || year == 0 || !day.ok()) return false;
+  Stamp clock = 0;
+  if (size > 10) {
+    const Stamp hour = pair(11), minute = pair(14), second = size == 19 ? pair(17) : 0;
+    valid &=
+        (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && (size == 16 || text[16] == ':');
+    if (!valid || hour > 23 || minute > 59 || second > 59) return false;
+    clock = hour * one_hour + minute * one_minute + second * one_second;
+  }
+  time = {.local = date::sys_days(day).time_since_epoch().count() * one_day + clock,
+          .zone = {},
+          .precision = size > 10 ? Precision::clock : Precision::day};
+  return true;
 }
-
-}  // namespace
 
 std::optional<Frequency> named_span(Time::Precision precision) {
   switch (precision) {
@@ -212,7 +221,7 @@ std::optional<Frequency> named_span(Time::Precision precision) {
 }
 
 std::optional<Time> parse_time(std::string_view text, DateOrder order) {
-  if (const auto time = parse_plain_iso(text)) return time;
+  if (Time time; parse_plain_iso(text, time)) return time;
   Cursor cursor{text};
   const auto start = take_time(cursor, order);
   if (!start || cursor.rest.empty()) return start;

@@ -34,6 +34,10 @@ inline std::optional<Time> time_at(std::optional<Stamp> start, Time::Precision p
   return Time{.local = *start, .zone = {}, .precision = precision};
 }
 
+/// Reads "2024-01-31" and "2024-01-31 13:45[:00]", which most large files hold, by position alone.
+/// False for any other text. Returning an optional would cost more than the parsing.
+bool parse_plain_iso(std::string_view text, Time& time);
+
 /// Reads a date with an optional time and zone, or a month, quarter, week or year. A range gives
 /// its start. Bare digits are read as 2024, 202401, 20240131, 2024013113 and so on.
 std::optional<Time> parse_time(std::string_view text, DateOrder order);

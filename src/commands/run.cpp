@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "commands/side_files.hpp"
+#include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
 
@@ -67,7 +68,9 @@ Run::Run(const std::string& verb, const Command& command, Reach reach,
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
   for (const std::string& note : read_side_files(settings_)) report::tell_note(note);
   settings_.read.keeps_uncut = page && reach == Reach::future;
-  dataset_.emplace(io::read(command.input, settings_.read), settings_, reach);
+  progress_.emplace("read");
+  const io::Effort effort{device::plain_threads(), [&](double share) { progress_->update(share); }};
+  dataset_.emplace(io::read(command.input, settings_.read, effort), settings_, reach);
   for (const Series& series : dataset().series())
     settings_.options.horizon = std::max(settings_.options.horizon, series.horizon);
   review_.emplace(dataset().size());

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 #include <thread>
+#include <vector>
 
 #if defined(_OPENMP)
 #include <omp.h>
@@ -86,6 +87,19 @@ int allotted_threads(const Sharing& sharing) {
     if (shared > 0) threads = std::min(threads, shared / sharing.node);
   }
   return std::max(threads, 1);
+}
+
+void unbind_thread() {
+#if defined(_OPENMP)
+  cpu_set_t mask;
+  CPU_ZERO(&mask);
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> cpus(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cpus.data());
+    for (const int cpu : cpus) CPU_SET(cpu, &mask);
+  }
+  if (CPU_COUNT(&mask) > 0) sched_setaffinity(0, sizeof mask, &mask);
+#endif
 }
 
 int allotted_gpu(const Resources& resources, int gpus) {

@@ -12,6 +12,9 @@ namespace emmsp::device {
 /// divided among the processes that share it.
 int allotted_threads(const Sharing& sharing);
 
+/// With OMP_PROC_BIND, a new thread inherits its parent's one place. This lets it use them all.
+void unbind_thread();
+
 /// The CPUs' worth of time that this process's cgroups allow, rounded up, or 0 with no quota.
 /// `root` holds proc/ and sys/.
 int cpus_in_quota(const std::filesystem::path& root);

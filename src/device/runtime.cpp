@@ -11,10 +11,12 @@
 #include <exception>
 #include <mutex>
 
+#include "device/allotment.hpp"
 #include "device/errand_thread.hpp"
 #include "device/gpu.hpp"
 #include "device/host.hpp"
 #include "device/level.hpp"
+#include "device/plain_threads.hpp"
 #include "device/space.hpp"
 #include "device/start_up.hpp"
 
@@ -37,6 +39,7 @@ Runtime& runtime() {
 }
 
 thread_local bool is_inside_kokkos = false;
+thread_local bool is_in_host_loop = false;
 
 void before_fork() {
   if (!is_inside_kokkos) runtime().turn.lock();
@@ -113,6 +116,13 @@ void start() {
 
 bool is_running() { return Kokkos::is_initialized(); }
 
+Threads plain_threads() {
+  // Within a host loop, the other threads are busy already.
+  if (is_in_host_loop || is_inside_kokkos) return {};
+  const std::lock_guard lock(runtime().turn);
+  return {threads_to_start(runtime().resources), unbind_thread};
+}
+
 Description describe() {
   Description description;
   description.version = EMMSP_VERSION;
@@ -141,6 +151,7 @@ void for_each_on_host(const char* label, std::size_t count,
   std::exception_ptr failure;
   std::size_t failed_at = count;
   const auto attempt = [&](std::size_t index) {
+    is_in_host_loop = true;
     try {
       work(index);
     } catch (...) {
@@ -150,6 +161,7 @@ void for_each_on_host(const char* label, std::size_t count,
         failure = std::current_exception();
       }
     }
+    is_in_host_loop = false;
   };
   with_kokkos([&] {
     // A counter shares the work out sooner than Kokkos's dynamic schedule does: see launch.hpp.

@@ -96,17 +96,19 @@ int chosen_gpu(const Resources& resources) {
   return index;
 }
 
-std::vector<std::string> start_up_arguments(Resources resources) {
-  std::vector<std::string> arguments = checked_flags(resources);
+int threads_asked(const Resources& resources) {
   if (resources.threads < 0 || resources.threads > limits::threads) {
     throw Error(Error::Kind::usage,
                 "the number of threads must be from 1 to " + std::to_string(limits::threads) + ".");
   }
-  if (resources.threads == 0) {
-    resources.threads = std::min(allotted_threads(resources.sharing), limits::threads);
-  }
-  if (std::string_view(backend_name) == "Serial") resources.threads = 1;
-  resources.threads = threads_granted(resources.threads);
+  if (std::string_view(backend_name) == "Serial") return 1;
+  if (resources.threads > 0) return resources.threads;
+  return std::min(allotted_threads(resources.sharing), limits::threads);
+}
+
+std::vector<std::string> start_up_arguments(Resources resources) {
+  std::vector<std::string> arguments = checked_flags(resources);
+  resources.threads = threads_granted(threads_asked(resources));
   const bool kokkos_maps_device = std::any_of(arguments.begin(), arguments.end(), [](auto& flag) {
     return flag.starts_with("--kokkos-map-device-id-by");
   });
@@ -138,6 +140,20 @@ void adopt_environment(Resources& resources) {
 }
 
 }  // namespace
+
+int threads_to_start(Resources resources) try {
+  const char* const variable = std::getenv("KOKKOS_NUM_THREADS");
+  if (variable != nullptr && resources.threads == 0)
+    resources.threads = number_in_flag("KOKKOS_NUM_THREADS", variable);
+  checked_flags(resources);
+#if defined(_OPENMP)
+  return std::min(threads_asked(resources), omp_get_thread_limit());
+#else
+  return threads_asked(resources);
+#endif
+} catch (const Error&) {
+  return 1;  // Starting Kokkos reports it.
+}
 
 void initialize_kokkos(Resources& resources) {
   fix_openmp_team_size();

@@ -9,6 +9,9 @@ namespace emmsp::device {
 /// KOKKOS_NUM_THREADS and KOKKOS_DEVICE_ID move from the environment into `resources`.
 void initialize_kokkos(Resources& resources);
 
+/// The most threads that initialize_kokkos() would start.
+int threads_to_start(Resources resources);
+
 /// In a forked child, lets the calling thread use the Kokkos that the parent started. It must be a
 /// new thread, which OpenMP gives a new pool. Throws Error on a GPU.
 void adopt_kokkos_after_fork();

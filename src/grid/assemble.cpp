@@ -3,8 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
 #include <utility>
 
+#include "core/large_pages.hpp"
+#include "core/pipeline.hpp"
 #include "emmsp/error.hpp"
 #include "grid/limits.hpp"
 #include "grid/names.hpp"
@@ -14,66 +19,141 @@
 namespace emmsp::grid {
 namespace {
 
-/// An empty panel with room for the wanted series, so that it is not copied as it grows.
-TimedPanel reserve_panel(const Columns& columns, const std::vector<std::size_t>& starts,
-                         const Selection& selection) {
-  const std::size_t per_id = columns.values.size();
-  std::size_t series = 0, rows = 0;
-  for (std::size_t position = 0; position < columns.ids.size() * per_id; ++position) {
-    if (!selection.is_wanted(position)) continue;
-    ++series;
-    rows += starts[position / per_id + 1] - starts[position / per_id];
+/// Threads place blocks of neighbouring series, and the blocks are joined in order.
+class Assembly {
+ public:
+  Assembly(Columns& columns, const Options& options, const Coverage* coverage,
+           const Threads& threads, const Selection& selection)
+      : columns_(columns),
+        options_(options),
+        threads_(threads),
+        selection_(selection),
+        per_id_(columns.values.size()),
+        names_(series_names(columns.ids, columns.values)),
+        starts_(group_by_id(columns, threads)),
+        coverage_(coverage),
+        shared_spacing_(coverage != nullptr ? choose_shared_spacing(*coverage, options)
+                                            : std::nullopt) {}
+
+  TimedPanel run() {
+    sort_rows();
+    reserve_panel();
+    Pipeline<Block>::run(
+        threads_,
+        {.make = [&] { return Block{Placer(columns_, options_, coverage_, shared_spacing_)}; },
+         .take = [&](Block& block) { return take(block); },
+         .work = [&](Block& block) { place(block); },
+         .finish = [&](Block& block) { join(block); }});
+    return std::move(panel_);
   }
-  const std::size_t points = rows + rows / 8;  // Some for gaps.
-  TimedPanel panel;
-  panel.series.reserve(series);
-  panel.offsets.reserve(series + 1);
-  panel.factor_offsets.reserve(series + 1);
-  panel.values.reserve(points);
-  for (const NumberColumn& factor : columns.factors) {
-    panel.factor_names.push_back(factor.name);
-    panel.factors.emplace_back().reserve(points);
+
+ private:
+  struct Block {
+    Placer placer;
+    std::size_t begin = 0;  ///< Positions of series.
+    std::size_t end = 0;
+  };
+
+  [[nodiscard]] std::size_t rows_at(std::size_t position) const {
+    return starts_[position / per_id_ + 1] - starts_[position / per_id_];
   }
-  return panel;
-}
+
+  void sort_rows() {
+    const std::size_t ids = columns_.ids.size();
+    grow(rows_of_id_, ids);
+    std::mutex mutex;
+    for_blocks(
+        threads_, ids, starts_.back() / std::max<std::size_t>(ids, 1) * sizeof(calendar::Stamp),
+        [&](std::size_t begin, std::size_t end) {
+          for (std::size_t id = begin; id < end; ++id) {
+            try {
+              rows_of_id_[id] = sort_by_time(columns_, starts_[id], starts_[id + 1], options_);
+            } catch (const Error& error) {
+              if (columns_.ids.parts.empty()) throw;
+              const std::lock_guard lock(mutex);
+              fault_of_id_[id] = error.what();
+            }
+          }
+        });
+  }
+
+  /// Makes room for the wanted series, so that the panel is not copied as it grows.
+  void reserve_panel() {
+    std::size_t series = 0, rows = 0;
+    for (std::size_t position = 0; position < names_.size(); ++position) {
+      if (selection_.is_wanted(position)) ++series, rows += rows_at(position);
+    }
+    const std::size_t points = rows + rows / 8;  // Some for gaps.
+    reserve_large(panel_.series, series);
+    panel_.offsets.reserve(series + 1);
+    panel_.factor_offsets.reserve(series + 1);
+    reserve_large(panel_.values, points);
+    for (const NumberColumn& factor : columns_.factors) {
+      panel_.factor_names.push_back(factor.name);
+      reserve_large(panel_.factors.emplace_back(), points);
+    }
+  }
+
+  bool take(Block& block) {
+    block.begin = next_;
+    for (std::size_t bytes = 0; next_ < names_.size() && bytes < threads_.task_bytes; ++next_)
+      bytes += sizeof(TimedSeries) + rows_at(next_) * sizeof(double);
+    block.end = next_;
+    return block.begin < block.end;
+  }
+
+  void place(Block& block) {
+    TimedPanel& part = block.placer.panel();
+    for (std::size_t position = block.begin; position < block.end; ++position) {
+      if (!selection_.is_wanted(position)) continue;
+      const std::size_t id = position / per_id_;
+      const IdRows& rows = rows_of_id_[id];
+      std::string fault = selection_.fault(position);
+      if (fault.empty() && fault_of_id_.contains(id)) fault = fault_of_id_.at(id);
+      if (fault.empty()) {
+        block.placer.add(std::move(names_[position]), rows, position % per_id_);
+      } else {
+        part.add_failed(std::move(names_[position]), std::move(fault));
+      }
+      const std::size_t points = part.offsets.back() - part.offsets.end()[-2];
+      if (points > rows.count && (implied_points_ += points - rows.count) > limits::implied_points)
+        refuse_implied_points(options_.vocabulary);
+    }
+  }
+
+  void join(Block& block) {
+    // Releasing each column after its last use keeps a wide table from being in memory twice.
+    for (std::size_t position = block.begin; position < block.end; ++position) {
+      if (position + per_id_ >= names_.size()) columns_.values[position % per_id_] = {};
+    }
+    panel_.take_from(block.placer.panel());
+  }
+
+  Columns& columns_;
+  const Options& options_;
+  const Threads& threads_;
+  const Selection& selection_;
+  std::size_t per_id_;
+  std::vector<std::string> names_;
+  std::vector<std::size_t> starts_;
+  const Coverage* coverage_;
+  std::optional<Spacing> shared_spacing_;
+  std::vector<IdRows> rows_of_id_;
+  std::map<std::size_t, std::string> fault_of_id_;
+  std::size_t next_ = 0;
+  std::atomic<std::size_t> implied_points_ = 0;
+  TimedPanel panel_;
+};
 
 }  // namespace
 
 TimedPanel assemble(Columns columns, const Options& options,
-                    const std::optional<Coverage>& coverage, const Selection& selection) {
-  std::vector<std::string> names = series_names(columns.ids, columns.values);
-  const std::vector<std::size_t> starts = group_by_id(columns);
-  TimedPanel panel = reserve_panel(columns, starts, selection);
-  Placer placer(columns, options, coverage ? &*coverage : nullptr, panel);
-  const std::size_t per_id = columns.values.size(), ids = columns.ids.size();
-  std::size_t implied_points = 0;
-  for (std::size_t id = 0; id < ids; ++id) {
-    IdRows rows;
-    std::string rows_fault;
-    try {
-      rows = sort_by_time(columns, starts[id], starts[id + 1], options);
-    } catch (const Error& error) {
-      if (columns.ids.parts.empty()) throw;
-      rows_fault = error.what();
-    }
-    for (std::size_t column = 0; column < per_id; ++column) {
-      const std::size_t position = id * per_id + column;
-      if (!selection.is_wanted(position)) continue;
-      std::string fault = selection.fault(position);
-      if (fault.empty()) fault = rows_fault;
-      if (fault.empty()) {
-        placer.add(std::move(names[position]), rows, column);
-      } else {
-        panel.add_failed(std::move(names[position]), std::move(fault));
-      }
-      const std::size_t points = panel.offsets.back() - panel.offsets.end()[-2];
-      implied_points += std::max(points, rows.count) - rows.count;
-      if (implied_points > limits::implied_points) refuse_implied_points(options.vocabulary);
-      // Releasing each column after its last use keeps a wide table from being in memory twice.
-      if (id + 1 == ids) columns.values[column] = {};
-    }
-  }
-  if (names.size() == 1 && !panel.series.empty() && !panel.series[0].error.empty())
+                    const std::optional<Coverage>& coverage, const Threads& threads,
+                    const Selection& selection) {
+  TimedPanel panel =
+      Assembly(columns, options, coverage ? &*coverage : nullptr, threads, selection).run();
+  if (columns.ids.size() * columns.values.size() == 1 && !panel.series.empty() &&
+      !panel.series[0].error.empty())
     throw Error(Error::Kind::data, panel.series[0].error);
   // Only now has the array stopped moving.
   for (std::size_t i = 0; i < panel.series.size(); ++i) {

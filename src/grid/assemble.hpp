@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "core/threads.hpp"
 #include "grid/columns.hpp"
 #include "grid/coverage.hpp"
 #include "grid/options.hpp"
@@ -14,7 +15,7 @@
 namespace emmsp::grid {
 
 /// What a reader already knows about the series. A series' position is its id's index times the
-/// number of value columns, plus its column's index.
+/// number of value columns, plus its column's index. Several threads may ask at once.
 struct Selection {
   /// The other series are left out of the panel, and their rows may be left out of the columns.
   std::function<bool(std::size_t position)> is_wanted = [](std::size_t) { return true; };
@@ -26,7 +27,8 @@ struct Selection {
 /// cutoff, and rows that a CoverageSurvey has seen and a RowMerger merged. Throws Error as that
 /// does.
 TimedPanel assemble(Columns columns, const Options& options,
-                    const std::optional<Coverage>& coverage, const Selection& selection = {});
+                    const std::optional<Coverage>& coverage, const Threads& threads,
+                    const Selection& selection = {});
 
 /// The errors for two limits that a reader can see broken before it has read everything.
 [[noreturn]] void refuse_long_series(const Vocabulary& vocabulary, std::size_t row_number);

@@ -152,7 +152,7 @@ void cut_off(const std::vector<bool>& is_past, Columns& columns) {
 
 }  // namespace
 
-TimedPanel make_panel(Columns columns, Options options) {
+TimedPanel make_panel(Columns columns, Options options, const Threads& threads) {
   const std::size_t rows = check_shape(columns, options);
   if (columns.row_numbers.empty()) {
     columns.row_numbers.resize(rows);
@@ -177,7 +177,7 @@ TimedPanel make_panel(Columns columns, Options options) {
   std::vector<std::string> notes = merge_rows(columns, options);
   if (warning) notes.push_back(*warning);
 
-  TimedPanel panel = assemble(std::move(columns), options, coverage);
+  TimedPanel panel = assemble(std::move(columns), options, coverage, threads);
   panel.notes.insert(panel.notes.begin(), notes.begin(), notes.end());
   return panel;
 }

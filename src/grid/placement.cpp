@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "calendar/open_times.hpp"
@@ -40,14 +41,15 @@ bool may_lack_zeros(std::span<const double> values, std::span<const int> counts)
 }  // namespace
 
 Placer::Placer(const Columns& columns, const Options& options, const Coverage* coverage,
-               TimedPanel& panel)
+               std::optional<Spacing> shared_spacing)
     : columns_(columns),
       options_(options),
       coverage_(coverage),
-      panel_(panel),
       fills_zeros_(fills_zeros(options, coverage)),
-      shared_spacing_(coverage != nullptr ? choose_shared_spacing(*coverage, options)
-                                          : std::nullopt) {}
+      shared_spacing_(std::move(shared_spacing)),
+      spacings_(std::min<std::size_t>(columns.ids.size(), 251)) {
+  panel_.factors.resize(columns.factors.size());
+}
 
 void Placer::add(std::string name, const IdRows& rows, std::size_t column) {
   TimedSeries series;
@@ -102,7 +104,7 @@ void Placer::append_series(const IdRows& rows, const NumberColumn& column, Timed
     const auto factor = std::span(panel_.factors[f]).subspan(panel_.factor_offsets.back());
     if (const auto warning = sentinel_warning(factor, options_.vocabulary))
       series.notes.push_back(
-          fmt::format("in column {}, {}", cite(panel_.factor_names[f]), *warning));
+          fmt::format("in column {}, {}", cite(columns_.factors[f].name), *warning));
   }
 }
 
@@ -145,7 +147,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   calendar::Binning binning = spacing.binning;
   if (!spacing.note.empty()) series.notes.push_back(spacing.note);
   if (binning.grid.open) note(closed_times_note(binning.grid), shared_spacing_.has_value(), series);
-  const int points = find_points(rows, extent, binning);
+  const int points = find_points(rows, extent, spacing.is_exact, binning);
   series.timeline = make_timeline(rows, extent, binning.grid);
 
   append_points(rows, column, extent.first, points, options_.aggregate.value_or(Aggregate::mean),
@@ -194,17 +196,20 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
 
 /// The series of a table often have the same times, and then share the work of finding their step.
 const Spacing& Placer::spacing_of(TimedRows rows) {
-  if (!std::equal(rows.stamps.begin(), rows.stamps.end(), last_stamps_.begin(),
-                  last_stamps_.end())) {
-    last_spacing_ = choose_spacing(rows, columns_.has_stamps(), options_, coverage_,
-                                   shared_spacing_ ? &*shared_spacing_ : nullptr);
-    last_stamps_ = rows.stamps;
+  const std::uint64_t hash =
+      31 * static_cast<std::uint64_t>(rows.stamps.front()) + rows.stamps.size();
+  auto& [stamps, spacing] = spacings_[hash % spacings_.size()];
+  if (!std::ranges::equal(rows.stamps, stamps)) {
+    spacing = choose_spacing(rows, columns_.has_stamps(), options_, coverage_,
+                             shared_spacing_ ? &*shared_spacing_ : nullptr);
+    stamps = rows.stamps;
   }
-  return last_spacing_;
+  return spacing;
 }
 
 /// Fills `points_`, moves the grid's origin to the first value, and gives the number of points.
-int Placer::find_points(const IdRows& rows, Extent extent, calendar::Binning& binning) {
+int Placer::find_points(const IdRows& rows, Extent extent, bool is_exact,
+                        calendar::Binning& binning) {
   calendar::TimeGrid& grid = binning.grid;
   const auto index_of = [&](calendar::Stamp stamp) { return grid.index_of(stamp + binning.lead); };
   const bool has_closed =
@@ -228,6 +233,14 @@ int Placer::find_points(const IdRows& rows, Extent extent, calendar::Binning& bi
     }
   }
   const std::size_t end = columns_.factors.empty() && !fills_zeros_ ? extent.end : rows.count;
+  // Distinct stamps on the grid that are as many as its points must be those points.
+  const calendar::Stamps stamps = rows.stamps.subspan(extent.first, end - extent.first);
+  if (is_exact && !shared_spacing_ && !has_closed && !fills_zeros_ && end == extent.end &&
+      last + 1 == std::ssize(stamps) && std::ranges::adjacent_find(stamps) == stamps.end()) {
+    points_.resize(stamps.size());
+    std::iota(points_.begin(), points_.end(), 0);
+    return static_cast<int>(stamps.size());
+  }
   points_.clear();
   points_.reserve(end - extent.first);
   std::int64_t point = 0;
@@ -298,8 +311,8 @@ void Placer::fill_with_zeros(const calendar::Timeline& timeline) {
     has_filled = true;
   }
   if (!has_filled || options_.fill) return;
-  note_on_table(fmt::format("steps without a row count as 0; if they were not recorded, add {}",
-                            options_.vocabulary.option("fill", "past")));
+  panel_.add_note(fmt::format("steps without a row count as 0; if they were not recorded, add {}",
+                              options_.vocabulary.option("fill", "past")));
 }
 
 /// A sum over part of a step would look like a fall. Blanking it has it trimmed.
@@ -341,17 +354,12 @@ int Placer::trim_gaps(std::size_t first_row_number) {
 }
 
 void Placer::note(std::string text, bool is_about_table, TimedSeries& series) {
-  if (is_about_table) return note_on_table(std::move(text));
+  if (is_about_table) return panel_.add_note(std::move(text));
   series.notes.push_back(std::move(text));
 }
 
-void Placer::note_on_table(std::string text) {
-  if (std::find(panel_.notes.begin(), panel_.notes.end(), text) == panel_.notes.end())
-    panel_.notes.push_back(std::move(text));
-}
-
 /// The values so far of the series that is being added.
-std::span<double> Placer::appended_values() const {
+std::span<double> Placer::appended_values() {
   return std::span(panel_.values).subspan(panel_.offsets.back());
 }
 

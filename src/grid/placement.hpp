@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "grid/coverage.hpp"
@@ -16,9 +17,12 @@ namespace emmsp::grid {
 
 class Placer {
  public:
-  /// Throws Error if the table holds records, and their times give no grid.
+  /// `shared_spacing` is from choose_shared_spacing().
   Placer(const Columns& columns, const Options& options, const Coverage* coverage,
-         TimedPanel& panel);
+         std::optional<Spacing> shared_spacing);
+
+  /// The series that were added, which the caller may take away at any time.
+  TimedPanel& panel() { return panel_; }
 
   /// Appends to the panel the series of one id and value column, or the reason why there is none.
   /// The series' `values` are left for the caller to set, since the panel's array may still move.
@@ -38,7 +42,7 @@ class Placer {
   void append_by_time(const IdRows& rows, const NumberColumn& column, Extent extent,
                       TimedSeries& series);
   const Spacing& spacing_of(TimedRows rows);
-  int find_points(const IdRows& rows, Extent extent, calendar::Binning& binning);
+  int find_points(const IdRows& rows, Extent extent, bool is_exact, calendar::Binning& binning);
   [[nodiscard]] calendar::Stamp table_end_for(const IdRows& rows, Extent extent,
                                               calendar::Frequency frequency) const;
   [[nodiscard]] calendar::Timeline make_timeline(const IdRows& rows, Extent extent,
@@ -49,21 +53,20 @@ class Placer {
   void blank_partial_steps(std::span<const Sources> sources, TimedSeries& series);
   int trim_gaps(std::size_t first_row_number);
   void note(std::string text, bool is_about_table, TimedSeries& series);
-  void note_on_table(std::string text);
-  [[nodiscard]] std::span<double> appended_values() const;
+  [[nodiscard]] std::span<double> appended_values();
 
   const Columns& columns_;
   const Options& options_;
   const Coverage* coverage_;  ///< Null unless the options need it.
-  TimedPanel& panel_;
+  TimedPanel panel_;
   bool fills_zeros_;
   std::optional<Spacing> shared_spacing_;  ///< Records give all their series one grid.
   /// The point of each row from the first value on. It is negative for a row that is left out.
   std::vector<int> points_;
   /// For each point that append_points() gave, how many values made it; -1 if it had no row.
   std::vector<int> counts_;
-  calendar::Stamps last_stamps_;  ///< Those that `last_spacing_` was chosen for.
-  Spacing last_spacing_;
+  /// Stamps that were seen lately and their spacing, each in the place that its hash gives.
+  std::vector<std::pair<calendar::Stamps, Spacing>> spacings_;
 };
 
 }  // namespace emmsp::grid

@@ -89,6 +89,7 @@ void note_gaps(std::span<const double> values, bool wall_clock, const std::strin
       skipped_hours.add(start);
     start = end;
   }
+  series.gaps = gaps.count;
   if (gaps.count == 0) return;
   const auto when = [&](const Tally& tally) {
     return series.timeline.format(static_cast<std::int64_t>(tally.first));

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <type_traits>
 #include <utility>
 
+#include "core/large_pages.hpp"
+#include "core/pipeline.hpp"
 #include "grid/local_time.hpp"
 
 namespace emmsp::grid {
@@ -116,24 +119,49 @@ void follow_local_time(Columns& columns, const Options& options, IdRows& rows) {
   sort_rows(columns, rows);
 }
 
+/// Fills in `starts` if each id's rows are together already, and in order of id.
+bool find_starts(std::span<const std::uint32_t> id_of_row, const Threads& threads,
+                 std::vector<std::size_t>& starts) {
+  std::atomic<bool> is_sorted = true;
+  for_blocks(threads, id_of_row.size(), 1, [&](std::size_t begin, std::size_t end) {
+    const auto ids = id_of_row.first(end).subspan(begin == 0 ? 0 : begin - 1);
+    if (is_sorted && !std::ranges::is_sorted(ids)) is_sorted = false;
+  });
+  if (!is_sorted) return false;
+  for_blocks(threads, starts.size(), 64, [&](std::size_t begin, std::size_t end) {
+    const auto ids = std::span(std::ranges::lower_bound(id_of_row, begin),
+                               std::ranges::lower_bound(id_of_row, end));
+    for (std::size_t id = begin; id < end; ++id)
+      starts[id] = std::to_address(std::ranges::lower_bound(ids, id)) - id_of_row.data();
+  });
+  return true;
+}
+
 }  // namespace
 
-std::vector<std::size_t> group_by_id(Columns& columns) {
+std::vector<std::size_t> group_by_id(Columns& columns, const Threads& threads) {
   const std::vector<std::uint32_t> id_of_row = std::exchange(columns.id_of_row, {});
   std::vector<std::size_t> starts(columns.ids.size() + 1);
   if (columns.ids.parts.empty()) {
     columns.for_each_column([&](const auto& column) { starts[1] = column.size(); });
     return starts;
   }
-  for (const std::uint32_t id : id_of_row) ++starts[id + 1];
+  if (find_starts(id_of_row, threads, starts)) return starts;
+  // A counting sort. Once each row has its rank within its id, threads can move any rows.
+  std::vector<std::uint32_t> ranks;
+  reserve_large(ranks, id_of_row.size());
+  for (const std::uint32_t id : id_of_row)
+    ranks.push_back(static_cast<std::uint32_t>(starts[id + 1]++));
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  if (std::is_sorted(id_of_row.begin(), id_of_row.end())) return starts;
-  // A counting sort, one column at a time, so that only one is ever in memory twice.
+  const std::size_t rows = id_of_row.size();
+  // One column at a time, so that only one is ever in memory twice.
   columns.for_each_column([&](auto& column) {
-    std::remove_reference_t<decltype(column)> grouped(column.size());
-    std::vector<std::size_t> next = starts;
-    for (std::size_t row = 0; row < column.size(); ++row)
-      grouped[next[id_of_row[row]]++] = column[row];
+    std::remove_reference_t<decltype(column)> grouped;
+    grow(grouped, rows);
+    for_blocks(threads, rows, 1, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row)
+        grouped[starts[id_of_row[row]] + ranks[row]] = column[row];
+    });
     column = std::move(grouped);
   });
   return starts;

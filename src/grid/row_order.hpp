@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "calendar/timeline.hpp"
+#include "core/threads.hpp"
 #include "grid/columns.hpp"
 #include "grid/options.hpp"
 
@@ -15,7 +16,7 @@ namespace emmsp::grid {
 
 /// Brings each id's rows together, and releases `id_of_row`. Afterwards id i has the rows from
 /// result[i] to before result[i + 1].
-std::vector<std::size_t> group_by_id(Columns& columns);
+std::vector<std::size_t> group_by_id(Columns& columns, const Threads& threads = {});
 
 /// The rows of one id, in order of time.
 struct IdRows {

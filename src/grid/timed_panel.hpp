@@ -20,6 +20,7 @@ struct TimedSeries {
   std::vector<std::string> notes;  ///< Repairs and warnings, naming neither source nor series.
   /// If not empty, why the series is unusable; it then has no values. It names the source and row.
   std::string error;
+  std::size_t gaps = 0;  ///< Its NaNs, without those in an hour that the clocks skipped.
 };
 
 struct TimedPanel {
@@ -55,6 +56,12 @@ struct TimedPanel {
     offsets.push_back(offsets.back());
     factor_offsets.push_back(factor_offsets.back());
   }
+
+  /// Adds a note about the whole table, unless it has that one.
+  void add_note(std::string text);
+
+  /// Moves all series and notes of `other` to the end. The series' `values` are left to be set.
+  void take_from(TimedPanel& other);
 };
 
 }  // namespace emmsp::grid

@@ -3,12 +3,14 @@ find_package(ZLIB REQUIRED)
 
 emmsp_add_module(io
   SOURCES facts.cpp message.cpp read.cpp settings.cpp
-          text/bytes.cpp text/converter.cpp text/number.cpp text/records.cpp text/source.cpp text/text.cpp
+          text/bytes.cpp text/chunks.cpp text/converter.cpp text/number.cpp text/records.cpp text/source.cpp
+          text/splitter.cpp text/text.cpp
           detect/cell.cpp detect/coarse_rows.cpp detect/columns.cpp detect/date_order.cpp detect/dialect.cpp
           detect/direction.cpp detect/header.cpp detect/month_table.cpp detect/row_table.cpp
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
           detect/time_reader.cpp
-          rows/column_layout.cpp rows/id_index.cpp rows/length.cpp rows/month_layout.cpp rows/row_layout.cpp
+          rows/column_digest.cpp rows/column_layout.cpp rows/id_index.cpp rows/length.cpp
+          rows/month_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
           rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
           side/events.cpp side/future.cpp
   DEPENDS emmsp_calendar emmsp_grid fmt::fmt Iconv::Iconv ZLIB::ZLIB)

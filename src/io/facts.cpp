@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <unordered_set>
 
@@ -55,13 +54,14 @@ std::string date_coding(const Table& table, const TimeColumns& time) {
 void describe_points(Data& data) {
   std::size_t points = 0, gaps = 0;
   std::vector<std::string> frequencies;
+  std::optional<calendar::Frequency> previous;
   for (const grid::TimedSeries& series : data.series) {
     if (!series.error.empty()) continue;
     points += series.values.size();
-    for (std::int64_t i = 0; i < std::ssize(series.values); ++i)
-      gaps += std::isnan(series.values[i]) && !series.timeline.is_skipped(i) ? 1 : 0;
-    if (frequencies.size() > 10) continue;
-    const std::string frequency = calendar::describe(series.timeline.frequency());
+    gaps += series.gaps;
+    if (frequencies.size() > 10 || previous == series.timeline.frequency()) continue;
+    previous = series.timeline.frequency();
+    const std::string frequency = calendar::describe(*previous);
     if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())
       frequencies.push_back(frequency);
   }

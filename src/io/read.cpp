@@ -40,9 +40,9 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
   };
   std::vector<std::vector<std::string>> cells;
   if (!settings.options.future_columns.empty()) cells = id_cells(parsed.columns, wanted);
-  Data data{
-      grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage, {wanted, fault}),
-      source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
+  Data data{grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage,
+                           settings.effort.threads, {wanted, fault}),
+            source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
   describe_series(data);
   return data;
@@ -50,9 +50,10 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
 
 bool every_series(std::size_t /*position*/) { return true; }
 
-void add_uncut(Source& source, ReadOptions options, Data& data) try {
+void add_uncut(Source& source, ReadOptions options, const Effort& effort, Data& data) try {
   options.cutoff.clear();
-  data.uncut = std::make_shared<const Data>(read_source(source, Settings(options), every_series));
+  data.uncut =
+      std::make_shared<const Data>(read_source(source, Settings(options, effort), every_series));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
   data.notes.push_back(
@@ -62,21 +63,23 @@ void add_uncut(Source& source, ReadOptions options, Data& data) try {
 
 }  // namespace
 
-Data read(const std::string& path, const ReadOptions& options) {
-  const Settings settings(options);
+Data read(const std::string& path, const ReadOptions& options, const Effort& effort) {
+  const Settings settings(options, effort);
   Source source(path);
   Data data = read_source(source, settings, every_series);
-  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(source, options, data);
+  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(source, options, effort, data);
   return data;
 }
 
-Data read_bytes(std::string name, std::string bytes, const ReadOptions& options) {
+Data read_bytes(std::string name, std::string bytes, const ReadOptions& options,
+                const Effort& effort) {
   Source source(std::move(name), std::move(bytes));
-  return read_source(source, Settings(options), every_series);
+  return read_source(source, Settings(options, effort), every_series);
 }
 
-std::vector<Listing> survey(const std::string& path, const ReadOptions& options) {
-  const Settings settings(options);
+std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
+                            const Effort& effort) {
+  const Settings settings(options, effort);
   Source source(path);
   const ParsedFile parsed = parse_source(source, settings, [](std::size_t) { return false; });
   const std::size_t per_id = parsed.columns.values.size();
@@ -86,9 +89,9 @@ std::vector<Listing> survey(const std::string& path, const ReadOptions& options)
   return listings;
 }
 
-Data read(const std::string& path, const ReadOptions& options,
-          const std::vector<std::size_t>& chosen) {
-  const Settings settings(options);
+Data read_chosen(const std::string& path, const ReadOptions& options,
+                 const std::vector<std::size_t>& chosen, const Effort& effort) {
+  const Settings settings(options, effort);
   Source source(path);
   return read_source(source, settings, [&](std::size_t position) {
     return std::binary_search(chosen.begin(), chosen.end(), position);

@@ -5,10 +5,12 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "core/threads.hpp"
 #include "grid/timed_panel.hpp"
 
 namespace emmsp::io {
@@ -35,6 +37,14 @@ struct ReadOptions {
   bool keeps_uncut = false;  ///< With a cutoff, fill in Data::uncut.
 };
 
+/// How a file is read. The result does not depend on it.
+struct Effort {
+  Threads threads{};
+  /// Hears the share that has been parsed, from 0 to 1, from one of the threads at a time. A pipe
+  /// has no known size, and gives none.
+  std::function<void(double share)> progress{};
+};
+
 struct Fact {
   std::string key;
   std::string value;
@@ -55,10 +65,11 @@ struct Data : grid::TimedPanel {
 
 /// Reads a file, or standard input for "-". Throws Error if the file as a whole is unusable, or
 /// if it holds one series and that is.
-Data read(const std::string& path, const ReadOptions& options = {});
+Data read(const std::string& path, const ReadOptions& options = {}, const Effort& effort = {});
 
 /// The same for a file that is in memory; `name` stands for it in messages.
-Data read_bytes(std::string name, std::string bytes, const ReadOptions& options = {});
+Data read_bytes(std::string name, std::string bytes, const ReadOptions& options = {},
+                const Effort& effort = {});
 
 struct Listing {
   std::string id;
@@ -66,11 +77,12 @@ struct Listing {
 };
 
 /// Lists a file's series in input order without keeping their values.
-std::vector<Listing> survey(const std::string& path, const ReadOptions& options);
+std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
+                            const Effort& effort = {});
 
 /// Reads only the series at the given ascending positions of survey()'s list. Each comes out as
 /// it does from reading the whole file.
-Data read(const std::string& path, const ReadOptions& options,
-          const std::vector<std::size_t>& chosen);
+Data read_chosen(const std::string& path, const ReadOptions& options,
+                 const std::vector<std::size_t>& chosen, const Effort& effort = {});
 
 }  // namespace emmsp::io

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/words.hpp"
 #include "io/limits.hpp"
@@ -48,8 +49,9 @@ calendar::DateOrder parse_date_order(const std::string& text) {
 
 }  // namespace
 
-Settings::Settings(const ReadOptions& given)
+Settings::Settings(const ReadOptions& given, Effort given_effort)
     : options(given),
+      effort(std::move(given_effort)),
       series_in_rows(given.layout == "rows"),
       aggregate(grid::parse_aggregate(given.agg)),
       fill(grid::parse_fill(given.fill)) {

@@ -15,12 +15,13 @@ namespace emmsp::io {
 
 struct Settings {
   /// Throws a usage error for a bad flag.
-  explicit Settings(const ReadOptions& given);
+  explicit Settings(const ReadOptions& given, Effort given_effort = {});
 
   /// Whether a cell is empty, a usual word for "no value", or named by --na.
   [[nodiscard]] bool means_missing(std::string_view cell) const;
 
   const ReadOptions& options;
+  Effort effort;
   bool series_in_rows = false;
   bool values_may_be_truths = false;  ///< As factors always may: TRUE and FALSE.
   std::optional<grid::Aggregate> aggregate;

@@ -107,7 +107,7 @@ TEST_CASE("a shard of records has the whole file's grid and end") {
   REQUIRE(whole.series.size() > 2);
   REQUIRE(io::survey(box.path("in.csv"), options).size() == whole.series.size());
   for (std::size_t i = 0; i < whole.series.size(); ++i) {
-    const io::Data part = io::read(box.path("in.csv"), options, {i});
+    const io::Data part = io::read_chosen(box.path("in.csv"), options, {i});
     CHECK(joined(part.series.at(0).values) == joined(whole.series[i].values));
     CHECK(next_stamp(part.series[0]) == next_stamp(whole.series[0]));
   }

@@ -7,6 +7,7 @@
 #include "batch/hash.hpp"
 #include "batch/plan/split.hpp"
 #include "batch/plan/unchanged.hpp"
+#include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
 
@@ -27,7 +28,7 @@ void survey_input(Input& input, const io::ReadOptions& options) {
   input.bytes = size_of_file(input.path);  // It may have been rewritten since it was listed.
   input.hash = hash_of_file(input.path);
   try {
-    for (const io::Listing& listing : io::survey(input.path, options)) {
+    for (const io::Listing& listing : io::survey(input.path, options, {device::plain_threads()})) {
       input.series.push_back({hash_of(listing.id), listing.rows});
     }
   } catch (const Error& error) {
@@ -70,7 +71,7 @@ void require_fitting_options(const std::vector<Input>& inputs) {
 /// If the file turns out to be unusable, each of its series fails with that error.
 io::Data read_or_fail_each(const std::string& path, const io::ReadOptions& options,
                            const std::vector<std::size_t>& positions) try {
-  return io::read(path, options, positions);
+  return io::read_chosen(path, options, positions, {device::plain_threads()});
 } catch (const Error& error) {
   if (error.kind() == Error::Kind::system) throw;
   const std::vector<io::Listing> listings = io::survey(path, options);

@@ -10,17 +10,18 @@ namespace emmsp::io {
 
 using Precision = calendar::Time::Precision;
 
-void CoarseRows::add(std::size_t id, const calendar::Time& time) {
+void CoarseRows::add(std::size_t id, Precision precision, std::span<const calendar::Stamp> stamps) {
   if (id >= of_id_.size()) of_id_.resize(id + 1);
   Times& times = of_id_[id];
-  const Precision precision = std::min(time.precision, Precision::day);
+  precision = std::min(precision, Precision::day);
   times.coarsest = std::min(times.coarsest, precision);
   if (precision < times.finest) return;
   if (precision > times.finest || times.count == 0)
-    times = {times.coarsest, precision, 0, time.local, time.local};
-  ++times.count;
-  times.first = std::min(times.first, time.local);
-  times.last = std::max(times.last, time.local);
+    times = {times.coarsest, precision, 0, stamps[0], stamps[0]};
+  const auto [first, last] = std::ranges::minmax(stamps);
+  times.count += std::ssize(stamps);
+  times.first = std::min(times.first, first);
+  times.last = std::max(times.last, last);
 }
 
 bool CoarseRows::has(std::size_t id, Precision precision) const {

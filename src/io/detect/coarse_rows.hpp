@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,11 @@ namespace emmsp::io {
 
 class CoarseRows {
  public:
-  void add(std::size_t id, const calendar::Time& time);
+  void add(std::size_t id, const calendar::Time& time) {
+    add(id, time.precision, {&time.local, 1});
+  }
+  void add(std::size_t id, calendar::Time::Precision precision,
+           std::span<const calendar::Stamp> stamps);
 
   /// Once all times have been added: whether this one names a span that holds several of the id's
   /// finest times. So 2024-02 beside 2024-01-01 and 2024-03-01 is only another spelling.

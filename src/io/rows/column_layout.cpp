@@ -2,11 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <utility>
 
+#include "core/large_pages.hpp"
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "grid/lookalikes.hpp"
@@ -17,10 +19,13 @@
 #include "io/facts.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
+#include "io/rows/column_digest.hpp"
+#include "io/rows/full_pass.hpp"
 #include "io/rows/id_index.hpp"
 #include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/rows/length.hpp"
+#include "io/rows/number_rules.hpp"
 #include "io/rows/stray_rows.hpp"
 #include "io/rows/time_rules.hpp"
 #include "io/rows/value_reader.hpp"
@@ -29,19 +34,10 @@
 namespace emmsp::io {
 namespace {
 
-constexpr double gap = std::numeric_limits<double>::quiet_NaN();
-
 std::vector<int> value_and_factor_columns(const ColumnRoles& columns) {
   std::vector<int> all = columns.values;
   all.insert(all.end(), columns.factors.begin(), columns.factors.end());
   return all;
-}
-
-std::optional<double> read_truth(std::string_view cell) {
-  const std::string word = lowercase(cell);
-  if (is_one_of(word, "true yes wahr vrai истина")) return 1;
-  if (is_one_of(word, "false no falsch faux ложь")) return 0;
-  return std::nullopt;
 }
 
 /// In a file with one column, a blank line is an empty cell, unless every other line is blank.
@@ -65,36 +61,160 @@ class RowParser {
         wanted_(wanted),
         skipped_(skipped),
         parsed_(parsed),
-        numeric_(value_and_factor_columns(roles)),
+        rules_{settings,
+               roles,
+               parsed.options.cutoff,
+               table.kinds.size(),
+               value_and_factor_columns(roles),
+               {}},
         values_(table, settings, numeric_),
         strays_(table),
         ids_(roles.ids, parsed.columns.ids),
         intake_(parsed),
-        first_truths_(settings.values_may_be_truths ? 0 : roles.values.size()),
         has_ids_(!roles.ids.empty()),
         has_time_(roles.time.main >= 0),
         blank_is_gap_(blank_lines_are_cells(table)) {
     for (auto* list : {&parsed.columns.values, &parsed.columns.factors}) {
       for (grid::NumberColumn& column : *list) outputs_.push_back(&column.rows);
     }
+    rules_.needs_has_value = intake_.sees_all();
+    for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
+      if (has_ids_ || intake_.sees_all() || slot >= roles.values.size() || wanted(slot))
+        rules_.slots.push_back(slot);
+    }
   }
 
   /// Gives the coarse rows that it met.
   CoarseRows run() {
-    Records records(table_.dialect, table_.first_line);
-    while (records.next()) take(records.cells(), records.line());
+    run_full_pass(table_, settings_.effort, *this);
+    return std::move(coarse_);
+  }
+
+  [[nodiscard]] ColumnDigest make_digest() const { return {rules_, values_.known_marks()}; }
+
+  void take(ColumnDigest& digest, Splitter& splitter, Splitter::Place end) {
+    const std::size_t first_line = splitter.next_line();
+    Pending pending{digest, first_line};
+    rows_seen_ = rows_wanted_ = 0;
+    for (std::size_t i = 0; i < digest.runs.size(); ++i) {
+      if (take_run(digest.runs[i], pending)) continue;
+      store(pending);
+      const std::size_t stop = i + 1 < digest.runs.size() ? digest.runs[i + 1].offset : end.offset;
+      splitter.go_to(digest.runs[i].place());
+      while (splitter.place().offset < stop && splitter.next()) {
+        if (splitter.line() >= table_.first_line) take(splitter.cells(), splitter.line());
+      }
+    }
+    store(pending);
+    digest.reset(values_.known_marks(),
+                 has_ids_ && !intake_.sees_all() &&
+                     skimming_pays(rows_wanted_, rows_seen_, settings_.effort.threads));
+  }
+
+  void finish(const Text& text) {
     if (states_.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
     intake_.finish();
     strays_.add_notes(parsed_.notes);
     if (skipped_rows_ > 0) parsed_.notes.push_back(CoarseRows::note(skipped_rows_, "row"));
     parsed_.notes.insert(parsed_.notes.end(), values_.notes().begin(), values_.notes().end());
-    describe_text(records.text(), table_, values_.mark(0), parsed_);
-    return std::move(coarse_);
+    describe_text(text, table_, values_.mark(0), parsed_);
   }
 
  private:
   /// An id's rows are kept only while it is wanted.
   enum class State : std::uint8_t { wanted, unwanted, spoiled };
+
+  using Run = ColumnDigest::Run;
+
+  /// Rows of a digest that have been taken, and wait to be copied together with those that follow.
+  struct Pending {
+    ColumnDigest& digest;
+    std::size_t first_line = 0;  ///< The chunk's.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+  };
+
+  /// Does for a whole run what take() would for each row. False if take() has to.
+  bool take_run(const Run& run, Pending& pending) {
+    const ColumnDigest& digest = pending.digest;
+    const std::size_t line = pending.first_line + run.line;
+    if (run.kind == Run::Kind::odd || line < table_.first_line) return false;
+    strays_.expect_no_footer();
+    const std::size_t id = ids_.find(digest.key(run));
+    if (id == ids_.size()) add_id(id, line);
+    rows_seen_ += run.rows;
+    if (has_ids_ && states_[id] == State::unwanted && !intake_.sees_all()) {
+      parsed_.rows_of_id[id] += run.rows;
+      return true;
+    }
+    rows_wanted_ += run.rows;
+    if (blank_rows_ > 0) store(pending);
+    for (; blank_rows_ > 0; --blank_rows_) add_row(id, {}, line, {});
+    const std::size_t rows = parsed_.rows_of_id[id] + run.rows;
+    if (run.kind == Run::Kind::skimmed || rows > limits::points) return false;
+    if (has_time_
+            ? skipped_.has(id, run.precision)
+            : rules_.cutoff && rules_.cutoff->excludes(static_cast<calendar::Stamp>(rows), {}))
+      return false;
+    parsed_.rows_of_id[id] = rows;
+    if (has_time_) coarse_.add(id, run.precision, {&digest.times[run.first], run.rows});
+    if (has_time_ && intake_.sees_all()) see(id, run, pending);
+    if (states_[id] == State::wanted && run.kind != Run::Kind::past) keep(id, run, pending);
+    return true;
+  }
+
+  void see(std::size_t id, const Run& run, const Pending& pending) {
+    const ColumnDigest& digest = pending.digest;
+    for (std::size_t row = run.first; row < run.first + run.rows; ++row) {
+      const std::span values(&digest.numbers[row * numeric_.size()], roles_.values.size());
+      intake_.see(id,
+                  {digest.times[row], digest.zones.empty() ? calendar::Zone{} : digest.zones[row]},
+                  pending.first_line + digest.lines[row],
+                  std::ranges::any_of(values, [](double value) { return !std::isnan(value); }));
+    }
+  }
+
+  void keep(std::size_t id, const Run& run, Pending& pending) {
+    if (pending.end != run.first) {
+      store(pending);
+      pending.begin = run.first;
+    }
+    pending.end = run.first + run.rows;
+    if (!has_ids_) return;
+    std::vector<std::uint32_t>& ids = parsed_.columns.id_of_row;
+    make_room(ids, run.rows);
+    if (run.rows == 1) {  // As in a file in order of time, where this is far quicker.
+      ids.push_back(static_cast<std::uint32_t>(id));
+    } else {
+      ids.insert(ids.end(), run.rows, static_cast<std::uint32_t>(id));
+    }
+    for (std::size_t slot = 0; slot < roles_.values.size(); ++slot) {
+      if (is_wanted(id, slot)) continue;
+      for (std::size_t row = run.first; row < pending.end; ++row)
+        pending.digest.numbers[row * numeric_.size() + slot] = no_value;
+    }
+  }
+
+  void store(Pending& pending) {
+    const ColumnDigest& digest = pending.digest;
+    const std::size_t first = std::exchange(pending.begin, pending.end),
+                      count = pending.end - first;
+    if (count == 0) return;
+    if (has_time_) {
+      parsed_.add_times(
+          std::span(digest.times).subspan(first, count),
+          digest.zones.empty() ? digest.zones : std::span(digest.zones).subspan(first, count),
+          std::span(digest.lines).subspan(first, count), pending.first_line);
+    }
+    const std::size_t stride = rules_.slots.size();
+    for (std::size_t i = 0; i < stride; ++i) {
+      if (!has_ids_ && !is_wanted(0, rules_.slots[i])) continue;
+      const double* const numbers = &digest.numbers[first * stride + i];
+      const std::span<double> added = grow(*outputs_[rules_.slots[i]], count);
+      for (std::size_t row = 0; row < count; ++row) added[row] = numbers[row * stride];
+    }
+    intake_.merge_now_and_then();
+  }
 
   void take(Cells cells, std::size_t line) {
     if (std::all_of(cells.begin(), cells.end(),
@@ -115,7 +235,7 @@ class RowParser {
     if (has_time_ ? !time && skip_undated(cells, line, known) : skip_unnumbered(cells, line, known))
       return;
     strays_.expect_no_footer();
-    if (!known) add_id(id, cells, line);
+    if (!known) add_id(id, line);
     if (has_time_ && !time) spoil(id, line, time_problem(cells));
     if (time && skipped_.has(id, time->precision)) {
       ++skipped_rows_;
@@ -134,8 +254,8 @@ class RowParser {
     });
   }
 
-  void add_id(std::size_t id, Cells cells, std::size_t line) {
-    ids_.add(cells);
+  void add_id(std::size_t id, std::size_t line) {
+    ids_.add();
     const std::size_t count = roles_.values.size();
     State& state = states_.emplace_back(State::unwanted);
     for (std::size_t slot = 0; slot < count; ++slot) {
@@ -158,10 +278,10 @@ class RowParser {
     const std::size_t rows =
         std::min(estimate_rows(table_) * 9 / 8, most_cells / (numeric_.size() + 2));
     grid::Columns& columns = parsed_.columns;
-    if (has_ids_) columns.id_of_row.reserve(rows);
-    if (has_time_) columns.times.reserve(rows), columns.row_numbers.reserve(rows);
+    if (has_ids_) reserve_large(columns.id_of_row, rows);
+    if (has_time_) reserve_large(columns.times, rows), reserve_large(columns.row_numbers, rows);
     for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
-      if (has_ids_ || is_wanted(0, slot)) outputs_[slot]->reserve(rows);
+      if (has_ids_ || is_wanted(0, slot)) reserve_large(*outputs_[slot], rows);
     }
   }
 
@@ -247,22 +367,21 @@ class RowParser {
       if (is_wanted(id, slot) && !(past_cutoff && slot < roles_.values.size())) {
         outputs_[slot]->push_back(read_value(id, slot, cell_at(cells, numeric_[slot]), line));
       } else if (has_ids_ || is_wanted(id, slot)) {  // Another id may want this column.
-        outputs_[slot]->push_back(gap);
+        outputs_[slot]->push_back(no_value);
       }
     }
   }
 
   double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line) {
-    // Anything can be counted, such as the numbers of orders.
-    if (settings_.aggregate == grid::Aggregate::count && slot < roles_.values.size())
-      return settings_.means_missing(cell) ? gap : 1;
+    if (rules_.is_counted(slot)) return settings_.means_missing(cell) ? no_value : 1;
     if (const auto value = values_.read(slot, cell)) return *value;
-    if (const auto truth = slot >= first_truths_ ? read_truth(cell) : std::nullopt) return *truth;
+    if (const auto truth = rules_.may_be_truth(slot) ? read_truth(cell) : std::nullopt)
+      return *truth;
     if (!has_ids_ && roles_.values.size() == 1)
       refuse(table_.file(), line, values_.explain(slot, cell));
     std::string& fault = parsed_.faults.of_column[{id, slot}];
     if (fault.empty()) fault = locate(table_.file(), line, values_.explain(slot, cell));
-    return gap;
+    return no_value;
   }
 
   /// A number past the last column is most often the rest of one that a comma split.
@@ -283,7 +402,8 @@ class RowParser {
   const Wanted& wanted_;
   const CoarseRows& skipped_;
   ParsedFile& parsed_;
-  std::vector<int> numeric_;                   ///< The table's value columns, then its factors.
+  RowRules rules_;
+  const std::vector<int>& numeric_ = rules_.numeric;
   std::vector<std::vector<double>*> outputs_;  ///< Where the numbers of each go.
   ValueReader values_;
   StrayRows strays_;
@@ -294,12 +414,13 @@ class RowParser {
   std::map<calendar::DateOrder, bool> reads_sample_;
   std::vector<State> states_;            ///< For each id.
   std::vector<std::uint8_t> is_wanted_;  ///< For each id and value column.
-  std::size_t first_truths_;             ///< The first slot that may hold TRUE and FALSE.
   bool has_ids_;
   bool has_time_;
   bool blank_is_gap_;
   std::size_t blank_rows_ = 0;  ///< They become gaps if more data follows.
   std::size_t absent_cells_ = 0;
+  std::size_t rows_seen_ = 0;  ///< In the present chunk's runs, as are the wanted ones.
+  std::size_t rows_wanted_ = 0;
 };
 
 std::vector<calendar::Time> sampled_times(const Table& table, const TimeColumns& columns) {
@@ -331,7 +452,10 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
   columns.times_are_numbers = !roles.time.has_stamps();
   parsed.options.vocabulary = file_vocabulary(table->file());
   // Worked out only when an error needs it, and then once for all series.
-  parsed.options.vocabulary.id_advice = [table, roles, flags = std::string()]() mutable {
+  const auto advice = std::make_shared<std::pair<std::mutex, std::string>>();
+  parsed.options.vocabulary.id_advice = [table, roles, advice] {
+    auto& [mutex, flags] = *advice;
+    const std::lock_guard lock(mutex);
     return flags.empty() ? flags = suggest_id_flags(*table, roles) : flags;
   };
   set_time_rules(sampled_times(*table, roles.time), roles.time.order, settings, parsed);

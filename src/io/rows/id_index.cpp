@@ -1,29 +1,59 @@
 #include "io/rows/id_index.hpp"
 
-namespace emmsp::io {
+#include <algorithm>
+#include <functional>
+#include <utility>
 
-IdIndex::IdIndex(std::span<const int> columns, grid::Ids& ids) : columns_(columns), ids_(ids) {
+namespace emmsp::io {
+namespace {
+
+std::uint32_t hash_of_key(std::string_view key) {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>()(key));
+}
+
+}  // namespace
+
+IdIndex::IdIndex(std::span<const int> columns, grid::Ids& ids)
+    : columns_(columns), ids_(ids), table_(16) {
   ids.parts.resize(columns.size());
 }
 
-std::size_t IdIndex::look_up(Cells cells) {
-  key_ = cell_at(cells, columns_[0]);
-  // UTF-8 never holds this byte, so different cells cannot join to the same key.
-  for (const int column : columns_.subspan(1)) (key_ += '\xff') += cell_at(cells, column);
-  // Files come in order of series or of time, so the id is mostly the last row's or the next one.
-  for (const std::size_t guess : {last_, last_ + 1}) {
-    if (guess < keys_.size() && keys_[guess] == key_) return last_ = guess;
+std::size_t IdIndex::find(std::string_view key) {
+  key_ = key;
+  // Files come in order of time or of series, so the id is mostly the next one or the last row's.
+  for (const std::size_t guess : {last_ + 1, last_}) {
+    if (guess < size() && key_of(guess) == key) return last_ = guess;
   }
-  const auto found = number_of_key_.find(key_);
-  if (found == number_of_key_.end()) return size();
-  return last_ = found->second;
+  const std::uint32_t hash = hash_of_key(key);
+  for (std::size_t at = hash;; ++at) {
+    const Slot slot = table_[at & (table_.size() - 1)];
+    if (slot.id_plus_one == 0) return size();
+    if (slot.hash == hash && key_of(slot.id_plus_one - 1) == key)
+      return last_ = slot.id_plus_one - 1;
+  }
 }
 
-void IdIndex::add(Cells cells) {
-  last_ = keys_.size();
-  keys_.emplace_back(number_of_key_.emplace(key_, last_).first->first);
-  for (std::size_t part = 0; part < columns_.size(); ++part)
-    ids_.parts[part].emplace_back(is_blank() ? "(no id)" : cell_at(cells, columns_[part]));
+void IdIndex::add() {
+  last_ = size();
+  ends_.push_back((keys_ += key_).size());
+  if (2 * size() > table_.size()) {
+    for (const Slot slot : std::exchange(table_, std::vector<Slot>(2 * table_.size()))) {
+      if (slot.id_plus_one != 0) insert(slot);
+    }
+  }
+  insert({hash_of_key(key_), static_cast<std::uint32_t>(size())});
+  std::string_view rest = key_;
+  for (std::vector<std::string>& part : ids_.parts) {
+    const std::string_view cell = rest.substr(0, rest.find('\xff'));
+    part.emplace_back(is_blank() ? "(no id)" : cell);
+    rest.remove_prefix(std::min(cell.size() + 1, rest.size()));
+  }
+}
+
+void IdIndex::insert(Slot slot) {
+  std::size_t at = slot.hash;
+  while (table_[at & (table_.size() - 1)].id_plus_one != 0) ++at;
+  table_[at & (table_.size() - 1)] = slot;
 }
 
 }  // namespace emmsp::io

@@ -2,17 +2,26 @@
 #pragma once
 
 #include <cstddef>
-#include <memory_resource>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "grid/columns.hpp"
-#include "io/text/records.hpp"
+#include "io/text/splitter.hpp"
 
 namespace emmsp::io {
+
+/// A row's id cells as one text. If there are several, they are joined in `joined`.
+inline std::string_view id_key(Cells cells, std::span<const int> columns, std::string& joined) {
+  if (columns.empty()) return {};
+  if (columns.size() == 1) return cell_at(cells, columns[0]);
+  joined = cell_at(cells, columns[0]);
+  // UTF-8 never holds this byte, so different cells cannot join to the same key.
+  for (const int column : columns.subspan(1)) (joined += '\xff') += cell_at(cells, column);
+  return joined;
+}
 
 class IdIndex {
  public:
@@ -20,25 +29,35 @@ class IdIndex {
   IdIndex(std::span<const int> columns, grid::Ids& ids);
 
   /// The number of this row's id, or size() if it has not been added.
-  std::size_t find(Cells cells) { return columns_.empty() ? 0 : look_up(cells); }
+  std::size_t find(Cells cells) { return find(id_key(cells, columns_, joined_)); }
+  std::size_t find(std::string_view key);
 
-  [[nodiscard]] std::size_t size() const { return keys_.size(); }
+  [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
 
-  /// Adds the id of the row that find() saw last.
-  void add(Cells cells);
+  /// Adds the id that find() saw last.
+  void add();
 
-  /// Whether that row's only id cell is empty.
+  /// Whether that id's only cell is empty.
   [[nodiscard]] bool is_blank() const { return columns_.size() == 1 && key_.empty(); }
 
  private:
-  std::size_t look_up(Cells cells);
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t id_plus_one = 0;
+  };
+
+  [[nodiscard]] std::string_view key_of(std::size_t id) const {
+    return {keys_.data() + ends_[id], ends_[id + 1] - ends_[id]};
+  }
+  void insert(Slot slot);
 
   std::span<const int> columns_;
   grid::Ids& ids_;
-  std::pmr::string key_;  ///< The id cells of the row that find() saw last, joined.
-  std::pmr::monotonic_buffer_resource memory_;  ///< Saves an allocation for each id.
-  std::pmr::unordered_map<std::pmr::string, std::size_t> number_of_key_{&memory_};
-  std::vector<std::string_view> keys_;  ///< By number; they point into the map.
+  std::string joined_;
+  std::string_view key_;  ///< What find() saw last.
+  std::string keys_;      ///< End to end, which saves an allocation for each.
+  std::vector<std::size_t> ends_{0};
+  std::vector<Slot> table_;  ///< A hash table with linear probing, at most half full.
   std::size_t last_ = 0;
 };
 

@@ -59,7 +59,7 @@ class YearParser {
     strays_.expect_no_footer();
     const std::size_t id = ids_.find(cells);
     if (id == ids_.size()) {
-      ids_.add(cells);
+      ids_.add();
       parsed_.rows_of_id.push_back(0);
     }
     parsed_.rows_of_id[id] += months_.columns.size();

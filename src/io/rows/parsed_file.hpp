@@ -6,11 +6,13 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "calendar/parse_time.hpp"
+#include "core/large_pages.hpp"
 #include "grid/columns.hpp"
 #include "grid/coverage.hpp"
 #include "grid/options.hpp"
@@ -54,6 +56,20 @@ struct ParsedFile {
     }
     columns.times.push_back(time.local);
     columns.row_numbers.push_back(static_cast<std::uint32_t>(line));
+  }
+
+  /// `zones` may be empty, and `lines` count from `first_line`.
+  void add_times(std::span<const calendar::Stamp> times, std::span<const calendar::Zone> zones,
+                 std::span<const std::uint32_t> lines, std::size_t first_line) {
+    if (!zones.empty()) {
+      columns.zones.resize(columns.times.size());
+      append(columns.zones, zones);
+    }
+    append(columns.times, times);
+    if (!columns.zones.empty()) columns.zones.resize(columns.times.size());
+    const std::span<std::uint32_t> numbers = grow(columns.row_numbers, lines.size());
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      numbers[i] = lines[i] + static_cast<std::uint32_t>(first_line);
   }
 };
 

@@ -2,15 +2,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
+#include "core/large_pages.hpp"
 #include "core/words.hpp"
 #include "io/detect/row_table.hpp"
 #include "io/facts.hpp"
 #include "io/message.hpp"
+#include "io/rows/full_pass.hpp"
 #include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/rows/length.hpp"
+#include "io/rows/row_digest.hpp"
 #include "io/rows/stray_rows.hpp"
 #include "io/rows/time_rules.hpp"
 #include "io/rows/value_reader.hpp"
@@ -20,13 +24,6 @@ namespace emmsp::io {
 namespace {
 
 bool is_number(std::string_view cell) { return parse_any_number(cell).has_value(); }
-
-/// "12.5 p" and ": c" without their letters.
-std::string_view without_flags(std::string_view cell) {
-  const std::size_t space = cell.rfind(' ');
-  return space != std::string_view::npos && !has_digit(cell.substr(space)) ? cell.substr(0, space)
-                                                                           : cell;
-}
 
 class SeriesParser {
  public:
@@ -42,20 +39,54 @@ class SeriesParser {
         strays_(table_),
         intake_(parsed) {}
 
-  void run() {
-    Records records(table_.dialect, table_.first_line);
-    while (records.next()) take(records.cells(), records.line());
+  [[nodiscard]] RowDigest make_digest() const {
+    return {rows_, settings_, intake_.sees_all(), reader_.known_marks()[0]};
+  }
+
+  void take(RowDigest& digest, Splitter& splitter, Splitter::Place /*end*/) {
+    const std::size_t first_line = splitter.next_line(), first_index = ids_.size();
+    for (const RowDigest::Series& series : digest.series()) {
+      const std::size_t line = first_line + series.place.line;
+      if (line < table_.first_line || take_parsed(digest, series, line)) continue;
+      splitter.go_to(series.place);
+      splitter.next();
+      take(splitter.cells(), line);
+    }
+    std::size_t wanted = 0;
+    for (std::size_t index = first_index; index < ids_.size(); ++index)
+      wanted += wanted_(index) ? 1 : 0;
+    digest.reset(reader_.known_marks()[0],
+                 !intake_.sees_all() &&
+                     skimming_pays(wanted, ids_.size() - first_index, settings_.effort.threads));
+  }
+
+  void finish(const Text& text) {
     if (ids_.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
     for (const auto& [line, id] : empty_rows_) strays_.skip_as_footer(line, "");
     intake_.finish();
     strays_.add_notes(parsed_.notes);
     parsed_.notes.insert(parsed_.notes.end(), reader_.notes().begin(), reader_.notes().end());
-    describe_text(records.text(), table_, reader_.mark(0), parsed_);
+    describe_text(text, table_, reader_.mark(0), parsed_);
   }
 
  private:
+  /// False if the row has to go through take().
+  bool take_parsed(const RowDigest& digest, const RowDigest::Series& series, std::size_t line) {
+    if (series.id.empty() || follows_blank_ || (digest.is_skimmed() && wanted_(ids_.size())))
+      return false;
+    add_series(
+        series.id, line, series.count,
+        [&](std::size_t i) { return !std::isnan(digest.values(series)[i]); },
+        [&] {
+          const std::span<const double> values = digest.values(series);
+          return add_points(line, values.size(),
+                            [&](std::size_t i) { return std::optional(values[i]); });
+        });
+    return true;
+  }
+
   void take(Cells cells, std::size_t line) {
-    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
+    cells = without_padding(cells);
     follows_blank_ |= cells.empty() && !ids_.empty();
     if (cells.empty() || (cells.size() == 1 && is_comment(cells[0]))) return;
     if (cells[0] == table_.names[0] && strays_.skip_header(cells, line)) return;
@@ -72,50 +103,42 @@ class SeriesParser {
   }
 
   void add_series(Cells cells, std::size_t line) {
+    // An empty cell is a gap, also at the end where zeros would otherwise follow.
+    pick_values(rows_, cells, intake_.sees_all(), values_);
+    if (values_.size() > cells.size())
+      check_implied_points(absent_cells_ += values_.size() - cells.size(), table_.file());
+    add_series(
+        cells[0], line, values_.size(),
+        [&](std::size_t i) { return !settings_.means_missing(values_[i]); },
+        [&]() -> std::string {
+          if (has_values_past_times(rows_, cells))
+            return "the row has more values than the header has times; name every column";
+          return add_points(line, values_.size(),
+                            [&](std::size_t i) { return reader_.read(0, values_[i]); });
+        });
+  }
+
+  /// `add_values` gives what is wrong with the row's `count` values, or nothing.
+  template <class HasValue, class AddValues>
+  void add_series(std::string_view name, std::size_t line, std::size_t count,
+                  const HasValue& has_value, const AddValues& add_values) {
     const std::size_t index = ids_.size();
     const std::string& id =
-        ids_.emplace_back(cells[0].empty() ? fmt::format("line {}", line) : std::string(cells[0]));
-    pick_values(cells);
-    parsed_.rows_of_id.push_back(values_.size());
+        ids_.emplace_back(name.empty() ? fmt::format("line {}", line) : std::string(name));
+    parsed_.rows_of_id.push_back(count);
     const std::size_t earlier = line_of_id_.emplace(id, line).first->second;
     for (std::size_t i = 0; i < rows_.times.size() && intake_.sees_all(); ++i)
-      intake_.see(index, rows_.times[i], line, !settings_.means_missing(values_[i]));
+      intake_.see(index, rows_.times[i], line, has_value(i));
     if (!wanted_(index)) return;
     if (index == 0 && !parsed_.options.aggregate) reserve_points();
     const std::string problem =
         earlier != line
             ? fmt::format("line {} has the id {} too; give each row its own", earlier, cite(id))
-        : has_values_past_times(cells)
-            ? "the row has more values than the header has times; name every column"
-            : read_values(line);
+            : add_values();
     grid::Columns& columns = parsed_.columns;
     columns.id_of_row.resize(columns.values[0].rows.size(), static_cast<std::uint32_t>(index));
     if (!problem.empty()) parsed_.faults.of_id[index] = locate(table_.file(), line, problem);
     intake_.merge_now_and_then();
-  }
-
-  /// Fills `values_`. Without times, a row may be longer than any in the sample.
-  void pick_values(Cells cells) {
-    values_.clear();
-    for (const int column : rows_.columns) {
-      // An empty cell is a gap, also at the end where zeros would otherwise follow.
-      if (column >= std::ssize(cells) && (rows_.times.empty() || !intake_.sees_all())) break;
-      const std::string_view cell = cell_at(cells, column);
-      values_.push_back(rows_.has_flags_in_cells ? without_flags(cell) : cell);
-    }
-    if (rows_.times.empty() && std::ssize(cells) > table_.width())
-      values_.insert(values_.end(), cells.begin() + table_.width(), cells.end());
-    if (values_.size() > cells.size())
-      check_implied_points(absent_cells_ += values_.size() - cells.size(), table_.file());
-  }
-
-  [[nodiscard]] bool has_values_past_times(Cells cells) const {
-    if (rows_.times.empty()) return false;
-    for (int column = rows_.columns.front(); column < std::ssize(cells); ++column) {
-      if ((column >= table_.width() || table_.names[column].empty()) && is_number(cells[column]))
-        return true;
-    }
-    return false;
   }
 
   /// Without this the columns would grow by doubling, which copies them and needs twice the memory.
@@ -124,25 +147,27 @@ class SeriesParser {
     const std::size_t points =
         std::min(estimate_rows(table_) * table_.width() * 9 / 8, most_points);
     grid::Columns& columns = parsed_.columns;
-    columns.id_of_row.reserve(points);
-    columns.values[0].rows.reserve(points);
-    if (!rows_.times.empty()) columns.times.reserve(points), columns.row_numbers.reserve(points);
+    reserve_large(columns.id_of_row, points);
+    reserve_large(columns.values[0].rows, points);
+    if (!rows_.times.empty())
+      reserve_large(columns.times, points), reserve_large(columns.row_numbers, points);
   }
 
   /// Adds a row's times and values. Gives what is wrong with it, or nothing.
-  std::string read_values(std::size_t line) {
+  template <class Read>
+  std::string add_points(std::size_t line, std::size_t count, const Read& read) {
     const auto has_offset = [](calendar::Zone zone) {
       return zone.kind != calendar::Zone::Kind::none;
     };
     const std::vector<calendar::Time>& times = rows_.times;
     const std::optional<grid::Cutoff>& cutoff = parsed_.options.cutoff;
     std::optional<bool> first_has_offset;
-    for (std::size_t i = 0; i < values_.size(); ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       const calendar::Time time =
           times.empty() ? calendar::Time{.local = static_cast<calendar::Stamp>(i + 1), .zone = {}}
                         : times[i];
       if (cutoff && cutoff->excludes(time.local, time.zone)) continue;
-      const auto value = reader_.read(0, values_[i]);
+      const std::optional<double> value = read(i);
       if (!value) return reader_.explain(0, values_[i]);
       if (!times.empty()) {
         if (!first_has_offset) first_has_offset = has_offset(time.zone);
@@ -184,7 +209,8 @@ ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
   if (rows.times.empty() && settings.aggregate)
     refuse(rows.table.file(), 0, "--agg needs times, and the header has none; leave it out");
   set_time_rules(rows.times, rows.order, settings, parsed);
-  SeriesParser(rows, settings, wanted, parsed).run();
+  SeriesParser parser(rows, settings, wanted, parsed);
+  run_full_pass(rows.table, settings.effort, parser);
   parsed.facts.push_back({"layout", "rows"});
   parsed.facts.push_back(
       {"date format",

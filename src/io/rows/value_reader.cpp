@@ -3,18 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/words.hpp"
 #include "io/message.hpp"
-#include "io/text/number.hpp"
+#include "io/rows/number_rules.hpp"
 
 namespace emmsp::io {
 namespace {
-
-constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 /// Dates such as 31.01.2024 come from the countries that write a decimal comma.
 bool has_dotted_dates(const Table& table) {
@@ -79,14 +75,10 @@ void ValueReader::gather(Cells cells, std::size_t line) {
 }
 
 std::optional<double> ValueReader::read(std::size_t slot, std::string_view cell) {
-  if (!settings_.options.na.empty() && settings_.means_missing(cell)) return no_value;
-  if (marks_[slot] == '\0' && mark_evidence(cell) != MarkEvidence::none) settle(slot);
-  const auto value = parse_number(cell, mark(slot));
-  if (!value) return is_missing(cell) ? std::optional(no_value) : std::nullopt;
-  const std::vector<double>& sentinels = settings_.missing_numbers;
-  const bool missing = !std::isfinite(*value) ||
-                       std::find(sentinels.begin(), sentinels.end(), *value) != sentinels.end();
-  return missing ? no_value : *value;
+  if (const auto value = read_number(cell, marks_[slot], settings_)) return value;
+  if (marks_[slot] != '\0' || mark_evidence(cell) == MarkEvidence::none) return std::nullopt;
+  settle(slot);
+  return read_number(cell, marks_[slot], settings_);
 }
 
 /// Finds the decimal mark of a column whose sample did not show it. It looks at the rows of all

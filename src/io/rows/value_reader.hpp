@@ -26,6 +26,9 @@ class ValueReader {
   /// The decimal mark, a point while no cell has shown one.
   [[nodiscard]] char mark(std::size_t slot) const { return marks_[slot] == ',' ? ',' : '.'; }
 
+  /// For read_number(). Once a mark is known it never changes.
+  [[nodiscard]] const std::vector<char>& known_marks() const { return marks_; }
+
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "io/text/source.hpp"
@@ -18,6 +19,12 @@ class Bytes {
   std::size_t read(std::span<char> out);
 
   [[nodiscard]] bool is_packed() const { return gzip_ != nullptr; }
+
+  /// Of the file as it is stored. Nothing for a pipe.
+  [[nodiscard]] std::optional<double> share_read() const {
+    if (!source_.has_known_size() || offset_ == 0) return std::nullopt;
+    return static_cast<double>(offset_) / static_cast<double>(source_.size());
+  }
 
  private:
   struct Gzip;

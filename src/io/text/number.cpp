@@ -98,6 +98,7 @@ bool is_accounting_zero(std::string_view text) {
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text, char decimal) {
+  if (double value = 0; parse_simple_number(text, decimal, value)) return value;
   if (text.empty()) return std::nullopt;
   if (decimal == '.' && is_digit(text.back())) {
     if (const auto value = parse_plain(text)) return value;

@@ -53,6 +53,7 @@ Source::Source(const std::string& path) : name_(path == "-" ? "standard input" :
     check_size();
   } else {
     pipe_ = std::move(file);
+    has_known_size_ = false;
   }
 }
 
@@ -60,10 +61,11 @@ Source::Source(std::string name, std::string bytes)
     : name_(std::move(name)), head_(std::move(bytes)) {}
 
 std::size_t Source::read(std::uint64_t offset, std::span<char> out) {
+  const std::lock_guard lock(mutex_);
   keep_from_pipe(offset + out.size());
   std::size_t count = offset < head_.size() ? head_.copy(out.data(), out.size(), offset) : 0;
-  while (count < out.size() && offset + count < size()) {
-    const std::size_t wanted = std::min<std::uint64_t>(out.size() - count, size() - offset - count);
+  while (count < out.size() && offset + count < kept()) {
+    const std::size_t wanted = std::min<std::uint64_t>(out.size() - count, kept() - offset - count);
     const ssize_t got = pread(fileno(store_.get()), &out[count], wanted,
                               static_cast<off_t>(offset + count - head_.size()));
     if (got < 0 && errno != EINTR) fail("cannot read it");
@@ -75,8 +77,8 @@ std::size_t Source::read(std::uint64_t offset, std::span<char> out) {
 }
 
 void Source::keep_from_pipe(std::uint64_t wanted) {
-  if (!pipe_ || wanted <= size()) return;
-  std::vector<char> bytes(wanted - size());
+  if (!pipe_ || wanted <= kept()) return;
+  std::vector<char> bytes(wanted - kept());
   const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), pipe_.get());
   if (std::ferror(pipe_.get()) != 0) fail("cannot read it");
   check_unchanged(pipe_.get());
@@ -100,7 +102,7 @@ void Source::spill(std::span<const char> bytes) {
 }
 
 void Source::check_size() const {
-  if (size() <= limits::file_bytes) return;
+  if (kept() <= limits::file_bytes) return;
   refuse(name_, 0,
          fmt::format("it is larger than the limit of {} GiB; split it", limits::file_bytes >> 30));
 }

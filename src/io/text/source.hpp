@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,13 +23,18 @@ class Source {
   Source(std::string name, std::string bytes);
 
   /// Fills `out` with the bytes at `offset`, and gives how many there were: fewer only at the end.
-  /// Throws Error if the file has changed since it was opened.
+  /// Throws Error if the file has changed since it was opened. Any thread may call it.
   std::size_t read(std::uint64_t offset, std::span<char> out);
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// The number of bytes, or for a pipe those seen so far.
-  [[nodiscard]] std::uint64_t size() const { return head_.size() + stored_; }
+  [[nodiscard]] std::uint64_t size() const {
+    const std::lock_guard lock(mutex_);
+    return kept();
+  }
+
+  [[nodiscard]] bool has_known_size() const { return has_known_size_; }
 
  private:
   struct Closer {
@@ -36,6 +42,7 @@ class Source {
   };
   using File = std::unique_ptr<std::FILE, Closer>;
 
+  [[nodiscard]] std::uint64_t kept() const { return head_.size() + stored_; }
   void keep_from_pipe(std::uint64_t wanted);
   void spill(std::span<const char> bytes);
   void check_size() const;
@@ -43,6 +50,8 @@ class Source {
   [[noreturn]] void fail(const char* action) const;
 
   std::string name_;
+  bool has_known_size_ = true;
+  mutable std::mutex mutex_;
   File pipe_;         ///< Null for a regular file, and once the pipe has ended.
   std::string head_;  ///< The first bytes of a pipe.
   File store_;        ///< A regular file, or a temporary one with the rest of a pipe.

@@ -15,13 +15,28 @@ namespace {
 
 constexpr std::size_t piece_bytes = 1 << 16;
 
-// To check that text is valid UTF-8, iconv converts it to this encoding, and fails if it is not.
-constexpr const char* checking_encoding = "UTF-16LE";
-
 bool all_ascii(std::string_view bytes) {
   char merged = 0;
   for (const char byte : bytes) merged |= byte;
   return is_ascii(merged);
+}
+
+/// How far `bytes` are UTF-8, in the form that a Converter reports it.
+Converter::Result check_utf8(std::string_view bytes) {
+  constexpr std::size_t block = 16, longest_character = 4;
+  std::size_t at = 0;
+  while (at < bytes.size()) {
+    while (at + block <= bytes.size() && all_ascii({&bytes[at], block})) at += block;
+    while (at < bytes.size() && is_ascii(bytes[at])) ++at;
+    while (at < bytes.size() && !is_ascii(bytes[at])) {
+      utf8proc_int32_t code = 0;
+      const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&bytes[at]),
+                                         std::ssize(bytes.substr(at)), &code);
+      if (size < 0) return {at, bytes.size() - at >= longest_character};
+      at += size;
+    }
+  }
+  return {at, false};
 }
 
 void refuse_other_formats(const std::string& file, std::string_view start) {
@@ -94,33 +109,26 @@ void Text::fill() {
 
 void Text::choose_encoding() {
   if (encoding_.empty()) {
-    std::string scratch;
     if (!at_end_) fill();  // More text to judge by, and no letter cut in two.
-    const auto whole = Converter(checking_encoding, "UTF-8").convert(raw_, scratch);
+    const auto whole = check_utf8(raw_);
     guessed_ = whole.invalid || (at_end_ && whole.used < raw_.size());
     encoding_ = guessed_ ? guess_code_page(raw_) : "UTF-8";
   }
-  converter_ =
-      std::make_unique<Converter>(encoding_ == "UTF-8" ? checking_encoding : "UTF-8", encoding_);
+  if (encoding_ != "UTF-8") converter_ = std::make_unique<Converter>("UTF-8", encoding_);
 }
 
 void Text::decode(std::string& out) {
-  const bool is_utf8 = encoding() == "UTF-8";
-  if (is_utf8 && all_ascii(raw_)) {
+  if (!converter_ && all_ascii(raw_)) {
     out += raw_;
     raw_.clear();
     return;
   }
-  if (!converter_) {
-    choose_encoding();
-    return decode(out);
-  }
-  std::string scratch;
-  const auto result = converter_->convert(raw_, is_utf8 ? scratch : out);
-  if (is_utf8) out.append(raw_, 0, result.used);
+  if (encoding_.empty()) choose_encoding();
+  const auto result = converter_ ? converter_->convert(raw_, out) : check_utf8(raw_);
+  if (!converter_) out.append(raw_, 0, result.used);
   raw_.erase(0, result.used);
   broken_ = result.invalid || (at_end_ && !raw_.empty());
-  if (at_end_ && !is_utf8) converter_->finish(out);
+  if (at_end_ && converter_) converter_->finish(out);
 }
 
 bool Text::read(std::string& out) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,7 @@ class Text {
   [[nodiscard]] std::size_t pieces_read() const { return pieces_read_; }
 
   [[nodiscard]] bool is_packed() const { return bytes_.is_packed(); }
+  [[nodiscard]] std::optional<double> share_read() const { return bytes_.share_read(); }
 
  private:
   void fill();
@@ -39,8 +41,8 @@ class Text {
 
   Bytes bytes_;
   std::string encoding_;
-  std::unique_ptr<Converter> converter_;
-  std::string raw_;  ///< Read but not yet decoded.
+  std::unique_ptr<Converter> converter_;  ///< Null for UTF-8.
+  std::string raw_;                       ///< Read but not yet decoded.
   std::size_t pieces_read_ = 0;
   bool at_end_ = false;    ///< `raw_` holds the last bytes.
   bool finished_ = false;  ///< And those have been decoded.

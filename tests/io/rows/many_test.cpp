@@ -97,7 +97,7 @@ TEST_CASE("any one series reads as it does with the others") {
     REQUIRE(listings.size() == whole.series.size());
     CHECK(listings[0].rows == 2);
     for (const std::size_t position : {std::size_t{0}, std::size_t{1}, listings.size() - 1}) {
-      const io::Data part = io::read(path, options, {position});
+      const io::Data part = io::read_chosen(path, options, {position});
       REQUIRE(part.series.size() == 1);
       const grid::TimedSeries &alone = part.series[0], &among = whole.series[position];
       CHECK(listings[position].id == among.id);
