@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -41,6 +42,19 @@ Columns with_forecast(Columns columns, const Options& options) {
   return columns;
 }
 
+// Fills in the cells after `ds` from a Forecast or a PanelForecast.
+template <class Arrays>
+void set_numbers(const Arrays& arrays, std::size_t step, std::vector<Cell>& cells) {
+  cells.resize(3 + 2 * arrays.intervals.size() + arrays.quantiles.size());
+  auto cell = cells.begin() + 2;
+  *cell++ = arrays.values[step];
+  for (const Interval& interval : arrays.intervals) {
+    *cell++ = interval.lower[step];
+    *cell++ = interval.upper[step];
+  }
+  for (const Quantile& quantile : arrays.quantiles) *cell++ = quantile.values[step];
+}
+
 }  // namespace
 
 Columns forecast_columns(const Options& options) {
@@ -54,12 +68,27 @@ void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
   if (!forecast.values.empty()) time.at(forecast.origin + forecast.horizon - 1);
   std::vector<Cell> cells;
   for (std::size_t h = 0; h < forecast.values.size(); ++h) {
-    cells = {series.id, time.at(forecast.origin + h * forecast.stride), forecast.values[h]};
-    for (const Interval& interval : forecast.intervals) {
-      cells.insert(cells.end(), {interval.lower[h], interval.upper[h]});
-    }
-    for (const Quantile& quantile : forecast.quantiles) cells.emplace_back(quantile.values[h]);
+    set_numbers(forecast, h, cells);
+    cells[0] = series.id;
+    cells[1] = time.at(forecast.origin + h * forecast.stride);
     rows.write(cells);
+  }
+}
+
+void write_steps(std::span<const grid::TimedSeries> series, const PanelForecast& forecasts,
+                 std::size_t begin, std::size_t end, report::RowWriter& rows) {
+  const std::vector<std::size_t>& offsets = forecasts.offsets;
+  std::vector<Cell> cells;
+  for (std::size_t step = begin; step < end;) {
+    const std::size_t i = std::ranges::upper_bound(offsets, step) - offsets.begin() - 1;
+    TimeCell time(series[i]);
+    time.at(forecasts.origins[i] + forecasts.horizons[i] - 1);  // As above.
+    for (; step < std::min(end, offsets[i + 1]); ++step) {
+      set_numbers(forecasts, step, cells);
+      cells[0] = series[i].id;
+      cells[1] = time.at(forecasts.origins[i] + (step - offsets[i]) * forecasts.strides[i]);
+      rows.write(cells);
+    }
   }
 }
 

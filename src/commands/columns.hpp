@@ -18,6 +18,10 @@ Columns forecast_columns(const Options& options);
 void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
                     report::RowWriter& rows);
 
+/// Writes the steps [begin, end) of the flat arrays. `series` are those that were forecast.
+void write_steps(std::span<const grid::TimedSeries> series, const PanelForecast& forecasts,
+                 std::size_t begin, std::size_t end, report::RowWriter& rows);
+
 Columns prediction_columns(const Options& options);
 void write_prediction(const grid::TimedSeries& series, const Prediction& prediction,
                       report::RowWriter& rows);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include "commands/pages.hpp"
 #include "commands/run.hpp"
+#include "core/pipeline.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 #include "report/sketch.hpp"
@@ -17,22 +19,22 @@ namespace {
 using report::Format;
 using report::RowWriter;
 
-void sketch_forecasts(const Dataset& dataset, const std::vector<Forecast>& forecasts,
+void sketch_forecasts(const Dataset& dataset, const PanelForecast& forecasts,
                       report::Output& terminal) {
   constexpr std::size_t most_sketches = 3;
-  for (std::size_t i = 0; i < std::min(forecasts.size(), most_sketches); ++i) {
+  for (std::size_t i = 0; i < std::min(forecasts.origins.size(), most_sketches); ++i) {
     const grid::TimedSeries& source = dataset.source(i);
-    const Forecast& forecast = forecasts[i];
-    if (forecast.values.empty() || forecast.stride > 1) continue;
-    const std::size_t horizon = forecast.values.size();
-    const std::size_t shown = std::min(forecast.origin, std::max<std::size_t>(3 * horizon, 36));
-    const std::size_t first = forecast.origin - shown;
+    const std::size_t origin = forecasts.origins[i];
+    const std::size_t horizon = forecasts.offsets[i + 1] - forecasts.offsets[i];
+    if (horizon == 0 || forecasts.strides[i] > 1) continue;
+    const std::size_t shown = std::min(origin, std::max<std::size_t>(3 * horizon, 36));
+    const std::size_t first = origin - shown;
     const report::Sketch sketch{
         .title = fmt::format("{}: the last {} points, then {} forecast", source.id, shown, horizon),
         .history = std::span(source.values).subspan(first, shown),
-        .forecast = forecast.values,
+        .forecast = std::span(forecasts.values).subspan(forecasts.offsets[i], horizon),
         .first_time = time_text(source, first),
-        .last_time = time_text(source, forecast.origin + horizon - 1)};
+        .last_time = time_text(source, origin + horizon - 1)};
     terminal.write(report::draw_sketch(sketch, report::terminal_style()));
   }
 }
@@ -56,11 +58,18 @@ Format prediction_format(const BacktestCommand& command) {
 
 }  // namespace
 
-std::string describe_periods(const Dataset& dataset) {
+std::string describe_periods(const Dataset& dataset, const Threads& threads) {
   std::map<std::vector<int>, int> counts;
-  for (const Series& series : dataset.series()) {
-    if (!series.values.empty()) ++counts[find_periods(series)];
-  }
+  std::mutex counting;
+  const std::size_t bytes_each = dataset.file().values.size() * sizeof(double) / dataset.size();
+  for_blocks(threads, dataset.size(), bytes_each, [&](std::size_t begin, std::size_t end) {
+    std::map<std::vector<int>, int> own;
+    for (const Series& series : dataset.series().subspan(begin, end - begin)) {
+      if (!series.values.empty()) ++own[find_periods(series)];
+    }
+    const std::lock_guard lock(counting);
+    for (const auto& [periods, count] : own) counts[periods] += count;
+  });
   if (counts.size() == 1) return periods_text(counts.begin()->first);
   std::string text;
   for (const auto& [periods, count] : counts) {
@@ -79,10 +88,14 @@ std::size_t run_forecast(const Command& command) {
       std::max(options.horizon, 1) * (1 + 2 * options.levels.size() + options.quantiles.size());
   run.write_rows(forecast_columns(options), [&](RowWriter& rows) {
     run.for_slices(numbers * sizeof(double), [&](const Slice& slice) {
-      const std::vector<Forecast> forecasts = forecast(slice.series, slice.options);
+      const PanelForecast forecasts = forecast_panel(slice.series, slice.options);
       run.review(forecasts, slice);
       if (sketch && slice.first == 0) sketch_forecasts(dataset, forecasts, *run.output);
-      run.write_each(forecasts, slice, write_forecast, rows);
+      const auto series = std::span(dataset.file().series).subspan(slice.first);
+      rows.write_blocks(run.threads(), forecasts.values.size(), 1,
+                        [&](std::size_t begin, std::size_t end, RowWriter& block) {
+                          write_steps(series, forecasts, begin, end, block);
+                        });
     });
   });
   add_forecast_page(run, command.caption);
@@ -143,11 +156,12 @@ std::size_t run_backtest(const BacktestCommand& command) {
       const std::vector<Backtest> results = backtest(slice.series, slice.options, wishes);
       run.review(results, slice);
       if (run.page) for_page.insert(for_page.end(), results.begin(), results.end());
-      for (std::size_t i = 0; i < results.size(); ++i) {
-        for (const ScoreRow& row : score_rows(results[i], command.scores)) {
-          rows.write(score_cells(dataset.source(slice.first + i).id, row));
-        }
-      }
+      const auto write_scores = [&](const grid::TimedSeries& series, const Backtest& result,
+                                    RowWriter& block) {
+        for (const ScoreRow& row : score_rows(result, command.scores))
+          block.write(score_cells(series.id, row));
+      };
+      run.write_each(results, slice, write_scores, rows);
       means.add(results);
     });
     if (predictions) predictions->finish();
@@ -174,13 +188,13 @@ std::size_t run_tune(const TuneCommand& command) {
 }
 
 std::size_t run_inspect(const Command& command) {
-  Run run("inspect", command, Reach::history);
+  Run run("inspect", command, Reach::history, "", Aim::file);
   run.for_slices(sizeof(Outcome), [&](const Slice& slice) {
     run.review(std::vector<Outcome>(slice.series.size()), slice);
   });
   run.write_rows({"key", "value"}, [&](RowWriter& rows) {
     for (const io::Fact& fact : run.dataset().file().facts) rows.write({fact.key, fact.value});
-    rows.write({"periods", describe_periods(run.dataset())});
+    rows.write({"periods", describe_periods(run.dataset(), run.threads())});
   });
   return run.commit();
 }

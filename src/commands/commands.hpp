@@ -6,6 +6,7 @@
 #include <string>
 
 #include "commands/settings.hpp"
+#include "core/threads.hpp"
 #include "report/destination.hpp"
 
 namespace emmsp::commands {
@@ -43,7 +44,7 @@ std::size_t run_tune(const TuneCommand& command);
 std::size_t run_inspect(const Command& command);
 
 /// As `inspect` gives them: "24,168", or with several kinds "24 (400 series); none (14 series)".
-std::string describe_periods(const Dataset& dataset);
+std::string describe_periods(const Dataset& dataset, const Threads& threads = {});
 
 void run_info(const report::Destination& destination);
 

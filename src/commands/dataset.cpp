@@ -4,13 +4,14 @@
 
 #include "commands/future_factors.hpp"
 #include "commands/horizon.hpp"
+#include "core/large_pages.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
 
 Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(std::move(data)) {
   const auto& periods = settings.periods;
-  series_.reserve(data_.series.size());
+  reserve_large(series_, data_.series.size());
   for (const grid::TimedSeries& source : data_.series) {
     Series& series = series_.emplace_back();
     series.values = source.values;
@@ -37,12 +38,12 @@ void Dataset::follow_calendar(const calendar::Timeline& timeline, Series& series
     series.start = time_at(0);
   } else {
     series.time_at = time_at;
-  }
-  // With closed times, the points are no longer a frequency apart, and the periods are shorter.
-  const calendar::Seasons seasons = timeline.seasons();
-  if (!timeline.is_evenly_spaced() && seasons.periods != calendar::seasons(frequency).periods) {
-    if (!series.periods) series.periods = seasons.periods;
-    return;
+    // With closed times, the points are no longer a frequency apart, and the periods are shorter.
+    const calendar::Seasons seasons = timeline.seasons();
+    if (seasons.periods != calendar::seasons(frequency).periods) {
+      if (!series.periods) series.periods = seasons.periods;
+      return;
+    }
   }
   std::string& text = frequency_texts_[{frequency.unit, frequency.count}];
   if (text.empty()) text = calendar::abbreviate(frequency);

@@ -59,8 +59,8 @@ void format_on_host_threads(std::size_t count, const std::function<void(std::siz
 }
 
 Run::Run(const std::string& verb, const Command& command, Reach reach,
-         const std::string& predictions_path)
-    : command_(command), settings_(command.settings) {
+         const std::string& predictions_path, Aim aim)
+    : command_(command), settings_(command.settings), threads_(device::plain_threads()) {
   validate(command.settings);
   refuse_clashes(command, predictions_path);
   output.emplace(command.destination.path);
@@ -68,14 +68,23 @@ Run::Run(const std::string& verb, const Command& command, Reach reach,
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
   for (const std::string& note : read_side_files(settings_)) report::tell_note(note);
   settings_.read.keeps_uncut = page && reach == Reach::future;
-  progress_.emplace("read");
-  const io::Effort effort{device::plain_threads(), [&](double share) { progress_->update(share); }};
-  dataset_.emplace(io::read(command.input, settings_.read, effort), settings_, reach);
+  const Model model = options().model;
+  if (aim == Aim::model && model != Model::naive && model != Model::seasonal_naive) {
+    device::start_during([&] { read(reach); });
+  } else {
+    read(reach);
+  }
   for (const Series& series : dataset().series())
     settings_.options.horizon = std::max(settings_.options.horizon, series.horizon);
   review_.emplace(dataset().size());
   review_->add_file(dataset());
   progress_.emplace(verb);
+}
+
+void Run::read(Reach reach) {
+  report::ProgressBar bar("read");
+  const io::Effort effort{threads_, [&](double share) { bar.update(share); }};
+  dataset_.emplace(io::read(command_.input, settings_.read, effort), settings_, reach);
 }
 
 void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slice&)>& work) {
@@ -102,7 +111,23 @@ void Run::review(std::size_t i, const Outcome& outcome) {
   review_->add(dataset(), i, outcome, !is_alone);
 }
 
-void Run::conclude_review() const {
+void Run::review(const PanelForecast& forecasts, const Slice& slice) {
+  auto note = forecasts.notes.begin();
+  auto failure = forecasts.failures.begin();
+  for (std::size_t i = 0; i < slice.series.size(); ++i) {
+    Outcome outcome;
+    for (; note != forecasts.notes.end() && note->series == i; ++note)
+      outcome.notes.push_back(note->note);
+    if (failure != forecasts.failures.end() && failure->series == i)
+      outcome.error = failure++->error;
+    review(slice.first + i, outcome);
+  }
+  end_review(slice);
+}
+
+void Run::end_review(const Slice& slice) const {
+  report::erase_progress_bar();
+  if (slice.first + slice.series.size() < dataset().size()) return;
   review_->conclude();
   if (review_->failures() < dataset().size()) return;
   throw Error(Error::Kind::data, fmt::format("{}: all {} series failed, so nothing was written.",
@@ -110,8 +135,7 @@ void Run::conclude_review() const {
 }
 
 void Run::write_rows(Columns columns, const std::function<void(report::RowWriter&)>& write) {
-  report::RowWriter rows(*output, command_.destination.format_for(*output), std::move(columns),
-                         true, format_on_host_threads);
+  report::RowWriter rows(*output, command_.destination.format_for(*output), std::move(columns));
   write(rows);
   rows.finish();
 }

@@ -26,16 +26,20 @@ struct Slice {
 /// A report::ParallelFor. It never starts Kokkos, so what needs no kernel needs no GPU.
 void format_on_host_threads(std::size_t count, const std::function<void(std::size_t)>& work);
 
+/// Whether a command goes on from reading to a model.
+enum class Aim { model, file };
+
 class Run {
  public:
   /// Checks the settings, opens the outputs and reads the file, the quickest first. No output
   /// takes its name before `commit`.
   Run(const std::string& verb, const Command& command, Reach reach = Reach::future,
-      const std::string& predictions_path = "");
+      const std::string& predictions_path = "", Aim aim = Aim::model);
 
   /// The user's, with the events of --holidays, and with a length of time as the longest horizon.
   [[nodiscard]] const Options& options() const { return settings_.options; }
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
+  [[nodiscard]] const Threads& threads() const { return threads_; }
 
   /// Calls `work` on one slice of the series after another, which bounds the memory that results
   /// of about `bytes_each` hold while they wait to be written.
@@ -46,20 +50,23 @@ class Run {
   template <class Result>
   void review(const std::vector<Result>& results, const Slice& slice) {
     for (std::size_t i = 0; i < results.size(); ++i) review(slice.first + i, results[i]);
-    report::erase_progress_bar();
-    if (slice.first + results.size() == dataset().size()) conclude_review();
+    end_review(slice);
   }
+  void review(const PanelForecast& forecasts, const Slice& slice);
 
   /// Writes the command's main output.
   void write_rows(Columns columns, const std::function<void(report::RowWriter&)>& write);
 
-  /// Calls `write(source, result, rows)` for each series of a slice.
+  /// Has threads call `write(source, result, rows)` for each series of a slice.
   template <class Result, class Write>
   void write_each(const std::vector<Result>& results, const Slice& slice, Write write,
                   report::RowWriter& rows) const {
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      write(dataset().source(slice.first + i), results[i], rows);
-    }
+    constexpr std::size_t usual_rows = 20;
+    rows.write_blocks(threads_, results.size(), usual_rows,
+                      [&](std::size_t begin, std::size_t end, report::RowWriter& block) {
+                        for (std::size_t i = begin; i < end; ++i)
+                          write(dataset().source(slice.first + i), results[i], block);
+                      });
   }
 
   /// Gives every output its name, and returns how many series failed.
@@ -70,11 +77,13 @@ class Run {
   std::optional<report::Output> predictions;  ///< If --predictions was given.
 
  private:
+  void read(Reach reach);
   void review(std::size_t i, const Outcome& outcome);
-  void conclude_review() const;
+  void end_review(const Slice& slice) const;
 
   const Command& command_;
   Settings settings_;  ///< With the side files read.
+  Threads threads_;
   std::optional<Dataset> dataset_;
   std::optional<report::ProgressBar> progress_;
   std::optional<Review> review_;

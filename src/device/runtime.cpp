@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <exception>
+#include <future>
 #include <mutex>
 
 #include "device/allotment.hpp"
@@ -121,6 +122,23 @@ Threads plain_threads() {
   if (is_in_host_loop || is_inside_kokkos) return {};
   const std::lock_guard lock(runtime().turn);
   return {threads_to_start(runtime().resources), unbind_thread};
+}
+
+void start_during(const std::function<void()>& work) {
+  if (!is_gpu) return work();
+  // The work is what moves to another thread, as Kokkos may have to start on this one.
+  std::future<void> done = std::async(std::launch::async, [&] {
+    unbind_thread();
+    work();
+  });
+  std::exception_ptr failure;
+  try {
+    start();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  done.get();
+  if (failure) std::rethrow_exception(failure);
 }
 
 Description describe() {

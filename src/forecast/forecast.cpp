@@ -126,6 +126,10 @@ PanelForecast forecast_panel(const Panel& panel, const Options& options) {
   return forecasting::forecast_all(forecasting::Inputs(panel), options);
 }
 
+PanelForecast forecast_panel(std::span<const Series> series, const Options& options) {
+  return forecasting::forecast_all(forecasting::Inputs(series), options);
+}
+
 std::vector<Forecast> forecast(std::span<const Series> series, const Options& options) {
   return forecasting::by_series(forecasting::forecast_all(forecasting::Inputs(series), options));
 }

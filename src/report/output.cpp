@@ -107,6 +107,12 @@ Output::~Output() {
 }
 
 void Output::write(std::string_view bytes) {
+  // The disk works on a large file while the rest is computed, which shortens the last fsync.
+  constexpr std::size_t bytes_per_push = std::size_t{8} << 20;
+  if (!temporary_.empty() && (unpushed_ += bytes.size()) >= bytes_per_push) {
+    ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+    unpushed_ = 0;
+  }
   while (!bytes.empty()) {
     const auto written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written >= 0) {

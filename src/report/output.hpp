@@ -45,6 +45,7 @@ class Output final : public Sink {
   std::string target_;
   std::string temporary_;
   int descriptor_ = -1;
+  std::size_t unpushed_ = 0;  ///< Bytes written since the disk was last told to start on them.
 };
 
 /// Whether an Output made a file of this name, which stays behind only after SIGKILL.

@@ -2,11 +2,15 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
+#include <utility>
 
+#include "core/pipeline.hpp"
 #include "report/encoder.hpp"
 #include "report/text.hpp"
+#include "report/write_behind.hpp"
 
 namespace emmsp::report {
 namespace {
@@ -64,6 +68,8 @@ class JsonEncoder final : public RowEncoder {
     out += '}';
   }
 
+  void make_first(std::string& rows) const override { rows[0] = '['; }
+
   void finish(std::string& out) override { out += has_rows ? "\n]\n" : "[]\n"; }
 
  private:
@@ -74,7 +80,7 @@ class JsonEncoder final : public RowEncoder {
 
 RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header,
                      ParallelFor threads)
-    : sink_(sink), width_(columns.size()) {
+    : sink_(&sink), width_(columns.size()) {
   if (format == Format::table) {
     encoder_ = make_table_encoder(columns);
     return;
@@ -86,20 +92,67 @@ RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns
   if (format == Format::csv && header) write(std::vector<Cell>(columns.begin(), columns.end()));
 }
 
+RowWriter::RowWriter(const RowEncoder& encoder, std::size_t width)
+    : width_(width), block_encoder_(&encoder) {}
+
 RowWriter::~RowWriter() = default;
 
 void RowWriter::write(std::span<const Cell> row) {
   if (row.size() != width_) throw std::logic_error("a row must have one cell for each column");
+  if (block_encoder_ != nullptr) return block_encoder_->encode(row, false, buffer_);
   encoder_->add(row, buffer_);
-  if (buffer_.size() < flush_bytes) return;
-  sink_.write(buffer_);
+  if (buffer_.size() >= flush_bytes) flush();
+}
+
+void RowWriter::write_blocks(
+    const Threads& threads, std::size_t count, std::size_t rows_each,
+    const std::function<void(std::size_t, std::size_t, RowWriter&)>& write) {
+  constexpr std::size_t bytes_of_cell = 18;
+  const std::size_t size = threads.task_bytes / (bytes_of_cell * width_ * rows_each + 1) + 1;
+  RowEncoder* const encoder = encoder_->by_row();
+  if (encoder == nullptr || count <= size) return write(0, count, *this);
+  if (threads.count > 1 && !behind_) behind_ = std::make_unique<WriteBehind>(*sink_, threads);
+  struct Block {
+    std::string text;
+    std::size_t begin = 0;
+  };
+  std::size_t next = 0;
+  const auto take = [&](Block& block) {
+    block.begin = std::exchange(next, next + size);
+    return block.begin < count;
+  };
+  const auto work = [&](Block& block) {
+    // Neighbouring blocks share a cache line, so each grows on its thread's own stack.
+    RowWriter rows(*encoder, width_);
+    rows.buffer_.swap(block.text);
+    write(block.begin, std::min(block.begin + size, count), rows);
+    rows.buffer_.swap(block.text);
+  };
+  const auto join = [&](Block& block) {
+    std::string& text = block.text;
+    if (text.empty()) return;
+    if (!std::exchange(encoder->has_rows, true)) encoder->make_first(text);
+    if (buffer_.empty()) {
+      buffer_.swap(text);
+    } else {
+      buffer_ += text;
+      text.clear();
+    }
+    if (buffer_.size() >= flush_bytes) flush();
+  };
+  Pipeline<Block>::run(threads, {[] { return Block{}; }, take, work, join});
+}
+
+void RowWriter::flush() {
+  if (behind_) return behind_->write(buffer_);
+  sink_->write(buffer_);
   buffer_.clear();
 }
 
 void RowWriter::finish() {
   encoder_->finish(buffer_);
-  sink_.write(buffer_);
-  buffer_.clear();
+  flush();
+  if (behind_) behind_->wait();
 }
 
 }  // namespace emmsp::report

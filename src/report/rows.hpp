@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/threads.hpp"
 #include "report/sink.hpp"
 
 namespace emmsp::report {
@@ -42,6 +43,8 @@ using ParallelFor =
     std::function<void(std::size_t count, const std::function<void(std::size_t)>& work)>;
 
 class Encoder;
+class RowEncoder;
+class WriteBehind;
 
 /// CSV and JSON carry every digit of a number, and a table ten. Nothing reaches the sink before
 /// the first 64 KiB or `finish`, so an early failure prints no stray header.
@@ -54,7 +57,7 @@ class Encoder;
 class RowWriter {
  public:
   /// `header` can be turned off for CSV that is to be joined to other CSV. `threads`, if given,
-  /// share the formatting of CSV and JSON.
+  /// share the formatting of CSV and JSON rows that come one at a time.
   RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header = true,
             ParallelFor threads = {});
   ~RowWriter();
@@ -63,13 +66,26 @@ class RowWriter {
   void write(std::span<const Cell> row);
   void write(std::initializer_list<Cell> row) { write(std::span(row.begin(), row.size())); }
 
+  /// Has `threads` call `write(begin, end, rows)` on blocks that cover `count` items of about
+  /// `rows_each` rows. The rows come out in order, and may still be on their way to the sink when
+  /// this returns.
+  void write_blocks(const Threads& threads, std::size_t count, std::size_t rows_each,
+                    const std::function<void(std::size_t, std::size_t, RowWriter&)>& write);
+
   void finish();
 
  private:
-  Sink& sink_;
+  /// For one thread's block, which stays in the buffer.
+  RowWriter(const RowEncoder& encoder, std::size_t width);
+
+  void flush();
+
+  Sink* sink_ = nullptr;
   std::size_t width_;
   std::string buffer_;
   std::unique_ptr<Encoder> encoder_;
+  const RowEncoder* block_encoder_ = nullptr;
+  std::unique_ptr<WriteBehind> behind_;
 };
 
 }  // namespace emmsp::report

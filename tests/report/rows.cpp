@@ -113,3 +113,39 @@ TEST_CASE("rows formatted in blocks, in any order, are the same bytes") {
     }
   }
 }
+
+TEST_CASE("Rows written in blocks come out as rows written one by one") {
+  using emmsp::report::RowWriter;
+  const auto write = [](std::size_t begin, std::size_t end, RowWriter& rows) {
+    // The first blocks have no rows, as when the first series fail.
+    for (std::size_t row = std::max<std::size_t>(begin, 70); row < end; ++row)
+      rows.write({"a,\"" + std::to_string(row), row, row / 7.0});
+  };
+  const auto text_of = [&](Format format, std::size_t count, int threads) {
+    emmsp::report::StringSink sink;
+    RowWriter rows(sink, format, {"id", "n", "x"});
+    for (int slice = 0; slice < 2; ++slice) {
+      if (threads == 0) write(0, count, rows);
+      if (threads > 0) rows.write_blocks({.count = threads, .task_bytes = 1000}, count, 1, write);
+    }
+    rows.finish();
+    return sink.text;
+  };
+  for (const Format format : {Format::csv, Format::json, Format::table}) {
+    for (const std::size_t count : {0, 60, 3000}) {
+      for (const int threads : {1, 4})
+        CHECK((text_of(format, count, threads) == text_of(format, count, 0)));
+    }
+  }
+}
+
+TEST_CASE("A write that fails behind the threads is still reported") {
+  struct FullDisk final : emmsp::report::Sink {
+    void write(std::string_view /*bytes*/) override { throw std::runtime_error("full"); }
+  } sink;
+  emmsp::report::RowWriter rows(sink, Format::csv, {"n"});
+  rows.write_blocks(
+      {.count = 2, .task_bytes = 100}, 50, 1,
+      [](std::size_t begin, std::size_t /*end*/, auto& block) { block.write({begin}); });
+  CHECK_THROWS_WITH(rows.finish(), "full");
+}

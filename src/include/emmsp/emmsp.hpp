@@ -26,6 +26,9 @@ EMMSP_API Forecast forecast(const Series& series, const Options& options = {});
 /// Forecasts a panel. It gives the same numbers as the calls above, with far fewer allocations.
 EMMSP_API PanelForecast forecast_panel(const Panel& panel, const Options& options = {});
 
+/// The same flat result for series that differ in more than their values, such as in frequency.
+EMMSP_API PanelForecast forecast_panel(std::span<const Series> series, const Options& options = {});
+
 /// Lists the `top` most similar windows behind each member of the forecast.
 EMMSP_API std::vector<Matches> matches(std::span<const Series> series, const Options& options = {},
                                        int top = 10);
