@@ -2,45 +2,19 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import subprocess
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from timing import Timed, best_time, optional
 
 WINDOW = 144
 HORIZON = 24
 
 Array = Any
-Result = TypeVar("Result")
-
-
-@dataclass
-class Timed:
-    name: str
-    seconds: float
-    remark: str  # Where the peer does more or less work than emmsp.
-    start: int | None = None  # Of the last query's best window, if the peer ranks as emmsp does.
-
-
-def optional(module: str) -> Any:
-    return importlib.import_module(module) if importlib.util.find_spec(module) else None
-
-
-def best_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:
-    seconds = []
-    for _ in range(repeats):
-        begin = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - begin)
-    return min(seconds), result
 
 
 def write_series(file: Path, points: int) -> Array:
@@ -75,39 +49,40 @@ def time_numpy(values: Array, origins: list[int], repeats: int) -> Timed:
         return int(start[-1])
 
     seconds, start = best_time(search, repeats)
-    return Timed("NumPy", seconds / len(origins), "search only", start)
+    return Timed("NumPy", seconds, "search only", start)
 
 
-def time_mass(stumpy: Any, values: Array, origin: int, repeats: int) -> Timed:
+def time_mass(stumpy: Any, values: Array, origins: list[int], repeats: int) -> Timed:
+    origin = origins[-1]
     search = partial(stumpy.mass, values[origin - WINDOW : origin], values[: origin - HORIZON])
     search()  # Compiles.
     seconds, distances = best_time(search, repeats)
     start = int(np.abs(1 - distances**2 / (2 * WINDOW)).argmax())
-    return Timed("stumpy.mass", seconds, "one query a call; returns every distance", start)
+    remark = "one call, times the queries; returns every distance"
+    return Timed("stumpy.mass", seconds * len(origins), remark, start)
 
 
 def time_torch(torch: Any, values: Array, origins: list[int], dtype: str, repeats: int) -> Timed:
-    place = {"device": "cuda", "dtype": getattr(torch, dtype)}
-    windows = torch.tensor(values[: origins[-1] - HORIZON], **place).unfold(0, WINDOW, 1)
-    windows = windows / windows.std(1, keepdim=True)
-    queries = torch.tensor(centred_queries(values, origins), **place)
+    windows = torch.tensor(values[: origins[-1] - HORIZON], device="cuda").unfold(0, WINDOW, 1)
+    windows = (windows - windows.mean(1, keepdim=True)) / windows.std(1, keepdim=True)
+    windows = windows.to(getattr(torch, dtype)).contiguous()
+    queries = torch.tensor(centred_queries(values, origins), device="cuda", dtype=windows.dtype)
 
-    def search() -> int:
-        return int((queries @ windows.T).abs_().argmax(1)[-1])
+    def search() -> None:
+        (queries @ windows.T).argmax(1).cpu()
 
     search()  # Loads the kernels.
-    seconds, start = best_time(search, repeats)
-    remark = "GPU search only, on windows already normalised and stored"
-    return Timed(f"PyTorch {dtype}", seconds / len(origins), remark, start)
+    seconds, _ = best_time(search, max(repeats, 10))
+    remark = "GPU search only, on stored and normalised windows; not exact; ranks by r, not |r|"
+    return Timed(f"PyTorch {dtype}", seconds, remark)
 
 
 def time_queries(values: Array, origins: list[int], repeats: int) -> list[Timed]:
-    """Seconds for each query."""
     timed = [time_numpy(values, origins, repeats)]
     if stumpy := optional("stumpy"):
-        timed.append(time_mass(stumpy, values, origins[-1], repeats))
+        timed.append(time_mass(stumpy, values, origins, repeats))
     if (torch := optional("torch")) and torch.cuda.is_available():
-        timed += [time_torch(torch, values, origins, t, repeats) for t in ("float32", "float64")]
+        timed += [time_torch(torch, values, origins, t, repeats) for t in ("float32", "float16")]
     return timed
 
 
