@@ -31,20 +31,28 @@ double regularity(const std::set<calendar::Stamp>& distinct, bool is_sub_daily) 
 
 }  // namespace
 
-void DateOrderVote::add(std::string_view cell, std::string_view clock, std::size_t line) {
-  std::array<std::optional<calendar::Time>, 3> times;
+/// Reads a cell in each order, and adds its days. Gives no times if the order does not matter.
+const DateOrderVote::Times& DateOrderVote::read(std::string_view cell) {
+  constexpr std::size_t most_known = 4096;
+  if (known_.size() == most_known) known_.clear();
+  const auto [entry, is_new] = known_.try_emplace(std::string(cell));
+  Times& times = entry->second;
+  if (!is_new) return times;
   for (std::size_t i = 0; i < times.size(); ++i) {
     times[i] = calendar::parse_time(cell, date_orders[i]);
-    if (times[i] && !times[i]->ordered) return;
+    if (times[i] && !times[i]->ordered) return times = {};
   }
-  if (!times[0] && !times[1] && !times[2]) return;
   for (std::size_t i = 0; i < times.size(); ++i) {
-    if (times[i]) {
+    if (times[i])
       readings_[i].days.insert(calendar::round_down(times[i]->local, calendar::one_day));
-    } else {
-      ++readings_[i].failures;
-    }
   }
+  return times;
+}
+
+void DateOrderVote::add(std::string_view cell, std::string_view clock, std::size_t line) {
+  const Times& times = read(cell);
+  if (!times[0] && !times[1] && !times[2]) return;
+  for (std::size_t i = 0; i < times.size(); ++i) readings_[i].failures += times[i] ? 0 : 1;
   if (times[0] && !is_sub_daily_) {
     const std::string text = std::string(cell).append(clock);
     const calendar::Stamp day = calendar::round_down(times[0]->local, calendar::one_day);

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "calendar/parse_time.hpp"
 #include "io/detect/table.hpp"
@@ -35,9 +37,15 @@ class DateOrderVote {
     std::set<calendar::Stamp> days;
   };
 
+  using Times = std::array<std::optional<calendar::Time>, 3>;
+
+  const Times& read(std::string_view cell);
   [[nodiscard]] std::size_t fewest_failures() const;
 
   std::array<Reading, 3> readings_;
+  /// Months such as 01/02/2024 never settle the order, so all rows vote, and with the same few
+  /// cells.
+  std::unordered_map<std::string, Times> known_;
   std::string previous_;  ///< The previous row's date and clock, as text.
   calendar::Stamp previous_day_ = calendar::end_of_calendar;
   bool is_sub_daily_ = false;
