@@ -1,4 +1,5 @@
-// Filling a large array costs more in page faults than in copying, unless its pages are large.
+// Filling a large array costs more in page faults than in copying, above all on a virtual machine.
+// Large pages make the faults fewer, and other threads can take them ahead of the one that fills.
 #pragma once
 
 #include <sys/mman.h>
@@ -7,11 +8,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace emmsp {
+
+inline constexpr std::size_t large_page_bytes = std::size_t{2} << 20;
 
 /// Like `items.reserve(count)`, and asks Linux for large pages, which it may or may not give.
 template <class Item>
@@ -19,7 +23,7 @@ void reserve_large(std::vector<Item>& items, std::size_t count) {
   if (count <= items.capacity()) return;
   std::vector<Item> larger;
   larger.reserve(count);
-  constexpr std::size_t page = std::size_t{2} << 20;
+  constexpr std::size_t page = large_page_bytes;
   char* const begin = reinterpret_cast<char*>(larger.data());
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(begin) % page;
   if (const std::size_t bytes = count * sizeof(Item); bytes >= skipped + page)
@@ -48,5 +52,48 @@ void append(std::vector<Item>& items, const Items& more) {
   make_room(items, more.size());
   items.insert(items.end(), more.begin(), more.end());
 }
+
+/// Memory that will be written soon.
+class ComingPages {
+ public:
+  void add(std::span<char> pages) { ranges_.push_back(pages); }
+
+  /// Has Linux back it now. That changes no byte, so it is safe while another thread writes there,
+  /// and even once the memory has been freed.
+  void fault_in() {
+    constexpr int populate_for_writing = 23;  // MADV_POPULATE_WRITE, which old headers lack.
+    for (const std::span<char> pages : ranges_)
+      madvise(pages.data(), pages.size(), populate_for_writing);
+    ranges_.clear();
+  }
+
+ private:
+  std::vector<std::span<char>> ranges_;
+};
+
+/// Hands out the reserved pages that lie a little ahead of growing arrays, each once.
+class PageScout {
+ public:
+  template <class Item>
+  void look_ahead(std::vector<Item>& items, ComingPages& pages) {
+    constexpr std::size_t page = large_page_bytes, most_ahead = 4 * page;
+    const std::size_t used = items.size() * sizeof(Item);
+    if (used < page) return;
+    char* const data = reinterpret_cast<char*>(items.data());
+    const auto page_start = [&](std::size_t offset) {
+      return offset - (reinterpret_cast<std::uintptr_t>(data) + offset) % page;
+    };
+    std::size_t& handed_out = handed_out_[&items];
+    const std::size_t begin = page_start(std::max(handed_out, used + page));
+    const std::size_t end =
+        page_start(std::min(used + std::min(used, most_ahead), items.capacity() * sizeof(Item)));
+    if (begin >= end) return;
+    pages.add({data + begin, end - begin});
+    handed_out = end;
+  }
+
+ private:
+  std::map<const void*, std::size_t> handed_out_;  ///< For each array, up to which byte.
+};
 
 }  // namespace emmsp

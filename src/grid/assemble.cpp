@@ -52,6 +52,7 @@ class Assembly {
     Placer placer;
     std::size_t begin = 0;  ///< Positions of series.
     std::size_t end = 0;
+    ComingPages pages{};
   };
 
   [[nodiscard]] std::size_t rows_at(std::size_t position) const {
@@ -103,6 +104,7 @@ class Assembly {
   }
 
   void place(Block& block) {
+    block.pages.fault_in();
     TimedPanel& part = block.placer.panel();
     for (std::size_t position = block.begin; position < block.end; ++position) {
       if (!selection_.is_wanted(position)) continue;
@@ -127,6 +129,9 @@ class Assembly {
       if (position + per_id_ >= names_.size()) columns_.values[position % per_id_] = {};
     }
     panel_.take_from(block.placer.panel());
+    scout_.look_ahead(panel_.values, block.pages);
+    scout_.look_ahead(panel_.series, block.pages);
+    for (std::vector<double>& factor : panel_.factors) scout_.look_ahead(factor, block.pages);
   }
 
   Columns& columns_;
@@ -143,6 +148,7 @@ class Assembly {
   std::size_t next_ = 0;
   std::atomic<std::size_t> implied_points_ = 0;
   TimedPanel panel_;
+  PageScout scout_;
 };
 
 }  // namespace

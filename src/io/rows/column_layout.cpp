@@ -86,7 +86,7 @@ class RowParser {
 
   /// Gives the coarse rows that it met.
   CoarseRows run() {
-    run_full_pass(table_, settings_.effort, *this);
+    run_full_pass(table_, settings_.effort, *this, parsed_.columns);
     return std::move(coarse_);
   }
 

@@ -10,8 +10,10 @@
 #include <cstddef>
 #include <optional>
 
+#include "core/large_pages.hpp"
 #include "core/pipeline.hpp"
 #include "emmsp/error.hpp"
+#include "grid/columns.hpp"
 #include "io/detect/table.hpp"
 #include "io/text/splitter.hpp"
 
@@ -23,28 +25,32 @@ inline bool skimming_pays(std::size_t wanted, std::size_t all, const Threads& th
   return 3 * wanted * threads.count < all;
 }
 
-/// A Parser has
+/// A Parser fills `columns`, and has
 ///
 ///     Digest make_digest();                  // Whose add(cells, place) runs on any thread.
 ///     void take(Digest&, Splitter&, Place end);  // Also readies it for another chunk.
 ///     void finish(const Text&);
 template <class Parser>
-void run_full_pass(const Table& table, const Effort& effort, Parser& parser) {
+void run_full_pass(const Table& table, const Effort& effort, Parser& parser,
+                   grid::Columns& columns) {
   struct Task {
     decltype(parser.make_digest()) digest;
     Chunk chunk{};
     std::optional<Splitter> splitter{};  ///< It owns some of the digest's cells.
     std::optional<double> share_read{};
+    ComingPages pages{};
   };
   Chunks chunks(table.dialect, effort.threads.task_bytes);
   const auto blank = parser.make_digest();
   std::size_t line = 1;
+  PageScout scout;
   const auto take = [&](Task& task) {
     const bool has_more = chunks.next(task.chunk);
     task.share_read = chunks.text().share_read();
     return has_more;
   };
   const auto work = [&](Task& task) {
+    task.pages.fault_in();
     Splitter& splitter = task.splitter.emplace(table.dialect, task.chunk, 0);
     try {
       for (auto place = splitter.place(); splitter.next(); place = splitter.place())
@@ -61,6 +67,7 @@ void run_full_pass(const Table& table, const Effort& effort, Parser& parser) {
     splitter.go_to(end);
     splitter.next();
     line = splitter.next_line();
+    columns.for_each_column([&](auto& column) { scout.look_ahead(column, task.pages); });
     if (effort.progress && task.share_read) effort.progress(*task.share_read);
   };
   Pipeline<Task>::run(effort.threads, {[&] { return Task{blank}; }, take, work, finish});

@@ -210,7 +210,7 @@ ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
     refuse(rows.table.file(), 0, "--agg needs times, and the header has none; leave it out");
   set_time_rules(rows.times, rows.order, settings, parsed);
   SeriesParser parser(rows, settings, wanted, parsed);
-  run_full_pass(rows.table, settings.effort, parser);
+  run_full_pass(rows.table, settings.effort, parser, parsed.columns);
   parsed.facts.push_back({"layout", "rows"});
   parsed.facts.push_back(
       {"date format",
