@@ -97,6 +97,14 @@ KOKKOS_FORCEINLINE_FUNCTION T* aligned(T* address) {
   return static_cast<T*>(__builtin_assume_aligned(address, 16));
 }
 
+/// The same address, which a CPU's compiler must take for a new one. It then loads a value again,
+/// where it would have kept the value from an earlier load and run out of registers.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* afresh(T* address) {
+  if constexpr (!is_gpu) asm volatile("" : "+r"(address));
+  return address;
+}
+
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION Lanes<T> splat(T value) {
   return value - Lanes<T>{};

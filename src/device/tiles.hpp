@@ -19,9 +19,11 @@ inline constexpr int smallest_full_team = 32;
 
 inline constexpr bool many_registers = is_gpu || vector_registers >= 32;
 
-/// Tiled scan. A lane holds a sum and a sliding value for each of its windows.
+/// Tiled scan. A lane holds a sum for each of its windows, and with many registers a sliding value
+/// too. With few, it holds the weights of `scan_held_taps` taps instead, and the values pass by.
 inline constexpr int scan_team = team_of(128);
-inline constexpr int scan_windows_per_lane = many_registers ? 12 : 6;
+inline constexpr int scan_windows_per_lane = 12;
+inline constexpr int scan_held_taps = many_registers ? 0 : 3;
 inline constexpr int scan_queries_per_team = is_gpu ? 16 : 48;
 /// The fewest queries to scan at once, even if their summaries exceed the memory budget. With
 /// fewer, a CPU would spend its time copying tiles to scratch. A GPU has no such floor: its budget

@@ -15,6 +15,7 @@ using device::Lanes;
 using device::Team;
 
 constexpr int scan_team = device::tiles::scan_team;
+constexpr int held_taps = device::tiles::scan_held_taps;
 
 /// A longer window is staged in several stretches of this many groups of taps.
 constexpr int stretch_groups = 128;
@@ -79,7 +80,12 @@ struct ScanTiles {
         const int count = device::smaller(tap_groups - done, +stretch_groups);
         if (staged != done) stage_stretch(team, tile, done, count, stage);
         staged = done;
-        slide(stage + group, weights.data() + std::int64_t{query} * tap_groups + done, count, dots);
+        const TapWeights* taps = weights.data() + std::int64_t{query} * tap_groups + done;
+        if constexpr (held_taps == 0) {
+          slide(stage + group, taps, count, dots);
+        } else {
+          stream(stage + group, taps, count, dots);
+        }
       }
       device::store(summaries.words_of(query) + tile * tile_groups + group,
                     summary_of(dots, tiles.inverse_norms.data() + tile * tile_windows + group));
@@ -114,6 +120,28 @@ struct ScanTiles {
         }
         // No window needs this value again, so its register takes the next one.
         values[tap] = device::load(stage + tap * stage_pitch + group + 1);
+      }
+    }
+  }
+
+  /// The same sums for a processor with 16 registers. Sliding would leave room for six windows,
+  /// which are too few chains of multiply-adds to keep its units busy.
+  KOKKOS_FORCEINLINE_FUNCTION static void stream(const float* stage, const TapWeights* taps,
+                                                 int groups, Dots& dots) {
+    for (int group = 0; group < groups; ++group) {
+      EMMSP_UNROLL
+      for (int first = 0; first < group_windows; first += held_taps) {
+        const float* column = device::afresh(stage + group);
+        EMMSP_UNROLL
+        for (int place = first; place < first + held_taps + group_windows - 1; ++place) {
+          const Lanes<float> value =
+              device::load(column + place % group_windows * stage_pitch + place / group_windows);
+          EMMSP_UNROLL
+          for (int tap = first; tap < first + held_taps; ++tap) {
+            const int window = place - tap;
+            if (window >= 0 && window < group_windows) dots[window] += taps[group].of[tap] * value;
+          }
+        }
       }
     }
   }
