@@ -3,19 +3,39 @@
 #include <memory>
 
 #include "config/config.hpp"
+#include "emmsp/error.hpp"
 #include "options.hpp"
 #include "subcommands.hpp"
 
 namespace emmsp::app {
+namespace {
+
+constexpr const char* backtest_group = "With --backtest";
+
+void refuse_backtest_options(const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group() != backtest_group || option->empty()) continue;
+    throw Error(Error::Kind::usage,
+                option->get_name() + " is for a backtest. Add --backtest to write scores.csv.");
+  }
+}
+
+}  // namespace
 
 void add_batch(Program& program) {
   const auto job = std::make_shared<batch::Command>();
-  CLI::App& command = program.add_command(
-      "batch", "Forecast many files or series, over MPI ranks or a job array",
-      {"emmsp batch meters/ --out results -H 48",
-       "mpirun -n 8 emmsp batch sales.csv --out results --resume",
-       "emmsp batch meters/ --out results --shard 0/4 --config batch.toml"},
-      [job, &program] { return exit_status(batch::run(*job, program.resources())); });
+  const auto parsed = std::make_shared<const CLI::App*>();
+  CLI::App& command =
+      program.add_command("batch", "Forecast many files or series, over MPI ranks or a job array",
+                          {"emmsp batch meters/ --out results -H 48",
+                           "mpirun -n 8 emmsp batch sales.csv --out results --resume",
+                           "emmsp batch meters/ --out scores --backtest --origins 30 --overwrite",
+                           "emmsp batch meters/ --out results --shard 0/4 --config batch.toml"},
+                          [job, parsed, &program] {
+                            if (!job->settings.is_backtest) refuse_backtest_options(**parsed);
+                            return exit_status(batch::run(*job, program.resources()));
+                          });
+  *parsed = &command;
   add_config_option(command);
   command.add_option("INPUT", job->inputs, "Files, or folders of them")->required()->type_name("");
   command
@@ -28,6 +48,14 @@ void add_batch(Program& program) {
           "Do part I of N, from 0 [the job array's task]")
       ->type_name("I/N");
   command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
+  command.add_flag("--overwrite", job->overwrite,
+                   "Replace the folder's batch, once the new one is whole");
+  command.add_flag("--backtest", job->settings.is_backtest,
+                   "Write scores.csv, as backtest prints it, and no forecasts");
+  const std::string usual_group = command.option_defaults()->get_group();
+  command.option_defaults()->group(backtest_group);
+  add_backtest_options(command, job->settings.backtest, job->settings.scores);
+  command.option_defaults()->group(usual_group);
   add_model_options(command, job->settings);
   add_input_options(command, job->settings.read);
   add_verbosity_options(command);

@@ -6,8 +6,8 @@ emmsp_add_module(batch
           cluster/array.cpp cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp
           cluster/stop.cpp
           plan/catalog.cpp plan/inputs.cpp plan/shard.cpp plan/split.cpp plan/unchanged.cpp
-          store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp store/merge.cpp
-          store/results.cpp
+          store/figures.cpp store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp
+          store/merge.cpp store/replacement.cpp store/results.cpp
   DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
           nlohmann_json::nlohmann_json)
 target_include_directories(emmsp_batch SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
 #include <random>
 #include <tuple>
@@ -19,6 +20,7 @@
 #include "batch/store/folder.hpp"
 #include "batch/store/ledger.hpp"
 #include "batch/store/merge.hpp"
+#include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
 #include "batch/worker.hpp"
 #include "commands/side_files.hpp"
@@ -35,8 +37,10 @@ struct Start {
   std::vector<std::size_t> series;  ///< The numbers of the shard's unfinished series.
   std::size_t failures = 0;         ///< Among the shard's finished series.
   bool is_merged = false;
+  bool is_replacement = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, launch, fingerprint, series, failures, is_merged)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, launch, fingerprint, series, failures, is_merged,
+                                   is_replacement)
 
 std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model model) {
   std::vector<std::size_t> all(catalog.size());
@@ -44,24 +48,48 @@ std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model mo
   return Split(all, catalog.costs(all, model), shard.count).part(shard.index);
 }
 
+Folder folder_of(const Command& command) { return {command.folder, command.settings.is_backtest}; }
+
+/// For a batch that another launch or process has merged. Returns the number of failures.
+std::size_t report_complete(const Folder& own) {
+  log_note(own.results() + " is complete already.");
+  const std::size_t failures = recorded_outcome(own.manifest()).value_or(Outcome{}).failures;
+  if (failures > 0) log_failures(failures, own.failures());
+  return failures;
+}
+
+void note_mixed_releases(const Folder& folder) {
+  const std::optional<std::string> begun_by = other_release(folder.manifest());
+  if (!begun_by || folder.journals().empty()) return;
+  log_note(fmt::format(
+      "emmsp {} began this batch, and its finished series are kept. So {} will be a mix of that "
+      "release's results and this one's. --overwrite without --resume makes them all anew.",
+      *begun_by, folder.results()));
+}
+
 Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
-  const Folder folder(command.folder);
-  folder.enter({command.settings, catalog.inputs(), shard.count}, shard, command.resume);
+  const Order order{command.settings, catalog.inputs(), shard.count};
+  const Folder folder =
+      choose_folder(folder_of(command), order, {shard, command.resume, command.overwrite});
+  folder.enter(order, shard, command.resume || command.overwrite);
+  const BatchIdentity batch = recorded_identity(folder.manifest());
   Start start;
-  const bool has_forecasts = folder.has_forecasts();
-  start.is_merged = has_forecasts && results_are_whole(folder, catalog, command.settings.options);
+  start.fingerprint = batch.fingerprint;
+  start.is_replacement = folder.is_replacement();
+  const bool has_results = folder.has_results();
+  start.is_merged = has_results && results_are_whole(folder, catalog, command.settings);
   if (start.is_merged) {
-    log_note(folder.forecasts() + " is complete already.");
-    start.failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
-    if (start.failures > 0) log_failures(start.failures, folder.failures());
+    // The process that merged may have been killed before it had taken over.
+    const Folder replacement = folder.replacement(batch.fingerprint);
+    if (std::filesystem::exists(replacement.records())) take_over(replacement);
+    start.failures = report_complete(folder.own());
     return start;
   }
-  if (has_forecasts) {
+  if (has_results && !folder.is_replacement()) {
     log_note("the results in " + command.folder +
              " are cut short or changed, and will be written again.");
   }
-  const BatchIdentity batch = recorded_identity(folder.manifest());
-  start.fingerprint = batch.fingerprint;
+  note_mixed_releases(folder);
   std::random_device random;
   start.launch = fmt::format("{:08x}{:08x}", random(), random());
   start.series = series_of(shard, catalog, command.settings.options.model);
@@ -87,14 +115,16 @@ void require_one_command(Ranks& ranks, const Command& command, Shard shard) {
   });
 }
 
-std::size_t conclude(const Command& command, const Catalog& catalog, const JournalName& own,
-                     std::size_t shard_failures) {
-  const Folder folder(command.folder);
+std::size_t conclude(const Folder& folder, const Settings& settings, const Catalog& catalog,
+                     const JournalName& own, std::size_t shard_failures) {
   if (folder.all_finished(own.shard.count)) {
-    if (const auto failures = merge(folder, catalog, command.settings, own.shard)) return *failures;
+    if (const auto failures = merge(folder, catalog, settings, own.shard)) {
+      if (folder.is_replacement()) take_over(folder);
+      return *failures;
+    }
   } else if (own.shard.count > 1 && own.rank == 0) {
     log_note(
-        fmt::format("{} is done. The last to finish writes {}.", own.text(), folder.forecasts()));
+        fmt::format("{} is done. The last to finish writes {}.", own.text(), folder.results()));
   }
   return shard_failures;
 }
@@ -113,6 +143,22 @@ std::vector<std::string> paths_to_skip(const Command& command) {
   return paths;
 }
 
+/// --overwrite is the one way for a batch to replace a file that it has read.
+void refuse_results_as_inputs(const Command& command, const Catalog& catalog) {
+  std::vector<std::string> read = paths_to_skip(command);
+  for (const Input& input : catalog.inputs()) read.push_back(input.path);
+  for (const std::string& result : folder_of(command).merged_files()) {
+    for (const std::string& path : read) {
+      std::error_code ignored;
+      if (!std::filesystem::equivalent(result, path, ignored)) continue;
+      throw Error(
+          Error::Kind::usage,
+          path +
+              " is an input, and --overwrite would replace it. Copy it, or choose another --out.");
+    }
+  }
+}
+
 std::size_t plan_and_work(Command command, const device::Resources& resources) {
   const Stopwatch stopwatch;
   const Shard shard = command.shard ? *command.shard : array_shard();
@@ -121,12 +167,17 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
   read_side_files(ranks, command.settings);
   require_one_command(ranks, command, shard);
   ranks.on_first([&] {  // Refuse before reading the inputs, which may take minutes.
-    if (!command.resume) Folder(command.folder).require_unused(shard);
+    if (command.resume) return;
+    if (command.overwrite) return require_replaceable(folder_of(command));
+    folder_of(command).require_unused(shard);
   });
   start_device(ranks, resources);
   const Catalog catalog(ranks, command.inputs, command.folder, paths_to_skip(command),
                         command.settings.read);
-  const Start start = ranks.from_first([&] { return open_folder(command, shard, catalog); });
+  const Start start = ranks.from_first([&] {
+    if (command.overwrite) refuse_results_as_inputs(command, catalog);
+    return open_folder(command, shard, catalog);
+  });
   ranks.finalize();
 
   // mpirun kills all ranks as soon as one exits with a nonzero status. So under a launcher, only
@@ -136,13 +187,22 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
                     ranks.size());
   const JournalName name{shard, ranks.rank(), std::max(split.parts_used(), 1), start.launch};
   if (name.rank >= name.ranks) return 0;
+  const Folder own = folder_of(command);
+  const Folder folder = start.is_replacement ? own.replacement(start.fingerprint) : own;
   try {
-    JournalWriter journal(Folder(command.folder).journal_folder(), name, start.fingerprint,
+    JournalWriter journal(folder.journal_folder(), name, start.fingerprint,
                           describe_worker(stopwatch.seconds()));
     const std::size_t failures = work(catalog, split.part(name.rank), command.settings, journal);
     journal.finish();
-    return conclude(command, catalog, name, launcher ? 0 : start.failures + failures);
+    return conclude(folder, command.settings, catalog, name,
+                    launcher ? 0 : start.failures + failures);
   } catch (const Error& error) {
+    // Another process may have merged first, and moved the replacement away under this one.
+    if (folder.is_replacement() && !folder.has_manifest() && own.holds(start.fingerprint) &&
+        results_are_whole(own, catalog, command.settings)) {
+      const std::size_t failures = report_complete(own);
+      return launcher ? 0 : failures;
+    }
     if (error.kind() != Error::Kind::system) throw;
     throw Error(error.kind(), fmt::format("{}\n{}", error.what(), resume_advice));
   }

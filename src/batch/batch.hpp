@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "batch/plan/shard.hpp"
-#include "commands/settings.hpp"
+#include "batch/settings.hpp"
 #include "device/runtime.hpp"
 
 namespace emmsp::batch {
@@ -17,10 +17,11 @@ struct Command {
   std::string folder;
   std::optional<Shard> shard;  ///< Unset: this task of a job array, or else everything.
   bool resume = false;
-  commands::Settings settings;
+  bool overwrite = false;
+  Settings settings;
 };
 
-/// Forecasts this process's part, and merges the results if it finishes last. Returns the number
+/// Does this process's part, and merges the results if it finishes last. Returns the number
 /// of failures to report in this process's exit status. Throws Error if the batch cannot go on.
 std::size_t run(const Command& command, const device::Resources& resources);
 

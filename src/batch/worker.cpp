@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "batch/log.hpp"
+#include "batch/store/figures.hpp"
 #include "batch/store/merge.hpp"
 #include "commands/columns.hpp"
 #include "commands/review.hpp"
@@ -47,8 +48,8 @@ class Pace {
 
 class Worker {
  public:
-  Worker(const Catalog& catalog, std::span<const std::size_t> series,
-         const commands::Settings& settings, JournalWriter& journal)
+  Worker(const Catalog& catalog, std::span<const std::size_t> series, const Settings& settings,
+         JournalWriter& journal)
       : catalog_(catalog),
         series_(series),
         settings_(settings),
@@ -87,12 +88,14 @@ class Worker {
     }
     device::for_each_on_host("emmsp::batch::read", holdings.size(), [&](std::size_t i) {
       Holding& holding = holdings[i];
-      holding.dataset.emplace(catalog_.read(holding.input, holding.positions), settings_);
+      holding.dataset.emplace(
+          catalog_.read(holding.input, holding.positions), settings_,
+          settings_.is_backtest ? commands::Reach::history : commands::Reach::future);
     });
     return holdings;
   }
 
-  /// Forecasts one chunk from the front of `tasks` and journals it. Returns the chunk's length.
+  /// Does one chunk from the front of `tasks` and journals it. Returns the chunk's length.
   std::size_t run_chunk(std::span<const Task> tasks) {
     const Stopwatch stopwatch;
     std::vector<Series> chunk;
@@ -102,15 +105,37 @@ class Worker {
       cost += catalog_.cost(series_[finished_ + chunk.size()], settings_.options.model);
       chunk.push_back(task.holding->dataset->series()[task.index]);
     }
-    const std::vector<Forecast> forecasts = forecast(chunk, settings_.options);
-    for (std::size_t i = 0; i < chunk.size(); ++i) record(tasks[i], forecasts[i]);
+    if (settings_.is_backtest) {
+      BacktestOptions wishes = settings_.backtest;
+      wishes.crps =
+          std::ranges::count(settings_.scores, &Score::crps, &commands::ExtraScore::figure) > 0;
+      record_all(tasks, backtest(chunk, settings_.options, wishes));
+    } else {
+      record_all(tasks, forecast(chunk, settings_.options));
+    }
     const double seconds = stopwatch.seconds();
     pace_.learn(cost, seconds, journal_.flush());
     progress_.update(finished_ += chunk.size());
     return chunk.size();
   }
 
-  void record(const Task& task, const Forecast& result) {
+  template <class Result>
+  void record_all(std::span<const Task> tasks, const std::vector<Result>& results) {
+    for (std::size_t i = 0; i < results.size(); ++i) record(tasks[i], results[i]);
+  }
+
+  void write(const grid::TimedSeries& source, const Forecast& result) {
+    commands::write_forecast(source, result, rows_);
+  }
+
+  void write(const grid::TimedSeries& source, const Backtest& result) {
+    const std::vector<commands::ScoreRow> scores = commands::score_rows(result, settings_.scores);
+    text_.text = figures_text(scores);
+    for (const commands::ScoreRow& row : scores) rows_.write(commands::score_cells(source.id, row));
+  }
+
+  template <class Result>
+  void record(const Task& task, const Result& result) {
     const commands::Dataset& dataset = *task.holding->dataset;
     const Input& input = catalog_.inputs()[task.holding->input];
     const std::size_t position = task.holding->positions[task.index];
@@ -121,7 +146,7 @@ class Worker {
       text_.text = failure_row(input, source.id, dataset.error(task.index, result));
     } else {
       text_.text.clear();
-      commands::write_forecast(source, result, rows_);
+      write(source, result);
       rows_.finish();
     }
     journal_.add({task.holding->input, position, failed, text_.text});
@@ -129,13 +154,12 @@ class Worker {
 
   const Catalog& catalog_;
   std::span<const std::size_t> series_;
-  const commands::Settings& settings_;
+  const Settings& settings_;
   JournalWriter& journal_;
   ProgressLog progress_;
   Pace pace_;
   report::StringSink text_;
-  report::RowWriter rows_{text_, report::Format::csv, commands::forecast_columns(settings_.options),
-                          false};
+  report::RowWriter rows_{text_, report::Format::csv, settings_.columns(), false};
   std::size_t finished_ = 0;
   commands::Review review_{catalog_.size(), catalog_.inputs().size()};
 };
@@ -143,7 +167,7 @@ class Worker {
 }  // namespace
 
 std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
-                 const commands::Settings& settings, JournalWriter& journal) {
+                 const Settings& settings, JournalWriter& journal) {
   return Worker(catalog, series, settings, journal).run();
 }
 

@@ -5,13 +5,14 @@
 #include <span>
 
 #include "batch/plan/catalog.hpp"
+#include "batch/settings.hpp"
 #include "batch/store/journal.hpp"
-#include "commands/settings.hpp"
 
 namespace emmsp::batch {
 
-/// Reads and forecasts the given ascending series into the journal. Returns how many failed.
+/// Reads and forecasts or backtests the given ascending series into the journal. Returns how many
+/// failed.
 std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
-                 const commands::Settings& settings, JournalWriter& journal);
+                 const Settings& settings, JournalWriter& journal);
 
 }  // namespace emmsp::batch

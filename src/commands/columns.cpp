@@ -172,18 +172,19 @@ std::vector<ScoreRow> score_rows(const Backtest& backtest, const ExtraScores& ex
 }
 
 void MeanScores::add(std::span<const Backtest> backtests) {
-  for (const Backtest& backtest : backtests) {
-    const std::vector<ScoreRow> rows = score_rows(backtest, extras_);
-    for (std::size_t m = 0; m < rows.size(); ++m) {
-      if (m == sums_.size()) {
-        sums_.push_back({rows[m].model, std::vector<double>(rows[m].figures.size())});
-        counts_.push_back(sums_.back().figures);
-      }
-      for (std::size_t f = 0; f < rows[m].figures.size(); ++f) {
-        if (std::isnan(rows[m].figures[f])) continue;
-        sums_[m].figures[f] += rows[m].figures[f];
-        ++counts_[m][f];
-      }
+  for (const Backtest& backtest : backtests) add_rows(score_rows(backtest, extras_));
+}
+
+void MeanScores::add_rows(std::span<const ScoreRow> rows) {
+  for (std::size_t m = 0; m < rows.size(); ++m) {
+    if (m == sums_.size()) {
+      sums_.push_back({rows[m].model, std::vector<double>(rows[m].figures.size())});
+      counts_.push_back(sums_.back().figures);
+    }
+    for (std::size_t f = 0; f < rows[m].figures.size(); ++f) {
+      if (std::isnan(rows[m].figures[f])) continue;
+      sums_[m].figures[f] += rows[m].figures[f];
+      ++counts_[m][f];
     }
   }
 }

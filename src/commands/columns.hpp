@@ -52,6 +52,8 @@ class MeanScores {
 
   /// Adds backtests made with the same options as any before.
   void add(std::span<const Backtest> backtests);
+  /// The same for one backtest, from its `score_rows`.
+  void add_rows(std::span<const ScoreRow> rows);
   [[nodiscard]] std::vector<ScoreRow> rows() const;
 
  private:

@@ -1,12 +1,16 @@
 find_package(CLI11 REQUIRED)
 
 emmsp_add_tests(batch
-  SOURCES config.cpp failures.cpp hash.cpp side_files.cpp
+  SOURCES backtest.cpp config.cpp failures.cpp hash.cpp side_files.cpp
           cluster/arrays.cpp cluster/launchers.cpp cluster/placement.cpp
           plan/dividing.cpp plan/split.cpp plan/unchanged.cpp
-          store/formats.cpp store/integrity.cpp store/resuming.cpp
+          store/formats.cpp store/integrity.cpp store/overwriting.cpp store/resuming.cpp
   DEPENDS emmsp_batch CLI11::CLI11)
-add_dependencies(test_batch emmsp)
+add_library(killer MODULE store/killer.cpp)
+target_link_libraries(killer PRIVATE emmsp_flags ${CMAKE_DL_LIBS})
+set_target_properties(killer PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET default
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_dependencies(test_batch emmsp killer)
 target_compile_definitions(test_batch PRIVATE
   EMMSP_MPIEXEC="$<TARGET_PROPERTY:emmsp_batch,EMMSP_MPIEXEC>")
 

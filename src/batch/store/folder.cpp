@@ -7,12 +7,16 @@
 #include <set>
 #include <utility>
 
+#include "batch/hash.hpp"
+#include "core/words.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::batch {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view replacement_prefix = "replacement-";
 
 void make_folder(const std::string& path) {
   std::error_code error;
@@ -23,20 +27,56 @@ void make_folder(const std::string& path) {
       fmt::format("cannot make the folder {}: {}. Choose another --out.", path, error.message()));
 }
 
+/// A folder that is not there, or that another process is removing, is empty.
+std::set<std::string> names_in(const fs::path& folder) {
+  std::error_code error;
+  std::set<std::string> names;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    names.insert(entry->path().filename());
+  }
+  if (error && error != std::errc::no_such_file_or_directory &&
+      error != std::errc::not_a_directory) {
+    throw Error(Error::Kind::system,
+                fmt::format("cannot list {}: {}.", folder.string(), error.message()));
+  }
+  return names;
+}
+
 }  // namespace
 
+Folder Folder::replacement(const std::string& fingerprint) const {
+  Folder folder = own();
+  folder.records_ /= std::string(replacement_prefix) + fingerprint;
+  return folder;
+}
+
+std::vector<Folder> Folder::replacements() const {
+  std::vector<Folder> folders;
+  for (const std::string& name : names_in(path_)) {
+    std::string_view rest = name;
+    if (take_prefix(rest, replacement_prefix) && rest.size() == hash_text(0).size() &&
+        rest.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
+        fs::is_directory(fs::symlink_status(path_ / name))) {
+      folders.push_back(replacement(std::string(rest)));
+    }
+  }
+  return folders;
+}
+
 void Folder::enter(const Order& order, Shard shard, bool resume) const {
-  make_folder(path_);
+  make_folder(records_);
   // Another shard may be starting right now. It writes the manifest before any result, so checking
   // in the opposite order never mistakes its files for results without a manifest.
-  const bool has_results = has_forecasts() || fs::exists(failures()) || !journals().empty();
-  const bool has_manifest = fs::exists(manifest());
-  if (has_results && !has_manifest) {
+  const bool is_used =
+      !is_replacement() && (has_results() || fs::exists(failures()) || !journals().empty());
+  const bool is_begun = has_manifest();
+  if (is_used && !is_begun) {
     throw Error(Error::Kind::data, path_.string() +
                                        " holds results, but no manifest to resume them from. "
                                        "Choose another --out.");
   }
-  if (has_manifest || !create_manifest(manifest(), order)) {
+  if (is_begun || !create_manifest(manifest(), order)) {
     if (!resume) require_unused(shard);
     require_same_order(manifest(), order);
     require_own_files(shard);
@@ -48,34 +88,28 @@ void Folder::require_own_files(Shard shard) const {
   // The merge checks the other shards' journals, so that not every task of an array opens them all.
   const BatchIdentity batch = recorded_identity(manifest());
   for (const JournalFile& file : journals_touching(shard)) require_own_journal(file, batch);
-  if (has_forecasts() && !recorded_outcome(manifest()) && journals().empty()) {
-    throw Error(Error::Kind::data, forecasts() +
+  if (has_results() && !recorded_outcome(manifest()) && journals().empty()) {
+    throw Error(Error::Kind::data, results() +
                                        " belongs to another batch than the folder's manifest. Move "
                                        "it away, or choose another --out.");
   }
 }
 
 void Folder::require_unused(Shard shard) const {
-  if (!fs::exists(manifest())) return;
+  if (!has_manifest()) return;
   // The shards of one array share the folder, so each may enter it once without --resume.
-  if (recorded_shards(manifest()) == shard.count && shard.count > 1 && !has_forecasts() &&
+  if (recorded_shards(manifest()) == shard.count && shard.count > 1 && !has_results() &&
       journals_touching(shard).empty()) {
     return;
   }
-  throw Error(
-      Error::Kind::data,
-      path_.string() +
-          " has been used for a batch. Add --resume to go on with it, or choose another --out.");
+  throw Error(Error::Kind::data, path_.string() +
+                                     " has been used for a batch. Add --resume to go on with it or "
+                                     "--overwrite to replace it, or choose another --out.");
 }
 
 std::vector<JournalFile> Folder::journals() const {
-  if (!fs::exists(journal_folder())) return {};
-  std::set<std::string> names;
-  for (const auto& entry : fs::directory_iterator(journal_folder())) {
-    names.insert(entry.path().filename());
-  }
   std::vector<JournalFile> files;
-  for (const std::string& file_name : names) {
+  for (const std::string& file_name : names_in(journal_folder())) {
     if (const auto name = JournalName::parse(file_name)) files.push_back({journal_folder(), *name});
   }
   return files;
@@ -100,12 +134,25 @@ bool Folder::all_finished(int shards) const {
   return std::ssize(shards_done) == shards;
 }
 
-bool Folder::has_forecasts() const { return fs::exists(forecasts()); }
+bool Folder::has_manifest() const { return fs::exists(manifest()); }
+
+bool Folder::holds(const std::string& fingerprint) const {
+  return has_manifest() && recorded_identity(manifest()).fingerprint == fingerprint;
+}
+
+bool Folder::has_results() const {
+  return fs::exists(results()) && (!is_replacement() || !merged_files().empty());
+}
+
+std::vector<std::string> Folder::merged_files() const {
+  if (!has_manifest() || !recorded_outcome(manifest())) return {};
+  return {path_ / recorded_results_name(manifest()), failures()};
+}
 
 void Folder::sweep() const {
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(path_, ignored)) {
-    if (report::is_temporary_name(entry.path().filename())) fs::remove(entry.path(), ignored);
+  for (const std::string& name : names_in(records_)) {
+    if (report::is_temporary_name(name)) fs::remove(records_ / name, ignored);
   }
 }
 

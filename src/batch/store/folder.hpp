@@ -13,12 +13,23 @@ namespace emmsp::batch {
 
 class Folder {
  public:
-  explicit Folder(const std::string& path) : path_(path) {}
+  /// `is_backtest` says which results this launch makes.
+  Folder(const std::string& path, bool is_backtest)
+      : path_(path), records_(path), is_backtest_(is_backtest) {}
 
-  [[nodiscard]] std::string manifest() const { return path_ / "manifest.json"; }
-  [[nodiscard]] std::string forecasts() const { return path_ / "forecasts.csv"; }
+  [[nodiscard]] std::string results() const { return path_ / results_name(is_backtest_); }
   [[nodiscard]] std::string failures() const { return path_ / "failures.csv"; }
-  [[nodiscard]] std::string journal_folder() const { return path_ / "journal"; }
+
+  /// Where the manifest and the journals are: the folder itself, or a replacement's subfolder.
+  [[nodiscard]] std::string records() const { return records_; }
+  [[nodiscard]] std::string manifest() const { return records_ / "manifest.json"; }
+  [[nodiscard]] std::string journal_folder() const { return records_ / "journal"; }
+
+  /// The same folder, as a batch sees it that is to replace the one there (replacement.hpp).
+  [[nodiscard]] Folder replacement(const std::string& fingerprint) const;
+  [[nodiscard]] std::vector<Folder> replacements() const;
+  [[nodiscard]] bool is_replacement() const { return records_ != path_; }
+  [[nodiscard]] Folder own() const { return {path_, is_backtest_}; }
 
   /// Throws Error if only --resume would let `shard` work here.
   void require_unused(Shard shard) const;
@@ -36,7 +47,16 @@ class Folder {
   /// Whether each of `shards` shards has had a launch in which all ranks finished.
   [[nodiscard]] bool all_finished(int shards) const;
 
-  [[nodiscard]] bool has_forecasts() const;
+  [[nodiscard]] bool has_manifest() const;
+
+  /// Whether the manifest is that batch's.
+  [[nodiscard]] bool holds(const std::string& fingerprint) const;
+
+  /// The old batch's results do not count as a replacement's.
+  [[nodiscard]] bool has_results() const;
+
+  /// The files that the manifest says a merge has written.
+  [[nodiscard]] std::vector<std::string> merged_files() const;
 
   /// Removes the temporary files that killed processes left behind.
   void sweep() const;
@@ -45,6 +65,8 @@ class Folder {
   void require_own_files(Shard shard) const;
 
   std::filesystem::path path_;
+  std::filesystem::path records_;
+  bool is_backtest_;
 };
 
 }  // namespace emmsp::batch

@@ -11,7 +11,6 @@
 
 #include "batch/cluster/placement.hpp"
 #include "batch/hash.hpp"
-#include "batch/log.hpp"
 #include "batch/store/versions.hpp"
 #include "commands/dataset.hpp"
 #include "core/wording.hpp"
@@ -75,7 +74,7 @@ std::string future_json(const io::Future& future) {
 
 /// The options, keyed by their flags' names. Those that were not given are left out, so that a
 /// later release with more options can still resume this one's folders.
-Json options_json(const commands::Settings& settings) {
+Json options_json(const Settings& settings) {
   const Options& options = settings.options;
   const io::ReadOptions& read = settings.read;
   Json json = {{"model", model_name(options.model)}, {"level", options.levels}};
@@ -119,6 +118,14 @@ Json options_json(const commands::Settings& settings) {
   add("agg", read.agg);
   add("fill", read.fill);
   add("closed", read.closed);
+  if (!settings.is_backtest) return json;
+  const Origins& origins = settings.backtest.origins;
+  json["backtest"] = true;
+  add("origins", origins.count);
+  if (origins.all) json["origins"] = "all";
+  add("stride", origins.stride);
+  if (!settings.backtest.baselines) json["baselines"] = "none";
+  for (const commands::ExtraScore& score : settings.scores) json["scores"].push_back(score.name);
   return json;
 }
 
@@ -132,22 +139,49 @@ Json input_json(const Input& input) {
           {"ids", hash_text(ids)}};
 }
 
+Json order_json(const Order& order) {
+  Json json = {{"options", options_json(order.settings)}};
+  for (const Input& input : order.inputs) json["inputs"].push_back(input_json(input));
+  return json;
+}
+
+/// Journals store this hash, so what goes into it must never change. It ignores the order of keys.
+std::string fingerprint_in(const Json& manifest) {
+  Hasher hasher;
+  for (const auto& [flag, value] : manifest.at("options").get<std::map<std::string, Json>>()) {
+    hasher.add(flag + '=' + dump(value) + '\n');
+  }
+  for (const Json& input : manifest.at("inputs")) {
+    for (const char* key : {"name", "xxh64", "ids"}) hasher.add(dump(input.at(key)) + '\n');
+  }
+  return hash_text(hasher.hash());
+}
+
+std::string results_name_in(const Json& manifest) {
+  return results_name(manifest.at("options").contains("backtest"));
+}
+
+[[noreturn]] void refuse_manifest(const std::string& path) {
+  throw Error(Error::Kind::data,
+              path + " cannot be read as a batch's manifest. Restore it, or choose another --out.");
+}
+
 /// Calls `use` on the parsed manifest. Bad JSON or a missing key becomes an Error that names the
 /// file.
 template <class Use>
 auto with_manifest(const std::string& path, const Use& use) try {
   Json manifest = Json::parse(std::ifstream(path));
+  if (manifest.at("format") != format_name) refuse_manifest(path);
   refuse_newer(path, manifest.at("format_version"), manifest_version, Error::Kind::data);
   return use(manifest);
 } catch (const Json::exception&) {
-  throw Error(Error::Kind::data,
-              path + " cannot be read as a batch's manifest. Restore it, or choose another --out.");
+  refuse_manifest(path);
 }
 
 [[noreturn]] void refuse_change(const std::string& path, const std::string& change) {
   throw Error(Error::Kind::data,
-              fmt::format("{} is for another batch: {}. Go back to the same inputs and options, or "
-                          "choose another --out.",
+              fmt::format("{} is for another batch: {}. Go back to the same inputs and options, "
+                          "add --overwrite to replace it, or choose another --out.",
                           path, change));
 }
 
@@ -199,14 +233,10 @@ Json worker_json(const JournalSummary& journal) {
 }  // namespace
 
 bool create_manifest(const std::string& path, const Order& order) {
-  Json manifest = {{"format", format_name},
-                   {"format_version", manifest_version},
-                   {"version", version()},
-                   {"backend", device::describe().backend},
-                   {"started", now_text()},
-                   {"shards", order.shards},
-                   {"options", options_json(order.settings)}};
-  for (const Input& input : order.inputs) manifest["inputs"].push_back(input_json(input));
+  Json manifest = {{"format", format_name}, {"format_version", manifest_version},
+                   {"version", version()},  {"backend", device::describe().backend},
+                   {"started", now_text()}, {"shards", order.shards}};
+  manifest.update(order_json(order));
   report::Output output(path);
   output.write(dump(manifest, 2) + '\n');
   return output.commit_if_new();
@@ -216,10 +246,6 @@ void require_same_order(const std::string& path, const Order& order) {
   with_manifest(path, [&](const Json& manifest) {
     require_same_options(path, manifest.at("options"), options_json(order.settings));
     require_same_inputs(path, manifest.at("inputs"), order.inputs);
-    const std::string begun_by = manifest.at("version");
-    if (begun_by == version()) return;
-    log_note(
-        fmt::format("emmsp {} began this batch. Its forecasts are kept as they are.", begun_by));
   });
 }
 
@@ -231,7 +257,7 @@ void record_completion(const std::string& path, const Completion& completion) {
     }
     manifest["finished"] = now_text();
     manifest["failures"] = completion.outcome.failures;
-    manifest["results"] = {{"forecasts.csv", completion.outcome.forecasts_hash},
+    manifest["results"] = {{results_name_in(manifest), completion.outcome.results_hash},
                            {"failures.csv", completion.outcome.failures_hash}};
     manifest["timings"] = {{"merge_seconds", rounded(completion.merge_seconds)},
                            {"workers", workers}};
@@ -247,16 +273,22 @@ int recorded_shards(const std::string& path) {
 
 BatchIdentity recorded_identity(const std::string& path) {
   return with_manifest(path, [](const Json& manifest) {
-    // Journals store this hash, so what goes into it must never change. It ignores the order of
-    // keys.
-    Hasher hasher;
-    for (const auto& [flag, value] : manifest.at("options").get<std::map<std::string, Json>>()) {
-      hasher.add(flag + '=' + dump(value) + '\n');
-    }
-    for (const Json& input : manifest.at("inputs")) {
-      for (const char* key : {"name", "xxh64", "ids"}) hasher.add(dump(input.at(key)) + '\n');
-    }
-    return BatchIdentity{hash_text(hasher.hash()), manifest.at("format_version") == 1};
+    return BatchIdentity{fingerprint_in(manifest), manifest.at("format_version") == 1};
+  });
+}
+
+std::string fingerprint_of(const Order& order) { return fingerprint_in(order_json(order)); }
+
+std::string recorded_results_name(const std::string& path) {
+  return with_manifest(path, results_name_in);
+}
+
+std::optional<std::string> other_release(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) -> std::optional<std::string> {
+    const std::string begun_by = manifest.at("version");
+    if (begun_by == version() && manifest.at("format_version") == manifest_version)
+      return std::nullopt;
+    return begun_by;
   });
 }
 
@@ -264,14 +296,12 @@ std::optional<Outcome> recorded_outcome(const std::string& path) {
   return with_manifest(path, [](const Json& manifest) -> std::optional<Outcome> {
     if (!manifest.contains("finished")) return std::nullopt;
     const Json results = manifest.value("results", Json::object());
-    return Outcome{manifest.at("failures"), results.value("forecasts.csv", ""),
+    return Outcome{manifest.at("failures"), results.value(results_name_in(manifest), ""),
                    results.value("failures.csv", "")};
   });
 }
 
-std::string options_text(const commands::Settings& settings) {
-  return dump(options_json(settings));
-}
+std::string options_text(const Settings& settings) { return dump(options_json(settings)); }
 
 std::string describe_worker(double setup_seconds) {
   const device::Description machine = device::describe();
@@ -279,6 +309,7 @@ std::string describe_worker(double setup_seconds) {
                {"version", machine.version},
                {"backend", machine.backend},
                {"device", machine.device},
+               {"instruction_set", machine.instruction_set},
                {"threads", machine.threads},
                {"started", now_text()},
                {"setup_seconds", rounded(setup_seconds)}});

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "batch/plan/inputs.hpp"
+#include "batch/settings.hpp"
 #include "batch/store/journal.hpp"
-#include "commands/settings.hpp"
 
 namespace emmsp::batch {
 
 /// What a batch is asked to do.
 struct Order {
-  const commands::Settings& settings;
+  const Settings& settings;
   const std::vector<Input>& inputs;
   int shards = 1;
 };
@@ -22,7 +22,7 @@ struct Order {
 /// What a merge wrote.
 struct Outcome {
   std::size_t failures = 0;
-  std::string forecasts_hash;  ///< Both are empty if release 0.1.0 did the merge.
+  std::string results_hash;  ///< Both are empty if release 0.1.0 did the merge.
   std::string failures_hash;
 };
 
@@ -46,11 +46,20 @@ int recorded_shards(const std::string& path);
 
 BatchIdentity recorded_identity(const std::string& path);
 
+/// The fingerprint that the order's manifest has.
+std::string fingerprint_of(const Order& order);
+
+/// forecasts.csv or scores.csv.
+std::string recorded_results_name(const std::string& path);
+
+/// The release that began the batch, unless this one did.
+std::optional<std::string> other_release(const std::string& path);
+
 /// Nothing if the batch has never been merged.
 std::optional<Outcome> recorded_outcome(const std::string& path);
 
 /// The options that shape the results, in JSON.
-std::string options_text(const commands::Settings& settings);
+std::string options_text(const Settings& settings);
 
 /// This process and its device, in JSON.
 std::string describe_worker(double setup_seconds);

@@ -4,6 +4,7 @@
 
 #include "batch/hash.hpp"
 #include "batch/log.hpp"
+#include "batch/store/figures.hpp"
 #include "batch/store/ledger.hpp"
 #include "batch/store/results.hpp"
 #include "commands/columns.hpp"
@@ -34,10 +35,20 @@ struct MergedFile {
   Hasher hasher;
 };
 
+/// The last rows of a backtest of several series.
+std::string mean_rows(const commands::MeanScores& means, const Settings& settings) {
+  report::StringSink sink;
+  report::RowWriter rows(sink, report::Format::csv, settings.columns(), false);
+  for (const commands::ScoreRow& row : means.rows()) rows.write(commands::score_cells("", row));
+  rows.finish();
+  return sink.text;
+}
+
 /// Returns the number of failures.
-std::size_t copy_rows(const Catalog& catalog, Ledger& ledger, MergedFile& forecasts,
-                      MergedFile& failures) {
+std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& ledger,
+                      MergedFile& results, MergedFile& failures) {
   constexpr std::size_t block_bytes = 1 << 20;
+  commands::MeanScores means(settings.scores);
   std::size_t failed = 0;
   std::size_t series = 0;
   for (const Input& input : catalog.inputs()) {
@@ -47,29 +58,37 @@ std::size_t copy_rows(const Catalog& catalog, Ledger& ledger, MergedFile& foreca
       ++failed;
     }
     for (const std::size_t end = series + input.series.size(); series < end; ++series) {
-      MergedFile& file = ledger[series].failed ? failures : forecasts;
-      failed += ledger[series].failed ? 1 : 0;
+      MergedFile& file = ledger[series].failed ? failures : results;
+      const std::size_t start = file.pending.size();
       ledger.append_rows(series, file.pending);
+      if (ledger[series].failed) {
+        ++failed;
+      } else if (settings.is_backtest) {
+        std::string_view entry = std::string_view(file.pending).substr(start);
+        means.add_rows(take_figures(entry));
+        file.pending.erase(start, ledger[series].bytes - entry.size());
+      }
       file.write_if_over(block_bytes);
     }
   }
+  if (settings.is_backtest && catalog.size() > 1) results.pending += mean_rows(means, settings);
   return failed;
 }
 
-void write_results(const Folder& folder, const Catalog& catalog, const Options& options,
+void write_results(const Folder& folder, const Catalog& catalog, const Settings& settings,
                    Ledger& ledger, const Stopwatch& stopwatch) {
-  MergedFile forecasts(folder.forecasts(), commands::forecast_columns(options));
+  MergedFile results(folder.results(), settings.columns());
   MergedFile failures(folder.failures(), failure_columns());
-  const std::size_t failed = copy_rows(catalog, ledger, forecasts, failures);
-  for (MergedFile* file : {&forecasts, &failures}) {
+  const std::size_t failed = copy_rows(catalog, settings, ledger, results, failures);
+  for (MergedFile* file : {&results, &failures}) {
     file->write_if_over(0);
     file->output.close();
   }
-  const Outcome outcome{failed, hash_text(forecasts.hasher.hash()),
+  const Outcome outcome{failed, hash_text(results.hasher.hash()),
                         hash_text(failures.hasher.hash())};
   record_completion(folder.manifest(), {outcome, stopwatch.seconds(), ledger.summaries()});
   failures.output.commit();
-  forecasts.output.commit();  // Last, because it says that the batch is complete.
+  results.output.commit();  // Last, because it says that the batch is complete.
 }
 
 }  // namespace
@@ -89,7 +108,7 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
 }
 
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
-                                 const commands::Settings& settings, Shard own) {
+                                 const Settings& settings, Shard own) {
   const Stopwatch stopwatch;
   Ledger ledger(folder.journals(), recorded_identity(folder.manifest()), catalog);
   if (ledger.missing() > 0) {
@@ -100,12 +119,12 @@ std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
     return std::nullopt;
   }
   try {
-    write_results(folder, catalog, settings.options, ledger, stopwatch);
+    write_results(folder, catalog, settings, ledger, stopwatch);
   } catch (const Error&) {
     // Another process may have merged first, and swept away this one's temporary files.
-    if (!results_are_whole(folder, catalog, settings.options)) throw;
+    if (!results_are_whole(folder, catalog, settings)) throw;
   }
-  folder.sweep();
+  folder.own().sweep();
   const std::size_t failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
   if (failures > 0) log_failures(failures, folder.failures());
   return failures;

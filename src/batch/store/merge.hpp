@@ -1,4 +1,4 @@
-// From the journals to forecasts.csv and failures.csv.
+// From the journals to forecasts.csv or scores.csv, and failures.csv.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,6 @@
 #include "batch/plan/catalog.hpp"
 #include "batch/store/folder.hpp"
 #include "commands/columns.hpp"
-#include "commands/settings.hpp"
 
 namespace emmsp::batch {
 
@@ -22,6 +21,6 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
 /// journals leave series for other shards to redo. Processes that finish at the same moment may
 /// all merge: they write the same bytes, each under a temporary name of its own.
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
-                                 const commands::Settings& settings, Shard own);
+                                 const Settings& settings, Shard own);
 
 }  // namespace emmsp::batch

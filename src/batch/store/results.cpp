@@ -6,7 +6,6 @@
 #include "batch/hash.hpp"
 #include "batch/store/ledger.hpp"
 #include "batch/store/merge.hpp"
-#include "commands/columns.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -24,7 +23,7 @@ bool has_rows(const std::string& path, std::size_t rows) {
 /// Release 0.1.0 recorded no hashes of its results. The journals say what forecasts.csv must hold,
 /// but they may have been deleted, and then only its length can be checked.
 bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
-                                const Options& options, std::size_t failures) {
+                                const Settings& settings, std::size_t failures) {
   if (!has_rows(folder.failures(), failures)) return false;
   Ledger ledger(folder.journals(), recorded_identity(folder.manifest()), catalog);
   if (ledger.missing() > 0) {
@@ -32,29 +31,29 @@ bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
         std::count_if(catalog.inputs().begin(), catalog.inputs().end(),
                       [](const Input& input) { return !input.error.empty(); });
     const std::size_t forecasts = catalog.size() + bad_files - failures;
-    return has_rows(folder.forecasts(), forecasts * std::max(options.horizon, 1));
+    return has_rows(folder.results(), forecasts * std::max(settings.options.horizon, 1));
   }
   Hasher expected;
-  expected.add(header_row(commands::forecast_columns(options)));
+  expected.add(header_row(settings.columns()));
   std::string rows;
   for (std::size_t series = 0; series < catalog.size(); ++series) {
     rows.clear();
     if (!ledger[series].failed) ledger.append_rows(series, rows);
     expected.add(rows);
   }
-  return expected.hash() == hash_of_file(folder.forecasts());
+  return expected.hash() == hash_of_file(folder.results());
 }
 
 }  // namespace
 
-bool results_are_whole(const Folder& folder, const Catalog& catalog, const Options& options) {
-  if (!folder.has_forecasts()) return false;
+bool results_are_whole(const Folder& folder, const Catalog& catalog, const Settings& settings) {
+  if (!folder.has_results()) return false;
   const std::optional<Outcome> outcome = recorded_outcome(folder.manifest());
   if (!outcome) return false;
-  if (outcome->forecasts_hash.empty()) {
-    return unhashed_results_are_whole(folder, catalog, options, outcome->failures);
+  if (outcome->results_hash.empty()) {
+    return unhashed_results_are_whole(folder, catalog, settings, outcome->failures);
   }
-  return outcome->forecasts_hash == hash_text(hash_of_file(folder.forecasts())) &&
+  return outcome->results_hash == hash_text(hash_of_file(folder.results())) &&
          outcome->failures_hash == hash_text(hash_of_file(folder.failures()));
 }
 

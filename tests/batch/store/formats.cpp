@@ -56,8 +56,11 @@ TEST_CASE("a folder resumes under another release, and with its inputs moved") {
       sed -i 's/"version": "0.1.0"/"version": "0.0.9", "unknown": 1/' out/manifest.json
       )" + configured +
                      " \"$PWD/moved\"",
-                 3, "emmsp 0.0.9 began this batch");
+                 3,
+                 "emmsp 0.0.9 began this batch, and its finished series are kept. So "
+                 "out/forecasts.csv will be a mix");
   cluster.check_forecasts();
+  CHECK_FALSE(has(cluster.expect(configured + " moved", 3).err, "mix"));
 }
 
 TEST_CASE("newer and broken formats are refused") {

@@ -1,0 +1,36 @@
+#include "batch/store/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "batch/numbers.hpp"
+
+namespace emmsp::batch {
+
+std::string figures_text(std::span<const commands::ScoreRow> rows) {
+  std::string text;
+  for (const commands::ScoreRow& row : rows) {
+    text += std::to_string(static_cast<int>(row.model));
+    for (const double figure : row.figures) text += fmt::format(" {}", figure);
+    text += '\n';
+  }
+  return text + '\n';
+}
+
+std::vector<commands::ScoreRow> take_figures(std::string_view& entry) {
+  std::vector<commands::ScoreRow> rows;
+  for (int model = 0; !take_prefix(entry, "\n") && take_number(entry, model, "");) {
+    commands::ScoreRow& row = rows.emplace_back(commands::ScoreRow{static_cast<Model>(model), {}});
+    while (take_prefix(entry, " ")) {
+      const char* end =
+          std::from_chars(entry.data(), entry.data() + entry.size(), row.figures.emplace_back())
+              .ptr;
+      entry.remove_prefix(end - entry.data());
+    }
+    take_prefix(entry, "\n");
+  }
+  return rows;
+}
+
+}  // namespace emmsp::batch

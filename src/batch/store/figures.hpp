@@ -1,0 +1,20 @@
+// A backtest's journal entry begins with its figures, from which the merge takes the means. The
+// rows that follow would not do: CSV has one empty cell for both a missing and an infinite score.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/columns.hpp"
+
+namespace emmsp::batch {
+
+/// A line for each model, and then an empty one.
+std::string figures_text(std::span<const commands::ScoreRow> rows);
+
+/// Removes such a text from the front of `entry`.
+std::vector<commands::ScoreRow> take_figures(std::string_view& entry);
+
+}  // namespace emmsp::batch
