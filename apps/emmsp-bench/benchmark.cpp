@@ -6,6 +6,7 @@
 
 #include "bench/harness/publish.hpp"
 #include "core/setting.hpp"
+#include "report/console.hpp"
 
 namespace emmsp::app {
 
@@ -21,6 +22,9 @@ CLI::App& add_benchmark(Program& program, const std::string& name, const std::st
   command.add_option("--repeats", *repeats, "Timed runs after the warm-up [fitted to the time]")
       ->type_name("N")
       ->transform(whole_number(1, 1'000'000));
+  command.add_flag_callback(
+      "-q,--quiet", [] { report::set_verbosity(report::Verbosity::quiet); },
+      "No notes or progress");
   add_output_options(command, *destination);
   add_report_option(command, *destination);
   program.add_resource_options(command);

@@ -33,7 +33,7 @@ emmsp_add_module(bench_kernels KERNELS EACH_LEVEL
 emmsp_add_module(bench
   SOURCES
     dispatch/dispatch.cpp
-    harness/findings.cpp harness/measure.cpp harness/publish.cpp
+    harness/findings.cpp harness/measure.cpp harness/progress.cpp harness/publish.cpp
     primes/primes.cpp
     search/hard_series.cpp search/search.cpp search/workload.cpp
     tiling/climb.cpp tiling/tiling.cpp

@@ -1,5 +1,11 @@
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+
 #include "bench/harness/measure.hpp"
 #include "bench/harness/peak.hpp"
+#include "bench/harness/progress.hpp"
 #include "bench/harness/publish.hpp"
 #include "emmsp/error.hpp"
 #include "inspect.hpp"
@@ -78,9 +84,32 @@ TEST_CASE("a table and a page name the machine, round the figures and give the v
   const std::string table = written_as(report::Format::table);
   CHECK(table.starts_with("Why?\nGPU with CPU, 8 host threads"));
   CHECK(mentions({table}, " 1.23\n"));
-  CHECK(table.ends_with("Verdict\n- Because <of this>.\n"));
+  CHECK(table.find("\nVerdict\n- Because <of this>.\n") < table.find("median-ms"));
   CHECK(mentions({findings_page(two_sections(), made_up_machine)}, "Because "));
   CHECK_FALSE(mentions({findings_page(two_sections(), made_up_machine)}, "<of this>"));
+}
+
+TEST_CASE("progress reaches a pipe while one measurement is still running") {
+  std::array<int, 2> ends{};
+  REQUIRE(::pipe(ends.data()) == 0);
+  const int standard_error = ::dup(STDERR_FILENO);
+  ::dup2(ends[1], STDERR_FILENO);
+  std::string text;
+  {
+    const ProgressLines progress(std::chrono::milliseconds(5));
+    const auto await_line = [&] {
+      pollfd readable{ends[0], POLLIN, 0};
+      for (char byte = 0; !text.ends_with("The slow kernel\n") && text.size() < 100'000 &&
+                          ::poll(&readable, 1, 20'000) == 1 && ::read(ends[0], &byte, 1) == 1;) {
+        text += byte;
+      }
+    };
+    measure("The slow kernel", {await_line, [] { return true; }}, {.repeats = 1});
+  }
+  ::dup2(standard_error, STDERR_FILENO);
+  for (const int descriptor : {standard_error, ends[0], ends[1]}) ::close(descriptor);
+  CHECK(text.starts_with("progress: "));
+  CHECK(text.ends_with(": The slow kernel\n"));
 }
 
 TEST_CASE("verdicts word their figures") {

@@ -20,14 +20,18 @@ Findings compared(const std::optional<Topology>& topology, const CopySampler& sa
 }  // namespace
 
 TEST_CASE("the verdict on variation tells groups from scatter and from steadiness") {
-  const auto verdict_on = [](double step, double later) {
+  const auto verdict_on = [](double step, double later,
+                             const std::optional<Topology>& topology = std::nullopt) {
     Timing timing;
     for (int i = 0; i < 200; ++i) timing.samples.push_back((1 + step * i) * (i < 120 ? 1 : later));
     Findings findings{"Why?"};
-    describe_variation(timing, 1024, "copies", findings);
+    describe_variation(timing, 1024, "copies", topology, findings);
     return findings.verdict;
   };
   CHECK(mentions(verdict_on(0, 1.5), "2 groups, the slowest 50% above the fastest"));
+  CHECK(mentions(verdict_on(0, 1.5, Topology{{0, 1}, {0, 1}, {}, {}}), "NUMA"));
+  for (const double step : {0.0, 0.01})
+    CHECK_FALSE(mentions(verdict_on(step, 1.5, Topology{{0}, {0}, {}, {}}), "NUMA"));
   CHECK(mentions(verdict_on(1e-5, 1), "steady"));
   CHECK(mentions(verdict_on(0.01, 1), "no separate groups"));
 }

@@ -72,6 +72,19 @@ TEST_CASE("the fit recovers a link's latency and peak") {
   CHECK(fit_link(std::vector<CopyTime>{{1000, 1e-6}}).peak == Approx(1e9));
 }
 
+TEST_CASE("the peak is no lower than the rate of copies within a cache") {
+  std::vector<CopyTime> times;
+  for (int power = 10; power <= 26; power += 2) {
+    const double bytes = 1 << power;
+    times.push_back({bytes, 1e-7 + bytes / (power <= 20 ? 100e9 : 9e9)});
+  }
+  const LinkFit fit = fit_link(times);
+  CHECK(fit.peak == Approx(100e9).epsilon(0.01));
+  CHECK(fit.fastest_bytes == 1 << 20);
+  CHECK(fit.latency == Approx(1e-7).epsilon(0.01));
+  CHECK(fit.half_bytes == Approx(10'000).epsilon(0.03));
+}
+
 TEST_CASE("transfer sweeps every route up to the largest size") {
   const Findings findings = run_transfer({.largest_bytes = 10'001, .samples = 20}, 1);
   std::vector<std::int64_t> sizes;

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "bench/harness/progress.hpp"
 #include "bench/harness/statistics.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
@@ -47,6 +48,7 @@ double Timing::spread() const {
 }
 
 Timing measure(const std::string& what, const Trial& trial, const Effort& effort) {
+  announce(what);
   Timing timing;
   timing.first = time_one_run(trial);
   require_right_result(what, trial);

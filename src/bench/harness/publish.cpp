@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "bench/harness/progress.hpp"
 #include "core/stopwatch.hpp"
 #include "core/wording.hpp"
 #include "report/console.hpp"
@@ -69,13 +70,13 @@ std::string wrapped_item(const std::string& sentence) {
 void write_for_person(const Findings& findings, const device::Description& machine,
                       report::Sink& sink) {
   sink.write(findings.question + "\n" + report::printable(machine_line(machine)) + "\n");
+  sink.write("\nVerdict\n");
+  for (const std::string& sentence : findings.verdict) sink.write(wrapped_item(sentence));
   for (const Section& section : findings.sections) {
     if (section.rows.empty()) continue;
     sink.write("\n" + section.title + "\n");
     write_rows(section.rows, report::Format::table, sink);
   }
-  sink.write("\nVerdict\n");
-  for (const std::string& sentence : findings.verdict) sink.write(wrapped_item(sentence));
 }
 
 std::vector<Row> flat_rows(const Findings& findings, const device::Description& machine) {
@@ -111,6 +112,7 @@ long times_preempted() {
 /// A thread with a core to itself is preempted a few times a second, and one without it at every
 /// tick of the scheduler. The other threads then wait for it at each launch.
 Findings run_watching_for_load(const std::function<Findings()>& benchmark, int threads) {
+  const ProgressLines progress(std::chrono::seconds(2));
   const long before = times_preempted();
   const Stopwatch stopwatch;
   Findings findings = benchmark();
@@ -156,6 +158,9 @@ void publish(const report::Destination& destination, const std::function<Finding
   const device::Description machine = device::describe();
   const Findings findings = run_watching_for_load(benchmark, machine.threads);
   const report::Format format = destination.format_for(output);
+  if (format != report::Format::table) {
+    for (const std::string& sentence : findings.verdict) report::tell("verdict", sentence);
+  }
   write_findings(findings, machine, format, output);
   output.close();
   if (page) {
@@ -165,9 +170,8 @@ void publish(const report::Destination& destination, const std::function<Finding
   }
   output.commit();
 
+  if (report::verbosity() == report::Verbosity::quiet) return;
   for (const std::string& note : findings.notes) report::tell("note", note);
-  if (format == report::Format::table) return;
-  for (const std::string& sentence : findings.verdict) report::tell("verdict", sentence);
 }
 
 }  // namespace emmsp::bench

@@ -31,10 +31,11 @@ LinkFit fit_link(std::span<const CopyTime> times) {
     squares += (time.bytes - smallest.bytes) * (time.bytes - smallest.bytes);
     products += (time.bytes - smallest.bytes) * (time.seconds - smallest.seconds);
   }
-  const double peak = products > 0 ? squares / products : times.back().rate();
-  // Never negative, though a CPU copies small sizes within its caches, faster than the peak.
+  // The largest copies decide the slope. Smaller ones may be faster, as within a CPU's caches.
+  const CopyTime& fastest = *std::ranges::max_element(times, {}, &CopyTime::rate);
+  const double peak = std::max(products > 0 ? squares / products : 0, fastest.rate());
   const double latency = std::max(0.0, smallest.seconds - smallest.bytes / peak);
-  return {latency, peak, size_reaching(times, peak / 2)};
+  return {latency, peak, size_reaching(times, peak / 2), fastest.bytes};
 }
 
 }  // namespace emmsp::bench

@@ -14,8 +14,9 @@ struct CopyTime {
 
 struct LinkFit {
   double latency = 0;     ///< Seconds.
-  double peak = 0;        ///< Bytes a second.
+  double peak = 0;        ///< Bytes a second. No measured rate is higher.
   double half_bytes = 0;  ///< Where the measured rate first reaches half the peak; NaN if nowhere.
+  double fastest_bytes = 0;  ///< The size with the highest measured rate.
 };
 
 /// Takes at least one time, in ascending size.

@@ -46,7 +46,9 @@ std::vector<std::size_t> copy_sizes(std::size_t largest) {
 
 std::optional<Timing> time_copy(Route route, std::size_t bytes, const Effort& effort) {
   const std::optional<Trial> trial = copy_trial(route, bytes);
-  return trial ? std::optional(measure("A copy", *trial, effort)) : std::nullopt;
+  return trial ? std::optional(
+                     measure("A copy of " + size_text(static_cast<double>(bytes)), *trial, effort))
+               : std::nullopt;
 }
 
 void run_sweep(Sweep& sweep, std::size_t largest_bytes, int repeats, Section& section,
@@ -78,7 +80,8 @@ void add_fits(const std::vector<Sweep>& sweeps, Findings& findings) {
                             {"way", sweep.way},
                             {"latency-us", 1e6 * fit.latency},
                             {"peak-gb-per-s", 1e-9 * fit.peak},
-                            {"half-peak-kib", fit.half_bytes / 1024}});
+                            {"half-peak-kib", fit.half_bytes / 1024},
+                            {"fastest-kib", fit.fastest_bytes / 1024}});
     report::Line line{.name = sweep.name(), .style = report::Line::Style::marked};
     for (const CopyTime& time : sweep.times) {
       line.x.push_back(time.bytes);
@@ -117,6 +120,12 @@ void judge_causes(const Sweep& usual, const Sweep& ideal, Findings& findings) {
     sentence += ", and half the peak is reached at " + size_text(fit.half_bytes);
   }
   findings.verdict.push_back(sentence + ".");
+  if (ideal.times.back().rate() < 0.7 * fit.peak) {
+    findings.verdict.push_back(
+        fmt::format("That peak, {} GB/s, holds only around {}. Larger copies are slower, as they "
+                    "are once they outgrow a cache.",
+                    figure(1e-9 * fit.peak), size_text(fit.fastest_bytes)));
+  }
 }
 
 void judge_first_use(const std::vector<Sweep>& sweeps, Findings& findings) {
@@ -138,13 +147,13 @@ void study_variation(const Sweep& sweep, int samples, Findings& findings) {
   // Past most caches, so that where the pages lie can matter.
   const auto bytes =
       std::min(static_cast<std::size_t>(sweep.times.back().bytes), std::size_t{64} << 20);
+  const std::optional<Topology> topology = discover_topology(device::gpu_pci_address());
   if (const std::optional<Timing> timing = time_copy(sweep.route, bytes, {samples})) {
-    describe_variation(*timing, bytes, fmt::format("{} copies", sweep.way), findings);
+    describe_variation(*timing, bytes, fmt::format("{} copies", sweep.way), topology, findings);
   }
   const Effort effort{.seconds = 0.2, .may_run_once = false};
   compare_nodes(
-      discover_topology(device::gpu_pci_address()),
-      [&] { return time_copy(sweep.route, bytes, effort); }, bytes, findings);
+      topology, [&] { return time_copy(sweep.route, bytes, effort); }, bytes, findings);
 }
 
 }  // namespace

@@ -36,19 +36,23 @@ void add_histogram(const Timing& timing, Findings& findings) {
       .title = "Time of one copy", .x = {.label = "Milliseconds"}, .groups = {milliseconds}});
 }
 
-std::string explain_groups(const std::vector<Group>& groups, const Timing& timing) {
+std::string explain_groups(const std::vector<Group>& groups, const Timing& timing,
+                           const std::optional<Topology>& topology) {
   if (groups.size() > 1) {
+    const bool has_one_node =
+        topology && topology->memory_nodes.size() == 1 && topology->cpu_nodes.size() <= 1;
     return fmt::format(
         "They fall into {} groups, the slowest {}% above the fastest. Something switches between "
-        "fixed states, such as the NUMA node that the thread runs on.",
-        groups.size(), figure(100 * (groups.back().median / groups.front().median - 1)));
+        "fixed states, such as {}.",
+        groups.size(), figure(100 * (groups.back().median / groups.front().median - 1)),
+        has_one_node ? "the clock speed, or other load that comes and goes"
+                     : "the NUMA node that the thread runs on");
   }
   const double range = percentile(timing.samples, 0.95) / percentile(timing.samples, 0.05) - 1;
-  return fmt::format(
-      "Nine in ten lie within {}% of each other, {}", figure(100 * range),
-      range < 0.1
-          ? "so they are steady."
-          : "in no separate groups. That points to other load on the machine, not to NUMA.");
+  return fmt::format("Nine in ten lie within {}% of each other, {}", figure(100 * range),
+                     range < 0.1
+                         ? "so they are steady."
+                         : "in no separate groups. That points to other load on the machine.");
 }
 
 struct NodePair {
@@ -91,7 +95,7 @@ std::vector<NodePair> time_node_pairs(const Topology& topology, const CopySample
 }  // namespace
 
 void describe_variation(const Timing& timing, std::size_t bytes, const std::string& copies,
-                        Findings& findings) {
+                        const std::optional<Topology>& topology, Findings& findings) {
   add_percentiles(timing, bytes, findings);
   add_histogram(timing, findings);
   const std::vector<Group> groups = find_groups(timing.samples);
@@ -105,7 +109,7 @@ void describe_variation(const Timing& timing, std::size_t bytes, const std::stri
   findings.verdict.push_back(fmt::format(
       "{} {} of {} have a coefficient of variation of {}%. {}", timing.samples.size(), copies,
       size_text(static_cast<double>(bytes)), figure(100 * coefficient_of_variation(timing.samples)),
-      explain_groups(groups, timing)));
+      explain_groups(groups, timing, topology)));
 }
 
 void compare_nodes(const std::optional<Topology>& topology, const CopySampler& sample,

@@ -13,7 +13,7 @@ namespace emmsp::bench {
 /// Adds the percentiles, histogram and groups of many timings of one copy, and a verdict on them.
 /// `copies` says what kind they were, as in "pinned copies".
 void describe_variation(const Timing& timing, std::size_t bytes, const std::string& copies,
-                        Findings& findings);
+                        const std::optional<Topology>& topology, Findings& findings);
 
 /// Allocates new buffers and times a copy between them. Nothing if there is no room.
 using CopySampler = std::function<std::optional<Timing>()>;
