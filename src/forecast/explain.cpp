@@ -55,6 +55,7 @@ std::vector<Explanation> explain_all(std::span<const Series> series, Options opt
     if (const int shift = predicted.verdict->shift_position; shift > 0) {
       causes.push_back(
           {Cause::Kind::shift, job.input.name(job.data.offset + shift), size_of_shift(job, shift)});
+      causes.back().positions.push_back(job.data.offset + shift);
     }
     if (predicted.is_too_short || predicted.found_no_window) {
       note_stand_in(job, predicted.found_no_window, job.notes_for(options));

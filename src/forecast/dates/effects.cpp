@@ -125,6 +125,10 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
         continue;
     }
     effects.causes.push_back({occasion.kind, occasion.name, size});
+    for (const int stretch : occasion.stretches) {
+      for (int t = stretches.begin(stretch); t < stretches.end(stretch); ++t)
+        effects.causes.back().positions.push_back(t);
+    }
   }
 }
 

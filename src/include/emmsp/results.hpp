@@ -97,6 +97,8 @@ struct Cause {
   Kind kind = Kind::member;
   std::string name{};
   double value = 0;
+  /// Ascending: the points of a date or holiday up to the forecast's end, or a shift's first point.
+  std::vector<std::size_t> positions{};
 };
 
 struct Explanation : Outcome {
