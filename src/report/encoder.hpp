@@ -40,7 +40,8 @@ class RowEncoder : public Encoder {
   bool has_rows = false;
 };
 
-std::unique_ptr<Encoder> make_table_encoder(const std::vector<std::string>& columns);
+/// `room` is as Sink::line_width gives it.
+std::unique_ptr<Encoder> make_table_encoder(const std::vector<std::string>& columns, int room);
 
 /// Holds rows of `width` cells back, and has `threads` encode a block of them at once.
 std::unique_ptr<Encoder> make_parallel_encoder(std::unique_ptr<RowEncoder> encoder,

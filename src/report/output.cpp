@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "emmsp/error.hpp"
+#include "report/console.hpp"
 
 namespace emmsp::report {
 namespace {
@@ -157,6 +158,8 @@ bool Output::commit_if_new() {
 }
 
 bool Output::is_terminal() const { return ::isatty(descriptor_) != 0; }
+
+int Output::line_width() const { return is_terminal() ? terminal_width(descriptor_) : 0; }
 
 void Output::fail() const {
   const int code = errno;

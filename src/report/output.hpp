@@ -36,6 +36,7 @@ class Output final : public Sink {
   bool commit_if_new();
 
   [[nodiscard]] bool is_terminal() const;
+  [[nodiscard]] int line_width() const override;
 
  private:
   void open_temporary();

@@ -82,7 +82,7 @@ RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns
                      ParallelFor threads)
     : sink_(&sink), width_(columns.size()) {
   if (format == Format::table) {
-    encoder_ = make_table_encoder(columns);
+    encoder_ = make_table_encoder(columns, sink.line_width());
     return;
   }
   std::unique_ptr<RowEncoder> by_row = std::make_unique<CsvEncoder>();

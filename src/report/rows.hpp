@@ -46,7 +46,7 @@ class Encoder;
 class RowEncoder;
 class WriteBehind;
 
-/// CSV and JSON carry every digit of a number, and a table ten. Nothing reaches the sink before
+/// CSV and JSON carry every digit of a number, and a table rounds. Nothing reaches the sink before
 /// the first 64 KiB or `finish`, so an early failure prints no stray header.
 ///
 ///     report::Output output(path);

@@ -14,6 +14,9 @@ class Sink {
   virtual ~Sink() = default;
 
   virtual void write(std::string_view bytes) = 0;
+
+  /// How many columns a line may take, or 0 for any number.
+  [[nodiscard]] virtual int line_width() const { return 0; }
 };
 
 class StringSink final : public Sink {

@@ -122,6 +122,28 @@ int display_width(std::string_view text) {
   return width;
 }
 
+std::string_view take_line(std::string_view& text, int width) {
+  std::size_t end = 0;
+  for (int used = 0; end < text.size();) {
+    const std::size_t bytes = first_character(text.substr(end)).second;
+    used += display_width(text.substr(end, bytes));
+    if (used > width && end > 0) break;
+    end += bytes;
+  }
+  if (end < text.size()) {
+    const std::size_t space = text.rfind(' ', end);
+    const std::size_t hyphen = text.rfind('-', end - 1);
+    if (space != std::string_view::npos && space > 0) {
+      end = space;
+    } else if (hyphen != std::string_view::npos) {
+      end = hyphen + 1;
+    }
+  }
+  const std::string_view line = text.substr(0, end);
+  text.remove_prefix(end + (text.substr(end).starts_with(' ') ? 1 : 0));
+  return line;
+}
+
 std::string shorten(std::string_view text, int characters) {
   std::size_t cut = 0;
   int count = 0;

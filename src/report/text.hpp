@@ -25,6 +25,10 @@ std::string printable(std::string_view text);
 /// How many terminal columns UTF-8 text takes.
 int display_width(std::string_view text);
 
+/// Removes from `text` what fills a line of `width` columns, at least one character, and returns
+/// it. The line ends at a space or after a hyphen if it can.
+std::string_view take_line(std::string_view& text, int width);
+
 /// At most `characters` characters, ending in an ellipsis if any were cut.
 std::string shorten(std::string_view text, int characters);
 

@@ -23,6 +23,19 @@ TEST_CASE_METHOD(Workplace, "a terminal gets a chart above a table") {
   CHECK_FALSE(has(csv, "the last"));
 }
 
+TEST_CASE_METHOD(Workplace, "a table fits the terminal, and is left whole for a file") {
+  if (run("command -v script").status != 0) return skip("no script program");
+  for (const std::string command : {"forecast", "backtest", "matches", "inspect"}) {
+    write("narrow.sh", "stty cols 50; emmsp " + command + " ramp.csv -q; emmsp " + command +
+                           " ramp.csv -q --format table -o " + command);
+    const Lines screen =
+        lines("LC_ALL=C NO_COLOR=1 script -qec 'sh narrow.sh' /dev/null | tr -d '\r'");
+    CHECK(screen.size() >= 3);
+    for (const std::string& line : screen) CHECK(line.size() <= 50);
+  }
+  CHECK(split(read("forecast"), '\n').at(0).ends_with("emmsp-lo-95  emmsp-hi-95"));
+}
+
 TEST_CASE_METHOD(Workplace, "long work shows its progress on a terminal only") {
   if (run("command -v script").status != 0) return skip("no script program");
   // A reader that dawdles makes the work long on any machine, once a block of rows is written.
@@ -31,5 +44,8 @@ TEST_CASE_METHOD(Workplace, "long work shows its progress on a terminal only") {
         "--predictions - |"
         "{ head -1; sleep 0.6; cat; } > /dev/null");
   CHECK(has(run("TERM=xterm script -qec 'sh slow.sh' /dev/null").out, " s left"));
+  CHECK(run("sed 's/naive/naive -q/' slow.sh >quiet.sh; TERM=xterm script -qec 'sh quiet.sh' "
+            "/dev/null")
+            .out.empty());
   CHECK_THAT(run("TERM=xterm sh slow.sh").err, Catch::Matchers::Equals(""));
 }

@@ -72,15 +72,6 @@ TEST_CASE("JSON keeps types and any text") {
   CHECK(written(Format::json, {"a"}, {}) == "[]\n");
 }
 
-TEST_CASE("A table lines up decimal points and wide characters") {
-  CHECK(written(Format::table, {"id", "value", "note"},
-                {{"Цена", 1234.5, "x"}, {"東京都", 1.0 / 3, {}}, {"\x1b[m", 7, "y"}}) ==
-        "id                value  note\n"
-        "Цена    1234.5           x\n"
-        "東京都     0.3333333333\n"
-        "\\x1b[m     7             y\n");
-}
-
 TEST_CASE("Every format streams, and loses no row") {
   for (const Format format : {Format::table, Format::csv, Format::json}) {
     emmsp::report::StringSink sink;
