@@ -143,7 +143,8 @@ std::size_t run_backtest(const BacktestCommand& command) {
     MeanScores means(command.scores);
     run.for_slices(sizeof(Backtest), [&](const Slice& slice) {
       BacktestOptions wishes = command.backtest;
-      wishes.breakdown = run.page.has_value();
+      wishes.breakdown =
+          run.page && dataset.size() <= most_series_told;  // Else the page asks again.
       wishes.crps =
           std::any_of(command.scores.begin(), command.scores.end(),
                       [](const ExtraScore& score) { return score.figure == &Score::crps; });

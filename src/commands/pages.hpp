@@ -1,4 +1,4 @@
-// The HTML reports. Each stays under 2 MB, by charting only the first series of a large file.
+// The HTML reports. Each stays under 2 MB, by charting only a few series of a large file.
 #pragma once
 
 #include <span>

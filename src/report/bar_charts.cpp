@@ -54,32 +54,30 @@ std::vector<Values> count_into_bins(const Histogram& chart, const Scale& x, int 
 }  // namespace
 
 std::string draw_chart(const BarChart& chart) {
-  const double thickness = chart.groups.size() > 1 ? 15 : 22;
-  const double pitch = thickness * static_cast<double>(chart.groups.size()) + 12;
-  int label_width = 0;
-  for (const std::string& name : chart.categories) {
-    label_width = std::max(label_width, display_width(shorten(name, longest_category)));
-  }
-  Plot plot(static_cast<int>(pitch * static_cast<double>(chart.categories.size())) + 56,
-            label_width);
-  const Scale scale = bar_scale(chart.value, chart.groups, 0.07);
+  const double thickness = chart.groups.size() > 1 ? 15 : 17;
+  constexpr double label_height = 20;
+  const double pitch = label_height + thickness * static_cast<double>(chart.groups.size()) + 4;
+  const bool has_label = !chart.value.label.empty();
+  Plot plot(static_cast<int>(pitch * static_cast<double>(chart.categories.size())) +
+                (has_label ? 56 : 36),
+            has_label);
+  const Scale scale = bar_scale(chart.value, chart.groups, 0.12);
   plot.draw_x_axis(scale, chart.value.label, true);
   list_groups(chart.groups, plot);
   const double base = plot.box().x(chart.value.log ? 0 : scale.share(0));
   Box row = plot.box();
   for (std::size_t c = 0; c < chart.categories.size(); ++c, row.top = row.bottom) {
     row.bottom = row.top + pitch;
-    plot.draw_text(row.left - 8, row.y(0.5) + 4, "end",
-                   shorten(chart.categories[c], longest_category));
+    plot.draw_text(row.left, row.top + 14, "name", shorten(chart.categories[c], longest_category));
     std::string hover = printable(shorten(chart.categories[c], 120));
     for (std::size_t g = 0; g < chart.groups.size(); ++g) {
       const Values& group = chart.groups[g];
       const double end = c < group.values.size() ? row.x(scale.share(group.values[c])) : NAN;
       if (std::isnan(end)) continue;
-      const double top = row.top + 6 + thickness * static_cast<double>(g);
+      const double top = row.top + label_height + thickness * static_cast<double>(g);
       const std::string value = short_number(group.values[c]);
       plot.draw(rectangle({base, end, top, top + thickness - 2}, "bar", g));
-      plot.draw_text(std::max(base, end) + 5, top + thickness / 2 + 3, "start", value);
+      plot.draw_text(std::max(base, end), top + thickness / 2 + 3, "after", value);
       hover += hover_line(group.name, value);
     }
     plot.add_hover(row, hover);
@@ -92,7 +90,7 @@ std::string draw_chart(const Histogram& chart) {
   const Scale x(chart.x, extent_of(chart.groups, chart.x.log), 0.01);
   const std::vector<Values> counts = count_into_bins(chart, x, bins);
   const Scale y = bar_scale({.log = chart.log_counts, .whole = true}, counts, 0.03);
-  Plot plot(300, y, "Count");
+  Plot plot(300, true, y, "Count");
   plot.draw_x_axis(x, chart.x.label, false);
   list_groups(counts, plot);
   const Box& box = plot.box();

@@ -52,6 +52,14 @@ struct Span {
   int color = ink_color;
 };
 
+/// A pale stretch of the x axis with its name above it. Where names collide, the earlier one shows.
+struct Mark {
+  std::string name{};
+  double from = 0;
+  double to = 0;
+  int color = 0;
+};
+
 struct LineChart {
   std::string title{};
   std::string caption{};
@@ -60,7 +68,8 @@ struct LineChart {
   std::vector<Line> lines{};
   std::vector<Band> bands{};
   std::vector<Span> spans{};
-  int height = 300;  ///< Of 960 across.
+  std::vector<Mark> marks{};
+  int height = 300;  ///< In pixels.
 };
 
 struct Values {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "report/plot.hpp"
+#include "report/text.hpp"
 
 namespace emmsp::report {
 namespace {
@@ -101,10 +102,11 @@ class LinePainter {
       : chart_(chart),
         x_(x_scale(chart)),
         y_(y_scale(chart)),
-        plot_(chart.height, y_, chart.y.label) {}
+        plot_(chart.height, !chart.x.label.empty(), y_, chart.y.label) {}
 
   std::string paint() {
     plot_.draw_x_axis(x_, chart_.x.label, false);
+    for (const Mark& mark : chart_.marks) draw_mark(mark);
     for (const Band& band : chart_.bands) draw_band(band);
     for (std::size_t i = 0; i < chart_.lines.size(); ++i) draw_line(chart_.lines[i], i);
     for (const Band& band : chart_.bands) {
@@ -131,12 +133,22 @@ class LinePainter {
   }
 
   void draw_band(const Band& band) {
-    std::vector<Point> outline = points(band.x, band.high);
+    const std::vector<Point> high = points(band.x, band.high);
     const std::vector<Point> low = points(band.x, band.low);
-    outline.insert(outline.end(), low.rbegin(), low.rend());
-    std::erase_if(outline, [](const Point& point) { return std::isnan(point.y); });
-    plot_.draw(fmt::format(R"(<path class="band {}" d="{}"/>)", color_class(band.color),
-                           path_data(outline)));
+    const auto is_gap = [](const Point& point) { return std::isnan(point.y); };
+    std::string data;
+    // A closed shape for each stretch between gaps.
+    for (auto top = high.begin(), bottom = low.begin(); top != high.end() && bottom != low.end();) {
+      const auto top_end = std::find_if(top, high.end(), is_gap);
+      const auto bottom_end = std::find_if(bottom, low.end(), is_gap);
+      std::vector<Point> outline(top, top_end);
+      outline.insert(outline.end(), std::make_reverse_iterator(bottom_end),
+                     std::make_reverse_iterator(bottom));
+      data += path_data(outline);
+      top = std::find_if_not(top_end, high.end(), is_gap);
+      bottom = std::find_if_not(bottom_end, low.end(), is_gap);
+    }
+    plot_.draw(fmt::format(R"(<path class="band {}" d="{}"/>)", color_class(band.color), data));
   }
 
   void draw_line(const Line& line, std::size_t place) {
@@ -166,6 +178,18 @@ class LinePainter {
     plot_.draw(fmt::format(R"(<path class="{}" d="M{:.1f} {}V{}{}"/>)", css, from, box.top,
                            box.bottom, is_rule ? "" : fmt::format("H{:.1f}V{}z", to, box.top)));
     plot_.add_to_legend(span.name, css);
+  }
+
+  void draw_mark(const Mark& mark) {
+    const Box& box = plot_.box();
+    const double from = std::clamp(pixel(mark.from), box.left, box.right);
+    const double to = std::clamp(pixel(mark.to), box.left, box.right);
+    if (std::isnan(from + to)) return;
+    const std::string color = color_class(mark.color);
+    plot_.draw(fmt::format(R"(<path class="{} {}" d="M{:.1f} {}V{}H{:.1f}V{}z"/>)",
+                           from == to ? "line" : "mark", color, from, box.top, box.bottom, to,
+                           box.top));
+    plot_.draw_label((from + to) / 2, box.top - 5, "tag " + color, shorten(mark.name, 36), true);
   }
 
   // The x of the points nearest to evenly spaced places.
@@ -198,9 +222,14 @@ class LinePainter {
     }
     for (const Band& band : chart_.bands) {
       const auto i = index_of(band.x, x);
-      if (!i) continue;
+      if (!i || std::isnan(band.low.at(*i))) continue;
       text += hover_line(band.name,
                          short_number(band.low.at(*i)) + " to " + short_number(band.high.at(*i)));
+    }
+    int marks_left = 3;
+    for (const Mark& mark : chart_.marks) {
+      if (mark.from <= x && x <= mark.to && marks_left-- > 0)
+        text += hover_line("", printable(shorten(mark.name, 60)));
     }
     return text;
   }

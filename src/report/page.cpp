@@ -15,8 +15,8 @@ std::string term(const std::pair<std::string, std::string>& fact) {
   return fmt::format("<dt>{}</dt><dd>{}</dd>", name_html(fact.first), prose_html(fact.second));
 }
 
-std::string cell_html(const Cell& cell) {
-  if (!cell.is_number()) return "<td>" + name_html(cell.text);
+std::string cell_html(const Cell& cell, bool is_figure) {
+  if (!cell.is_number()) return (is_figure ? "<td class=n>" : "<td>") + name_html(cell.text);
   return "<td class=n>" +
          (cell.type == Cell::Type::real ? short_number(cell.real) : std::to_string(cell.integer));
 }
@@ -39,6 +39,12 @@ void Page::append(std::string_view part) {
 
 void Page::heading(std::string_view text) { append("<h2>" + name_html(text) + "</h2>"); }
 
+void Page::subheading(std::string_view text) { append("<h3>" + name_html(text) + "</h3>"); }
+
+void Page::lead(std::string_view text) {
+  append(R"(<p class="lead">)" + prose_html(text) + "</p>");
+}
+
 void Page::paragraph(std::string_view text) { append("<p>" + prose_html(text) + "</p>"); }
 
 void Page::list(const std::vector<std::string>& items) {
@@ -47,9 +53,12 @@ void Page::list(const std::vector<std::string>& items) {
   if (!html.empty()) append("<ul>" + html + "</ul>");
 }
 
-void Page::highlights(const Facts& facts) {
+void Page::highlights(const std::vector<Highlight>& figures) {
   std::string html;
-  for (const auto& fact : facts) html += "<div>" + term(fact) + "</div>";
+  for (const Highlight& one : figures) {
+    html += fmt::format("<div>{}<dd>{}</dd></div>", term({one.what, one.figure}),
+                        name_html(one.remark));
+  }
   append(R"(<dl class="highlights">)" + html + "</dl>");
 }
 
@@ -59,9 +68,16 @@ void Page::facts(const Facts& facts) {
   append(R"(<dl class="facts">)" + html + "</dl>");
 }
 
-void Page::table(const std::vector<std::string>& columns) {
+void Page::begin_fold(std::string_view label) {
+  append("<details><summary>" + name_html(label) + "</summary>");
+}
+
+void Page::end_fold() { append("</details>"); }
+
+void Page::table(const std::vector<std::string>& columns, std::size_t first_figure) {
   append(R"(<div class="table"><table>)");
   in_table_ = true;
+  first_figure_ = first_figure;
   unwritten_columns_ = columns;
 }
 
@@ -69,11 +85,12 @@ void Page::row(const std::vector<Cell>& cells) {
   // The header waits for the first row, which shows which columns hold numbers.
   for (std::size_t i = 0; i < unwritten_columns_.size(); ++i) {
     body_ += i == 0 ? "<tr>" : "";
-    body_ += (cells.at(i).is_number() ? "<th class=n>" : "<th>") + name_html(unwritten_columns_[i]);
+    body_ += (cells.at(i).is_number() || i >= first_figure_ ? "<th class=n>" : "<th>") +
+             name_html(unwritten_columns_[i]);
   }
   unwritten_columns_.clear();
   body_ += "\n<tr>";
-  for (const Cell& cell : cells) body_ += cell_html(cell);
+  for (std::size_t i = 0; i < cells.size(); ++i) body_ += cell_html(cells[i], i >= first_figure_);
 }
 
 void Page::add(const LineChart& chart) { append(draw_chart(chart)); }

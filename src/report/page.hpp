@@ -1,6 +1,7 @@
 // One self-contained HTML page with inline SVG charts, in a light and a dark theme.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,13 @@
 namespace emmsp::report {
 
 using Facts = std::vector<std::pair<std::string, std::string>>;
+
+/// A headline figure.
+struct Highlight {
+  std::string what;
+  std::string figure;
+  std::string remark{};
+};
 
 /// Parts appear in the order they are added. All text is plain.
 ///
@@ -25,15 +33,22 @@ class Page {
   Page(std::string_view title, std::string_view subtitle);
 
   void heading(std::string_view text);
+  void subheading(std::string_view text);
+  /// A paragraph that stands out, for what the reader came for.
+  void lead(std::string_view text);
   void paragraph(std::string_view text);
   void list(const std::vector<std::string>& items);
-  /// A row of headline figures: (what, figure).
-  void highlights(const Facts& facts);
+  void highlights(const std::vector<Highlight>& figures);
   /// A two-column list: (key, value).
   void facts(const Facts& facts);
 
-  /// Starts a table, which takes rows until something else is added.
-  void table(const std::vector<std::string>& columns);
+  /// What is added up to `end_fold` is hidden until the reader clicks on `label`.
+  void begin_fold(std::string_view label);
+  void end_fold();
+
+  /// Starts a table, which takes rows until something else is added. Numbers stand to the right,
+  /// and so does any text from the column `first_figure` on.
+  void table(const std::vector<std::string>& columns, std::size_t first_figure = SIZE_MAX);
   void row(const std::vector<Cell>& cells);
 
   void add(const LineChart& chart);
@@ -50,6 +65,7 @@ class Page {
   std::string title_;
   std::string body_;
   bool in_table_ = false;
+  std::size_t first_figure_ = 0;
   std::vector<std::string> unwritten_columns_;
 };
 

@@ -23,9 +23,13 @@ main { max-width: 1040px; margin: 0 auto; padding: 26px 20px 60px; overflow-wrap
 header { display: flex; justify-content: space-between; align-items: start; gap: 16px }
 h1 { margin: 0; font-size: 26px; line-height: 1.25; letter-spacing: -.01em }
 h2 { margin: 34px 0 10px; font-size: 19px }
-h3 { margin: 0; font-size: 15px }
+h3 { margin: 28px 0 6px; font-size: 17px }
+figure h3 { margin: 0; font-size: 15px }
+.lead { margin: 16px 0; font-size: 18px }
+details { margin: 12px 0 }
+summary { color: var(--c0); cursor: pointer }
 header p, figcaption p { margin: 2px 0 0; color: var(--soft) }
-figcaption p, .legend { font-size: 13px }
+figcaption p, .legend, .unit { font-size: 13px }
 button { flex: none; padding: 5px 12px; color: var(--soft); font: inherit; font-size: 13px;
   cursor: pointer }
 button, figure, .highlights div, .facts, .table, ul, #tip { background: var(--card);
@@ -33,19 +37,19 @@ button, figure, .highlights div, .facts, .table, ul, #tip { background: var(--ca
 figure, .facts, ul { margin: 14px 0; padding: 14px 18px }
 ul { padding-left: 36px }
 .highlights { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0 }
-.highlights div { flex: 1 1 auto; padding: 9px 18px }
+.highlights div { flex: 1 1 140px; padding: 9px 18px }
 dt { color: var(--soft) }
 dd { margin: 0 }
-.highlights dt { font-size: 13px }
-.highlights dd { font-size: 19px; font-weight: 600 }
+.highlights dt, .highlights dd + dd { color: var(--soft); font-size: 13px }
+.highlights dt + dd { font-size: 22px; font-weight: 600 }
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 3px 28px; font-size: 14px }
-.scroll { overflow-x: auto }
-.table { max-height: 420px; margin: 14px 0; overflow: auto }
-table { width: 100%; border-collapse: collapse; font-size: 14px; white-space: nowrap }
+.table { max-height: 480px; margin: 14px 0; overflow: auto }
+table { width: 100%; border-collapse: collapse; font-size: 14px; overflow-wrap: normal }
 th, td { padding: 6px 18px; text-align: left }
 th { position: sticky; top: 0; background: var(--card); color: var(--soft); font-weight: 600 }
 td { border-top: 1px solid var(--edge); font-variant-numeric: tabular-nums }
 .n { text-align: right }
+td.n { white-space: nowrap }
 .c0 { color: var(--c0) } .c1 { color: var(--c1) } .c2 { color: var(--c2) } .c3 { color: var(--c3) }
 .c4 { color: var(--c4) } .c5 { color: var(--c5) } .c6 { color: var(--c6) } .c7 { color: var(--c7) }
 .ink { color: var(--ink) }
@@ -58,21 +62,30 @@ td { border-top: 1px solid var(--edge); font-variant-numeric: tabular-nums }
 .legend .dots { width: 10px; border-radius: 50% }
 .legend .band { opacity: .36 }
 .legend .outer { opacity: .18 }
-svg { display: block; width: 100%; min-width: 640px }
-text { fill: var(--soft); font-size: 12px }
-.middle, .label { text-anchor: middle }
+.unit { margin: 6px 0; color: var(--soft) }
+.plot { margin-right: 10px }
+svg { display: block; width: 100%; overflow: visible }
+text { fill: var(--soft); font-size: 12px; pointer-events: none }
+text.name { fill: var(--text); font-size: 13px }
+text.after { transform: translateX(5px) }
+text.tag { fill: currentColor; font-weight: 600 }
+.narrow { display: none }
+.middle { text-anchor: middle }
 .end { text-anchor: end }
-path { fill: none; stroke: currentColor; stroke-linecap: round; stroke-linejoin: round }
+path { fill: none; stroke: currentColor; stroke-linecap: round; stroke-linejoin: round;
+  vector-effect: non-scaling-stroke }
 path.grid { stroke: var(--edge) }
 path.axis { stroke: var(--soft); stroke-opacity: .6 }
 path.line { stroke-width: 2 }
 path.thin { stroke-width: 1.1; stroke-opacity: .85 }
 path.thin.ink { stroke-opacity: .5 }
 path.dashed, path.rule { stroke-dasharray: 4 5 }
+path.rule.ink { stroke-opacity: .55 }
 path.marks { stroke-width: 6 }
 path.dots { stroke-width: 11 }
 path.band { fill: currentColor; fill-opacity: .18; stroke-opacity: .18 }
 path.span { fill: currentColor; fill-opacity: .3; stroke-width: 2 }
+path.mark { fill: currentColor; fill-opacity: .13; stroke: none }
 path.bar { fill: currentColor; stroke: none }
 path.sheer { fill-opacity: .6 }
 .hover rect { fill: var(--soft); opacity: 0 }
@@ -80,6 +93,17 @@ path.sheer { fill-opacity: .6 }
 #tip { position: fixed; padding: 7px 11px; font-size: 13px; white-space: pre; pointer-events: none;
   box-shadow: 0 4px 16px #0003 }
 #tip::first-line { font-weight: 600 }
+@media (max-width: 779px) {
+  main { padding: 16px 10px 40px }
+  h1 { font-size: 22px }
+  .lead { font-size: 16px }
+  figure, .facts, .highlights div { padding: 10px 12px }
+  .facts { grid-template-columns: 2fr 3fr; column-gap: 12px }
+  th, td { padding: 6px 8px; font-size: 13px }
+  path.line:not(.thin) { stroke-width: 1.5 }
+  .wide { display: none }
+  .narrow { display: inline }
+}
 @media print { button { display: none } figure { break-inside: avoid } .table { max-height: none } }
 )";
 

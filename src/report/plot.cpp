@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "report/text.hpp"
 
 namespace emmsp::report {
 namespace {
 
-constexpr int svg_width = 960;
 constexpr int character_width = 7;
 constexpr int y_tick_count = 5;
 
@@ -23,40 +23,72 @@ int widest_label(const Scale& scale) {
 
 }  // namespace
 
-Plot::Plot(int height, int label_width)
-    : height_(height),
-      box_{16.0 + character_width * label_width, svg_width - 24.0, 10, height - 46.0} {}
+bool LabelRow::take(double from, double to) {
+  const auto overlaps = [&](const auto& other) { return from < other.second && other.first < to; };
+  if (std::any_of(taken_.begin(), taken_.end(), overlaps)) return false;
+  taken_.emplace_back(from, to);
+  return true;
+}
 
-Plot::Plot(int height, const Scale& y, std::string_view y_label)
-    : Plot(height, widest_label(y) + 3) {
+Plot::Plot(int height, bool has_x_label)
+    : height_(height), box_{0, plot_width, 10, height - (has_x_label ? 46.0 : 26.0)} {}
+
+Plot::Plot(int height, bool has_x_label, const Scale& y, std::string_view y_label)
+    : Plot(height, has_x_label) {
+  left_margin_ = 8 + character_width * widest_label(y);
+  y_label_ = y_label;
   for (const Tick& tick : y.ticks(y_tick_count)) {
     const double at = box_.y(y.share(tick.at));
-    draw(fmt::format(R"(<path class="grid" d="M{} {:.1f}H{}"/>)", box_.left, at, box_.right));
-    draw_text(box_.left - 8, at + 4, "end", tick.label);
+    draw(fmt::format(R"(<path class="grid" d="M0 {:.1f}H{}"/>)", at, box_.right));
+    texts_ += fmt::format(R"(<text class="end" x="-8" y="{:.1f}">{}</text>)", at + 4,
+                          name_html(tick.label));
   }
-  draw(fmt::format(R"svg(<text class="label" transform="translate(12 {})rotate(-90)">{}</text>)svg",
-                   box_.y(0.5), name_html(shorten(y_label, height / character_width - 4))));
 }
 
 void Plot::draw_x_axis(const Scale& x, std::string_view label, bool grid) {
-  draw(fmt::format(R"(<path class="axis" d="M{} {}H{}"/>)", box_.left, box_.bottom, box_.right));
-  double free_from = 0;
+  draw(fmt::format(R"(<path class="axis" d="M0 {}H{}"/>)", box_.bottom, box_.right));
   for (const Tick& tick : x.ticks(7)) {
     const double at = box_.x(x.share(tick.at));
-    const double half_width = character_width * display_width(tick.label) / 2.0;
     if (grid)
       draw(fmt::format(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", at, box_.top, box_.bottom));
     draw(fmt::format(R"(<path class="axis" d="M{:.1f} {}v5"/>)", at, box_.bottom));
-    if (at - half_width < free_from || at + half_width > svg_width) continue;
-    draw_text(at, box_.bottom + 19, "middle", tick.label);
-    free_from = at + half_width + character_width;
+    draw_label(at, box_.bottom + 19, "", tick.label, false);
   }
-  draw_text(box_.x(0.5), box_.bottom + 40, "label", label);
+  if (!label.empty()) draw_text(box_.x(0.5), box_.bottom + 40, "middle", label);
 }
 
 void Plot::draw_text(double x, double y, std::string_view css_class, std::string_view text) {
-  draw(fmt::format(R"(<text class="{}" x="{:.1f}" y="{:.1f}">{}</text>)", css_class, x, y,
-                   name_html(text)));
+  texts_ += fmt::format(R"(<text class="{}" x="{:.2f}%" y="{:.1f}">{}</text>)", css_class,
+                        100 * x / plot_width, y, name_html(text));
+}
+
+void Plot::draw_label(double x, double y, std::string_view css_class, std::string_view text,
+                      bool may_shift) {
+  // The least widths of a plot on a wide screen and on a phone, and what may stick out of it.
+  constexpr std::array<double, 2> widths{620, 260};
+  constexpr double overhang = 24;
+  const double size = character_width * (display_width(printable(text)) + 1);
+  const double share = x / plot_width;
+  // Near an end, a label begins or ends at its place.
+  const auto anchor_at = [&](double width) {
+    if (!may_shift) return 0.5;
+    return share * width < size / 2 - overhang         ? 0
+           : (1 - share) * width < size / 2 - overhang ? 1
+                                                       : 0.5;
+  };
+  for (std::size_t screen = 0; screen < widths.size(); ++screen) {
+    const double anchor = anchor_at(widths[screen]);
+    const double from = share * widths[screen] - anchor * size;
+    const bool fits = from >= -overhang - left_margin_ && from + size <= widths[screen] + overhang;
+    if (!fits || !label_rows_[{y, screen}].take(from, from + size)) continue;
+    draw_text(x, y,
+              fmt::format("{} {} {}", screen == 0 ? "wide" : "narrow",
+                          anchor == 0   ? "start"
+                          : anchor == 1 ? "end"
+                                        : "middle",
+                          css_class),
+              text);
+  }
 }
 
 void Plot::add_hover(const Box& area, std::string_view text) {
@@ -76,12 +108,16 @@ void Plot::add_to_legend(std::string_view name, std::string_view css_class) {
   legend_ += fmt::format(R"(<span><i class="{}"></i>{}</span>)", css_class, name_html(name));
 }
 
+// The shapes stretch to the page's width, and the texts only move with them.
 std::string Plot::figure(std::string_view title, std::string_view caption) const {
   return fmt::format(
       R"(<figure><figcaption><h3>{0}</h3><p>{1}</p></figcaption><div class="legend">{2}</div>)"
-      R"(<div class="scroll"><svg viewBox="0 0 {3} {4}" role="img" aria-label="{0}">{5})"
-      R"(<g class="hover">{6}</g></svg></div></figure>)",
-      name_html(title), escape_html(caption), legend_, svg_width, height_, shapes_, hovers_);
+      R"(<p class="unit">{3}</p><div class="plot" style="margin-left:{4}px">)"
+      R"(<svg height="{6}" role="img" aria-label="{0}">)"
+      R"(<svg viewBox="0 0 {5} {6}" preserveAspectRatio="none">{7}<g class="hover">{8}</g></svg>)"
+      R"({9}</svg></div></figure>)",
+      name_html(title), escape_html(caption), legend_, name_html(y_label_), left_margin_,
+      plot_width, height_, shapes_, hovers_, texts_);
 }
 
 std::string color_class(int color, std::size_t place) {

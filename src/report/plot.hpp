@@ -1,15 +1,21 @@
 // The parts that every chart has: a title, a legend, axes and hover texts.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "report/chart.hpp"
 #include "report/scale.hpp"
 
 namespace emmsp::report {
 
-/// The plotting area, in the units of an SVG that is 960 wide.
+/// A plot is drawn this wide, and then stretched to fit the screen.
+inline constexpr double plot_width = 960;
+
+/// The plotting area.
 struct Box {
   double left = 0;
   double right = 0;
@@ -20,12 +26,21 @@ struct Box {
   [[nodiscard]] double y(double share) const { return bottom - share * (bottom - top); }
 };
 
+/// The room that the labels on one line have taken.
+class LabelRow {
+ public:
+  /// Whether the stretch was free.
+  bool take(double from, double to);
+
+ private:
+  std::vector<std::pair<double, double>> taken_;
+};
+
 class Plot {
  public:
-  /// Leaves room on the left for labels of `label_width` characters.
-  Plot(int height, int label_width);
+  Plot(int height, bool has_x_label);
   /// With a vertical axis.
-  Plot(int height, const Scale& y, std::string_view y_label);
+  Plot(int height, bool has_x_label, const Scale& y, std::string_view y_label);
 
   [[nodiscard]] const Box& box() const { return box_; }
 
@@ -33,6 +48,9 @@ class Plot {
   /// Adds SVG elements.
   void draw(std::string_view markup) { shapes_ += markup; }
   void draw_text(double x, double y, std::string_view css_class, std::string_view text);
+  /// Shows only on those screens where it overlaps no earlier label.
+  void draw_label(double x, double y, std::string_view css_class, std::string_view text,
+                  bool may_shift);
   /// An invisible area that shows `text` under the pointer.
   void add_hover(const Box& area, std::string_view text);
   void add_to_legend(std::string_view name, std::string_view css_class);
@@ -42,7 +60,11 @@ class Plot {
  private:
   int height_;
   Box box_;
+  int left_margin_ = 4;  ///< In pixels.
+  std::string y_label_;
+  std::map<std::pair<double, std::size_t>, LabelRow> label_rows_;  ///< By height and screen.
   std::string shapes_;
+  std::string texts_;
   std::string hovers_;
   std::string legend_;
 };

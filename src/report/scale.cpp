@@ -37,6 +37,18 @@ std::string short_number(double value) {
   return fmt::format("{:.{}g}", value + 0.0, std::abs(value) >= 100 ? 5 : 4);
 }
 
+std::string round_number(double value, double difference) {
+  const double size = std::abs(value);
+  if (!(size >= 1e-4 && size < 1e13)) return short_number(value);
+  int last_digit = decade(size) - 2;
+  if (std::isnormal(difference))
+    last_digit = std::clamp(decade(std::abs(difference)) - 1, last_digit - 6, last_digit);
+  const double unit = std::pow(10.0, last_digit);
+  const double rounded = std::round(value / unit) * unit;
+  const bool is_whole = std::abs(rounded - std::round(rounded)) < unit / 2;
+  return with_thousands(rounded, is_whole ? 0 : std::max(0, -last_digit));
+}
+
 bool Extent::can_show(double value) const {
   return std::abs(value) < largest_shown && (!log || value > 0);
 }

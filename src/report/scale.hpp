@@ -13,6 +13,9 @@ namespace emmsp::report {
 /// For reading, not for reuse: "12,346", "0.01235", "1.235e+18". Nothing if it is not finite.
 std::string short_number(double value);
 
+/// For a sentence: three digits, as in "34,200", or more if a `difference` would not show.
+std::string round_number(double value, double difference = 0);
+
 /// The range of the values that an axis can show.
 struct Extent {
   bool log = false;

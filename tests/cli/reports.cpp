@@ -11,7 +11,7 @@ const std::string find_browser =
 // Prints the page's document once its scripts have run, and its console on standard error.
 const std::string open_page = find_browser + R"(
     [ "$EUID" = 0 ] && as_root=--no-sandbox
-    timeout 120 "$browser" $as_root --headless --disable-gpu --disable-quic --no-first-run \
+    timeout 120 "$browser" $as_root --headless --disable-gpu --disable-quic --no-first-run --window-size=500,800 \
       --disable-background-networking --disable-component-update --disable-sync \
       --user-data-dir="$PWD/profile" --enable-logging=stderr --dump-dom "file://$PWD/r.html")";
 
@@ -23,7 +23,8 @@ const std::string reader_script = R"(<script>
   const shown = document.getElementById("tip");
   console.log([document.querySelector("h1").textContent, "images " + document.images.length,
     "requests " + performance.getEntriesByType("resource").length, "themes " + (before !== background()),
-    "hover " + (!shown.hidden && /History: 1\d\d/.test(shown.textContent))].join("; "));
+    "hover " + (!shown.hidden && /History: 1\d\d/.test(shown.textContent)),
+    "fits " + (document.documentElement.scrollWidth <= innerWidth && innerWidth <= 500)].join("; "));
 </script>)";
 
 }  // namespace
@@ -37,11 +38,11 @@ TEST_CASE_METHOD(Workplace, "each report has its charts") {
     CHECK(has(page, "How the file was read"));
     CHECK_FALSE(has(page, "nan"));
   };
-  expect("forecast wave.csv", {"95% interval", "closest past windows", "whole history"});
+  expect("forecast wave.csv", {"95% range", "closest past windows", "whole history"});
   expect("forecast shops.csv --model naive", {"Series that failed", "closed", "The whole history"});
   expect("matches wave.csv --model classic", {"closest past windows"});
-  expect("backtest wave.csv",
-         {"Error by horizon", "Error over time", "Coverage", "seasonal-naive"});
+  expect("backtest wave.csv", {"over the actual values", "Error by horizon", "Error over time",
+                               "Coverage", "seasonal-naive"});
   expect("backtest shops.csv --level none", {"Means over the series"});
   expect("tune wave.csv", {"Error against window length"});
 }
@@ -64,7 +65,7 @@ TEST_CASE_METHOD(Workplace, "a report stays under 2 MB") {
                      })",
                   "--layout rows --model classic --period none -H 100 --level 50,60,70,80,90,95") <
         2'000'000);
-  CHECK(has(read("r.html"), "of the 1000 series are charted"));
+  CHECK(has(read("r.html"), "of the 1000 series. The command"));
 }
 
 TEST_CASE_METHOD(Workplace, "a browser shows markup in a name as text") {
@@ -80,5 +81,6 @@ TEST_CASE_METHOD(Workplace, "a browser shows markup in a name as text") {
   Lines console = split(browser.err, '\n');
   std::erase_if(console, [](const std::string& line) { return !has(line, ":CONSOLE"); });
   REQUIRE(console.size() == 1);
-  CHECK(has(console[0], "Forecast of " + name + "; images 0; requests 0; themes true; hover true"));
+  CHECK(has(console[0],
+            "Forecast of " + name + "; images 0; requests 0; themes true; hover true; fits true"));
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numeric>
+#include <regex>
 
 #include "report/page.hpp"
 #include "report/scale.hpp"
@@ -37,6 +38,32 @@ TEST_CASE("Ticks are round and can be told apart") {
   CHECK(Scale({.whole = true}, {false, 1, 2}, 0).ticks(5).size() == 2);
 }
 
+TEST_CASE("A number in a sentence has three digits, or enough to show a difference") {
+  CHECK(round_number(34'249.7) == "34,200");
+  CHECK(round_number(-0.012345) == "-0.0123");
+  CHECK(round_number(7) == "7");
+  CHECK(round_number(7.04) == "7.04");
+  CHECK(round_number(0) == "0");
+  CHECK(round_number(34'249.7, 12) == "34,250");
+  CHECK(round_number(1.083412, 0.004) == "1.0834");
+  CHECK(round_number(NAN).empty());
+}
+
+TEST_CASE("Of two names that collide, the earlier shows, and both stay under the pointer") {
+  std::vector<double> x(100);
+  std::iota(x.begin(), x.end(), 0);
+  const std::string figure = figure_of(LineChart{
+      .lines = {{"", x, x}},
+      .marks = {{"First of all", 50, 52}, {"Close beside", 53, 55}, {"A little off", 70, 72}}});
+  const auto shows = [&](const std::string& screen, const std::string& name) {
+    return std::regex_search(figure, std::regex("<text class=\"" + screen + "[^>]*>" + name));
+  };
+  CHECK((shows("wide", "First") && shows("narrow", "First")));
+  CHECK((!shows("wide", "Close") && !shows("narrow", "Close")));
+  CHECK((shows("wide", "A little") && !shows("narrow", "A little")));
+  CHECK(has(figure, "54\nClose beside</title>"));
+}
+
 TEST_CASE("A million points make a small chart that keeps a lone spike") {
   Line line{.name = "y", .x = std::vector<double>(1'000'000), .y = std::vector<double>(1'000'000)};
   std::iota(line.x.begin(), line.x.end(), 0);
@@ -44,8 +71,8 @@ TEST_CASE("A million points make a small chart that keeps a lone spike") {
   line.y[654'321] = 1000;
   const std::string figure = figure_of(LineChart{.lines = {line}});
   CHECK(figure.size() < 80'000);
-  // The plot runs from y = 10 to 254, and has a margin of 5% of the range at each end.
-  CHECK(has(figure, " 21.1L"));
+  // The plot runs from y = 10 to 274, and has a margin of 5% of the range at each end.
+  CHECK(has(figure, " 22.0L"));
 }
 
 TEST_CASE("Hover texts give each chart's values") {
@@ -79,7 +106,8 @@ TEST_CASE("No values put a NaN or an infinity into a chart") {
                               .y = axis,
                               .lines = {{"", values, values}},
                               .bands = {{"", values, values, values}},
-                              .spans = {{}}}) +
+                              .spans = {{}},
+                              .marks = {{}}}) +
           figure_of(BarChart{.value = axis, .categories = {"a", "b"}, .groups = {{"", values}}}) +
           figure_of(Histogram{.x = axis, .groups = {{"", values}}, .log_counts = log});
       CAPTURE(values, log);
@@ -96,13 +124,23 @@ TEST_CASE("Every text of a page is escaped") {
   Page page(text, text);
   page.heading(text);
   page.paragraph(text);
+  page.subheading(text);
+  page.lead(text);
+  page.begin_fold(text);
+  page.end_fold();
   page.list({text});
-  page.highlights({{text, text}});
+  page.highlights({{text, text, text}});
   page.facts({{text, text}});
   page.table({text});
   page.row({text});
-  page.add(LineChart{
-      text, text, axis, axis, {{text, {1}, {1}}}, {{text, {1}, {1}, {1}}}, {{text, 1, 1}}});
+  page.add(LineChart{text,
+                     text,
+                     axis,
+                     axis,
+                     {{text, {1}, {1}}},
+                     {{text, {1}, {1}, {1}}},
+                     {{text, 1, 1}},
+                     {{text, 1, 1}}});
   page.add(BarChart{text, text, axis, {text}, {{text, {1}}}});
   page.add(Histogram{text, text, axis, {{text, {1}}}});
   CHECK_FALSE(has(page.html(), "<b "));

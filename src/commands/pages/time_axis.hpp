@@ -6,13 +6,16 @@
 #include "io/read.hpp"
 #include "report/chart.hpp"
 
-namespace emmsp::commands {
+namespace emmsp::commands::pages {
 
 /// An axis over a series' positions `first` to `last`, with ticks where years, months, days, hours
 /// or minutes begin. It refers to `series`.
 report::Axis time_axis(const grid::TimedSeries& series, std::size_t first, std::size_t last);
 
-/// Where that axis puts `count` points, from position `first` on.
+/// Where that axis puts a position. It counts from 1, as `ds` does without timestamps.
+inline double time_place(std::size_t position) { return static_cast<double>(position + 1); }
+
+/// The same for `count` points, from position `first` on.
 std::vector<double> time_places(std::size_t first, std::size_t count);
 
-}  // namespace emmsp::commands
+}  // namespace emmsp::commands::pages

@@ -1,10 +1,10 @@
-#include "commands/time_axis.hpp"
+#include "commands/pages/time_axis.hpp"
 
 #include <numeric>
 
 #include "commands/dataset.hpp"
 
-namespace emmsp::commands {
+namespace emmsp::commands::pages {
 namespace {
 
 constexpr std::size_t fewest_ticks = 3;
@@ -39,7 +39,7 @@ std::vector<report::Tick> time_ticks(const grid::TimedSeries& series, std::size_
     std::vector<report::Tick> ticks;
     const std::size_t stride = (starts.size() + most_ticks - 1) / most_ticks;
     for (std::size_t i = 0; i < starts.size(); i += stride) {
-      ticks.push_back({time_places(starts[i], 1).front(),
+      ticks.push_back({time_place(starts[i]),
                        time_text(series, starts[i]).substr(0, length == hour ? minute : length)});
     }
     return ticks;
@@ -51,16 +51,15 @@ std::vector<report::Tick> time_ticks(const grid::TimedSeries& series, std::size_
 
 report::Axis time_axis(const grid::TimedSeries& series, std::size_t first, std::size_t last) {
   if (!series.timeline.has_stamps()) return {.label = "Point", .whole = true};
-  return {.label = "Time", .ticks = time_ticks(series, first, last), .name = [&series](double at) {
+  return {.ticks = time_ticks(series, first, last), .name = [&series](double at) {
             return time_text(series, static_cast<std::size_t>(at) - 1);
           }};
 }
 
-// Counted from 1, as `ds` is without timestamps.
 std::vector<double> time_places(std::size_t first, std::size_t count) {
   std::vector<double> places(count);
-  std::iota(places.begin(), places.end(), static_cast<double>(first + 1));
+  std::iota(places.begin(), places.end(), time_place(first));
   return places;
 }
 
-}  // namespace emmsp::commands
+}  // namespace emmsp::commands::pages

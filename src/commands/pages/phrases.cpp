@@ -1,0 +1,124 @@
+#include "commands/pages/phrases.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "commands/dataset.hpp"
+#include "core/wording.hpp"
+#include "report/scale.hpp"
+#include "report/text.hpp"
+
+namespace emmsp::commands::pages {
+
+using calendar::Frequency;
+
+std::string spoken_day(const grid::TimedSeries& series, std::size_t position) {
+  constexpr std::array days{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
+  constexpr std::array months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                              "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  if (!series.timeline.has_stamps()) return "point " + time_text(series, position);
+  const Frequency step = series.timeline.frequency();
+  const calendar::Stamp time = series.timeline.local_time(static_cast<std::int64_t>(position));
+  const calendar::Date date = calendar::date_of(time);
+  if (step.unit == Frequency::Unit::months) {
+    return step.count % 12 == 0 ? std::to_string(date.year)
+                                : fmt::format("{} {}", months.at(date.month - 1), date.year);
+  }
+  return fmt::format("{} {} {} {}", days.at(calendar::weekday(time)), date.day,
+                     months.at(date.month - 1), date.year);
+}
+
+std::string spoken_time(const grid::TimedSeries& series, std::size_t position) {
+  const Frequency step = series.timeline.frequency();
+  if (!series.timeline.has_stamps() || calendar::is_daily_or_coarser(step))
+    return spoken_day(series, position);
+  constexpr std::size_t date_length = 10;
+  const std::size_t clock_length = step.count % calendar::one_minute == 0 ? 6 : std::string::npos;
+  return spoken_day(series, position) +
+         time_text(series, position).substr(date_length, clock_length);
+}
+
+std::string spoken_span(const grid::TimedSeries& series, std::size_t from, std::size_t steps) {
+  const std::size_t last = from + steps - 1;
+  const std::string first_day = spoken_day(series, from);
+  const std::string last_day = spoken_day(series, last);
+  if (spoken_day(series, from - 1) == first_day || spoken_day(series, last + 1) == last_day) {
+    return fmt::format("from {} to {}", spoken_time(series, from), spoken_time(series, last));
+  }
+  return first_day == last_day ? "on " + first_day
+                               : fmt::format("from {} to {}", first_day, last_day);
+}
+
+std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std::size_t steps) {
+  const calendar::Timeline& timeline = series.timeline;
+  Frequency length = timeline.frequency();
+  if (length.unit == Frequency::Unit::none) return count_of(steps, "point");
+  if (length.unit == Frequency::Unit::business_days) return count_of(steps, "business day");
+  const auto first = static_cast<std::int64_t>(from);
+  const auto count = static_cast<std::int64_t>(steps);
+  // Closed times make a stretch longer than its steps.
+  length.count = length.unit == Frequency::Unit::months
+                     ? length.count * count
+                     : timeline.number(first + count) - timeline.number(first);
+  std::string text = calendar::describe(length);
+  if (!text.starts_with("1 ")) return text;
+  return (text == "1 hour" ? "an" : "a") + text.substr(1);
+}
+
+std::string value_noun(const grid::TimedSeries& series) {
+  constexpr std::array<std::pair<Frequency, const char*>, 8> named{{
+      {{Frequency::Unit::fixed, calendar::one_hour / 2}, "half-hourly"},
+      {{Frequency::Unit::fixed, calendar::one_hour}, "hourly"},
+      {calendar::daily, "daily"},
+      {{Frequency::Unit::business_days}, "daily"},
+      {{Frequency::Unit::fixed, calendar::one_week}, "weekly"},
+      {{Frequency::Unit::months, 1}, "monthly"},
+      {{Frequency::Unit::months, 3}, "quarterly"},
+      {{Frequency::Unit::months, 12}, "yearly"},
+  }};
+  for (const auto& [step, word] : named) {
+    if (step == series.timeline.frequency()) return fmt::format("{} value", word);
+  }
+  return "value";
+}
+
+std::string amount(double value, std::string_view unit, double difference) {
+  std::string number = report::round_number(value, difference);
+  if (number.empty() || unit.empty()) return number;
+  return number + (unit == "%" ? "" : " ") + report::shorten(unit, 40);
+}
+
+std::string range_text(double low, double high) {
+  // A bound that is next to nothing beside the other has no digits worth reading.
+  const auto bound = [&](double value) {
+    return amount(std::abs(value) < 1e-3 * (high - low) ? 0 : value, "", high - low);
+  };
+  return bound(low) + " to " + bound(high);
+}
+
+std::string percent(double share) {
+  if (!std::isfinite(share)) return "";
+  const double size = 100 * std::abs(share);
+  if (size >= 1000) return report::round_number(size) + '%';
+  return fmt::format("{}%", size < 10 ? std::round(10 * size) / 10 : std::round(size));
+}
+
+std::string with_sign(double value, const std::string& text) {
+  const bool is_zero = text.find_first_of("123456789") == std::string::npos;
+  return (is_zero ? "" : value < 0 ? "−" : "+") + text;
+}
+
+double relative_change(double now, double before) {
+  return before > 0 && now >= 0 ? now / before - 1 : NAN;
+}
+
+std::string aside(const std::string& text) { return text.empty() ? "" : " (" + text + ")"; }
+
+std::string capitalized(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
+  return text;
+}
+
+}  // namespace emmsp::commands::pages

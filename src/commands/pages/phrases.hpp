@@ -1,0 +1,47 @@
+// Times, lengths and amounts as a report's sentences give them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "grid/timed_panel.hpp"
+
+namespace emmsp::commands::pages {
+
+/// "Mon 19 Nov 2012 08:00", "Nov 2012" or "point 17".
+std::string spoken_time(const grid::TimedSeries& series, std::size_t position);
+
+/// The same without the time of day.
+std::string spoken_day(const grid::TimedSeries& series, std::size_t position);
+
+/// "from ... to ..." or "on ...", for at least two steps. Whole days are named without their times.
+std::string spoken_span(const grid::TimedSeries& series, std::size_t from, std::size_t steps);
+
+/// The time that `steps` take from the position `from`: "a week", "36 hours" or "12 points".
+std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std::size_t steps);
+
+/// "hourly value", or just "value" where the step has no such word.
+std::string value_noun(const grid::TimedSeries& series);
+
+/// "34,200 MW", with more digits if a `difference` would not show.
+std::string amount(double value, std::string_view unit = "", double difference = 0);
+
+/// "170 to 240".
+std::string range_text(double low, double high);
+
+/// "18%" or "0.4%"; empty if `share` is not finite.
+std::string percent(double share);
+
+/// `text` is of a size, and gets the sign of `value`: "+18%".
+std::string with_sign(double value, const std::string& text);
+
+/// How much larger `now` is, as a share of `before`. NaN where signs make that meaningless.
+double relative_change(double now, double before);
+
+/// " (text)", or nothing if the text is empty.
+std::string aside(const std::string& text);
+
+std::string capitalized(std::string text);
+
+}  // namespace emmsp::commands::pages
