@@ -1,13 +1,14 @@
 #include "python/answers.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <utility>
 
 #include "commands/columns.hpp"
 #include "commands/pages.hpp"
+#include "core/large_pages.hpp"
+#include "core/pipeline.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::python {
@@ -18,18 +19,13 @@ using SeriesSpan = std::span<const Series>;
 
 /// Gives `keep` the index and result of each series that `compute` did not fail on.
 template <class Compute, class Keep>
-void for_results(Call& call, const Compute& compute, const Keep& keep, double share = 1) {
-  const auto work = [&](std::size_t first, SeriesSpan series, const Options& options) {
+void for_results(Call& call, const Compute& compute, const Keep& keep) {
+  call.for_slices([&](std::size_t first, SeriesSpan series, const Options& options) {
     const auto results = compute(series, options);
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (call.review(first + i, results[i])) keep(first + i, results[i]);
     }
-  };
-  call.for_slices(work, share);
-}
-
-std::vector<Forecast> run_forecast(SeriesSpan series, const Options& options) {
-  return forecast(series, options);
+  });
 }
 
 auto run_backtest(const BacktestOptions& wishes) {
@@ -47,16 +43,44 @@ std::vector<Outcome> run_nothing(SeriesSpan series, const Options& /*options*/) 
   return std::vector<Outcome>(series.size());
 }
 
+/// Adds each step's series and time. The forecasts are those of the series from `first` on.
+void add_step_keys(const Call& call, std::size_t first, const PanelForecast& forecasts,
+                   Table& table) {
+  const std::vector<std::size_t>& offsets = forecasts.offsets;
+  const std::size_t rows = offsets.back(), count = forecasts.origins.size();
+  const std::span indices = grow(table.next<Integers>(), rows);
+  auto& times = table.next<Times>();
+  const std::span local = grow(times.local, rows);
+  const std::span minutes = grow(times.offsets, rows);
+  const auto fill = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const calendar::Timeline& timeline = call.dataset().source(first + i).timeline;
+      auto position = static_cast<std::int64_t>(forecasts.origins[i]);
+      for (std::size_t row = offsets[i]; row < offsets[i + 1]; ++row) {
+        indices[row] = static_cast<std::int64_t>(first + i);
+        local[row] = timeline.local_time(position);
+        minutes[row] = Times::offset_of(timeline.zone_at(position));
+        position += forecasts.strides[i];
+      }
+    }
+  };
+  for_blocks(call.threads(), count, rows / count * 2 * sizeof(std::int64_t), fill);
+  if (rows > 0) times.are_numbers = !call.dataset().source(indices[0]).timeline.has_stamps();
+}
+
 Table forecast_table(Call& call) {
   Table table(commands::forecast_columns(call.options()), {Integers(), Times()});
-  for_results(call, run_forecast, [&](std::size_t i, const Forecast& forecast) {
-    for (std::size_t h = 0; h < forecast.values.size(); ++h) {
-      table.row(i).time(call.dataset().source(i), forecast.origin + h * forecast.stride);
-      table.real(forecast.values[h]);
-      for (const Interval& interval : forecast.intervals)
-        table.real(interval.lower[h]).real(interval.upper[h]);
-      for (const Quantile& quantile : forecast.quantiles) table.real(quantile.values[h]);
+  call.for_slices([&](std::size_t first, SeriesSpan series, const Options& options) {
+    const PanelForecast forecasts = forecast_panel(series, options);
+    call.review(first, forecasts);
+    add_step_keys(call, first, forecasts, table.row());
+    append(table.next<Reals>(), forecasts.values);
+    for (const Interval& interval : forecasts.intervals) {
+      append(table.next<Reals>(), interval.lower);
+      append(table.next<Reals>(), interval.upper);
     }
+    for (const Quantile& quantile : forecasts.quantiles)
+      append(table.next<Reals>(), quantile.values);
   });
   return table;
 }
@@ -169,14 +193,16 @@ Table fact_table(Call& call) {
   Table table({"key", "value"}, {Texts(), Texts()});
   for (const io::Fact& fact : call.dataset().file().facts)
     table.row().text(fact.key).text(fact.value);
-  table.row().text("periods").text(commands::describe_periods(call.dataset()));
+  table.row().text("periods").text(commands::describe_periods(call.dataset(), call.threads()));
   return table;
 }
 
 std::string forecast_report(Call& call) {
   // The page forecasts for itself, and tells of no note or failure.
-  for_results(
-      call, run_forecast, [](std::size_t, const Forecast&) {}, 0.5);
+  const auto review = [&](std::size_t first, SeriesSpan series, const Options& options) {
+    call.review(first, forecast_panel(series, options));
+  };
+  call.for_slices(review, 0.5);
   return commands::forecast_page(call.dataset(), call.options_for(0.5, 1), call.request().caption);
 }
 
@@ -201,7 +227,7 @@ std::string tune_report(Call& call) {
 }
 
 struct Verb {
-  Reach reach;
+  Purpose purpose;
   Table (*table)(Call&) = nullptr;
   std::string (*page)(Call&) = nullptr;
 };
@@ -209,20 +235,25 @@ struct Verb {
 }  // namespace
 
 Answer answer(std::string_view verb, const Flags& flags, const Inputs& inputs, Watch& watch) {
+  constexpr Purpose forecasting{Reach::future}, scoring{Reach::history};
+  constexpr Purpose forecast_page{.reach = Reach::future, .shows_reading = true};
+  constexpr Purpose scoring_page{.reach = Reach::history, .shows_reading = true};
+  constexpr Purpose reading{.reach = Reach::history, .runs_model = false};
+  constexpr Purpose inspecting{.reach = Reach::history, .runs_model = false, .shows_reading = true};
   const std::map<std::string_view, Verb> verbs{
-      {"forecast", {Reach::future, forecast_table}},
-      {"matches", {Reach::future, match_table}},
-      {"explain", {Reach::future, explanation_table}},
-      {"predictions", {Reach::history, prediction_table}},
-      {"backtest", {Reach::history, score_table}},
-      {"tune", {Reach::history, tuning_table}},
-      {"read", {Reach::history, series_table}},
-      {"inspect", {Reach::history, fact_table}},
-      {"forecast report", {Reach::future, nullptr, forecast_report}},
-      {"backtest report", {Reach::history, nullptr, backtest_report}},
-      {"tune report", {Reach::history, nullptr, tune_report}}};
-  const auto [reach, table, page] = verbs.at(verb);
-  Call call(parse_request(flags), inputs, reach, page != nullptr || table == fact_table, watch);
+      {"forecast", {forecasting, forecast_table}},
+      {"matches", {forecasting, match_table}},
+      {"explain", {forecasting, explanation_table}},
+      {"predictions", {scoring, prediction_table}},
+      {"backtest", {scoring, score_table}},
+      {"tune", {scoring, tuning_table}},
+      {"read", {reading, series_table}},
+      {"inspect", {inspecting, fact_table}},
+      {"forecast report", {forecast_page, nullptr, forecast_report}},
+      {"backtest report", {scoring_page, nullptr, backtest_report}},
+      {"tune report", {scoring_page, nullptr, tune_report}}};
+  const auto [purpose, table, page] = verbs.at(verb);
+  Call call(parse_request(flags), inputs, purpose, watch);
   Answer result;
   if (page != nullptr) {
     result.page = page(call);

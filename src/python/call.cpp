@@ -9,19 +9,13 @@
 #include "commands/review.hpp"
 #include "commands/side_files.hpp"
 #include "core/wording.hpp"
+#include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 #include "io/facts.hpp"
 
 namespace emmsp::python {
 namespace {
-
-io::Data load(const Inputs& inputs, const io::ReadOptions& options, bool with_facts) {
-  if (const auto* path = std::get_if<std::string>(&inputs.series)) return io::read(*path, options);
-  io::Data data = series_of(*std::get<const Frame*>(inputs.series), options);
-  if (with_facts) io::describe_series(data);
-  return data;
-}
 
 std::vector<std::string> joined(std::vector<std::string> lines, const commands::NoteTally& tally) {
   for (std::string& line : tally.lines()) lines.push_back(std::move(line));
@@ -30,14 +24,21 @@ std::vector<std::string> joined(std::vector<std::string> lines, const commands::
 
 }  // namespace
 
-Call::Call(Request request, const Inputs& inputs, commands::Reach reach, bool for_page,
-           Watch& watch)
-    : request_(std::move(request)), watch_(watch) {
+Call::Call(Request request, const Inputs& inputs, Purpose purpose, Watch& watch)
+    : request_(std::move(request)), purpose_(purpose), watch_(watch) {
   commands::Settings& settings = request_.settings;
   claim_resources();
+  threads_ = device::plain_threads();
   add_side_inputs(inputs);
-  settings.read.keeps_uncut = for_page && reach == commands::Reach::future;
-  dataset_.emplace(load(inputs, settings.read, for_page), settings, reach);
+  settings.read.keeps_uncut = purpose.shows_reading && purpose.reach == commands::Reach::future;
+  const auto read = [&] { dataset_.emplace(load(inputs), settings, purpose.reach); };
+  const Model model = options().model;
+  if (purpose.runs_model && model != Model::naive && model != Model::seasonal_naive &&
+      !device::is_running()) {
+    device::start_during(read);
+  } else {
+    read();
+  }
   for (const Series& series : dataset().series())
     settings.options.horizon = std::max(settings.options.horizon, series.horizon);
   notes_.insert(notes_.end(), dataset().file().notes.begin(), dataset().file().notes.end());
@@ -71,12 +72,25 @@ void Call::add_side_inputs(const Inputs& inputs) {
     settings.read.future_columns.push_back(column.name);
 }
 
+io::Data Call::load(const Inputs& inputs) const {
+  const io::ReadOptions& read = request_.settings.read;
+  if (const auto* path = std::get_if<std::string>(&inputs.series)) {
+    const auto report = [this](double share) { report_progress(purpose_.runs_model ? 0 : share); };
+    return io::read(*path, read, {threads_, report});
+  }
+  io::Data data = series_of(*std::get<const Frame*>(inputs.series), read, threads_);
+  if (purpose_.shows_reading) io::describe_series(data);
+  return data;
+}
+
+void Call::report_progress(double share) const {
+  if (watch_.is_cancelled) throw Error(Error::Kind::system, "the call was interrupted");
+  watch_.share = std::max(share, watch_.share.load());
+}
+
 Options Call::options_for(double begin, double end) const {
   Options watched = options();
-  watched.progress = [this, begin, end](double share) {
-    if (watch_.is_cancelled) throw Error(Error::Kind::system, "the call was interrupted");
-    watch_.share = begin + share * (end - begin);
-  };
+  watched.progress = [=, this](double share) { report_progress(begin + share * (end - begin)); };
   return watched;
 }
 
@@ -110,6 +124,19 @@ bool Call::review(std::size_t i, const Outcome& outcome) {
   keep(commands::bare_error(dataset(), i, outcome), errors_, tallied_errors_);
   if (++failures_ == dataset().size()) throw Error(Error::Kind::data, failures());
   return false;
+}
+
+void Call::review(std::size_t first, const PanelForecast& forecasts) {
+  auto note = forecasts.notes.begin();
+  auto failure = forecasts.failures.begin();
+  for (std::size_t i = 0; i < forecasts.origins.size(); ++i) {
+    Outcome outcome;
+    for (; note != forecasts.notes.end() && note->series == i; ++note)
+      outcome.notes.push_back(note->note);
+    if (failure != forecasts.failures.end() && failure->series == i)
+      outcome.error = failure++->error;
+    review(first + i, outcome);
+  }
 }
 
 std::vector<std::string> Call::notes() const { return joined(notes_, tallied_notes_); }

@@ -28,14 +28,22 @@ struct Watch {
   std::atomic<bool> is_cancelled = false;
 };
 
+/// What a call needs of its series.
+struct Purpose {
+  commands::Reach reach = commands::Reach::future;
+  bool runs_model = true;
+  bool shows_reading = false;  ///< It lists the facts, and a page what came after the cutoff.
+};
+
 class Call {
  public:
-  /// Puts the series on their grids. `for_page` keeps what only a report shows.
-  Call(Request request, const Inputs& inputs, commands::Reach reach, bool for_page, Watch& watch);
+  /// Puts the series on their grids.
+  Call(Request request, const Inputs& inputs, Purpose purpose, Watch& watch);
 
   [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] const Options& options() const { return request_.settings.options; }
   [[nodiscard]] const commands::Dataset& dataset() const { return *dataset_; }
+  [[nodiscard]] const Threads& threads() const { return threads_; }
 
   /// The user's options, reporting their progress as that from `begin` to `end` of the whole call.
   [[nodiscard]] Options options_for(double begin, double end) const;
@@ -50,6 +58,9 @@ class Call {
   /// the only one, if all have now failed, or if the user asked to stop at a failure.
   bool review(std::size_t i, const Outcome& outcome);
 
+  /// The same for the series from `first` on.
+  void review(std::size_t first, const PanelForecast& forecasts);
+
   /// One for each kind, unless the user asked for all.
   [[nodiscard]] std::vector<std::string> notes() const;
 
@@ -59,9 +70,13 @@ class Call {
  private:
   void claim_resources();
   void add_side_inputs(const Inputs& inputs);
+  [[nodiscard]] io::Data load(const Inputs& inputs) const;
+  void report_progress(double share) const;
 
   Request request_;
+  Purpose purpose_;
   Watch& watch_;
+  Threads threads_;
   std::optional<commands::Dataset> dataset_;
   std::vector<std::string> notes_;
   commands::NoteTally tallied_notes_;

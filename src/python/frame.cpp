@@ -1,9 +1,12 @@
 #include "python/frame.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <utility>
 
+#include "core/large_pages.hpp"
+#include "core/pipeline.hpp"
 #include "core/words.hpp"
 #include "emmsp/error.hpp"
 #include "grid/make_panel.hpp"
@@ -20,18 +23,36 @@ Zone zone_of(std::int16_t minutes) {
   return minutes == no_offset ? Zone{} : Zone{Zone::Kind::offset, minutes};
 }
 
-grid::Columns columns_of(const Frame& frame) {
+/// The grid sorts its columns in place, so it needs copies. Each is a thread's task.
+grid::Columns columns_of(const Frame& frame, const Threads& threads) {
   grid::Columns columns;
-  columns.ids = frame.ids;
-  columns.id_of_row.assign(frame.id_of_row.begin(), frame.id_of_row.end());
-  columns.times.assign(frame.times.begin(), frame.times.end());
   columns.times_are_numbers = frame.times_are_numbers;
-  columns.zones.resize(frame.offsets.size());
-  std::ranges::transform(frame.offsets, columns.zones.begin(), zone_of);
-  for (const auto& [name, rows] : frame.values)
-    columns.values.push_back({name, {rows.begin(), rows.end()}});
-  for (const auto& [name, rows] : frame.factors)
-    columns.factors.push_back({name, {rows.begin(), rows.end()}});
+  const std::size_t rows = frame.values.empty() ? frame.times.size() : frame.values[0].rows.size();
+  std::vector<std::function<void()>> copies{
+      [&] { append(columns.times, frame.times); },
+      [&] { append(columns.id_of_row, frame.id_of_row); },
+      [&] {
+        std::ranges::transform(frame.offsets, grow(columns.zones, frame.offsets.size()).begin(),
+                               zone_of);
+      },
+      [&] {
+        const std::span numbers = grow(columns.row_numbers, rows);
+        std::iota(numbers.begin(), numbers.end(), 1);
+      },
+      [&] { columns.ids = frame.ids; }};
+  const auto copy_each = [&](const auto& from, std::vector<grid::NumberColumn>& to) {
+    to.resize(from.size());
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      to[i].name = from[i].name;
+      copies.emplace_back([&from, &to, i] { append(to[i].rows, from[i].rows); });
+    }
+  };
+  copy_each(frame.values, columns.values);
+  copy_each(frame.factors, columns.factors);
+  for_blocks(threads, copies.size(), rows * sizeof(double),
+             [&](std::size_t begin, std::size_t end) {
+               for (std::size_t i = begin; i < end; ++i) copies[i]();
+             });
   return columns;
 }
 
@@ -61,9 +82,10 @@ std::vector<std::string> cells_of(const grid::Ids& ids, std::size_t id) {
   return cells;
 }
 
-void add_uncut(const Frame& frame, io::ReadOptions options, io::Data& data) try {
+void add_uncut(const Frame& frame, io::ReadOptions options, const Threads& threads,
+               io::Data& data) try {
   options.cutoff.clear();
-  data.uncut = std::make_shared<const io::Data>(series_of(frame, options));
+  data.uncut = std::make_shared<const io::Data>(series_of(frame, options, threads));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
   data.notes.push_back(std::string("the report leaves out what came after the cutoff: ") +
@@ -72,16 +94,16 @@ void add_uncut(const Frame& frame, io::ReadOptions options, io::Data& data) try 
 
 }  // namespace
 
-io::Data series_of(const Frame& frame, const io::ReadOptions& options) {
+io::Data series_of(const Frame& frame, const io::ReadOptions& options, const Threads& threads) {
   io::Data data;
   static_cast<grid::TimedPanel&>(data) =
-      grid::make_panel(columns_of(frame), grid_options(frame, options));
+      grid::make_panel(columns_of(frame, threads), grid_options(frame, options), threads);
   data.name = frame.name;
   data.id_columns = frame.id_columns;
   const std::size_t per_id = data.series.size() / frame.ids.size();
   for (std::size_t i = 0; !options.future_columns.empty() && i < data.series.size(); ++i)
     data.id_cells.push_back(cells_of(frame.ids, i / per_id));
-  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(frame, options, data);
+  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(frame, options, threads, data);
   return data;
 }
 
@@ -90,9 +112,7 @@ io::Future future_of(const Frame& frame) {
   future.name = frame.name;
   future.has_header = true;
   future.id_columns = frame.id_columns;
-  grid::Columns& columns = future.columns = columns_of(frame);
-  columns.row_numbers.resize(columns.values.at(0).rows.size());
-  std::iota(columns.row_numbers.begin(), columns.row_numbers.end(), 1);
+  future.columns = columns_of(frame, {});
   io::group_rows(future);
   return future;
 }

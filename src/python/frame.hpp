@@ -21,9 +21,13 @@ struct Times {
   std::vector<std::int16_t> offsets;  ///< In minutes.
   bool are_numbers = false;
 
+  static std::int16_t offset_of(calendar::Zone zone) {
+    return zone.kind == calendar::Zone::Kind::none ? no_offset : zone.minutes;
+  }
+
   void add(calendar::Stamp time, calendar::Zone zone) {
     local.push_back(time);
-    offsets.push_back(zone.kind == calendar::Zone::Kind::none ? no_offset : zone.minutes);
+    offsets.push_back(offset_of(zone));
   }
 };
 
@@ -46,7 +50,7 @@ struct Frame {
 };
 
 /// What io::read() gives for a file with the same rows, without the facts.
-io::Data series_of(const Frame& frame, const io::ReadOptions& options);
+io::Data series_of(const Frame& frame, const io::ReadOptions& options, const Threads& threads);
 
 /// The frame's value columns as the factors' coming values.
 io::Future future_of(const Frame& frame);

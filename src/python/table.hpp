@@ -43,10 +43,16 @@ class Table {
 
   Table& time(const grid::TimedSeries& series, std::size_t position) {
     const auto index = static_cast<std::int64_t>(position);
-    auto& times = std::get<Times>(columns_.at(next_++));
+    auto& times = next<Times>();
     times.add(series.timeline.local_time(index), series.timeline.zone_at(index));
     times.are_numbers = !series.timeline.has_stamps();
     return *this;
+  }
+
+  /// The next column itself, to add many rows at once.
+  template <class Cells>
+  Cells& next() {
+    return std::get<Cells>(columns_.at(next_++));
   }
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
@@ -55,7 +61,7 @@ class Table {
  private:
   template <class Cells, class Value>
   Table& add(Value value) {
-    std::get<Cells>(columns_.at(next_++)).emplace_back(value);
+    next<Cells>().emplace_back(value);
     return *this;
   }
 

@@ -22,6 +22,16 @@ def test_each_kind_of_frame(command, convert, sales):
     assert_same(ours, command("forecast", sales, "-H", 9, "--quantiles", "7,50"))
 
 
+def test_more_series_than_one_slice_holds(command):
+    months = pd.date_range("2024-01-01", periods=6, freq="MS")
+    y = np.random.default_rng(6).integers(1, 99, 17_000 * 6)
+    rows = pd.DataFrame(
+        {"unique_id": np.arange(17_000).repeat(6), "ds": np.tile(months, 17_000), "y": y}
+    )
+    ours = emmsp.forecast(rows, h=2, level=80, model="naive")
+    assert_same(ours, command("forecast", rows, "-H", 2, "--level", 80, "--model", "naive"))
+
+
 def test_a_parquet_file(command, sales, tmp_path):
     parquet = pytest.importorskip("pyarrow.parquet")
     sales.to_parquet(tmp_path / "sales.parquet", row_group_size=50)
