@@ -54,19 +54,26 @@ def _instants(times: Times) -> Stamps:
     return times.local - minutes.astype(np.int64) * _MINUTE
 
 
+def _unit_and_zoning(series: Series) -> tuple[str | None, bool]:
+    """pandas is asked itself, since narwhals takes datetimes in some of its zones for Unknown."""
+    native = getattr(series.to_native(), "dtype", None)
+    if getattr(native, "tz", None) is not None:
+        return getattr(native, "unit", "ns"), True
+    if isinstance(series.dtype, nw.Datetime):
+        return series.dtype.time_unit, series.dtype.time_zone is not None
+    return None, False
+
+
 def _datetimes_like(stamps: Stamps, like: Series) -> Series:
     """`stamps` are instants if `like` has a time zone."""
-    dtype = like.dtype
+    unit, is_zoned = _unit_and_zoning(like)
+    if unit == "ns" and stamps.max(initial=0) > np.iinfo(np.int64).max // 1000:
+        raise Error(
+            f"the times would run past 2262, where the nanoseconds of column {like.name!r} end; "
+            "convert it to microseconds, or shorten h"
+        )
     series = _naive(stamps, like.implementation)
-    if isinstance(dtype, nw.Datetime):
-        if dtype.time_unit == "ns" and stamps.max(initial=0) > np.iinfo(np.int64).max // 1000:
-            raise Error(
-                f"the times would run past 2262, where the nanoseconds of column {like.name!r} "
-                "end; convert it to microseconds, or shorten h"
-            )
-        if dtype.time_zone is not None:
-            series = series.dt.replace_time_zone("UTC")
-    return cast_like(series, like)
+    return cast_like(series.dt.replace_time_zone("UTC") if is_zoned else series, like)
 
 
 def _offsets_at(instants: Stamps, like: Series) -> Stamps:
@@ -187,7 +194,7 @@ def read_times(column: Column, date_order: str, may_be_dates: bool) -> tuple[Tim
     series, dtype = column.series, column.series.dtype
     column.refuse_missing(series.is_null().to_numpy(), "time")
     like = series[:0]
-    if isinstance(dtype, nw.Datetime) and dtype.time_zone is not None:
+    if _unit_and_zoning(series)[1]:
         return _read_zoned(series)
     if dtype.is_integer() or dtype.is_float():
         return _read_numbers(column, may_be_dates)
