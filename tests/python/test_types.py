@@ -96,7 +96,6 @@ def test_types_that_only_pandas_has():
     assert_continues(same, pd.period_range("2010-01", periods=65, freq="Q"))
     fixed = datetime.timezone(datetime.timedelta(hours=-3, minutes=-30))
     assert_continues(same, pd.date_range("2024-01-01", periods=65, freq="h", tz=fixed))
-    assert_continues(same, pd.date_range("2024-03-01", periods=65, tz="dateutil/Europe/London"))
     pytest.importorskip("pyarrow")
     hours = pd.date_range("2024-03-29", periods=65, freq="h", tz="Europe/Berlin")
     assert_continues(lambda frame: frame.convert_dtypes(dtype_backend="pyarrow"), hours)

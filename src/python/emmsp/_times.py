@@ -144,7 +144,11 @@ def parse_cells(cells: list[Any], date_order: str, name: str) -> Times:
 
 
 def _read_zoned(series: Series) -> tuple[Times, Restore]:
-    instants = _stamps(series.dt.convert_time_zone("UTC").dt.replace_time_zone(None))
+    if series.implementation.is_pandas_like():
+        utc = wrap(series.to_native().dt.tz_convert("UTC"))
+    else:
+        utc = series.dt.convert_time_zone("UTC")
+    instants = _stamps(utc.dt.replace_time_zone(None))
     minutes = (_stamps(series.dt.replace_time_zone(None)) - instants) // _MINUTE
     local = instants + minutes * _MINUTE
     # Daily rows may keep their hour in UTC, and not on the local clock.
