@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "device/backend.hpp"
+#include "device/host.hpp"
 #include "device/staged_copy.hpp"
 
 namespace emmsp::device {
@@ -38,7 +39,9 @@ KOKKOS_INLINE_FUNCTION constexpr T round_up(T value, T step) {
 
 template <class T>
 Array<T> uninitialized(const std::string& label, std::size_t size) {
-  return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  Array<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  if (!is_gpu) prefer_huge_pages(array.data(), size * sizeof(T));
+  return array;
 }
 
 /// Device memory that is kept between batches and only grows, since allocation is slow on a GPU

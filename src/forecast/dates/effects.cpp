@@ -38,14 +38,24 @@ std::vector<double> departures_of(std::span<const double> values,
   const int end = static_cast<int>(values.size());
   std::vector<double> departures(end, unknown);
   for (int t = first; t < end; ++t) {
+    // The others sort last. A sorting network has no branches for the values to mislead.
     std::array<double, 6> like{};
     int count = 0;
-    for (const int turns : {-3, -2, -1, 1, 2, 3}) {
-      const std::int64_t other = t + std::int64_t{turns} * lag;
-      if (other < first || other >= end || is_special[other] || std::isnan(values[other])) continue;
-      int place = count++;
-      for (; place > 0 && like[place - 1] > values[other]; --place) like[place] = like[place - 1];
-      like[place] = values[other];
+    for (int i = 0; i < 6; ++i) {
+      const std::int64_t other = t + std::int64_t{i < 3 ? i - 3 : i - 2} * lag;
+      const bool counts =
+          other >= first && other < end && !is_special[other] && !std::isnan(values[other]);
+      like[i] = counts ? values[other] : std::numeric_limits<double>::infinity();
+      count += counts ? 1 : 0;
+    }
+    const auto order = [&](int i, int j) {
+      const double low = std::min(like[i], like[j]);
+      like[j] = std::max(like[j], like[i]);
+      like[i] = low;
+    };
+    for (int round = 0; round < 3; ++round) {
+      for (int i = 0; i < 6; i += 2) order(i, i + 1);
+      for (int i = 1; i < 5; i += 2) order(i, i + 1);
     }
     if (count > 0) departures[t] = values[t] - (like[count / 2] + like[(count - 1) / 2]) / 2;
   }

@@ -18,4 +18,11 @@ inline RecentRequest same_phase(const Target& target, int period, double memory,
   return {target, period, memory, cycles, blur / blur_step, blur_step};
 }
 
+/// For fine data, whose neighbouring values are so alike that the outermost two stand for the rest.
+inline RecentRequest same_time_of_day(const Target& target, int period, double memory, int blur) {
+  RecentRequest request = same_phase(target, period, memory, std::min(blur, 1));
+  request.blur_step = std::max(blur, 1);
+  return request;
+}
+
 }  // namespace emmsp::forecasting

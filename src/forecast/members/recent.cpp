@@ -26,14 +26,16 @@ RecentRequest all_phases(const Job& job, const Target& target) {
 }
 
 RecentRequest phases_of_period(const Job& job, const Target& target) {
-  const int period = rhythm_of(job, target.origin).period;
-  return same_phase(target, period, 8, period / 24);
+  const Rhythm rhythm = rhythm_of(job, target.origin);
+  return (rhythm.is_fine() ? same_time_of_day : same_phase)(target, rhythm.period, 8,
+                                                            rhythm.period / 24);
 }
 
 /// Without a longer cycle, it is the period again with a shorter memory.
 RecentRequest phases_of_longer_cycle(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
-  if (rhythm.is_fine()) return same_phase(target, rhythm.second_period, 4, rhythm.period / 48);
+  if (rhythm.is_fine())
+    return same_time_of_day(target, rhythm.second_period, 4, rhythm.period / 48);
   if (rhythm.year != 0) return same_phase(target, rhythm.year, 4, rhythm.period);
   return same_phase(target, rhythm.period, 3, rhythm.period > 4 ? 1 : 0);
 }

@@ -89,7 +89,7 @@ BankRequest bank_on_blocks(const Job& job, const Target& target) {
 
 RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
   const int block = block_of(rhythm_of(job, target.origin), target.horizon);
-  RecentRequest request = same_phase(target, block, 8, block / 48);
+  RecentRequest request = same_time_of_day(target, block, 8, block / 48);
   request.block = block;
   return request;
 }
@@ -97,7 +97,7 @@ RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
 /// A Sunday's shape from earlier Sundays.
 RecentRequest shape_of_like_blocks(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
-  RecentRequest request = same_phase(target, rhythm.second_period, 6, rhythm.period / 48);
+  RecentRequest request = same_time_of_day(target, rhythm.second_period, 6, rhythm.period / 48);
   request.block = rhythm.period;
   return request;
 }
