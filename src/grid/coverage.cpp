@@ -127,7 +127,7 @@ std::optional<Coverage> CoverageSurvey::finish() const {
   coverage.latest = coverage.last;
   coverage.row_step.count = std::max<Stamp>(common_step_, 1);
   if (!has_stamps_) return coverage;
-  for (const auto& [stretch, row] : earliest_) {
+  for (const auto& [stretch, row] : std::map(earliest_.begin(), earliest_.end())) {
     // Rows without values, before or after all others, do not make the table longer.
     if (stretch < calendar::floor_div(coverage.first, stretch_) || row.stamp > coverage.last)
       continue;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "calendar/timeline.hpp"
@@ -72,7 +73,7 @@ class CoverageSurvey {
   bool has_stamps_;
   bool is_needed_;
   calendar::Stamp stretch_;  ///< The length of what `earliest_` has an entry for.
-  std::map<std::int64_t, Earliest> earliest_;
+  std::unordered_map<std::int64_t, Earliest> earliest_;
   std::optional<calendar::Stamp> some_time_;
   calendar::Stamp common_step_ = 0;  ///< Divides the distance between any two times.
   std::optional<Coverage> span_;     ///< Only its first and last times are set.

@@ -46,6 +46,7 @@ void RowMerger::merge() {
   if (!options_.aggregate) return;
   for (std::size_t row = keys_.size(); row < columns_.times.size(); ++row) {
     if (2 * keys_.size() >= table_.size()) grow_table();
+    prefetch(row);
     const Key key = key_of(row);
     std::uint32_t& slot = slot_of(key);
     const bool is_new = slot == 0;
@@ -87,12 +88,31 @@ RowMerger::Key RowMerger::key_of(std::size_t row) const {
   return key;
 }
 
-std::uint32_t& RowMerger::slot_of(const Key& key) {
+std::size_t RowMerger::home_of(const Key& key) const {
   // Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio.
   constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
   const std::uint64_t mixed = std::rotl(static_cast<std::uint64_t>(key.stretch) * golden, 32) ^
                               key.id ^ (static_cast<std::uint64_t>(key.zone.minutes) << 32);
-  std::size_t at = mixed * golden >> (64 - std::countr_zero(table_.size()));
+  return mixed * golden >> (64 - std::countr_zero(table_.size()));
+}
+
+/// Records come in any order, so each would otherwise wait for memory several times in turn.
+[[gnu::always_inline]] inline void RowMerger::prefetch(std::size_t row) const {
+  constexpr std::size_t ahead = 8;
+  if (row + 2 * ahead >= columns_.times.size()) return;
+  __builtin_prefetch(&table_[home_of(key_of(row + 2 * ahead))]);
+  const std::uint32_t slot = table_[home_of(key_of(row + ahead))];
+  if (slot == 0) return;
+  __builtin_prefetch(&keys_[slot - 1]);
+  __builtin_prefetch(&columns_.times[slot - 1]);
+  const NumberColumn& column = columns_.values[0];
+  if (column.rows.empty()) return;
+  __builtin_prefetch(&column.rows[slot - 1]);
+  __builtin_prefetch(&column.sources[slot - 1]);
+}
+
+std::uint32_t& RowMerger::slot_of(const Key& key) {
+  std::size_t at = home_of(key);
   while (table_[at] != 0 && keys_[table_[at] - 1] != key) at = (at + 1) & (table_.size() - 1);
   return table_[at];
 }

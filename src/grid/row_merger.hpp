@@ -37,6 +37,8 @@ class RowMerger {
   };
 
   [[nodiscard]] Key key_of(std::size_t row) const;
+  [[nodiscard]] std::size_t home_of(const Key& key) const;
+  void prefetch(std::size_t row) const;
   std::uint32_t& slot_of(const Key& key);
   void grow_table();
   void add_numbers(std::size_t row, std::size_t target);
