@@ -113,14 +113,15 @@ TEST_CASE("chunks end where records do, whatever their quotes hold") {
 TEST_CASE("the first error in the file is the one reported") {
   const std::string good = rows("%F %R,{0},\"two%nlines\"", 3000);
   const std::string late = "2030-01-01 00:00,1,\"never closed\n";
+  const std::string twice_bad = "ds,y,remark\n" + good + "2025-01-01 00:00,x,\n" + good + late;
+  const std::string unclosed = "ds,y,remark\n" + good + late;
   for (const int threads : {1, 4}) {
     const auto error = [&](const std::string& file) {
       return account_or_error(
           [&] { return io::read_bytes("in.csv", file, {}, effort_of(threads, 500)); });
     };
-    check_has(error("ds,y,remark\n" + good + "2025-01-01 00:00,x,\n" + good + late),
-              {"line 6002:", "'x'"});
-    check_has(error("ds,y,remark\n" + good + late), {"line 6002:", "never closes"});
+    check_has(error(twice_bad), {"line 6002:", "'x'"});
+    check_has(error(unclosed), {"line 6002:", "never closes"});
   }
 }
 

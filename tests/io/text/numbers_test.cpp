@@ -1,3 +1,6 @@
+#include <cstdlib>
+#include <random>
+
 #include "io/reading.hpp"
 #include "io/text/number.hpp"
 
@@ -95,6 +98,22 @@ TEST_CASE("a number too large for a double is missing, and one too small is 0") 
                                 "." + zeros + "1", "000." + zeros + "1e5", "0e999"}) {
     CAPTURE(tiny);
     CHECK(between_others(tiny) == "y: 1 0 3 > 2024-01-04");
+  }
+}
+
+TEST_CASE("short and long decimals are rounded as strtod rounds them") {
+  std::mt19937 random(9);
+  for (int i = 0; i < 20'000; ++i) {
+    std::string text = random() % 2 == 0 ? "-" : "";
+    const std::size_t digits = 1 + random() % 19, whole = 1 + random() % digits;
+    for (std::size_t at = 0; at < digits; ++at)
+      text.append(at == whole ? "." : "").push_back(static_cast<char>('0' + random() % 10));
+    const double expected = std::strtod(text.c_str(), nullptr);
+    std::string with_comma = text;
+    std::ranges::replace(with_comma, '.', ',');
+    CAPTURE(text);
+    REQUIRE(
+        (io::parse_number(text, '.') == expected && io::parse_number(with_comma, ',') == expected));
   }
 }
 
