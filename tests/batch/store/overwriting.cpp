@@ -25,7 +25,8 @@ TEST_CASE("--overwrite starts a new folder, and replaces a merged, unfinished or
   const Cluster cluster(4);
   for (const std::string& before : {std::string("true"), old_batch, old_batch + " --shard 0/2",
                                     new_batch, new_batch + " -H 2 --shard 1/2"}) {
-    cluster.expect("rm -rf out; " + before + " && " + new_batch);
+    cluster.expect("rm -rf out; " + before);
+    cluster.expect(new_batch);
     cluster.check_forecasts();
     CHECK(listing(cluster) == whole_folder);
     CHECK(cluster.expect("ls out/journal | wc -l").out == "1\n");
@@ -106,13 +107,13 @@ TEST_CASE("an overwrite that is killed between any two steps leaves whole result
 TEST_CASE("a task succeeds if another merges and takes over between any two of its steps") {
   const Cluster cluster(4);
   cluster.expect(old_batch + " && " + new_batch + " --shard 0/2 && mv out before");
+  const std::string race = new_batch +
+                           " --shard 1/2 & until [[ $(cut -d ' ' -f 3 /proc/$!/stat) == T ]]; do " +
+                           "kill -0 $! || exit; sleep 0.01; done; " + new_batch +
+                           " --resume --shard 1/2; other=$?; kill -CONT $!; wait $! && exit $other";
   for (int step = 1; step <= 10; ++step) {
     INFO("paused at step " << step);
-    cluster.expect("rm -rf out; cp -r before out; " + signalled_at(step, SIGSTOP) + new_batch +
-                   " --shard 1/2 & until [[ $(cut -d ' ' -f 3 /proc/$!/stat) == T ]]; do "
-                   "kill -0 $! || exit; sleep 0.01; done; " +
-                   new_batch +
-                   " --resume --shard 1/2; other=$?; kill -CONT $!; wait $! && exit $other");
+    cluster.expect("rm -rf out; cp -r before out; " + signalled_at(step, SIGSTOP) + race);
     cluster.check_forecasts();
     CHECK(listing(cluster) == whole_folder);
     cluster.expect(new_batch + " --resume", 0, "complete already");
