@@ -79,7 +79,7 @@ void start_and_run(Runtime& state, const std::function<void()>& work) {
   check_level();
 #endif
   if (state.is_inherited) {
-    adopt_kokkos_after_fork();
+    adopt_kokkos_after_fork(state.resources.threads);
     state.is_inherited = false;
   }
   if (!Kokkos::is_initialized()) {
@@ -94,6 +94,7 @@ void start_and_run(Runtime& state, const std::function<void()>& work) {
 void configure(const Resources& resources) {
   const std::lock_guard lock(runtime().turn);
   if (!Kokkos::is_initialized()) runtime().resources = resources;
+  if (runtime().is_inherited) runtime().resources.threads = resources.threads;
 }
 
 void keep_kokkos_on_this_thread() {

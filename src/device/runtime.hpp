@@ -27,7 +27,8 @@ struct Resources {
   std::vector<std::string> kokkos_flags;  ///< Each `--kokkos-*` argument, as typed.
 };
 
-/// Says what Kokkos is to be started with. It has no effect once Kokkos runs.
+/// Says what Kokkos is to be started with. It has no effect once Kokkos runs, except that a forked
+/// process may ask for fewer threads before its first call.
 void configure(const Resources& resources);
 
 /// Runs `work` where Kokkos may be used, and rethrows what it throws. Everything that launches a

@@ -172,7 +172,7 @@ void initialize_kokkos(Resources& resources) {
   if (hides_advice) unsetenv("OMP_PROC_BIND");
 }
 
-void adopt_kokkos_after_fork() {
+void adopt_kokkos_after_fork([[maybe_unused]] int threads) {
   if (is_gpu) {
     throw Error(Error::Kind::system,
                 "a forked process cannot use the GPU that its parent has used. Fork before the "
@@ -182,7 +182,8 @@ void adopt_kokkos_after_fork() {
 #if KOKKOS_VERSION < 40000 && defined(KOKKOS_ENABLE_OPENMP)
   // Release 3 keeps this backend's state in the thread that started it. Finalizing all of Kokkos
   // and starting again is no way out: its Serial backend then writes out of bounds.
-  Kokkos::OpenMP::impl_initialize(Kokkos::OpenMP::concurrency());
+  const int inherited = Kokkos::OpenMP::concurrency();
+  Kokkos::OpenMP::impl_initialize(threads > 0 ? std::min(threads, inherited) : inherited);
 #endif
 }
 

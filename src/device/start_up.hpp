@@ -14,6 +14,6 @@ int threads_to_start(Resources resources);
 
 /// In a forked child, lets the calling thread use the Kokkos that the parent started. It must be a
 /// new thread, which OpenMP gives a new pool. Throws Error on a GPU.
-void adopt_kokkos_after_fork();
+void adopt_kokkos_after_fork(int threads);
 
 }  // namespace emmsp::device

@@ -69,6 +69,19 @@ def test_processes_while_the_parent_is_at_work(method):
         assert pool.map_async(forecast_of, range(4)).get(PATIENCE) == expected
 
 
+def threads_after_a_models_call():
+    emmsp.EMMSP(2).forecast([1, 2] * 20, h=2)
+    return emmsp.info()["threads"], forecast_of(0)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_worker_keeps_to_one_thread():
+    if (emmsp.info()["backend"], emmsp.info()["kokkos version"][0]) != ("OpenMP", "3"):
+        pytest.skip("only Kokkos 3 can change its threads after a fork")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(threads_after_a_models_call).get(PATIENCE) == (1, forecast_of(0))
+
+
 @pytest.mark.parametrize("library", ["numpy", "torch"])
 @pytest.mark.parametrize("is_first", [True, False])
 def test_beside_another_librarys_threads(library, is_first):
