@@ -1,10 +1,15 @@
 # Builds the distribution's Kokkos unless one with the backend is found. This is a folder of its own
 # so that the targets of an unsuitable Kokkos, such as Debian's serial one, stay inside it.
+get_property(compile_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+get_property(link_launcher GLOBAL PROPERTY RULE_LAUNCH_LINK)
 find_package(Kokkos QUIET HINTS ${own_prefix})
 find_package(KokkosKernels QUIET HINTS ${own_prefix})
 if(KokkosKernels_FOUND AND backend IN_LIST Kokkos_DEVICES)
   return()
 endif()
+# A Kokkos for CUDA also puts its launcher before the whole project's compiler.
+set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE ${compile_launcher})
+set_property(GLOBAL PROPERTY RULE_LAUNCH_LINK ${link_launcher})
 
 execute_process(
   COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/cmake/build-kokkos.sh host
