@@ -157,6 +157,15 @@ TEST_CASE("predictions stream in order over many batches, and progress ends at 1
   CHECK(shares.back() == 1);
 }
 
+TEST_CASE("one forecast of one series reports its progress along the way") {
+  const Values values = seasonal(600, 12, 68);
+  Values shares;
+  emmsp::forecast(view(values, {12}), {.progress = [&](double share) { shares.push_back(share); }});
+  CHECK(std::count_if(shares.begin(), shares.end(), [](double s) { return s > 0 && s < 1; }) > 3);
+  CHECK(std::is_sorted(shares.begin(), shares.end()));
+  CHECK(shares.back() == 1);
+}
+
 TEST_CASE("tuning gives each window's backtest errors, and chooses on the earlier origins") {
   const Values values = seasonal(600, 12, 67);
   const emmsp::Series series = view(values, {12});
