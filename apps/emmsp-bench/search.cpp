@@ -14,7 +14,9 @@ void add_search(Program& program) {
       [options](int repeats) { return bench::run_search(*options, repeats); });
   const auto points = whole_number(bench::least_search_points, bench::most_search_points);
   const auto requests = whole_number(1, bench::most_search_requests);
-  command.add_option("--parts", options->parts, "Of queries, seasonal, origins, fits, hard and sizes [all]")
+  command
+      .add_option("--parts", options->parts,
+                  "Of queries, seasonal, origins, fits, hard and sizes [all]")
       ->type_name("PART,...")
       ->delimiter(',')
       ->check(CLI::IsMember(

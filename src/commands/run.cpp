@@ -88,8 +88,10 @@ void Run::read(Reach reach) {
 }
 
 void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slice&)>& work) {
-  constexpr std::size_t most_series = 16'384;  // Enough to fill a GPU.
-  constexpr std::size_t most_bytes = 32'000'000;
+  // Each call takes a GPU's memory anew, which lasts as long as thousands of forecasts do.
+  const std::size_t scale = device::uses_gpu() ? 8 : 1;
+  const std::size_t most_series = scale * 16'384;
+  const std::size_t most_bytes = scale * 32'000'000;
   const std::size_t all = dataset().size();
   const std::size_t size = std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
   for (std::size_t first = 0; first < all; first += size) {

@@ -116,6 +116,8 @@ void start() {
   with_kokkos([] {});
 }
 
+bool uses_gpu() { return is_gpu; }
+
 bool is_running() { return Kokkos::is_initialized(); }
 
 Threads plain_threads() {

@@ -48,6 +48,9 @@ void start();
 
 bool is_running();
 
+/// Whether this is a build for a GPU. It does not start Kokkos.
+bool uses_gpu();
+
 struct Description {
   std::string version;  ///< Of emmsp.
   std::string kokkos_version;

@@ -53,11 +53,7 @@ struct Board::State {
 };
 
 Board::Board(Engine& engine) : engine_(*engine.state_) {
-  on_device([&] {
-    state_ = std::make_unique<State>();
-    state_->series = engine_.store.on_host();
-    state_->board.series = engine_.store.on_device();
-  });
+  on_device([&] { state_ = std::make_unique<State>(); });
 }
 
 Board::~Board() { free_on_device(state_); }
@@ -69,6 +65,8 @@ std::int64_t Board::capacity() const {
 
 void Board::clear(std::int64_t doubles) {
   on_device([&] {
+    state_->series = engine_.store.on_host();
+    state_->board.series = engine_.store.on_device();
     state_->board.slots = {};  // So that the old block can be freed before the new one is taken.
     // The combiner reads whole vectors of steps, and the last may end past its slot.
     state_->board.slots = state_->slots.take(doubles + device::lane_count<double> - 1);

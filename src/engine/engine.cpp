@@ -143,6 +143,10 @@ Engine::Engine(std::span<const History> histories) {
 
 Engine::~Engine() { free_on_device(state_); }
 
+void Engine::replace_series(std::span<const History> histories) {
+  on_device([&] { state_->store.load(histories); });
+}
+
 Results Engine::run(std::span<const Request> requests, const Task& task) {
   Results results;
   for (std::span<const Request> remaining = requests; !remaining.empty();) {

@@ -65,6 +65,10 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
+  /// Takes these series in place of those it has, and keeps its working memory. A board's slots
+  /// must then be cleared.
+  void replace_series(std::span<const History> histories);
+
   /// Working memory grows with the longest series, not with the batch. Neighbouring requests share
   /// work, so order them by series, window, then origin. To compare window lengths, order them
   /// by series, origin, then ascending window.

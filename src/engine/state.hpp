@@ -41,7 +41,7 @@ struct FittedChunk {
 };
 
 struct Engine::State {
-  explicit State(std::span<const History> histories) : store(histories) {}
+  explicit State(std::span<const History> histories) { store.load(histories); }
 
   void plan_chunk(std::span<const Request> remaining, const Task& task);
   FittedChunk run_chunk(const Task& task);

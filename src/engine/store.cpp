@@ -42,11 +42,13 @@ class Appender {
 
 }  // namespace
 
-Store::Store(std::span<const History> histories) : series_(histories.size()) {
+void Store::load(std::span<const History> histories) {
+  series_.assign(histories.size(), {});
+  points_ = 0;
   for (const History& history : histories) points_ += history.values.size();
   place_numbers(histories);
   count_filled(histories);
-  device_series_ = device::Buffer<device::StoredSeries>("emmsp::engine::series").copy_of(series_);
+  device_series_ = records_.copy_of(series_);
 }
 
 void Store::place_numbers(std::span<const History> histories) {
@@ -55,9 +57,7 @@ void Store::place_numbers(std::span<const History> histories) {
     if (device::is_gpu) total += history.values.size() + history.readings.size();
     for (const auto& factor : history.factors) total += factor.size();
   }
-  numbers_ = device::uninitialized<double>("emmsp::engine::values", total);
-
-  Appender appender(numbers_.data());
+  Appender appender(numbers_.take(total).data());
   for (std::size_t i = 0; i < histories.size(); ++i) {
     const History& history = histories[i];
     device::StoredSeries& series = series_[i];
@@ -86,9 +86,7 @@ void Store::count_filled(std::span<const History> histories) {
       counts.push_back(counts.back() + (filled != 0 ? 1 : 0));
   }
   if (counts.empty()) return;
-  filled_before_ = device::Buffer<int>("emmsp::engine::filled_before").copy_of(counts);
-
-  const int* next = filled_before_.data();
+  const int* next = filled_before_.copy_of(counts).data();
   for (std::size_t i = 0; i < histories.size(); ++i) {
     if (histories[i].filled.empty()) continue;
     series_[i].filled_before = next;

@@ -12,7 +12,7 @@ namespace emmsp::engine {
 
 class Store {
  public:
-  explicit Store(std::span<const History> histories);
+  void load(std::span<const History> histories);
 
   [[nodiscard]] std::span<const device::StoredSeries> on_host() const { return series_; }
   [[nodiscard]] const device::Array<device::StoredSeries>& on_device() const {
@@ -27,8 +27,9 @@ class Store {
   std::vector<device::StoredSeries> series_;
   device::Array<device::StoredSeries> device_series_;
   std::size_t points_ = 0;
-  device::Array<double> numbers_;
-  device::Array<int> filled_before_;
+  device::Buffer<device::StoredSeries> records_{"emmsp::engine::series"};
+  device::Buffer<double> numbers_{"emmsp::engine::values"};
+  device::Buffer<int> filled_before_{"emmsp::engine::filled_before"};
 };
 
 }  // namespace emmsp::engine

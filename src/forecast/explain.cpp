@@ -43,6 +43,7 @@ std::vector<Explanation> explain_all(std::span<const Series> series, Options opt
   options.levels = options.quantiles = {};
   std::vector<Explanation> results(series.size());
   const Workers workers(true);
+  Fitter fitter({}, workers);
   const Lineup lineup = lineup_for(options);
   const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
   const auto add_verdict = [&](Job& job, const Predicted& predicted) {
@@ -62,10 +63,10 @@ std::vector<Explanation> explain_all(std::span<const Series> series, Options opt
     }
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
-    predict_all(jobs, options, workers, progress, [&](std::span<const Predicted> batch) {
+    predict_all(jobs, options, fitter, progress, [&](std::span<const Predicted> batch) {
       for (const Predicted& predicted : batch) add_verdict(jobs[predicted.job], predicted);
     });
-    Fitter fitter(jobs, workers);
+    fitter.turn_to(jobs);
     for (int j = 0; j < std::ssize(jobs); ++j) {
       Job& job = jobs[j];
       std::vector<Cause>& causes = results[job.series].causes;

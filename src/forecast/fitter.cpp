@@ -3,7 +3,8 @@
 namespace emmsp::forecasting {
 
 engine::Engine& Fitter::started_engine() {
-  if (engine_) return *engine_;
+  if (engine_has_jobs_) return *engine_;
+  histories_.clear();
   histories_.reserve(jobs_.size());
   for (const Job& job : jobs_) {
     histories_.push_back({job.data.values, job.data.filled, {}, job.data.readings});
@@ -11,10 +12,19 @@ engine::Engine& Fitter::started_engine() {
     if (!is_ensemble(job.recipe.model())) continue;
     histories_.back().factors.assign(job.data.factors.begin(), job.data.factors.end());
   }
-  return engine_.emplace(histories_);
+  if (engine_) {
+    engine_->replace_series(histories_);
+  } else {
+    engine_.emplace(histories_);
+  }
+  engine_has_jobs_ = true;
+  return *engine_;
 }
 
-engine::Board& Fitter::board() { return board_ ? *board_ : board_.emplace(started_engine()); }
+engine::Board& Fitter::board() {
+  engine::Engine& engine = started_engine();
+  return board_ ? *board_ : board_.emplace(engine);
+}
 
 void Fitter::run(std::span<const Request> requests, const engine::Task& task,
                  const FitVisitor& visit) {

@@ -2,11 +2,13 @@
 // series on the device.
 #pragma once
 
+#include <any>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
-#include <tuple>
+#include <typeindex>
 #include <vector>
 
 #include "engine/board.hpp"
@@ -31,6 +33,12 @@ class Fitter {
   /// The jobs share one model. A request's `series` is an index into them.
   Fitter(std::span<const Job> jobs, const Workers& workers) : jobs_(jobs), workers_(workers) {}
 
+  /// Takes other jobs, and keeps the memory and the tables that it made for the last.
+  void turn_to(std::span<const Job> jobs) {
+    jobs_ = jobs;
+    engine_has_jobs_ = false;
+  }
+
   [[nodiscard]] const Job& job(int index) const { return jobs_[index]; }
   [[nodiscard]] const Workers& workers() const { return workers_; }
 
@@ -40,12 +48,11 @@ class Fitter {
   /// For results that stay on the device.
   engine::Board& board();
 
-  /// Memory for a list on its way to the board. Each call for one type gives the same memory.
+  /// The one T that this fitter keeps, so that its memory serves group after group.
   template <class T>
-  std::span<T> room_for(std::size_t count) {
-    auto& list = std::get<std::vector<T>>(lists_);
-    if (list.size() < count) list.resize(count);
-    return std::span(list).first(count);
+  T& kept() {
+    std::any& one = kept_[typeid(T)];
+    return one.has_value() ? *std::any_cast<T>(&one) : one.emplace<T>();
   }
 
  private:
@@ -56,9 +63,8 @@ class Fitter {
   std::vector<engine::History> histories_;
   std::optional<engine::Engine> engine_;  ///< Made when first needed, since it starts Kokkos.
   std::optional<engine::Board> board_;
-  std::tuple<std::vector<Request>, std::vector<BankRequest>, std::vector<RecentRequest>,
-             std::vector<std::int64_t>>
-      lists_;
+  bool engine_has_jobs_ = false;
+  std::map<std::type_index, std::any> kept_;
 };
 
 }  // namespace emmsp::forecasting

@@ -69,13 +69,14 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
   for (const double percent : options.quantiles) all.quantiles.push_back({percent});
 
   const Workers workers(uses_kernels(options.model));
+  Fitter fitter({}, workers);
   const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
   const auto fail = [&](std::size_t series, const std::string& error) {
     all.failures.push_back({series, error});
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
     make_room(jobs, options, all);
-    predict_all(jobs, options, workers, progress, [&](std::span<const Predicted> batch) {
+    predict_all(jobs, options, fitter, progress, [&](std::span<const Predicted> batch) {
       workers.for_each("emmsp::forecast::store", batch.size(), [&](std::size_t i) {
         Job& job = jobs[batch[i].job];
         store(batch[i], all.offsets[job.series], all);

@@ -20,10 +20,10 @@ std::vector<double> signed_levels(const Options& options) {
   return all;
 }
 
-void predict_all(std::span<const Job> jobs, const Options& options, const Workers& workers,
+void predict_all(std::span<const Job> jobs, const Options& options, Fitter& fitter,
                  const Progress& progress, const Sink& sink) {
   const auto predict = is_ensemble(options.model) ? predict_by_lessons : predict_alone;
-  predict(jobs, options, workers, progress, sink);
+  predict(jobs, options, fitter, progress, sink);
 }
 
 }  // namespace emmsp::forecasting

@@ -9,8 +9,7 @@
 
 #include "core/combination.hpp"
 #include "emmsp/input.hpp"
-#include "forecast/prepare/job.hpp"
-#include "forecast/workers.hpp"
+#include "forecast/fitter.hpp"
 
 namespace emmsp::forecasting {
 
@@ -46,8 +45,8 @@ std::vector<double> signed_levels(const Options& options);
 /// Receives forecasts by job, then origin, on the calling thread. They last until it returns.
 using Sink = std::function<void(std::span<const Predicted>)>;
 
-/// The jobs share one model.
-void predict_all(std::span<const Job> jobs, const Options& options, const Workers& workers,
+/// The jobs share one model. The fitter is turned to them, or to parts of them.
+void predict_all(std::span<const Job> jobs, const Options& options, Fitter& fitter,
                  const Progress& progress, const Sink& sink);
 
 }  // namespace emmsp::forecasting

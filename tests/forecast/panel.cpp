@@ -59,7 +59,7 @@ TEST_CASE("a panel whose arrays disagree is refused") {
                               {values, whole, "D", {}, {}, {{"x", values}}},
                               {values, whole, "D", {}, {}, {{"x", values}}, too_long}};
   for (const emmsp::Panel& panel : bad) CHECK_THROWS_AS(emmsp::forecast_panel(panel), emmsp::Error);
-  CHECK(emmsp::forecast_panel({}).offsets.size() == 1);
+  CHECK(emmsp::forecast_panel(emmsp::Panel{}).offsets.size() == 1);
 }
 
 TEST_CASE("a frequency gives the calendar's periods") {

@@ -38,13 +38,12 @@ class RunningRange {
 
 class LoneModel {
  public:
-  LoneModel(std::span<const Job> jobs, const Options& options, const Workers& workers,
-            const Sink& sink)
+  LoneModel(std::span<const Job> jobs, const Options& options, Fitter& fitter, const Sink& sink)
       : jobs_(jobs),
         options_(options),
-        workers_(workers),
+        workers_(fitter.workers()),
         sink_(sink),
-        fitter_(jobs, workers),
+        fitter_(fitter),
         levels_(signed_levels(options)),
         student_(levels_) {}
 
@@ -140,7 +139,7 @@ class LoneModel {
   const Options& options_;
   const Workers& workers_;
   const Sink& sink_;
-  Fitter fitter_;
+  Fitter& fitter_;
   std::vector<double> levels_;
   StudentTable student_;
   RunningRange range_;
@@ -155,9 +154,10 @@ class LoneModel {
 
 }  // namespace
 
-void predict_alone(std::span<const Job> jobs, const Options& options, const Workers& workers,
+void predict_alone(std::span<const Job> jobs, const Options& options, Fitter& fitter,
                    const Progress& progress, const Sink& sink) {
-  LoneModel(jobs, options, workers, sink).run(progress);
+  fitter.turn_to(jobs);
+  LoneModel(jobs, options, fitter, sink).run(progress);
 }
 
 }  // namespace emmsp::forecasting

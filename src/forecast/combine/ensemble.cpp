@@ -74,10 +74,10 @@ double share_of_zeros(const Job& job, int n, const Rhythm& rhythm) {
 
 class Ensemble {
  public:
-  Ensemble(std::span<const Job> jobs, const Options& options, const Workers& workers)
+  Ensemble(std::span<const Job> jobs, const Options& options, Fitter& fitter)
       : jobs_(jobs),
         options_(options),
-        fitter_(jobs, workers),
+        fitter_(fitter),
         round_(fitter_, lineup_for(options), deviates_for(options), options.summary),
         columns_each_(1 + signed_levels(options).size()) {}
 
@@ -203,7 +203,7 @@ class Ensemble {
 
   std::span<const Job> jobs_;
   const Options& options_;
-  Fitter fitter_;
+  Fitter& fitter_;
   Round round_;
   std::size_t columns_each_;
   int job_ = 0;  ///< With `origin_`, the next to take.
@@ -218,9 +218,10 @@ class Ensemble {
 
 }  // namespace
 
-void predict_by_ensemble(std::span<const Job> jobs, const Options& options, const Workers& workers,
+void predict_by_ensemble(std::span<const Job> jobs, const Options& options, Fitter& fitter,
                          const Progress& progress, const Sink& sink) {
-  Ensemble(jobs, options, workers).run(progress, sink);
+  fitter.turn_to(jobs);
+  Ensemble(jobs, options, fitter).run(progress, sink);
 }
 
 }  // namespace emmsp::forecasting

@@ -26,10 +26,17 @@ int trial_spacing(const Job& job, int n) {
 
 Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
              const std::optional<Summary>& summary)
-    : fitter_(fitter), lineup_(std::move(lineup)), capacity_(fitter.board().capacity()) {
+    : fitter_(fitter),
+      lineup_(std::move(lineup)),
+      plan_(fitter.kept<Lists>().plan),
+      capacity_(fitter.board().capacity()),
+      rows_(fitter.kept<Lists>().rows),
+      targets_(fitter.kept<Lists>().targets),
+      output_(fitter.kept<Lists>().output) {
+  plan_.members.clear();
   for (const Member* member : lineup_.members) plan_.members.push_back(member->standing);
   plan_.deviates = std::move(deviates);
-  if (summary) plan_.statistic = summary->statistic;
+  plan_.statistic = summary ? std::optional(summary->statistic) : std::nullopt;
 }
 
 bool Round::shares_trials(const Combination& next) const {
@@ -68,7 +75,7 @@ int Round::row_at(const Combination& combination, int origin) {
         std::partition_point(rows_.begin() + first_shared_row_, rows_.end(), is_before) -
         rows_.begin());
   }
-  rows_.push_back({combination.series, origin, combination.horizon, slot_doubles_});
+  rows_.push_back({combination.series, origin, combination.horizon});
   slot_doubles_ += std::ssize(lineup_.members) * Slot::size(combination.horizon);
   return static_cast<int>(rows_.size()) - 1;
 }
@@ -100,7 +107,7 @@ void Round::add(Combination combination) {
   plan_.combinations.push_back(combination);
 }
 
-void Round::place_members(std::size_t row, Counts& counts) {
+void Round::choose_members(std::size_t row, Counts& counts) {
   const Target& target = rows_[row];
   const Job& job = fitter_.job(target.series);
   const std::size_t members = lineup_.members.size();
@@ -110,9 +117,9 @@ void Round::place_members(std::size_t row, Counts& counts) {
     const bool plays =
         (!is_stand_in || needs_stand_in) && lineup_.members[m]->can_forecast(job, target.origin);
     if (plays && !is_stand_in) needs_stand_in = false;
-    plan_.places[row * members + m] =
-        plays ? target.place + static_cast<std::int64_t>(m) * Slot::size(target.horizon) : -1;
-    counts[m] += plays ? 1 : 0;
+    plan_.places[row * members + m] = plays ? 0 : -1;
+    counts.targets[m] += plays ? 1 : 0;
+    counts.doubles += plays ? Slot::size(target.horizon) : 0;
   }
 }
 
@@ -130,27 +137,31 @@ std::vector<std::span<const Target>> Round::list_targets() {
       before[block] = counts;
     });
   };
-  for_each_block("emmsp::forecast::place_members",
-                 [&](std::size_t row, Counts& counts) { place_members(row, counts); });
+  for_each_block("emmsp::forecast::choose_members",
+                 [&](std::size_t row, Counts& counts) { choose_members(row, counts); });
   std::vector<std::span<const Target>> by_member;
   for (std::size_t m = 0, listed = 0; m < members; ++m) {
     const std::size_t first = listed;
-    for (Counts& counts : before) listed += std::exchange(counts[m], listed);
+    for (Counts& counts : before) listed += std::exchange(counts.targets[m], listed);
     by_member.push_back(std::span(targets_).subspan(first, listed - first));
   }
+  slot_doubles_ = 0;
+  for (Counts& counts : before) slot_doubles_ += std::exchange(counts.doubles, slot_doubles_);
   for_each_block("emmsp::forecast::list_targets", [&](std::size_t row, Counts& next) {
     Target target = rows_[row];
     for (std::size_t m = 0; m < members; ++m) {
-      target.place = plan_.places[row * members + m];
-      if (target.place >= 0) targets_[next[m]++] = target;
+      if (plan_.places[row * members + m] < 0) continue;
+      plan_.places[row * members + m] = target.place = next.doubles;
+      next.doubles += Slot::size(target.horizon);
+      targets_[next.targets[m]++] = target;
     }
   });
   return by_member;
 }
 
 void Round::run(const Progress& progress) {
-  fitter_.board().clear(slot_doubles_);
   const auto targets = list_targets();
+  fitter_.board().clear(slot_doubles_);
   for (std::size_t m = 0; m < targets.size(); ++m) {
     if (targets[m].empty()) continue;
     progress.report(m, targets.size() + 1);

@@ -33,26 +33,35 @@ class Round {
   void clear();
 
  private:
-  using Counts = std::array<std::size_t, most_members>;
+  /// What some rows need: each member's targets, and the doubles of all their slots.
+  struct Counts {
+    std::array<std::size_t, most_members> targets{};
+    std::int64_t doubles = 0;
+  };
+  struct Lists {
+    engine::CombinationPlan plan;
+    std::vector<Target> rows;
+    std::vector<Target> targets;
+    std::vector<double> output;
+  };
 
   [[nodiscard]] bool shares_trials(const Combination& next) const;
   [[nodiscard]] std::size_t outputs_of(const Combination& combination) const;
   void list_changes(Combination& combination);
   int row_at(const Combination& combination, int origin);
-  void place_members(std::size_t row, Counts& counts);
+  void choose_members(std::size_t row, Counts& counts);
   std::vector<std::span<const Target>> list_targets();
 
   Fitter& fitter_;
   Lineup lineup_;
-  engine::CombinationPlan plan_;
+  engine::CombinationPlan& plan_;
   std::int64_t capacity_;
-  /// A row has room for a slot of every member, from its place on. Unused room is never touched.
-  std::vector<Target> rows_;
-  std::vector<Target> targets_;  ///< One member's after another's.
-  int first_shared_row_ = 0;     ///< The rows from here on may serve the next combination.
-  std::int64_t slot_doubles_ = 0;
+  std::vector<Target>& rows_;
+  std::vector<Target>& targets_;   ///< One member's after another's.
+  int first_shared_row_ = 0;       ///< The rows from here on may serve the next combination.
+  std::int64_t slot_doubles_ = 0;  ///< Until the round runs, as if every member played every row.
   std::int64_t step_doubles_ = 0;  ///< Of the combined steps, which a summary leaves on the device.
-  std::vector<double> output_;
+  std::vector<double>& output_;
   std::vector<Verdict> verdicts_;
 };
 

@@ -92,17 +92,18 @@ Job job_for(const Job& whole, Lesson& lesson, const Options& options) {
 
 }  // namespace
 
-void predict_by_lessons(std::span<const Job> jobs, const Options& options, const Workers& workers,
+void predict_by_lessons(std::span<const Job> jobs, const Options& options, Fitter& fitter,
                         const Progress& progress, const Sink& sink) {
   // A job comes prepared for its last origin.
   const auto is_ready = [](const Job& job) {
     return job.origins().size() == 1 || !job.effect_finder().has_work();
   };
   if (std::all_of(jobs.begin(), jobs.end(), is_ready))
-    return predict_by_ensemble(jobs, options, workers, progress, sink);
+    return predict_by_ensemble(jobs, options, fitter, progress, sink);
 
   std::size_t total = 0;
   for (const Job& job : jobs) total += job.origins().size();
+  const Workers& workers = fitter.workers();
   Syllabus syllabus(jobs);
   std::vector<Predicted> renamed;
   for (std::size_t done = 0; done < total;) {
@@ -120,7 +121,7 @@ void predict_by_lessons(std::span<const Job> jobs, const Options& options, const
     });
     std::size_t count = 0;
     for (const Job& part : parts) count += part.origins().size();
-    predict_by_ensemble(parts, options, workers, progress.part(done, done + count, total),
+    predict_by_ensemble(parts, options, fitter, progress.part(done, done + count, total),
                         [&](std::span<const Predicted> batch) {
                           renamed.assign(batch.begin(), batch.end());
                           for (Predicted& predicted : renamed) {

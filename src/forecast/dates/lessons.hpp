@@ -7,7 +7,7 @@
 
 namespace emmsp::forecasting {
 
-void predict_by_lessons(std::span<const Job> jobs, const Options& options, const Workers& workers,
+void predict_by_lessons(std::span<const Job> jobs, const Options& options, Fitter& fitter,
                         const Progress& progress, const Sink& sink);
 
 }  // namespace emmsp::forecasting

@@ -59,7 +59,8 @@ class Contest {
       entries_[j].scorer.emplace(job.input.values, job.origins(), job.recipe.period(),
                                  Runs(job, options_), options_.levels.size(), wishes_.breakdown);
     });
-    predict_all(jobs_, options_, workers_, progress,
+    Fitter fitter(jobs_, workers_);
+    predict_all(jobs_, options_, fitter, progress,
                 [&](std::span<const Predicted> batch) { score(batch); });
     for (std::size_t j = 0; j < jobs_.size(); ++j) {
       Backtest& result = results[jobs_[j].series];

@@ -39,7 +39,9 @@ Lineup lineup_for(const Options& options);
 template <class Make>
 auto requests_for(Fitter& fitter, std::span<const Target> targets, const Make& make) {
   constexpr std::size_t worth_a_thread = 128;
-  const auto requests = fitter.room_for<decltype(make(fitter.job(0), targets[0]))>(targets.size());
+  auto& room = fitter.kept<std::vector<decltype(make(fitter.job(0), targets[0]))>>();
+  if (room.size() < targets.size()) room.resize(targets.size() + targets.size() / 8);
+  const auto requests = std::span(room).first(targets.size());
   fitter.workers().for_each(
       "emmsp::forecast::make_requests", targets.size(),
       [&](std::size_t i) { requests[i] = make(fitter.job(targets[i].series), targets[i]); },
