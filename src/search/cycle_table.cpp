@@ -97,7 +97,7 @@ struct ShareWindows : SheetColumns {
 CycleTable CycleTabulator::tabulate(const analog::Chunk& chunk, std::span<const Sheet> sheets) {
   const Sheet& last = sheets.back();
   const std::int64_t columns = last.first_column + last.columns;
-  const CycleTable table{sheets_.copy_of(sheets),
+  CycleTable table{sheets_.copy_of(sheets),
                          cells_.take(last.first_cell + std::int64_t{last.rows()} * last.columns)};
   const SheetColumns work{chunk, table, moments_.take(columns)};
   Kokkos::parallel_for("emmsp::search::normalize_cycles", device::Range(0, columns),
