@@ -37,13 +37,15 @@ button, figure, .highlights div, .facts, .table, ul, #tip { background: var(--ca
 figure, .facts, ul { margin: 14px 0; padding: 14px 18px }
 ul { padding-left: 36px }
 .highlights { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0 }
-.highlights div { flex: 1 1 140px; padding: 9px 18px }
+.highlights div { flex: 1 1 140px; padding: 9px 8px 9px 18px }
 dt { color: var(--soft) }
 dd { margin: 0 }
 .highlights dt, .highlights dd + dd { color: var(--soft); font-size: 13px }
 .highlights dt + dd { font-size: 22px; font-weight: 600 }
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 3px 28px; font-size: 14px }
-.table { max-height: 480px; margin: 14px 0; overflow: auto }
+.table { margin: 14px 0; overflow: auto }
+details .table { max-height: 480px }
+td:not(.n) { min-width: 7em }
 table { width: 100%; border-collapse: collapse; font-size: 14px; overflow-wrap: normal }
 th, td { padding: 6px 18px; text-align: left }
 th { position: sticky; top: 0; background: var(--card); color: var(--soft); font-weight: 600 }
@@ -104,7 +106,7 @@ path.sheer { fill-opacity: .6 }
   .wide { display: none }
   .narrow { display: inline }
 }
-@media print { button { display: none } figure { break-inside: avoid } .table { max-height: none } }
+@media print { button { display: none } figure { break-inside: avoid } details .table { max-height: none } }
 )";
 
 /// Without it the theme follows the system, and the browser shows the hover texts more slowly.

@@ -29,8 +29,8 @@ TEST_CASE_METHOD(Workplace, "past ten series, each kind of note takes one line")
        {"forecast", "explain", "backtest --origins 2", "batch --out o"}) {
     INFO(command);
     const auto told = [&](const std::string& rest) {
-      return lines("rm -rf o; emmsp " + command + " --period none -H 2 " + rest +
-                   " 2>&1 >/dev/null");
+      const std::string start = "rm -rf o; emmsp " + command + " --period none -H 2 ";
+      return lines(start + rest + " 2>&1 >/dev/null");
     };
     CHECK(told("ten.csv").size() == 20);
     CHECK(told("many.csv --verbose").size() == 80);

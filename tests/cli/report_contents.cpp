@@ -141,7 +141,7 @@ TEST_CASE_METHOD(Reader, "a report gives the members' weights and the factors' e
     if (number(row, 3) > 0.01)
       CHECK(after("(" + field(row, 2) + ")\n") == std::round(100 * number(row, 3)));
   }
-  CHECK(after("One more of price|Throughout|−") == Approx(5).margin(0.5));
+  CHECK(after("A rise of 1 in price|Throughout|−") == Approx(5).margin(0.5));
   CHECK(has(text, "The factor price"));
   CHECK(std::regex_search(section("Recent history", "as a table"),
                           std::regex("Point: 203\n[^|]*\nsale\\|")));
@@ -168,6 +168,7 @@ TEST_CASE_METHOD(Reader, "holidays, recurring dates and a shift are marked where
       "awk -F, -v OFS=, 'NR > 1 && $2 > \"2023-06-20\" { $3 -= 30 } 1' days.csv | emmsp forecast "
       "-");
   CHECK(is_marked("2023-06-21", "Level shift"));
+  CHECK(has(text, "The level has been lower since Wed 21 Jun 2023"));
   CHECK(after("The level shift at 2023-06-21|Throughout|−") == Approx(30).margin(2));
 }
 
@@ -206,6 +207,32 @@ TEST_CASE_METHOD(Reader, "a report of many series leads with their total, whose 
   CHECK(has(section("A closer look", "Every series"), "|halved|"));
 }
 
+TEST_CASE_METHOD(Reader, "a series needs a look if it stalls, is about to jump, or was far off") {
+  add_series("steady", 0, 107, [&](int) { return 50 + noise(); });
+  add_series("stalled", 0, 107, [&](int day) { return day == 99 ? 0 : 30 + noise(); });
+  add_series("dipped", 0, 107, [&](int day) { return (day == 99 ? 20 : 40) + noise(); });
+  add_series("surprise", 0, 107, [&](int day) { return (day == 106 ? 90 : 20) + noise(); });
+  open("emmsp forecast days.csv -H 1 --cutoff 2022-04-16");
+  const std::string look = section("Series that need a look", "A closer look");
+  CHECK(has(look, "Actual|surprise|The actual values were far off|"));
+  CHECK(has(look, "|stalled|Stood at 0"));
+  CHECK(has(look, "|dipped|A sharp rise is forecast|"));
+  CHECK_FALSE(has(look, "steady"));
+}
+
+TEST_CASE_METHOD(Reader,
+                 "a page passes over the smallest of very many series, but not in the total") {
+  open(
+      R"(awk 'BEGIN { print "id,ds,y"; for (s = 1; s <= 12000; s++) for (t = 1; t <= 6; t++) print "s" s "," t "," s }' |
+      emmsp forecast - --model naive -H 1 -o /dev/null)");
+  CHECK(after("for all 12,000 series together, is ") == rounded(12000.0 * 12001 / 2));
+  CHECK(has(text, "Of the 10,000 largest series, none stands out"));
+  CHECK(has(text, "|Change|s12000|"));
+  CHECK(has(text, "The 2,000 smallest series were not forecast"));
+  CHECK_FALSE(has(text, "own forecasts add up"));
+  CHECK(read("r.html").size() < 1'000'000);
+}
+
 TEST_CASE_METHOD(Reader, "series are not added up across times or quantities") {
   for (const int end : {40, 50, 60})
     add_series("s" + std::to_string(end), 0, end, [&](int) { return 9 + noise(); });
@@ -241,10 +268,10 @@ TEST_CASE_METHOD(Reader, "no odd series puts a hole in a report") {
       "0", "7", "-i", "(i % 2) * 1e300", "(i % 3) * 1e-300", "(i == 30)", "i % 9 ? \"NA\" : i"};
   for (const std::string& value : values) {
     for (const std::string ids : {"1", "2"}) {
-      CHECK(lines("awk 'BEGIN { print \"id,ds,y\"; for (s = 0; s < " + ids +
-                  "; s++) for (i = 0; i < 46; i++) print \"s\" s \",\" i \",\" (" + value +
-                  ") }' > odd.csv")
-                .empty());
+      write("odd.awk", R"(BEGIN { print "id,ds,y"
+          for (s = 0; s < ids; s++) for (i = 0; i < 46; i++) print "s" s "," i "," ()" +
+                           value + ") }");
+      REQUIRE(run("awk -v ids=" + ids + " -f odd.awk > odd.csv").status == 0);
       for (const std::string command :
            {"forecast --cutoff 40", "backtest", "forecast --summarize max --level none"}) {
         open("emmsp " + command + " -H 3 odd.csv");

@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Workplace, "a report stays under 2 MB") {
                      })",
                   "--layout rows --model classic --period none -H 100 --level 50,60,70,80,90,95") <
         2'000'000);
-  CHECK(has(read("r.html"), "of the 1000 series. The command"));
+  CHECK(has(read("r.html"), "of the 1,000 series. The command"));
 }
 
 TEST_CASE_METHOD(Workplace, "a browser shows markup in a name as text") {

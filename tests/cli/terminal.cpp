@@ -26,8 +26,9 @@ TEST_CASE_METHOD(Workplace, "a terminal gets a chart above a table") {
 TEST_CASE_METHOD(Workplace, "a table fits the terminal, and is left whole for a file") {
   if (run("command -v script").status != 0) return skip("no script program");
   for (const std::string command : {"forecast", "backtest", "matches", "inspect"}) {
-    write("narrow.sh", "stty cols 50; emmsp " + command + " ramp.csv -q; emmsp " + command +
-                           " ramp.csv -q --format table -o " + command);
+    write("narrow.sh",
+          "stty cols 50; verb=" + command +
+              "; emmsp $verb ramp.csv -q; emmsp $verb ramp.csv -q --format table -o $verb");
     const Lines screen =
         lines("LC_ALL=C NO_COLOR=1 script -qec 'sh narrow.sh' /dev/null | tr -d '\r'");
     CHECK(screen.size() >= 3);

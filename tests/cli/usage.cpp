@@ -39,7 +39,9 @@ TEST_CASE_METHOD(Workplace, "help has examples, and the docs have every flag") {
       CHECK(has(docs, flag));
     }
   }
-  CHECK(has(run("emmsp --manual").out, "\\-\\-predictions FILE"));
+  const std::string manual = run("emmsp --manual").out;
+  for (const char* entry : {"-predictions FILE", "-quiet", "-verbose", "-title TEXT", "-unit TEXT"})
+    CHECK(has(manual, entry));
 }
 
 TEST_CASE_METHOD(Workplace, "bash completes commands, flags and their words") {
@@ -53,6 +55,8 @@ TEST_CASE_METHOD(Workplace, "bash completes commands, flags and their words") {
   };
   CHECK(complete("emmsp in") == "inspect info");
   CHECK(complete("emmsp forecast --hor") == "--horizon");
+  CHECK(complete("emmsp batch --qui") == "--quiet");
+  CHECK(complete("emmsp backtest --tit") == "--title");
   CHECK(complete("emmsp forecast --model ''") ==
         "analog auto classic naive seasonal-naive structural");
   CHECK(complete("emmsp forecast --summarize ''") == "sum mean max");

@@ -220,13 +220,15 @@ class BacktestReport {
   void add_many(SeriesPage::Order largest, SeriesPage::Order doubtful) {
     const Pooled pooled(backtests_, largest);
     const Score& score = pooled.scores.scores.front();
-    std::string lead = fmt::format("{} series were tested on their past.", largest.size());
+    std::string lead =
+        fmt::format("{} series were tested on their past.", count_text(largest.size()));
     if (std::isfinite(score.wape)) {
       lead += fmt::format(" The misses add up to {} of the actual values.{}",
                           percent(score.wape / 100), comparison(pooled.scores));
     }
     if (best_baseline(pooled.scores) != nullptr)
-      lead += fmt::format(" The forecasts beat every baseline on {} series.", pooled.wins);
+      lead +=
+          fmt::format(" The forecasts beat every baseline on {} series.", count_text(pooled.wins));
     page_.lead(lead + calibration(score));
     page_.highlights(highlights(pooled.scores, ""));
 

@@ -109,7 +109,10 @@ CloseLook::CloseLook(const grid::TimedSeries& timed, const Series& view, Options
 
 void CloseLook::try_past_origins(const Options& options, std::size_t series_on_page) {
   const std::size_t horizon = steps.values.size();
-  const int origins = origins_to_try(steps.origin, horizon, series_on_page);
+  // A total may begin with gaps.
+  const auto first = std::find_if_not(source.values.begin(), source.values.end(),
+                                      [](double value) { return std::isnan(value); });
+  const int origins = origins_to_try(source.values.end() - first, horizon, series_on_page);
   if (origins == 0) return;
   repeated = longest_period_within(steps, steps.origin - origins * horizon);
   const auto score = [&](const Prediction& prediction) {

@@ -12,14 +12,9 @@
 #include "commands/pages/values.hpp"
 #include "core/words.hpp"
 #include "emmsp/emmsp.hpp"
-#include "report/scale.hpp"
 
 namespace emmsp::commands::pages {
 namespace {
-
-std::string count_text(std::size_t count) {
-  return report::short_number(static_cast<double>(count));
-}
 
 /// The rows that the command writes: the steps, or their summaries.
 void add_rows(const CloseLook& look, const Series& series, Options options, report::Page& page) {
@@ -96,8 +91,12 @@ class ManySeries {
     }
     largest_ = largest_first(sizes);
     doubtful_ = largest_first(stakes);
-    has_shares_ =
-        whole_ > 0 && !has_negatives && headline_statistic(options) != Summary::Statistic::max;
+    const auto has_whole_horizon = [&](std::size_t i) {
+      return survey.outlooks[i].horizon == survey.horizon;
+    };
+    adds_up_ = headline_statistic(options) != Summary::Statistic::max &&
+               std::all_of(survey.members.begin(), survey.members.end(), has_whole_horizon);
+    has_shares_ = adds_up_ && whole_ > 0 && !has_negatives;
   }
 
   void add() {
@@ -106,7 +105,7 @@ class ManySeries {
       page_.lead(
           fmt::format("{} series were forecast. They have no total, since they differ in their "
                       "times or in what they measure. {}",
-                      count_text(largest_.size()), attention()));
+                      count_text(dataset_.size() - page_.failures()), attention()));
     }
     page_.heading(largest_.size() > SeriesPage::most_listed ? "The largest series"
                                                             : "The series, the largest first");
@@ -120,6 +119,11 @@ class ManySeries {
     page_.chart_first(largest_, add_charts);
     page_.chart_first(doubtful_, add_charts);
     page_.list_all(largest_, columns(), [&](std::size_t i) { add_row(i, ""); });
+    if (survey_.passed_over == 0) return;
+    page_.paragraph(
+        fmt::format("The {} smallest series were not forecast for this page, so it lacks the "
+                    "model's notes and failures for them.",
+                    count_text(survey_.passed_over)));
   }
 
  private:
@@ -132,20 +136,18 @@ class ManySeries {
     const std::string look =
         count == 0 ? "none stands out"
                    : fmt::format("{} {} a look", count_text(count), count == 1 ? "needs" : "need");
-    return fmt::format("Of the series, {}{}.", look,
-                       page_.failures() == 0 ? ""
-                                             : fmt::format(", and {} could not be forecast",
-                                                           count_text(page_.failures())));
+    return fmt::format(
+        "Of the {}series, {}{}.",
+        survey_.passed_over > 0 ? count_text(Survey::most_series) + " largest " : "", look,
+        page_.failures() == 0
+            ? ""
+            : fmt::format(", and {} could not be forecast", count_text(page_.failures())));
   }
 
   bool add_total() {
     const std::size_t count = survey_.members.size();
-    if (count < 2) return false;
-    const auto [shortest, longest] = std::minmax_element(
-        survey_.members.begin(), survey_.members.end(),
-        [&](auto a, auto b) { return survey_.outlooks[a].horizon < survey_.outlooks[b].horizon; });
-    const int horizon = survey_.outlooks[*shortest].horizon;
-    const Total total(dataset_, survey_.members, actuals_, horizon);
+    if (count < 2 || survey_.horizon == 0) return false;
+    const Total total(dataset_, survey_.members, actuals_, survey_.horizon);
     if (std::isnan(total.source.values.back())) return false;
     // The user's limits are for one series.
     Options options = options_;
@@ -165,12 +167,12 @@ class ManySeries {
     chart.caption = fmt::format(
         "The total is forecast as a series of its own{}, since the series' ranges do not add up.",
         dataset_.file().factor_names.empty() ? "" : " and without the factors");
-    if (look.statistic != Summary::Statistic::max &&
-        horizon == survey_.outlooks[*longest].horizon) {
+    if (adds_up_) {
       chart.caption += fmt::format(" Their own forecasts add up to {}.",
                                    amount(whole_, unit_, look.headline_high - look.headline_low));
     }
-    if (count < largest_.size()) chart.caption += " Series with other times are left out.";
+    if (count + page_.failures() < dataset_.size())
+      chart.caption += " Series with other times are left out.";
     page_.add(chart);
     add_rows(look, total.series, options, page_);
     add_background(look);
@@ -190,11 +192,11 @@ class ManySeries {
   void add_row(std::size_t i, const std::string& reason) {
     const Outlook& outlook = survey_.outlooks[i];
     const double change = relative_change(outlook.forecast, outlook.before);
-    std::vector<std::string> texts{dataset_.source(i).id,
-                                   amount(outlook.forecast, "", outlook.high - outlook.low),
-                                   range_text(outlook.low, outlook.high), amount(outlook.before),
-                                   with_sign(change, percent(change))};
-    if (has_actuals_) texts.push_back(amount(outlook.actual));
+    std::vector<std::string> texts{
+        dataset_.source(i).id, amount(outlook.forecast, "", outlook.high - outlook.low),
+        range_text(outlook.low, outlook.high),
+        amount(outlook.before, "", outlook.high - outlook.low), with_sign(change, percent(change))};
+    if (has_actuals_) texts.push_back(amount(outlook.actual, "", outlook.high - outlook.low));
     if (!reason.empty()) {
       texts.insert(texts.begin() + 1, reason);
     } else if (has_shares_) {
@@ -212,6 +214,8 @@ class ManySeries {
         return "Its level has just shifted";
       case Concern::ended_early:
         return "No values after " + spoken_time(source, source.values.size() - 1);
+      case Concern::stalled:
+        return "Stood at 0, which is unusual";
       case Concern::rises:
         return "A sharp rise is forecast";
       case Concern::falls:
@@ -268,6 +272,8 @@ class ManySeries {
   std::vector<std::size_t> doubtful_;
   double whole_ = 0;
   bool has_actuals_ = false;
+  bool adds_up_ =
+      false;  ///< `whole_` holds a forecast of each member of the total, for the same steps.
   bool has_shares_ = false;
 };
 

@@ -63,7 +63,7 @@ void add_effects(const CloseLook& look, std::span<const Cause> causes,
   for (const Cause& cause : causes.first(std::min(causes.size(), most_effects))) {
     std::string what = capitalized(cause.name);
     std::string when = "Throughout";
-    if (cause.kind == Cause::Kind::factor) what = "One more of " + cause.name;
+    if (cause.kind == Cause::Kind::factor) what = "A rise of 1 in " + cause.name;
     if (cause.kind == Cause::Kind::shift) what = "The level shift at " + cause.name;
     if (is_special_day(cause)) {
       const auto next = first_coming(cause, look);

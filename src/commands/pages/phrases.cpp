@@ -90,10 +90,17 @@ std::string amount(double value, std::string_view unit, double difference) {
   return number + (unit == "%" ? "" : " ") + report::shorten(unit, 40);
 }
 
+std::string count_text(std::size_t count) {
+  return report::round_number(static_cast<double>(count), 1);
+}
+
 std::string range_text(double low, double high) {
-  // A bound that is next to nothing beside the other has no digits worth reading.
+  // A bound that is small beside the range has fewer digits worth reading.
+  const double width = high - low;
+  const double unit = std::pow(10.0, std::floor(std::log10(width)) - 2);
   const auto bound = [&](double value) {
-    return amount(std::abs(value) < 1e-3 * (high - low) ? 0 : value, "", high - low);
+    if (!std::isnormal(unit) || std::abs(value) >= 100 * unit) return amount(value, "", width);
+    return report::short_number(std::round(value / unit) * unit);
   };
   return bound(low) + " to " + bound(high);
 }

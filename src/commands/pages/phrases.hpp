@@ -27,6 +27,9 @@ std::string value_noun(const grid::TimedSeries& series);
 /// "34,200 MW", with more digits if a `difference` would not show.
 std::string amount(double value, std::string_view unit = "", double difference = 0);
 
+/// "12,345".
+std::string count_text(std::size_t count);
+
 /// "170 to 240".
 std::string range_text(double low, double high);
 

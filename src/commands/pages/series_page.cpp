@@ -8,7 +8,6 @@
 #include "commands/pages/phrases.hpp"
 #include "commands/review.hpp"
 #include "emmsp/emmsp.hpp"
-#include "report/scale.hpp"
 #include "report/text.hpp"
 
 namespace emmsp::commands::pages {
@@ -22,8 +21,7 @@ constexpr std::size_t longest_list = 30;
 std::string title_of(std::string_view kind, const Caption& caption, const Dataset& dataset) {
   if (!caption.title.empty()) return caption.title;
   if (dataset.size() == 1) return fmt::format("{} of {}", kind, dataset.source(0).id);
-  return fmt::format("{} of {} series", kind,
-                     report::short_number(static_cast<double>(dataset.size())));
+  return fmt::format("{} of {} series", kind, count_text(dataset.size()));
 }
 
 std::string subtitle_of(std::string_view kind, Model model, const Caption& caption,
@@ -88,7 +86,7 @@ void SeriesPage::list_all(Order order, const std::vector<std::string>& columns,
   if (listed < order.size()) {
     paragraph(
         fmt::format("The table stops after {} of the {} series. The command's output has them all.",
-                    listed, order.size()));
+                    count_text(listed), count_text(dataset_.size())));
   }
   end_fold();
 }

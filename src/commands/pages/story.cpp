@@ -15,6 +15,8 @@ namespace {
 
 using Statistic = Summary::Statistic;
 
+constexpr double least_change = 0.0005;  // Any less would read as 0%.
+
 std::string headline_amount(const CloseLook& look, double value, std::string_view unit) {
   return amount(value, unit, look.headline_high - look.headline_low);
 }
@@ -51,7 +53,7 @@ std::string against_precedent(const CloseLook& look) {
     return fmt::format(", against {} {}", headline_amount(look, look.precedent.value, ""),
                        precedent_time(look));
   }
-  if (std::abs(change) < 0.0005) return ", the same as " + precedent_time(look);
+  if (std::abs(change) < least_change) return ", the same as " + precedent_time(look);
   return fmt::format(", {} {} than {}", percent(change), change > 0 ? "more" : "less",
                      precedent_time(look));
 }
@@ -68,6 +70,16 @@ std::string how_far_missed(const CloseLook& look, std::string_view unit) {
                         percent(past.headline_share()));
   }
   return text + '.';
+}
+
+std::string shift_warning(const CloseLook& look) {
+  for (const Cause& cause : look.causes) {
+    if (cause.kind != Cause::Kind::shift) continue;
+    return fmt::format(" The level has been {} since {}, which makes this forecast less sure.",
+                       cause.value < 0 ? "lower" : "higher",
+                       spoken_time(look.source, cause.positions.front()));
+  }
+  return "";
 }
 
 std::string side_of_range(const CloseLook& look, double value) {
@@ -97,8 +109,8 @@ std::string headline_name(Statistic statistic) {
 
 std::string forecast_sentences(const CloseLook& look, const std::string& members,
                                std::string_view unit) {
-  return fmt::format("{}{}. {}{}", what_comes(look, members, unit), against_precedent(look),
-                     how_far_missed(look, unit), what_happened(look, unit));
+  return fmt::format("{}{}. {}{}{}", what_comes(look, members, unit), against_precedent(look),
+                     how_far_missed(look, unit), shift_warning(look), what_happened(look, unit));
 }
 
 std::vector<report::Highlight> forecast_highlights(const CloseLook& look, std::string_view unit) {
@@ -113,8 +125,9 @@ std::vector<report::Highlight> forecast_highlights(const CloseLook& look, std::s
   if (const double before = look.precedent.value; std::isfinite(before)) {
     figures.push_back({capitalized(precedent_time(look)), headline_amount(look, before, unit)});
     const double change = relative_change(look.headline, before);
-    if (std::isfinite(change))
-      figures.back().remark = "the forecast is " + with_sign(change, percent(change));
+    if (std::abs(change) >= least_change)
+      figures.back().remark =
+          fmt::format("forecast: {} {}", percent(change), change > 0 ? "more" : "less");
   }
   if (const auto [low, high] = std::minmax_element(values.begin(), values.end()); *low < *high) {
     const auto peak = std::find(values.begin(), values.end(), *high);

@@ -27,10 +27,21 @@ Concern concern_of(const Outlook& outlook, const Forecast& forecast, bool ended_
   if (ended_early) return Concern::ended_early;
   if (stands_out(outlook.actual)) return Concern::missed;
   if (has_note(forecast, Note::Kind::level_shift)) return Concern::shifted;
+  if (outlook.before == 0 && stands_out(0)) return Concern::stalled;
   if (stands_out(outlook.before))
     return outlook.forecast > outlook.before ? Concern::rises : Concern::falls;
   return std::cmp_less(forecast.origin, std::max(2 * forecast.horizon, 6)) ? Concern::too_short
                                                                            : Concern::none;
+}
+
+/// In the file's order.
+std::vector<std::size_t> choose_largest(const Dataset& dataset) {
+  std::vector<double> sizes(dataset.size());
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = recent_size(dataset.source(i).values);
+  std::vector<std::size_t> chosen = largest_first(sizes);
+  chosen.resize(std::min(chosen.size(), Survey::most_series));
+  std::sort(chosen.begin(), chosen.end());
+  return chosen;
 }
 
 }  // namespace
@@ -68,27 +79,28 @@ Survey::Survey(const Dataset& dataset, Options options, const Actuals& actuals, 
                .horizon = forecast.horizon,
                .is_in_total = is_lined_up[i]};
     outlook.concern = concern_of(outlook, forecast, ended_early(i));
-    if (is_lined_up[i]) members.push_back(i);
+    if (is_lined_up[i] && (horizon == 0 || forecast.horizon < horizon)) horizon = forecast.horizon;
   };
 
-  const auto progress = std::move(options.progress);
   constexpr double widest_level = 95;
   const double level = headline_level(options);
   options.levels = level == widest_level ? std::vector{level} : std::vector{level, widest_level};
   options.quantiles.clear();
   options.summary = Summary{statistic};
-  constexpr std::size_t most = 16'384;
-  for (std::size_t first = 0; first < dataset.size(); first += most) {
-    const std::size_t count = std::min(most, dataset.size() - first);
-    options.progress = [&](double share) {
-      if (progress) progress((static_cast<double>(first) + share * count) / dataset.size());
-    };
-    const auto slice = dataset.series().subspan(first, count);
-    std::vector<Series> whole_horizons(slice.begin(), slice.end());
-    for (Series& series : whole_horizons) series.summary_step = 0;
-    const std::vector<Forecast> forecasts = forecast(whole_horizons, options);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (page.record(first + i, forecasts[i])) add(first + i, forecasts[i]);
+  const std::vector<std::size_t> chosen = choose_largest(dataset);
+  std::vector<Series> series;
+  series.reserve(chosen.size());
+  for (const std::size_t i : chosen) series.emplace_back(dataset.series()[i]).summary_step = 0;
+  const std::vector<Forecast> forecasts = forecast(series, options);
+  for (std::size_t i = 0, k = 0; i < dataset.size(); ++i) {
+    const Forecast* result = k < chosen.size() && chosen[k] == i ? &forecasts[k++] : nullptr;
+    if (!page.record(i, result != nullptr ? static_cast<const Outcome&>(*result) : Outcome{}))
+      continue;
+    if (is_lined_up[i]) members.push_back(i);
+    if (result != nullptr) {
+      add(i, *result);
+    } else {
+      ++passed_over;
     }
   }
 }

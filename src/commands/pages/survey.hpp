@@ -1,4 +1,4 @@
-// A few figures from the forecast of every series, for ranking them and for their total.
+// A few figures from the forecast of each series, for ranking them and for their total.
 #pragma once
 
 #include <cmath>
@@ -11,11 +11,11 @@
 namespace emmsp::commands::pages {
 
 /// Why a series needs a look.
-enum class Concern { none, missed, shifted, ended_early, rises, falls, too_short };
+enum class Concern { none, missed, shifted, ended_early, stalled, rises, falls, too_short };
 
 /// Its figures are the headline statistic, and NaN where unknown.
 struct Outlook {
-  double forecast = NAN;  ///< NaN if the series failed.
+  double forecast = NAN;  ///< NaN if the series failed, or was passed over.
   double low = NAN;
   double high = NAN;
   double before = NAN;
@@ -29,11 +29,17 @@ struct Outlook {
 };
 
 struct Survey {
-  /// Forecasts a slice at a time, and records each outcome on the page.
+  /// Past this many series the smaller ones are passed over, which bounds the time. They still
+  /// count in the total.
+  static constexpr std::size_t most_series = 10'000;
+
+  /// Records each series' outcome on the page.
   Survey(const Dataset& dataset, Options options, const Actuals& actuals, SeriesPage& page);
 
   std::vector<Outlook> outlooks;
   std::vector<std::size_t> members;  ///< Of the total.
+  int horizon = 0;                   ///< The shortest of theirs.
+  std::size_t passed_over = 0;
 };
 
 }  // namespace emmsp::commands::pages
