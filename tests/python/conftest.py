@@ -9,6 +9,7 @@ import emmsp
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import read_output
 
 
 def find_command():
@@ -33,7 +34,7 @@ def command(tmp_path):
         assert done.returncode == 0, done.stderr
         if "--help" in flags:
             return done.stdout
-        return pd.read_csv(io.StringIO(done.stdout), float_precision="round_trip")
+        return read_output(io.StringIO(done.stdout))
 
     return run
 
@@ -57,6 +58,6 @@ def sales():
     frames = []
     for shop, days in (("west", 150), ("east", 120), ("north", 90)):
         ds = pd.date_range(end="2024-06-30", periods=days)
-        y = 50 + 10 * np.sin(ds.dayofweek) + random.normal(size=days)
+        y = 50 + 10 * np.sin(ds.day_of_week) + random.normal(size=days)
         frames.append(pd.DataFrame({"unique_id": shop, "ds": ds, "y": np.round(y, 2)}))
     return pd.concat(frames, ignore_index=True)

@@ -1,5 +1,6 @@
 """Made-up series, and comparisons with the command's output."""
 
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,15 @@ import pandas as pd
 
 def as_pandas(frame: Any) -> Any:
     return frame if isinstance(frame, pd.DataFrame) else frame.to_pandas()
+
+
+def read_output(source: Any) -> Any:
+    """With every digit, which pandas' own reader of numbers does not promise."""
+    frame = pd.read_csv(source, dtype=object)
+    for name in frame.columns:
+        with contextlib.suppress(ValueError):
+            frame[name] = [float(cell) for cell in frame[name]]
+    return frame
 
 
 def wave(times: Any, period: int = 24) -> Any:

@@ -9,7 +9,7 @@ import emmsp
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import as_pandas, assert_same, wave
+from helpers import as_pandas, assert_same, read_output, wave
 
 BIKES = Path(__file__).parents[2] / "data" / "bike_sharing.csv"
 pytestmark = pytest.mark.filterwarnings("ignore::emmsp.Note")
@@ -95,7 +95,7 @@ def test_cross_validation(command, convert, sales, tmp_path):
         "backtest", sales, *["-H", "5", "--origins", "3", "--stride", "2", "--predictions"], past
     )
     ours = emmsp.cross_validation(convert(sales), h=5, n_windows=3, step_size=2, level=[80, 95])
-    assert_same(ours, pd.read_csv(past, float_precision="round_trip"))
+    assert_same(ours, read_output(past))
 
 
 def test_backtest(command, convert, sales):
@@ -175,7 +175,7 @@ def test_clock_changes(command, convert, end, tmp_path):
     past = tmp_path / "past.csv"
     command("backtest", rows, "--origins", 3, "--level", "none", "--predictions", past)
     ours = emmsp.cross_validation(convert(rows), n_windows=3, step_size=24)
-    assert_same(ours, pd.read_csv(past, float_precision="round_trip"))
+    assert_same(ours, read_output(past))
 
 
 @pytest.mark.parametrize(

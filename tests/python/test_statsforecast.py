@@ -13,7 +13,7 @@ COLUMNS = ["", "-lo-95", "-lo-80", "-hi-80", "-hi-95"]
 @pytest.fixture
 def numbered(sales):
     """statsforecast gives a model no times, so emmsp.forecast must have none to agree with it."""
-    return sales.assign(ds=sales["ds"].dt.dayofyear)
+    return sales.assign(ds=sales["ds"].dt.day_of_year)
 
 
 def driver(*others, n_jobs=1, **options):

@@ -4,7 +4,7 @@ A pandas or polars frame or a pyarrow table goes in, and the same kind comes out
 
 >>> import emmsp, pandas as pd
 >>> days = pd.date_range("2024-01-01", periods=70)
->>> df = pd.DataFrame({"unique_id": "shop", "ds": days, "y": days.dayofweek})
+>>> df = pd.DataFrame({"unique_id": "shop", "ds": days, "y": days.day_of_week})
 >>> emmsp.forecast(df, h=2).round({"emmsp": 1})
   unique_id         ds  emmsp
 0      shop 2024-03-11    0.0
