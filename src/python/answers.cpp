@@ -9,6 +9,7 @@
 #include "commands/pages.hpp"
 #include "core/large_pages.hpp"
 #include "core/pipeline.hpp"
+#include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::python {
@@ -43,6 +44,15 @@ std::vector<Outcome> run_nothing(SeriesSpan series, const Options& /*options*/) 
   return std::vector<Outcome>(series.size());
 }
 
+/// Many short series make thousands of small parallel steps, and handing each to Kokkos's thread
+/// would cost more than the command pays. No Python runs in these options' callbacks.
+PanelForecast forecast_in_one_turn(SeriesSpan series, const Options& options) {
+  if (!uses_kernels(options)) return forecast_panel(series, options);
+  PanelForecast forecasts;
+  device::with_kokkos([&] { forecasts = forecast_panel(series, options); });
+  return forecasts;
+}
+
 /// Adds each step's series and time. The forecasts are those of the series from `first` on.
 void add_step_keys(const Call& call, std::size_t first, const PanelForecast& forecasts,
                    Table& table) {
@@ -71,7 +81,7 @@ void add_step_keys(const Call& call, std::size_t first, const PanelForecast& for
 Table forecast_table(Call& call) {
   Table table(commands::forecast_columns(call.options()), {Integers(), Times()});
   call.for_slices([&](std::size_t first, SeriesSpan series, const Options& options) {
-    const PanelForecast forecasts = forecast_panel(series, options);
+    const PanelForecast forecasts = forecast_in_one_turn(series, options);
     call.review(first, forecasts);
     add_step_keys(call, first, forecasts, table.row());
     append(table.next<Reals>(), forecasts.values);
@@ -200,7 +210,7 @@ Table fact_table(Call& call) {
 std::string forecast_report(Call& call) {
   // The page forecasts for itself, and tells of no note or failure.
   const auto review = [&](std::size_t first, SeriesSpan series, const Options& options) {
-    call.review(first, forecast_panel(series, options));
+    call.review(first, forecast_in_one_turn(series, options));
   };
   call.for_slices(review, 0.5);
   return commands::forecast_page(call.dataset(), call.options_for(0.5, 1), call.request().caption);

@@ -32,9 +32,7 @@ Call::Call(Request request, const Inputs& inputs, Purpose purpose, Watch& watch)
   add_side_inputs(inputs);
   settings.read.keeps_uncut = purpose.shows_reading && purpose.reach == commands::Reach::future;
   const auto read = [&] { dataset_.emplace(load(inputs), settings, purpose.reach); };
-  const Model model = options().model;
-  if (purpose.runs_model && model != Model::naive && model != Model::seasonal_naive &&
-      !device::is_running()) {
+  if (purpose.runs_model && uses_kernels(options()) && !device::is_running()) {
     device::start_during(read);
   } else {
     read();

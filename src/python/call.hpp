@@ -35,6 +35,11 @@ struct Purpose {
   bool shows_reading = false;  ///< It lists the facts, and a page what came after the cutoff.
 };
 
+/// The naive models never start Kokkos, so they need no GPU.
+inline bool uses_kernels(const Options& options) {
+  return options.model != Model::naive && options.model != Model::seasonal_naive;
+}
+
 class Call {
  public:
   /// Puts the series on their grids.
