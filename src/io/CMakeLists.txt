@@ -9,7 +9,8 @@ emmsp_add_module(io
           detect/direction.cpp detect/header.cpp detect/month_table.cpp detect/row_table.cpp
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
           detect/time_reader.cpp
-          rows/column_digest.cpp rows/column_layout.cpp rows/id_index.cpp rows/length.cpp
+          rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
+          rows/column_runs.cpp rows/id_index.cpp rows/length.cpp
           rows/month_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
           rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
           side/events.cpp side/future.cpp
