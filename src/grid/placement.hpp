@@ -1,6 +1,7 @@
 // Puts each row's value at its point in time, which makes a regular series.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -34,6 +35,8 @@ class Placer {
     std::size_t first = 0;
     std::size_t end = 0;
   };
+
+  static bool is_real(double value) { return !std::isnan(value); }
 
   void append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series);
   [[nodiscard]] Extent find_extent(std::span<const double> values) const;
