@@ -4,7 +4,7 @@
 
 namespace emmsp::fit {
 
-/// Numbers some of the counts: each one below 2 << bits, then 1 << bits in every octave.
+/// A logarithmic scale of counts: a rung for each below 2 << bits, then 1 << bits in every octave.
 template <int bits>
 struct Ladder {
   KOKKOS_FUNCTION static constexpr int rung_below(int count) {

@@ -19,7 +19,7 @@ expect_level() {
   [[ $found == "$expected" ]] || fail "${*:2} runs at '$found', not at $expected"
 }
 
-# Each of the four scans and each of the members runs.
+# The default model, a dense classic backtest and tune each run different kernels.
 results() {
   head -n 700 "$data" | "$@" "$emmsp" backtest - --origins 2 --threads 1
   head -n 700 "$data" | "$@" "$emmsp" backtest - --model classic --origins 300 --stride 1 --threads 1

@@ -145,7 +145,7 @@ class Covariance {
   KOKKOS_FORCEINLINE_FUNCTION double* shock(int state) const {
     return cells_ + (triangle + state) * width;
   }
-  /// Of the matrix and the waves.
+  /// One entry of the matrix times the vector of waves.
   KOKKOS_FORCEINLINE_FUNCTION double* product(int state) const {
     return shock(most_states + state);
   }

@@ -56,7 +56,7 @@ struct AverageBlocks {
   }
 };
 
-/// Any of a request's phases may then find that it has no values.
+/// Marks each slot as having a forecast. A phase that finds no values clears the mark later.
 struct ExpectForecasts {
   PhaseWork work;
 
