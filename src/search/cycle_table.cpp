@@ -98,7 +98,7 @@ CycleTable CycleTabulator::tabulate(const analog::Chunk& chunk, std::span<const 
   const Sheet& last = sheets.back();
   const std::int64_t columns = last.first_column + last.columns;
   CycleTable table{sheets_.copy_of(sheets),
-                         cells_.take(last.first_cell + std::int64_t{last.rows()} * last.columns)};
+                   cells_.take(last.first_cell + std::int64_t{last.rows()} * last.columns)};
   const SheetColumns work{chunk, table, moments_.take(columns)};
   Kokkos::parallel_for("emmsp::search::normalize_cycles", device::Range(0, columns),
                        NormalizeCycles{work});
