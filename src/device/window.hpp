@@ -51,9 +51,15 @@ KOKKOS_FORCEINLINE_FUNCTION Products centred_products(const Window& first, const
   return {sums.of[0], sums.of[1]};
 }
 
+/// A window's norm, or 0 if it is flat. So small a sum of squares counts as flat, because its terms
+/// have lost digits by underflow, and no bound on a scan's error would hold.
+KOKKOS_FORCEINLINE_FUNCTION double norm_from(double squares) {
+  return squares > 0x1p-960 ? std::sqrt(squares) : 0;
+}
+
 /// The length of the centred window as a vector. 0 exactly when it is flat.
 KOKKOS_FORCEINLINE_FUNCTION double norm_of(const Window& window) {
-  return std::sqrt(centred_products(window, window).squares);
+  return norm_from(centred_products(window, window).squares);
 }
 
 }  // namespace emmsp::device

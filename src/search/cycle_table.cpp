@@ -80,7 +80,8 @@ struct ShareWindows : SheetColumns {
     const auto apart = [&](int k) { return (mean_of(k) - mean) * root_length; };
     double squares = 0;
     for (int k = 0; k < count; ++k) squares += cycles[k].squares + apart(k) * apart(k);
-    const double gain = squares > 0 ? 1 / std::sqrt(squares) : 0;
+    const double norm = device::norm_from(squares);
+    const double gain = norm > 0 ? 1 / norm : 0;
     for (int k = 0; k < count; ++k) {
       table.row(sheet, sheet.within_row(k))[own.index] =
           single(std::sqrt(cycles[k].squares) * gain);

@@ -70,7 +70,7 @@ struct ScanNests {
       summed = request.window;
 
       const double squares = total.of[1] - total.of[0] * total.of[0] / request.window;
-      const double norms = std::sqrt(squares) * query_moments(2 * i + 1);
+      const double norms = device::norm_from(squares) * query_moments(2 * i + 1);
       const double cross = total.of[2] - total.of[0] * query_moments(2 * i);
       const double r =
           norms > 0 && !analog::mostly_filled(series, start, request) ? cross / norms : 0;

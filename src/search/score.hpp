@@ -36,7 +36,7 @@ class Query {
     if (norm_ == 0) return if_flat;
     const auto products =
         device::centred_products(analog::window_at(series_.values, request_, lag), window_);
-    const double norms = std::sqrt(products.squares) * norm_;
+    const double norms = device::norm_from(products.squares) * norm_;
     if (norms == 0) return if_flat;
     const double r = device::larger(-1.0, device::smaller(1.0, products.cross / norms));
     return std::rint(r * score_steps) / score_steps;

@@ -37,7 +37,7 @@ std::vector<Scored> search(const Data& data, const Request& request, engine::Mod
     const int start = request.origin - lag - length;
     if (lag < request.horizon || is_mostly_filled(data, start, length + request.horizon)) continue;
     const long double squares = centre(&data.values[start], length, window.data());
-    const bool is_flat = squares == 0 || query_squares == 0;
+    const bool is_flat = std::min(squares, query_squares) <= 0x1p-960L;
     if (is_flat && model == engine::Model::affine) continue;
     const long double cross = std::inner_product(query.begin(), query.end(), window.begin(), 0.0L);
     const long double exact = is_flat ? 0 : cross / std::sqrt(squares * query_squares);

@@ -41,6 +41,11 @@ inline std::vector<std::pair<std::string, oracle::Data>> hard_cases(int count) {
   add("a spike of 1e60", [&](int i) { return i == count / 2 ? 1e60 : base[i]; });
   add("level shifts of 1e8", [&](int i) { return base[i] + (i / 150 % 2 == 0 ? 0 : 1e8); });
   add("a fading scale", [&](int i) { return base[i] * std::exp(-(i % 700) / 20.0); });
+  add("stretches whose squares underflow", [&](int i) {
+    return i / 200 % 3 == 2 ? base[i] : base[i] * std::pow(10.0, -142 - i / 200 % 7 * 10 / 3.0);
+  });
+  add("a past whose squares underflow",
+      [&](int i) { return base[i] * (i < count / 2 ? 3e-162 : 1); });
   add("flat stretches", [&](int i) { return i / 130 % 3 == 0 ? 0.1 : base[i]; });
   add("a flat start", [&](int i) { return i < count - 250 ? 5 : base[i]; });
   add("a constant", [](int) { return 0.3; });
