@@ -51,11 +51,9 @@ std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model mo
 Folder folder_of(const Command& command) { return {command.folder, command.settings.is_backtest}; }
 
 /// For a batch that another launch or process has merged. Returns the number of failures.
-std::size_t report_complete(const Folder& own) {
+std::size_t report_complete(const Folder& own, const Catalog& catalog) {
   log_note(own.results() + " is complete already.");
-  const std::size_t failures = recorded_outcome(own.manifest()).value_or(Outcome{}).failures;
-  if (failures > 0) log_failures(failures, own.failures());
-  return failures;
+  return report_failures(own, catalog);
 }
 
 void note_mixed_releases(const Folder& folder) {
@@ -82,7 +80,7 @@ Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
     // The process that merged may have been killed before it had taken over.
     const Folder replacement = folder.replacement(batch.fingerprint);
     if (std::filesystem::exists(replacement.records())) take_over(replacement);
-    start.failures = report_complete(folder.own());
+    start.failures = report_complete(folder.own(), catalog);
     return start;
   }
   if (has_results && !folder.is_replacement()) {
@@ -200,7 +198,7 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
     // Another process may have merged first, and moved the replacement away under this one.
     if (folder.is_replacement() && !folder.has_manifest() && own.holds(start.fingerprint) &&
         results_are_whole(own, catalog, command.settings)) {
-      const std::size_t failures = report_complete(own);
+      const std::size_t failures = report_complete(own, catalog);
       return launcher ? 0 : failures;
     }
     if (error.kind() != Error::Kind::system) throw;

@@ -2,18 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/wording.hpp"
-
 namespace emmsp::batch {
 
 void log_note(const std::string& text) { report::tell_note(text); }
 
 void log_error(const std::string& text) { report::tell_error(text); }
-
-void log_failures(std::size_t count, const std::string& list_path) {
-  log_error(
-      fmt::format("{} lists {}. The rest were written.", list_path, count_of(count, "failure")));
-}
 
 ProgressLog::ProgressLog(const std::string& worker, std::size_t total)
     : worker_(worker), total_(total), bar_(worker) {}

@@ -11,7 +11,6 @@ namespace emmsp::batch {
 
 void log_note(const std::string& text);
 void log_error(const std::string& text);
-void log_failures(std::size_t count, const std::string& list_path);
 
 /// A bar on a terminal, and elsewhere a plain line every half minute.
 class ProgressLog {

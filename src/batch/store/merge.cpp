@@ -2,13 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "batch/hash.hpp"
 #include "batch/log.hpp"
 #include "batch/store/figures.hpp"
 #include "batch/store/ledger.hpp"
+#include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
 #include "commands/columns.hpp"
 #include "core/stopwatch.hpp"
+#include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "report/output.hpp"
 #include "report/rows.hpp"
@@ -75,6 +79,23 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& 
   return failed;
 }
 
+/// A night on which every input is broken must not cost the results of the night before.
+void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
+                              const Ledger& ledger) {
+  for (std::size_t series = 0; series < catalog.size(); ++series) {
+    if (!ledger[series].failed) return;
+  }
+  const Folder own = replacement.own();
+  if (own.merged_files().empty()) return;
+  for (const Input& input : catalog.inputs()) {
+    if (!input.error.empty()) log_error(input.error);
+  }
+  discard(replacement);
+  throw Error(Error::Kind::data,
+              "no series has a result, so the old batch in " + own.records() +
+                  " stays as it is. Mend what the errors above name, and run it again.");
+}
+
 void write_results(const Folder& folder, const Catalog& catalog, const Settings& settings,
                    Ledger& ledger, const Stopwatch& stopwatch) {
   MergedFile results(folder.results(), settings.columns());
@@ -107,6 +128,17 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
   return sink.text;
 }
 
+std::size_t report_failures(const Folder& folder, const Catalog& catalog) {
+  const std::size_t failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
+  if (failures == 0) return 0;
+  const std::size_t bad_files = std::ranges::count_if(
+      catalog.inputs(), [](const Input& input) { return !input.error.empty(); });
+  const bool has_rest = failures < bad_files + catalog.size();
+  log_error(fmt::format("{} lists {}. {}", folder.failures(), count_of(failures, "failure"),
+                        has_rest ? "The rest were written." : "No series has a result."));
+  return failures;
+}
+
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
                                  const Settings& settings, Shard own) {
   const Stopwatch stopwatch;
@@ -118,6 +150,7 @@ std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
     log_note(problem + " Their shards redo them with --resume.");
     return std::nullopt;
   }
+  if (folder.is_replacement()) refuse_empty_replacement(folder, catalog, ledger);
   try {
     write_results(folder, catalog, settings, ledger, stopwatch);
   } catch (const Error&) {
@@ -125,9 +158,7 @@ std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
     if (!results_are_whole(folder, catalog, settings)) throw;
   }
   folder.own().sweep();
-  const std::size_t failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
-  if (failures > 0) log_failures(failures, folder.failures());
-  return failures;
+  return report_failures(folder, catalog);
 }
 
 }  // namespace emmsp::batch

@@ -21,15 +21,6 @@ void remove_journals(const std::vector<JournalFile>& journals) {
   for (const JournalFile& journal : journals) remove_if_there(journal.path());
 }
 
-void discard(const Folder& replacement) {
-  remove_journals(replacement.journals());
-  if (!std::filesystem::is_symlink(replacement.journal_folder()))
-    remove_if_there(replacement.journal_folder());
-  remove_if_there(replacement.manifest());
-  replacement.sweep();
-  remove_if_there(replacement.records());
-}
-
 std::vector<Folder> begun_replacements(const Folder& own) {
   std::vector<Folder> replacements = own.replacements();
   std::erase_if(replacements, [](const Folder& folder) { return !folder.has_manifest(); });
@@ -95,6 +86,15 @@ Folder choose_folder(const Folder& own, const Order& order, const Entering& ente
   note_other_replacements(own, replacement);
   if (!entering.resume) remove_journals(replacement.journals_touching(entering.shard));
   return replacement;
+}
+
+void discard(const Folder& replacement) {
+  remove_journals(replacement.journals());
+  if (!std::filesystem::is_symlink(replacement.journal_folder()))
+    remove_if_there(replacement.journal_folder());
+  remove_if_there(replacement.manifest());
+  replacement.sweep();
+  remove_if_there(replacement.records());
 }
 
 void take_over(const Folder& replacement) {

@@ -22,6 +22,9 @@ void require_replaceable(const Folder& own);
 /// --resume, it drops what earlier attempts at the same replacement made of this shard.
 Folder choose_folder(const Folder& own, const Order& order, const Entering& entering);
 
+/// Removes a replacement's manifest and journals.
+void discard(const Folder& replacement);
+
 /// Makes a merged replacement the folder's own batch, and removes the old one and any other
 /// replacement. Several processes may do so at once, and a later one finishes what a killed one
 /// began.

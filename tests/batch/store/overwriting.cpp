@@ -153,6 +153,19 @@ TEST_CASE("--overwrite leaves every file alone that is not a batch's own") {
           "Use a newer emmsp");
 }
 
+TEST_CASE("an overwrite in which every series fails leaves the old batch") {
+  const Cluster cluster(2);
+  cluster.expect(old_batch + " && cp -r out before && echo 'not yet exported' >bad.csv");
+  const std::string kept = "the old batch in out stays as it is";
+  cluster.expect("emmsp batch bad.csv --out out --overwrite", 1, kept);
+  cluster.expect("emmsp batch bad.csv --out out --overwrite --resume", 1, "bad.csv");
+  cluster.expect(new_batch + " --cutoff 1900-01-01", 1, kept);
+  cluster.expect("diff -r before out");
+  cluster.expect("emmsp batch bad.csv --out first --overwrite", 3, "No series has a result");
+  cluster.expect("emmsp batch in.csv bad.csv --out out --overwrite", 3, "The rest were written");
+  cluster.check_forecasts();
+}
+
 TEST_CASE("a full disk during an overwrite leaves the old results") {
   const Cluster cluster(100);
   cluster.expect(old_batch + " && cp -r out before");
