@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -17,17 +18,20 @@ namespace emmsp {
 
 inline constexpr std::size_t large_page_bytes = std::size_t{2} << 20;
 
-/// Like `items.reserve(count)`, and asks Linux for large pages, which it may or may not give.
+/// Asks Linux for large pages under a block, which it may or may not give.
+inline void prefer_large_pages(void* block, std::size_t bytes) {
+  constexpr std::size_t page = large_page_bytes;
+  if (std::align(page, page, block, bytes) != nullptr)
+    madvise(block, bytes / page * page, MADV_HUGEPAGE);
+}
+
+/// Like `items.reserve(count)`, in large pages.
 template <class Item>
 void reserve_large(std::vector<Item>& items, std::size_t count) {
   if (count <= items.capacity()) return;
   std::vector<Item> larger;
   larger.reserve(count);
-  constexpr std::size_t page = large_page_bytes;
-  char* const begin = reinterpret_cast<char*>(larger.data());
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(begin) % page;
-  if (const std::size_t bytes = count * sizeof(Item); bytes >= skipped + page)
-    madvise(begin + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+  prefer_large_pages(larger.data(), count * sizeof(Item));
   larger.assign(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
   items = std::move(larger);
 }

@@ -1,9 +1,6 @@
 #include "device/host.hpp"
 
-#include <sys/mman.h>
-
 #include <fstream>
-#include <memory>
 
 #include "device/level.hpp"
 
@@ -32,12 +29,6 @@ std::string instruction_set() {
 #else
   return EMMSP_CPU_ARCH;
 #endif
-}
-
-void prefer_huge_pages(void* block, std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (std::align(huge_page, huge_page, block, bytes) != nullptr)
-    madvise(block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 }  // namespace emmsp::device

@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "core/large_pages.hpp"
 #include "device/backend.hpp"
-#include "device/host.hpp"
 #include "device/staged_copy.hpp"
 
 namespace emmsp::device {
@@ -40,7 +40,7 @@ KOKKOS_INLINE_FUNCTION constexpr T round_up(T value, T step) {
 template <class T>
 Array<T> uninitialized(const std::string& label, std::size_t size) {
   Array<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
-  if (!is_gpu) prefer_huge_pages(array.data(), size * sizeof(T));
+  if (!is_gpu) prefer_large_pages(array.data(), size * sizeof(T));
   return array;
 }
 
