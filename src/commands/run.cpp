@@ -88,8 +88,7 @@ void Run::read(Reach reach) {
 }
 
 void Run::for_slices(std::size_t bytes_each, const std::function<void(const Slice&)>& work) {
-  // Each call takes a GPU's memory anew, which lasts as long as thousands of forecasts do.
-  const std::size_t scale = device::uses_gpu() ? 8 : 1;
+  const std::size_t scale = device::slice_scale();
   const std::size_t most_series = scale * 16'384;
   const std::size_t most_bytes = scale * 32'000'000;
   const std::size_t all = dataset().size();

@@ -116,7 +116,7 @@ void start() {
   with_kokkos([] {});
 }
 
-bool uses_gpu() { return is_gpu; }
+std::size_t slice_scale() { return is_gpu ? 8 : 1; }
 
 bool is_running() { return Kokkos::is_initialized(); }
 

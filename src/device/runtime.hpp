@@ -48,8 +48,9 @@ void start();
 
 bool is_running();
 
-/// Whether this is a build for a GPU. It does not start Kokkos.
-bool uses_gpu();
+/// How many times a CPU's share of series to forecast in one call. Each call takes a GPU's memory
+/// anew, which lasts as long as thousands of forecasts do. It does not start Kokkos.
+std::size_t slice_scale();
 
 struct Description {
   std::string version;  ///< Of emmsp.

@@ -93,7 +93,7 @@ Options Call::options_for(double begin, double end) const {
 }
 
 void Call::for_slices(const Work& work, double share) const {
-  constexpr std::size_t most_series = 16'384;  // Enough to fill a GPU.
+  const std::size_t most_series = device::slice_scale() * 16'384;
   const std::size_t all = dataset().size();
   for (std::size_t first = 0; first < all; first += most_series) {
     const std::size_t count = std::min(most_series, all - first);
