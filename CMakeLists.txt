@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(emmsp VERSION 0.2.0 LANGUAGES CXX
-        DESCRIPTION "Time-series forecasts from the most similar past patterns")
+        DESCRIPTION "Forecasts of any time series, with no training")
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   message(FATAL_ERROR "emmsp builds on Linux only. On Windows use WSL, and on macOS a Linux container.")

@@ -13,7 +13,9 @@ std::string explain_unknown_flag(const CLI::App& parser, const CLI::App& command
   std::string problem = command.get_name() + " has no option " + flag + ".";
   for (const CLI::App* other : parser.get_subcommands({})) {
     if (other->get_option_no_throw(flag) == nullptr) continue;
-    problem += " It belongs after a command such as '" + other->get_name() + "'.";
+    problem +=
+        &command == &parser ? " It belongs after a command such as '" : " It is an option of '";
+    problem += other->get_name() + "'.";
     break;
   }
   std::vector<std::string> names;

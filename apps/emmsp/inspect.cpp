@@ -15,7 +15,8 @@ void add_inspect(Program& program) {
   // Accepted but not listed, so that a forecast's command line can be inspected as it is.
   for (CLI::Option* option : command.get_options()) {
     const bool is_idle = option->get_group() == "Model" || option->get_group() == "Resources";
-    if (is_idle && !option->check_lname("period")) option->group("");
+    if (is_idle && !option->check_lname("period") && !option->check_lname("threads"))
+      option->group("");
   }
 }
 

@@ -3,7 +3,7 @@
 int main(int argc, char** argv) {
   using namespace emmsp::app;
   return run_program(argc, argv, "emmsp",
-                     "Forecast time series from their most similar past patterns",
+                     "Forecast any time series, with no training and no tuning",
                      [](Program& program) {
                        add_forecast(program);
                        add_explain(program);

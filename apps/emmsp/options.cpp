@@ -74,7 +74,7 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
             ->allow_extra_args(false);
         restrict_to(command.add_option("--date-order", read.date_order, "How to read 01/02/03"),
                     {"dmy", "mdy", "ymd"});
-        command.add_option("--sep", read.sep, "Separator: a character, tab or space")
+        command.add_option("--sep", read.sep, "Separator: a character, tab, space or none")
             ->type_name("CHAR");
         command.add_option("--decimal", read.decimal, "Decimal mark: a point or a comma")
             ->type_name("CHAR");

@@ -16,11 +16,17 @@ void note_how_made(const Job& job, const Predicted& predicted, const Notes& note
   if (predicted.is_too_short || predicted.found_no_window)
     note_stand_in(job, predicted.found_no_window, notes);
   if (predicted.verdict != nullptr && predicted.verdict->shift_position >= 0) {
+    // A shift's first readings looked wild when they came.
+    if (job.data.first_wild >= predicted.verdict->shift_position)
+      notes.withdraw(Note::Kind::outlier);
     notes.add(Note::Kind::level_shift,
               fmt::format("accepted a level shift at {}, and forecasts from the new level",
                           notes.name(job.data.offset + predicted.verdict->shift_position)));
   }
-  if (predicted.has_naive_intervals) {
+  if (job.data.size() == 1 && predicted.levels > 0) {
+    notes.add(Note::Kind::intervals,
+              "one value says nothing of the error, so the intervals' width means nothing");
+  } else if (predicted.has_naive_intervals) {
     notes.add(Note::Kind::intervals,
               "too few past errors are known, so intervals come from the naive errors and "
               "Student's t");

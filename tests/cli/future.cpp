@@ -169,6 +169,7 @@ TEST_CASE("what --future lacks is named") {
   shop.expect_refusal("emmsp forecast past.csv --future next.csv", 1,
                       "next.csv: 'heat' has no value for 2024-01-09 08:00:00, 2024-01-09 10:00:00 "
                       "to 2024-01-10 07:00:00; add the rows");
+  shop.expect_refusal("emmsp forecast past.csv --exog heat", 1, "give them in --future");
   // A backtest stays within the history, and only takes its factors' names from the file.
   CHECK(shop.lines("emmsp backtest past.csv --origins 2 --future next.csv") ==
         shop.lines("emmsp backtest past.csv --origins 2 --exog heat"));

@@ -8,7 +8,7 @@ TEST_CASE_METHOD(Workplace, "a slip gets a suggestion and status 2") {
   expect_refusal("emmsp forecast --neighbours=3 ramp.csv", 2, "Did you mean --neighbors?");
   expect_refusal("emmsp forecast ramp.csv --model clasic", 2, "Did you mean classic?");
   expect_refusal("emmsp tune ramp.csv --window 5", 2, "Did you mean --windows?");
-  expect_refusal("emmsp forecast ramp.csv --origins 5", 2, "backtest");
+  expect_refusal("emmsp forecast ramp.csv --origins 5", 2, "It is an option of 'backtest'");
   expect_refusal("emmsp --threads 2 forecast ramp.csv", 2, "after a command");
   expect_refusal("emmsp", 2, "forecast, explain, matches");
   expect_refusal("emmsp ramp.csv", 2, "forecast, explain, matches");

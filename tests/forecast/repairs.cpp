@@ -103,6 +103,12 @@ TEST_CASE("leading zeros do not hold back the forecast of what came after them")
   }
 }
 
+TEST_CASE("intervals from one value come with a warning") {
+  const Values one{7};
+  CHECK(said(emmsp::forecast(view(one)), Kind::intervals).starts_with("one value says nothing"));
+  CHECK(said(emmsp::forecast(view(one), {.levels = {}}), Kind::intervals).empty());
+}
+
 TEST_CASE("a fresh level shift is accepted and named, but not one reading or steady growth") {
   for (const int shifted : {0, 1, 4, 8}) {
     Values values = seasonal(212, 12, 24);
@@ -113,6 +119,7 @@ TEST_CASE("a fresh level shift is accepted and named, but not one reading or ste
                              ", and forecasts from the new level";
     CAPTURE(shifted);
     CHECK(said(forecast, Kind::level_shift) == (is_shift ? note : ""));
+    CHECK(said(forecast, Kind::outlier).empty() == (shifted != 1));
     CHECK(distance(forecast.values, std::span(values).last(12)) < 6);
   }
   Values growing;

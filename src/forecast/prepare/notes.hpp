@@ -18,6 +18,9 @@ class Notes {
       : input_(input), options_(options), notes_(notes) {}
 
   void add(Note::Kind kind, std::string text) const { notes_.push_back({kind, std::move(text)}); }
+  void withdraw(Note::Kind kind) const {
+    std::erase_if(notes_, [&](const Note& note) { return note.kind == kind; });
+  }
 
   [[nodiscard]] std::string name(std::size_t position) const { return input_.name(position); }
 

@@ -78,10 +78,12 @@ void require_future(const FactorInput& factor, int begin, int end, const Notes& 
   const std::string rows =
       count == 1 ? "the row for " + notes.name(first)
                  : fmt::format("the rows from {} to {}", notes.name(first), notes.name(last));
+  const std::string apart = notes.option("", "future");
   throw Error(Error::Kind::data,
               fmt::format("the factor '{}' lacks {} of the horizon: add {} with the factor's "
-                          "values, or forecast from earlier with {}",
+                          "values{}, or forecast from earlier with {}",
                           factor.name, count_of(count, "future value"), rows,
+                          apart.empty() ? "" : ", give them in " + apart,
                           notes.option("a shorter series", "cutoff")));
 }
 
@@ -184,6 +186,7 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
     replaced = repair(data.values, recipe.period(), replace_wild,
                       replace_wild ? factor_events(input, extent) : std::vector<bool>{});
     note_outliers(input, data, replaced, notes);
+    if (!replaced.empty()) data.first_wild = replaced.front();
   }
   const auto negative =
       std::find_if(data.values.begin(), data.values.end(), [](double value) { return value < 0; });

@@ -40,6 +40,7 @@ struct Prepared {
   std::vector<double> factor_scales;
   Effects effects;         ///< They have been taken out of the values and the readings.
   int first_negative = 0;  ///< The size if there is none.
+  int first_wild = -1;     ///< The first reading that was replaced, if any.
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
   [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }

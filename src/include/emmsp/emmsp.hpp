@@ -1,4 +1,4 @@
-// emmsp: forecasts from the most similar past windows.
+// emmsp: forecasts of any time series, with no training.
 //
 // Each call takes any number of series, and is fastest when given all of them at once. A series'
 // result does not depend on the others or on the threads. A series that fails says why in its

@@ -20,7 +20,7 @@ struct Note {
     level_shift,  ///< A recent level shift was accepted.
     period,       ///< A period was detected, or the series is too short for its period.
     fallback,     ///< A simpler model stood in, wholly or in part.
-    intervals,    ///< The intervals come from the naive errors.
+    intervals,    ///< The intervals come from the naive errors, or from one value.
     factors,      ///< A factor had gaps or was not used.
     origins,      ///< A backtest had fewer origins, or tuning fewer windows, than were asked for.
     holidays,     ///< The holidays could not be used.
