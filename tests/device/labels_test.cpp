@@ -35,6 +35,7 @@ TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
   const auto labels = labels_of(R"(
     emmsp backtest "$bikes" --origins 2 --exog holiday "$tool"
     emmsp forecast "$bikes" --window 12 --summarize max "$tool"
+    emmsp forecast "$bikes" --model analog --window 6 "$tool"
     emmsp tune "$bikes" --origins 30 "$tool"
     emmsp backtest "$bikes" --model classic --step 1 --window 900 --origins all --stride 1 --level none --baselines none "$tool"
     emmsp-bench tiling --points 2000 --queries 2 --repeats 1 "$tool"
@@ -44,14 +45,17 @@ TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
     CAPTURE(label);
     CHECK((names_module_and_step(label) || is_kokkos_own(label)));
   }
-  for (const char* label :
-       {"emmsp::search::score",          "emmsp::analog::rerank",      "emmsp::search::tiled_scan",
-        "emmsp::search::diagonal_sweep", "emmsp::search::nested_scan", "emmsp::fit::affine",
-        "emmsp::fit::small_ridge",       "emmsp::fit::large_ridge",    "emmsp::engine::neighbors",
-        "emmsp::fit::post_ridge",        "emmsp::fit::tabulate_waves", "emmsp::fit::tabulate_gains",
-        "emmsp::fit::bank_frames",       "emmsp::fit::factor_effects", "emmsp::fit::filter_bank",
-        "emmsp::fit::phase_quantiles",   "emmsp::fit::random_walk",    "emmsp::fit::combine",
-        "emmsp::fit::summarize",         "emmsp::engine::slots"}) {
+  for (const char* label : {"emmsp::search::score",       "emmsp::analog::rerank",
+                            "emmsp::search::tiled_scan",  "emmsp::search::diagonal_sweep",
+                            "emmsp::search::nested_scan", "emmsp::fit::affine",
+                            "emmsp::fit::small_ridge",    "emmsp::fit::ridge",
+                            "emmsp::engine::neighbors",   "emmsp::fit::post_ridge",
+                            "emmsp::fit::tabulate_waves", "emmsp::fit::tabulate_gains",
+                            "emmsp::fit::bank_frames",    "emmsp::fit::factor_effects",
+                            "emmsp::fit::filter_bank",    "emmsp::fit::phase_quantiles",
+                            "emmsp::fit::random_walk",    "emmsp::fit::combine",
+                            "emmsp::fit::summarize",      "emmsp::engine::slots",
+                            "emmsp::search::cycle_scan"}) {
     CAPTURE(label);
     CHECK(labels.contains(label));
   }

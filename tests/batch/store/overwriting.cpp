@@ -21,7 +21,7 @@ std::string listing(const Cluster& cluster) { return cluster.expect("ls -A out |
 
 }  // namespace
 
-TEST_CASE("--overwrite starts a new folder, and replaces a merged, unfinished or equal batch") {
+TEST_CASE("an overwrite starts a new folder, and replaces a merged, unfinished or equal batch") {
   const Cluster cluster(4);
   for (const std::string& before : {std::string("true"), old_batch, old_batch + " --shard 0/2",
                                     new_batch, new_batch + " -H 2 --shard 1/2"}) {
@@ -120,7 +120,7 @@ TEST_CASE("a task succeeds if another merges and takes over between any two of i
   }
 }
 
-TEST_CASE("--overwrite leaves every file alone that is not a batch's own") {
+TEST_CASE("an overwrite leaves every file alone that is not a batch's own") {
   const Cluster cluster(2);
   cluster.expect(old_batch + R"(
       mkdir -p out/replacement-parts out/replacement-0123456789abcdef/journal elsewhere
