@@ -9,7 +9,7 @@ namespace {
 
 using device::Team;
 using Floats = device::Lanes<float>;
-constexpr int width = device::lane_count<float>;
+constexpr int lanes = device::lane_count<float>;
 
 struct Nominate {
   static constexpr device::TeamNeeds needs{.threads = device::tiles::nomination_team};
@@ -45,19 +45,19 @@ struct Nominate {
                                      const std::uint32_t* words, int candidates, int wanted) const {
     // The last group may hold windows that are too recent for this request.
     const int groups = candidates / summaries.group_size;
-    const int at_once = team.team_size() * width;
+    const int at_once = team.team_size() * lanes;
     const int vectors = device::smaller(device::smaller(groups, list.capacity),
                                         device::larger(at_once, 4 * wanted - 3)) /
-                        width;
-    const int buckets = vectors * width;
+                        lanes;
+    const int buckets = vectors * lanes;
     if (buckets < wanted) return no_bar;
     double* assured = shortlists.merits.data() + list.first;
     device::for_each(team, vectors, [&](int vector) {
       Floats best = device::splat(+no_bar);
-      for (int group = vector * width; group + width <= groups; group += buckets) {
+      for (int group = vector * lanes; group + lanes <= groups; group += buckets) {
         best = device::larger(best, levels_of(words + group) - summaries.error_of<Floats>(group));
       }
-      for (int i = 0; i < width; ++i) assured[vector * width + i] = device::lane(best, i);
+      for (int i = 0; i < lanes; ++i) assured[vector * lanes + i] = device::lane(best, i);
     });
     team.team_barrier();
     const auto extent = device::extent_of(team, assured, buckets);
@@ -76,8 +76,8 @@ struct Nominate {
     const int last_group = device::divide_up(candidates, size) - 1;
     for (int group = last_group - share.begin; group > last_group - share.end; --group) {
       // Most vectors of groups hold no nominee.
-      if (const int first = group + 1 - width;
-          width > 1 && first % width == 0 && first > last_group - share.end) {
+      if (const int first = group + 1 - lanes;
+          lanes > 1 && first % lanes == 0 && first > last_group - share.end) {
         const Floats most = levels_of(words + first) + summaries.error_of<Floats>(first);
         if (device::largest_lane<float>(most) < bar) {
           group = first;
