@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 #include "device/capacity.hpp"
 #include "device/launch.hpp"
@@ -177,7 +178,7 @@ struct PhaseQuantiles {
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION int gather(const Phase& own, const WeightedSamples& samples,
                                          int lane) const {
-    constexpr int width = sizeof(Value) / sizeof(double);
+    constexpr int width = std::is_same_v<Value, double> ? 1 : phase_lanes;
     const RecentRequest request = *own.request;
     const int origin = request.target.origin;
     const device::StoredSeries& series = work.board.series(request.target.series);
