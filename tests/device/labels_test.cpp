@@ -38,6 +38,7 @@ TEST_CASE("Kokkos Tools see every kernel and View as emmsp::module::step") {
     emmsp forecast "$bikes" --model analog --window 6 "$tool"
     emmsp tune "$bikes" --origins 30 "$tool"
     emmsp backtest "$bikes" --model classic --step 1 --window 900 --origins all --stride 1 --level none --baselines none "$tool"
+    emmsp-bench search --parts seasonal --points 2e4 --repeats 1 "$tool"
     emmsp-bench tiling --points 2000 --queries 2 --repeats 1 "$tool"
     emmsp-bench primes --limit 1e5 --repeats 1 "$tool"
   )");
