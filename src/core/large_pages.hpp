@@ -11,6 +11,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -34,6 +35,14 @@ void reserve_large(std::vector<Item>& items, std::size_t count) {
   prefer_large_pages(larger.data(), count * sizeof(Item));
   larger.assign(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
   items = std::move(larger);
+}
+
+/// Like `items.assign(count, value)`, in large pages.
+template <class Item>
+void assign_large(std::vector<Item>& items, std::size_t count, std::type_identity_t<Item> value) {
+  items.clear();
+  reserve_large(items, count);
+  items.resize(count, value);
 }
 
 /// Makes room for `count` more items, doubling the capacity if it is too small.

@@ -4,6 +4,7 @@
 #include <new>
 #include <vector>
 
+#include "core/large_pages.hpp"
 #include "core/limits.hpp"
 #include "emmsp/error.hpp"
 
@@ -49,6 +50,7 @@ class Group {
     };
     std::size_t points = 0;
     for (std::size_t series = begin; series < end; ++series) points += room_for(series);
+    reserve_large(values_, points);
     values_.resize(points);
     jobs_.assign(end - begin, {});
     std::span<double> unused = values_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "calendar/open_times.hpp"
+#include "core/large_pages.hpp"
 #include "grid/limits.hpp"
 #include "grid/placement.hpp"
 #include "grid/repairs.hpp"
@@ -135,6 +136,7 @@ int Placer::find_points(const IdRows& rows, Extent extent, bool is_exact,
   const calendar::Stamps stamps = rows.stamps.subspan(extent.first, end - extent.first);
   if (is_exact && !shared_spacing_ && !has_closed && !fills_zeros_ && end == extent.end &&
       last + 1 == std::ssize(stamps) && std::ranges::adjacent_find(stamps) == stamps.end()) {
+    reserve_large(points_, stamps.size());
     points_.resize(stamps.size());
     std::iota(points_.begin(), points_.end(), 0);
     return static_cast<int>(stamps.size());
@@ -184,8 +186,9 @@ calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
 void Placer::append_points(const IdRows& rows, const NumberColumn& column, std::size_t first_row,
                            int points, Aggregate how, std::vector<double>& out) {
   const std::size_t start = out.size();
+  make_room(out, points);
   out.resize(start + points, gap);
-  counts_.assign(points, -1);
+  assign_large(counts_, points, -1);
   for (std::size_t i = 0; i < points_.size(); ++i) {
     const int point = points_[i];
     if (point < 0 || point >= points) continue;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/large_pages.hpp"
 #include "forecast/dates/flags.hpp"
 #include "forecast/dates/occasions.hpp"
 #include "forecast/dates/profiles.hpp"
@@ -36,7 +37,8 @@ void choose_scale(std::span<const double> values, Effects& effects) {
 std::vector<double> departures_of(std::span<const double> values,
                                   const std::vector<bool>& is_special, int first, int lag) {
   const int end = static_cast<int>(values.size());
-  std::vector<double> departures(end, unknown);
+  std::vector<double> departures;
+  assign_large(departures, end, unknown);
   for (int t = first; t < end; ++t) {
     // The others sort last. A sorting network has no branches for the values to mislead.
     std::array<double, 6> like{};
@@ -230,7 +232,8 @@ Effects EffectFinder::find(int lesson_end, int end) const {
   choose_scale(values.subspan(first), effects);
   if (effects.lift == 0 || (flags.empty() && !has_dates)) return {};
 
-  std::vector<double> scaled(lesson_end, unknown);
+  std::vector<double> scaled;
+  assign_large(scaled, lesson_end, unknown);
   for (int t = first; t < lesson_end; ++t) {
     if (!std::isfinite(values[t])) continue;
     scaled[t] =
@@ -242,8 +245,8 @@ Effects EffectFinder::find(int lesson_end, int end) const {
   }
   std::vector<double> departures = departures_of(scaled, is_special, first, lag_);
 
-  effects.sizes.resize(end);
-  effects.widenings.assign(end, 1);
+  assign_large(effects.sizes, end, 0);
+  assign_large(effects.widenings, end, 1);
   for (const Flag& flag : flags) {
     const double size = fit_flag(flag, departures, effects.sizes);
     effects.causes.push_back({Cause::Kind::factor, std::string(flag.name), size});
