@@ -25,6 +25,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import inputs
@@ -54,10 +55,16 @@ class Comparisons:
         return best_time(lambda: self.run(program, words, threads), self.arguments.repeats)[0]
 
     def programs(self, words: list[str], threads: int | None = None) -> list[Timed]:
-        """emmsp's time, then those of the other builds."""
-        own = Timed("emmsp", self.time(self.arguments.emmsp, words, threads))
-        others = self.arguments.other
-        return [own, *(Timed("other", self.time(one, words, threads), one) for one in others)]
+        """emmsp's time, then those of the other builds. They take turns, since a shared machine's
+        speed drifts."""
+        builds = [self.arguments.emmsp, *self.arguments.other]
+        rounds = [
+            [best_time(partial(self.run, build, words, threads), 1)[0] for build in builds]
+            for _ in range(self.arguments.repeats)
+        ]
+        own, *others = map(min, zip(*rounds, strict=True))
+        named = zip(others, self.arguments.other, strict=True)
+        return [Timed("emmsp", own), *(Timed("other", seconds, path) for seconds, path in named)]
 
     def ets(self) -> None:
         if not self.arguments.monthly.exists():
