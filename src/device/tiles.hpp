@@ -84,7 +84,7 @@ namespace cost {
 inline constexpr double exact_overhead = 60;  ///< For each window scored.
 inline constexpr double tiled_tap = is_gpu ? 0.03 : 1.0 / lane_count<float>;
 inline constexpr double tiled_overhead = is_gpu ? 0.5 : 1.5;  ///< For each window and query.
-inline constexpr double tabulating = is_gpu ? 2 : 6;   ///< For each value of a table of cycles.
+inline constexpr double tabulating = is_gpu ? 2 : 9;   ///< For each cell of a table of cycles.
 inline constexpr double nomination = is_gpu ? 4 : 12;  ///< For each summary of a single window.
 inline constexpr double diagonal_pair = is_gpu ? 0.25 : 5.0 / lane_count<double>;
 inline constexpr double strided_pair = 3 * diagonal_pair;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 #include "engine/state.hpp"
 #include "fit/bank/bank.hpp"
@@ -11,8 +14,33 @@
 #include "fit/ensemble/summary.hpp"
 #include "fit/recent/recent.hpp"
 #include "fit/ridge/post.hpp"
+#include "search/cycle_scan.hpp"
 
 namespace emmsp::engine {
+namespace {
+
+/// Requests whose origins are whole steps apart share a table in the cycle scan. Where a series'
+/// tables may not all fit in a chunk, such requests must be neighbours, or each would make its
+/// own. Returns the order for that, or nothing if the given one will do.
+std::vector<std::size_t> order_by_phase(std::span<const Request> requests,
+                                        std::span<const device::StoredSeries> series,
+                                        std::size_t chunk_bytes) {
+  const auto phase_of = [&](const Request& request) {
+    const int points = series[request.series].size;
+    return search::CycleScan::outgrows_chunk(request, points, chunk_bytes)
+               ? request.origin % request.step
+               : 0;
+  };
+  if (std::ranges::none_of(requests, phase_of)) return {};
+  std::vector<std::size_t> order(requests.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    return std::pair(requests[i].series, phase_of(requests[i]));
+  });
+  return order;
+}
+
+}  // namespace
 
 struct Board::State {
   /// Kernels trust their requests, so a caller's mistake must stop here.
@@ -77,6 +105,16 @@ void Board::post_ridge_fits(std::span<const Request> requests,
                             std::span<const std::int64_t> places) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     state_->check({requests[i].series, requests[i].origin, requests[i].horizon, places[i]}, true);
+  }
+  std::vector<Request> ordered_requests;
+  std::vector<std::int64_t> ordered_places;
+  for (const std::size_t i : order_by_phase(requests, state_->series, engine_.chunk_bytes)) {
+    ordered_requests.push_back(requests[i]);
+    ordered_places.push_back(places[i]);
+  }
+  if (!ordered_requests.empty()) {
+    requests = ordered_requests;
+    places = ordered_places;
   }
   const Task task{.model = Model::ridge};
   for (std::size_t done = 0; done < requests.size(); done += engine_.plan.requests.size()) {

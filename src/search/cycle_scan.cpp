@@ -1,6 +1,7 @@
 #include "search/cycle_scan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 #include <tuple>
@@ -117,6 +118,21 @@ struct ScanCycles {
 };
 
 }  // namespace
+
+bool CycleScan::outgrows_chunk(const Request& request, int points, std::size_t chunk_bytes) {
+  return can_serve(request) && sizeof(float) * points * sheet_for(request).rows() > chunk_bytes / 2;
+}
+
+double CycleScan::cells_made(const Work& work, int phases) {
+  const Sheet sheet = sheet_for(work.requests.back());
+  const double cells = 1.0 * sheet.rows() * sheet.columns;
+  const double spare = static_cast<double>(work.chunk_bytes) / sizeof(float) - phases * cells;
+  // A chunk without room for every phase's sheet ends before any of them is used again.
+  if (phases > 1 && spare < 0) return work.size() * cells;
+  const double in_chunk =
+      std::max<double>(spare / sheet.columns, phases > 1 ? phases : fewest_in_chunk);
+  return std::ceil(work.size() / in_chunk) * phases * cells;
+}
 
 void CycleScan::search(const Work& work, Judge& judge) {
   for (int begin = 0, end = 0; begin < work.size(); begin = end) {

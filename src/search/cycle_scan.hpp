@@ -32,6 +32,12 @@ class CycleScan {
            request.window / request.step <= most_window_cycles;
   }
 
+  /// Whether the sheets of every phase of such a request might not fit in one chunk.
+  static bool outgrows_chunk(const Request& request, int points, std::size_t chunk_bytes);
+
+  /// About how many cells it tabulates for a run of origins that takes `phases` phases in turn.
+  static double cells_made(const Work& work, int phases);
+
   /// Takes any mix of requests that it can serve.
   void search(const Work& work, Judge& judge);
 

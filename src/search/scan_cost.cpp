@@ -1,5 +1,6 @@
 #include "search/scan_cost.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -31,6 +32,14 @@ double mean_candidates(const Work& work) {
   return (candidates_of(work.requests.front()) + candidates_of(work.requests.back())) / 2;
 }
 
+/// The longest stride that reaches every origin of a run. Its trials may lie between its origins.
+int common_stride(const Work& work) {
+  int stride = 0;
+  for (int i = 1; i < work.size() && stride != 1; ++i)
+    stride = std::gcd(stride, work.requests[i].origin - work.requests[i - 1].origin);
+  return std::max(stride, 1);
+}
+
 }  // namespace
 
 double direct_cost(const Work& work) {
@@ -51,7 +60,7 @@ double cycle_cost(const Work& work) {
   const Request& last = work.requests.back();
   if (!CycleScan::can_serve(last) || needs_all_scores(work)) return device::infinity;
   // Origins share a sheet if they are whole cycles apart, and products if their windows overlap.
-  const int stride = work.size() > 1 ? last.origin - work.requests[work.size() - 2].origin : 1;
+  const int stride = common_stride(work);
   const int phases = last.step / std::gcd(stride, last.step);
   const int sheets = std::min(work.size(), phases);
   const double fresh_values = std::min(1.0 * stride * phases, 1.0 * last.window);
@@ -60,8 +69,9 @@ double cycle_cost(const Work& work) {
   const double scanning = (mean_candidates(work) + cycle_tile_windows) *
                           (2 * products * cost::tiled_tap + work.size() * of_pair);
   const double deciding = work.size() * (2 + 1.2 * last.neighbors) * exact_cost(last);
+  const double tabulating = cost::tabulating * CycleScan::cells_made(work, sheets);
   // Neighbouring runs share their launches.
-  return cost::launch / 4 + cost::tabulating * sheets * last.origin + scanning + deciding;
+  return cost::launch / 4 + tabulating + scanning + deciding;
 }
 
 double diagonal_cost(const Work& work) {

@@ -91,5 +91,23 @@ TEST_CASE("a ridge fit is posted as it is, unless it moves further than its wind
   CHECK(fixture.read(targets[1]).steps.at(22).mean == Approx(limit));
 }
 
+TEST_CASE("a long series' ridge fits reach their own slots, though they are made by phase") {
+  samples::BoardFixture fixture({{samples::ordinary(200'000, 8)}});
+  std::vector<Request> requests;
+  std::vector<Target> targets;
+  std::vector<std::int64_t> places;
+  for (int origin = 200'000 - 42; origin <= 200'000; origin += 6) {
+    requests.push_back({0, origin, 3, 24, 24, 30});
+    targets.push_back(fixture.target(0, origin, 3));
+    places.push_back(targets.back().place);
+  }
+  fixture.make_room();
+  fixture.board.post_ridge_fits(requests, places);
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const oracle::Fit fit = oracle::ridge({fixture.series[0].values}, requests[i]);
+    CHECK(fixture.read(targets[i]).steps.at(0).mean == Approx(fit.forecast[0]));
+  }
+}
+
 }  // namespace
 }  // namespace emmsp
