@@ -62,7 +62,7 @@ class Comparisons:
             [best_time(partial(self.run, build, words, threads), 1)[0] for build in builds]
             for _ in range(self.arguments.repeats)
         ]
-        own, *others = map(min, zip(*rounds, strict=True))
+        own, *others = (min(times) for times in zip(*rounds, strict=True))
         named = zip(others, self.arguments.other, strict=True)
         return [Timed("emmsp", own), *(Timed("other", seconds, path) for seconds, path in named)]
 

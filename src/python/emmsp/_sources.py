@@ -151,7 +151,7 @@ def _factors(frame: Frame, used: list[Any], options: Options) -> list[Any]:
         return _wanted(options, "exog", frame)
     future = as_frame(options["future"], "X_df")
     if future is None:
-        raise Error("X_df must be a frame, or else a file whose factors are named in exog")
+        raise Error("X_df (future) must be a frame, or else a file whose factors exog names")
     offered = [name for name in future.columns if name not in used]
     factors = [name for name in _numeric_columns(frame, used) if name in offered]
     if not factors:
