@@ -89,7 +89,8 @@ void add_output_options(CLI::App& command, report::Destination& destination) {
   static const std::map<std::string, report::Format> formats = {{"csv", report::Format::csv},
                                                                 {"json", report::Format::json},
                                                                 {"table", report::Format::table}};
-  add_choice(command, "--format", formats, destination.format, "[table on a terminal, else csv]")
+  add_choice(command, "--format", formats, destination.format,
+             "[by the name of -o; table on a terminal; else csv]")
       ->group("Output");
   command.add_option("-o,--output", destination.path, "Write here [standard output]")
       ->type_name("FILE")

@@ -69,7 +69,7 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
         restrict_to(command.add_option("--layout", read.layout,
                                        "Each row is a series, or a year of months"),
                     {"columns", "rows", "months"});
-        command.add_option("--na", read.na, "Also read this as a missing value")
+        command.add_option("--na", read.na, "Also read this as missing; none keeps -999")
             ->type_name("TOKEN")
             ->allow_extra_args(false);
         restrict_to(command.add_option("--date-order", read.date_order, "How to read 01/02/03"),
@@ -80,9 +80,9 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
             ->type_name("CHAR");
         command.add_option("--encoding", read.encoding, "Such as utf-8 or windows-1251")
             ->type_name("NAME");
-        command.add_option("--freq", read.freq, "Such as 15min, h, D, B, W, M or none")
+        command.add_option("--freq", read.freq, "Such as 15min, h, D, B, W, SM, 445, M or none")
             ->type_name("FREQ");
-        restrict_to(command.add_option("--agg", read.agg, "How rows in one step combine [mean]"),
+        restrict_to(command.add_option("--agg", read.agg, "How rows in one step combine"),
                     {"mean", "sum", "count", "min", "max", "last"});
         restrict_to(command.add_option("--fill", read.fill, "What a step with no row means"),
                     {"past", "zero"});
@@ -198,6 +198,7 @@ void add_page_options(CLI::App& command, commands::Command& job) {
 
 void add_file_options(Program& program, CLI::App& command, commands::Command& job) {
   add_config_option(command);
+  command.get_option("--config")->each([&job](const std::string& path) { job.config = path; });
   command.add_option("FILE", job.input, "A CSV or similar file; - is standard input")
       ->required()
       ->type_name("");

@@ -50,10 +50,9 @@ void add_forecast_page(Run& run, const Caption& caption) {
 
 // The file's ending decides, so that JSON scores can go with CSV predictions.
 Format prediction_format(const BacktestCommand& command) {
-  if (command.predictions.ends_with(".csv")) return Format::csv;
-  const bool json =
-      command.predictions.ends_with(".json") || command.destination.format == Format::json;
-  return json ? Format::json : Format::csv;
+  const std::optional<Format> asked = command.destination.format;
+  return report::format_of_name(command.predictions, asked)
+      .value_or(asked == Format::json ? Format::json : Format::csv);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct Command {
   Settings settings;
   report::Destination destination;
   Caption caption;
+  std::string config;  ///< The path of --config, which no output may replace.
 };
 
 struct MatchesCommand : Command {

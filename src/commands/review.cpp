@@ -22,8 +22,10 @@ bool summarizes(std::size_t count) {
 
 }  // namespace
 
-Review::Review(std::size_t series, std::size_t files)
-    : summarizes_series_(summarizes(series)), summarizes_files_(summarizes(files)) {}
+Review::Review(std::size_t series, std::size_t files, bool writes_csv)
+    : summarizes_series_(summarizes(series)),
+      summarizes_files_(summarizes(files)),
+      writes_csv_(writes_csv) {}
 
 void Review::add_file(const Dataset& dataset) {
   const std::string& file = dataset.file().name;
@@ -40,7 +42,14 @@ void Review::add_notes(const Dataset& dataset, std::size_t i, const Outcome& out
                        bool file_has_several) {
   const std::string& file = dataset.file().name;
   const std::string& id = dataset.source(i).id;
-  for (const std::string& note : dataset.notes(i, outcome)) {
+  std::vector<std::string> notes = dataset.notes(i, outcome);
+  if (writes_csv_ && report::is_formula(id)) {
+    notes.emplace_back(
+        "CSV puts an apostrophe before this id, so that no spreadsheet runs it as a formula; "
+        "remove "
+        "that before a join, or write JSON, which keeps the id");
+  }
+  for (const std::string& note : notes) {
     if (summarizes_series_) {
       notes_.add(file, id, note);
     } else {

@@ -15,8 +15,9 @@ inline constexpr std::size_t most_series_told = 10;
 /// Prints notes and errors on standard error, as -q and --verbose ask.
 class Review {
  public:
-  /// `series` counts those of the whole job, in all its `files`.
-  explicit Review(std::size_t series, std::size_t files = 1);
+  /// `series` counts those of the whole job, in all its `files`. `writes_csv` says that their ids
+  /// go into CSV, which changes those that look like formulas.
+  explicit Review(std::size_t series, std::size_t files = 1, bool writes_csv = true);
   Review(const Review&) = delete;
   Review& operator=(const Review&) = delete;
 
@@ -37,6 +38,7 @@ class Review {
  private:
   bool summarizes_series_;
   bool summarizes_files_;
+  bool writes_csv_;
   std::size_t failures_ = 0;
   NoteTally file_notes_;
   NoteTally notes_;

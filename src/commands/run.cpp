@@ -37,6 +37,7 @@ void refuse_clashes(const Command& command, const std::string& predictions) {
     piped = flag;
     path = "/dev/stdin";
   }
+  files.emplace_back("--config", command.config);
   const std::size_t inputs = files.size();
   files.insert(files.end(), {{"-o", command.destination.path},
                              {"--report", command.destination.report},
@@ -64,6 +65,10 @@ Run::Run(const std::string& verb, const Command& command, Reach reach,
   validate(command.settings);
   refuse_clashes(command, predictions_path);
   output.emplace(command.destination.path);
+  const report::Format format = command.destination.format_for(*output);
+  const bool predicts_csv =
+      !predictions_path.empty() &&
+      report::format_of_name(predictions_path, command.destination.format) != report::Format::json;
   if (!command.destination.report.empty()) page.emplace(command.destination.report);
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
   for (const std::string& note : read_side_files(settings_)) report::tell_note(note);
@@ -76,7 +81,8 @@ Run::Run(const std::string& verb, const Command& command, Reach reach,
   }
   for (const Series& series : dataset().series())
     settings_.options.horizon = std::max(settings_.options.horizon, series.horizon);
-  review_.emplace(dataset().size());
+  review_.emplace(dataset().size(), 1,
+                  aim == Aim::model && (format == report::Format::csv || predicts_csv));
   review_->add_file(dataset());
   progress_.emplace(verb);
 }

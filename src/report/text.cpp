@@ -41,6 +41,8 @@ int columns_of(utf8proc_int32_t character) {
   return std::max<int>(property.charwidth, property.category == UTF8PROC_CATEGORY_MC ? 1 : 0);
 }
 
+}  // namespace
+
 bool is_formula(std::string_view text) {
   if (text.empty()) return false;
   if (text[0] == '\t' || text[0] == '\r') return true;
@@ -50,8 +52,6 @@ bool is_formula(std::string_view text) {
   // A signed number runs nothing, and must still join with the same id in the input.
   return text.find_first_not_of("0123456789.", 1) != std::string_view::npos;
 }
-
-}  // namespace
 
 void append_csv_text(std::string_view text, std::string& out) {
   // Spreadsheets in some locales also split at semicolons and tabs.

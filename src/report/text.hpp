@@ -6,6 +6,9 @@
 
 namespace emmsp::report {
 
+/// Whether a spreadsheet would run a cell with this text.
+bool is_formula(std::string_view text);
+
 /// Quotes where needed, and puts ' before what a spreadsheet would run as a formula.
 void append_csv_text(std::string_view text, std::string& out);
 
