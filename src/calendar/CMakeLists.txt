@@ -1,6 +1,7 @@
 find_package(date REQUIRED)
 
 emmsp_add_module(calendar
-  SOURCES frequency.cpp holidays.cpp infer.cpp names.cpp open_times.cpp parse_clock.cpp parse_time.cpp
+  SOURCES frequency.cpp half_months.cpp holidays.cpp infer.cpp jitter.cpp names.cpp open_times.cpp
+          parse_clock.cpp parse_time.cpp week_periods.cpp
           stamp.cpp time_grid.cpp timeline.cpp
   DEPENDS date::date fmt::fmt)

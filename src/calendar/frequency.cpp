@@ -58,6 +58,8 @@ Seasons fixed_step_seasons(Stamp step) {
 Seasons seasons(Frequency frequency) {
   if (frequency.unit == Frequency::Unit::none) return {};
   if (frequency.unit == Frequency::Unit::fixed) return fixed_step_seasons(frequency.count);
+  if (frequency.unit == Frequency::Unit::half_months) return {Seasons::Source::implied, {24}};
+  if (frequency.unit == Frequency::Unit::week_periods) return {Seasons::Source::implied, {12}};
   if (frequency.unit == Frequency::Unit::months && frequency.count < 12 &&
       12 % frequency.count == 0) {
     return {Seasons::Source::implied, {static_cast<int>(12 / frequency.count)}};
@@ -68,6 +70,8 @@ Seasons seasons(Frequency frequency) {
 std::string describe(Frequency frequency) {
   if (frequency.unit == Frequency::Unit::none) return "none";
   if (frequency.unit == Frequency::Unit::business_days) return "business days";
+  if (frequency.unit == Frequency::Unit::half_months) return "half a month";
+  if (frequency.unit == Frequency::Unit::week_periods) return "4 or 5 weeks";
   const NamedStep& named = largest_step_in(frequency);
   return count_of(frequency.count / named.step.count, named.word);
 }
@@ -75,11 +79,15 @@ std::string describe(Frequency frequency) {
 std::string abbreviate(Frequency frequency) {
   if (frequency.unit == Frequency::Unit::none) return "none";
   if (frequency.unit == Frequency::Unit::business_days) return "B";
+  if (frequency.unit == Frequency::Unit::half_months) return "SM";
+  if (frequency.unit == Frequency::Unit::week_periods) return "445";
   const NamedStep& named = largest_step_in(frequency);
   return fmt::format("{}{}", frequency.count / named.step.count, named.symbol);
 }
 
 std::optional<Frequency> parse_frequency(std::string_view text) {
+  if (is_one_of(text, "445 454 544 4-4-5 4-5-4 5-4-4") || text == "4 or 5 weeks")
+    return Frequency{Frequency::Unit::week_periods, 1};
   std::int64_t count = 1;
   const auto [after_count, error] = std::from_chars(text.data(), text.data() + text.size(), count);
   std::string_view name = trim(text.substr(after_count - text.data()));
@@ -91,6 +99,8 @@ std::optional<Frequency> parse_frequency(std::string_view text) {
   if (count == 1 && (is_one_of(lower, "b business business-days") || lower == "business days")) {
     return Frequency{Frequency::Unit::business_days, 1};
   }
+  if (count == 1 && (is_one_of(lower, "sm sms sme semimonthly") || lower == "half a month"))
+    return Frequency{Frequency::Unit::half_months, 1};
   for (const NamedStep& named : named_steps) {
     if (lower == named.word || lower == std::string(named.word) + 's' ||
         is_one_of(lower, named.synonyms)) {
@@ -103,6 +113,8 @@ std::optional<Frequency> parse_frequency(std::string_view text) {
 }
 
 std::int64_t usual_length(Frequency frequency) {
+  if (frequency.unit == Frequency::Unit::half_months) return mean_month / 2;
+  if (frequency.unit == Frequency::Unit::week_periods) return mean_month;
   return frequency.count * (frequency.unit == Frequency::Unit::months          ? mean_month
                             : frequency.unit == Frequency::Unit::business_days ? one_day
                                                                                : 1);

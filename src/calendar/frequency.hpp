@@ -17,12 +17,19 @@ struct Frequency {
     fixed,          ///< `count` microseconds.
     business_days,  ///< Monday to Friday.
     months,         ///< `count` months.
+    half_months,    ///< Twice a month.
+    week_periods,   ///< Twelve periods a year, each of four or five weeks.
   };
 
   Unit unit = Unit::none;
   std::int64_t count = 1;
 
   bool operator==(const Frequency&) const = default;
+
+  /// Whether only a PeriodCalendar, fitted to the stamps, says where the points lie.
+  [[nodiscard]] bool has_own_calendar() const {
+    return unit == Unit::half_months || unit == Unit::week_periods;
+  }
 };
 
 inline constexpr Frequency daily{Frequency::Unit::fixed, one_day};
@@ -44,7 +51,7 @@ Seasons seasons(Frequency frequency);
 /// In words: "15 minutes", "business days", "1 month".
 std::string describe(Frequency frequency);
 
-/// Reads "15min", "h", "D", "B", "W", "M", "Q", "Y", the same in words, or "none".
+/// Reads "15min", "h", "D", "B", "W", "SM", "445", "M", "Q", "Y", the same in words, or "none".
 std::optional<Frequency> parse_frequency(std::string_view text);
 
 /// The short spelling that parse_frequency() reads back.

@@ -137,6 +137,15 @@ std::optional<TimeGrid> infer_months(Stamps stamps, Stamp slack) {
   return std::nullopt;
 }
 
+/// Half months or 4-4-5 periods. Any few stamps would fit one of their many calendars.
+std::optional<TimeGrid> infer_periods(Stamps stamps) {
+  const Stamp days = median_step(stamps) / one_day;
+  if (stamps.size() < 6 || days < 12 || days > 35 || !share_time_of_day(stamps))
+    return std::nullopt;
+  const auto grid = fit_grid(stamps, {days < 28 ? Unit::half_months : Unit::week_periods, 1});
+  return grid && coverage(*grid, stamps) > 0.5 ? grid : std::nullopt;
+}
+
 /// The usual step, or in a series with many gaps a smaller one that is common too.
 Stamp infer_step(Stamps stamps) {
   const std::vector<Stamp> steps = some_steps(stamps);
@@ -166,23 +175,30 @@ Inference infer_grid(Stamps stamps) {
   const TimeGrid fixed{{Unit::fixed, step}, stamps.front(), {}};
   const std::size_t off = first_off_step(stamps, step);
   if (off < stamps.size()) {
-    const auto grid = infer_months(stamps, holiday_slack);
+    auto grid = infer_periods(stamps);
+    if (!grid) grid = infer_months(stamps, holiday_slack);
     return grid ? regular(*grid) : Inference{Verdict::irregular, fixed, off, {}};
   }
   if (step != one_day || !skips_weekends(stamps)) return regular(fixed);
   return regular({{Unit::business_days, 1}, stamps.front(), {}});
 }
 
-std::optional<Frequency> common_frequency(std::vector<Stamp> stamps) {
+std::optional<TimeGrid> common_grid(std::vector<Stamp> stamps) {
   std::sort(stamps.begin(), stamps.end());
   stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
   if (stamps.size() < 2) return std::nullopt;
   const Inference inference = infer_grid(stamps);
   if (inference.verdict != Verdict::regular) return std::nullopt;
-  return inference.grid.frequency;
+  return inference.grid;
 }
 
 std::optional<TimeGrid> fit_grid(Stamps stamps, Frequency frequency) {
+  if (frequency.has_own_calendar()) {
+    const SharedCalendar periods =
+        frequency.unit == Unit::half_months ? fit_half_months(stamps) : fit_week_periods(stamps);
+    if (!periods) return std::nullopt;
+    return TimeGrid{frequency, stamps.front(), {}, nullptr, periods};
+  }
   if (frequency.unit == Unit::months) {
     const MonthlyStamps monthly(stamps);
     const auto exact = fit_months(monthly, frequency.count, 0);
@@ -204,6 +220,8 @@ double coverage(const TimeGrid& grid, Stamps stamps) {
 Binning bin_stamps(Stamps stamps, Frequency frequency) {
   const Stamp first_day = round_down(stamps.front(), one_day);
   if (frequency.unit == Unit::business_days) return {{frequency, first_day, {}}, 0};
+  if (frequency.unit == Unit::half_months)
+    return {{frequency, first_day, {}, nullptr, calendar_halves()}, 0};
   if (frequency.unit == Unit::months) {
     const Date date = date_of(first_day);
     const int month = 1 + static_cast<int>(round_down(date.month - 1, frequency.count));

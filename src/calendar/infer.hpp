@@ -31,9 +31,9 @@ Stamp median_step(Stamps stamps);
 /// Needs two stamps. A business-day grid may leave out a few stamps that fall on weekends.
 Inference infer_grid(Stamps stamps);
 
-/// The frequency of the grid that all these stamps lie on, if they show one. Unlike elsewhere in
-/// this file, they may come in any order, repeat, or be too few.
-std::optional<Frequency> common_frequency(std::vector<Stamp> stamps);
+/// The grid that all these stamps lie on, if they show one. Unlike elsewhere in this file, they may
+/// come in any order, repeat, or be too few.
+std::optional<TimeGrid> common_grid(std::vector<Stamp> stamps);
 
 /// The grid of this frequency that gives each stamp a point of its own, if there is one.
 std::optional<TimeGrid> fit_grid(Stamps stamps, Frequency frequency);
@@ -48,6 +48,7 @@ struct Binning {
 };
 
 /// Stamps about one step apart go to the nearest point, and finer ones to the step that holds them.
+/// It is not for 4-4-5 periods, which have no usual start.
 Binning bin_stamps(Stamps stamps, Frequency frequency);
 
 /// A round frequency near the usual step between two or more stamps.

@@ -233,4 +233,36 @@ std::optional<Time> parse_time(std::string_view text, DateOrder order) {
   return alike && cursor.rest.empty() ? start : std::nullopt;
 }
 
+std::optional<Time> YearWeek::time() const {
+  const std::optional<Stamp> monday = week_start(year, week);
+  // A week belongs to the year of its Thursday.
+  if (!monday || date_of(*monday + 3 * one_day).year != year) return std::nullopt;
+  return time_at(monday, Precision::week);
+}
+
+std::optional<YearWeek> parse_year_week(std::string_view text) {
+  Cursor cursor{text};
+  const auto take_week = [&] {
+    Cursor ahead = cursor;
+    if (is_one_of(lowercase(ahead.take_word()), "w wk week kw cw")) cursor = ahead;
+    cursor.take_spaces();
+    return cursor.take_digits(2);
+  };
+  Digits year, week;
+  if (Cursor(cursor).take_digits(4).count == 4) {
+    year = cursor.take_digits(4);
+    // 2023.25 is a quarter of the way through the year, and 20234 has no clear parts.
+    if (!cursor.take_any({"-", "/", "_", " "}) && cursor.rest.size() < 2) return std::nullopt;
+    week = take_week();
+  } else {
+    week = take_week();
+    if (!cursor.take_any({"-", "/", ".", ", ", " "})) return std::nullopt;
+    year = cursor.take_digits(4);
+  }
+  if (!cursor.rest.empty() || year.value < 1900 || year.value > 2100 || week.count == 0 ||
+      week.value > 53)
+    return std::nullopt;
+  return YearWeek{year.value, week.value};
+}
+
 }  // namespace emmsp::calendar

@@ -42,4 +42,15 @@ bool parse_plain_iso(std::string_view text, Time& time);
 /// its start. Bare digits are read as 2024, 202401, 20240131, 2024013113 and so on.
 std::optional<Time> parse_time(std::string_view text, DateOrder order);
 
+struct YearWeek {
+  int year = 0;
+  int week = 0;  ///< From 0 to 53, so it need not be a week of ISO 8601.
+
+  /// Its Monday, or nothing if ISO 8601 has no such week.
+  [[nodiscard]] std::optional<Time> time() const;
+};
+
+/// Reads 202348, 2023-48, 48/2023 or KW 48.2023. Alone, many of these could be months too.
+std::optional<YearWeek> parse_year_week(std::string_view text);
+
 }  // namespace emmsp::calendar

@@ -31,6 +31,13 @@ Stamp open_start(const OpenTimes& times, std::int64_t number) {
   return first_monday + week * one_week + times[number - week * std::ssize(times)];
 }
 
+SharedCalendar calendar_of(const TimeGrid& grid) {
+  if (grid.periods) return grid.periods;
+  const std::span<const Stamp> origin(&grid.origin, 1);
+  return grid.frequency.unit == Frequency::Unit::half_months ? fit_half_months(origin)
+                                                             : fit_week_periods(origin);
+}
+
 }  // namespace
 
 Stamp day_in_month(std::int64_t number, DayOfMonth rule) {
@@ -54,6 +61,9 @@ Stamp TimeGrid::at(std::int64_t index) const {
   } else if (frequency.unit == Frequency::Unit::months) {
     stamp = day_in_month(month_number(date_of(origin)) + index * frequency.count, day_of_month) +
             time_of_day(origin);
+  } else if (frequency.has_own_calendar()) {
+    const SharedCalendar own = calendar_of(*this);
+    stamp = own->day_of(own->number_of(origin) + index) + time_of_day(origin);
   } else if (index <= (end_of_calendar - origin) / frequency.count) {
     stamp = origin + index * frequency.count;
   }
@@ -70,6 +80,10 @@ std::int64_t TimeGrid::index_of(Stamp stamp) const {
   }
   if (frequency.unit == Frequency::Unit::months) {
     return floor_div(month_number(date_of(stamp)) - month_number(date_of(origin)), frequency.count);
+  }
+  if (frequency.has_own_calendar()) {
+    const SharedCalendar own = calendar_of(*this);
+    return own->number_of(stamp) - own->number_of(origin);
   }
   return floor_div(stamp - origin, frequency.count);
 }

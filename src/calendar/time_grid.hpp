@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "calendar/frequency.hpp"
+#include "calendar/periods.hpp"
 #include "calendar/stamp.hpp"
 
 namespace emmsp::calendar {
@@ -26,6 +27,8 @@ struct TimeGrid {
   DayOfMonth day_of_month;
   /// For a fixed step that skips closed times, such as nights or Sundays. Null if it skips none.
   std::shared_ptr<const OpenTimes> open{};
+  /// For half months and 4-4-5 periods. Without it, they take their usual course from `origin`.
+  SharedCalendar periods{};
 
   /// Throws Error for a point after the year 9999.
   [[nodiscard]] Stamp at(std::int64_t index) const;

@@ -75,7 +75,7 @@ Stamp Timeline::local_time(std::int64_t index) const {
 }
 
 bool Timeline::is_evenly_spaced() const {
-  return has_stamps() && !grid_.open && !grid_.day_of_month.weekday_only &&
+  return has_stamps() && !grid_.open && !grid_.periods && !grid_.day_of_month.weekday_only &&
          (is_local_ || zones_.size() < 2);
 }
 

@@ -76,8 +76,8 @@ void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
     if (!settings.future || reach == Reach::history || !uses_factors) return;
     const int horizon = find_horizon(series, settings.options);
     file.clear();  // The errors from here on name the future's file.
-    const auto& factors =
-        continued_factors_.emplace_back(factors_with_future(data_, i, *settings.future, horizon));
+    const auto& factors = continued_factors_.emplace_back(
+        factors_with_future(data_, i, *settings.future, horizon, settings.read.keeps_sentinels()));
     for (std::size_t f = 0; f < factors.size(); ++f) series.factors[f].values = factors[f];
   } catch (const Error& error) {
     data_.series[i].error = file + error.what();

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "commands/dataset.hpp"
+#include "grid/sentinel.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::commands {
@@ -60,6 +61,8 @@ class RowMatcher {
       : timeline_(series.timeline),
         columns_(future.columns),
         rows_(rows),
+        has_weeks_(future.may_have_weeks &&
+                   timeline_.frequency() == Frequency{Frequency::Unit::fixed, calendar::one_week}),
         first_(std::ssize(series.values)),
         zone_(timeline_.zone_at(first_)) {
     if (timeline_.has_stamps() != columns_.has_stamps()) {
@@ -83,7 +86,7 @@ class RowMatcher {
   /// Those of the horizon's step h, from 0.
   [[nodiscard]] Rows rows_of(int h) const {
     if (columns_.times.empty()) return h < std::ssize(rows_) ? rows_.subspan(h, 1) : Rows{};
-    const auto [from, to] = span_of(timeline_.number(first_ + h));
+    const auto [from, to] = span_of(first_ + h);
     const auto time = [&](std::size_t row) { return time_of(row) + lead_; };
     const auto begin = std::ranges::lower_bound(rows_, from, {}, time);
     return {begin, std::ranges::lower_bound(begin, rows_.end(), to, {}, time)};
@@ -91,6 +94,10 @@ class RowMatcher {
 
   /// On the series' clock. As in the reader, daily data follows the local date.
   [[nodiscard]] Stamp time_of(std::size_t row) const {
+    if (has_weeks_) {
+      const calendar::Date date = calendar::date_of(columns_.times[row]);
+      return calendar::week_start(date.year, date.month).value_or(columns_.times[row]);
+    }
     const calendar::Zone zone = columns_.zones.empty() ? calendar::Zone{} : columns_.zones[row];
     const bool instants = zone.kind != calendar::Zone::Kind::none &&
                           zone_.kind != calendar::Zone::Kind::none &&
@@ -100,7 +107,8 @@ class RowMatcher {
 
  private:
   /// The times of a point's step. Days and months are whole, whichever hour or day labels them.
-  [[nodiscard]] std::pair<Stamp, Stamp> span_of(Stamp point) const {
+  [[nodiscard]] std::pair<Stamp, Stamp> span_of(std::int64_t index) const {
+    const Stamp point = timeline_.number(index);
     const Frequency step = timeline_.frequency();
     if (step.unit == Frequency::Unit::months) {
       const std::int64_t month =
@@ -109,12 +117,14 @@ class RowMatcher {
     }
     if (!calendar::is_daily_or_coarser(step)) return {point, point + step.count};
     const Stamp day = calendar::round_down(point, calendar::one_day);
+    if (step.has_own_calendar()) return {day, day + timeline_.number(index + 1) - point};
     return {day, day + (step.unit == Frequency::Unit::fixed ? step.count : calendar::one_day)};
   }
 
   const calendar::Timeline& timeline_;
   const grid::Columns& columns_;
   Rows rows_;
+  bool has_weeks_;  ///< What was read as a month is the number of a week.
   std::int64_t first_;
   calendar::Zone zone_;
   Stamp lead_ = 0;
@@ -166,7 +176,9 @@ std::string missing_times(const grid::TimedSeries& series, const std::vector<dou
 }  // namespace
 
 std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::size_t i,
-                                                     const io::Future& future, int horizon) {
+                                                     const io::Future& file, int horizon,
+                                                     bool keeps_sentinels) {
+  const io::Future& future = file.timed_by(data.time_column);
   const grid::TimedSeries& series = data.series[i];
   const io::Future::Group* group = group_for(data, i, future);
   if (group && !group->fault.empty()) throw Error(Error::Kind::data, group->fault);
@@ -193,6 +205,12 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
       const double value = mean_of(future.columns.values[column].rows, rows[h]);
       if (!std::isnan(value)) factor[series.values.size() + h] = value;
     }
+
+    // Only the past shows that a coming -999 lies far from the real values.
+    const grid::Options options{.keeps_sentinels = keeps_sentinels};
+    std::vector<double> checked = factor;
+    grid::Sentinels(options, false).remove_from(checked);
+    std::copy(checked.end() - horizon, checked.end(), factor.end() - horizon);
 
     const std::string missing = missing_times(series, factor);
     if (missing.empty()) continue;

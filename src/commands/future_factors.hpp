@@ -13,6 +13,7 @@ namespace emmsp::commands {
 /// value, `future` wins over the input's own rows; before that, it is ignored. Throws Error,
 /// naming the rows, unless every factor is known at every step.
 std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::size_t i,
-                                                     const io::Future& future, int horizon);
+                                                     const io::Future& file, int horizon,
+                                                     bool keeps_sentinels);
 
 }  // namespace emmsp::commands

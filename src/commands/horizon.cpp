@@ -29,14 +29,18 @@ std::int64_t count_steps(Frequency length, const calendar::Timeline& timeline, s
                                calendar::end_of_calendar - 1);
     return (calendar::month_number(calendar::date_of(end)) - month) / step.count;
   }
+  if (step.has_own_calendar() && length.unit == Frequency::Unit::months)
+    return length.count * (step.unit == Frequency::Unit::half_months ? 2 : 1);
   const Stamp width = step.unit == Frequency::Unit::fixed ? step.count : calendar::one_day;
   const Stamp end = time_after(start, length);
   // A search, because only the timeline knows which times are closed.
   std::int64_t least = 0;
-  std::int64_t most = std::min<std::int64_t>((end - start) / width, limits::horizon + 1);
+  std::int64_t most = std::min<std::int64_t>(
+      (end - start) / (step.has_own_calendar() ? calendar::one_week : width), limits::horizon + 1);
   while (least < most) {
     const std::int64_t count = (least + most + 1) / 2;
-    if (timeline.number(first + count - 1) + width <= end) {
+    if ((step.has_own_calendar() ? timeline.number(first + count)
+                                 : timeline.number(first + count - 1) + width) <= end) {
       least = count;
     } else {
       most = count - 1;
@@ -74,6 +78,8 @@ int steps_in_run(calendar::Frequency length, const grid::TimedSeries& series) {
   const calendar::Frequency step = series.timeline.frequency();
   const bool is_whole = step.unit == Unit::business_days
                             ? length.unit == Unit::fixed && length.count % calendar::one_week == 0
+                        : step.has_own_calendar()
+                            ? length.unit == Unit::months
                             : length.unit == step.unit && length.count % step.count == 0;
   if (is_whole) return steps_within(length, series);
   throw Error(Error::Kind::data,

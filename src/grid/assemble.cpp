@@ -10,11 +10,13 @@
 
 #include "core/large_pages.hpp"
 #include "core/pipeline.hpp"
+#include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "grid/limits.hpp"
 #include "grid/names.hpp"
 #include "grid/placement.hpp"
 #include "grid/row_order.hpp"
+#include "grid/sentinel.hpp"
 
 namespace emmsp::grid {
 namespace {
@@ -22,7 +24,7 @@ namespace {
 /// Threads place blocks of neighbouring series, and the blocks are joined in order.
 class Assembly {
  public:
-  Assembly(Columns& columns, const Options& options, const Coverage* coverage,
+  Assembly(Columns& columns, const Options& options, const std::optional<Coverage>& coverage,
            const Threads& threads, const Selection& selection)
       : columns_(columns),
         options_(options),
@@ -31,19 +33,19 @@ class Assembly {
         per_id_(columns.values.size()),
         names_(series_names(columns.ids, columns.values)),
         starts_(group_by_id(columns, threads)),
-        coverage_(coverage),
-        shared_spacing_(coverage != nullptr ? choose_shared_spacing(*coverage, options)
-                                            : std::nullopt) {}
+        rules_(coverage, options),
+        sparse_rules_(columns.ids.size() > 1 ? rules_for_sparse_series(coverage, options)
+                                             : std::nullopt) {}
 
   TimedPanel run() {
     sort_rows();
     reserve_panel();
+    if (rules_.coverage) panel_.notes = rules_.coverage->notes;
     Pipeline<Block>::run(
-        threads_,
-        {.make = [&] { return Block{Placer(columns_, options_, coverage_, shared_spacing_)}; },
-         .take = [&](Block& block) { return take(block); },
-         .work = [&](Block& block) { place(block); },
-         .finish = [&](Block& block) { join(block); }});
+        threads_, {.make = [&] { return Block{Placer(columns_, options_, rules_, sparse_rules_)}; },
+                   .take = [&](Block& block) { return take(block); },
+                   .work = [&](Block& block) { place(block); },
+                   .finish = [&](Block& block) { join(block); }});
     return std::move(panel_);
   }
 
@@ -69,6 +71,8 @@ class Assembly {
           for (std::size_t id = begin; id < end; ++id) {
             try {
               rows_of_id_[id] = sort_by_time(columns_, starts_[id], starts_[id + 1], options_);
+              // Merged rows were checked before they were merged.
+              if (!options_.aggregate) remove_sentinels(id, mutex);
             } catch (const Error& error) {
               if (columns_.ids.parts.empty()) throw;
               const std::lock_guard lock(mutex);
@@ -76,6 +80,29 @@ class Assembly {
             }
           }
         });
+  }
+
+  void remove_sentinels(std::size_t id, std::mutex& mutex) {
+    const IdRows& rows = rows_of_id_[id];
+    const auto notes_on = [&](NumberColumn& column) {
+      Sentinels sentinels(options_, false);
+      // A column that no wanted series needs has no rows.
+      if (!column.rows.empty())
+        sentinels.remove_from(std::span(column.rows).subspan(rows.first, rows.count));
+      return sentinels.notes();
+    };
+    std::vector<std::string> of_factors;
+    for (NumberColumn& factor : columns_.factors) {
+      for (const std::string& note : notes_on(factor))
+        of_factors.push_back(fmt::format("in column {}, {}", cite(factor.name), note));
+    }
+    for (std::size_t column = 0; column < per_id_; ++column) {
+      std::vector<std::string> notes = notes_on(columns_.values[column]);
+      notes.insert(notes.end(), of_factors.begin(), of_factors.end());
+      if (notes.empty()) continue;
+      const std::lock_guard lock(mutex);
+      sentinel_notes_[id * per_id_ + column] = std::move(notes);
+    }
   }
 
   /// Makes room for the wanted series, so that the panel is not copied as it grows.
@@ -114,6 +141,10 @@ class Assembly {
       if (fault.empty() && fault_of_id_.contains(id)) fault = fault_of_id_.at(id);
       if (fault.empty()) {
         block.placer.add(std::move(names_[position]), rows, position % per_id_);
+        if (const auto found = sentinel_notes_.find(position); found != sentinel_notes_.end()) {
+          std::vector<std::string>& notes = part.series.back().notes;
+          notes.insert(notes.begin(), found->second.begin(), found->second.end());
+        }
       } else {
         part.add_failed(std::move(names_[position]), std::move(fault));
       }
@@ -141,10 +172,11 @@ class Assembly {
   std::size_t per_id_;
   std::vector<std::string> names_;
   std::vector<std::size_t> starts_;
-  const Coverage* coverage_;
-  std::optional<Spacing> shared_spacing_;
+  TableRules rules_;
+  std::optional<TableRules> sparse_rules_;
   std::vector<IdRows> rows_of_id_;
   std::map<std::size_t, std::string> fault_of_id_;
+  std::map<std::size_t, std::vector<std::string>> sentinel_notes_;  ///< By position.
   std::size_t next_ = 0;
   std::atomic<std::size_t> implied_points_ = 0;
   TimedPanel panel_;
@@ -156,8 +188,7 @@ class Assembly {
 TimedPanel assemble(Columns columns, const Options& options,
                     const std::optional<Coverage>& coverage, const Threads& threads,
                     const Selection& selection) {
-  TimedPanel panel =
-      Assembly(columns, options, coverage ? &*coverage : nullptr, threads, selection).run();
+  TimedPanel panel = Assembly(columns, options, coverage, threads, selection).run();
   if (columns.ids.size() * columns.values.size() == 1 && !panel.series.empty() &&
       !panel.series[0].error.empty())
     throw Error(Error::Kind::data, panel.series[0].error);

@@ -1,10 +1,15 @@
 #include "grid/coverage.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
+#include "calendar/jitter.hpp"
 #include "calendar/open_times.hpp"
+#include "core/wording.hpp"
+#include "grid/time_checks.hpp"
 
 namespace emmsp::grid {
 namespace {
@@ -19,16 +24,16 @@ using Unit = Frequency::Unit;
 constexpr std::size_t watched_ids = 32;
 constexpr std::size_t watched_times = 2048;
 
-/// Records without a step of their own choosing are not taken to have a finer one than this.
-constexpr Stamp finest_record_step = 15 * one_minute;
-
 std::size_t minute_of_week(Stamp stamp) {
   return (stamp - calendar::start_of_week(stamp)) / one_minute;
 }
 
 /// The time one row earlier or later.
-Stamp neighbour(Stamp stamp, Frequency step, int direction) {
-  if (step.unit != Unit::months) return stamp + direction * step.count;
+Stamp neighbour(Stamp stamp, const Coverage& coverage, int direction) {
+  const Frequency step = coverage.row_step;
+  if (const auto& periods = coverage.row_periods)
+    return periods->day_of(periods->number_of(stamp) + direction);
+  if (step.unit != Unit::months) return stamp + direction * calendar::usual_length(step);
   const calendar::Date date = calendar::date_of(stamp);
   return calendar::day_in_month(calendar::month_number(date) + direction * step.count, {date.day});
 }
@@ -45,7 +50,9 @@ bool has_usual_minute(const Coverage& coverage, Stamp from, Stamp to) {
 }
 
 /// A table of a few days shows its hours, but not its days of the week.
-std::bitset<minutes_a_week> usual_minutes(std::bitset<minutes_a_week> seen, Stamp span) {
+std::bitset<minutes_a_week> usual_minutes(std::span<const std::uint32_t> rows, Stamp span) {
+  std::bitset<minutes_a_week> seen;
+  for (std::size_t minute = 0; minute < rows.size(); ++minute) seen[minute] = rows[minute] > 0;
   if (span < 3 * one_day) return seen.set();
   constexpr std::size_t day = minutes_a_week / 7;
   for (int days = 1; days < 7 && span < calendar::several_weeks; ++days)
@@ -55,20 +62,36 @@ std::bitset<minutes_a_week> usual_minutes(std::bitset<minutes_a_week> seen, Stam
 
 /// Records that are dated by their week or month cover all of it.
 Frequency step_of_dates(const std::vector<Stamp>& stamps) {
-  const Frequency step = calendar::common_frequency(stamps).value_or(daily);
+  const auto grid = calendar::common_grid(stamps);
+  const Frequency step = grid ? grid->frequency : daily;
   const bool weekly = stamps.size() > 2 && step.count % calendar::one_week == 0;
-  return step.unit == Unit::months || weekly ? step : daily;
+  return step.unit == Unit::months || step.has_own_calendar() || weekly ? step : daily;
+}
+
+std::optional<Frequency> step_of_readings(calendar::Stamps stamps) {
+  if (const auto step = calendar::even_step(stamps)) return step;
+  const auto binning = calendar::fit_jittered(stamps);
+  return binning ? calendar::even_step(calendar::snap_to(*binning, stamps)) : std::nullopt;
+}
+
+void add_records(const RecordDay& more, RecordDay& day) {
+  if (day.records == 0 || more.first < day.first)
+    day.first = more.first, day.row_number = more.row_number;
+  day.last = day.records == 0 ? more.last : std::max(day.last, more.last);
+  day.records += more.records;
 }
 
 }  // namespace
 
 bool Coverage::starts_late(Stamp first_row, Stamp start) const {
-  return neighbour(first_row, row_step, -1) + jitter(row_step) >= start &&
+  if (late_start > start) return true;
+  return neighbour(first_row, *this, -1) + jitter(row_step) >= start &&
          has_usual_minute(*this, start, first_row);
 }
 
 bool Coverage::ends_early(Stamp last_row, Stamp end) const {
-  const Stamp next = neighbour(last_row, row_step, 1);
+  if (early_end && *early_end < end) return true;
+  const Stamp next = neighbour(last_row, *this, 1);
   return next + jitter(row_step) < end && has_usual_minute(*this, next, end);
 }
 
@@ -80,7 +103,8 @@ CoverageSurvey::CoverageSurvey(const Options& options, bool has_stamps)
       stretch_(!options.frequency ? finest_record_step
                : calendar::is_daily_or_coarser(*options.frequency)
                    ? one_day
-                   : std::gcd(options.frequency->count, one_day)) {}
+                   : std::gcd(options.frequency->count, one_day)),
+      rows_by_minute_(is_needed_ ? minutes_a_week : 0) {}
 
 void CoverageSurvey::add(std::size_t id, Stamp time, calendar::Zone zone, std::size_t row_number,
                          bool has_value) {
@@ -99,11 +123,14 @@ void CoverageSurvey::add(std::size_t id, Stamp time, calendar::Zone zone, std::s
     span_->latest_instant = std::max(span_->latest_instant, instant);
   }
   if (!has_stamps_) return;
-  const Earliest row{time, static_cast<std::uint32_t>(row_number)};
-  Earliest& earliest =
-      earliest_.try_emplace(calendar::floor_div(time, stretch_), row).first->second;
-  if (time < earliest.stamp) earliest = row;
-  minutes_.set(minute_of_week(time));
+  const auto number = static_cast<std::uint32_t>(row_number);
+  Stretch& stretch =
+      stretches_.try_emplace(calendar::floor_div(time, stretch_), Stretch{time, number})
+          .first->second;
+  if (time < stretch.earliest) stretch.earliest = time, stretch.row_number = number;
+  if (has_value) add_records({time, time, 1, number}, stretch.values);
+  ++rows_by_minute_[minute_of_week(time)];
+  swaps_.add(time, row_number);
   watch(id, time);
 }
 
@@ -127,24 +154,100 @@ std::optional<Coverage> CoverageSurvey::finish() const {
   coverage.latest = coverage.last;
   coverage.row_step.count = std::max<Stamp>(common_step_, 1);
   if (!has_stamps_) return coverage;
-  for (const auto& [stretch, row] : std::map(earliest_.begin(), earliest_.end())) {
-    // Rows without values, before or after all others, do not make the table longer.
-    if (stretch < calendar::floor_div(coverage.first, stretch_) || row.stamp > coverage.last)
-      continue;
-    coverage.stamps.push_back(row.stamp);
-    coverage.numbers.push_back(row.row_number);
-  }
-  coverage.usual_minutes = usual_minutes(minutes_, coverage.last - coverage.first);
+  swaps_.check(options_.vocabulary);
+  list_stamps(coverage);
+  refuse_sorted_swaps(coverage.stamps, coverage.numbers, options_.vocabulary);
+  coverage.usual_minutes = usual_minutes(rows_by_minute_, coverage.last - coverage.first);
   judge_rows(coverage);
-  if (!coverage.are_records) return coverage;
-  if (common_step_ % one_day == 0) {
-    coverage.row_step = step_of_dates(coverage.stamps);
-    coverage.record_step = coverage.row_step;
-  } else if (common_step_ % finest_record_step == 0 && one_day % common_step_ == 0) {
-    coverage.record_step = Frequency{Unit::fixed, common_step_};
+  if (coverage.are_records) {
+    std::vector<RecordDay> days = list_days();
+    leave_out_strays(days, coverage);
+    if (common_step_ % one_day == 0) {
+      coverage.row_step = step_of_dates(coverage.stamps);
+      coverage.record_step = coverage.row_step;
+    } else if (common_step_ % finest_record_step == 0 && one_day % common_step_ == 0) {
+      coverage.record_step = Frequency{Unit::fixed, common_step_};
+    }
+    if (coverage.row_step == daily) find_partial_ends(days, coverage), cover_whole_days(coverage);
   }
-  if (coverage.row_step == daily) cover_whole_days(coverage);
+  if (coverage.row_step.has_own_calendar()) {
+    if (const auto grid = calendar::common_grid(coverage.stamps))
+      coverage.row_periods = grid->periods;
+  }
   return coverage;
+}
+
+void CoverageSurvey::list_stamps(Coverage& coverage) const {
+  std::vector<std::pair<Stamp, std::uint32_t>> rows;
+  for (const auto& [index, stretch] : stretches_) {
+    // Rows without values, before or after all others, do not make the table longer.
+    if (index >= calendar::floor_div(coverage.first, stretch_) && stretch.earliest <= coverage.last)
+      rows.emplace_back(stretch.earliest, stretch.row_number);
+  }
+  std::ranges::sort(rows);
+  coverage.stamps.clear();
+  coverage.numbers.clear();
+  for (const auto& [stamp, number] : rows)
+    coverage.stamps.push_back(stamp), coverage.numbers.push_back(number);
+}
+
+std::vector<RecordDay> CoverageSurvey::list_days() const {
+  std::map<std::int64_t, RecordDay> by_day;
+  for (const auto& [index, stretch] : stretches_) {
+    if (stretch.values.records > 0)
+      add_records(stretch.values, by_day[calendar::floor_div(stretch.earliest, one_day)]);
+  }
+  std::vector<RecordDay> days;
+  days.reserve(by_day.size());
+  for (const auto& [number, day] : by_day) days.push_back(day);
+  return days;
+}
+
+/// Zeros or gaps up to a misdated record would move the start of every forecast.
+void CoverageSurvey::leave_out_strays(std::vector<RecordDay>& days, Coverage& coverage) const {
+  // Readings after an outage are real, and a cutoff says itself where the table ends.
+  if (!adds_up(options_.aggregate) && options_.aggregate != Aggregate::mean) return;
+  const Vocabulary& words = options_.vocabulary;
+  for (const End end : {End::last, End::first}) {
+    const bool is_last = end == End::last;
+    const std::size_t count = is_last && options_.cutoff ? 0 : count_stray_days(days, end);
+    if (count == 0) continue;
+    const auto begin = is_last ? days.end() - static_cast<std::ptrdiff_t>(count) : days.begin();
+    const std::span<const RecordDay> strays(begin, count);
+    const RecordDay kept = is_last ? begin[-1] : days[count];
+    const Stamp distance =
+        is_last ? strays.front().first - kept.last : kept.first - strays.back().last;
+    // A record that is off by about a year is refused instead, since it belongs among the others.
+    if (count <= 2 && distance > mistyped_year && adds_up(options_.aggregate)) continue;
+    RecordDay all;
+    for (const RecordDay& day : strays) add_records(day, all);
+    const std::string last_day = calendar::to_text(calendar::round_down(all.last, one_day));
+    coverage.notes.push_back(fmt::format(
+        "left out {} dated {} days or more {} all others, first on {}{}",
+        count_of(all.records, "stray record"), distance / one_day, is_last ? "after" : "before",
+        words.row(all.row_number),
+        is_last ? "; if the date is right, add " + words.option("cutoff", last_day) : ""));
+    if (is_last) {
+      coverage.kept_to = kept.last + distance / 2;
+      coverage.latest_instant -= coverage.last - kept.last;
+      coverage.last = coverage.latest = kept.last;
+    } else {
+      coverage.kept_from = kept.first - distance / 2;
+      coverage.first = kept.first;
+    }
+    days.erase(begin, begin + static_cast<std::ptrdiff_t>(count));
+    list_stamps(coverage);
+  }
+}
+
+void CoverageSurvey::find_partial_ends(std::span<const RecordDay> days, Coverage& coverage) const {
+  if (!options_.frequency) return;
+  // A day that is a little short hardly lowers a week's total, and may only have closed early.
+  const double least_share = calendar::usual_length(*options_.frequency) > one_day ? 0.5 : 0.05;
+  if (is_cut_short(days, rows_by_minute_, End::first, stretch_, least_share))
+    coverage.late_start = days.front().first;
+  if (!goes_past_cutoff_ && is_cut_short(days, rows_by_minute_, End::last, stretch_, least_share))
+    coverage.early_end = days.back().last;
 }
 
 /// Sets `are_records` and `row_step` by a vote among the watched ids.
@@ -164,7 +267,7 @@ void CoverageSurvey::judge_rows(Coverage& coverage) const {
       changes += rows != std::exchange(previous, rows) ? 1 : 0;
     }
     // Several meters give each time the same number of rows, and sales do not.
-    const auto step = 5 * changes <= stamps.size() ? calendar::even_step(stamps) : std::nullopt;
+    const auto step = 5 * changes <= stamps.size() ? step_of_readings(stamps) : std::nullopt;
     // Three sales that happen to be two days apart do not make a step of two days.
     if (!step || (step->unit == Unit::fixed && step->count > one_day &&
                   step->count % calendar::one_week != 0 && common_step_ % step->count != 0))

@@ -7,15 +7,21 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "calendar/timeline.hpp"
 #include "grid/options.hpp"
+#include "grid/record_ends.hpp"
+#include "grid/swapped_dates.hpp"
 
 namespace emmsp::grid {
 
 inline constexpr std::size_t minutes_a_week = calendar::one_week / calendar::one_minute;
+
+/// Records without a step of their own choosing are not taken to have a finer one than this.
+inline constexpr calendar::Stamp finest_record_step = 15 * calendar::one_minute;
 
 /// All stamps are local times.
 struct Coverage {
@@ -24,11 +30,19 @@ struct Coverage {
   /// The time that one row covers. For uneven records it is a day, or the week or month that they
   /// are dated by.
   calendar::Frequency row_step;
+  calendar::SharedCalendar row_periods;  ///< If that step is half months or 4-4-5 periods.
   /// The step that every time lies on, if the rows are records and it is a likely one.
   std::optional<calendar::Frequency> record_step;
   /// Where the time covered by the first row with a value starts, and that of the last.
   calendar::Stamp first = 0;
   calendar::Stamp last = 0;
+  /// The first record's time if the records start well into its step, and likewise the last's.
+  std::optional<calendar::Stamp> late_start;
+  std::optional<calendar::Stamp> early_end;
+  /// Records outside these times are strays, and are left out.
+  calendar::Stamp kept_from = calendar::start_of_calendar - calendar::one_week;
+  calendar::Stamp kept_to = calendar::end_of_calendar + calendar::one_week;
+  std::vector<std::string> notes;
   /// A time in the table's last step, and the same in UTC.
   calendar::Stamp latest = 0;
   calendar::Stamp latest_instant = 0;
@@ -56,28 +70,34 @@ class CoverageSurvey {
   void add(std::size_t id, calendar::Stamp time, calendar::Zone zone, std::size_t row_number,
            bool has_value);
 
-  /// Nothing if no row had a value.
+  /// Nothing if no row had a value. Throws Error if days and months were swapped.
   [[nodiscard]] std::optional<Coverage> finish() const;
 
  private:
-  struct Earliest {
-    calendar::Stamp stamp = 0;
-    std::uint32_t row_number = 0;
+  struct Stretch {
+    calendar::Stamp earliest = 0;
+    std::uint32_t row_number = 0;  ///< The earliest row's.
+    RecordDay values{};            ///< Its rows that have a value.
   };
 
   void watch(std::size_t id, calendar::Stamp time);
   void judge_rows(Coverage& coverage) const;
+  void list_stamps(Coverage& coverage) const;
+  [[nodiscard]] std::vector<RecordDay> list_days() const;
+  void leave_out_strays(std::vector<RecordDay>& days, Coverage& coverage) const;
+  void find_partial_ends(std::span<const RecordDay> days, Coverage& coverage) const;
   void cover_whole_days(Coverage& coverage) const;
 
   const Options& options_;
   bool has_stamps_;
   bool is_needed_;
-  calendar::Stamp stretch_;  ///< The length of what `earliest_` has an entry for.
-  std::unordered_map<std::int64_t, Earliest> earliest_;
+  calendar::Stamp stretch_;  ///< The length of what `stretches_` has an entry for.
+  std::unordered_map<std::int64_t, Stretch> stretches_;
   std::optional<calendar::Stamp> some_time_;
-  calendar::Stamp common_step_ = 0;  ///< Divides the distance between any two times.
-  std::optional<Coverage> span_;     ///< Only its first and last times are set.
-  std::bitset<minutes_a_week> minutes_;
+  calendar::Stamp common_step_ = 0;            ///< Divides the distance between any two times.
+  std::optional<Coverage> span_;               ///< Only its first and last times are set.
+  std::vector<std::uint32_t> rows_by_minute_;  ///< For each minute of the week.
+  SwapWatch swaps_;
   bool goes_past_cutoff_ = false;
   /// For an even spread of a few ids, their latest times and how many rows have each.
   std::vector<std::map<calendar::Stamp, std::uint32_t>> watched_;

@@ -102,14 +102,14 @@ std::vector<bool> find_rows_past(const Cutoff& cutoff, const Columns& columns) {
 }
 
 /// Looks at about as many rows as the reader samples from a file.
-std::optional<calendar::Frequency> usual_frequency(const Columns& columns,
-                                                   const std::vector<bool>& is_past) {
+std::optional<calendar::TimeGrid> usual_grid(const Columns& columns,
+                                             const std::vector<bool>& is_past) {
   constexpr std::size_t sampled_rows = 2000;
   std::vector<Stamp> stamps;
   for (std::size_t row = 0; row < std::min(sampled_rows, columns.times.size()); ++row) {
     if (is_past.empty() || !is_past[row]) stamps.push_back(columns.times[row]);
   }
-  return calendar::common_frequency(std::move(stamps));
+  return calendar::common_grid(std::move(stamps));
 }
 
 std::optional<Coverage> survey_rows(const Columns& columns, const Options& options) {
@@ -122,13 +122,6 @@ std::optional<Coverage> survey_rows(const Columns& columns, const Options& optio
                std::any_of(columns.values.begin(), columns.values.end(), is_real));
   }
   return survey.finish();
-}
-
-/// Gives its warnings.
-std::vector<std::string> merge_rows(Columns& columns, const Options& options) {
-  RowMerger merger(columns, options);
-  merger.merge();
-  return merger.warnings();
 }
 
 /// Rows past the cutoff lose their values. They are kept only if they give the factors' future.
@@ -170,11 +163,12 @@ TimedPanel make_panel(Columns columns, Options options, const Threads& threads) 
   }
   const std::vector<bool> is_past =
       options.cutoff ? find_rows_past(*options.cutoff, columns) : std::vector<bool>();
-  if (columns.has_stamps() && !options.usual_frequency)
-    options.usual_frequency = usual_frequency(columns, is_past);
+  if (columns.has_stamps() && !options.usual_grid)
+    options.usual_grid = usual_grid(columns, is_past);
   const std::optional<Coverage> coverage = survey_rows(columns, options);
   if (options.cutoff) cut_off(is_past, columns);
-  std::vector<std::string> notes = merge_rows(columns, options);
+  std::vector<std::string> notes =
+      RowMerger(columns, options).finish(coverage && coverage->are_records);
   if (warning) notes.push_back(*warning);
 
   TimedPanel panel = assemble(std::move(columns), options, coverage, threads);

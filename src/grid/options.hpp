@@ -25,8 +25,8 @@ struct Cutoff {
 struct Options {
   /// Forces this step. One with no unit sorts the rows and takes them as evenly spaced.
   std::optional<calendar::Frequency> frequency{};
-  /// The table's usual step, which a series takes if it has too few rows to show its own.
-  std::optional<calendar::Frequency> usual_frequency{};
+  /// The table's usual grid, whose step a series takes if it has too few rows to show its own.
+  std::optional<calendar::TimeGrid> usual_grid{};
   std::optional<Cutoff> cutoff{};
   /// How the rows of one step combine, however many have the same time. Unset, they are averaged
   /// with a note. Factors are always averaged.
@@ -38,6 +38,8 @@ struct Options {
   /// Average the rows that share a time however many they are. Otherwise many repeats are an error,
   /// because they suggest several series.
   bool averages_any_repeats = false;
+  /// Take values such as -999 as they are, however far they lie from all others.
+  bool keeps_sentinels = false;
   Vocabulary vocabulary{};
 };
 

@@ -9,17 +9,15 @@
 #include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "grid/repairs.hpp"
-#include "grid/sentinel.hpp"
 
 namespace emmsp::grid {
 
-Placer::Placer(const Columns& columns, const Options& options, const Coverage* coverage,
-               std::optional<Spacing> shared_spacing)
+Placer::Placer(const Columns& columns, const Options& options, const TableRules& rules,
+               const std::optional<TableRules>& sparse_rules)
     : columns_(columns),
       options_(options),
-      coverage_(coverage),
-      fills_zeros_(fills_zeros(options, coverage)),
-      shared_spacing_(std::move(shared_spacing)),
+      rules_(rules),
+      sparse_rules_(sparse_rules),
       spacings_(std::min<std::size_t>(columns.ids.size(), 251)) {
   panel_.factors.resize(columns.factors.size());
 }
@@ -43,10 +41,11 @@ void Placer::add(std::string name, const IdRows& rows, std::size_t column) {
 void Placer::append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series) {
   const std::span<const double> values = rows.of(column);
   const Extent extent = find_extent(values);
+  choose_rules(rows, column, extent);
   if (rows.stamps.empty() || options_.frequency == calendar::Frequency{}) {
     append_in_row_order(rows, values, extent, series);
   } else {
-    append_by_time(rows, column, extent, series);
+    append_by_time(rows, column, without_strays(rows, column, extent), series);
   }
   const std::span<const double> placed = appended_values();
   if (std::any_of(placed.begin(), placed.end(), [](double value) { return std::isinf(value); }))
@@ -69,16 +68,36 @@ void Placer::append_series(const IdRows& rows, const NumberColumn& column, Timed
                     count_of(values.size() - extent.end, "row"),
                     series.timeline.format(std::ssize(appended_values()) - 1)));
   }
-  // Merged rows were checked before they were merged.
-  if (const auto warning = sentinel_warning(placed, options_.vocabulary);
-      warning && !options_.aggregate)
-    series.notes.push_back(*warning);
-  for (std::size_t f = 0; f < panel_.factors.size(); ++f) {
-    const auto factor = std::span(panel_.factors[f]).subspan(panel_.factor_offsets.back());
-    if (const auto warning = sentinel_warning(factor, options_.vocabulary))
-      series.notes.push_back(
-          fmt::format("in column {}, {}", cite(columns_.factors[f].name), *warning));
-  }
+}
+
+void Placer::choose_rules(const IdRows& rows, const NumberColumn& column, Extent extent) {
+  const std::size_t count = extent.end - extent.first;
+  const bool sparse = sparse_rules_ &&
+                      is_sparse(rows.stamps.subspan(extent.first, count),
+                                std::span(column.sources).subspan(rows.first + extent.first, count),
+                                *sparse_rules_, options_);
+  const TableRules& rules = sparse ? *sparse_rules_ : rules_;
+  coverage_ = rules.coverage ? &*rules.coverage : nullptr;
+  shared_spacing_ = rules.shared_spacing ? &*rules.shared_spacing : nullptr;
+  fills_zeros_ = rules.fills_zeros;
+}
+
+/// A stray that was merged with other records stays, since their step is left out as partial.
+Placer::Extent Placer::without_strays(const IdRows& rows, const NumberColumn& column,
+                                      Extent extent) const {
+  if (coverage_ == nullptr || column.sources.empty() || !columns_.has_stamps()) return extent;
+  const auto is_left_out = [&](std::size_t row) {
+    const Sources& merged = column.sources[rows.first + row];
+    return merged.count == 0 || merged.last < coverage_->kept_from ||
+           merged.first > coverage_->kept_to;
+  };
+  while (extent.first < extent.end && is_left_out(extent.first)) ++extent.first;
+  while (extent.first < extent.end && is_left_out(extent.end - 1)) --extent.end;
+  if (extent.first < extent.end) return extent;
+  options_.vocabulary.refuse(
+      rows.numbers.front(),
+      "the series has only stray records, dated far from all others; correct "
+      "or remove them");
 }
 
 Placer::Extent Placer::find_extent(std::span<const double> values) const {

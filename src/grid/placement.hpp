@@ -6,21 +6,22 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "grid/coverage.hpp"
 #include "grid/row_order.hpp"
 #include "grid/spacing.hpp"
+#include "grid/table_rules.hpp"
 #include "grid/timed_panel.hpp"
 
 namespace emmsp::grid {
 
 class Placer {
  public:
-  /// `shared_spacing` is from choose_shared_spacing().
-  Placer(const Columns& columns, const Options& options, const Coverage* coverage,
-         std::optional<Spacing> shared_spacing);
+  /// `sparse_rules` are from rules_for_sparse_series().
+  Placer(const Columns& columns, const Options& options, const TableRules& rules,
+         const std::optional<TableRules>& sparse_rules);
 
   /// The series that were added, which the caller may take away at any time.
   TimedPanel& panel() { return panel_; }
@@ -39,6 +40,9 @@ class Placer {
   static bool is_real(double value) { return !std::isnan(value); }
 
   void append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series);
+  void choose_rules(const IdRows& rows, const NumberColumn& column, Extent extent);
+  [[nodiscard]] Extent without_strays(const IdRows& rows, const NumberColumn& column,
+                                      Extent extent) const;
   [[nodiscard]] Extent find_extent(std::span<const double> values) const;
   void append_in_row_order(const IdRows& rows, std::span<const double> values, Extent extent,
                            TimedSeries& series);
@@ -60,16 +64,19 @@ class Placer {
 
   const Columns& columns_;
   const Options& options_;
-  const Coverage* coverage_;  ///< Null unless the options need it.
+  const TableRules& rules_;
+  const std::optional<TableRules>& sparse_rules_;
   TimedPanel panel_;
-  bool fills_zeros_;
-  std::optional<Spacing> shared_spacing_;  ///< Records give all their series one grid.
+  // The rules that the present series follows. Either pointer may be null.
+  const Coverage* coverage_ = nullptr;
+  const Spacing* shared_spacing_ = nullptr;
+  bool fills_zeros_ = false;
   /// The point of each row from the first value on. It is negative for a row that is left out.
   std::vector<int> points_;
   /// For each point that append_points() gave, how many values made it; -1 if it had no row.
   std::vector<int> counts_;
   /// Stamps that were seen lately and their spacing, each in the place that its hash gives.
-  std::vector<std::pair<calendar::Stamps, Spacing>> spacings_;
+  std::vector<std::tuple<calendar::Stamps, const Coverage*, Spacing>> spacings_;
 };
 
 }  // namespace emmsp::grid

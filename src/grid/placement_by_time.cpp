@@ -45,7 +45,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   const Spacing& spacing = spacing_of(timed);
   calendar::Binning binning = spacing.binning;
   if (!spacing.note.empty()) series.notes.push_back(spacing.note);
-  if (binning.grid.open) note(closed_times_note(binning.grid), shared_spacing_.has_value(), series);
+  if (binning.grid.open) note(closed_times_note(binning.grid), shared_spacing_ != nullptr, series);
   const int points = find_points(rows, extent, spacing.is_exact, binning);
   series.timeline = make_timeline(rows, extent, binning.grid);
 
@@ -69,9 +69,12 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
     series.timeline = make_timeline(rows, extent, binning.grid);
   }
 
+  if (options_.aggregate == Aggregate::last && !options_.fill)
+    hold_meter_readings(appended_values(), options_.vocabulary, series);
+
   const std::span<const double> placed = appended_values();
   const bool offers_zeros =
-      !options_.fill && !fills_zeros_ &&
+      !options_.fill && !fills_zeros_ && options_.aggregate != Aggregate::last &&
       (adds_up(options_.aggregate) ? std::count(counts_.begin(), counts_.end(), -1) > 0
                                    : may_lack_zeros(placed, counts_));
   note_gaps(placed, wall_clock,
@@ -97,10 +100,10 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
 const Spacing& Placer::spacing_of(TimedRows rows) {
   const std::uint64_t hash =
       31 * static_cast<std::uint64_t>(rows.stamps.front()) + rows.stamps.size();
-  auto& [stamps, spacing] = spacings_[hash % spacings_.size()];
-  if (!std::ranges::equal(rows.stamps, stamps)) {
-    spacing = choose_spacing(rows, columns_.has_stamps(), options_, coverage_,
-                             shared_spacing_ ? &*shared_spacing_ : nullptr);
+  auto& [stamps, coverage, spacing] = spacings_[hash % spacings_.size()];
+  if (coverage != coverage_ || !std::ranges::equal(rows.stamps, stamps)) {
+    spacing = choose_spacing(rows, columns_.has_stamps(), options_, coverage_, shared_spacing_);
+    coverage = coverage_;
     stamps = rows.stamps;
   }
   return spacing;
@@ -230,9 +233,10 @@ void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& 
          is_about_table, series);
   };
   const std::int64_t last = std::ssize(values) - 1;
-  const calendar::Stamp end = step.unit == calendar::Frequency::Unit::months
-                                  ? timeline.local_time(last + 1)
-                                  : timeline.local_time(last) + calendar::usual_length(step);
+  const calendar::Stamp end =
+      step.unit == calendar::Frequency::Unit::months || step.has_own_calendar()
+          ? timeline.local_time(last + 1)
+          : timeline.local_time(last) + calendar::usual_length(step);
   if (coverage_->starts_late(is_about_table ? coverage_->first : sources.front().first,
                              timeline.local_time(0)))
     blank(0, "first");

@@ -70,6 +70,30 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
   }
 }
 
+void hold_meter_readings(std::span<double> values, const Vocabulary& words, TimedSeries& series) {
+  constexpr int fewest_rises = 4, rises_per_reset = 50;
+  int rises = 0, falls = 0;
+  double last = values.front();
+  Tally held;
+  for (std::size_t point = 1; point < values.size(); ++point) {
+    if (!std::isnan(values[point])) {
+      rises += values[point] > last ? 1 : 0;
+      falls += values[point] < last ? 1 : 0;
+      last = values[point];
+    } else if (rises >= fewest_rises + rises_per_reset * falls) {
+      values[point] = last;
+      held.add(point);
+    }
+  }
+  if (held.count == 0) return;
+  series.notes.push_back(fmt::format(
+      "the values rise like a meter's, so {} without a reading kept the one before, first at {}; "
+      "to "
+      "leave gaps add {}",
+      count_of(held.count, "step"), series.timeline.format(static_cast<std::int64_t>(held.first)),
+      words.option("fill", "past")));
+}
+
 void note_gaps(std::span<const double> values, bool wall_clock, const std::string& advice,
                TimedSeries& series) {
   const calendar::Timeline& timeline = series.timeline;

@@ -1,4 +1,4 @@
-// The notes that say which rows were averaged or left out, and which points are gaps.
+// Repairs, and the notes that say which rows were averaged or left out, and which points are gaps.
 #pragma once
 
 #include <span>
@@ -16,6 +16,10 @@ inline constexpr int closed_point = -1;
 /// times have no offsets, so that a clock change repeats or skips an hour.
 void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
                       const Options& options, TimedSeries& series);
+
+/// Fills a gap with the value before it, once the values have risen often and hardly ever fallen. A
+/// meter that reports nothing has not moved, and any earlier reading would turn it back.
+void hold_meter_readings(std::span<double> values, const Vocabulary& words, TimedSeries& series);
 
 /// `advice` ends the note.
 void note_gaps(std::span<const double> values, bool wall_clock, const std::string& advice,

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "core/wording.hpp"
 
@@ -65,11 +66,17 @@ void RowMerger::merge() {
   if (!keys_.empty()) columns_.for_each_column([&](auto& column) { column.resize(keys_.size()); });
 }
 
-std::vector<std::string> RowMerger::warnings() const {
+std::vector<std::string> RowMerger::finish(bool are_records) {
+  merge();
+  std::vector<Sentinels> sentinels(slots(), Sentinels(options_, are_records));
+  for (const auto& [value, time, target, slot] : suspects_) {
+    if (!sentinels[slot].means_missing(value, ranges_[keys_[target].id * slots() + slot]))
+      add_number(aggregate_at(slot), value, time, column_at(slot), target);
+  }
   std::vector<std::string> all;
-  for (std::size_t i = 0; i < sentinels_.size(); ++i) {
-    if (const auto warning = sentinels_[i].warning(options_.vocabulary))
-      all.push_back(fmt::format("in column {}, {}", cite(columns_.values[i].name), *warning));
+  for (std::size_t slot = 0; slot < slots(); ++slot) {
+    for (const std::string& note : sentinels[slot].notes())
+      all.push_back(fmt::format("in column {}, {}", cite(column_at(slot).name), note));
   }
   // With factors, the future's rows are meant to be empty.
   if (empty_cells_ > 0 && options_.aggregate == Aggregate::sum && columns_.factors.empty())
@@ -122,18 +129,32 @@ void RowMerger::grow_table() {
   for (std::uint32_t i = 0; i < keys_.size(); ++i) slot_of(keys_[i]) = i + 1;
 }
 
+NumberColumn& RowMerger::column_at(std::size_t slot) {
+  const std::size_t values = columns_.values.size();
+  return slot < values ? columns_.values[slot] : columns_.factors[slot - values];
+}
+
+/// A factor such as a price or a temperature does not add up.
+Aggregate RowMerger::aggregate_at(std::size_t slot) const {
+  return slot < columns_.values.size() ? *options_.aggregate : Aggregate::mean;
+}
+
 void RowMerger::add_numbers(std::size_t row, std::size_t target) {
   const Stamp time = columns_.times[row];
-  for (std::size_t i = 0; i < columns_.values.size(); ++i) {
-    NumberColumn& column = columns_.values[i];
+  const std::size_t first_range = keys_[target].id * slots();
+  if (first_range >= ranges_.size()) ranges_.resize(first_range + slots());
+  for (std::size_t slot = 0; slot < slots(); ++slot) {
+    NumberColumn& column = column_at(slot);
     if (column.rows.empty()) continue;  // The reader was not asked for it.
-    empty_cells_ += std::isnan(column.rows[row]) ? 1 : 0;
-    if (options_.aggregate != Aggregate::count) sentinels_[i].add(column.rows[row]);
-    add_number(*options_.aggregate, column.rows[row], time, column, target);
+    double value = column.rows[row];
+    empty_cells_ += std::isnan(value) ? 1 : 0;
+    if (aggregate_at(slot) != Aggregate::count && may_be_sentinel(value)) {
+      suspects_.push_back({std::exchange(value, NAN), time, static_cast<std::uint32_t>(target),
+                           static_cast<std::uint32_t>(slot)});
+    }
+    ranges_[first_range + slot].add(value);
+    add_number(aggregate_at(slot), value, time, column, target);
   }
-  // A price or a temperature does not add up.
-  for (NumberColumn& factor : columns_.factors)
-    add_number(Aggregate::mean, factor.rows[row], time, factor, target);
 }
 
 }  // namespace emmsp::grid

@@ -16,15 +16,14 @@ namespace emmsp::grid {
 class RowMerger {
  public:
   /// Does nothing unless the options have an aggregate and the rows have times.
-  RowMerger(Columns& columns, const Options& options)
-      : columns_(columns), options_(options), sentinels_(columns.values.size()) {}
+  RowMerger(Columns& columns, const Options& options) : columns_(columns), options_(options) {}
 
   /// Merges the rows that were appended since the last call, and shortens the columns. A merged row
   /// has the time and number of the earliest of its rows.
   void merge();
 
-  /// A sum hides empty cells and values such as -999, so those are sought before merging.
-  [[nodiscard]] std::vector<std::string> warnings() const;
+  /// Merges the last rows, and gives the notes on what the merged values would hide.
+  std::vector<std::string> finish(bool are_records);
 
  private:
   /// Rows with the same key are merged. A stretch of time always lies within one step of the grid.
@@ -36,6 +35,19 @@ class RowMerger {
     bool operator==(const Key&) const = default;
   };
 
+  /// A value such as -999, which waits until all of its series' other values are known.
+  struct Suspect {
+    double value = 0;
+    calendar::Stamp time = 0;
+    std::uint32_t target = 0;
+    std::uint32_t slot = 0;  ///< Counts the value columns and then the factors.
+  };
+
+  [[nodiscard]] std::size_t slots() const {
+    return columns_.values.size() + columns_.factors.size();
+  }
+  NumberColumn& column_at(std::size_t slot);
+  [[nodiscard]] Aggregate aggregate_at(std::size_t slot) const;
   [[nodiscard]] Key key_of(std::size_t row) const;
   [[nodiscard]] std::size_t home_of(const Key& key) const;
   void prefetch(std::size_t row) const;
@@ -50,7 +62,8 @@ class RowMerger {
   /// memory of std::unordered_map.
   std::vector<std::uint32_t> table_;
   std::size_t empty_cells_ = 0;
-  std::vector<SentinelWatch> sentinels_;  ///< For each value column.
+  std::vector<Suspect> suspects_;
+  std::vector<ValueRange> ranges_;  ///< Of the other values, for each id and slot.
 };
 
 }  // namespace emmsp::grid

@@ -12,6 +12,7 @@
 #include "core/large_pages.hpp"
 #include "core/pipeline.hpp"
 #include "grid/local_time.hpp"
+#include "grid/swapped_dates.hpp"
 
 namespace emmsp::grid {
 namespace {
@@ -175,6 +176,12 @@ IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end, const 
   const std::span<Stamp> stamps = std::span(columns.times).subspan(first, rows.count);
   rows.stamps = stamps;
   rows.numbers = std::span(columns.row_numbers).subspan(first, rows.count);
+  // Merged rows were looked at before they were merged.
+  if (columns.has_stamps() && !options.aggregate && !std::ranges::is_sorted(stamps)) {
+    SwapWatch swaps;
+    for (std::size_t row = 0; row < rows.count; ++row) swaps.add(stamps[row], rows.numbers[row]);
+    swaps.check(options.vocabulary);
+  }
   if (!columns.zones.empty()) {
     const std::span<const Zone> zones = std::span(columns.zones).subspan(first, rows.count);
     require_offsets_alike(zones, rows.numbers, options.vocabulary);

@@ -2,61 +2,95 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/wording.hpp"
 
 namespace emmsp::grid {
 namespace {
 
-bool is_usual_sentinel(double value) {
-  constexpr std::array<double, 14> sizes{999,   9999,   99999,      999999,    9999999,
-                                         999.9, 9999.9, 999.99,     99.99,     32767,
-                                         32768, 65535,  2147483647, 2147483648};
-  return value == -99 || value == -99.9 || value == -200 || std::abs(value) >= 1e20 ||
-         std::find(sizes.begin(), sizes.end(), std::abs(value)) != sizes.end();
+/// No measurement is as large as the fill values of netCDF and GRIB.
+constexpr double fill_value = 1e20;
+
+/// Prices end in nines too.
+bool is_usual_price(double value) { return value == 99.99 || value == 999 || value == 999.99; }
+
+double distance_from(double value, ValueRange others) {
+  return std::max(others.low - value, value - others.high);
 }
 
 /// It is suspect if the rest are hardly negative at all, or if it lies far outside their range.
-bool stands_apart(double extreme, double low, double high) {
-  const double distance = std::max(low - extreme, extreme - high);
-  return (extreme < 0 && low > extreme / 4) ||
-         (2 * distance >= high - low && 10 * distance >= std::abs(extreme));
+bool stands_apart(double value, ValueRange others) {
+  const double distance = distance_from(value, others);
+  return (value < 0 && others.low > value / 4) ||
+         (2 * distance >= others.high - others.low && 10 * distance >= std::abs(value));
+}
+
+/// The bar is higher for a number that real values often take.
+bool is_surely_missing(double value, ValueRange others, bool are_amounts) {
+  const double size = std::max(std::abs(others.low), std::abs(others.high));
+  if (std::abs(value) >= fill_value) return std::abs(value) >= 1000 * size;
+  // Among zeros alone, or among payments that are written as negatives, it is one more amount.
+  if (others.high == 0) return false;
+  // One or two values do not show how high a series may go.
+  if (value > 0)
+    return !are_amounts && others.count >= 3 && !is_usual_price(value) && value >= 5 * size;
+  if (are_amounts) return value <= -999 && -value >= 5 * size;
+  const double widths = value <= -999 ? 0 : value == -200 ? 3 : 1;
+  return others.low > value / 4 &&
+         distance_from(value, others) >= widths * (others.high - others.low);
 }
 
 }  // namespace
 
-std::optional<std::string> SentinelWatch::warning(const Vocabulary& words) const {
-  const double low = lowest_.value, high = -negated_highest_.value;
-  const auto warn = [&](double value, std::size_t count, std::string_view why) {
-    return fmt::format("{} occurs {} and {}; if it means a missing value, add {}", value,
-                       count_of(count, "time"), why, words.option("na", fmt::format("{}", value)));
-  };
-  if (low > high) return std::nullopt;
-  if (low == high) {
-    // A price may well stay at 99.99 or 999.
-    if (!is_usual_sentinel(low) || (low > 0 && low < 1000)) return std::nullopt;
-    return warn(low, lowest_.count, "is the only value");
-  }
-  constexpr std::string_view far = "lies far from the other values";
-  if (is_usual_sentinel(low) && stands_apart(low, lowest_.next, high))
-    return warn(low, lowest_.count, far);
-  if (is_usual_sentinel(high) && stands_apart(high, low, -negated_highest_.next))
-    return warn(high, negated_highest_.count, far);
-  return std::nullopt;
+bool may_be_sentinel(double value) {
+  constexpr std::array<double, 16> sizes{99.99,   999,      999.9,      999.99,    9999,  9999.9,
+                                         9999.99, 32767,    32768,      65535,     99999, 999999,
+                                         9999999, 99999999, 2147483647, 2147483648};
+  const double size = std::abs(value);
+  return size >= 99 && (value == -99 || value == -99.9 || value == -200 || size >= fill_value ||
+                        std::ranges::find(sizes, size) != sizes.end());
 }
 
-std::optional<std::string> sentinel_warning(std::span<const double> values,
-                                            const Vocabulary& words) {
+bool Sentinels::means_missing(double value, ValueRange others) {
+  if (options_.keeps_sentinels) return false;
+  if (others.low > others.high) {
+    if (!is_usual_price(value) && std::abs(value) < fill_value) ++counts_[{Verdict::alone, value}];
+    return false;
+  }
+  const bool is_missing = is_surely_missing(value, others, are_amounts_);
+  if (is_missing || stands_apart(value, others))
+    ++counts_[{is_missing ? Verdict::missing : Verdict::apart, value}];
+  return is_missing;
+}
+
+void Sentinels::remove_from(std::span<double> values) {
   // Nearly every series is cleared by its range, which is quicker to find.
-  double low = HUGE_VAL, high = -HUGE_VAL;
-  for (const double value : values) low = std::min(low, value), high = std::max(high, value);
-  if (!is_usual_sentinel(low) && !is_usual_sentinel(high)) return std::nullopt;
-  SentinelWatch watch;
-  for (const double value : values) watch.add(value);
-  return watch.warning(words);
+  ValueRange all, others;
+  for (const double value : values) all.add(value);
+  if (!may_be_sentinel(all.low) && !may_be_sentinel(all.high)) return;
+  for (const double value : values) {
+    if (!may_be_sentinel(value)) others.add(value);
+  }
+  for (double& value : values) {
+    if (may_be_sentinel(value) && means_missing(value, others)) value = NAN;
+  }
+}
+
+std::vector<std::string> Sentinels::notes() const {
+  const Vocabulary& words = options_.vocabulary;
+  std::vector<std::string> all;
+  for (const auto& [key, count] : counts_) {
+    const auto [verdict, value] = key;
+    all.push_back(fmt::format(
+        "{} occurs {} and {}{}", value, count_of(count, "time"),
+        verdict == Verdict::alone ? "is the only value" : "lies far from the other values",
+        verdict == Verdict::missing
+            ? ", so it is read as missing; if it is a real value, add " + words.option("na", "none")
+            : "; if it means a missing value, add " +
+                  words.option("na", fmt::format("{}", value))));
+  }
+  return all;
 }
 
 }  // namespace emmsp::grid

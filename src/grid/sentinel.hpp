@@ -1,45 +1,56 @@
-// Notices values such as -999, which may stand for "missing".
+// Finds values such as -999, which loggers and databases write where a value is missing.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
-#include <limits>
-#include <optional>
+#include <map>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "grid/vocabulary.hpp"
+#include "grid/options.hpp"
 
 namespace emmsp::grid {
 
-class SentinelWatch {
- public:
+/// Whether a value is one of the usual ones. It may still be real.
+bool may_be_sentinel(double value);
+
+/// The range of a series' other values. NaN fails every comparison, so gaps are ignored.
+struct ValueRange {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  std::size_t count = 0;
+
   void add(double value) {
-    lowest_.add(value);
-    negated_highest_.add(-value);
+    low = std::min(low, value);
+    high = std::max(high, value);
+    count += std::isnan(value) ? 0 : 1;
   }
-
-  /// A warning if such a value lies far from the rest, or is the only one.
-  [[nodiscard]] std::optional<std::string> warning(const Vocabulary& words) const;
-
- private:
-  /// The two lowest distinct values. NaN fails every comparison, so gaps are ignored.
-  struct Lowest {
-    double value = std::numeric_limits<double>::infinity();
-    double next = std::numeric_limits<double>::infinity();
-    std::size_t count = 0;  ///< Of `value`.
-
-    void add(double other) {
-      if (other < value) *this = {other, value, 0};
-      if (other == value) ++count;
-      if (other > value && other < next) next = other;
-    }
-  };
-
-  Lowest lowest_;
-  Lowest negated_highest_;
 };
 
-std::optional<std::string> sentinel_warning(std::span<const double> values,
-                                            const Vocabulary& words);
+/// Judges possible sentinels by the other values of their series, and counts them for the notes.
+class Sentinels {
+ public:
+  /// `are_amounts` is for records such as sales, among which -999 may well be a refund.
+  Sentinels(const Options& options, bool are_amounts)
+      : options_(options), are_amounts_(are_amounts) {}
+
+  /// Whether a value lies so far from the others that it means "missing".
+  bool means_missing(double value, ValueRange others);
+
+  /// Replaces those among one series' values with NaN.
+  void remove_from(std::span<double> values);
+
+  /// Says which were taken as missing, and warns of those that were kept but stand apart.
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+ private:
+  enum class Verdict { missing, apart, alone };
+
+  const Options& options_;
+  bool are_amounts_;
+  std::map<std::pair<Verdict, double>, std::size_t> counts_;
+};
 
 }  // namespace emmsp::grid

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "calendar/jitter.hpp"
 #include "calendar/open_times.hpp"
 
 namespace emmsp::grid {
@@ -27,11 +28,16 @@ class SpacingJudge {
         stamps_(checks_.distinct_stamps()) {}
 
   Spacing choose() {
+    // With an aggregate, the coverage survey has looked at the rows before they were merged.
+    if (has_stamps_ && !options_.aggregate) checks_.check_swapped_dates();
     Spacing spacing = !has_stamps_         ? follow_numbers()
                       : options_.frequency ? impose(*options_.frequency)
                                            : infer();
     if (spacing.is_exact && options_.frequency) checks_.check_repeats();
     if (!has_stamps_) checks_.check_repeats();
+    const bool may_share_steps = !spacing.is_exact || checks_.has_repeats();
+    if (has_stamps_ && options_.frequency && may_share_steps)
+      checks_.check_records(spacing.binning);
     leave_out_closed_times(spacing.binning);
     checks_.check_gaps(spacing.binning.grid);
     return spacing;
@@ -40,9 +46,10 @@ class SpacingJudge {
   /// For the coverage's stamps, which stand for all the records.
   Spacing choose_for_records(Frequency frequency) {
     const bool is_own_step =
-        coverage_->record_step &&
-        calendar::usual_length(*coverage_->record_step) >= calendar::usual_length(frequency);
-    const auto grid = is_own_step ? calendar::fit_grid(stamps_, frequency) : std::nullopt;
+        frequency.unit == Frequency::Unit::week_periods ||
+        (coverage_->record_step &&
+         calendar::usual_length(*coverage_->record_step) >= calendar::usual_length(frequency));
+    const auto grid = is_own_step ? fit(frequency) : std::nullopt;
     Spacing spacing = grid ? Spacing{{*grid, 0}} : merge_into(frequency);
     leave_out_closed_times(spacing.binning);
     // With zeros, one mistyped year would stretch every series.
@@ -72,6 +79,17 @@ class SpacingJudge {
     return {{{{Frequency::Unit::none, step}, stamps_.front(), {}}, 0}};
   }
 
+  /// A short series cannot show where a 53rd week falls, so the table's own calendar comes first.
+  [[nodiscard]] std::optional<TimeGrid> fit(Frequency frequency) const {
+    const std::optional<TimeGrid>& usual = options_.usual_grid;
+    if (usual && usual->frequency == frequency && usual->periods && usual->periods->dates(stamps_))
+      return TimeGrid{frequency, stamps_.front(), {}, nullptr, usual->periods};
+    auto grid = calendar::fit_grid(stamps_, frequency);
+    if (!grid && frequency == options_.frequency && frequency.unit == Frequency::Unit::week_periods)
+      checks_.refuse_week_periods();
+    return grid;
+  }
+
   /// Steps that start where the calendar's do, such as weeks on Monday.
   [[nodiscard]] Spacing merge_into(Frequency frequency) const {
     return {calendar::bin_stamps(stamps_.first(1), frequency), false, "", true};
@@ -80,9 +98,10 @@ class SpacingJudge {
   Spacing impose(Frequency frequency) {
     // Merged rows are one step apart, which hides that they were finer.
     if (options_.aggregate && coverage_ != nullptr &&
+        frequency.unit != Frequency::Unit::week_periods &&
         4 * calendar::usual_length(coverage_->row_step) < 3 * calendar::usual_length(frequency))
       return merge_into(frequency);
-    if (const auto grid = calendar::fit_grid(stamps_, frequency)) return {{*grid, 0}, true};
+    if (const auto grid = fit(frequency)) return {{*grid, 0}, true};
     return {calendar::bin_stamps(stamps_, frequency), false};
   }
 
@@ -116,11 +135,19 @@ class SpacingJudge {
     return grid;
   }
 
+  /// Jitter must not hide a change of step, which is refused as it is among exact stamps.
+  [[nodiscard]] std::optional<calendar::Binning> fit_jitter() const {
+    const auto binning = calendar::fit_jittered(stamps_);
+    if (!binning) return std::nullopt;
+    const calendar::Inference exact = calendar::infer_grid(calendar::snap_to(*binning, stamps_));
+    return exact.verdict == calendar::Inference::Verdict::regular ? binning : std::nullopt;
+  }
+
   Spacing infer() {
     checks_.check_repeats();
     // A few stamps may not show their step, nor do sparse ones, so the table's is tried first.
-    if ((stamps_.size() < 8 || fills_zeros_) && options_.usual_frequency) {
-      const auto grid = calendar::fit_grid(stamps_, *options_.usual_frequency);
+    if ((stamps_.size() < 8 || fills_zeros_) && options_.usual_grid) {
+      const auto grid = fit(options_.usual_grid->frequency);
       if (grid && (fills_zeros_ || calendar::coverage(*grid, stamps_) > 0.5)) return {{*grid, 0}};
     }
     if (stamps_.size() == 1) {
@@ -133,8 +160,12 @@ class SpacingJudge {
                           calendar::describe(assumed), options_.vocabulary.option("freq"))};
     }
     const calendar::Inference inference = calendar::infer_grid(stamps_);
-    if (inference.verdict == calendar::Inference::Verdict::regular) return {{inference.grid, 0}};
+    if (inference.verdict == calendar::Inference::Verdict::regular)
+      return {{inference.grid.periods ? fit(inference.grid.frequency).value_or(inference.grid)
+                                      : inference.grid,
+               0}};
     if (const auto grid = fit_weekly_pattern()) return {{*grid, 0}};
+    if (const auto binning = fit_jitter()) return {*binning, false};
     if (inference.verdict == calendar::Inference::Verdict::changes)
       checks_.refuse_change(inference);
     checks_.refuse_irregular(inference);

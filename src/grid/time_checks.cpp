@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "calendar/jitter.hpp"
 #include "calendar/open_times.hpp"
 #include "grid/limits.hpp"
+#include "grid/swapped_dates.hpp"
 
 namespace emmsp::grid {
 
@@ -111,6 +113,39 @@ void TimeChecks::check_repeats() const {
                   words_.option("agg", "mean"), words_.id_advice()));
 }
 
+void TimeChecks::check_records(const calendar::Binning& binning) const {
+  if (options_.aggregate) return;
+  const Stamps all = options_.averages_any_repeats ? stamps_ : rows_.stamps;
+  const bool often_repeat = all.size() - stamps_.size() > std::max<std::size_t>(all.size() / 10, 2);
+  if (all.size() < 2 || (!often_repeat && calendar::are_readings(stamps_))) return;
+  const TimeGrid& grid = binning.grid;
+  const auto shared = std::ranges::adjacent_find(all, [&](Stamp a, Stamp b) {
+    return grid.index_of(a + binning.lead) == grid.index_of(b + binning.lead) &&
+           !grid.is_closed(b + binning.lead);
+  });
+  if (shared == all.end()) return;
+  const std::size_t first = number_of_row(shared[0]);
+  words_.refuse(
+      shared[0] == shared[1] ? rows_.numbers[shared - all.begin() + 1] : number_of_row(shared[1]),
+      fmt::format(
+          "this row shares a step of {} with {}, and the times are those of records, not of "
+          "regular readings; to total them add {}, to count them {}, or to average them {}",
+          calendar::describe(grid.frequency), words_.row(first), words_.option("agg", "sum"),
+          words_.option("agg", "count"), words_.option("agg", "mean")));
+}
+
+void TimeChecks::check_swapped_dates() const {
+  refuse_sorted_swaps(rows_.stamps, rows_.numbers, words_);
+}
+
+void TimeChecks::refuse_week_periods() const {
+  words_.refuse(rows_.numbers.front(),
+                fmt::format("{} takes its periods from the rows' dates, and these are not four and "
+                            "five weeks apart in a regular order; date each row by its period, or "
+                            "choose another step",
+                            words_.option("freq", "445")));
+}
+
 /// The stamp after the longest gap.
 std::int64_t TimeChecks::find_longest_gap() const {
   std::int64_t after = 1;
@@ -130,9 +165,9 @@ void TimeChecks::check_lone_time(const TimeGrid& grid, bool among_records) const
   const std::int64_t after = find_longest_gap();
   const std::int64_t hole = grid.index_of(stamps_[after]) - grid.index_of(stamps_[after - 1]);
   const bool too_large = !among_records && points > most_points(rows);
-  const bool lone = std::min(after, rows - after) <= 2 && hole > 100 * ((points - hole) / rows) &&
-                    ((hole > rows && !among_records) ||
-                     stamps_[after] - stamps_[after - 1] > 300 * calendar::one_day);
+  const bool lone =
+      std::min(after, rows - after) <= 2 && hole > 100 * ((points - hole) / rows) &&
+      ((hole > rows && !among_records) || stamps_[after] - stamps_[after - 1] > mistyped_year);
   if (!lone && !(too_large && 2 * hole > points)) return;
   const bool later_is_odd = rows - after <= after;
   const Stamp odd = stamps_[later_is_odd ? after : after - 1],

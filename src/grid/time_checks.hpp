@@ -17,14 +17,25 @@ struct TimedRows {
   std::span<const std::uint32_t> numbers;  ///< For messages.
 };
 
+/// A lone time that is this far from all others most likely has the wrong year.
+inline constexpr calendar::Stamp mistyped_year = 300 * calendar::one_day;
+
 class TimeChecks {
  public:
   TimeChecks(TimedRows rows, bool has_stamps, bool with_zeros, const Options& options);
 
   [[nodiscard]] calendar::Stamps distinct_stamps() const { return stamps_; }
+  [[nodiscard]] bool has_repeats() const { return !distinct_.empty(); }
 
   /// A few repeated times are slips or clock changes. Many mean records, or series that are mixed.
   void check_repeats() const;
+
+  /// Without an aggregate, only readings are averaged into steps. The mean of sales is seldom
+  /// meant.
+  void check_records(const calendar::Binning& binning) const;
+
+  /// Refuses dates that were sorted after their days and months were swapped.
+  void check_swapped_dates() const;
 
   /// Refuses a series that would be mostly gaps, before its points take any memory.
   void check_gaps(const calendar::TimeGrid& grid) const;
@@ -32,6 +43,7 @@ class TimeChecks {
   /// One or two rows far from all others most likely have a mistyped date.
   void check_lone_time(const calendar::TimeGrid& grid, bool among_records) const;
 
+  [[noreturn]] void refuse_week_periods() const;
   [[noreturn]] void refuse_change(const calendar::Inference& change) const;
   [[noreturn]] void refuse_irregular(const calendar::Inference& inference) const;
 

@@ -1,20 +1,23 @@
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET GLOBAL uchardet)
 
 emmsp_add_module(io
   SOURCES facts.cpp message.cpp read.cpp settings.cpp
-          text/bytes.cpp text/chunks.cpp text/converter.cpp text/number.cpp text/records.cpp text/source.cpp
+          text/bytes.cpp text/chunks.cpp text/converter.cpp text/encodings.cpp text/number.cpp
+          text/quoted_rows.cpp text/records.cpp text/source.cpp
           text/splitter.cpp text/text.cpp
           detect/cell.cpp detect/coarse_rows.cpp detect/columns.cpp detect/date_order.cpp detect/dialect.cpp
           detect/direction.cpp detect/header.cpp detect/month_table.cpp detect/row_table.cpp
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
-          detect/time_reader.cpp
+          detect/future_columns.cpp detect/short_dates.cpp detect/spare_columns.cpp
+          detect/time_reader.cpp detect/units.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
-          rows/column_runs.cpp rows/id_index.cpp rows/length.cpp
+          rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp
           rows/month_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
           rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
           side/events.cpp side/future.cpp
-  DEPENDS emmsp_calendar emmsp_grid fmt::fmt Iconv::Iconv ZLIB::ZLIB)
+  DEPENDS emmsp_calendar emmsp_grid fmt::fmt Iconv::Iconv PkgConfig::uchardet ZLIB::ZLIB)
 # The entry header hands out a panel.
 target_link_libraries(emmsp_io INTERFACE emmsp_grid)
-set_target_properties(emmsp_io PROPERTIES UNITY_BUILD_BATCH_SIZE 40)
+set_target_properties(emmsp_io PROPERTIES UNITY_BUILD_BATCH_SIZE 60)

@@ -36,6 +36,8 @@ std::string date_coding(const Table& table, const TimeColumns& time) {
       return "spreadsheet serial";
     case TimeColumns::Coding::year:
       return "a column for each part";
+    case TimeColumns::Coding::week:
+      return "year and ISO week";
     case TimeColumns::Coding::counter:
       return "point numbers";
     default:

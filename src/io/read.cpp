@@ -43,6 +43,7 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
   Data data{grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage,
                            settings.effort.threads, {wanted, fault}),
             source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
+  data.time_column = std::move(parsed.time_column);
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
   describe_series(data);
   return data;

@@ -4,6 +4,7 @@
 // hold, and rows/ parses every row into typed columns. The grid module makes series of those.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -35,6 +36,9 @@ struct ReadOptions {
   /// The columns of numbers in --future. Without --exog, those that this file has too are factors.
   std::vector<std::string> future_columns;
   bool keeps_uncut = false;  ///< With a cutoff, fill in Data::uncut.
+
+  /// `--na none` asks that values such as -999 be taken as they are.
+  [[nodiscard]] bool keeps_sentinels() const { return std::ranges::count(na, "none") > 0; }
 };
 
 /// How a file is read. The result does not depend on it.
@@ -61,6 +65,7 @@ struct Data : grid::TimedPanel {
   std::vector<std::vector<std::string>> id_cells;
   /// The series as they are without the cutoff, for a report to show what came of a forecast.
   std::shared_ptr<const grid::TimedPanel> uncut{};
+  std::string time_column{};  ///< Its name, by which --future's is chosen.
 };
 
 /// Reads a file, or standard input for "-". Throws Error if the file as a whole is unusable, or

@@ -82,7 +82,8 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
   if (!given.freq.empty()) {
     frequency = calendar::parse_frequency(given.freq);
     if (!frequency)
-      bad_flag("--freq", given.freq, "a step such as 30s, 15min, h, D, B, W, M, Q, Y or none");
+      bad_flag("--freq", given.freq,
+               "a step such as 30s, 15min, h, D, B, W, SM, 445, M, Q, Y or none");
   }
   for (const std::string& token : given.na) {
     if (const auto number = parse_any_number(trim(token))) missing_numbers.push_back(*number);
@@ -92,7 +93,7 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
 bool Settings::means_missing(std::string_view cell) const {
   return is_missing(cell) ||
          std::any_of(options.na.begin(), options.na.end(),
-                     [&](const std::string& token) { return trim(token) == cell; });
+                     [&](const std::string& token) { return trim(token) == trim(cell); });
 }
 
 }  // namespace emmsp::io

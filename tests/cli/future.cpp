@@ -181,6 +181,41 @@ TEST_CASE("what --future lacks is named") {
                       1, "next.csv: line 5: ");
 }
 
+TEST_CASE("of several columns of dates in --future, the input's names the time") {
+  const Shops shop("time,sales,heat\n", one_shop);
+  const std::string issued = coming([](int t) { return hour(t - 1) + ',' + heat_row(t); });
+  CHECK(shop.agrees("issued,time,heat\n" + issued));
+  CHECK(shop.agrees("date,Time,heat\n" + issued));
+  shop.expect_refusal(shop.command("issued,valid,heat\n" + issued), 1,
+                      "several columns hold dates");
+}
+
+TEST_CASE("a factor that has another name in --future is not left out") {
+  const Shops shop("time,y,heat,temperature\n", [](int t) { return one_shop(t) + ",5"; });
+  const std::string future = "time,heat,temp\n" + coming([](int t) { return heat_row(t) + ",5"; });
+  shop.expect_refusal(shop.command(future), 1, "--future has 'temp'");
+  CHECK(shop.agrees(future, "--exog heat"));
+  shop.expect_refusal(shop.command("time,heat\n" + coming([](int t) { return hour(t) + ",-999"; })),
+                      1, "'heat' has no value");
+}
+
+TEST_CASE("the flag --future follows half months and numbered weeks") {
+  const auto half = [](int t) {
+    return std::to_string(2000 + t / 24) + '-' + std::to_string(t / 2 % 12 + 1) +
+           (t % 2 == 0 ? "-1" : "-15");
+  };
+  const Shops halves("ds,y,heat\n", [&](int t) { return half(t) + ',' + sales_and_heat(0, t); });
+  CHECK(halves.agrees("ds,heat\n" + coming([&](int t) { return half(t) + ',' + heat_text(t); })));
+  CHECK(halves.lines("emmsp forecast past.csv -H 3M --model naive").size() == 7);
+
+  // The coming weeks are 202002 to 202004, which could be months. No year from 2016 on has 53.
+  const auto week = [](int t) {
+    return std::to_string(201601 + (t + 9) / 52 * 100 + (t + 9) % 52);
+  };
+  const Shops weeks("ds,y,heat\n", [&](int t) { return week(t) + ',' + sales_and_heat(0, t); });
+  CHECK(weeks.agrees("ds,heat\n" + coming([&](int t) { return week(t) + ',' + heat_text(t); })));
+}
+
 TEST_CASE("no output replaces the file of --future or --holidays") {
   const Workplace place;
   const std::string text = "ds,x\n2023-03-01,1\n";

@@ -215,7 +215,7 @@ TEST_CASE("times of the week that never have a row are closed") {
   CHECK(week_of(opening(4, "01234", {9, 10, 11}) + opening(4, "5", {9})) ==
         "16 > 2024-01-29 09:00:00");
   CHECK(week_of(opening(5, "012345", {9, 9, 14}), "agg=sum freq=D") == "6 > 2024-02-05");
-  CHECK(week_of(opening(5, "012345", {9, 9, 14}), "freq=D") == "6 > 2024-02-05");
+  CHECK(week_of(opening(5, "012345", {9, 9, 14}), "freq=D agg=mean") == "6 > 2024-02-05");
   check_has(notes_on(opening(5, "012345", {0})), {"closed", "Sunday"});
   CHECK(!load(opening(5, "012345", {0})).series.at(0).timeline.is_evenly_spaced());
 
@@ -243,13 +243,6 @@ TEST_CASE("rows that are missing at random seldom close a time") {
     closed += panel.series.at(0).timeline.is_evenly_spaced() ? 0 : 1;
   }
   CHECK(closed <= 9);
-}
-
-TEST_CASE("a sentinel is noticed alone, and before it is added up") {
-  check_has(notes_on(rows("%F,-999", 9, day)), {"-999 occurs 9 times", "--na=-999"});
-  check_has(notes_on(rows("%F,{0}", 14, day) + "2024-01-02,-999\n", "agg=sum freq=W"),
-            {"--na=-999"});
-  CHECK(notes_on("2024-01-01,1\n2024-01-02,998\n2024-01-02,1\n", "agg=sum").empty());
 }
 
 }  // namespace emmsp::test

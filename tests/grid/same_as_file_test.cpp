@@ -149,7 +149,7 @@ TEST_CASE("columns in memory give the series, periods and notes that their file 
   // The tables reach each kind of repair.
   for (const char* part :
        {"period 168", "period 12", "period 52", "+02:00", "filled", "repeated time", "at the start",
-        "at the end", "weekend row", "put on a step", "--cutoff", "--na=-999", "looks like",
+        "at the end", "weekend row", "put on a step", "--cutoff", "--na=none", "looks like",
         "only in part", "count as 0", "x: "}) {
     CAPTURE(part);
     CHECK(has(seen, part));

@@ -5,7 +5,7 @@ emmsp_add_tests(io
   SOURCES advice_test.cpp fuzz_test.cpp fuzzer.cpp limits_test.cpp round_trip_test.cpp threads_test.cpp
           text/numbers_test.cpp text/text_test.cpp side/events_test.cpp
           detect/choice_test.cpp detect/exports_test.cpp detect/table_test.cpp
-          rows/layouts_test.cpp rows/many_test.cpp rows/times_test.cpp
+          rows/layouts_test.cpp rows/many_test.cpp rows/steps_test.cpp rows/times_test.cpp
   DEPENDS emmsp_io fmt::fmt Iconv::Iconv ZLIB::ZLIB)
 
 option(EMMSP_BUILD_FUZZER "Build fuzz_reader with libFuzzer, ASan and UBSan (needs Clang)" OFF)
@@ -26,5 +26,6 @@ if(EMMSP_BUILD_FUZZER)
                          -fno-sanitize-coverage=trace-cmp)
   target_compile_definitions(fuzz_reader PRIVATE _GLIBCXX_ASSERTIONS)
   target_link_options(fuzz_reader PRIVATE ${sanitizers})
-  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date fmt::fmt Iconv::Iconv ZLIB::ZLIB)
+  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date fmt::fmt Iconv::Iconv
+                        PkgConfig::uchardet ZLIB::ZLIB)
 endif()

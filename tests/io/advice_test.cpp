@@ -31,7 +31,7 @@ TEST_CASE("records are never averaged quietly, and sums are offered first") {
   check_has(refusal(text, "value=quantity agg=sum"), {"--freq 1D"});
   CHECK(!has(refusal(text, "value=quantity agg=sum"), "--agg"));
   CHECK(outcome(text, "value=quantity agg=sum freq=W") == "quantity: 280 280 > 2024-01-15");
-  check_has(notes_on(text, "value=quantity freq=W"), {"averaged", "--agg sum or --agg count"});
+  check_has(refusal(text, "value=quantity freq=W"), {"line 3", "--agg sum", "--agg mean"});
   CHECK(notes_on(text, "value=quantity freq=W agg=mean").empty());
   check_has(notes_on(rows("%F,1%n%F,2", 9, day), "id=none"), {"--agg sum"});
   check_has(notes_on("2024-01-01,1\n2024-01-02,2\n2024-01-05,1\n2024-01-06,1\n"), {"--fill zero"});
@@ -44,7 +44,7 @@ TEST_CASE("the numbers of receipts are not forecast") {
       check_has(refusal(text, flags), {"labels", "--agg count"});
     CHECK(outcome(text, "freq=W agg=count") == "count: 56 56 > 2024-01-15");
   }
-  CHECK(refusal(receipts("time,Sunspot Number\n", "{0},{1}\n"), "freq=D") == "accepted");
+  CHECK(refusal(receipts("time,Sunspot Number\n", "{0},{1}\n"), "freq=D agg=mean") == "accepted");
 }
 
 TEST_CASE("a price is not offered as the id") {
@@ -59,15 +59,6 @@ TEST_CASE("rows that run newest first are not numbered without a word") {
       refusal("week,y\nweek 3 of 2024,1\nweek 2 of 2024,2\nweek 1 of 2024,3\n");
   CHECK(has(unread, "newest first"));
   CHECK(!has(unread, "--time none"));
-}
-
-TEST_CASE("only encodings that read the text are offered") {
-  const std::string text = encode("日時,気温：（℃）\n2024-01-01,1\n", "cp932");
-  for (const char* flags : {"", "encoding=windows-1250", "encoding=utf-8"}) {
-    const std::string message = refusal(text, flags);
-    check_has(message, {"add --encoding cp932 (Japanese)"});
-    CHECK(!has(message, "--encoding windows-1250"));
-  }
 }
 
 TEST_CASE("no flag is offered that would only move the error") {

@@ -56,6 +56,8 @@ std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std
   Frequency length = timeline.frequency();
   if (length.unit == Frequency::Unit::none) return count_of(steps, "point");
   if (length.unit == Frequency::Unit::business_days) return count_of(steps, "business day");
+  if (length.unit == Frequency::Unit::half_months) return count_of(steps, "half month");
+  if (length.unit == Frequency::Unit::week_periods) return count_of(steps, "period");
   const auto first = static_cast<std::int64_t>(from);
   const auto count = static_cast<std::int64_t>(steps);
   // Closed times make a stretch longer than its steps.

@@ -50,11 +50,12 @@ Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t
 bool is_time_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   return std::any_of(words.begin(), words.end(), [](const std::string& word) {
-    return is_one_of(word,
-                     "ds ts dt date dates time datetime timestamp stamp epoch unix unixtime day "
-                     "week month quarter year period "
-                     "yearmonth yyyymm yyyymmdd datum zeit zeitstempel fecha tijd tid aika czas "
-                     "дата время период 日期 时间 日付");
+    return is_one_of(
+        word,
+        "ds ts dt date dates time datetime timestamp stamp epoch unix unixtime day "
+        "week month quarter year period "
+        "yearweek yyyyww yearmonth yyyymm yyyymmdd datum zeit zeitstempel fecha tijd tid aika czas "
+        "дата время период 日期 时间 日付");
   });
 }
 

@@ -10,27 +10,17 @@
 #include "core/spelling.hpp"
 #include "core/words.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/future_columns.hpp"
 #include "io/detect/month_table.hpp"
+#include "io/detect/spare_columns.hpp"
 #include "io/detect/suggestions.hpp"
 #include "io/message.hpp"
-#include "io/side/future.hpp"
 
 namespace emmsp::io {
 namespace {
 
 bool contains(const std::vector<int>& columns, int column) {
   return std::find(columns.begin(), columns.end(), column) != columns.end();
-}
-
-std::string list_columns(const Table& table, const std::vector<int>& columns) {
-  std::vector<std::string> items;
-  items.reserve(columns.size());
-  for (const int column : columns) {
-    items.push_back(table.names[column].empty()
-                        ? table.label(column)
-                        : fmt::format("{} ({})", table.label(column), column + 1));
-  }
-  return list_of(items);
 }
 
 /// Tries the name as typed, then in any letter case, then as a number, then without punctuation.
@@ -86,19 +76,6 @@ std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
   return {};
 }
 
-/// Whether a column of numbers only counts the rows or repeats a part of their dates.
-bool is_bookkeeping(const Table& table, const ColumnRoles& columns, int column) {
-  const std::string name = plain_name(table.names[column]);
-  if (is_one_of(name, "id unique_id index unnamed_0")) return true;
-  if (columns.time.has_stamps() &&
-      is_one_of(name, "year quarter month week day weekday hour minute"))
-    return true;
-  const bool counter_name =
-      name.empty() ||
-      is_one_of(name, "i n t x no nr row idx step time period day week month obs rownames №");
-  return counter_name && (column == 0 || !name.empty()) && is_row_counter(table.rows, column);
-}
-
 std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
                                  const std::vector<int>& free, bool with_empty) {
   std::vector<int> numeric, measured;
@@ -106,7 +83,7 @@ std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
     const bool empty = table.kinds[column] == Kind::missing && !table.names[column].empty();
     if (table.kinds[column] != Kind::number && !(with_empty && empty)) continue;
     numeric.push_back(column);
-    if (!is_bookkeeping(table, columns, column)) measured.push_back(column);
+    if (!is_bookkeeping(table, columns.time, column)) measured.push_back(column);
   }
   return measured.empty() ? numeric : measured;
 }
@@ -115,6 +92,12 @@ std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
 int detect_value(const Table& table, const ColumnRoles& columns, const std::vector<int>& free,
                  bool are_records) {
   std::vector<int> numeric = numeric_columns(table, columns, free, false);
+  // Keys, and sizes such as "500 ml", give way to any other numbers.
+  const auto is_minor = [&](int column) {
+    return may_be_keys(table, column) ||
+           (!table.unit(column).empty() && 10 * count_distinct(table, column) <= table.rows.size());
+  };
+  if (!std::ranges::all_of(numeric, is_minor)) std::erase_if(numeric, is_minor);
   std::vector<int> best;
   for (int rank = 3; rank > 0 && best.empty(); --rank) {
     for (const int column : free) {
@@ -128,7 +111,8 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
   if (best.size() == 1) return best[0];
   if (numeric.empty()) numeric = numeric_columns(table, columns, free, true);
   const auto is_label = [&](int column) {
-    return holds_labels(table, column) || is_bookkeeping(table, columns, column);
+    return holds_labels(table, column) || may_be_keys(table, column) ||
+           is_bookkeeping(table, columns.time, column);
   };
   if (columns.time.has_stamps() && (are_records || numeric.size() > 1) && !numeric.empty() &&
       std::all_of(numeric.begin(), numeric.end(), is_label) && table.header_line != 0) {
@@ -162,6 +146,39 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
           table.argument(likeliest_value(table, numeric))));
 }
 
+/// Dates that repeat only between ids need no hour. A column named so then holds values.
+bool is_hour_needless(const Table& table, std::vector<int> keys, const TimeColumns& time) {
+  if (keys.empty() || !time.has(Part::hour) || time.clock != TimeColumns::Clock::slots ||
+      time.coding == TimeColumns::Coding::year || count_distinct(table, time.main) < 8)
+    return false;
+  keys.push_back(time.main);
+  return count_distinct(table, keys) == table.rows.size() &&
+         count_distinct(table, std::vector<int>(keys.begin(), keys.end() - 1)) *
+                 count_distinct(table, time.main) <=
+             2 * table.rows.size();
+}
+
+/// Whether --value all means a column named "id" too: it holds numbers, and no date comes twice.
+bool is_id_a_value(const Table& table, int column) {
+  const auto dates = std::ranges::find(table.kinds, Kind::time);
+  return table.kinds[column] == Kind::number && plain_name(table.names[column]) == "id" &&
+         dates != table.kinds.end() && count_distinct(table, column) > 1 &&
+         count_distinct(table, static_cast<int>(dates - table.kinds.begin())) == table.rows.size();
+}
+
+/// Every column of numbers, with a note on those that only count the rows or repeat their dates.
+void choose_all_values(const Table& table, const std::vector<int>& free, ColumnRoles& columns) {
+  columns.values = numeric_columns(table, columns, free, true);
+  std::vector<int> spare = columns_except(table, {columns_except(table, {free}), columns.values});
+  std::erase_if(spare, [&](int column) {
+    return table.kinds[column] != Kind::number || table.names[column].empty();
+  });
+  if (spare.empty()) return;
+  columns.notes.push_back(
+      fmt::format("--value all leaves out what only numbers the rows or repeats their dates: {}",
+                  list_columns(table, spare)));
+}
+
 TimeColumns choose_time(const Table& table, const Settings& settings, const ColumnRoles& columns) {
   const std::string& typed = settings.options.time;
   if (typed == "none") return {};
@@ -173,31 +190,28 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
   // Where rows are counted, a lone column of numbers can only be their times.
   const bool is_lone = table.value_columns == 0 && table.width() == 1;
   TimeColumns time = detect_time_columns(table, candidates, !typed.empty() || is_lone);
+  if (typed.empty() && is_hour_needless(table, columns.ids, time)) {
+    std::erase(candidates, time.column(Part::hour));
+    time = detect_time_columns(table, candidates, false);
+  }
   if (time.coding == TimeColumns::Coding::text) {
     time.order = settings.date_order ? *settings.date_order : decide_date_order(table, time);
   }
   return time;
 }
 
-/// The free columns that --future has too. One that is named like a value stays the value.
-std::vector<int> factors_of_future(const Table& table, const ReadOptions& options,
-                                   const ColumnRoles& columns) {
-  std::vector<int> shared =
-      columns_except(table, {columns.time.used(), columns.ids, columns.values});
-  std::erase_if(shared, [&](int column) {
-    return find_name(options.future_columns, table.names[column]) < 0 ||
-           (columns.values.empty() && value_name_rank(table.names[column]) > 1) ||
-           is_bookkeeping(table, columns, column);
-  });
-  if (!shared.empty()) return shared;
-  refuse(
-      table.file(), table.header_line,
-      fmt::format("none of the columns of --future ({}) is a factor here, where the columns are "
-                  "{}; a factor needs its past too, so give it one name in both files",
-                  list_of(options.future_columns), list_columns(table, columns_except(table, {}))));
-}
-
 }  // namespace
+
+std::string list_columns(const Table& table, const std::vector<int>& columns) {
+  std::vector<std::string> items;
+  items.reserve(columns.size());
+  for (const int column : columns) {
+    items.push_back(table.names[column].empty()
+                        ? table.label(column)
+                        : fmt::format("{} ({})", table.label(column), column + 1));
+  }
+  return list_of(items);
+}
 
 std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken) {
   std::vector<bool> is_taken(table.width());
@@ -239,13 +253,15 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   if (options.id != "none") columns.ids = resolve(table, "--id", {options.id});
   if (options.id.empty())
     columns.ids = detect_id(table, columns_except(table, {columns.values, columns.factors}));
+  if (all && options.id.empty() && !settings.aggregate)
+    std::erase_if(columns.ids, [&](int column) { return is_id_a_value(table, column); });
   columns.time = choose_time(table, settings, columns);
   if (options.exog.empty() && !options.future_columns.empty())
-    columns.factors = factors_of_future(table, options, columns);
+    choose_factors_of_future(table, options.future_columns, columns);
 
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.factors});
-  if (all) columns.values = numeric_columns(table, columns, free, true);
+  if (all) choose_all_values(table, free, columns);
   if (settings.aggregate && columns.time.main < 0) {
     refuse(table.file(), 0,
            "--agg combines the rows of one time, and no column is read as the time; name it with "

@@ -18,6 +18,7 @@ struct ColumnRoles {
   std::vector<int> values;
   std::vector<int> factors;
   bool counts_rows = false;  ///< There is no value column, so the time's stands in for it.
+  std::vector<std::string> notes{};
 };
 
 ColumnRoles choose_columns(const Table& table, const Settings& settings);
@@ -25,6 +26,9 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings);
 /// Resolves a flag's arguments, each a column or several with commas between them.
 std::vector<int> resolve(const Table& table, std::string_view flag,
                          const std::vector<std::string>& arguments);
+
+/// For a message: 'load' (2), 'price' (3).
+std::string list_columns(const Table& table, const std::vector<int>& columns);
 
 /// The table's columns other than the given ones.
 std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken);

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <optional>
 
 #include "core/words.hpp"
 #include "io/detect/cell.hpp"
 #include "io/detect/table.hpp"
+#include "io/detect/units.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -63,6 +65,7 @@ struct Split {
 
 Split best_split(Dialect dialect, const Settings& settings, const Sample& lines) {
   Split best;
+  std::exception_ptr bad_quote;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     const auto holds_it = [&](const Row& line) {
       return line.cell(0).find(separator) != std::string_view::npos;
@@ -72,6 +75,7 @@ Split best_split(Dialect dialect, const Settings& settings, const Sample& lines)
     try {
       Sample sample = take_sample(dialect, settings, dialect_rows);
       if (!splits_most(sample)) continue;
+      take_units(sample);
       const double score = readable_bytes(sample, false);
       // Spaces also split titles, dates and text, so they have to win clearly.
       if (separator == ' ' &&
@@ -83,8 +87,13 @@ Split best_split(Dialect dialect, const Settings& settings, const Sample& lines)
       // An unclosed quote usually means that this is the wrong separator. But if the first line has
       // it and no other has worked, the quote is the error to report.
       if (best.separator == no_separator && holds_it(lines.rows.front())) throw;
+      if (!bad_quote) bad_quote = std::current_exception();
     }
   }
+  // Below a title, the first line does not show the separator.
+  if (bad_quote &&
+      (best.separator == no_separator || (best.separator == ' ' && !has_header(best.sample))))
+    std::rethrow_exception(bad_quote);
   return best;
 }
 
@@ -153,6 +162,11 @@ Dialect detect_dialect(Source& source, const Settings& settings) {
     return dialect;
   }
   const Split split = best_split(dialect, settings, lines);
+  // Split at its space, "1.2 kW" below "999 W" would lose its scale.
+  if (split.separator == ' ' && !has_header(split.sample) && settings.options.values.empty()) {
+    Sample quantities = lines;
+    if (!take_units(quantities).empty()) return dialect;
+  }
   const double unsplit = readable_bytes(lines, true);
   // `bare` means that the lines read best unsplit, as one number each. Counting such lines keeps
   // the digits in a title from outweighing them.

@@ -9,6 +9,7 @@
 #include "calendar/names.hpp"
 #include "core/setting.hpp"
 #include "core/words.hpp"
+#include "io/detect/units.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -36,6 +37,7 @@ Table find_year_rows(const Dialect& dialect, const Settings& settings) {
   std::vector<Row>& rows = sample.rows;
   Table table;
   table.dialect = dialect;
+  table.units = take_units(sample);
   table.is_sampled_whole = sample.is_whole_file;
   auto first = std::find_if(rows.begin(), rows.end(), names_months);
   if (first != rows.end()) {
@@ -67,7 +69,9 @@ Table find_year_rows(const Dialect& dialect, const Settings& settings) {
     if (table.names[0] == "#") table.names.erase(table.names.begin());
     if (month_of_column(table.names[0]) != 0) table.names.insert(table.names.begin(), "");
   }
-  table.names.resize(std::max(table.kinds.size(), table.names.size()));
+  // A comma in a number gives its row more cells than the header has names.
+  if (table.header_line == 0 || dialect.separator != ',')
+    table.names.resize(std::max(table.kinds.size(), table.names.size()));
   table.kinds.resize(table.names.size());
   return table;
 }

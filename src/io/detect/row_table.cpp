@@ -9,6 +9,8 @@
 #include "core/words.hpp"
 #include "io/detect/coarse_rows.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/short_dates.hpp"
+#include "io/detect/units.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -70,6 +72,7 @@ bool has_eurostat_corner(const Row& row) {
 
 Table find_series_rows(const Dialect& dialect, const Settings& settings) {
   Sample sample = take_sample(dialect, settings, sampled_series);
+  std::vector<std::string> units = take_units(sample);
   std::vector<Row>& rows = sample.rows;
   const auto has_numbers = [](const Row& row) {
     return count_kind(row, Kind::number) > 0 && !is_comment(row.cell(0));
@@ -99,6 +102,7 @@ Table find_series_rows(const Dialect& dialect, const Settings& settings) {
   }
   Table table;
   table.dialect = dialect;
+  table.units = std::move(units);
   table.is_sampled_whole = sample.is_whole_file;
   if (header != rows.end()) {
     table.header_line = header->line;
@@ -120,6 +124,7 @@ bool has_number(const Table& table, int column) {
 /// Takes the columns that the header gives a time, if they are most of those that hold numbers.
 void take_timed_columns(const Settings& settings, RowTable& rows) {
   Table& table = rows.table;
+  refuse_yearless_days(table.names, table.file(), table.header_line);
   DateOrderVote vote;
   for (const std::string& name : std::span(table.names).subspan(1))
     vote.add(name, "", table.header_line);

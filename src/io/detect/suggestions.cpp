@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
 
 #include "core/words.hpp"
 
@@ -45,16 +44,6 @@ bool holds_whole_numbers(const Table& table, int column) {
   return std::all_of(values.begin(), values.end(), [](double v) { return v == std::floor(v); });
 }
 
-std::size_t count_distinct_rows(const Table& table, const std::vector<int>& columns) {
-  std::unordered_set<std::string> keys;
-  for (const Row& row : table.rows) {
-    std::string key;
-    for (const int column : columns) key.append(row.cell(column)) += '\n';
-    keys.insert(std::move(key));
-  }
-  return keys.size();
-}
-
 }  // namespace
 
 bool holds_labels(const Table& table, int column) {
@@ -85,7 +74,7 @@ std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
   std::vector<int> keys = columns.time.used();
   keys.insert(keys.end(), columns.ids.begin(), columns.ids.end());
   // In a file of many series sorted by time, the sample may show each id only once.
-  const bool has_few_times = count_distinct_rows(table, keys) <= 2;
+  const bool has_few_times = count_distinct(table, keys) <= 2;
   // The best id is a column that makes nine in ten rows distinct. After that comes text, and then
   // numbers. A column with a value of its own on most rows would give series of one point.
   const auto rank = [&](int column) {
@@ -102,7 +91,7 @@ std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
     std::vector<int> with_it = keys;
     with_it.push_back(column);
     const bool tells_apart =
-        distinct > 1 && 10 * count_distinct_rows(table, with_it) >= 9 * table.rows.size();
+        distinct > 1 && 10 * count_distinct(table, with_it) >= 9 * table.rows.size();
     const bool is_label = is_text || holds_labels(table, column);
     return tells_apart || is_label
                ? (tells_apart ? 8 : 0) + (is_label ? 4 : 0) + (distinct > 1 ? 2 : 1)

@@ -12,6 +12,7 @@
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/detect/header.hpp"
+#include "io/detect/units.hpp"
 #include "io/message.hpp"
 #include "io/text/number.hpp"
 
@@ -161,6 +162,16 @@ std::size_t count_distinct(const Table& table, int column) {
   return cells.size();
 }
 
+std::size_t count_distinct(const Table& table, const std::vector<int>& columns) {
+  std::unordered_set<std::string> keys;
+  for (const Row& row : table.rows) {
+    std::string key;
+    for (const int column : columns) key.append(row.cell(column)) += '\n';
+    keys.insert(std::move(key));
+  }
+  return keys.size();
+}
+
 bool advances(const std::vector<double>& values, bool evenly) {
   std::map<double, int> steps;
   int up = 0, down = 0, most = 0;
@@ -176,6 +187,7 @@ bool advances(const std::vector<double>& values, bool evenly) {
 
 Table detect_table(const Dialect& dialect, const Settings& settings) {
   Sample sample = take_sample(dialect, settings, table_rows);
+  std::vector<std::string> units = take_units(sample);
   std::vector<Row>& rows = sample.rows;
   const Shape shape(rows);
   std::size_t first = shape.is_known() ? find_first_data_row(rows, shape) : rows.size();
@@ -201,6 +213,7 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
 
   Table table;
   table.dialect = dialect;
+  table.units = std::move(units);
   table.first_line = rows[first].line;
   if (settings.aggregate == grid::Aggregate::count && settings.options.values.empty())
     table.value_columns = 0;

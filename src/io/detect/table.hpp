@@ -17,6 +17,7 @@ struct Table {
   Dialect dialect;
   std::vector<std::string> names;  ///< For each column; empty where the header gives none.
   std::vector<Kind> kinds;         ///< For each column, the kind of most of its sampled cells.
+  std::vector<std::string> units;  ///< As take_units() gives them, so it may be shorter.
   std::size_t header_line = 0;     ///< 0 without a header.
   std::size_t first_line = 1;      ///< Where the data starts.
   std::vector<Row> rows;           ///< The sample's data rows, without totals and footers.
@@ -26,6 +27,11 @@ struct Table {
 
   [[nodiscard]] const std::string& file() const { return dialect.file(); }
   [[nodiscard]] int width() const { return static_cast<int>(kinds.size()); }
+
+  /// What follows each number of a column, or nothing.
+  [[nodiscard]] std::string_view unit(int column) const {
+    return column < std::ssize(units) ? std::string_view(units[column]) : std::string_view();
+  }
 
   /// A column for a message: its name in quotes, or its number.
   [[nodiscard]] std::string label(int column) const;
@@ -47,6 +53,7 @@ bool advances(const std::vector<double>& values, bool evenly);
 
 /// How many different cells a column has in the sample.
 std::size_t count_distinct(const Table& table, int column);
+std::size_t count_distinct(const Table& table, const std::vector<int>& columns);
 
 /// The numbers among a column's cells.
 std::vector<double> numbers_in(std::span<const Row> rows, int column);

@@ -9,6 +9,7 @@
 #include "calendar/names.hpp"
 #include "core/words.hpp"
 #include "io/detect/direction.hpp"
+#include "io/detect/short_dates.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -162,13 +163,24 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
   TimeColumns time;
   time.main = date_column(table, candidates);
   if (time.main >= 0) {
-    time.coding = Coding::text;
+    refuse_yearless_days(table, time.main);
+    time.coding = holds_year_weeks(table, time.main) ? Coding::week : Coding::text;
     return time;
   }
   // A file's only column of numbers is its values.
-  if (!named &&
-      std::count(table.kinds.begin(), table.kinds.end(), Kind::number) <= table.value_columns)
-    return {};
+  const bool has_spare_numbers =
+      named || std::ranges::count(table.kinds, Kind::number) > table.value_columns;
+  for (const int column : candidates) {
+    const bool may_be_time = named || column == 0 || is_time_name(table.names[column]) ||
+                             part_named(table.names[column]) == Part::week;
+    if (!may_be_time || (table.kinds[column] == Kind::number && !has_spare_numbers) ||
+        !holds_year_weeks(table, column))
+      continue;
+    time.main = column;
+    time.coding = Coding::week;
+    return time;
+  }
+  if (!has_spare_numbers) return {};
   // The order of preference is one column with the whole date, then a column for each part, then a
   // column of years alone.
   time = split_date(table, candidates, named);

@@ -25,6 +25,7 @@ struct TimeColumns {
     epoch,    ///< `epoch_unit`s since 1970.
     serial,   ///< Days as spreadsheets count them.
     year,     ///< The year of a date whose other parts have columns of their own.
+    week,     ///< A year and the number of a week, such as 202348.
     counter,  ///< The point's number.
   };
   /// What the hour column holds.

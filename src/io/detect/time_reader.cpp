@@ -73,6 +73,11 @@ std::optional<Time> read_numeric_time(const TimeColumns& columns, std::string_vi
   return calendar::time_at(static_cast<Stamp>(stamp), Time::Precision::clock);
 }
 
+std::optional<Time> read_year_week(std::string_view cell) {
+  const auto week = calendar::parse_year_week(cell);
+  return week ? week->time() : std::nullopt;
+}
+
 std::optional<Stamp> read_slot(const TimeColumns& columns, Cells cells, int number) {
   const int minute =
       columns.has(Part::minute) ? read_part(cell_at(cells, columns.column(Part::minute))) : 0;
@@ -111,6 +116,7 @@ std::optional<Time> read_time(const TimeColumns& columns, Cells cells) {
   const std::string_view cell = cell_at(cells, columns.main);
   std::optional<Time> time = columns.coding == Coding::text
                                  ? calendar::parse_time(cell, columns.order)
+                             : columns.coding == Coding::week ? read_year_week(cell)
                              : columns.coding == Coding::year ? read_split_date(columns, cells)
                                                               : read_numeric_time(columns, cell);
   if (!time || !columns.has(Part::hour)) return time;

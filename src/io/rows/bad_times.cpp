@@ -13,9 +13,17 @@ std::string BadTimes::explain(Cells cells) {
   if (text.empty())
     return fmt::format("the time in column {} is empty; fill it in or remove the row",
                        table_.label(columns_.main));
-  return fmt::format("{} is not a valid time like {} on line {}; correct or remove the row{}",
-                     cite(text), cite(time_text(columns_, table_.rows.front().views())),
-                     table_.rows.front().line, order_advice(cells));
+  const auto week = calendar::parse_year_week(text);
+  if (week && columns_.coding == TimeColumns::Coding::week) {
+    return fmt::format(
+        "{} is no week of ISO 8601, by which weeks are counted; date each week by its "
+        "first day instead",
+        cite(text));
+  }
+  return fmt::format(
+      "{} is not a valid time like {} on line {}; correct or remove the row{}", cite(text),
+      cite(time_text(columns_, table_.rows.front().views())), table_.rows.front().line,
+      week ? ", or if the times are weeks, name the column 'week'" : order_advice(cells));
 }
 
 /// Offers another order of day and month only if it reads the sampled rows too.

@@ -63,8 +63,7 @@ void ColumnDigest::add(Cells cells, Splitter::Place place) {
 inline bool ColumnDigest::is_data(Cells cells, std::string_view id) const {
   const auto is_empty = [](std::string_view cell) { return cell.empty(); };
   if (cells.size() < std::max<std::size_t>(rules_.numeric.size(), 1)) return false;
-  if (cells.size() > rules_.width && !std::ranges::all_of(cells.subspan(rules_.width), is_empty))
-    return false;
+  if (rules_.is_long(cells)) return false;
   return rules_.roles.ids.size() == 1 ? !id.empty() : !std::ranges::all_of(cells, is_empty);
 }
 
@@ -76,6 +75,7 @@ bool ColumnDigest::is_unlabelled(Cells cells) const {
 
 /// Adds all of a row's numbers, or none.
 inline bool ColumnDigest::add_numbers(Cells cells) {
+  if (rules_.has_units) return false;
   for (const std::size_t slot : rules_.slots) {
     const std::string_view cell = cell_at(cells, rules_.numeric[slot]);
     if (double number = 0; !rules_.is_counted(slot) &&

@@ -1,6 +1,7 @@
 // One chunk of a file with a row for each point in time, parsed ahead of its turn.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,11 +22,18 @@ struct RowRules {
   const Settings& settings;
   const ColumnRoles& roles;
   std::optional<grid::Cutoff> cutoff;
+  std::size_t most_cells = 0;  ///< A row with more, even empty ones, may have a split number.
   std::size_t width = 0;
   std::vector<int> numeric;        ///< The table's value columns, then its factors: the slots.
   std::vector<std::size_t> slots;  ///< Those that are parsed.
   bool needs_has_value = false;    ///< A gap must then be a cell that means "missing".
+  bool has_units = false;          ///< Only the parser reads numbers then.
 
+  [[nodiscard]] bool is_long(Cells cells) const {
+    return cells.size() > most_cells ||
+           (cells.size() > width &&
+            !std::ranges::all_of(cells.subspan(width), &std::string_view::empty));
+  }
   /// Anything can be counted, such as the numbers of orders.
   [[nodiscard]] bool is_counted(std::size_t slot) const {
     return settings.aggregate == grid::Aggregate::count && slot < roles.values.size();

@@ -36,6 +36,8 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
   ParsedFile parsed;
   parsed.notes = table->notes;
   parsed.notes.insert(parsed.notes.end(), roles.time.notes.begin(), roles.time.notes.end());
+  parsed.notes.insert(parsed.notes.end(), roles.notes.begin(), roles.notes.end());
+  if (roles.time.main >= 0) parsed.time_column = table->names[roles.time.main];
   grid::Columns& columns = parsed.columns;
   for (std::string& name : distinct_names(*table, roles.values))
     columns.values.push_back({std::move(name)});

@@ -8,9 +8,11 @@
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/detect/time_reader.hpp"
+#include "io/detect/units.hpp"
 #include "io/facts.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
+#include "io/rows/extra_cells.hpp"
 #include "io/rows/length.hpp"
 #include "io/rows/number_rules.hpp"
 #include "io/text/number.hpp"
@@ -47,6 +49,7 @@ ColumnParser::ColumnParser(const Table& table, const ColumnRoles& roles, const S
       rules_{settings,
              roles,
              parsed.options.cutoff,
+             usual_cells(table),
              table.kinds.size(),
              value_and_factor_columns(roles),
              {}},
@@ -60,6 +63,7 @@ ColumnParser::ColumnParser(const Table& table, const ColumnRoles& roles, const S
   for (auto* list : {&parsed.columns.values, &parsed.columns.factors}) {
     for (grid::NumberColumn& column : *list) outputs_.push_back(&column.rows);
   }
+  rules_.has_units = values_.has_units();
   rules_.needs_has_value = intake_.sees_all();
   for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
     if (has_ids_ || intake_.sees_all() || slot >= roles.values.size() || wanted(slot))
@@ -144,8 +148,9 @@ bool ColumnParser::skip_undated(Cells cells, std::size_t line, bool has_known_id
   const std::string_view date = cell_at(cells, roles_.time.main);
   if (strays_.skip_known(cells, date, line)) return true;
   const std::string_view value = cell_at(cells, numeric_[0]);
-  const bool has_number =
-      roles_.counts_rows ? starts_with_digit(date) : parse_any_number(value).has_value();
+  const bool has_number = roles_.counts_rows ? starts_with_digit(date)
+                                             : parse_any_number(value) ||
+                                                   (values_.has_units() && split_quantity(value));
   if (!has_ids_) {
     if (has_number && starts_with_digit(date)) return false;
     if (is_missing(date) && is_missing(value) && !roles_.counts_rows) return true;
@@ -183,7 +188,10 @@ void ColumnParser::add_row(std::size_t id, Cells cells, std::size_t line,
       cutoff && (time ? cutoff->excludes(time->local, time->zone)
                       : cutoff->excludes(static_cast<calendar::Stamp>(rows), {}));
   if (past_cutoff && roles_.factors.empty()) return;
-  if (std::ssize(cells) > table_.width()) check_extra_cells(id, cells, line);
+  if (rules_.is_long(cells)) {
+    if (const auto problem = find_shifted_cells(table_, roles_.ids, cells))
+      spoil(id, line, *problem);
+  }
   if (cells.size() < numeric_.size())
     check_implied_points(absent_cells_ += numeric_.size() - cells.size(), table_.file());
   if (has_ids_) parsed_.columns.id_of_row.push_back(static_cast<std::uint32_t>(id));
@@ -207,18 +215,6 @@ double ColumnParser::read_value(std::size_t id, std::size_t slot, std::string_vi
   std::string& fault = parsed_.faults.of_column[{id, slot}];
   if (fault.empty()) fault = locate(table_.file(), line, values_.explain(slot, cell));
   return no_value;
-}
-
-/// A number past the last column is most often the rest of one that a comma split.
-void ColumnParser::check_extra_cells(std::size_t id, Cells cells, std::size_t line) {
-  const auto extra =
-      std::find_if(cells.begin() + table_.width(), cells.end(),
-                   [](std::string_view cell) { return parse_any_number(cell).has_value(); });
-  if (extra == cells.end()) return;
-  spoil(id, line,
-        fmt::format("the table has {}, but this row goes on with {}; name every column, and put "
-                    "cells that hold the separator in quotes",
-                    count_of(table_.width(), "column"), cite(*extra)));
 }
 
 }  // namespace emmsp::io

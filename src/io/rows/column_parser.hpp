@@ -63,7 +63,6 @@ class ColumnParser {
   void add_row(std::size_t id, Cells cells, std::size_t line,
                const std::optional<calendar::Time>& time);
   double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line);
-  void check_extra_cells(std::size_t id, Cells cells, std::size_t line);
 
   /// `slot` counts the value columns and then the factors, which every wanted id needs.
   [[nodiscard]] bool is_wanted(std::size_t id, std::size_t slot) const {

@@ -31,9 +31,9 @@ class Intake {
   }
 
   void finish() {
-    merger_.merge();
-    for (std::string& warning : merger_.warnings()) parsed_.notes.push_back(std::move(warning));
     parsed_.coverage = survey_.finish();
+    for (std::string& note : merger_.finish(parsed_.coverage && parsed_.coverage->are_records))
+      parsed_.notes.push_back(std::move(note));
   }
 
  private:

@@ -9,6 +9,7 @@
 #include "io/detect/suggestions.hpp"
 #include "io/facts.hpp"
 #include "io/message.hpp"
+#include "io/rows/extra_cells.hpp"
 #include "io/rows/id_index.hpp"
 #include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
@@ -63,6 +64,10 @@ class YearParser {
       parsed_.rows_of_id.push_back(0);
     }
     parsed_.rows_of_id[id] += months_.columns.size();
+    if (table_.dialect.separator == ',' && std::ssize(cells) > table_.width()) {
+      if (const auto problem = find_shifted_cells(table_, months_.ids, cells))
+        parsed_.faults.of_id.try_emplace(id, locate(table_.file(), line, *problem));
+    }
     if (table_.dialect.separator == ' ' && std::ssize(cells) <= months_.columns.back())
       doubt_short_row(*year, line);
     for (std::size_t slot = 0; slot < months_.columns.size(); ++slot)

@@ -37,11 +37,4 @@ inline std::optional<double> read_number(std::string_view cell, char mark,
          parse_simple_number(cell, mark == '\0' ? '\xff' : mark, value);
 }
 
-inline std::optional<double> read_truth(std::string_view cell) {
-  const std::string word = lowercase(cell);
-  if (is_one_of(word, "true yes wahr vrai истина")) return 1;
-  if (is_one_of(word, "false no falsch faux ложь")) return 0;
-  return std::nullopt;
-}
-
 }  // namespace emmsp::io

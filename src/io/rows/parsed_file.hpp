@@ -45,6 +45,7 @@ struct ParsedFile {
   std::optional<grid::Coverage> coverage;
   std::vector<std::size_t> rows_of_id;  ///< In the file, whether they were kept or not.
   std::vector<std::string> id_columns;  ///< Their names.
+  std::string time_column;              ///< Its name, or that of the first of several.
   Faults faults;
   std::vector<std::string> notes;
   std::vector<Fact> facts;

@@ -55,6 +55,7 @@ void RowDigest::reset(char mark, bool skims) {
 void RowDigest::add(Cells cells, Splitter::Place place) {
   Series& series = series_.emplace_back(Series{place, {}, numbers_.size()});
   cells = without_padding(cells);
+  if (rows_.table.units.size() > 1) return;  // Only the parser reads units.
   if (cells.size() < 2 || cells[0] == rows_.table.names[0] || has_values_past_times(rows_, cells))
     return;
   pick_values(rows_, cells, sees_all_, picked_);

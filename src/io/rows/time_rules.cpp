@@ -19,13 +19,15 @@ using calendar::Stamp;
 using calendar::Time;
 using grid::Cutoff;
 
-std::optional<Frequency> usual_frequency(std::span<const Time> times) {
+std::optional<calendar::TimeGrid> usual_grid(std::span<const Time> times) {
   std::vector<Stamp> stamps;
   for (const Time& time : times) stamps.push_back(time.local);
   const bool all_equal = std::equal(stamps.begin() + 1, stamps.end(), stamps.begin());
+  if (!all_equal) return calendar::common_grid(std::move(stamps));
   // One time has no step, but its spelling may show one: 2024-06 is a month.
-  return all_equal ? calendar::named_span(times.front().precision)
-                   : calendar::common_frequency(std::move(stamps));
+  const std::optional<Frequency> span = calendar::named_span(times.front().precision);
+  if (!span) return std::nullopt;
+  return calendar::TimeGrid{*span, stamps.front(), {}};
 }
 
 Cutoff index_cutoff(const std::string& text) {
@@ -39,7 +41,11 @@ Cutoff index_cutoff(const std::string& text) {
 
 Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
                    bool order_known, bool makes_days) {
-  const auto time = calendar::parse_time(trim(text), order);
+  const bool has_weeks = times.front().precision == Time::Precision::week;
+  const auto week = has_weeks ? calendar::parse_year_week(trim(text)) : std::nullopt;
+  // Among weeks 202310 is the tenth, but 2023-10 is October as everywhere.
+  auto time = calendar::parse_time(trim(text), order);
+  if (week && (!time || trim(text).size() == 6)) time = week->time();
   if (!time || (time->ordered && !order_known)) {
     throw Error(
         Error::Kind::usage,
@@ -72,6 +78,7 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   options.aggregate = settings.aggregate;
   options.fill = settings.fill;
   options.finds_closed_times = settings.options.closed != "none";
+  options.keeps_sentinels = settings.options.keeps_sentinels();
   options.averages_any_repeats = settings.options.id == "none";
   if (times.empty()) {
     if (options.frequency && options.frequency->unit != Frequency::Unit::none) {
@@ -91,7 +98,7 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   if (options.cutoff)
     std::erase_if(
         known, [&](const Time& time) { return options.cutoff->excludes(time.local, time.zone); });
-  if (!known.empty()) options.usual_frequency = usual_frequency(known);
+  if (!known.empty()) options.usual_grid = usual_grid(known);
   if (times.front().short_year)
     parsed.notes.emplace_back("the years have two digits, and are read as 1940 to 2039");
 }

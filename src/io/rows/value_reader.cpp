@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/words.hpp"
+#include "io/detect/units.hpp"
 #include "io/message.hpp"
 #include "io/rows/number_rules.hpp"
 
@@ -24,6 +25,8 @@ bool has_dotted_dates(const Table& table) {
 }  // namespace
 
 void ValueReader::Evidence::add(std::string_view cell, std::size_t line) {
+  if (!cell.empty() && !is_digit(cell.back()))
+    cell = split_quantity(cell).value_or(Quantity{cell, {}}).number;
   switch (mark_evidence(cell)) {
     case MarkEvidence::point:
       ++points;
@@ -52,6 +55,7 @@ ValueReader::ValueReader(const Table& table, const Settings& settings, std::vect
       evidence_(marks_.size()),
       has_seen_all_(table.is_sampled_whole) {
   for (const Row& row : table.rows) gather(row.views(), row.line);
+  for (std::size_t slot = 0; slot < marks_.size(); ++slot) has_units_ |= !unit(slot).empty();
   if (settings.decimal) {
     std::fill(marks_.begin(), marks_.end(), *settings.decimal);
     return;
@@ -74,7 +78,31 @@ void ValueReader::gather(Cells cells, std::size_t line) {
     evidence_[0].add(cells[column], line);
 }
 
+/// In a table of rows the first column holds the ids, and all others share a unit.
+std::string_view ValueReader::unit(std::size_t slot) const {
+  if (!columns_.empty()) return table_.unit(columns_[slot]);
+  return table_.units.size() > 1 ? std::string_view(table_.units.back()) : std::string_view();
+}
+
 std::optional<double> ValueReader::read(std::size_t slot, std::string_view cell) {
+  if (!has_units_ || unit(slot).empty() || settings_.means_missing(cell))
+    return read_plain(slot, cell);
+  const std::optional<Quantity> quantity = split_quantity(cell);
+  const std::optional<double> value = read_plain(slot, quantity ? quantity->number : cell);
+  // Zero is the same in any unit, but 950 among 1.2K is not.
+  if (!value || std::isnan(*value) || *value == 0) return value;
+  const auto ratio = quantity ? unit_ratio(quantity->unit, unit(slot)) : std::nullopt;
+  if (!ratio) return std::nullopt;
+  if (*ratio != 1) {
+    const std::string note =
+        fmt::format("the units differ in size, so values in {} were converted to {}",
+                    cite(quantity->unit), cite(unit(slot)));
+    if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+  }
+  return *value * *ratio;
+}
+
+std::optional<double> ValueReader::read_plain(std::size_t slot, std::string_view cell) {
   if (const auto value = read_number(cell, marks_[slot], settings_)) return value;
   if (marks_[slot] != '\0' || mark_evidence(cell) == MarkEvidence::none) return std::nullopt;
   settle(slot);
@@ -124,7 +152,7 @@ char ValueReader::assume_mark(const Evidence& evidence) {
                        cite(evidence.ambiguous)));
   }
   const char assumed = separator == ',' || shows_point ? '.' : ',';
-  if (notes_.empty()) {
+  if (!std::exchange(has_assumed_mark_, true)) {
     notes_.push_back(fmt::format("read {} on line {} as {}; if that is wrong, add --decimal {}",
                                  cite(evidence.ambiguous), evidence.ambiguous_line,
                                  parse_number(evidence.ambiguous, assumed).value_or(0),
@@ -135,7 +163,13 @@ char ValueReader::assume_mark(const Evidence& evidence) {
 
 std::string ValueReader::explain(std::size_t slot, std::string_view cell) const {
   const std::string place = columns_.empty() ? "" : " in column " + table_.label(columns_[slot]);
-  if (parse_any_number(cell)) {
+  const std::optional<Quantity> quantity = split_quantity(cell);
+  if (!unit(slot).empty() &&
+      (quantity ? !unit_ratio(quantity->unit, unit(slot)) : parse_any_number(cell).has_value())) {
+    return fmt::format("{}{} is not in {}, as the other numbers are; write them all in one unit",
+                       cite(cell), place, cite(unit(slot)));
+  }
+  if (parse_any_number(quantity && !unit(slot).empty() ? quantity->number : cell)) {
     // The other mark is no remedy if it would fail on other cells.
     const bool is_point = mark(slot) == '.';
     const bool is_shown = (is_point ? evidence_[slot].points : evidence_[slot].commas) > 0;

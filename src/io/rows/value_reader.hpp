@@ -26,6 +26,9 @@ class ValueReader {
   /// The decimal mark, a point while no cell has shown one.
   [[nodiscard]] char mark(std::size_t slot) const { return marks_[slot] == ',' ? ',' : '.'; }
 
+  /// Whether some column has a unit after each number, which only read() can check.
+  [[nodiscard]] bool has_units() const { return has_units_; }
+
   /// For read_number(). Once a mark is known it never changes.
   [[nodiscard]] const std::vector<char>& known_marks() const { return marks_; }
 
@@ -44,6 +47,8 @@ class ValueReader {
     [[nodiscard]] char mark() const;
   };
 
+  [[nodiscard]] std::string_view unit(std::size_t slot) const;
+  std::optional<double> read_plain(std::size_t slot, std::string_view cell);
   void gather(Cells cells, std::size_t line);
   void settle(std::size_t slot);
   [[nodiscard]] char mark_of_other_columns() const;
@@ -54,6 +59,8 @@ class ValueReader {
   std::vector<int> columns_;
   std::vector<char> marks_;  ///< 0 until a cell needs it.
   std::vector<Evidence> evidence_;
+  bool has_units_ = false;
+  bool has_assumed_mark_ = false;
   bool has_seen_all_ = false;
   char others_mark_ = '\0';  ///< The mark of all sampled numbers, if they agree.
   std::vector<std::string> notes_;

@@ -1,13 +1,17 @@
 #include "io/side/future.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/setting.hpp"
 #include "core/words.hpp"
+#include "io/detect/columns.hpp"
 #include "io/detect/dialect.hpp"
+#include "io/detect/short_dates.hpp"
 #include "io/detect/time_columns.hpp"
 #include "io/message.hpp"
 #include "io/rows/layouts.hpp"
@@ -51,14 +55,36 @@ std::vector<int> ids_of_future(const Table& table, const std::string& typed) {
   return {column};
 }
 
-std::vector<int> times_of_future(const Table& table, const std::string& typed,
-                                 const std::vector<int>& candidates) {
-  if (typed == "none") return {};
+/// The columns of --time, if this file has them all.
+std::vector<int> typed_times(const Table& table, const std::string& typed) {
   std::vector<int> named;
   for (const std::string_view word : typed_columns(table, typed))
     named.push_back(find_name(table.names, word));
-  if (!named.empty() && std::ranges::count(named, -1) == 0) return named;
-  return detect_time_columns(table, candidates, false).used();
+  return std::ranges::count(named, -1) == 0 ? named : std::vector<int>();
+}
+
+/// Those that could each be the time, such as when a forecast was issued and what it is for.
+std::vector<int> date_columns(const Table& table, std::vector<int> candidates) {
+  std::erase_if(candidates, [&](int column) {
+    if (table.kinds[column] != Kind::number) return table.kinds[column] != Kind::time;
+    return !is_one_of(plain_name(table.names[column]), "ds date datetime time timestamp") ||
+           !detect_time_columns(table, {&column, 1}, false).has_stamps();
+  });
+  return candidates;
+}
+
+/// Of several columns of dates, the only one that changes, is named as a time, or starts a range.
+int likeliest_time(const Table& table, const std::vector<int>& dates) {
+  const auto rank = [&](int column) {
+    const std::vector<std::string> words = words_of(table.names[column]);
+    const bool starts = std::ranges::any_of(words, [](const std::string& word) {
+      return is_one_of(word, "start begin from von beginn");
+    });
+    return std::tuple(count_distinct(table, column) > 1, starts, is_time_name(table.names[column]));
+  };
+  const auto best = std::ranges::max_element(dates, {}, rank);
+  return std::ranges::count(dates, rank(*best), rank) == 1 ? static_cast<int>(best - dates.begin())
+                                                           : -1;
 }
 
 /// Columns as a flag takes them. They go by number, since names may be missing or repeated.
@@ -92,6 +118,36 @@ void group_future_rows(Faults& faults, Future& future) {
   }
 }
 
+/// Every column but the ids, the times and the `skipped` ones is read as values.
+Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& ids,
+                 const std::vector<int>& times, const std::vector<int>& skipped) {
+  std::vector<int> rest = columns_except(table, {ids, times, skipped});
+  if (rest.empty())
+    refuse(table.file(), table.first_line,
+           "there is only a time or an id; add the factors' columns");
+  // The reader takes the first value column to tell a row of data from a footer.
+  std::stable_partition(rest.begin(), rest.end(),
+                        [&](int one) { return table.kinds[one] == Kind::number; });
+  Settings settings(own);
+  settings.values_may_be_truths = true;
+  own.id = as_argument(table, ids);
+  own.time = as_argument(table, times);
+  own.values = {as_argument(table, rest)};
+  ParsedFile parsed =
+      parse_column_layout(table.dialect, settings, [](std::size_t) { return true; });
+
+  Future future;
+  future.name = table.file();
+  future.has_header = table.header_line != 0;
+  future.may_have_weeks = times.size() == 1 && !holds_year_weeks(table, times[0]) &&
+                          calendar::parse_year_week(table.rows.front().cell(times[0]));
+  future.id_columns = std::move(parsed.id_columns);
+  future.columns = std::move(parsed.columns);
+  group_future_rows(parsed.faults, future);
+  for (const std::string& note : parsed.notes) future.notes.push_back(locate(future.name, 0, note));
+  return future;
+}
+
 }  // namespace
 
 void group_rows(Future& future) {
@@ -118,6 +174,22 @@ std::vector<std::string> Future::numeric_columns() const {
   return names;
 }
 
+const Future& Future::timed_by(const std::string& time_column) const {
+  if (readings.empty()) return *this;
+  std::vector<std::string> names;
+  names.reserve(readings.size());
+  for (const Reading& reading : readings) names.push_back(reading.time_column);
+  const int named = find_name(names, time_column), chosen = named < 0 ? likeliest_reading : named;
+  if (chosen < 0) {
+    refuse(name, 0,
+           fmt::format("several columns hold dates ({}); name the one that the values are for {}, "
+                       "as in the input",
+                       list_of(names), cite(time_column)));
+  }
+  if (!readings[chosen].rows) throw Error(Error::Kind::data, readings[chosen].error);
+  return *readings[chosen].rows;
+}
+
 Future read_future(const std::string& path, const ReadOptions& options) {
   ReadOptions own;
   own.na = options.na;
@@ -125,36 +197,36 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   own.sep = options.sep;
   own.decimal = options.decimal;
   own.encoding = options.encoding;
-  Settings settings(own);
-  settings.values_may_be_truths = true;
   Source source(path);
-  const Dialect dialect = detect_dialect(source, settings);
-  const Table table = detect_table(dialect, settings);
-
-  std::vector<int> rest(table.width());
-  std::iota(rest.begin(), rest.end(), 0);
+  const Table table = detect_table(detect_dialect(source, Settings(own)), Settings(own));
   const std::vector<int> ids = ids_of_future(table, options.id);
-  for (const int column : ids) std::erase(rest, column);
-  const std::vector<int> times = times_of_future(table, options.time, rest);
-  for (const int column : times) std::erase(rest, column);
-  if (rest.empty())
-    refuse(table.file(), table.first_line,
-           "there is only a time or an id; add the factors' columns");
-  // The reader takes the first value column to tell a row of data from a footer.
-  std::stable_partition(rest.begin(), rest.end(),
-                        [&](int one) { return table.kinds[one] == Kind::number; });
-  own.id = as_argument(table, ids);
-  own.time = as_argument(table, times);
-  own.values = {as_argument(table, rest)};
-  ParsedFile parsed = parse_column_layout(dialect, settings, [](std::size_t) { return true; });
+  const std::vector<int> named = typed_times(table, options.time);
+  if (options.time == "none" || !named.empty()) return read_rows(table, own, ids, named, {});
+  const std::vector<int> dates = date_columns(table, columns_except(table, {ids}));
+  const auto read_without = [&](const std::vector<int>& others) {
+    const TimeColumns time =
+        detect_time_columns(table, columns_except(table, {ids, others}), false);
+    return read_rows(table, own, ids, time.used(), others);
+  };
+  if (dates.size() < 2 || table.header_line == 0) return read_without({});
 
-  Future future;
-  future.name = source.name();
-  future.has_header = table.header_line != 0;
-  future.id_columns = std::move(parsed.id_columns);
-  future.columns = std::move(parsed.columns);
-  group_future_rows(parsed.faults, future);
-  for (const std::string& note : parsed.notes) future.notes.push_back(locate(future.name, 0, note));
+  std::vector<Future::Reading> readings;
+  for (const int column : dates) {
+    std::vector<int> others = dates;
+    std::erase(others, column);
+    Future::Reading& reading = readings.emplace_back(Future::Reading{table.names[column], {}, {}});
+    try {
+      reading.rows = std::make_shared<const Future>(read_without(others));
+    } catch (const Error& error) {
+      reading.error = error.what();
+    }
+  }
+  const auto read =
+      std::ranges::find_if(readings, [](const auto& one) { return one.rows != nullptr; });
+  if (read == readings.end()) throw Error(Error::Kind::data, readings.front().error);
+  Future future = *read->rows;
+  future.readings = std::move(readings);
+  future.likeliest_reading = likeliest_time(table, dates);
   return future;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,23 @@ struct Future {
   /// By the cells of `id_columns`. A file with no id has one group, whose key is empty.
   std::map<std::vector<std::string>, Group> groups;
   std::vector<std::string> notes;  ///< Each names the file.
+
+  /// Times such as 202403 are read as months, but are weeks to a weekly series.
+  bool may_have_weeks = false;
+
+  /// The file as it reads by one of several columns of dates.
+  struct Reading {
+    std::string time_column;
+    std::shared_ptr<const Future> rows;  ///< Null if it fails.
+    std::string error;
+  };
+  /// Empty if the time is not in doubt. Otherwise only the input's time column can settle it, and
+  /// the inputs are read later.
+  std::vector<Reading> readings;
+  int likeliest_reading = -1;  ///< For an input whose time has another name; -1 if none is.
+
+  /// The rows for an input whose time column has this name. Throws Error if they are in doubt.
+  [[nodiscard]] const Future& timed_by(const std::string& time_column) const;
 
   /// The names of the columns that hold numbers, which may therefore be factors.
   [[nodiscard]] std::vector<std::string> numeric_columns() const;

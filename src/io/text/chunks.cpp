@@ -101,8 +101,10 @@ bool Chunks::next(Chunk& chunk) {
   has_ended_ = true;
   chunk.failure = failure_;
   if (text_.is_broken()) {
-    chunk.encoding_problem = fmt::format("this is not valid {}; add {}", text_.encoding(),
-                                         encoding_advice(*dialect_.source, text_.pieces_read()));
+    chunk.encoding_problem = fmt::format(
+        "this is not valid {}; save the file as UTF-8, or name its encoding, as in --encoding "
+        "cp1250",
+        text_.encoding());
   }
   return true;
 }

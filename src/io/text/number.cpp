@@ -91,6 +91,7 @@ std::optional<double> parse_plain(std::string_view text) {
 
 /// A spreadsheet's accounting format writes 0 as a dash beside the currency.
 bool is_accounting_zero(std::string_view text) {
+  if (text == padded_dash) return true;
   return (take_prefix(text, "-") || take_suffix(text, "-")) &&
          is_one_of(trim(text), "$ € £ ¥ ₽ ₹");
 }
@@ -133,6 +134,13 @@ bool is_missing(std::string_view text) {
                    "na nan -nan null none n/a n/e n.a. <na> \\n #n/a #nv #н/д - -- --- \u2013 "
                    "\u2014 . .. ... : ? "
                    "inf +inf -inf infinity +infinity -infinity ∞ +∞ -∞");
+}
+
+std::optional<double> read_truth(std::string_view cell) {
+  const std::string word = lowercase(cell);
+  if (is_one_of(word, "true yes wahr vrai истина")) return 1;
+  if (is_one_of(word, "false no falsch faux ложь")) return 0;
+  return std::nullopt;
 }
 
 MarkEvidence mark_evidence(std::string_view text) {

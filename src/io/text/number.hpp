@@ -10,6 +10,9 @@
 
 namespace emmsp::io {
 
+/// How a spreadsheet's accounting and comma styles write 0. A bare dash is a missing value.
+inline constexpr std::string_view padded_dash = " - ";
+
 /// Reads a number whose decimal mark is `decimal`, a point or a comma. Thousands may be grouped by
 /// the other mark, spaces or apostrophes. Signs of currency and percent are ignored, and a number
 /// in brackets is negative. One too large for a double is infinite.
@@ -40,6 +43,9 @@ std::optional<double> parse_any_number(std::string_view text);
 
 /// Whether a cell is one of the usual ways to say "no value".
 bool is_missing(std::string_view text);
+
+/// 1 for TRUE or yes, and 0 for FALSE or no, in several languages.
+std::optional<double> read_truth(std::string_view cell);
 
 /// What one cell shows about its column's decimal mark.
 enum class MarkEvidence { none, point, comma, ambiguous };

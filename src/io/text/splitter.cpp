@@ -6,10 +6,13 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 
 #include "core/words.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
+#include "io/text/number.hpp"
+#include "io/text/quoted_rows.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -51,6 +54,7 @@ bool Splitter::next() {
   }
   inner_lines_ = 0;
   std::size_t count = 0;
+  bool has_dash = false;
   at = skip_blanks(at);
   for (bool has_more = at != end_ && !is_line_end(*at); has_more;) {
     if (count == cells_.size()) add_room_for_cells(at);
@@ -62,10 +66,13 @@ bool Splitter::next() {
       at = find_cell_end(at);
       cell = trimmed(start, at);
     }
+    has_dash |= cell == "-";
     has_more = at != end_ && !is_line_end(*at);
     if (has_more) at = skip_blanks(at + 1);
   }
   count_ = count;
+  if (has_dash) keep_padded_dashes();
+  if (inner_lines_ > 0) check_quoted_lines(at);
   finish_record(at);
   return true;
 }
@@ -127,6 +134,44 @@ const char* Splitter::split_quoted(const char* quote, std::string_view& cell) {
     cell = trimmed(quote, after);  // The quotes were part of the text.
   }
   return after;
+}
+
+/// The spaces before a cell and after it.
+std::pair<std::size_t, std::size_t> Splitter::padding_of(std::string_view cell) const {
+  const std::less<> precedes;
+  if (precedes(cell.data(), begin_) || precedes(end_, cell.data())) return {};  // It was unescaped.
+  const char *first = cell.data(), *end = first + cell.size();
+  while (first > begin_ && first[-1] == ' ') --first;
+  while (*end == ' ') ++end;
+  return {cell.data() - first, end - cell.data() - cell.size()};
+}
+
+/// Padding marks a dash as a zero only if it comes from the cell's format. In a table that was
+/// aligned, or has spaces around its separators, all cells have some.
+void Splitter::keep_padded_dashes() {
+  if (dialect_.separator == ' ') return;
+  const std::span cells(cells_.data(), count_);
+  const bool has_tight_cell = std::ranges::any_of(cells, [&](std::string_view cell) {
+    return !cell.empty() && padding_of(cell) == std::pair<std::size_t, std::size_t>{};
+  });
+  for (std::string_view& cell : cells) {
+    if (cell != "-") continue;
+    const auto [before, after] = padding_of(cell);
+    // Excel's usual format leaves room for two decimals and a bracket.
+    const bool is_padded = after >= 3 || (before > 0 && after > 0);
+    if (is_padded && (has_tight_cell || count_ == 1 || (before == 1 && after == 3)))
+      cell = padded_dash;
+  }
+}
+
+void Splitter::check_quoted_lines(const char* end) const {
+  if (!holds_rows({begin_ + next_.offset, end}, dialect_.separator)) return;
+  refuse(
+      dialect_.file(), next_line(),
+      fmt::format("a quote opens here and closes on line {}, and the lines up to there look like "
+                  "rows of the table; remove both quotes, or write a quote that is meant as text "
+                  "as \"\"\"\"",
+                  next_line() + inner_lines_));
 }
 
 inline void Splitter::finish_record(const char* at) {

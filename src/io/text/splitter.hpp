@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/text/chunks.hpp"
@@ -34,8 +35,8 @@ class Splitter {
   /// Moves to the next record; false at the end. Throws Error, and stays in place, if it is bad.
   bool next();
 
-  /// Trimmed and without quotes. A blank line has none. The list is valid until next(), and the
-  /// texts as long as this object and its chunk.
+  /// Trimmed, but for a `padded_dash`, and without quotes. A blank line has none. The list is valid
+  /// until next(), and the texts as long as this object and its chunk.
   [[nodiscard]] Cells cells() const { return {cells_.data(), count_}; }
 
   /// The line on which the record starts.
@@ -51,6 +52,9 @@ class Splitter {
   [[nodiscard]] const char* skip_blanks(const char* at) const;
   [[nodiscard]] const char* find_cell_end(const char* at) const;
   void add_room_for_cells(const char* at);
+  void keep_padded_dashes();
+  [[nodiscard]] std::pair<std::size_t, std::size_t> padding_of(std::string_view cell) const;
+  void check_quoted_lines(const char* end) const;
   void finish_record(const char* at);
   [[nodiscard]] bool is_too_long(const char* at) const;
   [[noreturn]] void refuse_length(bool in_quotes) const;

@@ -8,6 +8,7 @@
 
 #include "core/words.hpp"
 #include "io/message.hpp"
+#include "io/text/encodings.hpp"
 
 namespace emmsp::io {
 
@@ -75,27 +76,14 @@ std::string encoding_from_start(const std::string& file, std::string_view start)
   return {};
 }
 
-/// In Cyrillic text whole words are bytes above 0xc0. In Western European text such bytes are
-/// single accented letters among ASCII ones.
-const char* guess_code_page(std::string_view bytes) {
-  const auto is_high_letter = [](unsigned char c) { return c >= 0xc0; };
-  std::size_t together = 0, among_plain = 0;
-  for (std::size_t i = 1; i < bytes.size(); ++i) {
-    const bool left = is_high_letter(bytes[i - 1]), right = is_high_letter(bytes[i]);
-    if (left && right) ++together;
-    if ((left && is_letter(bytes[i])) || (right && is_letter(bytes[i - 1]))) ++among_plain;
-  }
-  return together > among_plain ? "Windows-1251" : "Windows-1252";
-}
-
 }  // namespace
 
-Text::Text(Source& source, const std::string& encoding) : bytes_(source), encoding_(encoding) {
+Text::Text(Source& source, const std::string& encoding)
+    : bytes_(source), encoding_(iconv_name(encoding)) {
   fill();
   refuse_other_formats(source.name(), raw_);
   if (encoding.empty())
     encoding_ = encoding_from_start(source.name(), std::string_view(raw_).substr(0, 4096));
-  if (is_one_of(lowercase(encoding), "utf-8 utf8 utf-8-sig")) encoding_ = "UTF-8";
   if (!encoding_.empty()) choose_encoding();
 }
 
@@ -111,8 +99,10 @@ void Text::choose_encoding() {
   if (encoding_.empty()) {
     if (!at_end_) fill();  // More text to judge by, and no letter cut in two.
     const auto whole = check_utf8(raw_);
-    guessed_ = whole.invalid || (at_end_ && whole.used < raw_.size());
-    encoding_ = guessed_ ? guess_code_page(raw_) : "UTF-8";
+    if (whole.invalid || (at_end_ && whole.used < raw_.size())) encoding_ = detect_encoding(raw_);
+    // Text that has no known encoding is refused where it stops being UTF-8.
+    if (encoding_.empty()) encoding_ = "UTF-8";
+    guessed_ = encoding_ != "UTF-8";
   }
   if (encoding_ != "UTF-8") converter_ = std::make_unique<Converter>("UTF-8", encoding_);
 }
@@ -136,31 +126,12 @@ bool Text::read(std::string& out) {
   const std::size_t before = out.size();
   decode(out);
   constexpr std::string_view order_mark = "\ufeff";
-  while (pieces_read_ == 0 && out.compare(before, order_mark.size(), order_mark) == 0)
+  while (is_first_piece_ && out.compare(before, order_mark.size(), order_mark) == 0)
     out.erase(before, order_mark.size());
-  ++pieces_read_;
+  is_first_piece_ = false;
   finished_ = at_end_;
   if (!at_end_ && !broken_) fill();
   return true;
-}
-
-std::string encoding_advice(Source& source, std::size_t pieces) {
-  constexpr std::array<std::pair<const char*, const char*>, 7> usual{
-      {{"utf-8", "Unicode"},
-       {"cp932", "Japanese"},
-       {"cp949", "Korean"},
-       {"gb18030", "Chinese"},
-       {"windows-1250", "Central European"},
-       {"windows-1251", "Cyrillic"},
-       {"latin1", "Western European"}}};
-  std::string advice;
-  for (const auto& [name, users] : usual) {
-    Text text(source, name);
-    for (std::string piece; text.pieces_read() <= pieces && text.read(piece);) piece.clear();
-    if (!text.is_broken())
-      advice += fmt::format("{}--encoding {} ({})", advice.empty() ? "" : ", or ", name, users);
-  }
-  return advice;
 }
 
 }  // namespace emmsp::io

@@ -26,10 +26,8 @@ class Text {
   /// The encoding as far as the file has been read. Plain ASCII counts as UTF-8.
   [[nodiscard]] std::string encoding() const { return encoding_.empty() ? "UTF-8" : encoding_; }
 
-  /// Whether the encoding is a code page, chosen only by which letters the text seems to hold.
+  /// Whether the encoding was detected from the letters that the text seems to hold.
   [[nodiscard]] bool is_guessed() const { return guessed_; }
-
-  [[nodiscard]] std::size_t pieces_read() const { return pieces_read_; }
 
   [[nodiscard]] bool is_packed() const { return bytes_.is_packed(); }
   [[nodiscard]] std::optional<double> share_read() const { return bytes_.share_read(); }
@@ -43,14 +41,11 @@ class Text {
   std::string encoding_;
   std::unique_ptr<Converter> converter_;  ///< Null for UTF-8.
   std::string raw_;                       ///< Read but not yet decoded.
-  std::size_t pieces_read_ = 0;
+  bool is_first_piece_ = true;
   bool at_end_ = false;    ///< `raw_` holds the last bytes.
   bool finished_ = false;  ///< And those have been decoded.
   bool broken_ = false;
   bool guessed_ = false;
 };
-
-/// Advice for a file that broke after `pieces` reads: the usual encodings that get past that point.
-std::string encoding_advice(Source& source, std::size_t pieces);
 
 }  // namespace emmsp::io

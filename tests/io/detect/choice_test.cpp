@@ -77,3 +77,42 @@ TEST_CASE("the step offered for irregular times is their usual one") {
   const std::string later = rows("%F %T,{0}", 9, 3 * hour, new_year + 59 * hour);
   check_has(refusal("ds,y\n" + rows("%F %T,{0}", 20, 3 * hour) + later), {"--freq 3h"});
 }
+
+TEST_CASE("a column's cells, and not its name alone, make it a spare one") {
+  const auto ids_of = [](const std::string& text, const char* flags = "value=all") {
+    std::string ids;
+    for (const emmsp::grid::TimedSeries& series : load(text, flags).series) ids += series.id + ' ';
+    return ids;
+  };
+  for (const std::string name : {"day", "hour", "Index", "ID", "year", "week", "month"}) {
+    std::string text = "date," + name + ",night\n", shops = "shop," + text;
+    for (int i = 0; i < 40; ++i) {
+      const std::string row = fmt::format("{},{},5\n", spell(new_year + i * day, "%F"), i * i % 23);
+      text += row;
+      shops += fmt::format("a,{0}b,{0}", row);
+    }
+    CHECK(ids_of(text) == name + " night ");
+    CHECK(ids_of(shops, "value=all id=shop") == fmt::format("a/{0} a/night b/{0} b/night ", name));
+  }
+  check_has(refusal("date,day,night\n2024-01-01,338,108\n2024-01-02,364,114\n"), {"--value all"});
+  const std::string spare = "ID,date,year,month,week,day,weekday,hour,load\n" +
+                            rows("{0},%F %T,%Y,%m,%V,%d,%w,%H,7", 900, 11 * hour);
+  CHECK(ids_of(spare) == "load ");
+  CHECK(ids_of(spare, "") == "load ");
+  check_has(notes_on(spare, "value=all"), {"leaves out", "'ID' (1)", "'hour' (8)"});
+}
+
+TEST_CASE("a separator that shifts a row's cells is refused, and a remark is not") {
+  const std::string days = rows("%F,900,ok", 9, day);
+  for (const char* row :
+       {"2024-01-10,1,757,ok\n", "2024-01-10,1,757,\n", "2024-01-10,12,5,late\n"}) {
+    for (const std::string header : {"ds,y,status\n", ""})
+      check_has(refusal(header + days + row), {"the table has 3 columns", "in quotes"});
+  }
+  CHECK(load("ds,y,status\n" + days + "2024-01-10,5,late, sorry\n").series.at(0).values.back() ==
+        5);
+  check_has(refusal("ds,y,id\n" + days + "2024-01-10,5,ok, Inc\n"), {"line 11", "'Inc'"});
+  check_has(refusal("Year,1,2,3,4,5,6,7,8,9,10,11,12\n2020,1,757,2,3,4,5,6,7,8,9,10,11,12\n",
+                    "layout=months"),
+            {"line 2", "13 columns"});
+}

@@ -109,7 +109,8 @@ TEST_CASE("irregular stamps are named, and --freq settles them") {
   CHECK(outcome(text, "freq=none") == "y: 1 2 3 4 > 5");
   CHECK(outcome(rows("%F,{0}", 14, day), "freq=W") == "y: 4 11 > 2024-01-15");
   CHECK(outcome(rows("%F,{0}", 7, day), "freq=B") == "y: 1 2 3 4 5 > 2024-01-08");
-  CHECK(outcome("2024-02-10,1\n2024-03-20,3\n2024-04-02,5\n", "freq=Q") == "y: 2 5 > 2024-07-01");
+  CHECK(outcome("2024-02-10,1\n2024-03-20,3\n2024-04-02,5\n", "freq=Q agg=mean") ==
+        "y: 2 5 > 2024-07-01");
   CHECK(outcome("2024-06-20,1\n2024-06-27,2\n2024-07-03,3\n2024-07-11,4\n", "freq=W") ==
         "y: 1 2 3 4 > 2024-07-18");
 }

@@ -74,12 +74,41 @@ TEST_CASE("a mark that nothing settles is named") {
   check_has(notes_on("a,y\nx,\"1,234\"\nx,987\n"), {"as 1234", "--decimal ,"});
 }
 
-TEST_CASE("a likely sentinel gets a warning") {
-  check_has(notes_on("y\n3\n-999\n-4\n-999\n5\n"), {"-999 occurs 2 times", "--na=-999"});
-  check_has(notes_on("y\n3\n-200\n1400\n"), {"--na=-200"});
-  check_has(notes_on("y,x\n3,9999\n4,2\n5,3\n", "exog=x"), {"'x'", "--na=9999"});
-  CHECK(notes_on("y\n-150\n-200\n-190\n100\n").empty());
-  CHECK(notes_on("y\n990\n999\n995\n").empty());
+TEST_CASE("a unit may follow each number") {
+  for (const char* unit : {" kWh", "kWh", " m³/h", "m3", "\u00a0Stk.", " req/s", " 円"}) {
+    CAPTURE(unit);
+    CHECK(outcome("ds,y\n" + rows(std::string("%F %T,{0}") + unit, 3)) ==
+          "y: 1 2 3 > 2024-01-01 03:00:00");
+    CHECK(outcome("load\n" + rows(std::string("{0}") + unit, 3)) == "load: 1 2 3 > 4");
+  }
+  CHECK(outcome("a;y\nx;-1,5 t\nx;NA\nx;0\nx;1.200,5 t\n") == "y: -1.5 _ 0 1200.5 > 5");
+  CHECK(outcome("id,2020,2021\na,1 t,2 t\nb,3 t,4 t\n", "layout=rows") ==
+        "a: 1 2 > 2022-01-01 | b: 3 4 > 2022-01-01");
+  // A size is no second column of values.
+  CHECK(outcome("ds,size,sold\n" + rows("%F,500 ml,7", 10, day)) ==
+        "sold: 7 7 7 7 7 7 7 7 7 7 > 2024-01-11");
+}
+
+TEST_CASE("units that differ are converted or refused") {
+  CHECK(outcome("y\n998 W\n1.5 kW\n997 W\n") == "y: 998 1500 997 > 4");
+  CHECK(outcome("ds,y\n1,2 MiB\n2,512 KiB\n3,3 MiB\n") == "y: 2 0.5 3 > 4");
+  check_has(notes_on("y\n998 W\n1.5 kW\n997 W\n"), {"'kW' were converted to 'W'"});
+  check_has(refusal("ds,y\n" + rows("%F,5 kg", 3000, day) + "2040-01-01,5 lb\n"),
+            {"line 3002", "'5 lb'", "not in 'kg'"});
+  check_has(refusal("ds,y\n1,1.2K\n2,950\n3,1.1K\n"), {"line 3", "'950'", "not in 'K'"});
+}
+
+TEST_CASE("a dash that a spreadsheet padded is 0, and any other is missing") {
+  const auto with_middle = [](const char* row) {
+    return outcome(fmt::format("ds,y\n2024-01-01,\" 1,306.00 \"\n{}\n2024-01-03, 3.00 \n", row));
+  };
+  for (const char* row :
+       {"2024-01-02, -   ", "2024-01-02,\" -   \"", "2024-01-02, - ", "2024-01-02,-   "})
+    CHECK(with_middle(row) == "y: 1306 0 3 > 2024-01-04");
+  for (const char* row : {"2024-01-02,-", "2024-01-02, -", "2024-01-02 , - "})
+    CHECK(with_middle(row) == "y: 1306 _ 3 > 2024-01-04");
+  CHECK(outcome("y\n -   \n 5 \n -   \n") == "y: 0 5 0 > 4");
+  CHECK(outcome("y\n 4 \n -   \n 5 \n", "na=-") == "y: 4 _ 5 > 4");
 }
 
 TEST_CASE("a number too large for a double is missing, and one too small is 0") {

@@ -1,4 +1,5 @@
 // The stages from bytes to records.
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -76,6 +77,54 @@ TEST_CASE("every encoding gives the same series") {
   CHECK(outcome(encode(russian, "KOI8-R"), "encoding=koi8-r") == expected);
   CHECK(outcome(encode("Größe °C\n5 €\n6 €\n", "WINDOWS-1252")) == "Größe °C: 5 6 > 3");
   check_has(notes_on(encode(russian, "WINDOWS-1251")), {"Windows-1251", "--encoding"});
+}
+
+TEST_CASE("a code page is detected, and named in a note") {
+  for (const auto& [encoding, header, id] :
+       {std::array{"Windows-1250", "miasto,data,sprzedaż", "Łódź"},
+        {"CP932", "店舗,日付,売上", "東京①"},
+        {"GB18030", "城市,日期,销量", "北京"},
+        {"Windows-1252", "by,dato,salg", "København"},
+        {"Windows-1251", "город,дата,продажи", "Омск"}}) {
+    const std::string text =
+        encode(header + ('\n' + rows(id + std::string(",%F,{0}"), 20, day)), encoding);
+    CHECK(load(text, "id=1").series.at(0).id == id);
+    check_has(notes_on(text, "id=1"), {encoding, "--encoding"});
+  }
+  check_has(refusal(encode("日時,気温\n2024-01-01,1\n", "cp932"), "encoding=utf-8"),
+            {"line 1", "not valid UTF-8", "--encoding"});
+}
+
+TEST_CASE("an encoding may be spelled as in Python") {
+  for (const auto& [python, name] : {std::pair{"latin-1", "LATIN1"},
+                                     {"latin_1", "LATIN1"},
+                                     {"utf_8_sig", "UTF-8"},
+                                     {"utf-16-le", "UTF-16LE"},
+                                     {"iso8859_15", "ISO-8859-15"},
+                                     {"mac_roman", "MACINTOSH"},
+                                     {"cp1250", "CP1250"},
+                                     {"euc_jp", "EUC-JP"},
+                                     {"ISO_8859-1", "LATIN1"}}) {
+    CHECK(outcome(encode("Café\n1\n2\n", name), std::string("encoding=") + python) ==
+          "Café: 1 2 > 3");
+  }
+  CHECK(outcome(encode("売上\n1\n2\n", "CP932"), "encoding=shift_jis") == "売上: 1 2 > 3");
+}
+
+TEST_CASE("rows between two lone quotes do not vanish") {
+  const auto with_dittos = [](int apart) {
+    return "ds,y,note\n" + rows("%F,1,ok", 5, day) + "2024-01-06,1,\"\n" +
+           rows("%F,1,ok", apart, day, new_year + 6 * day) +
+           rows("%F,1,\"", 1, day, new_year + (6 + apart) * day) +
+           rows("%F,1,ok", 5, day, new_year + (7 + apart) * day);
+  };
+  check_has(refusal(with_dittos(35)), {"line 7", "closes on line 43", "look like rows"});
+  check_has(refusal(with_dittos(0)), {"line 7", "closes on line 8"});
+  check_has(refusal("Sales\n" + with_dittos(35)), {"line 8", "look like rows"});
+  check_has(refusal("y\n1\n\"\n3\n4\n\"\n6\n"), {"line 3", "look like rows"});
+  CHECK(
+      outcome("ds,y,address\n2024-01-01,1,\"Flat 2\n12, 5, High St\"\n2024-01-02,2,\"a\n\nb\"\n") ==
+      "y: 1 2 > 2024-01-03");
 }
 
 TEST_CASE("a code page may first show far into a file") {

@@ -1,0 +1,70 @@
+#include "io/detect/future_columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/words.hpp"
+#include "io/detect/spare_columns.hpp"
+#include "io/message.hpp"
+#include "io/side/future.hpp"
+#include "io/text/number.hpp"
+
+namespace emmsp::io {
+namespace {
+
+/// The columns of --future that the input lacks, without those that number its rows or dates.
+std::vector<std::string> unmatched_names(const Table& table,
+                                         const std::vector<std::string>& names) {
+  std::vector<std::string> unmatched;
+  for (const std::string& name : names) {
+    const bool is_spare = is_one_of(plain_name(name), "1 id index unnamed_0 step weekday") ||
+                          part_named(name) != Part::none;
+    if (!is_spare && find_name(table.names, name) < 0) unmatched.push_back(cite(name));
+  }
+  return unmatched;
+}
+
+}  // namespace
+
+void choose_factors_of_future(const Table& table, const std::vector<std::string>& future_columns,
+                              ColumnRoles& columns) {
+  std::vector<int> unused;
+  bool has_value = !columns.values.empty();
+  for (const int column :
+       columns_except(table, {columns.time.used(), columns.ids, columns.values})) {
+    if (is_bookkeeping(table, columns.time, column) || may_be_keys(table, column)) continue;
+    if (columns.values.empty() && value_name_rank(table.names[column]) > 1) {
+      has_value = true;
+    } else if (find_name(future_columns, table.names[column]) >= 0) {
+      columns.factors.push_back(column);
+    } else if (table.kinds[column] == Kind::number || read_truth(table.rows.front().cell(column))) {
+      unused.push_back(column);
+    }
+  }
+  if (columns.factors.empty()) {
+    refuse(
+        table.file(), table.header_line,
+        fmt::format("none of the columns of --future ({}) is a factor here, where the columns are "
+                    "{}; a factor needs its past too, so give it one name in both files",
+                    list_of(future_columns), list_columns(table, columns_except(table, {}))));
+  }
+  const std::vector<std::string> unmatched = unmatched_names(table, future_columns);
+  if (unmatched.empty()) return;
+  // Unless the value is known, it is one of the unused columns.
+  if (unused.size() <= (has_value ? 0 : 1)) {
+    columns.notes.push_back(fmt::format(
+        "left out {} of --future, since a factor needs its past too", list_of(unmatched)));
+    return;
+  }
+  std::string factors;
+  for (const int column : columns.factors)
+    factors += (factors.empty() ? "" : ",") + table.argument(column);
+  refuse(
+      table.file(), table.header_line,
+      fmt::format("--future has {}, but this file has no such column, and has {} instead; give a "
+                  "factor one name in both files, or to leave it out add --exog {}",
+                  list_of(unmatched), list_columns(table, unused), factors));
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,126 @@
+#include "io/detect/short_dates.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "calendar/parse_time.hpp"
+#include "core/words.hpp"
+#include "io/message.hpp"
+
+namespace emmsp::io {
+namespace {
+
+/// Gives `take` a column's cells below the sample, until it returns false. With many series in
+/// order of time, the sample holds only the first few times.
+template <class Take>
+void read_below_sample(const Table& table, int column, const Take& take) {
+  if (table.is_sampled_whole) return;
+  Records records(table.dialect, table.rows.back().line + 1);
+  std::string previous(table.rows.back().cell(column));
+  while (records.next()) {
+    const std::string_view cell = cell_at(records.cells(), column);
+    if (cell != previous && !take(previous = cell)) return;
+  }
+}
+
+bool is_week_name(std::string_view name) {
+  const std::string lower = lowercase(name);
+  return lower.find("week") != std::string::npos || lower.find("woche") != std::string::npos ||
+         std::ranges::any_of(words_of(name), [](const std::string& word) {
+           return is_one_of(word, "wk kw cw ww yyyyww semaine semana неделя");
+         });
+}
+
+/// A month's name and one or two digits, read as that month of a short year.
+std::optional<calendar::Date> month_and_number(std::string_view cell) {
+  const auto time = calendar::parse_time(cell, calendar::DateOrder::dmy);
+  if (!time || !time->short_year || time->precision != calendar::Time::Precision::month)
+    return std::nullopt;
+  return calendar::date_of(time->local);
+}
+
+}  // namespace
+
+bool holds_year_weeks(const Table& table, int column) {
+  std::map<int, std::set<int>> weeks_of_year;
+  int highest = 0;
+  const auto add = [&](std::string_view cell) {
+    const auto read = calendar::parse_year_week(cell);
+    if (!read) return false;
+    weeks_of_year[read->year].insert(read->week);
+    highest = std::max(highest, read->week);
+    return true;
+  };
+  std::size_t others = 0;
+  for (const Row& row : table.rows) {
+    if (!add(row.cell(column)) && 10 * ++others > table.rows.size()) return false;
+  }
+  if (is_week_name(table.names[column])) return true;
+  // Words such as "KW" settle it, since no month is written with them.
+  const std::string_view first = table.rows.front().cell(column);
+  if (std::ranges::any_of(first, is_letter)) return true;
+  const auto is_open = [&] { return highest <= 13 && weeks_of_year.size() < 2; };
+  if (is_open() && table.kinds[column] == Kind::number)
+    read_below_sample(table, column, [&](std::string_view cell) { return add(cell) && is_open(); });
+  // Accounts may have a 13th period each year, and 2019-20 is a financial year.
+  const auto count_late = [](const auto& year) {
+    return std::ranges::count_if(year.second, [](int week) { return week > 12; });
+  };
+  std::ptrdiff_t most_late = 0;
+  for (const auto& year : weeks_of_year) most_late = std::max(most_late, count_late(year));
+  return most_late >= 2;
+}
+
+void refuse_yearless_days(std::span<const std::string> cells, const std::string& file,
+                          std::size_t line) {
+  std::optional<calendar::Date> previous;
+  std::string_view example;
+  std::set<int> numbers;
+  int same_month = 0, other_month = 0;
+  bool has_single_digit = false;
+  for (const std::string& cell : cells) {
+    const std::optional<calendar::Date> date = month_and_number(cell);
+    if (!date) continue;
+    const int number = date->year % 100;
+    if (number == 0 || number > 31) return;
+    if (example.empty()) example = cell;
+    numbers.insert(number);
+    has_single_digit |= std::ranges::count_if(cell, is_digit) == 1;
+    if (previous && previous->month != date->month) ++other_month;
+    if (previous && previous->month == date->month && previous->year != date->year) ++same_month;
+    previous = date;
+  }
+  // Yearly accounts are headed Mar-19, Mar-20 and so on, while spreadsheets write days as 19-Mar.
+  const bool may_be_years = other_month == 0 && !starts_with_digit(example) &&
+                            example.find(' ') == std::string_view::npos && numbers.size() < 28 &&
+                            !numbers.contains(1);
+  if (!has_single_digit && (same_month == 0 || 2 * same_month < other_month || may_be_years))
+    return;
+  refuse(file, line,
+         fmt::format("{} and the dates after it seem to be days, and the year is missing; write "
+                     "dates like 2024-01-31, or if they are months, like Jan 2024",
+                     cite(example)));
+}
+
+void refuse_yearless_days(const Table& table, int column) {
+  if (!month_and_number(table.rows.front().cell(column))) return;
+  std::vector<std::string> cells;
+  for (const Row& row : table.rows) {
+    if (cells.empty() || cells.back() != row.cell(column)) cells.emplace_back(row.cell(column));
+  }
+  constexpr std::size_t enough = 3;
+  if (cells.size() < enough) {
+    read_below_sample(table, column, [&](const std::string& cell) {
+      cells.push_back(cell);
+      return cells.size() < enough;
+    });
+  }
+  refuse_yearless_days(cells, table.file(), table.rows.front().line);
+}
+
+}  // namespace emmsp::io

@@ -1,0 +1,64 @@
+#include "io/rows/extra_cells.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/wording.hpp"
+#include "core/words.hpp"
+#include "io/text/number.hpp"
+
+namespace emmsp::io {
+namespace {
+
+/// Whether a number's cell and the next are the two parts of one such as 1,757 or 12,5.
+bool is_split_at(const Table& table, Cells cells, int column) {
+  const std::string_view head = cell_at(cells, column), tail = cell_at(cells, column + 1);
+  return table.dialect.separator == ',' && table.kinds[column] == Kind::number && has_digit(head) &&
+         head.find('.') == std::string_view::npos && starts_with_digit(tail) &&
+         parse_any_number(fmt::format("{},{}", head, tail));
+}
+
+/// A name that was split shifts the ids from there on. A later number or time would show that.
+bool may_hide_shifted_id(const Table& table, std::span<const int> ids) {
+  return !ids.empty() && table.dialect.separator != ' ' &&
+         std::all_of(table.kinds.begin() + std::ranges::max(ids), table.kinds.end(),
+                     [](Kind kind) { return kind == Kind::text || kind == Kind::missing; });
+}
+
+}  // namespace
+
+std::size_t usual_cells(const Table& table) {
+  std::map<std::size_t, std::size_t> rows_with;
+  for (const Row& row : table.rows) ++rows_with[row.cells.size()];
+  const auto& [cells, rows] =
+      *std::ranges::max_element(rows_with, {}, [](const auto& entry) { return entry.second; });
+  // Without a header, the odd row itself has made the table wider.
+  const bool is_usual = table.header_line == 0 && 5 * rows >= 4 * table.rows.size();
+  return is_usual ? cells : std::max(cells, table.kinds.size());
+}
+
+std::optional<std::string> find_shifted_cells(const Table& table, std::span<const int> ids,
+                                              Cells cells) {
+  const Cells extra = cells.subspan(std::min(cells.size(), table.kinds.size()));
+  const auto filled = std::ranges::find_if_not(extra, &std::string_view::empty);
+  const bool goes_on = filled != extra.end();
+  bool is_shifted = (goes_on && may_hide_shifted_id(table, ids)) ||
+                    std::ranges::any_of(extra, [](std::string_view cell) {
+                      return parse_any_number(cell).has_value();
+                    });
+  for (int column = 0; column + 1 < table.width() && !is_shifted; ++column) {
+    // Rows may well differ in their empty cells at the end, so then the second part must be astray.
+    is_shifted =
+        is_split_at(table, cells, column) && (goes_on || table.kinds[column + 1] != Kind::number);
+  }
+  if (!is_shifted) return std::nullopt;
+  return fmt::format(
+      "the table has {}, but this row {}; name every column, and put cells that hold "
+      "the separator in quotes",
+      count_of(goes_on ? table.kinds.size() : usual_cells(table), "column"),
+      goes_on ? "goes on with " + cite(*filled) : "has " + count_of(cells.size(), "cell"));
+}
+
+}  // namespace emmsp::io
