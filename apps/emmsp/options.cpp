@@ -82,6 +82,8 @@ void add_input_options(CLI::App& command, io::ReadOptions& read) {
             ->type_name("NAME");
         command.add_option("--freq", read.freq, "Such as 15min, h, D, B, W, SM, 445, M or none")
             ->type_name("FREQ");
+        command.add_option("--tz", read.tz, "The times' zone, such as Europe/Berlin [none]")
+            ->type_name("ZONE");
         restrict_to(command.add_option("--agg", read.agg, "How rows in one step combine"),
                     {"mean", "sum", "count", "min", "max", "last"});
         restrict_to(command.add_option("--fill", read.fill, "What a step with no row means"),

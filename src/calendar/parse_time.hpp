@@ -23,6 +23,7 @@ struct Time {
   Precision precision = Precision::clock;
   bool ordered = false;     ///< The reading depends on the DateOrder.
   bool short_year = false;  ///< The century was left out.
+  bool is_epoch = false;    ///< A count since 1970, which is in UTC although it has no offset.
 };
 
 /// The length of what a time such as 2024-06 or 2024Q2 names. Nothing for a day or less.

@@ -1,6 +1,5 @@
 #include "calendar/timeline.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <numeric>
@@ -58,33 +57,6 @@ class StampWriter {
 };
 
 }  // namespace
-
-/// Needs a zone. The one before the result is the point's.
-std::vector<ZoneChange>::const_iterator Timeline::next_change(std::int64_t index) const {
-  return std::partition_point(zones_.begin() + 1, zones_.end(),
-                              [&](const ZoneChange& change) { return change.index <= index; });
-}
-
-Zone Timeline::zone_at(std::int64_t index) const {
-  return zones_.empty() ? Zone{} : next_change(index)[-1].zone;
-}
-
-Stamp Timeline::local_time(std::int64_t index) const {
-  if (is_local_ || zones_.size() < 2) return grid_.at(index);
-  return grid_.at(index) + zone_at(index).offset() - zones_.back().zone.offset();
-}
-
-bool Timeline::is_evenly_spaced() const {
-  return has_stamps() && !grid_.open && !grid_.periods && !grid_.day_of_month.weekday_only &&
-         (is_local_ || zones_.size() < 2);
-}
-
-bool Timeline::is_skipped(std::int64_t index) const {
-  if (!is_local_ || zones_.size() < 2) return false;
-  const auto next = next_change(index);
-  return next != zones_.end() &&
-         grid_.at(next->index) - grid_.at(index) <= next->zone.offset() - next[-1].zone.offset();
-}
 
 void Timeline::append(std::int64_t index, std::string& out) const {
   const Stamp stamp = local_time(index);

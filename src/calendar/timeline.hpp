@@ -1,26 +1,23 @@
 // The time of every point of a regular series, past and future.
+//
+// Points lie evenly on the local clock, which keeps a daily cycle in place. Coming steps follow
+// each other as instants. The two are the same unless the clocks change among the coming steps:
+// then a skipped point has no step, and a repeated point has two.
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "calendar/frequency.hpp"
 #include "calendar/time_grid.hpp"
+#include "calendar/time_zone.hpp"
 
 namespace emmsp::calendar {
-
-/// How a stamp says where on Earth it was written.
-struct Zone {
-  enum class Kind : std::uint8_t { none, utc, offset };
-
-  Kind kind = Kind::none;
-  std::int16_t minutes = 0;  ///< East of Greenwich.
-
-  [[nodiscard]] Stamp offset() const { return minutes * one_minute; }
-  bool operator==(const Zone&) const = default;
-};
 
 /// The zone in which points are written from `index` on.
 struct ZoneChange {
@@ -38,40 +35,92 @@ class Timeline {
   explicit Timeline(TimeGrid grid, std::vector<ZoneChange> zones = {}, bool is_local = false)
       : grid_(std::move(grid)), zones_(std::move(zones)), is_local_(is_local) {}
 
-  /// What the local clock shows at a point, which may lie in the future.
+  /// Takes the offsets of all points from a time zone. The instant of the last value tells which
+  /// pass of a repeated hour is still to come.
+  void follow(std::shared_ptr<const TimeZone> time_zone, Stamp last_instant);
+
+  /// What a horizon counts.
+  enum class Count { steps, points };
+
+  /// Lists the steps of a forecast whose first point is `origin`, if the clocks change among them.
+  /// From then on, an index from `origin` on is a step's, except where a function says "point".
+  void list_coming_steps(std::int64_t origin, int horizon, Count count);
+
+  /// The point of each listed step, counted from the origin. Empty if the steps are the points.
+  [[nodiscard]] std::span<const int> coming_points() const;
+
+  /// The index of the first step that is at or after a point.
+  [[nodiscard]] std::int64_t step_of_point(std::int64_t point) const;
+
+  /// The index that labels a forecast's row, which is a step, or else a run of `stride` points.
+  [[nodiscard]] std::int64_t row_index(std::size_t origin, std::size_t row,
+                                       std::size_t stride) const;
+
+  /// What the local clock shows at an index, which may lie in the future.
   [[nodiscard]] Stamp local_time(std::int64_t index) const;
+  [[nodiscard]] Stamp time_of_point(std::int64_t point) const;
 
   /// Whether the first local time and the frequency alone give every point's local time.
   [[nodiscard]] bool is_evenly_spaced() const;
 
   /// Whether a point lies in the hour that the clocks skipped. Such a gap only keeps the daily
   /// cycle in place, and is never listed as a time of its own.
-  [[nodiscard]] bool is_skipped(std::int64_t index) const;
+  [[nodiscard]] bool is_skipped(std::int64_t point) const;
 
-  /// Appends the `ds` text of the point at a 0-based index, which may lie in the future. The text
-  /// never needs quoting in CSV or escaping in JSON or HTML. Throws Error after the year 9999.
+  /// Whether points follow local clocks that change between two of them.
+  [[nodiscard]] bool clocks_change_within(std::int64_t first, std::int64_t last) const;
+
+  /// Appends the `ds` text of a 0-based index, which may lie in the future. The text never needs
+  /// quoting in CSV or escaping in JSON or HTML. Throws Error after the year 9999.
   void append(std::int64_t index, std::string& out) const;
 
   [[nodiscard]] std::string format(std::int64_t index) const;
 
-  /// The `ds` of a series without timestamps: its own numbering, or else its rows' from 1.
-  [[nodiscard]] std::int64_t number(std::int64_t index) const { return grid_.at(index); }
+  /// A point's stamp on the grid. Without timestamps it is the `ds`: the series' own numbering, or
+  /// else its rows' from 1.
+  [[nodiscard]] std::int64_t number(std::int64_t point) const { return grid_.at(point); }
 
   /// False if `ds` is a point's number, which JSON writes without quotes.
   [[nodiscard]] bool has_stamps() const { return frequency().unit != Frequency::Unit::none; }
 
   [[nodiscard]] Frequency frequency() const { return grid_.frequency; }
+  [[nodiscard]] const TimeGrid& grid() const { return grid_; }
+  [[nodiscard]] const TimeZone* time_zone() const { return time_zone_.get(); }
 
   [[nodiscard]] Seasons seasons() const { return grid_.seasons(); }
 
+  /// Days and longer steps have none.
   [[nodiscard]] Zone zone_at(std::int64_t index) const;
 
+  /// A time from elsewhere on the clock of the coming points.
+  [[nodiscard]] Stamp on_own_clock(Stamp local, Zone zone) const;
+
+  /// The timeline that the points before `end` would have had alone, with `grid` as their grid.
+  [[nodiscard]] Timeline cut(std::int64_t end, TimeGrid grid) const;
+
+  /// The point that is at the same moment as an index of a cut timeline, if there is one.
+  [[nodiscard]] std::optional<std::int64_t> find(const Timeline& cut, std::int64_t index) const;
+
  private:
-  [[nodiscard]] std::vector<ZoneChange>::const_iterator next_change(std::int64_t index) const;
+  struct ComingSteps {
+    std::int64_t origin = 0;
+    std::vector<int> points;
+    std::vector<Stamp> times;
+    std::vector<Zone> zones;
+  };
+
+  [[nodiscard]] std::vector<ZoneChange>::const_iterator next_change(std::int64_t point) const;
+  [[nodiscard]] bool is_listed(std::int64_t index) const;
+  [[nodiscard]] std::int64_t point_of(std::int64_t index) const;
+  [[nodiscard]] Zone zone_of_point(std::int64_t point) const;
+  [[nodiscard]] bool has_offsets() const;
 
   TimeGrid grid_;
   std::vector<ZoneChange> zones_;
   bool is_local_ = false;
+  std::shared_ptr<const TimeZone> time_zone_;
+  Stamp last_instant_ = 0;
+  std::shared_ptr<const ComingSteps> coming_;
 };
 
 /// A stamp for a message: the date, and the time unless it is midnight.

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "commands/vintage.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
@@ -70,7 +71,7 @@ void write_forecast(const grid::TimedSeries& series, const Forecast& forecast,
   for (std::size_t h = 0; h < forecast.values.size(); ++h) {
     set_numbers(forecast, h, cells);
     cells[0] = series.id;
-    cells[1] = time.at(forecast.origin + h * forecast.stride);
+    cells[1] = time.at(series.timeline.row_index(forecast.origin, h, forecast.stride));
     rows.write(cells);
   }
 }
@@ -86,7 +87,8 @@ void write_steps(std::span<const grid::TimedSeries> series, const PanelForecast&
     for (; step < std::min(end, offsets[i + 1]); ++step) {
       set_numbers(forecasts, step, cells);
       cells[0] = series[i].id;
-      cells[1] = time.at(forecasts.origins[i] + (step - offsets[i]) * forecasts.strides[i]);
+      cells[1] = time.at(series[i].timeline.row_index(forecasts.origins[i], step - offsets[i],
+                                                      forecasts.strides[i]));
       rows.write(cells);
     }
   }
@@ -98,21 +100,15 @@ Columns prediction_columns(const Options& options) {
 
 void write_prediction(const grid::TimedSeries& series, const Prediction& prediction,
                       report::RowWriter& rows) {
-  TimeCell time(series);
-  TimeCell cutoff_time(series);
-  const auto is_skipped = [&](std::size_t position) {
-    return series.timeline.is_skipped(static_cast<std::int64_t>(position));
-  };
-  std::size_t last_known = prediction.origin - 1;
-  while (last_known > 0 && is_skipped(last_known)) --last_known;
-  const Cell cutoff = cutoff_time.at(last_known);
+  const PredictionTimes times(series, prediction);
+  TimeCell time(*times.series);
+  TimeCell cutoff_time(*times.series);
+  const Cell cutoff = cutoff_time.at(times.origin - 1);
   const std::size_t horizon = prediction.values.size();
   std::vector<Cell> cells;
   for (std::size_t h = 0; h < horizon; ++h) {
-    std::size_t position = prediction.origin + h * prediction.stride;
-    if (prediction.stride == 1 && is_skipped(position)) continue;
-    while (is_skipped(position)) ++position;
-    cells = {series.id, time.at(position), cutoff, prediction.actual[h], prediction.values[h]};
+    cells = {series.id, time.at(times.index_of(h)), cutoff, prediction.actual[h],
+             prediction.values[h]};
     for (std::size_t i = h; i < prediction.lower.size(); i += horizon) {
       cells.insert(cells.end(), {prediction.lower[i], prediction.upper[i]});
     }

@@ -3,51 +3,32 @@
 #include <utility>
 
 #include "commands/future_factors.hpp"
-#include "commands/horizon.hpp"
+#include "commands/series_view.hpp"
+#include "commands/vintage.hpp"
 #include "core/large_pages.hpp"
-#include "emmsp/emmsp.hpp"
+#include "emmsp/error.hpp"
 
 namespace emmsp::commands {
 
 Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(std::move(data)) {
-  const auto& periods = settings.periods;
   reserve_large(series_, data_.series.size());
   for (const grid::TimedSeries& source : data_.series) {
-    Series& series = series_.emplace_back();
-    series.values = source.values;
-    series.periods = periods;
-    follow_calendar(source.timeline, series);
-    for (std::size_t f = 0; f < data_.factors.size() && source.error.empty(); ++f) {
-      series.factors.push_back({data_.factor_names[f], data_.factor(series_.size() - 1, f)});
+    const std::size_t i = series_.size();
+    const calendar::Frequency frequency = source.timeline.frequency();
+    std::string& text = frequency_texts_[{frequency.unit, frequency.count}];
+    if (text.empty()) text = calendar::abbreviate(frequency);
+    Series& series = series_.emplace_back(view_of(source, text, settings));
+    if (!source.error.empty()) continue;
+    for (std::size_t f = 0; f < data_.factors.size(); ++f)
+      series.factors.push_back({data_.factor_names[f], data_.factor(i, f)});
+    if (may_have_vintages(source)) {
+      if (!settings_) settings_ = settings;
+      series.vintage_at = [this, i](std::size_t origin, int horizon) {
+        return vintage_of(data_.series[i], series_[i].factors, *settings_, origin, horizon);
+      };
     }
-    series.name_position = [&source](std::size_t position) {
-      return (source.timeline.has_stamps() ? "" : "point ") + time_text(source, position);
-    };
-    if (source.error.empty()) look_ahead(series_.size() - 1, settings, reach);
+    look_ahead(i, settings, reach);
   }
-}
-
-void Dataset::follow_calendar(const calendar::Timeline& timeline, Series& series) {
-  if (!timeline.has_stamps()) return;
-  const calendar::Frequency frequency = timeline.frequency();
-  const auto time_at = [&timeline](std::size_t position) {
-    return Time(
-        std::chrono::microseconds(timeline.local_time(static_cast<std::int64_t>(position))));
-  };
-  if (timeline.is_evenly_spaced()) {
-    series.start = time_at(0);
-  } else {
-    series.time_at = time_at;
-    // With closed times, the points are no longer a frequency apart, and the periods are shorter.
-    const calendar::Seasons seasons = timeline.seasons();
-    if (seasons.periods != calendar::seasons(frequency).periods) {
-      if (!series.periods) series.periods = seasons.periods;
-      return;
-    }
-  }
-  std::string& text = frequency_texts_[{frequency.unit, frequency.count}];
-  if (text.empty()) text = calendar::abbreviate(frequency);
-  series.frequency = text;
 }
 
 const std::string& Dataset::error(std::size_t i, const Outcome& outcome) const {
@@ -68,17 +49,27 @@ void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
   Series& series = series_[i];
   std::string file = data_.name + ": ";
   try {
-    if (settings.horizon_length) series.horizon = steps_within(*settings.horizon_length, source(i));
-    if (settings.summary_length)
-      series.summary_step = steps_in_run(*settings.summary_length, source(i));
+    count_horizon(settings, source(i), series);
     const Model model = settings.options.model;
-    const bool uses_factors = model != Model::naive && model != Model::seasonal_naive;
-    if (!settings.future || reach == Reach::history || !uses_factors) return;
-    const int horizon = find_horizon(series, settings.options);
-    file.clear();  // The errors from here on name the future's file.
-    const auto& factors = continued_factors_.emplace_back(
-        factors_with_future(data_, i, *settings.future, horizon, settings.read.keeps_sentinels()));
-    for (std::size_t f = 0; f < factors.size(); ++f) series.factors[f].values = factors[f];
+    const bool reads_future =
+        settings.future && model != Model::naive && model != Model::seasonal_naive;
+    if (reach == Reach::history || (!reads_future && source(i).timeline.time_zone() == nullptr))
+      return;
+    const int points = list_coming_steps(settings, data_.series[i], series);
+    if (!reads_future && series.coming_points.empty()) return;
+    auto& factors = continued_factors_.emplace_back();
+    if (reads_future) {
+      file.clear();  // The errors from here on name the future's file.
+      factors =
+          factors_with_future(data_, i, *settings.future, points, settings.read.keeps_sentinels());
+    } else {
+      for (const Factor& own : series.factors)
+        factors.emplace_back(own.values.begin(), own.values.end());
+    }
+    for (std::size_t f = 0; f < factors.size(); ++f) {
+      bridge_clock_changes(source(i), points, factors[f]);
+      series.factors[f].values = factors[f];
+    }
   } catch (const Error& error) {
     data_.series[i].error = file + error.what();
     series.values = data_.series[i].values = {};

@@ -40,12 +40,11 @@ class Dataset {
   [[nodiscard]] std::vector<std::string> notes(std::size_t i, const Outcome& outcome) const;
 
  private:
-  void follow_calendar(const calendar::Timeline& timeline, Series& series);
-
   io::Data data_;
   std::map<std::pair<calendar::Frequency::Unit, std::int64_t>, std::string> frequency_texts_;
   std::vector<Series> series_;
-  /// The factors of each series that --future has continued.
+  std::optional<Settings> settings_;  ///< Kept if a series may have vintages.
+  /// The factors of each series that --future or a change of the clocks has continued.
   std::vector<std::vector<std::vector<double>>> continued_factors_;
 
   void look_ahead(std::size_t i, const Settings& settings, Reach reach);

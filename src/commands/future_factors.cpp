@@ -7,7 +7,7 @@
 #include <limits>
 #include <span>
 
-#include "commands/dataset.hpp"
+#include "emmsp/error.hpp"
 #include "grid/sentinel.hpp"
 #include "io/message.hpp"
 
@@ -54,6 +54,10 @@ const io::Future::Group* group_for(const io::Data& data, std::size_t i, const io
   return found == future.groups.end() ? nullptr : &found->second;
 }
 
+Stamp instant_of(const grid::Columns& columns, std::size_t row) {
+  return columns.times[row] - (columns.zones.empty() ? 0 : columns.zones[row].offset());
+}
+
 /// Tells which of the future's rows belong to each coming point of one series.
 class RowMatcher {
  public:
@@ -63,8 +67,7 @@ class RowMatcher {
         rows_(rows),
         has_weeks_(future.may_have_weeks &&
                    timeline_.frequency() == Frequency{Frequency::Unit::fixed, calendar::one_week}),
-        first_(std::ssize(series.values)),
-        zone_(timeline_.zone_at(first_)) {
+        first_(std::ssize(series.values)) {
     if (timeline_.has_stamps() != columns_.has_stamps()) {
       io::refuse(future.name, 0,
                  timeline_.has_stamps()
@@ -73,17 +76,24 @@ class RowMatcher {
                        "rows in order");
     }
     const Frequency step = timeline_.frequency();
-    if (!timeline_.has_stamps() || calendar::is_daily_or_coarser(step)) return;
-    // Rows that are about a step apart go to the nearest point, as readings a second early should.
+    if (!timeline_.has_stamps()) return;
+    const bool is_daily = calendar::is_daily_or_coarser(step);
     const auto is_finer = [&](std::size_t a, std::size_t b) {
-      const Stamp gap = time_of(b) - time_of(a);
-      return gap > 0 && 4 * gap < 3 * step.count;
+      const Stamp gap = instant_of(columns_, b) - instant_of(columns_, a);
+      return gap > 0 && 4 * gap < 3 * (is_daily ? calendar::one_day : step.count);
     };
     const Rows sample = rows.first(std::min<std::size_t>(rows.size(), 100));
-    if (std::ranges::adjacent_find(sample, is_finer) == sample.end()) lead_ = (step.count - 1) / 2;
+    has_finer_rows_ = std::ranges::adjacent_find(sample, is_finer) != sample.end();
+    // Rows that are about a step apart go to the nearest point, as readings a second early should.
+    if (!is_daily && !has_finer_rows_) lead_ = (step.count - 1) / 2;
+    if (timeline_.time_zone() == nullptr || columns_.zones.empty()) return;
+    // The rows are in order of their instants, and the local clock goes back once a year.
+    by_local_time_.assign(rows.begin(), rows.end());
+    std::ranges::stable_sort(by_local_time_, {}, [&](std::size_t row) { return time_of(row); });
+    rows_ = by_local_time_;
   }
 
-  /// Those of the horizon's step h, from 0.
+  /// Those of the coming point h, from 0.
   [[nodiscard]] Rows rows_of(int h) const {
     if (columns_.times.empty()) return h < std::ssize(rows_) ? rows_.subspan(h, 1) : Rows{};
     const auto [from, to] = span_of(first_ + h);
@@ -92,20 +102,30 @@ class RowMatcher {
     return {begin, std::ranges::lower_bound(begin, rows_.end(), to, {}, time)};
   }
 
-  /// On the series' clock. As in the reader, daily data follows the local date.
+ private:
+  /// On the series' clock.
   [[nodiscard]] Stamp time_of(std::size_t row) const {
     if (has_weeks_) {
       const calendar::Date date = calendar::date_of(columns_.times[row]);
       return calendar::week_start(date.year, date.month).value_or(columns_.times[row]);
     }
-    const calendar::Zone zone = columns_.zones.empty() ? calendar::Zone{} : columns_.zones[row];
-    const bool instants = zone.kind != calendar::Zone::Kind::none &&
-                          zone_.kind != calendar::Zone::Kind::none &&
-                          !calendar::is_daily_or_coarser(timeline_.frequency());
-    return columns_.times[row] + (instants ? zone_.offset() - zone.offset() : 0);
+    const Stamp written = columns_.times[row];
+    if (columns_.zones.empty()) return written;
+    const Stamp time = timeline_.on_own_clock(written, columns_.zones[row]);
+    if (time == written || !calendar::is_daily_or_coarser(timeline_.frequency())) return time;
+    // Without a time zone, an offset within an hour of the series' last is its summer or winter.
+    if (has_finer_rows_) {
+      const bool is_same_place =
+          timeline_.time_zone() == nullptr && std::abs(time - written) <= calendar::one_hour;
+      return is_same_place ? written : time;
+    }
+    // A row at the moment of a point is that point. Any other at midnight stands for its own date.
+    const Stamp hour = calendar::time_of_day(timeline_.number(first_));
+    const Stamp nearest = hour + calendar::round_nearest(time - hour, calendar::one_day);
+    if (std::abs(time - nearest) <= calendar::one_hour) return nearest;
+    return calendar::time_of_day(written) == 0 ? written : time;
   }
 
- private:
   /// The times of a point's step. Days and months are whole, whichever hour or day labels them.
   [[nodiscard]] std::pair<Stamp, Stamp> span_of(std::int64_t index) const {
     const Stamp point = timeline_.number(index);
@@ -126,19 +146,23 @@ class RowMatcher {
   Rows rows_;
   bool has_weeks_;  ///< What was read as a month is the number of a week.
   std::int64_t first_;
-  calendar::Zone zone_;
+  std::vector<std::size_t> by_local_time_;
+  bool has_finer_rows_ = false;
   Stamp lead_ = 0;
 };
 
 /// A time may repeat only when clocks go back. Otherwise the rows are those of several series.
-void refuse_repeated_times(const io::Future& future, const RowMatcher& matcher, Rows rows) {
+void refuse_repeated_times(const io::Future& future, const calendar::TimeZone* time_zone,
+                           Rows rows) {
   const auto repeat = std::ranges::adjacent_find(rows, [&](std::size_t a, std::size_t b) {
     const auto differs = [&](const grid::NumberColumn& column) {
       return std::islessgreater(column.rows[a], column.rows[b]);
     };
     const Stamp time = future.columns.times[a];
-    const bool clocks_go_back = calendar::clocks_may_change(time, calendar::ClockChange::back);
-    return matcher.time_of(a) == matcher.time_of(b) && !clocks_go_back &&
+    const bool clocks_go_back =
+        time_zone != nullptr ? time_zone->offsets_of(time).jump() < 0
+                             : calendar::clocks_may_change(time, calendar::ClockChange::back);
+    return instant_of(future.columns, a) == instant_of(future.columns, b) && !clocks_go_back &&
            std::ranges::any_of(future.columns.values, differs);
   });
   if (repeat == rows.end()) return;
@@ -162,13 +186,18 @@ double mean_of(const std::vector<double>& column, Rows rows) {
 
 /// Such as "2024-03-01, 2024-03-05 to 2024-03-07"; empty if the horizon has no gap.
 std::string missing_times(const grid::TimedSeries& series, const std::vector<double>& factor) {
+  const calendar::Timeline& timeline = series.timeline;
+  const auto lacks = [&](std::int64_t t) {
+    return std::isnan(factor[t]) && !timeline.is_skipped(t);
+  };
+  const auto text = [&](std::int64_t t) { return timeline.format(timeline.step_of_point(t)); };
   std::vector<std::string> runs;
-  for (std::size_t t = series.values.size(); t < factor.size(); ++t) {
-    if (!std::isnan(factor[t])) continue;
-    const std::size_t first = t;
-    while (t + 1 < factor.size() && std::isnan(factor[t + 1])) ++t;
-    runs.push_back((series.timeline.has_stamps() ? "" : "point ") + time_text(series, first) +
-                   (t == first ? "" : " to " + time_text(series, t)));
+  for (std::int64_t t = std::ssize(series.values); t < std::ssize(factor); ++t) {
+    if (!lacks(t)) continue;
+    const std::int64_t first = t;
+    while (t + 1 < std::ssize(factor) && lacks(t + 1)) ++t;
+    runs.push_back((timeline.has_stamps() ? "" : "point ") + text(first) +
+                   (t == first ? "" : " to " + text(t)));
   }
   return io::list_of(runs);
 }
@@ -186,7 +215,7 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
   std::vector<Rows> rows(horizon);
   for (int h = 0; h < horizon; ++h) {
     rows[h] = matcher.rows_of(h);
-    refuse_repeated_times(future, matcher, rows[h]);
+    refuse_repeated_times(future, series.timeline.time_zone(), rows[h]);
   }
 
   const std::vector<std::string> names = column_names(future);

@@ -73,6 +73,7 @@ Run::Run(const std::string& verb, const Command& command, Reach reach,
   if (!predictions_path.empty()) predictions.emplace(predictions_path);
   for (const std::string& note : read_side_files(settings_)) report::tell_note(note);
   settings_.read.keeps_uncut = page && reach == Reach::future;
+  settings_.read.keeps_earlier_grids = aim == Aim::model && (page || reach == Reach::history);
   const Model model = options().model;
   if (aim == Aim::model && model != Model::naive && model != Model::seasonal_naive) {
     device::start_during([&] { read(reach); });

@@ -83,8 +83,12 @@ int parse_count(std::string_view flag, std::string_view text) {
 
 void parse_horizon(std::string_view text, Settings& settings) {
   settings.horizon_length = to_length(text);
-  if (!settings.horizon_length)
+  if (!settings.horizon_length) {
     settings.options.horizon = to_count("--horizon", count_or_length, text);
+    return;
+  }
+  const auto unit = calendar::parse_frequency(text.substr(text.find_first_not_of("0123456789")));
+  settings.horizon_is_elapsed = unit && !calendar::is_daily_or_coarser(*unit);
 }
 
 std::string_view statistic_name(Summary::Statistic statistic) {

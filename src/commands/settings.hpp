@@ -26,6 +26,7 @@ struct Settings {
   std::optional<std::vector<int>> periods;            ///< Unset: from the calendar, or detected.
   std::optional<calendar::Frequency> horizon_length;  ///< A --horizon such as 36h.
   std::optional<calendar::Frequency> summary_length;  ///< Likewise for the runs of a summary.
+  bool horizon_is_elapsed = false;  ///< It is in hours or less, and not in the local clock's days.
   std::vector<std::string> event_files;  ///< Of --holidays, whose codes are in `options`.
   std::string future_file;
   std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.

@@ -6,7 +6,7 @@ file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
 emmsp_add_module(forecast
   SOURCES
     explain.cpp fitter.cpp forecast.cpp groups.cpp matches.cpp options.cpp predict.cpp runs.cpp
-    student.cpp
+    clock_changes.cpp student.cpp
     prepare/correlogram.cpp prepare/input.cpp prepare/job.cpp prepare/periods.cpp
     prepare/prepared.cpp prepare/recipe.cpp prepare/repair.cpp prepare/rhythm.cpp
     dates/date_rules.cpp dates/departures.cpp dates/effects.cpp dates/flags.cpp dates/lessons.cpp
@@ -16,6 +16,7 @@ emmsp_add_module(forecast
     alone/classic.cpp alone/factor_fit.cpp alone/finisher.cpp alone/fit_shelf.cpp
     alone/fit_table.cpp alone/intervals.cpp alone/lone_model.cpp alone/order_statistics.cpp
     evaluate/backtest.cpp evaluate/origins.cpp evaluate/scores.cpp evaluate/tune.cpp
+    evaluate/vintages.cpp
   DEPENDS emmsp_calendar emmsp_engine emmsp_device Boost::headers Eigen3::Eigen fmt::fmt)
 # GCC 12 warns about its own AVX-512 intrinsics wherever Eigen inlines them.
 set_source_files_properties(prepare/correlogram.cpp alone/factor_fit.cpp alone/intervals.cpp

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "emmsp/emmsp.hpp"
+#include "forecast/clock_changes.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/predict.hpp"
 #include "forecast/runs.hpp"
@@ -134,11 +135,13 @@ PanelForecast forecast_panel(const Panel& panel, const Options& options) {
 }
 
 PanelForecast forecast_panel(std::span<const Series> series, const Options& options) {
+  if (forecasting::has_coming_points(series))
+    return forecasting::forecast_over_clock_changes(series, options);
   return forecasting::forecast_all(forecasting::Inputs(series), options);
 }
 
 std::vector<Forecast> forecast(std::span<const Series> series, const Options& options) {
-  return forecasting::by_series(forecasting::forecast_all(forecasting::Inputs(series), options));
+  return forecasting::by_series(forecast_panel(series, options));
 }
 
 Forecast forecast(const Series& series, const Options& options) {

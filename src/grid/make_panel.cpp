@@ -152,6 +152,8 @@ TimedPanel make_panel(Columns columns, Options options, const Threads& threads) 
     std::iota(columns.row_numbers.begin(), columns.row_numbers.end(), 1);
   }
   check_times(columns, options.vocabulary);
+  for (std::size_t row = 0; options.time_zone && row < columns.zones.size(); ++row)
+    options.time_zone->convert(columns.times[row], columns.zones[row]);
   const auto warning =
       lookalike_warning(columns.ids, count_rows_of_ids(columns, options.vocabulary));
   for (auto* list : {&columns.values, &columns.factors}) {

@@ -1,6 +1,7 @@
 // The caller's choices about how rows become series.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "calendar/timeline.hpp"
@@ -41,6 +42,10 @@ struct Options {
   /// Take values such as -999 as they are, however far they lie from all others.
   bool keeps_sentinels = false;
   Vocabulary vocabulary{};
+  /// The zone of the times. Those with an offset must have been converted to it.
+  std::shared_ptr<const calendar::TimeZone> time_zone{};
+  /// Fill in each series' earlier grids, which a backtest needs.
+  bool keeps_earlier_grids = false;
 };
 
 }  // namespace emmsp::grid

@@ -52,8 +52,8 @@ class Placer {
   int find_points(const IdRows& rows, Extent extent, bool is_exact, calendar::Binning& binning);
   [[nodiscard]] calendar::Stamp table_end_for(const IdRows& rows, Extent extent,
                                               calendar::Frequency frequency) const;
-  [[nodiscard]] calendar::Timeline make_timeline(const IdRows& rows, Extent extent,
-                                                 calendar::TimeGrid grid) const;
+  calendar::Timeline make_timeline(const IdRows& rows, Extent extent, calendar::TimeGrid grid);
+  void blank_skipped_times(TimedSeries& series);
   void append_points(const IdRows& rows, const NumberColumn& column, std::size_t first_row,
                      int points, Aggregate how, std::vector<double>& out);
   void fill_with_zeros(const calendar::Timeline& timeline);

@@ -7,7 +7,6 @@
 #include <numeric>
 #include <utility>
 
-#include "calendar/open_times.hpp"
 #include "core/large_pages.hpp"
 #include "grid/limits.hpp"
 #include "grid/placement.hpp"
@@ -59,6 +58,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   const bool wall_clock = rows.zones.empty();
   note_merged_rows(timed, std::span(points_).first(count), spacing.is_exact, wall_clock, options_,
                    series);
+  if (wall_clock && options_.time_zone) blank_skipped_times(series);
   if (fills_zeros_) fill_with_zeros(series.timeline);
   if (spacing.has_finer_rows && adds_up(options_.aggregate))
     blank_partial_steps(std::span(column.sources).subspan(rows.first + extent.first, count),
@@ -71,13 +71,16 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
 
   if (options_.aggregate == Aggregate::last && !options_.fill)
     hold_meter_readings(appended_values(), options_.vocabulary, series);
+  // The earlier grids are on the clock of the rows' stamps, which a timeline may have left.
+  if (series.timeline.grid().origin == binning.grid.origin)
+    series.earlier_grids = spacing.earlier_grids;
 
   const std::span<const double> placed = appended_values();
   const bool offers_zeros =
       !options_.fill && !fills_zeros_ && options_.aggregate != Aggregate::last &&
       (adds_up(options_.aggregate) ? std::count(counts_.begin(), counts_.end(), -1) > 0
                                    : may_lack_zeros(placed, counts_));
-  note_gaps(placed, wall_clock,
+  note_gaps(placed, wall_clock && !options_.time_zone,
             offers_zeros ? "; if no row means 0, add " + words.option("fill", "zero") : "", series);
   const int factor_points = std::max<int>(static_cast<int>(placed.size()),
                                           *std::max_element(points_.begin(), points_.end()) + 1);
@@ -165,24 +168,6 @@ calendar::Stamp Placer::table_end_for(const IdRows& rows, Extent extent,
   // A series that stopped before the clocks changed is still in the same place.
   const bool is_local = !rows.clock && std::abs(here - coverage_->latest) <= calendar::one_hour;
   return is_local ? coverage_->latest : here;
-}
-
-/// Future stamps keep the last value's offset from UTC, so a grid of instants is moved to that
-/// zone.
-calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
-                                         calendar::TimeGrid grid) const {
-  if (rows.zones.empty() || calendar::is_daily_or_coarser(grid.frequency))
-    return calendar::Timeline(std::move(grid));
-  std::vector<calendar::ZoneChange> changes;
-  for (std::size_t row = extent.first; row < extent.end; ++row) {
-    const calendar::ZoneChange change{points_[row - extent.first], rows.zones[row]};
-    if (changes.empty() || changes.back().zone != change.zone) changes.push_back(change);
-  }
-  const calendar::Stamp shift =
-      rows.clock ? changes.back().zone.offset() - rows.clock->offset() : 0;
-  grid.origin += shift;
-  if (grid.open && shift != 0) grid.open = calendar::shifted(*grid.open, shift);
-  return calendar::Timeline(std::move(grid), std::move(changes), !rows.clock);
 }
 
 /// Appends a value for each of `points`, which is NaN unless one of its rows has a real one.

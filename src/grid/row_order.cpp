@@ -78,13 +78,18 @@ std::size_t count_past_rows(const Columns& columns, const IdRows& rows) {
 }
 
 /// Of an hour that comes twice, the later pass stays. A mean of both would be no real reading, and
-/// the earlier pass would put the series' end before rows that it has.
-void leave_out_repeated_hours(Columns& columns, IdRows& rows) {
+/// the earlier pass would put the series' end before rows that it has. Rows after the `past` ones
+/// displace none of those.
+void leave_out_repeated_hours(Columns& columns, std::size_t past, IdRows& rows) {
   std::vector<bool> is_kept(rows.count);
-  Stamp earliest_after = calendar::end_of_calendar + calendar::one_day, bound = earliest_after;
+  constexpr Stamp never = calendar::end_of_calendar + calendar::one_day;
+  Stamp earliest_after = never, bound = never;
   for (std::size_t row = rows.count; row-- > 0;) {
     if (row + 1 < rows.count && rows.zones[row] != rows.zones[row + 1]) bound = earliest_after;
-    is_kept[row] = rows.stamps[row] < bound;
+    if (row + 1 == past) earliest_after = bound = never;
+    is_kept[row] =
+        rows.stamps[row] < bound && (row < past || rows.zones[row] == rows.zones[past - 1] ||
+                                     rows.stamps[row] > rows.stamps[past - 1]);
     earliest_after = std::min(earliest_after, rows.stamps[row]);
   }
   rows.repeated = std::count(is_kept.begin(), is_kept.end(), false);
@@ -99,24 +104,36 @@ void leave_out_repeated_hours(Columns& columns, IdRows& rows) {
   rows.zones = rows.zones.first(rows.count);
 }
 
+/// Whether rows that have not met a change of the clocks yet will follow their zone through one.
+/// Readings at longer steps, such as six-hourly ones, more likely stay even as instants.
+bool await_clock_changes(const IdRows& rows, std::size_t past, const Options& options) {
+  if (!options.time_zone || past == 0 ||
+      std::ranges::count(rows.zones.first(past), rows.zones[0]) < static_cast<std::ptrdiff_t>(past))
+    return false;
+  return options.aggregate || past == 1 ||
+         calendar::median_step(rows.stamps.first(past)) < 3 * calendar::one_hour / 2;
+}
+
 /// Takes rows that are sorted as instants back to their local times, if their clocks change.
 void follow_local_time(Columns& columns, const Options& options, IdRows& rows) {
   // Only factors have future rows.
   const std::size_t past = columns.factors.empty() ? rows.count : count_past_rows(columns, rows);
   if (options.frequency == calendar::Frequency{} ||
-      !has_clock_changes(rows.stamps.first(past), rows.zones.first(past)))
+      !(has_clock_changes(rows.stamps.first(past), rows.zones.first(past)) ||
+        await_clock_changes(rows, past, options)))
     return;
-  const bool has_own_points =
-      !options.aggregate && (!options.frequency || calendar::usual_length(*options.frequency) <=
-                                                       calendar::median_step(rows.stamps));
+  const bool has_own_points = !options.aggregate && rows.count > 1 &&
+                              (!options.frequency || calendar::usual_length(*options.frequency) <=
+                                                         calendar::median_step(rows.stamps));
   for (std::size_t row = 0; row < rows.count; ++row) {
-    // Future stamps keep the last value's offset, so the factors' future rows must too.
+    // Without a time zone, future stamps keep the last value's offset, so the factors' future rows
+    // must too.
     Zone& zone = columns.zones[rows.first + row];
-    if (row >= past) zone = rows.zones[past - 1];
+    if (row >= past && !options.time_zone) zone = rows.zones[past - 1];
     columns.times[rows.first + row] += zone.offset() - rows.clock->offset();
   }
   rows.clock.reset();
-  if (has_own_points) leave_out_repeated_hours(columns, rows);
+  if (has_own_points) leave_out_repeated_hours(columns, past, rows);
   sort_rows(columns, rows);
 }
 

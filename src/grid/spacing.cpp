@@ -184,14 +184,29 @@ class SpacingJudge {
 Spacing choose_spacing(TimedRows rows, bool has_stamps, const Options& options,
                        const Coverage* coverage, const Spacing* shared) {
   SpacingJudge judge(rows, has_stamps, options, coverage);
-  return shared != nullptr ? judge.follow(*shared) : judge.choose();
+  if (shared != nullptr) return judge.follow(*shared);
+  Spacing spacing = judge.choose();
+  if (!has_stamps || !options.keeps_earlier_grids) return spacing;
+  spacing.earlier_grids = find_earlier_grids(
+      rows, spacing.binning, fills_zeros(options, coverage), [&](TimedRows first) {
+        return SpacingJudge(first, true, options, coverage).choose().binning.grid;
+      });
+  return spacing;
 }
 
 std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Options& options) {
   const auto frequency = options.frequency ? options.frequency : coverage.record_step;
   if (!coverage.are_records || !frequency) return std::nullopt;
-  return SpacingJudge({coverage.stamps, coverage.numbers}, true, options, &coverage)
-      .choose_for_records(*frequency);
+  const auto choose = [&](TimedRows rows) {
+    return SpacingJudge(rows, true, options, &coverage).choose_for_records(*frequency);
+  };
+  const TimedRows rows{coverage.stamps, coverage.numbers};
+  Spacing spacing = choose(rows);
+  if (!options.keeps_earlier_grids) return spacing;
+  spacing.earlier_grids =
+      find_earlier_grids(rows, spacing.binning, fills_zeros(options, &coverage),
+                         [&](TimedRows first) { return choose(first).binning.grid; });
+  return spacing;
 }
 
 bool fills_zeros(const Options& options, const Coverage* coverage) {

@@ -6,6 +6,7 @@
 
 #include "calendar/infer.hpp"
 #include "grid/coverage.hpp"
+#include "grid/earlier_grids.hpp"
 #include "grid/options.hpp"
 #include "grid/time_checks.hpp"
 
@@ -16,6 +17,7 @@ struct Spacing {
   bool is_exact = true;  ///< Stamps lie on the grid, rather than being averaged into its steps.
   std::string note{};    ///< What was assumed, if anything.
   bool has_finer_rows = false;  ///< Rows are merged into its steps, and may cover one only in part.
+  std::shared_ptr<const EarlierGrids> earlier_grids{};
 };
 
 /// Throws Error for many repeats, a change of step, irregular stamps or too many gaps. Without

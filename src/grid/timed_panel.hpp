@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "calendar/timeline.hpp"
+#include "grid/earlier_grids.hpp"
 
 namespace emmsp::grid {
 
@@ -21,6 +23,7 @@ struct TimedSeries {
   /// If not empty, why the series is unusable; it then has no values. It names the source and row.
   std::string error;
   std::size_t gaps = 0;  ///< Its NaNs, without those in an hour that the clocks skipped.
+  std::shared_ptr<const EarlierGrids> earlier_grids{};  ///< Null if there are none.
 };
 
 struct TimedPanel {

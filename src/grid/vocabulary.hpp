@@ -16,7 +16,7 @@ struct Vocabulary {
   std::string source{};  ///< Starts each error, if it is not empty.
   std::string table_noun = "table";
   std::string row_noun = "row";
-  /// Spells one of the options agg, cutoff, fill, freq, id, na and value.
+  /// Spells one of the options agg, cutoff, fill, freq, id, na, tz and value.
   std::function<std::string(std::string_view name, std::string_view value)> spell = as_argument;
   /// Ends the sentence "to tell them apart add ...", about rows that have the same time.
   std::function<std::string()> id_advice = [] { return "a column of ids"; };

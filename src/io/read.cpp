@@ -86,7 +86,8 @@ std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
   const std::size_t per_id = parsed.columns.values.size();
   std::vector<Listing> listings;
   for (std::string& name : grid::series_names(parsed.columns.ids, parsed.columns.values))
-    listings.push_back({std::move(name), parsed.rows_of_id[listings.size() / per_id]});
+    listings.push_back({std::move(name), parsed.rows_of_id[listings.size() / per_id],
+                        !parsed.columns.ids.parts.empty()});
   return listings;
 }
 

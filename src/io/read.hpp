@@ -33,9 +33,11 @@ struct ReadOptions {
   std::string agg;                  ///< --agg: "mean", "sum", "count", "min", "max" or "last".
   std::string fill;                 ///< --fill: "past" or "zero".
   std::string closed;               ///< --closed: "auto" or "none".
+  std::string tz;                   ///< --tz: a zone's name, such as "Europe/Berlin".
   /// The columns of numbers in --future. Without --exog, those that this file has too are factors.
   std::vector<std::string> future_columns;
-  bool keeps_uncut = false;  ///< With a cutoff, fill in Data::uncut.
+  bool keeps_uncut = false;          ///< With a cutoff, fill in Data::uncut.
+  bool keeps_earlier_grids = false;  ///< As in grid::Options.
 
   /// `--na none` asks that values such as -999 be taken as they are.
   [[nodiscard]] bool keeps_sentinels() const { return std::ranges::count(na, "none") > 0; }
@@ -78,7 +80,8 @@ Data read_bytes(std::string name, std::string bytes, const ReadOptions& options 
 
 struct Listing {
   std::string id;
-  std::size_t rows = 0;  ///< Its rows, or its cells in the rows layout: a measure of its cost.
+  std::size_t rows = 0;    ///< Its rows, or its cells in the rows layout: a measure of its cost.
+  bool has_own_id = true;  ///< False if its id is only the name of its column.
 };
 
 /// Lists a file's series in input order without keeping their values.

@@ -85,6 +85,12 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
       bad_flag("--freq", given.freq,
                "a step such as 30s, 15min, h, D, B, W, SM, 445, M, Q, Y or none");
   }
+  if (!given.tz.empty()) {
+    epochs_have_offset = true;
+    time_zone = calendar::TimeZone::named(given.tz);
+    if (!time_zone)
+      bad_flag("--tz", given.tz, "a zone of the system's tzdata, such as Europe/Berlin");
+  }
   for (const std::string& token : given.na) {
     if (const auto number = parse_any_number(trim(token))) missing_numbers.push_back(*number);
   }

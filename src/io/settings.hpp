@@ -1,6 +1,7 @@
 // The input flags, checked and turned into values.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,14 @@ struct Settings {
   /// Whether a cell is empty, a usual word for "no value", or named by --na.
   [[nodiscard]] bool means_missing(std::string_view cell) const;
 
+  /// Moves a time that has an offset to the zone of --tz, whose days and cutoff it then follows.
+  void localize(calendar::Time& time) const {
+    if (epochs_have_offset && time.is_epoch) time.zone = {calendar::Zone::Kind::utc, 0};
+    time.is_epoch = false;
+    if (time_zone && time.precision == calendar::Time::Precision::clock)
+      time_zone->convert(time.local, time.zone);
+  }
+
   const ReadOptions& options;
   Effort effort;
   bool series_in_rows = false;
@@ -30,6 +39,8 @@ struct Settings {
   std::optional<char> decimal;
   std::optional<calendar::DateOrder> date_order;
   std::optional<calendar::Frequency> frequency;
+  std::shared_ptr<const calendar::TimeZone> time_zone;
+  bool epochs_have_offset = false;      ///< As they must beside local times, with --tz.
   std::vector<double> missing_numbers;  ///< So that --na=-200 covers -200,0 too.
 };
 

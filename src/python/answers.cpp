@@ -7,6 +7,7 @@
 
 #include "commands/columns.hpp"
 #include "commands/pages.hpp"
+#include "commands/vintage.hpp"
 #include "core/large_pages.hpp"
 #include "core/pipeline.hpp"
 #include "device/runtime.hpp"
@@ -65,12 +66,12 @@ void add_step_keys(const Call& call, std::size_t first, const PanelForecast& for
   const auto fill = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const calendar::Timeline& timeline = call.dataset().source(first + i).timeline;
-      auto position = static_cast<std::int64_t>(forecasts.origins[i]);
       for (std::size_t row = offsets[i]; row < offsets[i + 1]; ++row) {
+        const std::int64_t position =
+            timeline.row_index(forecasts.origins[i], row - offsets[i], forecasts.strides[i]);
         indices[row] = static_cast<std::int64_t>(first + i);
         local[row] = timeline.local_time(position);
         minutes[row] = Times::offset_of(timeline.zone_at(position));
-        position += forecasts.strides[i];
       }
     }
   };
@@ -97,17 +98,10 @@ Table forecast_table(Call& call) {
 
 void add_prediction(std::size_t i, const grid::TimedSeries& series, const Prediction& prediction,
                     Table& table) {
-  const auto is_skipped = [&](std::size_t position) {
-    return series.timeline.is_skipped(static_cast<std::int64_t>(position));
-  };
-  std::size_t cutoff = prediction.origin - 1;
-  while (cutoff > 0 && is_skipped(cutoff)) --cutoff;
+  const commands::PredictionTimes times(series, prediction);
   const std::size_t horizon = prediction.values.size();
   for (std::size_t h = 0; h < horizon; ++h) {
-    std::size_t position = prediction.origin + h * prediction.stride;
-    if (prediction.stride == 1 && is_skipped(position)) continue;
-    while (is_skipped(position)) ++position;
-    table.row(i).time(series, position).time(series, cutoff);
+    table.row(i).time(*times.series, times.index_of(h)).time(*times.series, times.origin - 1);
     table.real(prediction.actual[h]).real(prediction.values[h]);
     for (std::size_t at = h; at < prediction.lower.size(); at += horizon)
       table.real(prediction.lower[at]).real(prediction.upper[at]);
@@ -207,6 +201,20 @@ Table fact_table(Call& call) {
   return table;
 }
 
+/// The first and the last year of each series, with its horizon.
+Table year_table(Call& call) {
+  Table table({"first", "last"}, {Integers(), Integers()});
+  for (std::size_t i = 0; i < call.dataset().size(); ++i) {
+    const Series& series = call.dataset().series()[i];
+    const calendar::Timeline& timeline = call.dataset().source(i).timeline;
+    if (series.values.empty() || !timeline.has_stamps()) continue;
+    const std::int64_t end = std::ssize(series.values) + find_horizon(series, call.options());
+    table.row().integer(calendar::date_of(timeline.local_time(0)).year);
+    table.integer(calendar::date_of(timeline.local_time(end)).year);
+  }
+  return table;
+}
+
 std::string forecast_report(Call& call) {
   // The page forecasts for itself, and tells of no note or failure.
   const auto review = [&](std::size_t first, SeriesSpan series, const Options& options) {
@@ -258,6 +266,7 @@ Answer answer(std::string_view verb, const Flags& flags, const Inputs& inputs, W
       {"backtest", {scoring, score_table}},
       {"tune", {scoring, tuning_table}},
       {"read", {reading, series_table}},
+      {"years", {reading, year_table}},
       {"inspect", {inspecting, fact_table}},
       {"forecast report", {forecast_page, nullptr, forecast_report}},
       {"backtest report", {scoring_page, nullptr, backtest_report}},

@@ -12,7 +12,7 @@
 namespace emmsp::python {
 
 struct Answer {
-  Table table;       ///< Its first column holds indices into `ids`, except for `inspect`.
+  Table table;       ///< Its first column holds indices into `ids`, if it is `unique_id`.
   std::string page;  ///< In place of the table, for a report.
   std::vector<std::string> ids;
   std::vector<std::string> notes;
@@ -20,7 +20,8 @@ struct Answer {
 };
 
 /// `verb` is a command's name, "predictions" for a backtest's, "read" for the series on their
-/// grids, or "forecast report", "backtest report" or "tune report".
+/// grids, "years" for those that they touch, or "forecast report", "backtest report" or "tune
+/// report".
 Answer answer(std::string_view verb, const Flags& flags, const Inputs& inputs, Watch& watch);
 
 }  // namespace emmsp::python

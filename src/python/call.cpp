@@ -31,6 +31,8 @@ Call::Call(Request request, const Inputs& inputs, Purpose purpose, Watch& watch)
   threads_ = device::plain_threads();
   add_side_inputs(inputs);
   settings.read.keeps_uncut = purpose.shows_reading && purpose.reach == commands::Reach::future;
+  settings.read.keeps_earlier_grids =
+      purpose.runs_model && (purpose.shows_reading || purpose.reach == commands::Reach::history);
   const auto read = [&] { dataset_.emplace(load(inputs), settings, purpose.reach); };
   if (purpose.runs_model && uses_kernels(options()) && !device::is_running()) {
     device::start_during(read);

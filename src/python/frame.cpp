@@ -69,7 +69,8 @@ grid::Options grid_options(const Frame& frame, const io::ReadOptions& options) {
       .source = frame.name, .table_noun = "frame", .spell = as_argument, .id_advice = [] {
         return as_argument("id", "");
       }};
-  const io::Settings settings(options);
+  io::Settings settings(options);
+  if (!settings.time_zone) settings.time_zone = frame.time_zone;
   io::set_time_rules(sample, settings.date_order.value_or(calendar::DateOrder::ymd), settings,
                      rules);
   return std::move(rules.options);

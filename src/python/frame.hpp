@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,7 @@ struct Frame {
   std::span<const std::int64_t> times;
   bool times_are_numbers = false;
   std::span<const std::int16_t> offsets;
+  std::shared_ptr<const calendar::TimeZone> time_zone;  ///< The column's own, if its clocks change.
   std::vector<Numbers> values;
   std::vector<Numbers> factors;
 };

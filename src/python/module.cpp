@@ -46,6 +46,15 @@ class HeldFrame : public Frame {
     offsets = hold(*minutes);
   }
 
+  void set_time_zone(const std::vector<std::pair<std::int64_t, std::int16_t>>& offsets_from) {
+    if (offsets_from.empty()) throw nb::value_error("a time zone needs an offset");
+    std::vector<calendar::TimeZone::Transition> transitions;
+    transitions.reserve(offsets_from.size());
+    for (const auto& [instant, minutes] : offsets_from)
+      transitions.push_back({instant, {calendar::Zone::Kind::offset, minutes}});
+    time_zone = std::make_shared<const calendar::TimeZone>(std::move(transitions));
+  }
+
   void set_numbers(const NamedArrays& value_columns, const NamedArrays& factor_columns) {
     for (const auto& [column, rows] : value_columns) values.push_back({column, hold(rows)});
     for (const auto& [column, rows] : factor_columns) factors.push_back({column, hold(rows)});
@@ -123,6 +132,7 @@ void define(nb::module_& module) {
       .def(nb::init<std::string>())
       .def("set_ids", &HeldFrame::set_ids)
       .def("set_times", &HeldFrame::set_times, nb::arg(), nb::arg(), nb::arg().none())
+      .def("set_time_zone", &HeldFrame::set_time_zone)
       .def("set_numbers", &HeldFrame::set_numbers);
   nb::class_<Watch>(module, "Watch")
       .def(nb::init<>())

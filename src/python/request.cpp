@@ -64,6 +64,7 @@ Setters input_setters(io::ReadOptions& read) {
           {"decimal", word(read.decimal)},
           {"encoding", word(read.encoding)},
           {"freq", word(read.freq)},
+          {"tz", word(read.tz)},
           {"agg", word(read.agg)},
           {"fill", word(read.fill)},
           {"closed", word(read.closed)}};

@@ -8,6 +8,7 @@
 #include "commands/pages/phrases.hpp"
 #include "commands/pages/time_axis.hpp"
 #include "commands/pages/values.hpp"
+#include "commands/vintage.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands::pages {
@@ -72,7 +73,7 @@ report::LineChart forecasts_over_actuals(const grid::TimedSeries& source, Series
     if (count == 1 || prediction.stride > 1) forecasts.style = Style::marked;
     for (std::size_t h = 0; h < count; ++h) {
       const bool has_range = !prediction.lower.empty();
-      add_point(time_place(prediction.origin + h * prediction.stride), prediction.values[h],
+      add_point(time_place(position_in_whole(prediction, h)), prediction.values[h],
                 has_range ? prediction.lower[h] : NAN, has_range ? prediction.upper[h] : NAN);
       if (prediction.stride == 1) continue;
       summaries.x.push_back(forecasts.x.back());

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "commands/pages/values.hpp"
+#include "commands/vintage.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands::pages {
@@ -117,9 +118,11 @@ void CloseLook::try_past_origins(const Options& options, std::size_t series_on_p
   repeated = longest_period_within(steps, steps.origin - origins * horizon);
   const auto score = [&](const Prediction& prediction) {
     past.add(prediction, statistic);
-    std::vector<double> copy(horizon);
-    for (std::size_t h = 0; h < horizon; ++h)
-      copy[h] = source.values[prediction.origin - repeated + h % repeated];
+    std::vector<double> copy(prediction.values.size());
+    for (std::size_t h = 0; h < copy.size(); ++h) {
+      const std::size_t ahead = position_in_whole(prediction, h) - prediction.origin;
+      copy[h] = source.values[prediction.origin - repeated + ahead % repeated];
+    }
     repeating.add({.actual = prediction.actual, .values = copy}, statistic);
   };
   backtest({&series, 1}, options,

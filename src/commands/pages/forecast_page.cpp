@@ -33,9 +33,12 @@ void add_rows(const CloseLook& look, const Series& series, Options options, repo
   for (std::size_t row = 0; row < count; ++row) {
     const double low = rows.intervals.front().lower[row];
     const double high = rows.intervals.front().upper[row];
-    const std::size_t step = row * rows.stride;
+    const auto step_of = [&](std::size_t at) -> std::size_t {
+      return look.source.timeline.row_index(rows.origin, at, rows.stride) - rows.origin;
+    };
+    const std::size_t step = step_of(row);
     const double actual =
-        statistic_of(part_of(look.actual, step, step + rows.stride), look.statistic);
+        statistic_of(part_of(look.actual, step, step_of(row + 1)), look.statistic);
     const std::array texts{spoken_time(look.source, rows.origin + step),
                            amount(rows.values[row], "", high - low), range_text(low, high),
                            amount(actual, "", high - low)};

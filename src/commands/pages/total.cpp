@@ -112,6 +112,9 @@ Total::Total(const Dataset& dataset, std::span<const std::size_t> members, const
   series.values = source.values = values_;
   series.factors.clear();
   series.horizon = horizon;
+  series.coming_points =
+      series.coming_points.first(std::min<std::size_t>(horizon, series.coming_points.size()));
+  series.vintage_at = nullptr;
 }
 
 }  // namespace emmsp::commands::pages

@@ -9,6 +9,7 @@
 #include "emmsp/emmsp.hpp"
 #include "forecast/evaluate/origins.hpp"
 #include "forecast/evaluate/scores.hpp"
+#include "forecast/evaluate/vintages.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/predict.hpp"
 #include "forecast/runs.hpp"
@@ -40,9 +41,10 @@ double effort(const Options& options) {
 /// One model's backtest of a group of jobs.
 class Contest {
  public:
-  Contest(std::span<Job> jobs, const Options& options, const BacktestOptions& wishes,
-          bool is_chosen, const Workers& workers)
-      : jobs_(jobs),
+  Contest(std::span<const Series> series, std::span<Job> jobs, const Options& options,
+          const BacktestOptions& wishes, bool is_chosen, const Workers& workers)
+      : series_(series),
+        jobs_(jobs),
         options_(options),
         quantiles_(options.quantiles.size()),
         wishes_(wishes),
@@ -117,14 +119,33 @@ class Contest {
       }
       count_covered(prediction, covered(i));
     });
+    VintageForecasts vintages(series_, jobs_, batch, options_, is_chosen_);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       Entry& entry = entries_[batch[i].job];
+      if (const VintageForecast* vintage = vintages.at(i)) {
+        score_vintage(*vintage, *entry.scorer, covered(i));
+        continue;
+      }
       const Prediction prediction = view(batch[i], summary_);
       entry.scorer->add(prediction, tallies_[i], covered(i));
       entry.stand_ins += batch[i].is_too_short || batch[i].found_no_window;
       entry.naive_intervals += batch[i].has_naive_intervals;
       if (is_chosen_ && wishes_.on_prediction) stream(prediction);
     }
+  }
+
+  void score_vintage(const VintageForecast& vintage, Scorer& scorer, std::span<int> covered) {
+    Prediction prediction = vintage.prediction();
+    if (prediction.values.empty()) return scorer.skip();
+    const std::size_t count = prediction.values.size();
+    Tally tally(prediction.actual, prediction.values, scorer.scale());
+    if (wishes_.crps)
+      tally.add_deciles(prediction.actual, prediction.quantiles.last(deciles * count),
+                        scorer.scale());
+    prediction.quantiles = prediction.quantiles.first(quantiles_ * count);
+    count_covered(prediction, covered);
+    scorer.add(prediction, tally, covered);
+    if (is_chosen_ && wishes_.on_prediction) stream(prediction);
   }
 
   /// The caller is promised NaN for a missing value, though it may have given an infinity.
@@ -157,6 +178,7 @@ class Contest {
     }
   }
 
+  std::span<const Series> series_;
   std::span<Job> jobs_;
   Options options_;  ///< For the CRPS, the deciles follow the caller's quantiles.
   std::size_t quantiles_;
@@ -198,7 +220,7 @@ std::vector<Backtest> backtest_all(std::span<const Series> series, const Options
       const bool is_chosen = &model == &models.front();
       workers.for_each("emmsp::forecast::prepare", is_chosen ? 0 : jobs.size(),
                        [&](std::size_t j) { turn_to_baseline(jobs[j], model); });
-      Contest(jobs, model, wishes, is_chosen, workers)
+      Contest(series, jobs, model, wishes, is_chosen, workers)
           .run(progress.part(done, done + effort(model), total), results);
       done += effort(model);
     }

@@ -103,21 +103,24 @@ Scorer::Scorer(std::span<const double> values, std::span<const int> origins, int
       naive_mae_(mean_seasonal_change(values.first(origins.front()), period, runs, scale_)),
       origins_(origins.size()),
       covered_(levels),
+      by_step_(has_breakdown ? runs.count() : 0),
       by_stretch_(has_breakdown ? stretch_count(origins_) : 0) {}
 
 void Scorer::add(const Prediction& prediction, const Tally& tally, std::span<const int> covered) {
   total_ += tally;
   for (std::size_t level = 0; level < covered.size(); ++level) covered_[level] += covered[level];
   if (!by_stretch_.empty()) {
-    by_stretch_[stretch_of(added_, origins_)] += tally;
-    by_step_.resize(prediction.values.size());
-    for (std::size_t h = 0; h < by_step_.size(); ++h) {
+    by_stretch_[stretch_of(added_ + skipped_, origins_)] += tally;
+    // A vintage may have a horizon of its own.
+    for (std::size_t h = 0; h < std::min(by_step_.size(), prediction.values.size()); ++h) {
       by_step_[h] +=
           Tally(prediction.actual.subspan(h, 1), prediction.values.subspan(h, 1), scale_);
     }
   }
   ++added_;
 }
+
+void Scorer::skip() { ++skipped_; }
 
 Score Scorer::score(Model model) const {
   const double count = total_.count > 0 ? total_.count : no_score;

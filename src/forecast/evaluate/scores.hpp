@@ -47,6 +47,7 @@ class Scorer {
 
   /// Takes the origins in order.
   void add(const Prediction& prediction, const Tally& tally, std::span<const int> covered);
+  void skip();  ///< For an origin that has no forecast.
 
   [[nodiscard]] Score score(Model model) const;
 
@@ -55,6 +56,7 @@ class Scorer {
   double naive_mae_;
   std::size_t origins_;
   std::size_t added_ = 0;
+  std::size_t skipped_ = 0;
   Tally total_;
   std::vector<double> covered_;
   std::vector<Tally> by_step_;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +22,8 @@ struct Factor {
   std::string name{};
   std::span<const double> values{};
 };
+
+struct Vintage;
 
 /// A view of equally spaced values. NaN or an infinity is a missing value. A forecast starts
 /// after the last real value, so shorten `values` to forecast from an earlier point.
@@ -44,6 +47,19 @@ struct Series {
   /// In place of `start`, for values that are not evenly spaced, as when a shop closes at night:
   /// the time of any position, coming ones too. It may be called from several threads at once.
   std::function<Time(std::size_t position)> time_at{};
+  /// For a forecast during which the clocks skip or repeat a time. Each step takes the forecast of
+  /// the point that is listed for it, counted from 0, and the list's length is the horizon.
+  std::span<const int> coming_points{};
+  /// For a backtest, if the series at a past origin was more than these values cut short, such as
+  /// by having other closed times. It gives null where the cut values will do for that horizon.
+  std::function<std::shared_ptr<const Vintage>(std::size_t origin, int horizon)> vintage_at{};
+};
+
+/// A series as it was known at a past origin. If it cannot be forecast, that origin is left out.
+struct Vintage {
+  Series series{};
+  /// For each step of its forecast, the position of the actual value in the whole series, if any.
+  std::vector<std::optional<std::size_t>> positions{};
 };
 
 /// Many series of one frequency in a few flat arrays. Members mean what they do in Series.
@@ -126,6 +142,7 @@ struct Prediction {
   std::span<const double> quantiles{};  ///< Laid out as the bounds are.
   std::size_t stride =
       1;  ///< As in Forecast. A summary of `actual` is NaN if any value is missing.
+  const Vintage* vintage = nullptr;  ///< What the forecast was made from, if it was one.
 };
 
 struct BacktestOptions {

@@ -70,7 +70,7 @@ std::optional<Time> read_numeric_time(const TimeColumns& columns, std::string_vi
                            : std::round(*number * columns.epoch_unit);
   if (!(stamp >= calendar::start_of_calendar && stamp < calendar::end_of_calendar))
     return std::nullopt;
-  return calendar::time_at(static_cast<Stamp>(stamp), Time::Precision::clock);
+  return Time{.local = static_cast<Stamp>(stamp), .zone = {}, .is_epoch = !serial};
 }
 
 std::optional<Time> read_year_week(std::string_view cell) {

@@ -37,6 +37,7 @@ void ColumnDigest::add(Cells cells, Splitter::Place place) {
   const bool has_time = roles.time.main >= 0;
   calendar::Time time;
   const bool is_timed = has_time && time_cache_.read(cells, time);
+  if (is_timed) rules_.settings.localize(time);
   const bool is_past = is_timed && rules_.cutoff && rules_.cutoff->excludes(time.local, time.zone);
   // The rows after the cutoff give the factors' future.
   if (!has_data || (is_past && !roles.factors.empty()) ||

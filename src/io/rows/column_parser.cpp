@@ -93,8 +93,8 @@ void ColumnParser::take_row(Cells cells, std::size_t line) {
     ++parsed_.rows_of_id[id];
     return;
   }
-  const std::optional<calendar::Time> time =
-      has_time_ ? read_time(roles_.time, cells) : std::nullopt;
+  std::optional<calendar::Time> time = has_time_ ? read_time(roles_.time, cells) : std::nullopt;
+  if (time) settings_.localize(*time);
   if (has_time_ ? !time && skip_undated(cells, line, known) : skip_unnumbered(cells, line, known))
     return;
   strays_.expect_no_footer();

@@ -163,9 +163,10 @@ class SeriesParser {
     const std::optional<grid::Cutoff>& cutoff = parsed_.options.cutoff;
     std::optional<bool> first_has_offset;
     for (std::size_t i = 0; i < count; ++i) {
-      const calendar::Time time =
+      calendar::Time time =
           times.empty() ? calendar::Time{.local = static_cast<calendar::Stamp>(i + 1), .zone = {}}
                         : times[i];
+      settings_.localize(time);
       if (cutoff && cutoff->excludes(time.local, time.zone)) continue;
       const std::optional<double> value = read(i);
       if (!value) return reader_.explain(0, values_[i]);

@@ -40,7 +40,7 @@ Cutoff index_cutoff(const std::string& text) {
 }
 
 Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
-                   bool order_known, bool makes_days) {
+                   bool order_known, bool makes_days, const Settings& settings) {
   const bool has_weeks = times.front().precision == Time::Precision::week;
   const auto week = has_weeks ? calendar::parse_year_week(trim(text)) : std::nullopt;
   // Among weeks 202310 is the tenth, but 2023-10 is October as everywhere.
@@ -51,6 +51,7 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
         Error::Kind::usage,
         fmt::format("--cutoff takes a time such as '2024-01-31 13:00', not {}", cite(text)));
   }
+  settings.localize(*time);
   Cutoff cutoff{time->local, std::nullopt};
   if (time->zone.kind != calendar::Zone::Kind::none) cutoff.offset = time->zone.offset();
   const auto at_same_hour = [&](const Time& other) {
@@ -80,7 +81,13 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   options.finds_closed_times = settings.options.closed != "none";
   options.keeps_sentinels = settings.options.keeps_sentinels();
   options.averages_any_repeats = settings.options.id == "none";
+  options.time_zone = settings.time_zone;
+  options.keeps_earlier_grids = settings.options.keeps_earlier_grids;
   if (times.empty()) {
+    if (options.time_zone) {
+      options.vocabulary.refuse(
+          0, "--tz needs timestamps, and no column holds any; add --time COLUMN, or leave it out");
+    }
     if (options.frequency && options.frequency->unit != Frequency::Unit::none) {
       options.vocabulary.refuse(
           0,
@@ -90,11 +97,13 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
     if (!cutoff.empty()) options.cutoff = index_cutoff(cutoff);
     return;
   }
-  if (!cutoff.empty())
-    options.cutoff = time_cutoff(cutoff, times, order, times.front().ordered || settings.date_order,
-                                 options.aggregate && options.frequency &&
-                                     calendar::is_daily_or_coarser(*options.frequency));
   std::vector<Time> known(times.begin(), times.end());
+  for (Time& time : known) settings.localize(time);
+  if (!cutoff.empty())
+    options.cutoff = time_cutoff(
+        cutoff, known, order, times.front().ordered || settings.date_order,
+        options.aggregate && options.frequency && calendar::is_daily_or_coarser(*options.frequency),
+        settings);
   if (options.cutoff)
     std::erase_if(
         known, [&](const Time& time) { return options.cutoff->excludes(time.local, time.zone); });

@@ -130,6 +130,7 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
                         [&](int one) { return table.kinds[one] == Kind::number; });
   Settings settings(own);
   settings.values_may_be_truths = true;
+  settings.time_zone = nullptr;  // Only a series' step tells whether a midnight is just a date.
   own.id = as_argument(table, ids);
   own.time = as_argument(table, times);
   own.values = {as_argument(table, rest)};
@@ -197,6 +198,7 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   own.sep = options.sep;
   own.decimal = options.decimal;
   own.encoding = options.encoding;
+  own.tz = options.tz;
   Source source(path);
   const Table table = detect_table(detect_dialect(source, Settings(own)), Settings(own));
   const std::vector<int> ids = ids_of_future(table, options.id);
