@@ -50,6 +50,8 @@ void add_batch(Program& program) {
   command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
   command.add_flag("--overwrite", job->overwrite,
                    "Replace the folder's batch, once the new one is whole");
+  command.add_flag("--prefix-ids", job->settings.prefixes_all_ids,
+                   "Put its file's name before every id");
   command.add_flag("--backtest", job->settings.is_backtest,
                    "Write scores.csv, as backtest prints it, and no forecasts");
   const std::string usual_group = command.option_defaults()->get_group();

@@ -5,7 +5,7 @@ emmsp_add_module(batch
   SOURCES batch.cpp hash.cpp log.cpp worker.cpp
           cluster/array.cpp cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp
           cluster/stop.cpp
-          plan/catalog.cpp plan/inputs.cpp plan/shard.cpp plan/split.cpp plan/unchanged.cpp
+          plan/catalog.cpp plan/ids.cpp plan/inputs.cpp plan/shard.cpp plan/split.cpp plan/unchanged.cpp
           store/figures.cpp store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp
           store/merge.cpp store/order_json.cpp store/replacement.cpp store/results.cpp
   DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt

@@ -34,13 +34,14 @@ namespace {
 struct Start {
   std::string launch;               ///< A random name that this launch's journals share.
   std::string fingerprint;          ///< Of the batch, for the journals.
-  std::vector<std::size_t> series;  ///< The numbers of the shard's unfinished series.
-  std::size_t failures = 0;         ///< Among the shard's finished series.
+  std::vector<std::size_t> series;  ///< The numbers of the shard's series that have no result yet.
+  IdHashes prefixed_ids;
+  std::size_t failures = 0;  ///< Of the whole batch, if it is merged.
   bool is_merged = false;
   bool is_replacement = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, launch, fingerprint, series, failures, is_merged,
-                                   is_replacement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, launch, fingerprint, series, prefixed_ids, failures,
+                                   is_merged, is_replacement)
 
 std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model model) {
   std::vector<std::size_t> all(catalog.size());
@@ -65,38 +66,74 @@ void note_mixed_releases(const Folder& folder) {
       *begun_by, folder.results()));
 }
 
+/// An input that cannot be read does not show which ids it shares, so the batch that is being
+/// replaced says which had a prefix.
+IdHashes choose_prefixed_ids(const Command& command, const Catalog& catalog) {
+  if (command.settings.prefixes_all_ids) return {};
+  IdHashes ids = shared_ids(catalog.inputs());
+  if (command.inputs.size() > 1 || std::filesystem::is_directory(command.inputs.front()))
+    ids.merge(unnamed_ids(catalog.inputs()));
+  const Folder own = folder_of(command);
+  const auto is_unread = [](const Input& input) { return !input.error.empty(); };
+  if (command.overwrite && own.has_manifest() && std::ranges::any_of(catalog.inputs(), is_unread))
+    ids.merge(recorded_prefixed_ids(own.manifest()).value_or(IdHashes{}));
+  return ids;
+}
+
+/// Whether a merged batch has failed series of this shard, and the journals to merge them anew.
+bool can_try_again(const Folder& own, const BatchIdentity& batch, const Catalog& catalog,
+                   std::span<const std::size_t> series) {
+  if (recorded_outcome(own.manifest()).value_or(Outcome{}).failures == 0) return false;
+  const Ledger ledger(own.journals(), batch, catalog);
+  return ledger.missing() == 0 &&
+         std::ranges::any_of(series, [&](std::size_t i) { return ledger[i].failed; });
+}
+
+/// Keeps the series that have no result, which include those that failed.
+void leave_out_finished(const Ledger& ledger, std::vector<std::size_t>& series) {
+  const std::size_t total = series.size();
+  const auto failed = std::ranges::count_if(series, [&](auto i) { return ledger[i].failed; });
+  const std::size_t finished =
+      std::erase_if(series, [&](auto i) { return ledger[i].is_finished() && !ledger[i].failed; });
+  if (finished + failed == 0) return;
+  log_note(
+      fmt::format("resuming after {} of {} series{}.", finished + failed, total,
+                  failed > 0 ? fmt::format(", and trying the {} that failed again", failed) : ""));
+}
+
 Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
-  const Order order{command.settings, catalog.inputs(), shard.count};
-  const Folder folder =
+  const Order order{command.settings, catalog.inputs(), shard.count,
+                    choose_prefixed_ids(command, catalog)};
+  Folder folder =
       choose_folder(folder_of(command), order, {shard, command.resume, command.overwrite});
   folder.enter(order, shard, command.resume || command.overwrite);
   const BatchIdentity batch = recorded_identity(folder.manifest());
   Start start;
   start.fingerprint = batch.fingerprint;
-  start.is_replacement = folder.is_replacement();
+  // A batch keeps the ids that it began with, and earlier releases prefixed only the shared ones.
+  const std::optional<IdHashes> recorded = recorded_prefixed_ids(folder.manifest());
+  start.prefixed_ids = recorded ? *recorded : shared_ids(catalog.inputs());
+  start.series = series_of(shard, catalog, command.settings.options.model);
   const bool has_results = folder.has_results();
-  start.is_merged = has_results && results_are_whole(folder, catalog, command.settings);
-  if (start.is_merged) {
+  if (has_results && results_are_whole(folder, catalog, command.settings)) {
     // The process that merged may have been killed before it had taken over.
     const Folder replacement = folder.replacement(batch.fingerprint);
     if (std::filesystem::exists(replacement.records())) take_over(replacement);
-    start.failures = report_complete(folder.own(), catalog);
-    return start;
-  }
-  if (has_results && !folder.is_replacement()) {
+    folder = folder.own();
+    start.is_merged = !can_try_again(folder, batch, catalog, start.series);
+    if (start.is_merged) {
+      start.failures = report_complete(folder, catalog);
+      return start;
+    }
+  } else if (has_results && !folder.is_replacement()) {
     log_note("the results in " + command.folder +
              " are cut short or changed, and will be written again.");
   }
+  start.is_replacement = folder.is_replacement();
   note_mixed_releases(folder);
   std::random_device random;
   start.launch = fmt::format("{:08x}{:08x}", random(), random());
-  start.series = series_of(shard, catalog, command.settings.options.model);
-  const std::size_t total = start.series.size();
-  const Ledger ledger(folder.journals_touching(shard), batch, catalog);
-  for (const std::size_t i : start.series) start.failures += ledger[i].failed ? 1 : 0;
-  const auto finished =
-      std::erase_if(start.series, [&](auto i) { return ledger[i].is_finished(); });
-  if (finished > 0) log_note(fmt::format("resuming after {} of {} series.", finished, total));
+  leave_out_finished(Ledger(folder.journals_touching(shard), batch, catalog), start.series);
   return start;
 }
 
@@ -164,6 +201,7 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
   Ranks ranks(launcher, command.shard);
   read_side_files(ranks, command.settings);
   require_one_command(ranks, command, shard);
+  command.settings.read.keeps_earlier_grids = command.settings.is_backtest;
   ranks.on_first([&] {  // Refuse before reading the inputs, which may take minutes.
     if (command.resume) return;
     if (command.overwrite) return require_replaceable(folder_of(command));
@@ -190,10 +228,12 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
   try {
     JournalWriter journal(folder.journal_folder(), name, start.fingerprint,
                           describe_worker(stopwatch.seconds()));
-    const std::size_t failures = work(catalog, split.part(name.rank), command.settings, journal);
+    const IdPrefixes prefixes(catalog.inputs(), start.prefixed_ids,
+                              command.settings.prefixes_all_ids);
+    const std::size_t failures =
+        work(catalog, prefixes, split.part(name.rank), command.settings, journal);
     journal.finish();
-    return conclude(folder, command.settings, catalog, name,
-                    launcher ? 0 : start.failures + failures);
+    return conclude(folder, command.settings, catalog, name, launcher ? 0 : failures);
   } catch (const Error& error) {
     // Another process may have merged first, and moved the replacement away under this one.
     if (folder.is_replacement() && !folder.has_manifest() && own.holds(start.fingerprint) &&

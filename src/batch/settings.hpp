@@ -13,6 +13,7 @@ inline std::string results_name(bool is_backtest) {
 }
 
 struct Settings : commands::Settings {
+  bool prefixes_all_ids = false;
   bool is_backtest = false;  ///< Only then do the next two count.
   BacktestOptions backtest;
   commands::ExtraScores scores;

@@ -48,9 +48,10 @@ class Pace {
 
 class Worker {
  public:
-  Worker(const Catalog& catalog, std::span<const std::size_t> series, const Settings& settings,
-         JournalWriter& journal)
+  Worker(const Catalog& catalog, const IdPrefixes& prefixes, std::span<const std::size_t> series,
+         const Settings& settings, JournalWriter& journal)
       : catalog_(catalog),
+        prefixes_(prefixes),
         series_(series),
         settings_(settings),
         journal_(journal),
@@ -88,8 +89,11 @@ class Worker {
     }
     device::for_each_on_host("emmsp::batch::read", holdings.size(), [&](std::size_t i) {
       Holding& holding = holdings[i];
+      io::Data data = catalog_.read(holding.input, holding.positions);
+      for (grid::TimedSeries& series : data.series)
+        prefixes_.apply(catalog_.inputs()[holding.input], series.id);
       holding.dataset.emplace(
-          catalog_.read(holding.input, holding.positions), settings_,
+          std::move(data), settings_,
           settings_.is_backtest ? commands::Reach::history : commands::Reach::future);
     });
     return holdings;
@@ -153,6 +157,7 @@ class Worker {
   }
 
   const Catalog& catalog_;
+  const IdPrefixes& prefixes_;
   std::span<const std::size_t> series_;
   const Settings& settings_;
   JournalWriter& journal_;
@@ -166,9 +171,10 @@ class Worker {
 
 }  // namespace
 
-std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
-                 const Settings& settings, JournalWriter& journal) {
-  return Worker(catalog, series, settings, journal).run();
+std::size_t work(const Catalog& catalog, const IdPrefixes& prefixes,
+                 std::span<const std::size_t> series, const Settings& settings,
+                 JournalWriter& journal) {
+  return Worker(catalog, prefixes, series, settings, journal).run();
 }
 
 }  // namespace emmsp::batch

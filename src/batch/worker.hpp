@@ -5,6 +5,7 @@
 #include <span>
 
 #include "batch/plan/catalog.hpp"
+#include "batch/plan/ids.hpp"
 #include "batch/settings.hpp"
 #include "batch/store/journal.hpp"
 
@@ -12,7 +13,8 @@ namespace emmsp::batch {
 
 /// Reads and forecasts or backtests the given ascending series into the journal. Returns how many
 /// failed.
-std::size_t work(const Catalog& catalog, std::span<const std::size_t> series,
-                 const Settings& settings, JournalWriter& journal);
+std::size_t work(const Catalog& catalog, const IdPrefixes& prefixes,
+                 std::span<const std::size_t> series, const Settings& settings,
+                 JournalWriter& journal);
 
 }  // namespace emmsp::batch

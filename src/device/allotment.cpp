@@ -83,9 +83,13 @@ int allotted_threads(const Sharing& sharing) {
   if (const int asked = count_in_environment("OMP_NUM_THREADS")) return asked;
   int threads = cpus_in_affinity() / sharing.cpus;
   if (const int own = count_in_environment("SLURM_CPUS_PER_TASK")) threads = std::min(threads, own);
-  for (const int shared : {count_in_environment("SLURM_CPUS_ON_NODE"), cpus_in_quota("/")}) {
-    if (shared > 0) threads = std::min(threads, shared / sharing.node);
-  }
+  const auto share = [&](int cpus) {
+    if (cpus > 0) threads = std::min(threads, cpus / sharing.node);
+  };
+  // Slurm and Torque give this node's CPUs. Grid Engine and LSF give the whole job's.
+  for (const char* name : {"SLURM_CPUS_ON_NODE", "PBS_NUM_PPN", "NSLOTS", "LSB_DJOB_NUMPROC"})
+    share(count_in_environment(name));
+  share(cpus_in_quota("/"));
   return std::max(threads, 1);
 }
 

@@ -8,7 +8,7 @@
 namespace emmsp::device {
 
 /// The threads to start when the user names no number: OMP_NUM_THREADS if it is set, or else the
-/// fewest that the CPU affinity, Slurm's allocation and a container's CPU quota allow, each
+/// fewest that the CPU affinity, a scheduler's allocation and a container's CPU quota allow, each
 /// divided among the processes that share it.
 int allotted_threads(const Sharing& sharing);
 

@@ -126,13 +126,17 @@ fi
 grep -m 1 'started several copies' none.out
 [[ ! -e none ]]
 
-# A command typed into an interactive job runs alone, and an srun typed there starts ranks.
+# A command typed into an interactive job runs alone, and so does a job submitted there. An srun
+# typed there starts ranks.
 for mpi in none pmix pmi2; do
   script -qec "srun --ntasks=2 --mpi=$mpi --pty bash --norc" /dev/null >"typed-$mpi.out" <<END
 emmsp batch in.csv --out typed-$mpi --threads 1
 srun --overlap --mpi=pmix emmsp batch in.csv --out launched-$mpi --threads 1 </dev/null
+sbatch --ntasks=2 --wrap='emmsp batch in.csv --out submitted-$mpi --threads 1'
 exit
 END
+  await queue_is_empty
+  check "submitted-$mpi" 1
   check "typed-$mpi" 1
   check "launched-$mpi" 2
 done

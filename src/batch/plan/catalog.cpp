@@ -20,7 +20,8 @@ void to_json(nlohmann::json& json, const SeriesEntry& series) {
 void from_json(const nlohmann::json& json, SeriesEntry& series) {
   series = {json.at(0), json.at(1)};
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, path, name, bytes, hash, series, error, blames_option)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, path, name, bytes, hash, series, is_unnamed, error,
+                                   blames_option)
 
 namespace {
 
@@ -30,6 +31,7 @@ void survey_input(Input& input, const io::ReadOptions& options) {
   try {
     for (const io::Listing& listing : io::survey(input.path, options, {device::plain_threads()})) {
       input.series.push_back({hash_of(listing.id), listing.rows});
+      input.is_unnamed = !listing.has_own_id && input.series.size() == 1;
     }
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::system) throw;
@@ -94,17 +96,6 @@ Catalog::Catalog(Ranks& ranks, const std::vector<std::string>& paths,
   survey_together(ranks, inputs_, options);
   ranks.on_first([&] { require_fitting_options(inputs_); });
   for (const Input& input : inputs_) firsts_.push_back(firsts_.back() + input.series.size());
-  if (inputs_.size() > 1) find_shared_ids();
-}
-
-void Catalog::find_shared_ids() {
-  owners_.reserve(size());
-  for (const Input& input : inputs_) {
-    for (const SeriesEntry& series : input.series) {
-      const Input*& owner = owners_.try_emplace(series.id_hash, &input).first->second;
-      if (owner != &input) owner = nullptr;
-    }
-  }
 }
 
 std::size_t Catalog::input_of(std::size_t series) const {
@@ -138,17 +129,7 @@ io::Data Catalog::read(std::size_t input, const std::vector<std::size_t>& positi
     data = read_or_fail_each(file.path, options_, positions);
     if (hash_of_file(file.path) != file.hash) refuse_changed_input(file.path);
   });
-  for (grid::TimedSeries& series : data.series) series.id = distinct_id(file, std::move(series.id));
   return data;
-}
-
-std::string Catalog::distinct_id(const Input& input, std::string id) const {
-  const auto owner = owners_.find(hash_of(id));
-  if (owner == owners_.end() || owner->second != nullptr) return id;
-  do {  // Repeat the prefix if another series already has the prefixed id.
-    id.insert(0, input.name + ':');
-  } while (owners_.contains(hash_of(id)));
-  return id;
 }
 
 }  // namespace emmsp::batch

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "batch/plan/inputs.hpp"
@@ -36,19 +35,14 @@ class Catalog {
   [[nodiscard]] std::vector<std::uint64_t> costs(std::span<const std::size_t> series,
                                                  Model model) const;
 
-  /// Reads the series at ascending positions of one input. An id that other inputs have too comes
-  /// out as "<name>:<id>". Throws Error if the file has changed since its survey.
+  /// Reads the series at ascending positions of one input. Throws Error if the file has changed
+  /// since its survey.
   [[nodiscard]] io::Data read(std::size_t input, const std::vector<std::size_t>& positions) const;
 
  private:
-  void find_shared_ids();
-  [[nodiscard]] std::string distinct_id(const Input& input, std::string id) const;
-
   io::ReadOptions options_;
   std::vector<Input> inputs_;
   std::vector<std::size_t> firsts_{0};
-  /// Maps an id's hash to the input that has that id, or to null if several inputs have it.
-  std::unordered_map<std::uint64_t, const Input*> owners_;
 };
 
 }  // namespace emmsp::batch

@@ -22,6 +22,7 @@ struct Input {
   // Filled in when the catalog surveys the file:
   std::uint64_t hash = 0;
   std::vector<SeriesEntry> series{};
+  bool is_unnamed = false;     ///< It holds one series, whose id is only the name of its column.
   std::string error{};         ///< Why the whole file is unusable.
   bool blames_option = false;  ///< Whether `error` is about an option and not about the data.
 };

@@ -17,9 +17,9 @@ Ledger::Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch,
             refuse_foreign_journal(journals_[j].path());
           }
           Location& location = locations_[catalog.first_of(entry.input) + entry.position];
-          if (location.is_finished()) return;
+          if (location.is_finished() && (entry.failed || !location.failed)) return;
+          if (!location.is_finished()) --missing_;
           location = {j, entry.failed, offset, entry.rows.size()};
-          --missing_;
         }));
   }
 }

@@ -22,7 +22,8 @@ struct Location {
 
 class Ledger {
  public:
-  /// Reads all the journals. If several hold the same series, the first one's rows are used.
+  /// Reads all the journals. If several hold the same series, the first result is used, or
+  /// else the first failure.
   Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch, const Catalog& catalog);
 
   [[nodiscard]] const Location& operator[](std::size_t series) const { return locations_[series]; }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <map>
@@ -134,6 +135,8 @@ bool create_manifest(const std::string& path, const Order& order) {
                    {"version", version()},  {"backend", device::describe().backend},
                    {"started", now_text()}, {"shards", order.shards}};
   manifest.update(order_json(order));
+  Json& prefixed = manifest["prefixed_ids"] = Json::array();
+  for (const std::uint64_t id : order.prefixed_ids) prefixed.push_back(hash_text(id));
   report::Output output(path);
   output.write(dump(manifest, 2) + '\n');
   return output.commit_if_new();
@@ -166,6 +169,16 @@ void record_completion(const std::string& path, const Completion& completion) {
 
 int recorded_shards(const std::string& path) {
   return with_manifest(path, [](const Json& manifest) -> int { return manifest.at("shards"); });
+}
+
+std::optional<IdHashes> recorded_prefixed_ids(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) -> std::optional<IdHashes> {
+    if (!manifest.contains("prefixed_ids")) return std::nullopt;
+    IdHashes ids;
+    for (const Json& id : manifest.at("prefixed_ids"))
+      ids.insert(std::strtoull(id.get<std::string>().c_str(), nullptr, 16));
+    return ids;
+  });
 }
 
 BatchIdentity recorded_identity(const std::string& path) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "batch/plan/ids.hpp"
 #include "batch/plan/inputs.hpp"
 #include "batch/settings.hpp"
 #include "batch/store/journal.hpp"
@@ -17,6 +18,7 @@ struct Order {
   const Settings& settings;
   const std::vector<Input>& inputs;
   int shards = 1;
+  IdHashes prefixed_ids{};  ///< As in IdPrefixes. The first manifest's hold for the whole batch.
 };
 
 /// What a merge wrote.
@@ -43,6 +45,9 @@ void record_completion(const std::string& path, const Completion& completion);
 
 /// How many shards the batch began with.
 int recorded_shards(const std::string& path);
+
+/// Nothing in a manifest of release 0.2 or earlier.
+std::optional<IdHashes> recorded_prefixed_ids(const std::string& path);
 
 BatchIdentity recorded_identity(const std::string& path);
 

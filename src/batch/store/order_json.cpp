@@ -92,6 +92,11 @@ Json options_json(const Settings& settings) {
   add("agg", read.agg);
   add("fill", read.fill);
   add("closed", read.closed);
+  add("tz", read.tz);
+  // Only with a zone do 48 hours differ from two days.
+  if (settings.horizon_length && settings.horizon_is_elapsed && !read.tz.empty())
+    json["horizon"] = json["horizon"].get<std::string>() + " elapsed";
+  add("prefix-ids", settings.prefixes_all_ids);
   if (!settings.is_backtest) return json;
   const Origins& origins = settings.backtest.origins;
   json["backtest"] = true;

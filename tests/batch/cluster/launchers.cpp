@@ -24,6 +24,25 @@ TEST_CASE("a batch script is no launcher, however many tasks its job has") {
   cluster.check_forecasts();
 }
 
+TEST_CASE("a job that was submitted from a step is not that step") {
+  const Cluster cluster(2);
+  const std::string step =
+      "export SLURM_PTY_PORT=1 SLURM_STEP_NUM_TASKS=4 SLURM_NTASKS=4 SLURM_PROCID=0; rm -rf out; ";
+  const std::string batch = " emmsp batch in.csv --out out";
+  for (const std::string mpi_plugin : {"", " PMIX_RANK=0", " PMI_SIZE=4 PMI_RANK=0"}) {
+    cluster.expect((step + "SLURM_GTIDS=0 SLURM_STEP_TASKS_PER_NODE=4").append(mpi_plugin + batch));
+    cluster.check_forecasts();
+  }
+  cluster.expect(step + "SLURM_GTIDS=0,1,2,3 SLURM_STEP_TASKS_PER_NODE=4" + batch, 2,
+                 "several copies");
+  const std::string script =
+      "SLURM_TASK_PID=$$ SLURM_GTIDS=0 SLURM_STEP_TASKS_PER_NODE='1(x4)'" + batch + "; exit";
+  cluster.write("slurm_script", script);
+  cluster.write("task.sh", script);
+  cluster.expect(step + "bash ./slurm_script");
+  cluster.expect(step + "bash ./task.sh", 2, "several copies");
+}
+
 TEST_CASE("a command typed into srun's shell is alone, and those that it launches are not") {
   const Cluster cluster(2);
   if (cluster.run("command -v script").status != 0) return skip("no script program");
@@ -76,10 +95,14 @@ TEST_CASE("unbound ranks divide the CPUs that they share") {
   CHECK(cluster.of_workers("threads") == std::vector{half, half});
 }
 
-TEST_CASE("threads keep within Slurm's allocation") {
+TEST_CASE("threads keep within each scheduler's allocation") {
   const Cluster cluster(2);
-  cluster.expect("unset OMP_NUM_THREADS; SLURM_CPUS_ON_NODE=1 emmsp batch in.csv --out out");
-  CHECK(cluster.of_workers("threads") == std::vector{1});
+  for (const std::string name :
+       {"SLURM_CPUS_ON_NODE", "NSLOTS", "LSB_DJOB_NUMPROC", "PBS_NUM_PPN"}) {
+    cluster.expect("unset OMP_NUM_THREADS; rm -rf out; " + name +
+                   "=1 emmsp batch in.csv --out out");
+    CHECK(cluster.of_workers("threads") == std::vector{1});
+  }
 }
 
 TEST_CASE("a rank that fails at the start ends the others, and is the only one to speak") {

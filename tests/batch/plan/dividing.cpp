@@ -64,7 +64,7 @@ TEST_CASE("inputs come in the order given, and a folder's in the order of their 
   const std::string batch = "emmsp batch z.csv in in/b.csv --out in/out --model naive -H 1";
   cluster.expect(batch + " --shard 0/2 && " + batch + " --shard 1/2");
   CHECK(cluster.expect("cut -d, -f1 in/out/forecasts.csv | xargs").out ==
-        "unique_id vfirst vB va/z vb\n");
+        "unique_id z.csv:vfirst B.csv:vB a/z.csv:va/z b.csv:vb\n");
 }
 
 TEST_CASE("equal ids in different files stay distinct") {

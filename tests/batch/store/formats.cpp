@@ -14,7 +14,7 @@ TEST_CASE("a half-finished folder and a config file of the first format resume")
   const Cluster cluster;
   cluster.expect(first_format + configured, 3, "resuming after 5 of 7");
   cluster.check_forecasts();
-  CHECK(cluster.series_in_journals() == 7);
+  CHECK(cluster.series_in_journals() == 7 + 1);  // The one that failed is tried again.
   CHECK(has(cluster.read("out/failures.csv"), "inputs/north.csv,broken,"));
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("results that the first release merged are checked without their hashe
     cluster.check_forecasts();
   };
   for (const std::string journals : {"true", "rm -r out/journal"}) {
-    resumed(journals, "complete already");
+    resumed(journals, journals == "true" ? "trying the 1 that failed" : "complete already");
     resumed(journals + "; truncate -s -1 out/forecasts.csv", "written again");
     resumed(journals + "; sed -i '$d' out/forecasts.csv", "written again");
     resumed(journals + "; sed -i '$d' out/failures.csv", "written again");
@@ -60,7 +60,7 @@ TEST_CASE("a folder resumes under another release, and with its inputs moved") {
                  "emmsp 0.0.9 began this batch, and its finished series are kept. So "
                  "out/forecasts.csv will be a mix");
   cluster.check_forecasts();
-  CHECK_FALSE(has(cluster.expect(configured + " moved", 3).err, "mix"));
+  CHECK_FALSE(has(cluster.expect("rm -r out/journal; " + configured + " moved", 3).err, "mix"));
 }
 
 TEST_CASE("newer and broken formats are refused") {

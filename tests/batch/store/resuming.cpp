@@ -148,7 +148,7 @@ TEST_CASE("resuming refuses changed inputs, and any changed option") {
       "--date-order ymd", "--sep ,",          "--decimal .",      "--encoding utf-8",
       "--freq MS",        "--agg sum",        "--fill zero",      "--closed none",
       "--quantiles 10",   "--point mean",     "--ceiling 900",    "--summarize sum",
-      "--calendar none"};
+      "--calendar none",  "--tz UTC"};
   cluster.expect("rm -r in; cp -r kept in; sed -i '1s/$/,x/;2,$s/$/,1/' in/*; rm -r out; " + batch +
                  " --shard 0/2");
   for (const std::string& option : options) {
