@@ -116,6 +116,25 @@ def test_ctrl_c_ends_a_call_and_the_next_one_works():
     assert output_of(process)[0].endswith("[1. 2.]\n")
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        "endless()",
+        "endless(progress=lambda share: None)",
+        "while True: emmsp.forecast(y[:200], h=2, period=6, quiet=True), emmsp.info()",
+    ],
+)
+def test_the_interpreter_exits_during_a_daemon_threads_call(work):
+    script = f"""
+        import threading, time
+        def work():
+            {work}
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.5)
+    """
+    assert output_of(python(ENDLESS, script)) == ("", "")
+
+
 def test_a_notebook_gets_a_bar_that_is_erased():
     script = """
         import os, signal, sys, types

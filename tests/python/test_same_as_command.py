@@ -171,9 +171,10 @@ def test_a_wide_frame(command, convert, sales):
 @pytest.mark.parametrize("end", ["2024-03-30 20:00", "2024-04-01 12:00", "2024-10-28 12:00"])
 def test_clock_changes(command, convert, end, tmp_path):
     rows = wave(pd.date_range(end=end, periods=24 * 30, freq="h", tz="Europe/Berlin"))
-    assert_same(emmsp.forecast(convert(rows), level=[80, 95]), command("forecast", rows))
+    zone = ("--tz", "Europe/Berlin")
+    assert_same(emmsp.forecast(convert(rows), level=[80, 95]), command("forecast", rows, *zone))
     past = tmp_path / "past.csv"
-    command("backtest", rows, "--origins", 3, "--level", "none", "--predictions", past)
+    command("backtest", rows, "--origins", 3, "--level", "none", "--predictions", past, *zone)
     ours = emmsp.cross_validation(convert(rows), n_windows=3, step_size=24)
     assert_same(ours, read_output(past))
 

@@ -98,3 +98,25 @@ def test_utilsforecast_takes_our_frames(sales, library):
     figure = plot_series(frame, coming, level=[80], ids=["west"])
     drawn = {line.get_label(): line.get_ydata() for line in figure.axes[0].lines}
     np.testing.assert_array_equal(drawn["emmsp"][-7:], as_pandas(coming)["emmsp"][:7])
+
+
+def test_utilsforecast_takes_quantiles_beside_levels(sales):
+    from utilsforecast import losses
+    from utilsforecast.evaluation import evaluate
+
+    pytest.importorskip("matplotlib").use("Agg")
+    from utilsforecast.plotting import plot_series
+
+    options = {"h": 7, "level": [80], "quantiles": [0.25, 0.5]}
+    past = emmsp.cross_validation(sales, **options)
+    scores = evaluate(past, metrics=[losses.mae, losses.coverage], models=["emmsp"], level=[80])
+    assert len(scores) == 6 and scores["emmsp"].notna().all()
+    figure = plot_series(sales, emmsp.forecast(sales, **options), models=["emmsp"], level=[80])
+    assert "emmsp" in [line.get_label() for line in figure.axes[0].lines]
+
+
+@pytest.mark.parametrize("level", [[80.0], [80, 97.5], np.array([80.0, 95.0])])
+def test_bounds_are_named_as_statsforecast_names_them(numbered, level):
+    theirs = driver(alias="emmsp").forecast(df=numbered, h=2, level=list(level))
+    assert set(emmsp.forecast(numbered, h=2, level=level, period=7)) == set(theirs)
+    assert set(emmsp.cross_validation(numbered, h=2, level=level, period=7)) > set(theirs)

@@ -1,5 +1,7 @@
 """The way of every call: options and a source in, the extension's answer out, as a frame."""
 
+import functools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +13,7 @@ from . import _core
 from ._columns import cast_like
 from ._holidays import Holidays
 from ._messages import Error, as_errors, reword, warn
-from ._options import as_flags
+from ._options import as_flags, level_suffixes
 from ._sources import Source, future_frame, is_path, source_of
 from ._times import Times, from_core
 from ._waiting import listener_for, wait_for
@@ -26,6 +28,7 @@ class Answer:
     columns: dict[str, Any]  # Arrays, lists of text, and Times.
     page: str
     series_names: list[str]
+    level_suffixes: Mapping[float, str]
 
     def _keys(self) -> dict[str, Any]:
         """The columns that name each row's series."""
@@ -38,7 +41,10 @@ class Answer:
             for id in source.ids
         }
         if per_id > 1:
-            keys["variable"] = np.array(source.targets, dtype=str).astype(object)[series % per_id]
+            name = "variable"
+            while name in keys or name == source.time_col:
+                name += "_"
+            keys[name] = np.array(source.targets, dtype=str).astype(object)[series % per_id]
         return keys
 
     def _cells(self, cells: Any) -> Any:
@@ -62,6 +68,9 @@ class Answer:
         names = {"ds": "ds" if source.time_col is None else source.time_col}
         if len(source.targets) == 1:
             names["y"] = source.targets[0]
+        for name in self.columns:
+            if bound := re.fullmatch(r"(emmsp-(?:lo|hi)-)([\d.]+)", name):
+                names[name] = bound[1] + self.level_suffixes.get(float(bound[2]), bound[2])
         columns = self._keys() if "unique_id" in self.columns else {}
         for name, cells in self.columns.items():
             if name == "unique_id":
@@ -82,20 +91,32 @@ def _typed(cells: Any) -> Any:
     return cells.view(np.int64) if getattr(cells, "dtype", None) == np.int64 else cells
 
 
+def _years(source: Source, flags: dict[str, list[str]], coming: _core.Frame | None) -> range:
+    with as_errors(source.time_col):
+        columns = wait_for(
+            lambda watch: _core.run("years", flags, source.series, coming, [], watch), None
+        )[0]
+    first, last = (np.asarray(cells) for _, cells in columns)
+    return range(first.min(), last.max() + 1) if len(first) > 0 else range(0)
+
+
 def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
     """`options` are under their flags' names."""
     future = options.get("future")
     coming = None if future is None or is_path(future) else future_frame(future, source, options)
     left_out = (*_OWN_OPTIONS, "future") if coming else _OWN_OPTIONS
     flags = as_flags({name: value for name, value in options.items() if name not in left_out})
-    holidays = Holidays(options.get("date_order", ""))
-    if "holidays" in options:
-        holidays.add(options["holidays"])
-        flags["holidays"] = holidays.words
     if not isinstance(source.series, str):
         # A frame's columns have been chosen already.
         for flag in ("value", "exog"):
             flags.pop(flag, None)
+
+    holidays = Holidays(
+        options.get("date_order", ""), functools.cache(lambda: _years(source, flags, coming))
+    )
+    if "holidays" in options:
+        holidays.add(options["holidays"])
+        flags["holidays"] = holidays.words
 
     is_quiet = options.get("quiet", False)
     progress = options.get("progress", False if is_quiet else None)
@@ -104,9 +125,10 @@ def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
             lambda watch: _core.run(verb, flags, source.series, coming, holidays.events, watch),
             listener,
         )
-    for message in ([] if is_quiet else notes) + ([failures] if failures else []):
+    for message in ([] if is_quiet else holidays.notes + notes) + ([failures] if failures else []):
         warn(reword(message, source.time_col))
-    return Answer(source, {name: _typed(cells) for name, cells in columns}, page, names)
+    typed = {name: _typed(cells) for name, cells in columns}
+    return Answer(source, typed, page, names, level_suffixes(options.get("level", [])))
 
 
 def frame_from(verb: str, df: Any, options: Mapping[str, Any]) -> Any:

@@ -170,6 +170,16 @@ def read_numbers(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
     return without_na(np.ascontiguousarray(numbers, dtype=np.float64), na)
 
 
+def may_be_numbers(column: Column, na: Sequence[Any]) -> bool:
+    """Categories, objects, text and sparse columns may hold numbers too."""
+    if holds_numbers(column.series.dtype):
+        return True
+    try:
+        return not np.isnan(read_numbers(column, na)).all()
+    except Error:
+        return False
+
+
 def read_presence(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
     """1 for each cell that a count takes in, and NaN for the others. Anything can be counted."""
     if holds_numbers(column.series.dtype):

@@ -1,8 +1,9 @@
 """The `holidays` option, whose dates may be in memory as well as in codes and files."""
 
+import copy
 import datetime
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +19,8 @@ from ._times import Stamps, parse_cells, read_times
 @dataclass
 class Holidays:
     date_order: str
+    years: Callable[[], range]  # Those of the series and their horizon.
+    notes: list[str] = field(default_factory=list)
     words: list[str] = field(default_factory=list)  # Codes and paths, as --holidays takes them.
     events: list[tuple[int, str]] = field(default_factory=list)  # Days since 1970, and names.
 
@@ -26,15 +29,33 @@ class Holidays:
             self._add_dates([value], [""])
         elif is_path(value):
             self.words.append(os.fspath(value))
-        elif isinstance(value, Mapping):
-            self._add_dates(list(value), value.values())
-        elif (frame := as_frame(value, "holidays")) is not None:
+        elif self._add_collection(value) == 0:
+            self.notes.append(f"holidays: the {type(value).__name__} that was given has no dates")
+
+    def _add_collection(self, value: Any) -> int:
+        """Returns the number of its items."""
+        if isinstance(value, Mapping):
+            days = self._filled(value)
+            self._add_dates(list(days), days.values())
+            return len(days)
+        if (frame := as_frame(value, "holidays")) is not None:
             self._add_frame(frame)
-        elif isinstance(value, Iterable):
-            for item in value:
-                self.add(item)
-        else:
+            return len(frame)
+        if not isinstance(value, Iterable):
             raise Error(f"holidays takes codes, files, frames and dates, not {value!r}.")
+        items = list(value)
+        for item in items:
+            self.add(item)
+        return len(items)
+
+    def _filled(self, days: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        """A calendar of the package `holidays` works out a year when asked for one of its days."""
+        if not getattr(days, "expand", False):
+            return days
+        days = copy.deepcopy(days)
+        for year in self.years():
+            days.get(datetime.date(year, 1, 1))
+        return days
 
     def _is_date_text(self, value: Any) -> bool:
         return (

@@ -9,6 +9,7 @@ from ._calls import ask, frame_from
 from ._messages import as_errors, warn
 from ._options import Options, by_flag
 from ._sources import is_path, source_of
+from ._waiting import in_extension
 
 
 def read(path: Any, **options: Unpack[Options]) -> Any:
@@ -35,10 +36,11 @@ def read(path: Any, **options: Unpack[Options]) -> Any:
     given = by_flag({}, options)
     answer = ask("read", source_of(path, given, needs_frames=True), given)
     offsets = answer.columns["ds"].offsets
-    if is_path(path) and offsets is not None and np.ptp(offsets) != 0 and not given.get("quiet"):
+    has_changes = offsets is not None and np.ptp(offsets) != 0
+    if is_path(path) and has_changes and "tz" not in given and not given.get("quiet"):
         warn(
-            "the offsets from UTC change, so the times are given in UTC; convert them to their "
-            "time zone, so that a forecast's daily cycle follows local time"
+            "the offsets from UTC change, so the times are given in UTC; name their zone in "
+            "tz, so that a forecast's daily cycle follows local time"
         )
     return answer.frame()
 
@@ -61,5 +63,5 @@ def info() -> dict[str, str | int]:
     >>> emmsp.info()["version"] == emmsp.__version__
     True
     """
-    with as_errors():
+    with as_errors(), in_extension():
         return _core.info()

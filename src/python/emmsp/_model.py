@@ -13,13 +13,14 @@ from ._calls import ask
 from ._messages import Error, warn
 from ._options import by_flag
 from ._sources import array_source
+from ._waiting import in_extension
 
 Arrays: TypeAlias = dict[str, NDArray[np.float64]]
 Levels: TypeAlias = Sequence[float] | None
 
 # statsforecast deals with these itself, or they would change the number of rows that it expects.
 _NOT_FOR_ARRAYS = (
-    *("id", "time", "value", "exog", "future", "freq", "agg", "fill", "closed", "cutoff"),
+    *("id", "time", "value", "exog", "future", "freq", "tz", "agg", "fill", "closed", "cutoff"),
     *("holidays", "level", "quantiles", "summarize"),
 )
 
@@ -156,6 +157,7 @@ class EMMSP:
             warn(f"{self.alias} gives its own intervals, and passes over prediction_intervals")
         if multiprocessing.parent_process() is not None and "threads" not in options:
             # statsforecast's n_jobs starts a process for each core, and keeps each to one thread.
-            _core.prefer_threads(1)
+            with in_extension():
+                _core.prefer_threads(1)
         columns: dict[str, Any] = ask(verb, array_source(y, factors, options), options).frame()
         return columns

@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
         X_df: The factors' coming values, by time and id.
     From rows to series:
         freq: The step, as pandas, polars or the command spell it. Detected unless given.
+        tz: The zone of the times, such as "Europe/Berlin". By default the time column's own.
         agg, fill, closed, cutoff, na, date_order: As the flags.
         layout, sep, decimal, encoding: As the flags, for files only.
     The forecast:
@@ -36,7 +37,7 @@ class Options(TypedDict, total=False):
         quantiles: Fractions, such as [0.1, 0.5, 0.9].
         season_length, period: One or two seasonal periods, or "none".
         holidays: A code such as "US", a file, a frame of dates and names, a mapping from dates to
-            names, a date, or a list of any of these.
+            names such as `holidays.US()`, a date, or a list of any of these.
         model, window, step, neighbors, point, floor, ceiling, summarize, calendar, outliers:
             As the flags.
     The call:
@@ -54,6 +55,7 @@ class Options(TypedDict, total=False):
     X_df: Any
 
     freq: Any
+    tz: str | datetime.tzinfo | None
     agg: Literal["mean", "sum", "count", "min", "max", "last"] | None
     fill: Literal["past", "zero"] | None
     closed: Literal["auto", "none"] | None
@@ -144,6 +146,11 @@ def _freq_word(freq: Any) -> str:
     word = re.sub(r"-(?!days)[A-Za-z]{3}$", "", word)  # pandas: W-SUN, QS-OCT
     word = re.sub(r"^(\d*)B(?=[MQYA][ES]?$)", r"\1", word)  # pandas: BME
     return re.sub(r"^(\d+)m$", r"\1min", word)  # polars: 15m
+
+
+def level_suffixes(level: Any) -> dict[float, str]:
+    """statsforecast ends a bound's name with its level as that was given: 80, or 80.0."""
+    return {float(str(one)): f"{one}" for one in listed(level) if isinstance(one, numbers.Real)}
 
 
 def _percent_words(quantiles: list[Any]) -> list[str]:

@@ -5,6 +5,7 @@ import importlib.util
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeAlias
 
 import narwhals.stable.v2 as nw
@@ -15,7 +16,7 @@ from . import _core
 from ._columns import (
     Series,
     column_of,
-    holds_numbers,
+    may_be_numbers,
     read_ids,
     read_numbers,
     read_presence,
@@ -23,7 +24,7 @@ from ._columns import (
 )
 from ._messages import Error
 from ._options import listed
-from ._times import Restore, read_times, restore_plainly
+from ._times import Restore, read_times, restore_plainly, transitions
 
 Frame: TypeAlias = "nw.DataFrame[Any]"
 Options: TypeAlias = Mapping[str, Any]  # Under their flags' names.
@@ -105,6 +106,10 @@ def _require(frame: Frame, name: str, columns: list[Any], flag: str) -> None:
         raise Error(f"{name}: there is no column {column!r}. The columns are {shown}; {advice}")
 
 
+def _zone(options: Options) -> str | None:
+    return str(options["tz"]) if "tz" in options else None
+
+
 def _add_keys(
     frame: Frame, name: str, ids: list[Any], times: list[Any], options: Options
 ) -> Source:
@@ -125,13 +130,17 @@ def _add_keys(
         core.set_ids([str(id) for id in ids], parts, codes)
     if times:
         source.time_col = times[0]
+        column = column_of(frame, times[0], name)
         rows, source.restore_times = read_times(
-            column_of(frame, times[0], name),
+            column,
             options.get("date_order", ""),
             may_be_dates=not isinstance(options.get("freq"), int | np.integer),
+            zone=_zone(options) if name == "df" else None,
         )
         source.has_numbered_times = rows.are_numbers
         core.set_times(rows.local, rows.are_numbers, rows.offsets)
+        if name == "df" and "tz" not in options and (offsets := transitions(column, rows)):
+            core.set_time_zone(offsets)
     return source
 
 
@@ -140,10 +149,10 @@ def _numbers(frame: Frame, name: str, columns: list[Any], options: Options, read
     return [(str(column), read(column_of(frame, column, name), na)) for column in columns]
 
 
-def _numeric_columns(frame: Frame, besides: list[Any]) -> list[Any]:
-    return [
-        name for name, dtype in frame.schema.items() if holds_numbers(dtype) and name not in besides
-    ]
+def _numeric_columns(frame: Frame, besides: list[Any], options: Options) -> list[Any]:
+    na = listed(options.get("na", []))
+    others = [name for name in frame.columns if name not in besides]
+    return [name for name in others if may_be_numbers(column_of(frame, name, ""), na)]
 
 
 def _factors(frame: Frame, used: list[Any], options: Options) -> list[Any]:
@@ -153,13 +162,27 @@ def _factors(frame: Frame, used: list[Any], options: Options) -> list[Any]:
     if future is None:
         raise Error("X_df (future) must be a frame, or else a file whose factors exog names")
     offered = [name for name in future.columns if name not in used]
-    factors = [name for name in _numeric_columns(frame, used) if name in offered]
+    factors = [name for name in frame.columns if name in offered]
     if not factors:
         raise Error(
             f"none of the columns of X_df, {offered}, holds numbers in df too; give df the "
             "factors' past values under the same names"
         )
+    if strays := _numeric_columns(future, used + factors, options):
+        raise Error(
+            f"X_df: df has no column {strays[0]!r}; give it that factor's past values under the "
+            "same name, or name the factors in exog"
+        )
     return factors
+
+
+def _factor_numbers(frame: Frame, name: str, factors: list[Any], options: Options) -> list[Any]:
+    try:
+        return _numbers(frame, name, factors, options, read_numbers)
+    except Error as error:
+        if "exog" in options:
+            raise
+        raise Error(f"{error}. If it is no factor, name those that are in exog") from None
 
 
 def _frame_source(frame: Frame, options: Options) -> Source:
@@ -174,7 +197,7 @@ def _frame_source(frame: Frame, options: Options) -> Source:
         targets = []
     factors = _factors(frame, ids + times + targets, options)
     if targets == ["all"] and "all" not in frame.columns:
-        targets = _numeric_columns(frame, ids + times + factors)
+        targets = _numeric_columns(frame, ids + times + factors, options)
     for flag, columns in (("id", ids), ("time", times), ("value", targets), ("exog", factors)):
         _require(frame, "df", columns, flag)
     used = ids + times + targets + factors
@@ -185,7 +208,7 @@ def _frame_source(frame: Frame, options: Options) -> Source:
     assert isinstance(source.series, _core.Frame)
     source.series.set_numbers(
         _numbers(frame, "df", targets, options, read_presence if counts else read_numbers),
-        _numbers(frame, "df", factors, options, read_numbers),
+        _factor_numbers(frame, "df", factors, options),
     )
     source.targets, source.factors = targets, factors
     return source
@@ -200,14 +223,16 @@ def future_frame(value: Any, source: Source, options: Options) -> _core.Frame:
     ids = [name for name in _wanted(options, "id", frame) if name in frame.columns]
     times = _wanted(options, "time", frame)
     factors = (
-        source.factors or _wanted(options, "exog", frame) or _numeric_columns(frame, ids + times)
+        source.factors
+        or _wanted(options, "exog", frame)
+        or _numeric_columns(frame, ids + times, options)
     )
     _require(frame, "X_df", times, "time")
     if not (factors := [name for name in factors if name in frame.columns]):
         raise Error("X_df: no column holds the factors' numbers; add their coming values")
     core = _add_keys(frame, "X_df", ids, times, options).series
     assert isinstance(core, _core.Frame)
-    core.set_numbers(_numbers(frame, "X_df", factors, options, read_numbers), [])
+    core.set_numbers(_factor_numbers(frame, "X_df", factors, options), [])
     return core
 
 
@@ -263,7 +288,9 @@ def _file_backend(options: Options) -> str:
 
 def source_of(value: Any, options: Options, needs_frames: bool) -> Source:
     if is_path(value):
-        return Source(os.fspath(value), _file_backend(options) if needs_frames else None)
+        backend = _file_backend(options) if needs_frames else None
+        restore = partial(restore_plainly, zone=_zone(options))
+        return Source(os.fspath(value), backend, restore_times=restore)
     if (frame := as_frame(value, "df")) is not None:
         return _frame_source(frame, options)
     series = nw.from_native(value, series_only=True, pass_through=True)
