@@ -1,6 +1,8 @@
 # Finds Kokkos and Kokkos Kernels, checks that they have EMMSP_BACKEND, and offers them as the
 # targets emmsp_kokkos and emmsp_kokkos_kernels.
 
+include(${CMAKE_CURRENT_LIST_DIR}/ProcessorFlags.cmake)
+
 set(remedy_serial "Run cmake/build-kokkos.sh host")
 set(remedy_openmp "${remedy_serial}")
 set(remedy_hip "Install hipcc and libamdhip64-dev, then run cmake/build-kokkos.sh hip")
@@ -41,6 +43,19 @@ if(EMMSP_BACKEND STREQUAL hip AND NOT "$ENV{EMMSP_HIP_ARCH}" STREQUAL ""
    AND NOT "$ENV{EMMSP_HIP_ARCH}" IN_LIST Kokkos_ARCH)
   emmsp_refuse_kokkos(
     "EMMSP_HIP_ARCH is $ENV{EMMSP_HIP_ARCH}, but the Kokkos in ${Kokkos_DIR} is for ${Kokkos_ARCH}.")
+endif()
+if(EMMSP_CPU_ARCH STREQUAL portable AND EMMSP_BACKEND MATCHES "^(serial|openmp)$")
+  emmsp_processor_flags(Kokkos::kokkos flags)
+  if(flags)
+    list(JOIN flags " " flags)
+    set(found_in ${Kokkos_DIR})
+    unset(Kokkos_DIR CACHE)
+    message(FATAL_ERROR
+      "EMMSP_CPU_ARCH is portable, but the Kokkos in ${found_in} compiles everything with ${flags}, "
+      "so the programs would crash on older processors.\nRun cmake/build-kokkos.sh host and take this "
+      "Kokkos off CMAKE_PREFIX_PATH, or name one that was built without a Kokkos_ARCH for the CPU. "
+      "To build for its processor alone, set EMMSP_CPU_ARCH to that -march value, or to native.")
+  endif()
 endif()
 find_package(KokkosKernels QUIET HINTS ${own_prefix})
 if(NOT KokkosKernels_FOUND)

@@ -1,10 +1,14 @@
-# Builds the distribution's Kokkos unless one with the backend is found. This is a folder of its own
+# Builds the distribution's Kokkos unless a suitable one is found. This is a folder of its own
 # so that the targets of an unsuitable Kokkos, such as Debian's serial one, stay inside it.
 get_property(compile_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
 get_property(link_launcher GLOBAL PROPERTY RULE_LAUNCH_LINK)
 find_package(Kokkos QUIET HINTS ${own_prefix})
 find_package(KokkosKernels QUIET HINTS ${own_prefix})
-if(KokkosKernels_FOUND AND backend IN_LIST Kokkos_DEVICES)
+set(processor_flags)
+if(EMMSP_CPU_ARCH STREQUAL portable)
+  emmsp_processor_flags(Kokkos::kokkos processor_flags)
+endif()
+if(KokkosKernels_FOUND AND backend IN_LIST Kokkos_DEVICES AND NOT processor_flags)
   return()
 endif()
 # A Kokkos for CUDA also puts its launcher before the whole project's compiler.

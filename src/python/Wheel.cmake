@@ -1,7 +1,19 @@
 # What a wheel holds besides the Python files: the extension, the command, and the licences of all
 # that is compiled into them or that auditwheel puts beside them.
 install(TARGETS emmsp_core DESTINATION emmsp COMPONENT python)
-install(TARGETS emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+# The program lies in the package, where its libraries are at the same distance however pip installs.
+install(TARGETS emmsp DESTINATION emmsp/bin COMPONENT python)
+install(PROGRAMS launcher.py RENAME emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+
+# GCC 12 gave std::condition_variable::wait a new symbol version, which RHEL 9's library lacks.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_library(emmsp_older_wait OBJECT older_wait.cpp)
+  foreach(target emmsp emmsp_core)
+    target_link_libraries(${target} PRIVATE emmsp_older_wait)
+    target_link_options(${target} PRIVATE
+      -Wl,--wrap=_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE)
+  endforeach()
+endif()
 
 function(emmsp_ship_licence name file)
   install(FILES ${file} DESTINATION ${SKBUILD_METADATA_DIR}/licenses/bundled RENAME ${name}

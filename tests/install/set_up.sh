@@ -73,3 +73,16 @@ fails grep -e --expt-relaxed-constexpr flags
 EMMSP_HIP_ARCH=VEGA908 configure -DEMMSP_BACKEND=hip
 EMMSP_HIP_ARCH=VEGA906 fails configure -DEMMSP_BACKEND=hip
 grep 'EMMSP_HIP_ARCH is VEGA906' said
+
+: "A portable build refuses a Kokkos that brings its own -march, and no other build does."
+cat >kokkos/KokkosConfig.cmake <<'END'
+set(Kokkos_DEVICES OPENMP)
+add_library(Kokkos::kokkoscore INTERFACE IMPORTED)
+add_library(Kokkos::kokkos INTERFACE IMPORTED)
+target_compile_options(Kokkos::kokkoscore INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp;-march=${site}>")
+target_link_libraries(Kokkos::kokkos INTERFACE Kokkos::kokkoscore)
+END
+fails configure -DEMMSP_BACKEND=openmp -DEMMSP_CPU_ARCH=portable -Dsite=skylake-avx512
+tr -s ' \n' ' ' <said | grep 'with -march=skylake-avx512, .* set EMMSP_CPU_ARCH'
+configure -DEMMSP_BACKEND=openmp -DEMMSP_CPU_ARCH=portable -Dsite=x86-64
+configure -DEMMSP_BACKEND=openmp -DEMMSP_CPU_ARCH=skylake-avx512 -Dsite=skylake-avx512
