@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "calendar/anchor.hpp"
 #include "calendar/frequency.hpp"
 #include "calendar/time_grid.hpp"
 #include "calendar/time_zone.hpp"
@@ -38,6 +39,13 @@ class Timeline {
   /// Takes the offsets of all points from a time zone. The instant of the last value tells which
   /// pass of a repeated hour is still to come.
   void follow(std::shared_ptr<const TimeZone> time_zone, Stamp last_instant);
+
+  /// Says that each point starts a period of this anchor, which may be labelled by its last day.
+  void anchor_at(const Anchor& anchor) {
+    is_anchored_ = true;
+    labels_ends_ = anchor.names_end;
+  }
+  [[nodiscard]] bool is_anchored() const { return is_anchored_; }
 
   /// What a horizon counts.
   enum class Count { steps, points };
@@ -118,6 +126,8 @@ class Timeline {
   TimeGrid grid_;
   std::vector<ZoneChange> zones_;
   bool is_local_ = false;
+  bool is_anchored_ = false;
+  bool labels_ends_ = false;
   std::shared_ptr<const TimeZone> time_zone_;
   Stamp last_instant_ = 0;
   std::shared_ptr<const ComingSteps> coming_;

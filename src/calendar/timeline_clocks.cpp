@@ -46,6 +46,7 @@ Stamp Timeline::time_of_point(std::int64_t point) const {
 }
 
 Stamp Timeline::local_time(std::int64_t index) const {
+  if (labels_ends_) return grid_.at(index + 1) - one_day;
   return is_listed(index) ? coming_->times[index - coming_->origin]
                           : time_of_point(point_of(index));
 }
@@ -137,7 +138,9 @@ std::int64_t Timeline::row_index(std::size_t origin, std::size_t row, std::size_
 
 Timeline Timeline::cut(std::int64_t end, TimeGrid grid) const {
   grid.origin = grid.at(grid.index_of(grid_.origin));
-  Timeline earlier(std::move(grid), zones_, is_local_);
+  Timeline earlier = *this;
+  earlier.grid_ = std::move(grid);
+  earlier.coming_ = nullptr;
   earlier.follow(time_zone_, time_of_point(end - 1) - zone_of_point(end - 1).offset());
   if (is_local_ && !time_zone_) earlier.zones_.resize(next_change(end - 1) - zones_.begin());
   for (ZoneChange& change : earlier.zones_)

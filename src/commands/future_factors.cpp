@@ -130,6 +130,7 @@ class RowMatcher {
   [[nodiscard]] std::pair<Stamp, Stamp> span_of(std::int64_t index) const {
     const Stamp point = timeline_.number(index);
     const Frequency step = timeline_.frequency();
+    if (timeline_.is_anchored()) return {point, timeline_.number(index + 1)};
     if (step.unit == Frequency::Unit::months) {
       const std::int64_t month =
           calendar::round_down(calendar::month_number(calendar::date_of(point)), step.count);

@@ -42,6 +42,8 @@ struct Options {
   /// Take values such as -999 as they are, however far they lie from all others.
   bool keeps_sentinels = false;
   Vocabulary vocabulary{};
+  /// Where the steps of `frequency` begin, if finer rows are combined into them.
+  std::optional<calendar::Anchor> anchor{};
   /// The zone of the times. Those with an offset must have been converted to it.
   std::shared_ptr<const calendar::TimeZone> time_zone{};
   /// Fill in each series' earlier grids, which a backtest needs.

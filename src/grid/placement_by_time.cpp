@@ -20,7 +20,7 @@ constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 /// Whether the point after the last value is still within the cutoff.
 bool ends_before(const Cutoff& cutoff, const IdRows& rows, std::size_t last_row,
                  const TimedSeries& series, std::int64_t points) {
-  return !cutoff.excludes(series.timeline.local_time(points),
+  return !cutoff.excludes(series.timeline.time_of_point(points),
                           rows.zones.empty() ? calendar::Zone{} : rows.zones[last_row]);
 }
 
@@ -46,7 +46,11 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   if (!spacing.note.empty()) series.notes.push_back(spacing.note);
   if (binning.grid.open) note(closed_times_note(binning.grid), shared_spacing_ != nullptr, series);
   const int points = find_points(rows, extent, spacing.is_exact, binning);
-  series.timeline = make_timeline(rows, extent, binning.grid);
+  const auto set_timeline = [&] {
+    series.timeline = make_timeline(rows, extent, binning.grid);
+    if (spacing.is_anchored) series.timeline.anchor_at(*options_.anchor);
+  };
+  set_timeline();
 
   append_points(rows, column, extent.first, points, options_.aggregate.value_or(Aggregate::mean),
                 panel_.values);
@@ -66,7 +70,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   if (const int dropped = trim_gaps(timed.numbers.front()); dropped > 0) {
     binning.grid.origin = binning.grid.at(dropped);
     for (int& point : points_) point -= dropped;
-    series.timeline = make_timeline(rows, extent, binning.grid);
+    set_timeline();
   }
 
   if (options_.aggregate == Aggregate::last && !options_.fill)
@@ -220,10 +224,10 @@ void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& 
   const std::int64_t last = std::ssize(values) - 1;
   const calendar::Stamp end =
       step.unit == calendar::Frequency::Unit::months || step.has_own_calendar()
-          ? timeline.local_time(last + 1)
-          : timeline.local_time(last) + calendar::usual_length(step);
+          ? timeline.time_of_point(last + 1)
+          : timeline.time_of_point(last) + calendar::usual_length(step);
   if (coverage_->starts_late(is_about_table ? coverage_->first : sources.front().first,
-                             timeline.local_time(0)))
+                             timeline.time_of_point(0)))
     blank(0, "first");
   if (coverage_->ends_early(is_about_table ? coverage_->last : sources.back().last, end))
     blank(last, "last");

@@ -85,7 +85,9 @@ std::vector<std::string> RowMerger::finish(bool are_records) {
 }
 
 RowMerger::Key RowMerger::key_of(std::size_t row) const {
-  const Frequency step = options_.frequency.value_or(Frequency{});
+  // An anchored week need not start on Monday, but it holds whole days.
+  const bool keeps_days = options_.anchor && options_.anchor->step.unit == Frequency::Unit::fixed;
+  const Frequency step = keeps_days ? calendar::daily : options_.frequency.value_or(Frequency{});
   Key key{stretch_of(columns_.times[row], step),
           columns_.id_of_row.empty() ? 0 : columns_.id_of_row[row],
           columns_.zones.empty() ? calendar::Zone{} : columns_.zones[row]};

@@ -90,8 +90,10 @@ class SpacingJudge {
     return grid;
   }
 
-  /// Steps that start where the calendar's do, such as weeks on Monday.
+  /// Steps that start where the calendar's do, such as weeks on Monday, unless they have an anchor.
   [[nodiscard]] Spacing merge_into(Frequency frequency) const {
+    if (options_.anchor)
+      return {{options_.anchor->grid_from(stamps_.front())}, false, "", true, true};
     return {calendar::bin_stamps(stamps_.first(1), frequency), false, "", true};
   }
 
@@ -102,6 +104,9 @@ class SpacingJudge {
         4 * calendar::usual_length(coverage_->row_step) < 3 * calendar::usual_length(frequency))
       return merge_into(frequency);
     if (const auto grid = fit(frequency)) return {{*grid, 0}, true};
+    if (options_.anchor && stamps_.size() > 1 &&
+        4 * calendar::median_step(stamps_) < 3 * calendar::usual_length(frequency))
+      return merge_into(frequency);
     return {calendar::bin_stamps(stamps_, frequency), false};
   }
 

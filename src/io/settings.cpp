@@ -80,7 +80,8 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
   if (!given.decimal.empty()) decimal = parse_decimal(given.decimal);
   if (!given.date_order.empty()) date_order = parse_date_order(given.date_order);
   if (!given.freq.empty()) {
-    frequency = calendar::parse_frequency(given.freq);
+    anchor = calendar::parse_anchor(given.freq);
+    frequency = anchor ? anchor->step : calendar::parse_frequency(given.freq);
     if (!frequency)
       bad_flag("--freq", given.freq,
                "a step such as 30s, 15min, h, D, B, W, SM, 445, M, Q, Y or none");

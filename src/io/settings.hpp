@@ -39,6 +39,7 @@ struct Settings {
   std::optional<char> decimal;
   std::optional<calendar::DateOrder> date_order;
   std::optional<calendar::Frequency> frequency;
+  std::optional<calendar::Anchor> anchor;
   std::shared_ptr<const calendar::TimeZone> time_zone;
   bool epochs_have_offset = false;      ///< As they must beside local times, with --tz.
   std::vector<double> missing_numbers;  ///< So that --na=-200 covers -200,0 too.

@@ -71,3 +71,39 @@ def test_a_calendar_that_fills_itself_when_asked(tmp_path):
 def test_holidays_without_dates(shop, empty):
     with pytest.warns(emmsp.Note, match="has no dates"):
         emmsp.forecast(shop, holidays=[datetime.date(2024, 2, 1), empty], model="structural")
+
+
+@pytest.mark.parametrize(
+    "freq", ["W-FRI", "W-SUN", "W-MON", "QS-FEB", "QE-JAN", "QE-DEC", "YS-APR", "YE-MAR"]
+)
+@pytest.mark.parametrize("agg", ["sum", "mean", None])
+def test_anchors_are_pandas_own(freq, agg):
+    days = pd.date_range("2011-05-11", "2023-08-16")
+    values = np.random.default_rng(5).integers(1, 99, len(days)).astype(float)
+    rows = pd.DataFrame({"ds": days, "y": values})
+    expected = rows.set_index("ds")["y"].resample(freq).agg(agg or "mean")
+    if agg == "sum":
+        expected = expected[1:-1]  # The rows cover the first and the last step only in part.
+    ours = emmsp.read(rows, freq=freq, agg=agg, quiet=True)
+    assert ours["ds"].tolist() == expected.index.tolist()
+    np.testing.assert_allclose(ours["y"], expected)
+    coming = emmsp.forecast(rows, h=2, freq=freq, agg=agg, model="naive", quiet=True)
+    assert (
+        coming["ds"].tolist() == list(pd.date_range(expected.index[-1], periods=3, freq=freq))[1:]
+    )
+
+
+@pytest.mark.parametrize("freq", ["W-FRI", "QS-FEB"])
+def test_records_and_factors_follow_the_anchor(freq):
+    random = np.random.default_rng(6)
+    days = pd.date_range("2010-01-01", "2023-12-31")
+    step = pd.Series(0, days).groupby(pd.Grouper(freq=freq)).ngroup().to_numpy()
+    price = random.integers(1, 9, step.max() + 1)[step]
+    rows = pd.DataFrame({"ds": days, "price": price, "y": 100 - 10 * price})
+    is_past = step < step.max() - 3
+    records = rows[is_past].sample(frac=3, replace=True, random_state=1)
+    options = {"freq": freq, "agg": "mean", "X_df": rows[~is_past].drop(columns="y")}
+    ours = emmsp.forecast(records, h=3, quiet=True, **options)
+    expected = rows[~is_past].set_index("ds")["y"].resample(freq).mean()[:3]
+    assert ours["ds"].tolist() == expected.index.tolist()
+    np.testing.assert_allclose(ours["emmsp"], expected, atol=4)

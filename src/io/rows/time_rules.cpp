@@ -81,6 +81,7 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   options.finds_closed_times = settings.options.closed != "none";
   options.keeps_sentinels = settings.options.keeps_sentinels();
   options.averages_any_repeats = settings.options.id == "none";
+  options.anchor = settings.anchor;
   options.time_zone = settings.time_zone;
   options.keeps_earlier_grids = settings.options.keeps_earlier_grids;
   if (times.empty()) {

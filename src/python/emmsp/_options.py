@@ -141,10 +141,10 @@ def _word(value: Any) -> str:
 
 
 def _freq_word(freq: Any) -> str:
-    """Only the spelling changes. Where in its week or month a point lies follows from the rows."""
+    """Only the spelling changes."""
     word = _word(getattr(freq, "freqstr", freq))
-    word = re.sub(r"-(?!days)[A-Za-z]{3}$", "", word)  # pandas: W-SUN, QS-OCT
-    word = re.sub(r"^(\d*)B(?=[MQYA][ES]?$)", r"\1", word)  # pandas: BME
+    word = re.sub(r"^(\d*)B(?=[MQYA][ES]?(-|$))", r"\1", word)  # pandas: BME, BQS-OCT
+    word = re.sub(r"^(\d*)AS-", r"\1YS-", word)  # pandas before 2.2
     return re.sub(r"^(\d+)m$", r"\1min", word)  # polars: 15m
 
 
