@@ -34,11 +34,13 @@ std::optional<Binning> fit_jittered(Stamps stamps) {
   // The median of jittered steps is itself off, so a round step nearby is tried first.
   for (const Stamp step : {roundest(median, median / 25), roundest(median, median / 1000)}) {
     if (step > 4 * one_week) break;
-    std::size_t row = 1;
+    std::size_t row = 1, repeats = 0;
     Stamp drift = 0;
     for (; row < stamps.size(); ++row) {
       const Stamp elapsed = stamps[row] - stamps[row - 1], whole = round_nearest(elapsed, step);
-      if (whole == 0 || std::abs(elapsed - whole) > allowed_jitter(step)) break;
+      // A time may come twice now and then, as when the clocks go back.
+      if (whole == 0 && 50 * ++repeats > stamps.size()) break;
+      if (std::abs(elapsed - whole) > allowed_jitter(step)) break;
       drift += elapsed - whole;
     }
     // A clock that is off by more than 1% in the long run has another step.

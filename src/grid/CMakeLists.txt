@@ -1,6 +1,6 @@
 emmsp_add_module(grid
-  SOURCES assemble.cpp coverage.cpp earlier_grids.cpp local_time.cpp lookalikes.cpp make_panel.cpp names.cpp
-          placement.cpp placement_by_time.cpp placement_clocks.cpp
+  SOURCES assemble.cpp coverage.cpp coverage_ends.cpp earlier_grids.cpp local_time.cpp lookalikes.cpp
+          make_panel.cpp names.cpp placement.cpp placement_by_time.cpp placement_clocks.cpp
           record_ends.cpp repairs.cpp row_merger.cpp row_order.cpp sentinel.cpp spacing.cpp
           swapped_dates.cpp table_rules.cpp time_checks.cpp timed_panel.cpp vocabulary.cpp
   DEPENDS emmsp_calendar fmt::fmt)

@@ -35,7 +35,7 @@ std::int64_t days_between(const RecordDay& a, const RecordDay& b) {
 
 }  // namespace
 
-std::size_t count_stray_days(std::span<const RecordDay> days, End end) {
+std::size_t count_stray_days(std::span<const RecordDay> days, End end, bool are_records) {
   const auto from_end = [&](std::size_t i) -> const RecordDay& {
     return days[end == End::first ? i : days.size() - 1 - i];
   };
@@ -61,7 +61,8 @@ std::size_t count_stray_days(std::span<const RecordDay> days, End end) {
     // After a closure, days are as busy as before. Where days have few records anyway, only the
     // length of the gap tells. Zeros long ago matter little, so the start needs a long gap too.
     const bool are_few = 5 * records <= usual_size, is_far = distance > 3 * long_distance;
-    if (are_few ? is_far || (end == End::last && distance > long_distance) : records <= 2 && is_far)
+    if (are_few ? is_far || (end == End::last && distance > long_distance)
+                : are_records && records <= 2 && is_far)
       strays = count;
   }
   return strays;
@@ -78,12 +79,15 @@ bool is_cut_short(std::span<const RecordDay> days, std::span<const std::uint32_t
   };
   const bool by_weekday = std::ranges::count_if(others, is_same_weekday) >= 2;
   const Stamp clock = calendar::time_of_day(edge);
+  const auto is_longer = [&](const RecordDay& day) {
+    return is_last ? calendar::time_of_day(day.last) > clock
+                   : calendar::time_of_day(day.first) < clock;
+  };
   double peers = 0, longer = 0;
   for (const RecordDay& day : others) {
     if (by_weekday && !is_same_weekday(day)) continue;
-    const Stamp its_clock = calendar::time_of_day(is_last ? day.last : day.first);
     ++peers;
-    longer += (is_last ? its_clock > clock : its_clock < clock) ? 1 : 0;
+    longer += is_longer(day) ? 1 : 0;
   }
   if (peers < 2 || longer < 0.8 * peers) return false;
 
@@ -99,9 +103,13 @@ bool is_cut_short(std::span<const RecordDay> days, std::span<const std::uint32_t
   const Stamp start = calendar::round_down(clock, step);
   const double missed =
       is_last ? records_in(clock + one_minute, start + step) : records_in(start, clock);
+  const double usual = records_in(start, start + step);
+  // Where days have few records, only the times at which all others began or ended can tell.
+  if (step == one_day && others.size() >= 60 && 2 * missed >= usual &&
+      std::ranges::all_of(others, is_longer))
+    return true;
   // If this day were like its peers, each of those records could as well have fallen on it.
-  return std::pow(peers / (peers + 1), missed) <= false_alarms &&
-         missed >= least_share * records_in(start, start + step);
+  return std::pow(peers / (peers + 1), missed) <= false_alarms && missed >= least_share * usual;
 }
 
 }  // namespace emmsp::grid

@@ -2,6 +2,7 @@
 // and an export that is made during the day has only some of that day's records.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,12 +18,19 @@ struct RecordDay {
   calendar::Stamp last = 0;
   std::size_t records = 0;
   std::uint32_t row_number = 0;  ///< Of the first.
+
+  void add(const RecordDay& more) {
+    if (records == 0 || more.first < first) first = more.first, row_number = more.row_number;
+    last = records == 0 ? more.last : std::max(last, more.last);
+    records += more.records;
+  }
 };
 
 enum class End { first, last };
 
-/// How many of the ascending `days` at one end hold only stray records.
-std::size_t count_stray_days(std::span<const RecordDay> days, End end);
+/// How many of the ascending `days` at one end hold only stray records. Unless the rows
+/// `are_records`, a gap alone shows nothing, and strays must also be far fewer than a day's rows.
+std::size_t count_stray_days(std::span<const RecordDay> days, End end, bool are_records);
 
 /// Whether the records miss at least `least_share` of those that the step at one end usually has.
 /// `step` divides a day, and `by_minute` counts all records by their minute of the week.

@@ -37,8 +37,9 @@ bool is_surely_missing(double value, ValueRange others, bool are_amounts) {
     return !are_amounts && others.count >= 3 && !is_usual_price(value) && value >= 5 * size;
   if (are_amounts) return value <= -999 && -value >= 5 * size;
   const double widths = value <= -999 ? 0 : value == -200 ? 3 : 1;
-  return others.low > value / 4 &&
-         distance_from(value, others) >= widths * (others.high - others.low);
+  const double distance = distance_from(value, others), width = others.high - others.low;
+  if (value <= -999 && others.low > value / 2 && distance >= width) return true;
+  return others.low > value / 4 && distance >= widths * width;
 }
 
 }  // namespace

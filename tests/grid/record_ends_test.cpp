@@ -61,6 +61,9 @@ TEST_CASE("a day that is only partly over is left out") {
   CHECK(span_of(sales(5, 2000) + "2024-01-06 00:02:00,1\n", "agg=sum freq=h") ==
         "2024-01-01 00:00:00 > 2024-01-06 00:00:00");
 
+  CHECK(span_of(sales(84, 4, new_year, 9, 18) + "2024-03-25 09:10:00,1\n") ==
+        "2024-01-01 > 2024-03-25");
+
   std::string early_saturdays;
   for (int week = 0; week < 4; ++week) {
     early_saturdays += sales(5, 40, new_year + week * 7 * day, 9, 19) +
@@ -92,6 +95,7 @@ TEST_CASE("an item that seldom sells, among daily sellers, has zeros") {
   CHECK(last_of(twice, "agg=sum freq=D fill=past") == "5 _ _ 5 > 2024-01-12");
   CHECK(last_of("slow,2024-01-09,5\nslow,2024-01-10,5\n", "agg=sum freq=D") ==
         "5 5 0 0 0 0 > 2024-01-15");
+  CHECK(last_of(twice + "slow,2024-02-01,5\n", "agg=sum freq=D") == "5 0 0 5 0 0 0 > 2024-01-15");
   // One lost row does not make records of regular rows.
   CHECK(last_of(rows("t,%F,1", 11, day) + rows("t,%F,1", 2, day, new_year + 12 * day),
                 "agg=sum freq=D") == "1 1 1 1 1 1 1 1 1 1 1 _ 1 1 > 2024-01-15");

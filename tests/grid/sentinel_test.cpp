@@ -11,6 +11,7 @@ TEST_CASE("a sentinel far from all other values is missing") {
     CHECK(outcome(fmt::format("y\n20\n{0}\n21\n19\n{0}\n", mark)) == "y: 20 _ 21 19 > 5");
   }
   CHECK(outcome("y\n500\n-999\n3000\n-9999\n900\n") == "y: 500 _ 3000 _ 900 > 6");
+  CHECK(outcome("y\n-300\n-999\n-320\n") == "y: -300 _ -320 > 4");
   CHECK(joined(load("y,x\n3,2\n4,-999\n5,3\n", "exog=x").factor(0, 0)) == "2 _ 3");
   check_has(notes_on("y\n3\n-999\n-4\n-999\n5\n"), {"-999 occurs 2 times", "--na=none"});
   grid::Columns columns;

@@ -40,7 +40,9 @@ Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t
     Row& row = sample.rows.emplace_back(
         Row{records.line(), {records.cells().begin(), records.cells().end()}, {}});
     for (const std::string& cell : row.cells) {
-      row.kinds.push_back(kind_of(cell, settings));
+      // A padded dash also stands among text, so it does not show which columns hold numbers.
+      const bool is_dash = cell == padded_dash && row.cells.size() > 1;
+      row.kinds.push_back(is_dash ? Kind::missing : kind_of(cell, settings));
       bytes += sizeof(std::string) + cell.size();
     }
   }

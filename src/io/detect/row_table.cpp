@@ -40,7 +40,14 @@ bool numbers_the_columns(const Row& row) {
   const bool are_years = std::all_of(numbers.begin(), numbers.end(),
                                      [](int number) { return number > 1500 && number < 2300; });
   if (are_years) numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-  if (numbers.size() < 2 || numbers[0] > 9999) return false;
+  if (numbers.size() < 2) return false;
+  // Months and weeks such as 202348 jump at the turn of the year.
+  if (numbers[0] > 9999) {
+    const auto is_time = [](int number) {
+      return calendar::parse_year_week(std::to_string(number)).has_value();
+    };
+    return labels_ids && std::ranges::all_of(numbers, is_time) && std::ranges::is_sorted(numbers);
+  }
   const int step = are_years && numbers[1] < numbers[0] ? -1 : 1;
   return (labels_ids || row.kind(1) == Kind::text) &&
          std::adjacent_find(numbers.begin(), numbers.end(),
@@ -48,8 +55,9 @@ bool numbers_the_columns(const Row& row) {
 }
 
 bool names_times(const Row& row) {
-  return count_kind(row, Kind::number) > 0 ? numbers_the_columns(row)
-                                           : count_kind(row, Kind::time) > 1;
+  return count_kind(row, Kind::number) > 0
+             ? numbers_the_columns(row)
+             : count_kind(row, Kind::time) > 1 || are_year_weeks(row.cells);
 }
 
 /// Whether a row right below a header of times is more of the header, and not a series.
@@ -130,12 +138,14 @@ void take_timed_columns(const Settings& settings, RowTable& rows) {
     vote.add(name, "", table.header_line);
   if (settings.date_order || vote.matters())
     rows.order = settings.date_order ? *settings.date_order : vote.decide(table.file());
+  const bool has_weeks = are_year_weeks(table.names);
   CoarseRows coarse;
   std::vector<std::pair<int, calendar::Time>> timed;
   std::vector<std::string> others;
   for (int column = 1; column < table.width(); ++column) {
     const std::string& name = table.names[column];
-    const auto time = calendar::parse_time(name, rows.order);
+    const auto week = has_weeks ? calendar::parse_year_week(name) : std::nullopt;
+    const auto time = week ? week->time() : calendar::parse_time(name, rows.order);
     // A column of flags may repeat the time of its values.
     if (time && (name != table.names[column - 1] || has_number(table, column))) {
       timed.emplace_back(column, *time);

@@ -10,6 +10,7 @@
 
 #include "calendar/parse_time.hpp"
 #include "core/words.hpp"
+#include "io/detect/time_reader.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -27,6 +28,30 @@ void read_below_sample(const Table& table, int column, const Take& take) {
     if (cell != previous && !take(previous = cell)) return;
   }
 }
+
+/// The numbers after each year, which are those of weeks or of months.
+class WeekNumbers {
+ public:
+  /// False if the cell is no year with such a number.
+  bool add(std::string_view cell) {
+    const auto read = calendar::parse_year_week(as_bare_digits(cell));
+    if (!read) return false;
+    std::set<int>& late = late_of_year_[read->year];
+    if (read->week > 12) late.insert(read->week);
+    // One is not enough: accounts may have a 13th period, and 2019-20 is a financial year.
+    are_weeks_ |= late.size() >= 2;
+    return true;
+  }
+
+  [[nodiscard]] bool are_weeks() const { return are_weeks_; }
+
+  /// Weeks would have passed 12 before another year began.
+  [[nodiscard]] bool is_in_doubt() const { return !are_weeks_ && late_of_year_.size() < 2; }
+
+ private:
+  std::map<int, std::set<int>> late_of_year_;
+  bool are_weeks_ = false;
+};
 
 bool is_week_name(std::string_view name) {
   const std::string lower = lowercase(name);
@@ -47,33 +72,26 @@ std::optional<calendar::Date> month_and_number(std::string_view cell) {
 }  // namespace
 
 bool holds_year_weeks(const Table& table, int column) {
-  std::map<int, std::set<int>> weeks_of_year;
-  int highest = 0;
-  const auto add = [&](std::string_view cell) {
-    const auto read = calendar::parse_year_week(cell);
-    if (!read) return false;
-    weeks_of_year[read->year].insert(read->week);
-    highest = std::max(highest, read->week);
-    return true;
-  };
+  WeekNumbers numbers;
   std::size_t others = 0;
   for (const Row& row : table.rows) {
-    if (!add(row.cell(column)) && 10 * ++others > table.rows.size()) return false;
+    if (!numbers.add(row.cell(column)) && 10 * ++others > table.rows.size()) return false;
   }
   if (is_week_name(table.names[column])) return true;
   // Words such as "KW" settle it, since no month is written with them.
-  const std::string_view first = table.rows.front().cell(column);
-  if (std::ranges::any_of(first, is_letter)) return true;
-  const auto is_open = [&] { return highest <= 13 && weeks_of_year.size() < 2; };
-  if (is_open() && table.kinds[column] == Kind::number)
-    read_below_sample(table, column, [&](std::string_view cell) { return add(cell) && is_open(); });
-  // Accounts may have a 13th period each year, and 2019-20 is a financial year.
-  const auto count_late = [](const auto& year) {
-    return std::ranges::count_if(year.second, [](int week) { return week > 12; });
-  };
-  std::ptrdiff_t most_late = 0;
-  for (const auto& year : weeks_of_year) most_late = std::max(most_late, count_late(year));
-  return most_late >= 2;
+  if (std::ranges::any_of(table.rows.front().cell(column), is_letter)) return true;
+  if (numbers.is_in_doubt() && table.kinds[column] == Kind::number) {
+    read_below_sample(table, column, [&](std::string_view cell) {
+      return numbers.add(cell) && numbers.is_in_doubt();
+    });
+  }
+  return numbers.are_weeks();
+}
+
+bool are_year_weeks(std::span<const std::string> cells) {
+  WeekNumbers numbers;
+  for (const std::string& cell : cells) numbers.add(cell);
+  return numbers.are_weeks();
 }
 
 void refuse_yearless_days(std::span<const std::string> cells, const std::string& file,

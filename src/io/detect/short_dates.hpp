@@ -13,6 +13,9 @@ namespace emmsp::io {
 /// Whether a column's cells are each a year and the number of a week.
 bool holds_year_weeks(const Table& table, int column);
 
+/// The same for the cells of a header, some of which name other things.
+bool are_year_weeks(std::span<const std::string> cells);
+
 /// Throws Error if dates such as 02-Jan, in the order of their rows, are days and not months.
 void refuse_yearless_days(std::span<const std::string> cells, const std::string& file,
                           std::size_t line);

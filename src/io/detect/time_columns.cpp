@@ -10,6 +10,7 @@
 #include "core/words.hpp"
 #include "io/detect/direction.hpp"
 #include "io/detect/short_dates.hpp"
+#include "io/detect/time_reader.hpp"
 #include "io/message.hpp"
 
 namespace emmsp::io {
@@ -20,7 +21,8 @@ using Coding = TimeColumns::Coding;
 /// Whether nearly all cells are dates in bare digits, such as 20240131, 202401 or 2024.
 bool holds_compact_dates(const Table& table, int column) {
   const auto is_date = [&](const Row& row) {
-    const auto time = calendar::parse_time(row.cell(column), calendar::DateOrder::ymd);
+    const auto time =
+        calendar::parse_time(as_bare_digits(row.cell(column)), calendar::DateOrder::ymd);
     const int year = time ? calendar::date_of(time->local).year : 0;
     return year >= 1500 && year <= 2300;
   };
@@ -218,7 +220,7 @@ void refuse_unreadable_time(const Table& table, std::span<const int> candidates,
 
 bool looks_like_time(const Table& table, int column) {
   if (table.kinds[column] == Kind::number)
-    return is_one_of(plain_name(table.names[column]), "date datetime timestamp") &&
+    return is_one_of(plain_name(table.names[column]), "ds date datetime timestamp") &&
            !is_row_counter(table.rows, column);
   return table.kinds[column] == Kind::time ||
          (count_distinct(table, column) > 1 &&

@@ -73,8 +73,13 @@ std::optional<Time> read_numeric_time(const TimeColumns& columns, std::string_vi
   return Time{.local = static_cast<Stamp>(stamp), .zone = {}, .is_epoch = !serial};
 }
 
+std::optional<Time> read_text_time(std::string_view cell, calendar::DateOrder order) {
+  const std::optional<Time> time = calendar::parse_time(cell, order);
+  return time ? time : calendar::parse_time(as_bare_digits(cell), order);
+}
+
 std::optional<Time> read_year_week(std::string_view cell) {
-  const auto week = calendar::parse_year_week(cell);
+  const auto week = calendar::parse_year_week(as_bare_digits(cell));
   return week ? week->time() : std::nullopt;
 }
 
@@ -112,10 +117,18 @@ std::optional<Stamp> read_time_of_day(const TimeColumns& columns, Cells cells) {
 
 }  // namespace
 
+std::string as_bare_digits(std::string_view cell) {
+  for (const char mark : {'.', ','}) {
+    const double number = parse_number(cell, mark).value_or(0);
+    if (number >= 1e5 && number < 1e8 && number == std::floor(number))
+      return std::to_string(static_cast<int>(number));
+  }
+  return std::string(cell);
+}
+
 std::optional<Time> read_time(const TimeColumns& columns, Cells cells) {
   const std::string_view cell = cell_at(cells, columns.main);
-  std::optional<Time> time = columns.coding == Coding::text
-                                 ? calendar::parse_time(cell, columns.order)
+  std::optional<Time> time = columns.coding == Coding::text   ? read_text_time(cell, columns.order)
                              : columns.coding == Coding::week ? read_year_week(cell)
                              : columns.coding == Coding::year ? read_split_date(columns, cells)
                                                               : read_numeric_time(columns, cell);

@@ -9,6 +9,10 @@
 
 namespace emmsp::io {
 
+/// 202348 for 202348.0 or 202,348, as dates in bare digits become once they are taken for numbers.
+/// Any other cell stays as it is.
+std::string as_bare_digits(std::string_view cell);
+
 /// For a counter, `local` is the number itself. Gives nothing if a cell cannot be read.
 std::optional<calendar::Time> read_time(const TimeColumns& columns, Cells cells);
 

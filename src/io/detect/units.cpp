@@ -34,7 +34,9 @@ bool is_unit_word(std::string_view word) {
   constexpr std::size_t longest = 16;
   if (word.empty() || word.size() > longest || calendar::month_named(word) != 0) return false;
   if (!take_suffix(word, "2")) take_suffix(word, "3");
-  const auto is_part = [](char c) { return is_letter(c) || !is_ascii(c) || c == '/' || c == '.'; };
+  const auto is_part = [](char c) {
+    return is_letter(c) || !is_ascii(c) || c == '/' || c == '%' || c == '.';
+  };
   return !word.empty() && word[0] != '.' && std::ranges::all_of(word, is_part);
 }
 

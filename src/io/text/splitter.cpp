@@ -151,15 +151,23 @@ std::pair<std::size_t, std::size_t> Splitter::padding_of(std::string_view cell) 
 void Splitter::keep_padded_dashes() {
   if (dialect_.separator == ' ') return;
   const std::span cells(cells_.data(), count_);
+  const auto may_be_zero = [&](std::string_view cell) {
+    return cell == "-" && padding_of(cell).second > 0;
+  };
+  if (std::ranges::none_of(cells, may_be_zero)) return;
   const bool has_tight_cell = std::ranges::any_of(cells, [&](std::string_view cell) {
     return !cell.empty() && padding_of(cell) == std::pair<std::size_t, std::size_t>{};
   });
+  const bool has_only_numbers =
+      !has_tight_cell && std::ranges::all_of(cells, [](std::string_view cell) {
+        return cell == "-" || parse_any_number(cell);
+      });
   for (std::string_view& cell : cells) {
     if (cell != "-") continue;
     const auto [before, after] = padding_of(cell);
     // Excel's usual format leaves room for two decimals and a bracket.
-    const bool is_padded = after >= 3 || (before > 0 && after > 0);
-    if (is_padded && (has_tight_cell || count_ == 1 || (before == 1 && after == 3)))
+    const bool is_excels = before <= 1 && after == 3, is_padded = before > 0 && after > 0;
+    if (has_tight_cell || count_ == 1 ? is_excels || is_padded : is_excels && has_only_numbers)
       cell = padded_dash;
   }
 }

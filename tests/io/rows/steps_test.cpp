@@ -93,13 +93,16 @@ TEST_CASE("a short series takes the periods of its file") {
 }
 
 TEST_CASE("a year and a number up to 53 are a week") {
-  for (const char* format : {"%G%V", "%G-%V", "%V/%G", "KW %V.%G", "W%V %G"}) {
+  for (const char* format : {"%G%V", "%G%V.0", "%G-%V", "%V/%G", "KW %V.%G", "W%V %G"}) {
     CAPTURE(format);
     const io::Data data =
         load("ds,y\n" + rows(format + std::string(",1"), 60, 7 * day, seconds_at(2020, 6, 1)));
     CHECK(data.series.at(0).values.size() == 60);
     CHECK(next_stamp(data.series[0]) == "2021-07-26");
   }
+  CHECK(outcome("ds;y\n202,401;1\n202,402;2\n") == "y: 1 2 > 2024-03-01");
+  for (const char* header : {"id,202351,202352,202401\n", "id,2023-51,2023-52,2024-01\n"})
+    CHECK(outcome(header + std::string("a,1,2,3\n"), "layout=rows") == "a: 1 2 3 > 2024-01-08");
   CHECK(outcome("week,y\n202401,1\n202402,2\n") == "y: 1 2 > 2024-01-15");
   CHECK(outcome("ds,y\n202401,1\n202402,2\n") == "y: 1 2 > 2024-03-01");
   CHECK(outcome("ds,y\n" + rows("%G%V,{0}", 20, 7 * day), "cutoff=202403") ==
@@ -136,6 +139,7 @@ TEST_CASE("stamps that are a little early or late keep their step") {
   for (int i = 0; i < 400; ++i) drifting += spell(new_year + 15 * i + i / 70, "%F %T,1\n");
   CHECK(load(drifting).series.at(0).values.size() == 400);
   CHECK(next_stamp(load(drifting).series.at(0)) == "2024-01-01 01:40:05");
+  CHECK(load(drifting + "2024-01-01 00:00:16,1\n").series.at(0).values.size() == 400);
   CHECK(outcome(drifting, "freq=30min agg=sum") == "y: 120 120 120 > 2024-01-01 01:30:00");
 }
 

@@ -105,9 +105,11 @@ TEST_CASE("a dash that a spreadsheet padded is 0, and any other is missing") {
   for (const char* row :
        {"2024-01-02, -   ", "2024-01-02,\" -   \"", "2024-01-02, - ", "2024-01-02,-   "})
     CHECK(with_middle(row) == "y: 1306 0 3 > 2024-01-04");
-  for (const char* row : {"2024-01-02,-", "2024-01-02, -", "2024-01-02 , - "})
+  for (const char* row :
+       {"2024-01-02,-", "2024-01-02, -", "2024-01-02 , -   ", "2024-01-02,-     "})
     CHECK(with_middle(row) == "y: 1306 _ 3 > 2024-01-04");
   CHECK(outcome("y\n -   \n 5 \n -   \n") == "y: 0 5 0 > 4");
+  CHECK(outcome("sales,note\n1, - \n2, - \n") == "sales: 1 2 > 3");
   CHECK(outcome("y\n 4 \n -   \n 5 \n", "na=-") == "y: 4 _ 5 > 4");
 }
 
