@@ -25,7 +25,8 @@ std::int64_t stretch_of(Stamp stamp, Frequency step) {
   return calendar::floor_div(stamp, length % 2 == 0 ? length / 2 : length);
 }
 
-void add_number(Aggregate how, double value, Stamp time, NumberColumn& column, std::size_t target) {
+[[gnu::always_inline]] inline void add_number(Aggregate how, double value, Stamp time,
+                                              NumberColumn& column, std::size_t target) {
   if (target == column.sources.size()) {
     column.sources.emplace_back();
     column.rows[target] = NAN;

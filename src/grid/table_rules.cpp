@@ -13,19 +13,6 @@ namespace {
 /// Fewer rows than this may follow each other evenly by chance.
 constexpr std::int64_t fewest_regular_rows = 8;
 
-/// Whether daily rows fill under half of the weeks or months that they were merged into. The first
-/// and the last may be covered only in part, and do not count.
-bool lacks_most_days(std::span<const Sources> sources, calendar::Frequency step) {
-  if (sources.size() < 3) return false;
-  const std::span<const Sources> inner = sources.subspan(1, sources.size() - 2);
-  // Rows are merged by the month or the week, however many of those a step has.
-  const bool by_month = step.unit == calendar::Frequency::Unit::months;
-  const std::size_t days = by_month ? 30 : step.count % calendar::one_week == 0 ? 7 : 0;
-  std::size_t rows = 0;
-  for (const Sources& merged : inner) rows += merged.count;
-  return 2 * rows < days * inner.size();
-}
-
 }  // namespace
 
 TableRules::TableRules(std::optional<Coverage> surveyed, const Options& options)
@@ -50,20 +37,33 @@ std::optional<TableRules> rules_for_sparse_series(const std::optional<Coverage>&
 
 bool is_sparse(calendar::Stamps stamps, std::span<const Sources> sources, const TableRules& rules,
                const Options& options) {
+  const Coverage& table = *rules.coverage;
+  const calendar::Stamp row_length = calendar::usual_length(table.row_step);
+  std::int64_t rows = 0;
+  for (const Sources& merged : sources) rows += merged.count;
+  const auto rows_up_to = [&](calendar::Stamp end) {
+    return (end - stamps.front()) / row_length + 1;
+  };
+  if (rows < fewest_regular_rows && 2 * rows < rows_up_to(table.latest)) return true;
+  // Nearly every series has all its rows, which is quicker to see.
+  if (20 * rows >= 19 * rows_up_to(sources.back().last)) return false;
+
   const calendar::Binning& binning = rules.shared_spacing->binning;
   const calendar::TimeGrid& grid = binning.grid;
-  std::int64_t point = grid.index_of(stamps.front()), jumps = 0, rows = 0;
-  for (const calendar::Stamp stamp : stamps) {
-    const std::int64_t previous = std::exchange(point, grid.index_of(stamp));
+  const std::int64_t first = grid.index_of(stamps.front()), last = grid.index_of(stamps.back());
+  std::int64_t point = first, steps = 1, jumps = 0, inner_rows = 0;
+  for (std::size_t row = 0; row < stamps.size(); ++row) {
+    const std::int64_t previous = std::exchange(point, grid.index_of(stamps[row]));
+    steps += point > previous ? 1 : 0;
     jumps += point > previous + 1 ? 1 : 0;
+    inner_rows += point > first && point < last ? sources[row].count : 0;
   }
-  for (const Sources& merged : sources) rows += merged.count;
-  const std::int64_t possible_rows =
-      (rules.coverage->latest - stamps.front()) / calendar::usual_length(rules.coverage->row_step) +
-      1;
-  if (rows < fewest_regular_rows && 2 * rows < possible_rows) return true;
-  if (10 * jumps < std::ssize(stamps))
-    return rules.coverage->row_step == calendar::daily && lacks_most_days(sources, grid.frequency);
+  // An item may sell in every week, but on few of its days. The first and the last step may be
+  // covered only in part, and do not count.
+  if (10 * jumps < steps) {
+    const std::int64_t days = calendar::usual_length(grid.frequency) / calendar::one_day;
+    return table.row_step == calendar::daily && 2 * inner_rows < days * (steps - 2);
+  }
   // A series may have closed times of its own, or without a forced step a longer one.
   const auto own = calendar::even_step(calendar::snap_to(binning, stamps));
   return !own || (options.frequency &&

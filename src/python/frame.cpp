@@ -11,6 +11,7 @@
 #include "emmsp/error.hpp"
 #include "grid/make_panel.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/short_dates.hpp"
 #include "io/rows/time_rules.hpp"
 #include "python/request.hpp"
 
@@ -120,6 +121,7 @@ io::Future future_of(const Frame& frame) {
 
 Times parse_times(const std::vector<std::string>& cells, const std::string& date_order,
                   const std::string& name) {
+  io::refuse_yearless_days(cells, name, 0);
   io::ReadOptions options;
   options.date_order = date_order;
   std::optional<calendar::DateOrder> order = io::Settings(options).date_order;

@@ -96,6 +96,8 @@ TEST_CASE("an item that seldom sells, among daily sellers, has zeros") {
   CHECK(last_of("slow,2024-01-09,5\nslow,2024-01-10,5\n", "agg=sum freq=D") ==
         "5 5 0 0 0 0 > 2024-01-15");
   CHECK(last_of(twice + "slow,2024-02-01,5\n", "agg=sum freq=D") == "5 0 0 5 0 0 0 > 2024-01-15");
+  // An item that stopped keeps its own end, also where rows are merged by the day.
+  CHECK(last_of(rows("t,%F,1", 9, day), "agg=sum freq=W-TUE") == "7 > 2024-01-16");
   // One lost row does not make records of regular rows.
   CHECK(last_of(rows("t,%F,1", 11, day) + rows("t,%F,1", 2, day, new_year + 12 * day),
                 "agg=sum freq=D") == "1 1 1 1 1 1 1 1 1 1 1 _ 1 1 > 2024-01-15");

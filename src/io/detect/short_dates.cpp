@@ -99,10 +99,12 @@ void refuse_yearless_days(std::span<const std::string> cells, const std::string&
   std::optional<calendar::Date> previous;
   std::string_view example;
   std::set<int> numbers;
-  int same_month = 0, other_month = 0;
+  int same_month = 0, other_month = 0, others = 0;
   bool has_single_digit = false;
   for (const std::string& cell : cells) {
     const std::optional<calendar::Date> date = month_and_number(cell);
+    // Of a header's cells, only the first few may name other things.
+    if (!date && example.empty() && ++others > 16) return;
     if (!date) continue;
     const int number = date->year % 100;
     if (number == 0 || number > 31) return;

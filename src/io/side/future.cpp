@@ -182,10 +182,12 @@ const Future& Future::timed_by(const std::string& time_column) const {
   for (const Reading& reading : readings) names.push_back(reading.time_column);
   const int named = find_name(names, time_column), chosen = named < 0 ? likeliest_reading : named;
   if (chosen < 0) {
-    refuse(name, 0,
-           fmt::format("several columns hold dates ({}); name the one that the values are for {}, "
-                       "as in the input",
-                       list_of(names), cite(time_column)));
+    refuse(
+        name, 0,
+        fmt::format(
+            "several columns hold dates ({}); keep only the one that the values are for{}",
+            list_of(names),
+            time_column.empty() ? "" : ", or name it " + cite(time_column) + " as in the input"));
   }
   if (!readings[chosen].rows) throw Error(Error::Kind::data, readings[chosen].error);
   return *readings[chosen].rows;
