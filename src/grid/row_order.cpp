@@ -105,13 +105,17 @@ void leave_out_repeated_hours(Columns& columns, std::size_t past, IdRows& rows) 
 }
 
 /// Whether rows that have not met a change of the clocks yet will follow their zone through one.
-/// Readings at longer steps, such as six-hourly ones, more likely stay even as instants.
+/// Readings at longer steps, such as six-hourly ones, do only if they count from the local midnight
+/// and not from UTC's.
 bool await_clock_changes(const IdRows& rows, std::size_t past, const Options& options) {
   if (!options.time_zone || past == 0 ||
       std::ranges::count(rows.zones.first(past), rows.zones[0]) < static_cast<std::ptrdiff_t>(past))
     return false;
-  return options.aggregate || past == 1 ||
-         calendar::median_step(rows.stamps.first(past)) < 3 * calendar::one_hour / 2;
+  if (options.aggregate || past == 1) return true;
+  const Stamp step = calendar::median_step(rows.stamps.first(past));
+  const Stamp local = rows.stamps[0] + rows.zones[0].offset() - rows.clock->offset();
+  return step < 3 * calendar::one_hour / 2 ||
+         (calendar::time_of_day(local) % step == 0 && rows.zones[0].offset() % step != 0);
 }
 
 /// Takes rows that are sorted as instants back to their local times, if their clocks change.

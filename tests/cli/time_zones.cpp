@@ -73,6 +73,16 @@ TEST_CASE("a series that ends in the first pass of an hour goes on with the seco
   }
 }
 
+TEST_CASE("six-hourly rows keep to the clock whose midnight they count from") {
+  const Workplace place;
+  const auto next = [&](std::int64_t end) {
+    place.write("in.csv", minutes(berlin, end - 9 * a_day, end, 6 * an_hour, spellings(berlin)[0]));
+    return field(place.lines("emmsp forecast in.csv -H 2 --tz Europe/Berlin" + by_day).at(2), 1);
+  };
+  CHECK(next(utc_seconds(2024, 3, 30, 23)) == "2024-03-31 06:00:00+02:00");
+  CHECK(next(utc_seconds(2024, 3, 31, 0)) == "2024-03-31 08:00:00+02:00");
+}
+
 TEST_CASE("the default model keeps a peak at 08:00, in a batch and from a config file too") {
   const Workplace place;
   for (const std::int64_t change : {berlin.forward, berlin.back}) {
