@@ -124,6 +124,8 @@ std::map<std::string, std::variant<std::string, std::size_t>> info() {
 }
 
 void define(nb::module_& module) {
+  // A daemon thread may still hold a frame when the interpreter exits, which is no fault.
+  nb::set_leak_warnings(false);
   const nb::exception<Error> failure(module, "Failure");
   module.attr("VERSION") = version();
   module.attr("NO_OFFSET") = no_offset;

@@ -143,7 +143,7 @@ TEST_CASE("a factor's coming rows meet their steps, however their times are writ
   for (const std::int64_t change : {berlin.forward, berlin.back}) {
     const std::int64_t start = change - 6 * an_hour;
     std::mt19937 random(3);
-    std::vector<int> coming;
+    std::vector<int> coming(12);
     std::string past = "ds,y,x\n";
     for (std::int64_t time = start - 20 * a_day; time < start; time += an_hour) {
       const auto x = random() % 50;
@@ -152,7 +152,7 @@ TEST_CASE("a factor's coming rows meet their steps, however their times are writ
     }
     // Both passes of the repeated hour get one forecast, so they get one value here.
     for (int h = 0; h < 12; ++h)
-      coming.push_back(static_cast<int>(minute_at(berlin, start + h * an_hour)) / 60 * 17 % 50);
+      coming[h] = static_cast<int>(minute_at(berlin, start + h * an_hour)) / 60 * 17 % 50;
     const auto check = [&](const std::string& flags) {
       const Lines out = place.lines("emmsp forecast in.csv -H 12 --tz Europe/Berlin " + flags);
       REQUIRE(out.size() == 13);
