@@ -1,5 +1,6 @@
 // Two points a month.
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <utility>
 #include <vector>
@@ -31,8 +32,9 @@ class HalfMonths final : public PeriodCalendar {
     const std::int64_t half = 2 * month_number(date) + (date.day >= second_half ? 1 : 0);
     if (roll_ == Roll::none) return half;
     // A day that was moved may have left its half, so the nearest point counts.
-    return std::ranges::min({half - 1, half, half + 1}, {},
-                            [&](std::int64_t number) { return std::abs(day_of(number) - stamp); });
+    const std::array near{half - 1, half, half + 1};
+    return *std::ranges::min_element(
+        near, {}, [&](std::int64_t number) { return std::abs(day_of(number) - stamp); });
   }
 
   /// How many stamps a holiday seems to have moved, or all of them if one does not fit even so.

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdlib>
 
+#include "calendar/open_times.hpp"
+
 namespace emmsp::calendar {
 namespace {
 
@@ -85,6 +87,7 @@ bool are_readings(Stamps stamps) {
   }
   // Two sales a day at the same two times make half of the steps alike, so half is not enough.
   if (5 * even > 3 * (stamps.size() - 1)) return true;
+  if (even_step(stamps) == daily) return true;  // Such as every Tuesday and Thursday.
   const Inference inference = infer_grid(stamps);
   return inference.verdict == Inference::Verdict::regular && coverage(inference.grid, stamps) > 0.6;
 }

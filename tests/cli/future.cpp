@@ -186,6 +186,11 @@ TEST_CASE("of several columns of dates in --future, the input's names the time")
   const std::string issued = coming([](int t) { return hour(t - 1) + ',' + heat_row(t); });
   CHECK(shop.agrees("issued,time,heat\n" + issued));
   CHECK(shop.agrees("date,Time,heat\n" + issued));
+  CHECK(shop.agrees("issued,time,heat\n" + coming([](int t) {
+                      constexpr int new_year = 1'704'067'200;
+                      return std::to_string(new_year + 3600 * (t - 1)) + ',' +
+                             std::to_string(new_year + 3600 * t) + ',' + heat_text(t);
+                    })));
   shop.expect_refusal(shop.command("issued,valid,heat\n" + issued), 1,
                       "several columns hold dates");
 }

@@ -109,6 +109,8 @@ TEST_CASE("records need an aggregate, and regular finer rows do not") {
     for (const char* flags : {"freq=D", "freq=W"})
       check_has(refusal(records, flags), {"line", "--agg sum"});
   }
+  CHECK(outcome(rows("%F,1", 4, 7 * day) + rows("%F,3", 4, 7 * day, new_year + 2 * day),
+                "freq=W") == "y: 2 2 2 2 > 2024-01-29");
   std::string patchy;
   for (int at = 0; at < 72; ++at)
     patchy += at % 5 == 3 ? "" : spell(new_year + at * hour + at % 3, "%F %T,4\n");

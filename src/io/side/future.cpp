@@ -67,7 +67,7 @@ std::vector<int> typed_times(const Table& table, const std::string& typed) {
 std::vector<int> date_columns(const Table& table, std::vector<int> candidates) {
   std::erase_if(candidates, [&](int column) {
     if (table.kinds[column] != Kind::number) return table.kinds[column] != Kind::time;
-    return !is_one_of(plain_name(table.names[column]), "ds date datetime time timestamp") ||
+    return part_named(table.names[column]) != Part::none ||
            !detect_time_columns(table, {&column, 1}, false).has_stamps();
   });
   return candidates;
