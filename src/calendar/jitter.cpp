@@ -87,7 +87,11 @@ bool are_readings(Stamps stamps) {
   }
   // Two sales a day at the same two times make half of the steps alike, so half is not enough.
   if (5 * even > 3 * (stamps.size() - 1)) return true;
-  if (even_step(stamps) == daily) return true;  // Such as every Tuesday and Thursday.
+  // Rows on every Tuesday and Thursday fill a daily grid that has closed days.
+  if (auto days = fit_grid(stamps, daily)) {
+    days->open = find_open_times(stamps, {*days});
+    if (coverage(*days, stamps) >= 0.9) return true;
+  }
   const Inference inference = infer_grid(stamps);
   return inference.verdict == Inference::Verdict::regular && coverage(inference.grid, stamps) > 0.6;
 }

@@ -10,7 +10,7 @@ namespace {
 
 date::sys_days day_of(Stamp stamp) { return date::sys_days(date::days(floor_div(stamp, one_day))); }
 
-constexpr int last = 5;
+constexpr int last_sunday = 5;
 
 /// The first, second or last Sunday of a month.
 struct Sunday {
@@ -26,14 +26,14 @@ struct SummerTime {
 };
 
 constexpr std::array<SummerTime, 8> summer_times{{
-    {1981, 1995, {last, 3}, {last, 9}},        // Europe
-    {1996, last_year, {last, 3}, {last, 10}},  // Europe
-    {1967, 1986, {last, 4}, {last, 10}},       // The US and Canada
-    {1987, 2022, {1, 4}, {last, 10}},          // The same until 2006, and Mexico
-    {2007, last_year, {2, 3}, {1, 11}},        // The US and Canada
-    {1996, 2007, {last, 10}, {last, 3}},       // Australia
-    {2008, last_year, {1, 10}, {1, 4}},        // Australia
-    {2007, last_year, {last, 9}, {1, 4}},      // New Zealand
+    {1981, 1995, {last_sunday, 3}, {last_sunday, 9}},        // Europe
+    {1996, last_year, {last_sunday, 3}, {last_sunday, 10}},  // Europe
+    {1967, 1986, {last_sunday, 4}, {last_sunday, 10}},       // The US and Canada
+    {1987, 2022, {1, 4}, {last_sunday, 10}},                 // The same until 2006, and Mexico
+    {2007, last_year, {2, 3}, {1, 11}},                      // The US and Canada
+    {1996, 2007, {last_sunday, 10}, {last_sunday, 3}},       // Australia
+    {2008, last_year, {1, 10}, {1, 4}},                      // Australia
+    {2007, last_year, {last_sunday, 9}, {1, 4}},             // New Zealand
 }};
 
 }  // namespace
@@ -82,8 +82,8 @@ bool clocks_may_change(Stamp stamp, ClockChange change) {
   const Date date = date_of(stamp);
   const auto is = [&](Sunday sunday) {
     return date.month == sunday.month &&
-           (sunday.number == last ? date.day + 7 > days_in_month(date.year, date.month)
-                                  : (date.day + 6) / 7 == sunday.number);
+           (sunday.number == last_sunday ? date.day + 7 > days_in_month(date.year, date.month)
+                                         : (date.day + 6) / 7 == sunday.number);
   };
   return std::any_of(summer_times.begin(), summer_times.end(), [&](const SummerTime& rule) {
     return date.year >= rule.first_year && date.year <= rule.last_year &&
