@@ -19,10 +19,15 @@ namespace {
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
+/// A quick test that there is nothing to trim.
+inline bool is_tight(std::string_view cell) {
+  const auto is_plain = [](char c) { return c > ' ' && is_ascii(c); };
+  return !cell.empty() && is_plain(cell.front()) && is_plain(cell.back());
+}
+
 inline std::string_view trimmed(const char* begin, const char* end) {
   const std::string_view cell(begin, end - begin);
-  const auto is_plain = [](char c) { return c > ' ' && is_ascii(c); };
-  return !cell.empty() && is_plain(cell.front()) && is_plain(cell.back()) ? cell : trim(cell);
+  return is_tight(cell) ? cell : trim(cell);
 }
 
 std::string without_doubled_quotes(std::string_view cell) {
@@ -54,24 +59,28 @@ bool Splitter::next() {
   }
   inner_lines_ = 0;
   std::size_t count = 0;
-  bool has_dash = false;
+  bool may_have_dash = false;  // Only a cell that was trimmed can be a padded dash.
   at = skip_blanks(at);
   for (bool has_more = at != end_ && !is_line_end(*at); has_more;) {
     if (count == cells_.size()) add_room_for_cells(at);
     std::string_view& cell = cells_[count++];
     if (*at == '"') {
       at = split_quoted(at, cell);
+      may_have_dash |= cell.size() == 1;
     } else {
       const char* const start = at;
       at = find_cell_end(at);
-      cell = trimmed(start, at);
+      cell = {start, at};
+      if (!is_tight(cell)) {
+        cell = trim(cell);
+        may_have_dash |= cell.size() == 1;
+      }
     }
-    has_dash |= cell == "-";
     has_more = at != end_ && !is_line_end(*at);
     if (has_more) at = skip_blanks(at + 1);
   }
   count_ = count;
-  if (has_dash) keep_padded_dashes();
+  if (may_have_dash) keep_padded_dashes();
   if (inner_lines_ > 0) check_quoted_lines(at);
   finish_record(at);
   return true;
