@@ -67,13 +67,18 @@ Seasons seasons(Frequency frequency) {
   return {Seasons::Source::implied, {}};
 }
 
+std::pair<std::int64_t, std::string_view> in_largest_unit(Frequency length) {
+  const NamedStep& named = largest_step_in(length);
+  return {length.count / named.step.count, named.word};
+}
+
 std::string describe(Frequency frequency) {
   if (frequency.unit == Frequency::Unit::none) return "none";
   if (frequency.unit == Frequency::Unit::business_days) return "business days";
   if (frequency.unit == Frequency::Unit::half_months) return "half a month";
   if (frequency.unit == Frequency::Unit::week_periods) return "4 or 5 weeks";
-  const NamedStep& named = largest_step_in(frequency);
-  return count_of(frequency.count / named.step.count, named.word);
+  const auto [count, unit] = in_largest_unit(frequency);
+  return count_of(count, unit);
 }
 
 std::string abbreviate(Frequency frequency) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "calendar/stamp.hpp"
@@ -47,6 +48,9 @@ struct Seasons {
 };
 
 Seasons seasons(Frequency frequency);
+
+/// A fixed length or some months as a whole number of the largest unit: {36, "hour"}.
+std::pair<std::int64_t, std::string_view> in_largest_unit(Frequency length);
 
 /// In words: "15 minutes", "business days", "1 month".
 std::string describe(Frequency frequency);

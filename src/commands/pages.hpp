@@ -1,4 +1,4 @@
-// The HTML reports. Each stays under 2 MB, by charting only a few series of a large file.
+// The HTML reports. The code in reports/ works out what each shows, and src/pages draws that.
 #pragma once
 
 #include <span>
@@ -11,8 +11,8 @@
 
 namespace emmsp::commands {
 
-/// Forecasts the series itself, and looks closer at those that it charts. Options::progress hears
-/// of that. If the dataset's file has `uncut` series, it draws what really happened.
+/// Forecasts the series itself, and explains and backtests those that it charts, which moves
+/// Options::progress. If the dataset's file has `uncut` series, it shows what really happened.
 std::string forecast_page(const Dataset& dataset, const Options& options, const Caption& caption);
 
 std::string backtest_page(const Dataset& dataset, const Options& options,

@@ -13,6 +13,11 @@ inline std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+inline std::string capitalized(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
+  return text;
+}
+
 /// A user's text in quotes, cut short and with ASCII's control characters spelled out.
 inline std::string cite(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 72);

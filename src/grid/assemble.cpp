@@ -192,6 +192,7 @@ TimedPanel assemble(Columns columns, const Options& options,
   if (columns.ids.size() * columns.values.size() == 1 && !panel.series.empty() &&
       !panel.series[0].error.empty())
     throw Error(Error::Kind::data, panel.series[0].error);
+  panel.series_per_id = columns.values.size();
   // Only now has the array stopped moving.
   for (std::size_t i = 0; i < panel.series.size(); ++i) {
     panel.series[i].values =

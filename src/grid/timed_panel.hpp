@@ -36,6 +36,7 @@ struct TimedPanel {
   ~TimedPanel() = default;
 
   std::vector<TimedSeries> series;  ///< By id, then by value column.
+  std::size_t series_per_id = 1;    ///< The number of value columns.
   std::vector<double> values;
   std::vector<std::size_t> offsets{0};  ///< Series i has values [offsets[i], offsets[i + 1]).
 

@@ -133,16 +133,18 @@ void describe_series(Data& data) {
   std::size_t repairs = 0;
   const auto add = [&](const char* key, const std::string& id, const std::string& text) {
     if (++repairs <= most_repairs)
-      data.facts.push_back({key, id.empty() || data.series.size() == 1 ? text : id + ": " + text});
+      data.facts.push_back({key, id.empty() || data.series.size() == 1 ? text : id + ": " + text,
+                            Fact::Kind::repair});
   };
   for (const std::string& note : data.notes) add("repairs", "", note);
   for (const grid::TimedSeries& series : data.series) {
     for (const std::string& note : series.notes) add("repairs", series.id, note);
     if (!series.error.empty()) add("error", series.id, series.error);
   }
-  if (repairs == 0) data.facts.push_back({"repairs", "none"});
+  if (repairs == 0) data.facts.push_back({"repairs", "none", Fact::Kind::repair});
   if (repairs > most_repairs)
-    data.facts.push_back({"repairs", fmt::format("and {} more", repairs - most_repairs)});
+    data.facts.push_back(
+        {"repairs", fmt::format("and {} more", repairs - most_repairs), Fact::Kind::repair});
 }
 
 }  // namespace emmsp::io

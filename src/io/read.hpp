@@ -52,8 +52,11 @@ struct Effort {
 };
 
 struct Fact {
+  enum class Kind { reading, repair };  ///< A `repair` repeats a note or an error.
+
   std::string key;
   std::string value;
+  Kind kind = Kind::reading;
 };
 
 /// A file's series, in input order.

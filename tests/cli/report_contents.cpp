@@ -246,6 +246,10 @@ TEST_CASE_METHOD(Reader, "series are not added up across times or quantities") {
       "sed '1s/$/,price/; 2,$s/$/,2/' days.csv | emmsp forecast - --value y --value price --model "
       "naive --cutoff 2022-01-30");
   CHECK(has(text, "They have no total"));
+  open(
+      R"(sed '1s/y$/"Sales, EUR"/' days.csv | emmsp forecast - --model naive --cutoff 2022-01-30)");
+  CHECK(has(text, "value column|Sales, EUR"));
+  CHECK(has(text, "The total of all 3 series"));
 }
 
 TEST_CASE_METHOD(Reader, "a backtest's report draws its own forecasts over the actual values") {

@@ -1,1 +1,1 @@
-emmsp_add_tests(commands SOURCES note_tally.cpp settings.cpp time_axis.cpp DEPENDS emmsp_commands emmsp_io)
+emmsp_add_tests(commands SOURCES note_tally.cpp settings.cpp DEPENDS emmsp_commands emmsp_io)

@@ -1,16 +1,16 @@
-#include "commands/pages/phrases.hpp"
+#include "pages/phrases.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 #include <cmath>
 
-#include "commands/dataset.hpp"
 #include "core/wording.hpp"
+#include "pages/time_axis.hpp"
 #include "report/scale.hpp"
 #include "report/text.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 
 using calendar::Frequency;
 
@@ -51,7 +51,8 @@ std::string spoken_span(const grid::TimedSeries& series, std::size_t from, std::
                                : fmt::format("from {} to {}", first_day, last_day);
 }
 
-std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std::size_t steps) {
+std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std::size_t steps,
+                          bool has_article) {
   const calendar::Timeline& timeline = series.timeline;
   Frequency length = timeline.frequency();
   if (length.unit == Frequency::Unit::none) return count_of(steps, "point");
@@ -64,9 +65,10 @@ std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std
   length.count = length.unit == Frequency::Unit::months
                      ? length.count * count
                      : timeline.number(first + count) - timeline.number(first);
-  std::string text = calendar::describe(length);
-  if (!text.starts_with("1 ")) return text;
-  return (text == "1 hour" ? "an" : "a") + text.substr(1);
+  const auto [units, unit] = calendar::in_largest_unit(length);
+  if (units != 1) return count_of(units, unit);
+  const bool is_hour = length == Frequency{Frequency::Unit::fixed, calendar::one_hour};
+  return fmt::format("{}{}", !has_article ? "" : is_hour ? "an " : "a ", unit);
 }
 
 std::string value_noun(const grid::TimedSeries& series) {
@@ -114,20 +116,15 @@ std::string percent(double share) {
   return fmt::format("{}%", size < 10 ? std::round(10 * size) / 10 : std::round(size));
 }
 
-std::string with_sign(double value, const std::string& text) {
-  const bool is_zero = text.find_first_of("123456789") == std::string::npos;
-  return (is_zero ? "" : value < 0 ? "−" : "+") + text;
+std::string signed_percent(double share) {
+  const bool has_sign = std::isfinite(share) && std::abs(share) >= least_change;
+  return (!has_sign ? "" : share < 0 ? "−" : "+") + percent(share);
 }
 
-double relative_change(double now, double before) {
-  return before > 0 && now >= 0 ? now / before - 1 : NAN;
+std::string signed_amount(double value, std::string_view unit) {
+  return (value < 0 ? "−" : value > 0 ? "+" : "") + amount(std::abs(value), unit);
 }
 
 std::string aside(const std::string& text) { return text.empty() ? "" : " (" + text + ")"; }
 
-std::string capitalized(std::string text) {
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
-  return text;
-}
-
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::pages

@@ -3,12 +3,11 @@
 
 #include <algorithm>
 
-#include "commands/pages.hpp"
-#include "commands/pages/phrases.hpp"
-#include "commands/pages/series_page.hpp"
-#include "commands/pages/values.hpp"
+#include "pages/pages.hpp"
+#include "pages/phrases.hpp"
+#include "pages/series_page.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 namespace {
 
 const WindowScore& chosen_score(const Tuning& tuning) {
@@ -47,40 +46,30 @@ std::string choice_in_words(const Tuning& tuning, const std::string& unit) {
                      amount(best.mae_check, unit));
 }
 
-void add_tunings(const Dataset& dataset, std::span<const Tuning> tunings, const std::string& unit,
-                 SeriesPage& page) {
-  std::vector<double> sizes;
-  for (std::size_t i = 0; i < dataset.size(); ++i) {
-    sizes.push_back(page.record(i, tunings[i]) ? recent_size(dataset.source(i).values) : NAN);
-  }
-  const std::vector<std::size_t> order = largest_first(sizes);
-  if (order.empty()) return;
-  if (dataset.size() == 1) {
-    page.lead(choice_in_words(tunings[0], unit));
-    return page.add(error_by_window(tunings[0], unit));
-  }
-  const std::vector<std::string> columns{"Series", "Chosen window", "Error when choosing",
-                                         "Error when checked"};
-  const auto add_row = [&](std::size_t i) {
-    const WindowScore& best = chosen_score(tunings[i]);
-    page.row({dataset.source(i).id, best.window, amount(best.mae_choose), amount(best.mae_check)});
-  };
-  page.heading("The largest series");
-  page.table(columns, 1);
-  std::for_each_n(order.begin(), std::min(order.size(), SeriesPage::most_listed), add_row);
-  page.chart_first(order, [&](std::size_t i) {
-    page.paragraph(choice_in_words(tunings[i], unit));
-    page.add(error_by_window(tunings[i], unit));
-  });
-  page.list_all(order, columns, add_row);
-}
-
 }  // namespace
-}  // namespace emmsp::commands::pages
 
-std::string emmsp::commands::tune_page(const Dataset& dataset, const Caption& caption,
-                                       std::span<const Tuning> tunings) {
-  pages::SeriesPage page("Tuning", Model::classic, caption, dataset);
-  pages::add_tunings(dataset, tunings, caption.unit, page);
+std::string draw(const PageBasics& basics, std::span<const Tuning> tunings) {
+  SeriesPage page("Tuning", basics);
+  if (basics.largest.empty()) return page.finish();
+  if (tunings.size() == 1) {
+    page.lead(choice_in_words(tunings[0], basics.unit));
+    page.add(error_by_window(tunings[0], basics.unit));
+    return page.finish();
+  }
+  const auto cells = [&](std::size_t i) -> SeriesPage::Texts {
+    const WindowScore& best = chosen_score(tunings[i]);
+    return {std::to_string(best.window), amount(best.mae_choose), amount(best.mae_check)};
+  };
+  const SeriesPage::Listing listing{{"Chosen window", "Error when choosing", "Error when checked"},
+                                    cells};
+  page.heading("The largest series");
+  page.list_largest(listing);
+  page.chart_each([&](std::size_t i) {
+    page.paragraph(choice_in_words(tunings[i], basics.unit));
+    page.add(error_by_window(tunings[i], basics.unit));
+  });
+  page.list_all(listing);
   return page.finish();
 }
+
+}  // namespace emmsp::pages

@@ -1,10 +1,10 @@
-#include "commands/pages/actuals.hpp"
+#include "commands/reports/actuals.hpp"
 
 #include <cmath>
 
-#include "commands/pages/values.hpp"
+#include "commands/reports/statistics.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::commands {
 namespace {
 
 double value_at_time(const grid::TimedSeries& series, calendar::Stamp time) {
@@ -50,4 +50,4 @@ std::vector<double> Actuals::after(const grid::TimedSeries& series, std::size_t 
   return values;
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::commands

@@ -4,38 +4,15 @@
 #include <algorithm>
 #include <numeric>
 
-#include "commands/pages/phrases.hpp"
-#include "commands/pages/sections.hpp"
-#include "commands/pages/time_axis.hpp"
-#include "commands/pages/values.hpp"
+#include "pages/phrases.hpp"
+#include "pages/sections.hpp"
+#include "pages/time_axis.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 namespace {
 
 using report::Line;
 using report::LineChart;
-
-double deviation_of_real(std::vector<double> values) {
-  const double mean = mean_of_real(values);
-  for (double& value : values) value = (value - mean) * (value - mean);
-  return std::sqrt(mean_of_real(values));
-}
-
-// A past window and what followed it, brought to the level and size of the latest window.
-std::vector<double> laid_over(const grid::TimedSeries& source, const Match& match,
-                              const std::vector<double>& latest, std::size_t horizon) {
-  double slope = match.slope;
-  double intercept = match.intercept;
-  if (std::isnan(slope)) {
-    const std::vector<double> window = part_of(source.values, match.start, match.end);
-    const double deviation = deviation_of_real(window);
-    slope = deviation > 0 ? deviation_of_real(latest) / deviation : 1;
-    intercept = mean_of_real(latest) - slope * mean_of_real(window);
-  }
-  std::vector<double> values = part_of(source.values, match.start, match.end + horizon);
-  for (double& value : values) value = slope * value + intercept;
-  return values;
-}
 
 std::vector<double> steps_from(double first, std::size_t count) {
   std::vector<double> steps(count);
@@ -43,10 +20,10 @@ std::vector<double> steps_from(double first, std::size_t count) {
   return steps;
 }
 
-LineChart overlay_chart(const CloseLook& look, std::span<const Match> member,
+LineChart overlay_chart(const SeriesDetail& detail, std::span<const Match> member,
                         std::string_view unit) {
-  const grid::TimedSeries& source = look.source;
-  const Forecast& forecast = look.steps;
+  const grid::TimedSeries& source = *detail.source;
+  const Forecast& forecast = detail.steps;
   const std::size_t window = member.front().end - member.front().start;
   const std::size_t horizon = forecast.values.size();
   const std::vector<double> latest =
@@ -63,9 +40,10 @@ LineChart overlay_chart(const CloseLook& look, std::span<const Match> member,
       .y = {.label = std::string(unit)},
       .spans = {{}}};
   for (const Match& match : member) {
+    std::vector<double> scaled = part_of(source.values, match.start, match.end + horizon);
+    for (double& value : scaled) value = match.slope * value + match.intercept;
     chart.lines.push_back({fmt::format("{} (r {:.3f})", spoken_time(source, match.start), match.r),
-                           steps_from(first_step, window + horizon),
-                           laid_over(source, match, latest, horizon), Line::Style::thin,
+                           steps_from(first_step, window + horizon), scaled, Line::Style::thin,
                            match.rank});
   }
   std::vector<double> coming = forecast.values;
@@ -95,19 +73,19 @@ LineChart history_chart(const grid::TimedSeries& source, std::span<const Match> 
 
 }  // namespace
 
-void add_windows(const CloseLook& look, std::string_view unit, std::size_t most_members,
+void add_windows(const SeriesDetail& detail, std::string_view unit, std::size_t most_members,
                  report::Page& page) {
-  std::span<const Match> rest = look.windows;
-  if (rest.empty()) page.add(history_chart(look.source, {}, unit));
+  std::span<const Match> rest = detail.windows;
+  if (rest.empty()) page.add(history_chart(*detail.source, {}, unit));
   for (; !rest.empty() && most_members > 0; --most_members) {
     const auto end = std::find_if(rest.begin(), rest.end(), [&](const Match& match) {
       return match.member != rest.front().member;
     });
     const std::span<const Match> member(rest.begin(), end);
-    page.add(overlay_chart(look, member, unit));
-    page.add(history_chart(look.source, member, unit));
+    page.add(overlay_chart(detail, member, unit));
+    page.add(history_chart(*detail.source, member, unit));
     rest = rest.subspan(member.size());
   }
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::pages

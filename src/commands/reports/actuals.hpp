@@ -7,7 +7,7 @@
 
 #include "commands/dataset.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::commands {
 
 class Actuals {
  public:
@@ -20,4 +20,4 @@ class Actuals {
   std::unordered_map<std::string_view, const grid::TimedSeries*> uncut_;
 };
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::commands

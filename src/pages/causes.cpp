@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <array>
 
-#include "commands/pages/phrases.hpp"
-#include "commands/pages/sections.hpp"
-#include "commands/pages/time_axis.hpp"
-#include "commands/pages/values.hpp"
+#include "core/wording.hpp"
+#include "pages/phrases.hpp"
+#include "pages/sections.hpp"
+#include "pages/time_axis.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 namespace {
 
 constexpr std::size_t most_effects = 40;
@@ -53,61 +53,60 @@ bool is_special_day(const Cause& cause) {
 }
 
 /// Its first point within the forecast, or the end.
-auto first_coming(const Cause& cause, const CloseLook& look) {
-  return std::lower_bound(cause.positions.begin(), cause.positions.end(), look.steps.origin);
+auto first_coming(const Cause& cause, const SeriesDetail& detail) {
+  return std::lower_bound(cause.positions.begin(), cause.positions.end(), detail.steps.origin);
 }
 
-void add_effects(const CloseLook& look, std::span<const Cause> causes,
+void add_effects(const SeriesDetail& detail, std::span<const Cause> causes,
                  const std::string& when_label, std::string_view unit, report::Page& page) {
-  page.table({"Effect of", when_label, "On each " + value_noun(look.source)}, 2);
+  page.table({"Effect of", when_label, "On each " + value_noun(*detail.source)}, 2);
   for (const Cause& cause : causes.first(std::min(causes.size(), most_effects))) {
     std::string what = capitalized(cause.name);
     std::string when = "Throughout";
     if (cause.kind == Cause::Kind::factor) what = "A rise of 1 in " + cause.name;
     if (cause.kind == Cause::Kind::shift) what = "The level shift at " + cause.name;
     if (is_special_day(cause)) {
-      const auto next = first_coming(cause, look);
+      const auto next = first_coming(cause, detail);
       when = cause.positions.empty()
                  ? ""
-                 : spoken_day(look.source, next == cause.positions.end() ? next[-1] : *next);
+                 : spoken_day(*detail.source, next == cause.positions.end() ? next[-1] : *next);
     }
-    page.row({what, when, with_sign(cause.value, amount(std::abs(cause.value), unit))});
+    page.row({what, when, signed_amount(cause.value, unit)});
   }
   if (causes.size() > most_effects)
     page.paragraph(fmt::format("{} smaller effects are left out.", causes.size() - most_effects));
 }
 
-void add_all_effects(const CloseLook& look, std::span<const Cause> by_size, std::string_view unit,
-                     report::Page& page) {
+void add_all_effects(const SeriesDetail& detail, std::string_view unit, report::Page& page) {
   std::vector<Cause> acting;
   std::vector<Cause> past;
-  for (const Cause& cause : by_size) {
+  for (const Cause& cause : detail.causes) {
     if (cause.kind == Cause::Kind::member) continue;
     const bool is_past = is_special_day(cause) && !cause.positions.empty() &&
-                         cause.positions.back() < look.steps.origin;
+                         cause.positions.back() < detail.steps.origin;
     (is_past ? past : acting).push_back(cause);
   }
   if (acting.empty()) {
     page.paragraph("No special day, factor or level shift acts on this forecast.");
   } else {
-    add_effects(look, acting, "When", unit, page);
+    add_effects(detail, acting, "When", unit, page);
   }
   if (past.empty()) return;
   page.begin_fold("Special days outside the forecast");
-  add_effects(look, past, "Last seen", unit, page);
+  add_effects(detail, past, "Last seen", unit, page);
   page.end_fold();
 }
 
-void add_factor_charts(const CloseLook& look, report::Page& page) {
-  const std::size_t first = first_charted(look.steps);
-  const std::size_t end = look.steps.origin + look.steps.horizon;
-  const double last_known = time_place(look.steps.origin - 1);
-  const std::span factors = look.series.factors;
+void add_factor_charts(const SeriesDetail& detail, report::Page& page) {
+  const std::size_t first = first_charted(detail.steps);
+  const std::size_t end = detail.steps.origin + detail.steps.horizon;
+  const double last_known = time_place(detail.steps.origin - 1);
+  const std::span factors = detail.factors;
   for (const Factor& factor : factors.first(std::min(factors.size(), most_factor_charts))) {
     page.add(report::LineChart{
         .title = "The factor " + factor.name,
         .caption = "The forecast takes the values right of the dashed line as given.",
-        .x = time_axis(look.source, first, end - 1),
+        .x = time_axis(*detail.source, first, end - 1),
         .lines = {{"", time_places(first, end - first), part_of(factor.values, first, end),
                    report::Line::Style::solid, 3}},
         .spans = {{.from = last_known, .to = last_known}},
@@ -117,15 +116,11 @@ void add_factor_charts(const CloseLook& look, report::Page& page) {
 
 }  // namespace
 
-void add_ingredients(const CloseLook& look, std::string_view unit, report::Page& page) {
-  std::vector<Cause> by_size = look.causes;
-  std::stable_sort(by_size.begin(), by_size.end(), [](const Cause& a, const Cause& b) {
-    return std::abs(a.value) > std::abs(b.value);
-  });
-  if (by_size.empty()) return;
-  add_all_effects(look, by_size, unit, page);
-  add_factor_charts(look, page);
-  add_weights(by_size, page);
+void add_causes(const SeriesDetail& detail, std::string_view unit, report::Page& page) {
+  if (detail.causes.empty()) return;
+  add_all_effects(detail, unit, page);
+  add_factor_charts(detail, page);
+  add_weights(detail.causes, page);
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::pages

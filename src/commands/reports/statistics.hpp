@@ -9,14 +9,7 @@
 
 #include "emmsp/input.hpp"
 
-namespace emmsp::commands::pages {
-
-/// Positions `from` to `to`, as far as there are values.
-inline std::vector<double> part_of(std::span<const double> values, std::size_t from,
-                                   std::size_t to) {
-  return {values.begin() + std::min(from, values.size()),
-          values.begin() + std::min(to, values.size())};
-}
+namespace emmsp::commands {
 
 /// NaN if all are missing.
 inline double mean_of_real(std::span<const double> values) {
@@ -64,4 +57,4 @@ inline std::vector<std::size_t> largest_first(const std::vector<double>& keys) {
   return order;
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::commands

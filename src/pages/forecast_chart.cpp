@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <map>
 
-#include "commands/pages/phrases.hpp"
-#include "commands/pages/sections.hpp"
-#include "commands/pages/time_axis.hpp"
-#include "commands/pages/values.hpp"
+#include "core/wording.hpp"
+#include "pages/sections.hpp"
+#include "pages/time_axis.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 namespace {
 
 using report::Line;
@@ -21,7 +20,7 @@ constexpr int day_color = 2;
 constexpr int factor_color = 3;
 constexpr int shift_color = 6;
 
-/// The runs of neighbours among ascending positions, from `first` on.
+/// Adds a copy of `mark` for each run of consecutive positions, from `first` on.
 void add_runs(Mark mark, std::span<const std::size_t> positions, std::size_t first,
               std::vector<Mark>& marks) {
   bool is_open = false;
@@ -39,43 +38,24 @@ void add_runs(Mark mark, std::span<const std::size_t> positions, std::size_t fir
   }
 }
 
-/// Where a factor is on, if it flags events and so mostly keeps one value.
-std::vector<std::size_t> flagged_positions(std::span<const double> factor, std::size_t end) {
-  std::vector<double> sorted = part_of(factor, 0, end);
-  std::erase_if(sorted, [](double value) { return std::isnan(value); });
-  if (sorted.empty()) return {};
-  const auto usual = sorted.begin() + std::ssize(sorted) / 2;
-  std::nth_element(sorted.begin(), usual, sorted.end());
-  std::vector<std::size_t> positions;
-  for (std::size_t t = 0; t < std::min(end, factor.size()); ++t) {
-    if (std::abs(factor[t] - *usual) > 0) positions.push_back(t);
-  }
-  if (100 * positions.size() > 15 * sorted.size()) positions.clear();
-  return positions;
-}
-
-// A shift's name has the first claim to room, then the coming days', then the largest effects'.
-std::vector<Mark> marks_of(const CloseLook& look, std::size_t first) {
-  std::vector<Cause> causes = look.causes;
-  std::stable_sort(causes.begin(), causes.end(), [](const Cause& a, const Cause& b) {
-    return std::abs(a.value) > std::abs(b.value);
-  });
+// Where names collide, the earlier mark's shows. So shifts come first, then the coming days, and
+// then the past ones by the size of their effect.
+std::vector<Mark> marks_of(const SeriesDetail& detail, std::size_t first) {
   std::vector<Mark> marks;
-  for (const Cause& cause : causes) {
+  for (const Cause& cause : detail.causes) {
     if (cause.kind == Cause::Kind::calendar || cause.kind == Cause::Kind::holiday) {
       add_runs({.name = capitalized(cause.name), .color = day_color}, cause.positions, first,
                marks);
     }
   }
-  for (const Factor& factor : look.series.factors) {
-    if (causes.empty()) break;
-    add_runs({.name = factor.name, .color = factor_color},
-             flagged_positions(factor.values, look.steps.origin + look.steps.horizon), first,
-             marks);
+  for (std::size_t f = 0; f < detail.factor_events.size(); ++f) {
+    add_runs({.name = detail.factors[f].name, .color = factor_color}, detail.factor_events[f],
+             first, marks);
   }
-  std::stable_partition(marks.begin(), marks.end(),
-                        [&](const Mark& mark) { return mark.to > time_place(look.steps.origin); });
-  for (const Cause& cause : causes) {
+  std::stable_partition(marks.begin(), marks.end(), [&](const Mark& mark) {
+    return mark.to > time_place(detail.steps.origin);
+  });
+  for (const Cause& cause : detail.causes) {
     if (cause.kind != Cause::Kind::shift || cause.positions.empty() ||
         cause.positions.front() < first)
       continue;
@@ -97,27 +77,27 @@ std::size_t first_charted(const Forecast& forecast) {
   return forecast.origin - std::min(forecast.origin, wanted);
 }
 
-report::LineChart forecast_chart(const CloseLook& look, std::string_view unit) {
-  const Forecast& steps = look.steps;
+report::LineChart forecast_chart(const SeriesDetail& detail, std::string_view unit) {
+  const Forecast& steps = detail.steps;
   const std::size_t first = first_charted(steps);
   const std::vector<double> future = time_places(steps.origin - 1, steps.values.size() + 1);
   // Starts at the last real value, so that the forecast joins the history.
   const auto joined = [&](std::vector<double> values) {
-    values.insert(values.begin(), look.source.values.back());
+    values.insert(values.begin(), detail.source->values.back());
     return values;
   };
   report::LineChart chart{
       .title = "Recent history and the forecast",
-      .x = time_axis(look.source, first, steps.origin + steps.values.size() - 1),
+      .x = time_axis(*detail.source, first, steps.origin + steps.values.size() - 1),
       .y = {.label = std::string(unit)},
       .spans = {{.from = future.front(), .to = future.front()}},
-      .marks = marks_of(look, first),
+      .marks = marks_of(detail, first),
       .height = 320};
   chart.lines.push_back({"History", time_places(first, steps.origin - first),
-                         part_of(look.source.values, first, steps.origin), Line::Style::solid,
+                         part_of(detail.source->values, first, steps.origin), Line::Style::solid,
                          report::ink_color});
-  if (!look.actual.empty())
-    chart.lines.push_back({"Actual", future, joined(look.actual), Line::Style::solid, 1});
+  if (!detail.actual.empty())
+    chart.lines.push_back({"Actual", future, joined(detail.actual), Line::Style::solid, 1});
   chart.lines.push_back({"Forecast", future, joined(steps.values), Line::Style::solid, 0});
   std::map<double, const Interval*, std::greater<>> widest_first;
   for (const Interval& interval : steps.intervals) widest_first[interval.level] = &interval;
@@ -129,4 +109,4 @@ report::LineChart forecast_chart(const CloseLook& look, std::string_view unit) {
   return chart;
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::pages

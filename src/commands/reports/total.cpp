@@ -1,13 +1,13 @@
-#include "commands/pages/total.hpp"
+#include "commands/reports/total.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 
-#include "commands/pages/values.hpp"
+#include "commands/reports/statistics.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::commands {
 namespace {
 
 using Ending = std::array<std::int64_t, 6>;
@@ -25,18 +25,11 @@ Ending ending_of(const grid::TimedSeries& series) {
           periods.empty() ? 0 : periods.back()};
 }
 
-bool has_several_quantities(const io::Data& file) {
-  return !file.id_columns.empty() &&
-         std::any_of(file.facts.begin(), file.facts.end(), [](const io::Fact& fact) {
-           return fact.key == "value column" && fact.value.find(", ") != std::string::npos;
-         });
-}
-
-/// Adds up series that end together. A small series' gap takes its value before, and the time
-/// before its start counts as 0. Where over a tenth of the whole is missing, so is the sum.
-class Sum {
+/// Adds up series that end together. A gap takes the series' previous value, and the time before
+/// its start counts as 0. The sum is NaN where the missing series make up over a tenth of it.
+class SeriesSum {
  public:
-  explicit Sum(std::size_t points) : sums_(points), known_(points) {}
+  explicit SeriesSum(std::size_t points) : sums_(points), known_(points) {}
 
   void add(std::span<const double> values, double size, double value_before) {
     whole_ += size;
@@ -66,9 +59,8 @@ class Sum {
 
 }  // namespace
 
-std::vector<bool> find_lined_up(const Dataset& dataset) {
-  std::vector<bool> is_lined_up(dataset.size());
-  if (has_several_quantities(dataset.file())) return is_lined_up;
+std::vector<std::size_t> find_aligned(const Dataset& dataset) {
+  if (!dataset.file().id_columns.empty() && dataset.file().series_per_id > 1) return {};
   std::map<Ending, std::vector<std::size_t>> groups;
   std::size_t usable = 0;
   for (std::size_t i = 0; i < dataset.size(); ++i) {
@@ -76,14 +68,12 @@ std::vector<bool> find_lined_up(const Dataset& dataset) {
     groups[ending_of(dataset.source(i))].push_back(i);
     ++usable;
   }
-  // Of two groups of a size, the later ending wins.
+  // Of two equally large groups, the one that ends later wins.
   const auto largest = std::max_element(
       groups.rbegin(), groups.rend(),
       [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
-  if (usable == 0 || largest->second.size() < 2 || 2 * largest->second.size() < usable)
-    return is_lined_up;
-  for (const std::size_t i : largest->second) is_lined_up[i] = true;
-  return is_lined_up;
+  if (usable == 0 || largest->second.size() < 2 || 2 * largest->second.size() < usable) return {};
+  return largest->second;
 }
 
 Total::Total(const Dataset& dataset, std::span<const std::size_t> members, const Actuals& actuals,
@@ -92,8 +82,8 @@ Total::Total(const Dataset& dataset, std::span<const std::size_t> members, const
       *std::max_element(members.begin(), members.end(), [&](auto a, auto b) {
         return dataset.source(a).values.size() < dataset.source(b).values.size();
       });
-  Sum history(dataset.source(longest).values.size());
-  Sum later(horizon);
+  SeriesSum history(dataset.source(longest).values.size());
+  SeriesSum later(horizon);
   bool has_later = false;
   for (const std::size_t i : members) {
     const std::span<const double> values = dataset.source(i).values;
@@ -117,4 +107,4 @@ Total::Total(const Dataset& dataset, std::span<const std::size_t> members, const
   series.vintage_at = nullptr;
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::commands

@@ -7,18 +7,17 @@
 #include <vector>
 
 #include "commands/dataset.hpp"
-#include "commands/pages/actuals.hpp"
+#include "commands/reports/actuals.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::commands {
 
-/// For each series, whether it belongs to the largest group whose points fall on the same times,
-/// up to the same end. None does if that group has under half of them, or if the file holds
-/// several quantities for each id.
-std::vector<bool> find_lined_up(const Dataset& dataset);
+/// The largest group of series whose points fall on the same times, up to the same end. It is
+/// empty if that is under half of them, or if the file holds several quantities for each id.
+std::vector<std::size_t> find_aligned(const Dataset& dataset);
 
 class Total {
  public:
-  /// `members` are at least two that line up.
+  /// `members` are at least two aligned series.
   Total(const Dataset& dataset, std::span<const std::size_t> members, const Actuals& actuals,
         int horizon);
   Total(const Total&) = delete;
@@ -32,4 +31,4 @@ class Total {
   std::vector<double> values_;
 };
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::commands

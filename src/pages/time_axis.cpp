@@ -1,10 +1,8 @@
-#include "commands/pages/time_axis.hpp"
+#include "pages/time_axis.hpp"
 
 #include <numeric>
 
-#include "commands/dataset.hpp"
-
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 namespace {
 
 constexpr std::size_t fewest_ticks = 3;
@@ -62,4 +60,4 @@ std::vector<double> time_places(std::size_t first, std::size_t count) {
   return places;
 }
 
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::pages

@@ -1,5 +1,6 @@
-#include "commands/pages/time_axis.hpp"
+#include "pages/time_axis.hpp"
 
+#include "io/read.hpp"
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
 
@@ -9,7 +10,7 @@ TEST_CASE("Time ticks fall where a unit of the calendar begins") {
   const emmsp::io::Data data = emmsp::io::read(box.path("in.csv"));
   const emmsp::grid::TimedSeries& series = data.series.at(0);
   const auto first_tick = [&](std::size_t last) {
-    const emmsp::report::Axis axis = emmsp::commands::pages::time_axis(series, 0, last);
+    const emmsp::report::Axis axis = emmsp::pages::time_axis(series, 0, last);
     CHECK(axis.ticks.size() >= 3);
     CHECK(axis.ticks.size() <= 8);
     return axis.ticks.at(0).label + " at " + axis.name(axis.ticks.at(0).at);

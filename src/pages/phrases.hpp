@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "grid/timed_panel.hpp"
+#include "pages/pages.hpp"
 
-namespace emmsp::commands::pages {
+namespace emmsp::pages {
 
 /// "Mon 19 Nov 2012 08:00", "Nov 2012" or "point 17".
 std::string spoken_time(const grid::TimedSeries& series, std::size_t position);
@@ -19,13 +19,19 @@ std::string spoken_day(const grid::TimedSeries& series, std::size_t position);
 std::string spoken_span(const grid::TimedSeries& series, std::size_t from, std::size_t steps);
 
 /// The time that `steps` take from the position `from`: "a week", "36 hours" or "12 points".
-std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std::size_t steps);
+std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std::size_t steps,
+                          bool has_article = true);
 
 /// "hourly value", or just "value" where the step has no such word.
 std::string value_noun(const grid::TimedSeries& series);
 
 /// "34,200 MW", with more digits if a `difference` would not show.
 std::string amount(double value, std::string_view unit = "", double difference = 0);
+
+/// The same with the digits that the headline's interval calls for.
+inline std::string amount(double value, std::string_view unit, const Headline& headline) {
+  return amount(value, unit, headline.high - headline.low);
+}
 
 /// "12,345".
 std::string count_text(std::size_t count);
@@ -36,15 +42,14 @@ std::string range_text(double low, double high);
 /// "18%" or "0.4%"; empty if `share` is not finite.
 std::string percent(double share);
 
-/// `text` is of a size, and gets the sign of `value`: "+18%".
-std::string with_sign(double value, const std::string& text);
+/// A smaller share reads as 0%.
+inline constexpr double least_change = 0.0005;
 
-/// How much larger `now` is, as a share of `before`. NaN where signs make that meaningless.
-double relative_change(double now, double before);
+/// "+18%" and "−340 MW". Zero has no sign.
+std::string signed_percent(double share);
+std::string signed_amount(double value, std::string_view unit);
 
 /// " (text)", or nothing if the text is empty.
 std::string aside(const std::string& text);
 
-std::string capitalized(std::string text);
-
-}  // namespace emmsp::commands::pages
+}  // namespace emmsp::pages

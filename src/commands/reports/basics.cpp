@@ -1,0 +1,58 @@
+#include "commands/reports/basics.hpp"
+
+#include <fmt/core.h>
+
+#include "commands/note_tally.hpp"
+#include "commands/pages.hpp"
+#include "commands/reports/statistics.hpp"
+#include "commands/review.hpp"
+#include "core/wording.hpp"
+#include "emmsp/emmsp.hpp"
+#include "report/text.hpp"
+
+namespace emmsp::commands {
+
+pages::PageBasics page_basics(const Dataset& dataset, Model model, const Caption& caption,
+                              const std::function<const Outcome&(std::size_t)>& outcome_of) {
+  pages::PageBasics basics{.title = caption.title,
+                           .unit = caption.unit,
+                           .file = dataset.file().name,
+                           .model = model_name(model),
+                           .version = version(),
+                           .series = dataset.file().series,
+                           .notes = dataset.file().notes};
+  NoteTally many_notes;
+  NoteTally later_failures;
+  std::vector<double> sizes(dataset.size(), NAN);
+  for (std::size_t i = 0; i < dataset.size(); ++i) {
+    const Outcome& outcome = outcome_of(i);
+    const std::string& id = dataset.source(i).id;
+    const auto add = [&](std::string_view text, std::size_t count, auto& lines, NoteTally& tally) {
+      if (count > most_series_told) return tally.add("", id, text);
+      lines.push_back(dataset.size() == 1 ? capitalized(std::string(text))
+                                          : fmt::format("{}: {}", report::shorten(id, 60), text));
+    };
+    for (const auto& note : dataset.notes(i, outcome))
+      add(note, dataset.size(), basics.notes, many_notes);
+    if (dataset.error(i, outcome).empty()) {
+      sizes[i] = recent_size(dataset.source(i).values);
+    } else {
+      add(bare_error(dataset, i, outcome), ++basics.failed, basics.failures, later_failures);
+    }
+  }
+  basics.largest = largest_first(sizes);
+  for (std::string& line : many_notes.lines()) basics.notes.push_back(std::move(line));
+  for (std::string& line : later_failures.lines()) basics.failures.push_back(std::move(line));
+  for (const io::Fact& fact : dataset.file().facts) {
+    if (fact.kind == io::Fact::Kind::reading) basics.reading.emplace_back(fact.key, fact.value);
+  }
+  return basics;
+}
+
+std::string tune_page(const Dataset& dataset, const Caption& caption,
+                      std::span<const Tuning> tunings) {
+  const auto outcome_of = [&](std::size_t i) -> const Outcome& { return tunings[i]; };
+  return pages::draw(page_basics(dataset, Model::classic, caption, outcome_of), tunings);
+}
+
+}  // namespace emmsp::commands

@@ -1,0 +1,155 @@
+// The report of backtest.
+#include <fmt/core.h>
+
+#include "core/wording.hpp"
+#include "core/words.hpp"
+#include "pages/phrases.hpp"
+#include "pages/sections.hpp"
+#include "pages/series_page.hpp"
+
+namespace emmsp::pages {
+namespace {
+
+constexpr std::string_view baselines_in_words =
+    "The baselines are simple forecasts: naive repeats the last value, seasonal-naive the last "
+    "cycle, and classic what followed the most similar past window.";
+
+std::string baseline_sentence(const BacktestOverview& score) {
+  if (!std::isfinite(score.excess)) return "";
+  if (std::abs(score.excess) < least_change)
+    return fmt::format(" That is level with the best baseline, {}.", score.baseline);
+  return fmt::format(" That is {} {} error than the best baseline, {}.", percent(score.excess),
+                     score.excess > 0 ? "more" : "less", score.baseline);
+}
+
+std::string coverage_sentence(const BacktestResults& results, const BacktestOverview& score) {
+  if (std::isnan(score.coverage)) return "";
+  return fmt::format(" The {}% range held {} of the actual values.", results.levels[0],
+                     percent(score.coverage / 100));
+}
+
+std::string backtest_sentences(const BacktestResults& results, std::size_t i) {
+  const BacktestOverview& score = results.overviews[i];
+  if (!std::isfinite(score.mae))
+    return "No forecast could be scored, since the actual values are missing.";
+  const grid::TimedSeries& source = results.series[i];
+  const std::size_t horizon = results.details.at(i).breakdown.horizon;
+  return fmt::format(
+      "In {} on the past, a forecast for {} missed each {} by {}{} on average.{}{}",
+      count_of(score.origins, "test"),
+      spoken_length(source, source.values.size() - horizon, horizon),
+      results.summary ? lowercase(headline_name(results.summary->statistic)) : value_noun(source),
+      amount(score.mae, results.unit), aside(percent(score.wape / 100)), baseline_sentence(score),
+      coverage_sentence(results, score));
+}
+
+/// Without a `miss` in the series' units, the error is given as a share alone.
+std::vector<report::Highlight> backtest_highlights(const BacktestResults& results,
+                                                   const BacktestOverview& score,
+                                                   const std::string& miss) {
+  const std::string share = percent(score.wape / 100);
+  std::vector<report::Highlight> figures{{"Usual miss", miss.empty() ? share : miss,
+                                          miss.empty()    ? "of a value"
+                                          : share.empty() ? ""
+                                                          : share + " of a value"},
+                                         {"Against the best baseline", signed_percent(score.excess),
+                                          fmt::format("in error, beside {}", score.baseline)},
+                                         {"Bias", signed_percent(score.bias / 100),
+                                          score.bias > 0   ? "forecasts ran high"
+                                          : score.bias < 0 ? "forecasts ran low"
+                                                           : ""}};
+  if (!results.levels.empty()) {
+    figures.push_back({fmt::format("Inside the {}% range", results.levels[0]),
+                       percent(score.coverage / 100), "of the actual values"});
+  }
+  std::erase_if(figures, [](const report::Highlight& one) { return one.figure.empty(); });
+  return figures;
+}
+
+void add_scores(const BacktestResults& results, const ScoreTable& scores, report::Page& page) {
+  page.table(results.score_columns);
+  for (const std::vector<report::Cell>& row : scores.rows) page.row(row);
+  report::BarChart coverage{.title = "Coverage",
+                            .caption = "An honest 80% range holds about 80% of the actual values.",
+                            .value = {.label = "Actual values inside the range (%)"},
+                            .groups = scores.coverage};
+  for (const double level : results.levels)
+    coverage.categories.push_back(fmt::format("{}% range", level));
+  if (!results.levels.empty()) page.add(coverage);
+}
+
+void add_breakdown(const BacktestResults& results, std::size_t i, report::Page& page) {
+  const BacktestDetail& detail = results.details.at(i);
+  page.add(error_by_step(detail, results.unit));
+  if (!detail.breakdown.stretches.empty())
+    page.add(error_over_time(results.series[i], detail, results.unit));
+  add_scores(results, detail.scores, page);
+}
+
+SeriesPage::Listing score_listing(const BacktestResults& results, bool gives_warning) {
+  SeriesPage::Texts columns{"Usual miss", "Of a value", "Bias", "Error against the best baseline"};
+  if (gives_warning) columns.insert(columns.begin(), "Why");
+  const auto cells = [&results, gives_warning](std::size_t i) {
+    const BacktestOverview& score = results.overviews[i];
+    SeriesPage::Texts texts{amount(score.mae), percent(score.wape / 100),
+                            signed_percent(score.bias / 100), signed_percent(score.excess)};
+    if (gives_warning) {
+      texts.insert(texts.begin(), score.warning == BacktestOverview::Warning::baseline_is_better
+                                      ? fmt::format("{} did much better", score.baseline)
+                                      : "Its ranges were far too narrow");
+    }
+    return texts;
+  };
+  return {columns, cells};
+}
+
+void add_only_backtest(const BacktestResults& results, SeriesPage& page) {
+  const BacktestOverview& score = results.overviews[0];
+  page.lead(backtest_sentences(results, 0));
+  page.highlights(backtest_highlights(results, score, amount(score.mae, results.unit)));
+  page.add(forecasts_over_actuals(results, 0));
+  page.heading("Beside the baselines");
+  if (results.has_baselines) page.paragraph(baselines_in_words);
+  add_breakdown(results, 0, page);
+}
+
+void add_many_backtests(const BacktestResults& results, SeriesPage& page) {
+  const BacktestOverview& pooled = results.pooled;
+  std::string lead =
+      fmt::format("{} series were tested on their past.", count_text(results.largest.size()));
+  if (std::isfinite(pooled.wape)) {
+    lead += fmt::format(" The misses add up to {} of the actual values.{}",
+                        percent(pooled.wape / 100), baseline_sentence(pooled));
+  }
+  if (!pooled.baseline.empty())
+    lead +=
+        fmt::format(" The forecasts beat every baseline on {} series.", count_text(results.wins));
+  page.lead(lead + coverage_sentence(results, pooled));
+  page.highlights(backtest_highlights(results, pooled, ""));
+  page.heading("The largest series");
+  page.list_largest(score_listing(results, false));
+  page.list_flagged(score_listing(results, true), "the largest misses");
+  page.heading("A closer look");
+  page.chart_each([&](std::size_t i) {
+    page.paragraph(backtest_sentences(results, i));
+    page.add(forecasts_over_actuals(results, i));
+    page.begin_fold("Beside the baselines");
+    add_breakdown(results, i, page);
+    page.end_fold();
+  });
+  page.heading("Means over the series");
+  if (results.has_baselines) page.paragraph(baselines_in_words);
+  add_scores(results, results.means, page);
+  page.list_all(score_listing(results, false));
+}
+
+}  // namespace
+
+std::string draw(const BacktestResults& results) {
+  SeriesPage page("Backtest", results);
+  if (results.details.empty()) return page.finish();
+  (results.series.size() == 1 ? add_only_backtest : add_many_backtests)(results, page);
+  return page.finish();
+}
+
+}  // namespace emmsp::pages
