@@ -1,6 +1,6 @@
 add_executable(emmsp
-  backtest.cpp batch.cpp explain.cpp forecast.cpp info.cpp inspect.cpp main.cpp matches.cpp
-  options.cpp tune.cpp config/config.cpp config/file.cpp config/format_1.cpp)
+  batch.cpp file_commands.cpp info.cpp main.cpp options.cpp
+  config/config.cpp config/file.cpp config/format_1.cpp)
 target_link_libraries(emmsp PRIVATE emmsp_app emmsp_batch emmsp_commands)
 target_include_directories(emmsp PRIVATE .)
 # Used as headers only, so that the program needs no further library when it runs.

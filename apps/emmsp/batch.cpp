@@ -23,7 +23,7 @@ void refuse_backtest_options(const CLI::App& command) {
 }  // namespace
 
 void add_batch(Program& program) {
-  const auto job = std::make_shared<batch::Command>();
+  const auto job = std::make_shared<batch::BatchCommand>();
   const auto parsed = std::make_shared<const CLI::App*>();
   CLI::App& command =
       program.add_command("batch", "Forecast many files or series, over MPI ranks or a job array",
@@ -50,19 +50,10 @@ void add_batch(Program& program) {
   command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
   command.add_flag("--overwrite", job->overwrite,
                    "Replace the folder's batch, once the new one is whole");
-  command.add_flag("--prefix-ids", job->settings.prefixes_all_ids,
-                   "Put its file's name before every id");
-  command.add_flag("--backtest", job->settings.is_backtest,
-                   "Write scores.csv, as backtest prints it, and no forecasts");
-  const std::string usual_group = command.option_defaults()->get_group();
-  command.option_defaults()->group(backtest_group);
-  add_backtest_options(command, job->settings.backtest, job->settings.scores);
-  command.option_defaults()->group(usual_group);
-  add_model_options(command, job->settings);
-  add_input_options(command, job->settings.read);
-  add_verbosity_options(command);
-  static commands::Caption unused;
-  add_caption_options(command, unused);
+  add_options(command, commands::OptionGroup::batch, "Options", job->settings);
+  for (const auto group : {commands::OptionGroup::origins, commands::OptionGroup::backtest})
+    add_options(command, group, backtest_group, job->settings);
+  add_series_options(command, job->settings);
   program.add_resource_options(command);
 }
 

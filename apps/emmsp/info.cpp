@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "options.hpp"
+#include "commands/files/file_command.hpp"
 #include "subcommands.hpp"
 
 namespace emmsp::app {

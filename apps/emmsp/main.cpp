@@ -5,12 +5,7 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, "emmsp",
                      "Forecast any time series, with no training and no tuning",
                      [](Program& program) {
-                       add_forecast(program);
-                       add_explain(program);
-                       add_matches(program);
-                       add_backtest(program);
-                       add_tune(program);
-                       add_inspect(program);
+                       add_file_commands(program);
                        add_batch(program);
                        add_info(program);
                      });

@@ -1,19 +1,17 @@
 find_package(nlohmann_json REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 emmsp_add_module(batch
-  SOURCES batch.cpp hash.cpp log.cpp worker.cpp
+  SOURCES batch.cpp worker.cpp base/log.cpp base/shard.cpp
           cluster/array.cpp cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp
           cluster/stop.cpp
-          plan/catalog.cpp plan/ids.cpp plan/inputs.cpp plan/shard.cpp plan/split.cpp plan/unchanged.cpp
+          plan/catalog.cpp plan/ids.cpp plan/inputs.cpp plan/split.cpp plan/unchanged.cpp
           store/figures.cpp store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp
-          store/merge.cpp store/order_json.cpp store/replacement.cpp store/results.cpp
+          store/merge.cpp store/replacement.cpp store/results.cpp
   DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
           nlohmann_json::nlohmann_json)
-target_include_directories(emmsp_batch SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 # The manifest is small, and optimising nlohmann/json fully would double this module's build time.
-set_source_files_properties(store/manifest.cpp store/order_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
-set_source_files_properties(store/manifest.cpp store/order_json.cpp cluster/ranks.cpp
+set_source_files_properties(store/manifest.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(store/manifest.cpp cluster/ranks.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(MPI_CXX_SKIP_MPICXX ON)

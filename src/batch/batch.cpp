@@ -14,7 +14,6 @@
 #include "batch/cluster/placement.hpp"
 #include "batch/cluster/ranks.hpp"
 #include "batch/cluster/stop.hpp"
-#include "batch/log.hpp"
 #include "batch/plan/catalog.hpp"
 #include "batch/plan/split.hpp"
 #include "batch/store/folder.hpp"
@@ -23,15 +22,17 @@
 #include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
 #include "batch/worker.hpp"
+#include "commands/options/table.hpp"
 #include "commands/side_files.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
+#include "report/console.hpp"
 
 namespace emmsp::batch {
 namespace {
 
 /// What rank 0 finds in the folder, and tells the others.
-struct Start {
+struct LaunchPlan {
   std::string launch;               ///< A random name that this launch's journals share.
   std::string fingerprint;          ///< Of the batch, for the journals.
   std::vector<std::size_t> series;  ///< The numbers of the shard's series that have no result yet.
@@ -40,27 +41,29 @@ struct Start {
   bool is_merged = false;
   bool is_replacement = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, launch, fingerprint, series, prefixed_ids, failures,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchPlan, launch, fingerprint, series, prefixed_ids, failures,
                                    is_merged, is_replacement)
 
 std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model model) {
   std::vector<std::size_t> all(catalog.size());
   std::iota(all.begin(), all.end(), 0);
-  return Split(all, catalog.costs(all, model), shard.count).part(shard.index);
+  return Partition(all, catalog.costs(all, model), shard.count).part(shard.index);
 }
 
-Folder folder_of(const Command& command) { return {command.folder, command.settings.is_backtest}; }
+Folder folder_of(const BatchCommand& command) {
+  return {command.folder, command.settings.is_backtest};
+}
 
 /// For a batch that another launch or process has merged. Returns the number of failures.
 std::size_t report_complete(const Folder& own, const Catalog& catalog) {
-  log_note(own.results() + " is complete already.");
+  report::tell_note(own.results() + " is complete already.");
   return report_failures(own, catalog);
 }
 
 void note_mixed_releases(const Folder& folder) {
   const std::optional<std::string> begun_by = other_release(folder.manifest());
   if (!begun_by || folder.journals().empty()) return;
-  log_note(fmt::format(
+  report::tell_note(fmt::format(
       "emmsp {} began this batch, and its finished series are kept. So {} will be a mix of that "
       "release's results and this one's. --overwrite without --resume makes them all anew.",
       *begun_by, folder.results()));
@@ -68,13 +71,13 @@ void note_mixed_releases(const Folder& folder) {
 
 /// An input that cannot be read does not show which ids it shares, so the batch that is being
 /// replaced says which had a prefix.
-IdHashes choose_prefixed_ids(const Command& command, const Catalog& catalog) {
+IdHashes choose_prefixed_ids(const BatchCommand& command, const Catalog& catalog) {
   if (command.settings.prefixes_all_ids) return {};
   IdHashes ids = shared_ids(catalog.inputs());
   if (command.inputs.size() > 1 || std::filesystem::is_directory(command.inputs.front()))
     ids.merge(unnamed_ids(catalog.inputs()));
   const Folder own = folder_of(command);
-  const auto is_unread = [](const Input& input) { return !input.error.empty(); };
+  const auto is_unread = [](const InputFile& input) { return !input.error.empty(); };
   if (command.overwrite && own.has_manifest() && std::ranges::any_of(catalog.inputs(), is_unread))
     ids.merge(recorded_prefixed_ids(own.manifest()).value_or(IdHashes{}));
   return ids;
@@ -83,7 +86,7 @@ IdHashes choose_prefixed_ids(const Command& command, const Catalog& catalog) {
 /// Whether a merged batch has failed series of this shard, and the journals to merge them anew.
 bool can_try_again(const Folder& own, const BatchIdentity& batch, const Catalog& catalog,
                    std::span<const std::size_t> series) {
-  if (recorded_outcome(own.manifest()).value_or(Outcome{}).failures == 0) return false;
+  if (recorded_merge(own.manifest()).value_or(MergeRecord{}).failures == 0) return false;
   const Ledger ledger(own.journals(), batch, catalog);
   return ledger.missing() == 0 &&
          std::ranges::any_of(series, [&](std::size_t i) { return ledger[i].failed; });
@@ -96,19 +99,19 @@ void leave_out_finished(const Ledger& ledger, std::vector<std::size_t>& series) 
   const std::size_t finished =
       std::erase_if(series, [&](auto i) { return ledger[i].is_finished() && !ledger[i].failed; });
   if (finished + failed == 0) return;
-  log_note(
+  report::tell_note(
       fmt::format("resuming after {} of {} series{}.", finished + failed, total,
                   failed > 0 ? fmt::format(", and trying the {} that failed again", failed) : ""));
 }
 
-Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
-  const Order order{command.settings, catalog.inputs(), shard.count,
-                    choose_prefixed_ids(command, catalog)};
+LaunchPlan open_folder(const BatchCommand& command, Shard shard, const Catalog& catalog) {
+  const BatchSpec spec{command.settings, catalog.inputs(), shard.count,
+                       choose_prefixed_ids(command, catalog)};
   Folder folder =
-      choose_folder(folder_of(command), order, {shard, command.resume, command.overwrite});
-  folder.enter(order, shard, command.resume || command.overwrite);
+      choose_folder(folder_of(command), spec, {shard, command.resume, command.overwrite});
+  folder.enter(spec, shard, command.resume || command.overwrite);
   const BatchIdentity batch = recorded_identity(folder.manifest());
-  Start start;
+  LaunchPlan start;
   start.fingerprint = batch.fingerprint;
   // A batch keeps the ids that it began with, and earlier releases prefixed only the shared ones.
   const std::optional<IdHashes> recorded = recorded_prefixed_ids(folder.manifest());
@@ -126,8 +129,8 @@ Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
       return start;
     }
   } else if (has_results && !folder.is_replacement()) {
-    log_note("the results in " + command.folder +
-             " are cut short or changed, and will be written again.");
+    report::tell_note("the results in " + command.folder +
+                      " are cut short or changed, and will be written again.");
   }
   start.is_replacement = folder.is_replacement();
   note_mixed_releases(folder);
@@ -137,7 +140,7 @@ Start open_folder(const Command& command, Shard shard, const Catalog& catalog) {
   return start;
 }
 
-void require_one_command(Ranks& ranks, const Command& command, Shard shard) {
+void require_one_command(Ranks& ranks, const BatchCommand& command, Shard shard) {
   const std::string own =
       pack(std::tuple(shard.index, shard.count, command.inputs, command.folder)) +
       options_text(command.settings);
@@ -158,7 +161,7 @@ std::size_t conclude(const Folder& folder, const Settings& settings, const Catal
       return *failures;
     }
   } else if (own.shard.count > 1 && own.rank == 0) {
-    log_note(
+    report::tell_note(
         fmt::format("{} is done. The last to finish writes {}.", own.text(), folder.results()));
   }
   return shard_failures;
@@ -167,21 +170,21 @@ std::size_t conclude(const Folder& folder, const Settings& settings, const Catal
 void read_side_files(Ranks& ranks, commands::Settings& settings) {
   ranks.on_each([&] {
     for (const std::string& note : commands::read_side_files(settings)) {
-      if (ranks.rank() == 0) log_note(note);
+      if (ranks.rank() == 0) report::tell_note(note);
     }
   });
 }
 
-std::vector<std::string> paths_to_skip(const Command& command) {
+std::vector<std::string> paths_to_skip(const BatchCommand& command) {
   std::vector<std::string> paths;
   for (const auto& file : commands::side_files(command.settings)) paths.push_back(file.second);
   return paths;
 }
 
 /// --overwrite is the one way for a batch to replace a file that it has read.
-void refuse_results_as_inputs(const Command& command, const Catalog& catalog) {
+void refuse_results_as_inputs(const BatchCommand& command, const Catalog& catalog) {
   std::vector<std::string> read = paths_to_skip(command);
-  for (const Input& input : catalog.inputs()) read.push_back(input.path);
+  for (const InputFile& input : catalog.inputs()) read.push_back(input.path);
   for (const std::string& result : folder_of(command).merged_files()) {
     for (const std::string& path : read) {
       std::error_code ignored;
@@ -194,7 +197,7 @@ void refuse_results_as_inputs(const Command& command, const Catalog& catalog) {
   }
 }
 
-std::size_t plan_and_work(Command command, const device::Resources& resources) {
+std::size_t plan_and_work(BatchCommand command, const device::Resources& resources) {
   const Stopwatch stopwatch;
   const Shard shard = command.shard ? *command.shard : array_shard();
   const std::optional<Launcher> launcher = find_launcher();
@@ -210,7 +213,7 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
   start_device(ranks, resources);
   const Catalog catalog(ranks, command.inputs, command.folder, paths_to_skip(command),
                         command.settings.read);
-  const Start start = ranks.from_first([&] {
+  const LaunchPlan start = ranks.from_first([&] {
     if (command.overwrite) refuse_results_as_inputs(command, catalog);
     return open_folder(command, shard, catalog);
   });
@@ -219,8 +222,8 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
   // mpirun kills all ranks as soon as one exits with a nonzero status. So under a launcher, only
   // the rank that merges, which is the last to finish, reports failed series in its exit status.
   if (start.is_merged) return ranks.rank() == 0 ? start.failures : 0;
-  const Split split(start.series, catalog.costs(start.series, command.settings.options.model),
-                    ranks.size());
+  const Partition split(start.series, catalog.costs(start.series, command.settings.options.model),
+                        ranks.size());
   const JournalName name{shard, ranks.rank(), std::max(split.parts_used(), 1), start.launch};
   if (name.rank >= name.ranks) return 0;
   const Folder own = folder_of(command);
@@ -248,7 +251,7 @@ std::size_t plan_and_work(Command command, const device::Resources& resources) {
 
 }  // namespace
 
-std::size_t run(const Command& command, const device::Resources& resources) try {
+std::size_t run(const BatchCommand& command, const device::Resources& resources) try {
   commands::validate(command.settings);
   if (command.folder.empty()) throw Error(Error::Kind::usage, "--out needs a folder's name.");
   stop_on_signals();

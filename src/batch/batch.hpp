@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "batch/plan/shard.hpp"
-#include "batch/settings.hpp"
+#include "batch/base/shard.hpp"
+#include "batch/store/results_file.hpp"
 #include "device/runtime.hpp"
 
 namespace emmsp::batch {
 
-struct Command {
+struct BatchCommand {
   std::vector<std::string> inputs;  ///< Files and folders.
   std::string folder;
   std::optional<Shard> shard;  ///< Unset: this task of a job array, or else everything.
@@ -23,6 +23,6 @@ struct Command {
 
 /// Does this process's part, and merges the results if it finishes last. Returns the number
 /// of failures to report in this process's exit status. Throws Error if the batch cannot go on.
-std::size_t run(const Command& command, const device::Resources& resources);
+std::size_t run(const BatchCommand& command, const device::Resources& resources);
 
 }  // namespace emmsp::batch

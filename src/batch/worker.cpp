@@ -4,177 +4,202 @@
 #include <deque>
 #include <optional>
 
-#include "batch/log.hpp"
+#include "batch/base/log.hpp"
 #include "batch/store/figures.hpp"
 #include "batch/store/merge.hpp"
-#include "commands/columns.hpp"
 #include "commands/review.hpp"
 #include "core/stopwatch.hpp"
 #include "device/runtime.hpp"
-#include "emmsp/emmsp.hpp"
 
 namespace emmsp::batch {
 namespace {
 
-/// This process's series of one input.
-struct Holding {
-  std::size_t input = 0;
-  std::vector<std::size_t> positions;
-  std::optional<commands::Dataset> dataset;
-};
+using commands::Slice;
 
-struct Task {
-  const Holding* holding;
-  std::size_t index;  ///< In the holding.
-};
-
-/// Chooses the size of the next chunk of series from the time that the last one took. It aims at a
+/// Chooses the size of the next slice of series from the time that the last one took. It aims at a
 /// second: enough work to keep a GPU busy, and little to lose if the process is stopped.
-class Pace {
+class SliceBudget {
  public:
   [[nodiscard]] double cost() const { return cost_; }
 
   void learn(double cost, double seconds, std::size_t bytes) {
     constexpr double most_growth = 4;
-    constexpr double chunk_seconds = 1;
-    constexpr double chunk_bytes = 8e6;
-    cost_ = std::min({most_growth * std::max(cost, cost_), cost * chunk_seconds / seconds,
-                      cost * chunk_bytes / static_cast<double>(bytes)});
+    constexpr double slice_seconds = 1;
+    constexpr double slice_bytes = 8e6;
+    cost_ = std::min({most_growth * std::max(cost, cost_), cost * slice_seconds / seconds,
+                      cost * slice_bytes / static_cast<double>(bytes)});
   }
 
  private:
   double cost_ = 0;
 };
 
-class Worker {
+/// Formats a slice's rows as CSV, and appends them to the text of their series.
+struct RowsBySeries final : commands::RowSink {
+  class SplittingBuilder final : public commands::TextRowBuilder {
+   public:
+    explicit SplittingBuilder(RowsBySeries& rows) : TextRowBuilder(rows.writer), rows_(rows) {}
+
+    RowBuilder& id(commands::SeriesLabel series) override {
+      if (series.number != current_) hand_over();
+      current_ = series.number;
+      return TextRowBuilder::id(series);
+    }
+
+    void hand_over() {
+      rows_.writer.finish();
+      if (current_ >= 0) rows_.texts[current_ - rows_.first] += rows_.pending.text;
+      rows_.pending.text.clear();
+    }
+
+   private:
+    RowsBySeries& rows_;
+    std::int64_t current_ = -1;
+  };
+
+  explicit RowsBySeries(const Settings& settings)
+      : writer(pending, report::Format::csv, results_columns(settings), false) {}
+
+  void write(std::size_t count, std::size_t /*rows_each*/, const WriteBlock& write_block) override {
+    SplittingBuilder builder(*this);
+    write_block(0, count, builder);
+    builder.hand_over();
+  }
+
+  report::StringSink pending;
+  report::RowWriter writer;
+  std::size_t first = 0;           ///< The number of the slice's first series.
+  std::vector<std::string> texts;  ///< For each of its series.
+};
+
+/// Puts each slice in the journal as one record, and tells of its notes on standard error.
+class JournalSink final : public commands::ResultSink {
  public:
-  Worker(const Catalog& catalog, const IdPrefixes& prefixes, std::span<const std::size_t> series,
-         const Settings& settings, JournalWriter& journal)
+  JournalSink(const Catalog& catalog, std::span<const std::size_t> series, const Settings& settings,
+              JournalWriter& journal)
       : catalog_(catalog),
-        prefixes_(prefixes),
         series_(series),
         settings_(settings),
         journal_(journal),
         progress_(journal.name().text(), series.size()) {}
 
-  std::size_t run() {
-    while (finished_ < series_.size()) {
-      const std::deque<Holding> holdings = read_next_inputs();
-      std::vector<Task> tasks;
-      for (const Holding& holding : holdings) {
-        for (std::size_t i = 0; i < holding.positions.size(); ++i) tasks.push_back({&holding, i});
-      }
-      for (std::span<const Task> rest = tasks; !rest.empty();) rest = rest.subspan(run_chunk(rest));
+  /// The series that are still to do.
+  [[nodiscard]] std::span<const std::size_t> rest() const { return series_.subspan(finished_); }
+
+  commands::RowSink* open(commands::OutputTable table,
+                          const commands::OutputColumns& /*columns*/) override {
+    return table == commands::OutputTable::main ? &rows_ : nullptr;
+  }
+
+  std::size_t slice_size(std::size_t most) override {
+    stopwatch_ = {};
+    std::size_t size = 0;
+    for (cost_ = 0; size < most && (size == 0 || cost_ < budget_.cost()); ++size)
+      cost_ += catalog_.cost(rest()[size], settings_.options.model);
+    return size;
+  }
+
+  void on_outcome(const Slice& slice, std::size_t i, const Outcome& outcome) override {
+    const auto [dataset, index] = slice.places[i];
+    const std::size_t number = catalog_.input_of(rest()[i]);
+    const InputFile& input = catalog_.inputs()[number];
+    const std::size_t position = rest()[i] - catalog_.first_of(number);
+    if (position == 0) review_.add_file(*dataset);
+    const bool failed = review_.add(*dataset, index, outcome, input.series.size() > 1);
+    entries_.push_back({number, position, failed, {}});
+    rows_.first = slice.first;
+    rows_.texts.push_back(
+        failed ? failure_row(input, slice.source(i).id, dataset->error(index, outcome)) : "");
+  }
+
+  void on_backtests(std::span<const Backtest> backtests) override {
+    for (std::size_t i = 0; i < backtests.size(); ++i) {
+      if (entries_[i].failed) continue;
+      rows_.texts[i] = figures_text(score_rows(backtests[i], settings_.scores));
     }
+  }
+
+  void on_slice_done(const Slice& /*slice*/) override {
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+      entries_[i].rows = rows_.texts[i];
+      journal_.add(entries_[i]);
+    }
+    const double seconds = stopwatch_.seconds();
+    budget_.learn(cost_, seconds, journal_.flush());
+    progress_.update(finished_ += entries_.size());
+    entries_.clear();
+    rows_.texts.clear();
+  }
+
+  /// Returns how many series failed.
+  std::size_t conclude() {
     review_.conclude();
     return review_.failures();
   }
 
  private:
-  /// Reads several small files at once, so that threads can read them in parallel and one chunk can
-  /// hold series from many files.
-  [[nodiscard]] std::deque<Holding> read_next_inputs() const {
-    constexpr std::uint64_t rows_at_a_time = 4'000'000;
-    constexpr std::size_t files_at_a_time = 4096;
-    std::deque<Holding> holdings;
-    std::uint64_t rows = 0;
-    for (const std::size_t series : series_.subspan(finished_)) {
-      const std::size_t input = catalog_.input_of(series);
-      if (holdings.empty() || holdings.back().input != input) {
-        if (rows >= rows_at_a_time || holdings.size() == files_at_a_time) break;
-        holdings.emplace_back().input = input;
-      }
-      holdings.back().positions.push_back(series - catalog_.first_of(input));
-      rows += catalog_.rows(series);
-    }
-    device::for_each_on_host("emmsp::batch::read", holdings.size(), [&](std::size_t i) {
-      Holding& holding = holdings[i];
-      io::Data data = catalog_.read(holding.input, holding.positions);
-      for (grid::TimedSeries& series : data.series)
-        prefixes_.apply(catalog_.inputs()[holding.input], series.id);
-      holding.dataset.emplace(
-          std::move(data), settings_,
-          settings_.is_backtest ? commands::Reach::history : commands::Reach::future);
-    });
-    return holdings;
-  }
-
-  /// Does one chunk from the front of `tasks` and journals it. Returns the chunk's length.
-  std::size_t run_chunk(std::span<const Task> tasks) {
-    const Stopwatch stopwatch;
-    std::vector<Series> chunk;
-    double cost = 0;
-    for (const Task& task : tasks) {
-      if (cost >= pace_.cost() && !chunk.empty()) break;
-      cost += catalog_.cost(series_[finished_ + chunk.size()], settings_.options.model);
-      chunk.push_back(task.holding->dataset->series()[task.index]);
-    }
-    if (settings_.is_backtest) {
-      BacktestOptions wishes = settings_.backtest;
-      wishes.crps =
-          std::ranges::count(settings_.scores, &Score::crps, &commands::ExtraScore::figure) > 0;
-      record_all(tasks, backtest(chunk, settings_.options, wishes));
-    } else {
-      record_all(tasks, forecast(chunk, settings_.options));
-    }
-    const double seconds = stopwatch.seconds();
-    pace_.learn(cost, seconds, journal_.flush());
-    progress_.update(finished_ += chunk.size());
-    return chunk.size();
-  }
-
-  template <class Result>
-  void record_all(std::span<const Task> tasks, const std::vector<Result>& results) {
-    for (std::size_t i = 0; i < results.size(); ++i) record(tasks[i], results[i]);
-  }
-
-  void write(const grid::TimedSeries& source, const Forecast& result) {
-    commands::write_forecast(source, result, rows_);
-  }
-
-  void write(const grid::TimedSeries& source, const Backtest& result) {
-    const std::vector<commands::ScoreRow> scores = commands::score_rows(result, settings_.scores);
-    text_.text = figures_text(scores);
-    for (const commands::ScoreRow& row : scores) rows_.write(commands::score_cells(source.id, row));
-  }
-
-  template <class Result>
-  void record(const Task& task, const Result& result) {
-    const commands::Dataset& dataset = *task.holding->dataset;
-    const Input& input = catalog_.inputs()[task.holding->input];
-    const std::size_t position = task.holding->positions[task.index];
-    if (position == 0) review_.add_file(dataset);
-    const bool failed = review_.add(dataset, task.index, result, input.series.size() > 1);
-    const grid::TimedSeries& source = dataset.source(task.index);
-    if (failed) {
-      text_.text = failure_row(input, source.id, dataset.error(task.index, result));
-    } else {
-      text_.text.clear();
-      write(source, result);
-      rows_.finish();
-    }
-    journal_.add({task.holding->input, position, failed, text_.text});
-  }
-
   const Catalog& catalog_;
-  const IdPrefixes& prefixes_;
   std::span<const std::size_t> series_;
   const Settings& settings_;
   JournalWriter& journal_;
   ProgressLog progress_;
-  Pace pace_;
-  report::StringSink text_;
-  report::RowWriter rows_{text_, report::Format::csv, settings_.columns(), false};
-  std::size_t finished_ = 0;
   commands::Review review_{catalog_.size(), catalog_.inputs().size()};
+  std::size_t finished_ = 0;
+  SliceBudget budget_;
+  // These are about the slice under way.
+  double cost_ = 0;
+  Stopwatch stopwatch_;
+  std::vector<JournalEntry> entries_;
+  RowsBySeries rows_{settings_};
 };
+
+/// The series to read from one input.
+struct InputPart {
+  std::size_t input = 0;
+  std::vector<std::size_t> positions;
+  std::optional<commands::Dataset> dataset;
+};
+
+/// Takes several small files at once, so that threads can read them in parallel and one slice can
+/// hold series from many files.
+std::deque<InputPart> next_inputs(const Catalog& catalog, std::span<const std::size_t> rest) {
+  constexpr std::uint64_t rows_at_a_time = 4'000'000;
+  constexpr std::size_t files_at_a_time = 4096;
+  std::deque<InputPart> parts;
+  std::uint64_t rows = 0;
+  for (const std::size_t series : rest) {
+    const std::size_t input = catalog.input_of(series);
+    if (parts.empty() || parts.back().input != input) {
+      if (rows >= rows_at_a_time || parts.size() == files_at_a_time) break;
+      parts.emplace_back().input = input;
+    }
+    parts.back().positions.push_back(series - catalog.first_of(input));
+    rows += catalog.rows(series);
+  }
+  return parts;
+}
 
 }  // namespace
 
 std::size_t work(const Catalog& catalog, const IdPrefixes& prefixes,
                  std::span<const std::size_t> series, const Settings& settings,
                  JournalWriter& journal) {
-  return Worker(catalog, prefixes, series, settings, journal).run();
+  const commands::Verb& verb =
+      settings.is_backtest ? commands::backtest_verb : commands::forecast_verb;
+  JournalSink sink(catalog, series, settings, journal);
+  while (!sink.rest().empty()) {
+    std::deque<InputPart> parts = next_inputs(catalog, sink.rest());
+    commands::SeriesSource source{std::vector<const commands::Dataset*>(parts.size()), false};
+    device::for_each_on_host("emmsp::batch::read", parts.size(), [&](std::size_t i) {
+      InputPart& part = parts[i];
+      io::Data data = catalog.read(part.input, part.positions);
+      for (grid::TimedSeries& one : data.series)
+        prefixes.apply(catalog.inputs()[part.input], one.id);
+      source.datasets[i] = &part.dataset.emplace(std::move(data), settings, verb.reach);
+    });
+    verb.run({settings, std::move(source), sink});
+  }
+  return sink.conclude();
 }
 
 }  // namespace emmsp::batch

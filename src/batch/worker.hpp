@@ -6,8 +6,8 @@
 
 #include "batch/plan/catalog.hpp"
 #include "batch/plan/ids.hpp"
-#include "batch/settings.hpp"
 #include "batch/store/journal.hpp"
+#include "batch/store/results_file.hpp"
 
 namespace emmsp::batch {
 

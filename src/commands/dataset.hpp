@@ -16,10 +16,6 @@ namespace emmsp::commands {
 /// Whether a command goes past the series' ends, and so needs the factors' coming values.
 enum class Reach { history, future };
 
-///     const Dataset dataset(io::read(path, settings.read), settings);
-///     const auto results = emmsp::forecast(dataset.series(), settings.options);
-///     // For each i: dataset.notes(i, results[i]) and dataset.error(i, results[i]), and if the
-///     // latter is empty, write_forecast(dataset.source(i), results[i], rows).
 class Dataset {
  public:
   Dataset(io::Data data, const Settings& settings, Reach reach = Reach::future);

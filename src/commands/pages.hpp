@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 
-#include "commands/commands.hpp"
 #include "commands/dataset.hpp"
 #include "commands/settings.hpp"
 #include "emmsp/results.hpp"
@@ -15,8 +14,8 @@ namespace emmsp::commands {
 /// Options::progress. If the dataset's file has `uncut` series, it shows what really happened.
 std::string forecast_page(const Dataset& dataset, const Options& options, const Caption& caption);
 
-std::string backtest_page(const Dataset& dataset, const Options& options,
-                          const BacktestCommand& command, std::span<const Backtest> backtests);
+std::string backtest_page(const Dataset& dataset, const Options& options, const Settings& settings,
+                          std::span<const Backtest> backtests);
 
 std::string tune_page(const Dataset& dataset, const Caption& caption,
                       std::span<const Tuning> tunings);

@@ -1,10 +1,14 @@
 #include "commands/side_files.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <sstream>
 
 #include "calendar/holidays.hpp"
+#include "commands/hash.hpp"
+#include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "io/side/events.hpp"
 #include "io/side/future.hpp"
@@ -65,6 +69,38 @@ std::vector<std::string> read_side_files(Settings& settings) {
   }
   notes.insert(notes.end(), future->notes.begin(), future->notes.end());
   return notes;
+}
+
+std::vector<std::string> holidays_digest(const Settings& settings) {
+  const Options& options = settings.options;
+  std::vector<std::string> items = options.holidays;
+  if (options.events.empty()) return items;
+  Hasher hasher;
+  for (const Event& event : options.events)
+    hasher.add(fmt::format("{} {}\n", event.day.time_since_epoch().count(), event.name));
+  items.push_back(fmt::format("{} with hash {}", count_of(options.events.size(), "event"),
+                              hash_text(hasher.hash())));
+  return items;
+}
+
+std::string future_digest(const Settings& settings) {
+  if (!settings.future) return "";
+  const io::Future& future = *settings.future;
+  const grid::Columns& columns = future.columns;
+  Hasher hasher;
+  for (const grid::NumberColumn& column : columns.values) hasher.add(column.name + '\n');
+  for (const auto& [id, group] : future.groups) {
+    for (const std::string& cell : id) hasher.add(cell + '\n');
+    for (const std::size_t row : group.rows) {
+      std::string text = columns.times.empty() ? "" : std::to_string(columns.times[row]);
+      if (!columns.zones.empty()) text += fmt::format("{:+}", columns.zones[row].minutes);
+      for (const grid::NumberColumn& column : columns.values)
+        text += fmt::format(" {:.17g}", column.rows[row]);
+      hasher.add(text + '\n');
+    }
+  }
+  return fmt::format("{} with hash {}", count_of(columns.values[0].rows.size(), "row"),
+                     hash_text(hasher.hash()));
 }
 
 }  // namespace emmsp::commands

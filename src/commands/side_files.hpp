@@ -18,4 +18,9 @@ std::vector<std::pair<std::string, std::string>> side_files(const Settings& sett
 /// Fills in the events, the future and the columns that it offers. Returns the files' notes.
 std::vector<std::string> read_side_files(Settings& settings);
 
+/// These stand for the options in a batch's manifest. They hash the events and rows as they were
+/// read, so a file may move, and a change between reading and hashing cannot be missed.
+std::vector<std::string> holidays_digest(const Settings& settings);
+std::string future_digest(const Settings& settings);
+
 }  // namespace emmsp::commands

@@ -4,49 +4,48 @@
 
 #include <algorithm>
 #include <memory>
-#include <utility>
 
+#include "commands/options/table.hpp"
 #include "commands/review.hpp"
 #include "commands/side_files.hpp"
+#include "commands/verbs/verbs.hpp"
+#include "core/setting.hpp"
 #include "core/wording.hpp"
 #include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 #include "io/facts.hpp"
+#include "python/keywords.hpp"
 
 namespace emmsp::python {
 namespace {
 
-std::vector<std::string> joined(std::vector<std::string> lines, const commands::NoteTally& tally) {
-  for (std::string& line : tally.lines()) lines.push_back(std::move(line));
-  return lines;
-}
+using namespace commands;
 
-}  // namespace
+/// The options of a call that do not shape its results, and so are not in the table.
+struct CallOptions {
+  Resources resources;
+  bool lists_every_note = false;
+  bool stops_at_failure = false;
+};
 
-Call::Call(Request request, const Inputs& inputs, Purpose purpose, Watch& watch)
-    : request_(std::move(request)), purpose_(purpose), watch_(watch) {
-  commands::Settings& settings = request_.settings;
-  claim_resources();
-  threads_ = device::plain_threads();
-  add_side_inputs(inputs);
-  settings.read.keeps_uncut = purpose.shows_reading && purpose.reach == commands::Reach::future;
-  settings.read.keeps_earlier_grids =
-      purpose.runs_model && (purpose.shows_reading || purpose.reach == commands::Reach::history);
-  const auto read = [&] { dataset_.emplace(load(inputs), settings, purpose.reach); };
-  if (purpose.runs_model && uses_kernels(options()) && !device::is_running()) {
-    device::start_during(read);
-  } else {
-    read();
+CallOptions read_options(const Call& call, Settings& settings) {
+  CallOptions own;
+  for (const auto& [name, words] : call.options) {
+    const GivenOption given{as_argument(name, ""), words};
+    if (const OptionSpec* option = find_option(name)) set_option(*option, words, settings);
+    if (name == "verbose") own.lists_every_note = given.is("True");
+    if (name == "on-error") own.stops_at_failure = given.among({"raise", "warn"}) == 0;
+    if (name == "threads") own.resources.threads = given.count();
+    if (name == "device") own.resources.device = number_from<int>(given.word()).value_or(-1);
+    if (own.resources.device.value_or(0) < 0) given.refuse("a GPU's number, from 0", given.word());
   }
-  for (const Series& series : dataset().series())
-    settings.options.horizon = std::max(settings.options.horizon, series.horizon);
-  notes_.insert(notes_.end(), dataset().file().notes.begin(), dataset().file().notes.end());
+  validate(settings);
+  return own;
 }
 
-void Call::claim_resources() {
+void claim_resources(const Resources& wanted, std::vector<std::string>& notes) {
   static std::atomic<int> first_device = 0;
-  const Resources& wanted = request_.resources;
   if (wanted.threads == 0 && !wanted.device) return;
   set_resources(wanted);
   if (!device::is_running()) {
@@ -54,99 +53,126 @@ void Call::claim_resources() {
     return;
   }
   if (wanted.device && *wanted.device != first_device)
-    notes_.emplace_back("device counts only in a process's first call");
+    notes.emplace_back("device counts only in a process's first call");
   if (const int threads = device::describe().threads;
       wanted.threads != 0 && wanted.threads != threads) {
-    notes_.push_back(fmt::format("threads counts only in a process's first call, which took {}",
-                                 count_of(threads, "thread")));
+    notes.push_back(fmt::format("threads counts only in a process's first call, which took {}",
+                                count_of(threads, "thread")));
   }
 }
 
-void Call::add_side_inputs(const Inputs& inputs) {
-  commands::Settings& settings = request_.settings;
-  settings.options.events = inputs.events;
-  for (std::string& note : commands::read_side_files(settings)) notes_.push_back(std::move(note));
-  if (inputs.future == nullptr) return;
-  settings.future = std::make_shared<const io::Future>(future_of(*inputs.future));
-  for (const Frame::Numbers& column : inputs.future->values)
-    settings.read.future_columns.push_back(column.name);
-}
+/// Keeps the one output that a call asks for, and its notes.
+class CallSink final : public ResultSink {
+ public:
+  CallSink(const Call& call, const CallOptions& options, CallProgress& progress, CallResult& result)
+      : call_(call), options_(options), progress_(progress), result_(result) {}
 
-io::Data Call::load(const Inputs& inputs) const {
-  const io::ReadOptions& read = request_.settings.read;
-  if (const auto* path = std::get_if<std::string>(&inputs.series)) {
-    const auto report = [this](double share) { report_progress(purpose_.runs_model ? 0 : share); };
-    return io::read(*path, read, {threads_, report});
+  RowSink* open(OutputTable table, const OutputColumns& columns) override {
+    if (call_.output != (table == OutputTable::main ? "rows" : "predictions")) return nullptr;
+    result_.table.schema = columns;
+    result_.table.columns.resize(columns.size());
+    return &result_.table;
   }
-  io::Data data = series_of(*std::get<const Frame*>(inputs.series), read, threads_);
-  if (purpose_.shows_reading) io::describe_series(data);
-  return data;
-}
 
-void Call::report_progress(double share) const {
-  if (watch_.is_cancelled) throw Error(Error::Kind::system, "the call was interrupted");
-  watch_.share = std::max(share, watch_.share.load());
-}
-
-Options Call::options_for(double begin, double end) const {
-  Options watched = options();
-  watched.progress = [=, this](double share) { report_progress(begin + share * (end - begin)); };
-  return watched;
-}
-
-void Call::for_slices(const Work& work, double share) const {
-  const std::size_t most_series = device::slice_scale() * 16'384;
-  const std::size_t all = dataset().size();
-  for (std::size_t first = 0; first < all; first += most_series) {
-    const std::size_t count = std::min(most_series, all - first);
-    const Options watched = options_for(share * first / all, share * (first + count) / all);
-    watched.progress(0);
-    work(first, dataset().series().subspan(first, count), watched);
+  /// Throws Error if the only series has failed, or all have, or the user asked to stop at one.
+  void on_outcome(const Slice& slice, std::size_t i, const Outcome& outcome) override {
+    const auto [dataset, index] = slice.places[i];
+    const std::string& id = slice.source(i).id;
+    const bool is_alone = dataset->size() == 1;
+    const auto keep = [&](std::string_view text, auto& lines, NoteTally& tally) {
+      if (is_alone) {
+        lines.emplace_back(text);
+      } else if (options_.lists_every_note) {
+        lines.push_back(fmt::format("series {}: {}", cite(id), text));
+      } else {
+        tally.add("", id, text);
+      }
+    };
+    for (const std::string& note : dataset->notes(index, outcome))
+      keep(note, result_.notes, tallied_notes_);
+    if (dataset->error(index, outcome).empty()) return;
+    if (is_alone || options_.stops_at_failure)
+      throw Error(Error::Kind::data, failure_message(*dataset, index, outcome, !is_alone));
+    keep(bare_error(*dataset, index, outcome), errors_, tallied_errors_);
+    if (++failures_ < dataset->size()) return;
+    conclude(*dataset);
+    throw Error(Error::Kind::data, result_.failures);
   }
-}
 
-bool Call::review(std::size_t i, const Outcome& outcome) {
-  const std::string& id = dataset().source(i).id;
-  const bool is_alone = dataset().size() == 1;
-  const auto keep = [&](std::string_view text, auto& lines, commands::NoteTally& tally) {
-    if (is_alone) {
-      lines.emplace_back(text);
-    } else if (request_.lists_every_note) {
-      lines.push_back(fmt::format("series {}: {}", cite(id), text));
-    } else {
-      tally.add("", id, text);
+  void on_progress(Stage stage, double share) override {
+    if (progress_.is_cancelled) throw Error(Error::Kind::system, "the call was interrupted");
+    if (wants_page()) share = (stage == Stage::page ? 1 + share : share) / 2;
+    progress_.share = std::max(share, progress_.share.load());
+  }
+
+  [[nodiscard]] bool wants_page() const override { return call_.output == "page"; }
+  void on_page(const std::string& html) override { result_.page = html; }
+
+  void conclude(const Dataset& dataset) {
+    for (std::string& line : tallied_notes_.lines()) result_.notes.push_back(std::move(line));
+    if (failures_ == 0) return;
+    result_.failures =
+        fmt::format("{}: {} of {} series failed", dataset.file().name, failures_, dataset.size());
+    for (const auto& lines : {errors_, tallied_errors_.lines()}) {
+      for (const std::string& line : lines) result_.failures += "\n  " + line;
     }
-  };
-  for (const std::string& note : dataset().notes(i, outcome)) keep(note, notes_, tallied_notes_);
-  if (dataset().error(i, outcome).empty()) return true;
-  if (is_alone || request_.stops_at_failure)
-    throw Error(Error::Kind::data, commands::failure_message(dataset(), i, outcome, !is_alone));
-  keep(commands::bare_error(dataset(), i, outcome), errors_, tallied_errors_);
-  if (++failures_ == dataset().size()) throw Error(Error::Kind::data, failures());
-  return false;
-}
-
-void Call::review(std::size_t first, const PanelForecast& forecasts) {
-  auto note = forecasts.notes.begin();
-  auto failure = forecasts.failures.begin();
-  for (std::size_t i = 0; i < forecasts.origins.size(); ++i) {
-    Outcome outcome;
-    for (; note != forecasts.notes.end() && note->series == i; ++note)
-      outcome.notes.push_back(note->note);
-    if (failure != forecasts.failures.end() && failure->series == i)
-      outcome.error = failure++->error;
-    review(first + i, outcome);
   }
+
+ private:
+  const Call& call_;
+  const CallOptions& options_;
+  CallProgress& progress_;
+  CallResult& result_;
+  NoteTally tallied_notes_;
+  std::vector<std::string> errors_;
+  NoteTally tallied_errors_;
+  std::size_t failures_ = 0;
+};
+
+const Verb& verb_named(std::string_view name) {
+  for (const Verb* verb : {&forecast_verb, &matches_verb, &explain_verb, &backtest_verb, &tune_verb,
+                           &inspect_verb, &read_verb, &years_verb}) {
+    if (verb->name == name) return *verb;
+  }
+  throw Error(Error::Kind::usage, fmt::format("there is no verb {}", name));
 }
 
-std::vector<std::string> Call::notes() const { return joined(notes_, tallied_notes_); }
+}  // namespace
 
-std::string Call::failures() const {
-  if (failures_ == 0) return "";
-  std::string message =
-      fmt::format("{}: {} of {} series failed", dataset().file().name, failures_, dataset().size());
-  for (const std::string& line : joined(errors_, tallied_errors_)) message += "\n  " + line;
-  return message;
+CallResult run_call(const Call& call, CallProgress& progress) {
+  const Verb& verb = verb_named(call.verb);
+  Settings settings;
+  settings.options.name_option = as_argument;
+  settings.options.events = call.events;
+  const CallOptions options = read_options(call, settings);
+  CallResult result;
+  claim_resources(options.resources, result.notes);
+  for (std::string& note : read_side_files(settings)) result.notes.push_back(std::move(note));
+  if (call.future != nullptr) {
+    settings.future = std::make_shared<const io::Future>(future_of(*call.future));
+    for (const auto& column : call.future->values)
+      settings.read.future_columns.push_back(column.name);
+  }
+  CallSink sink(call, options, progress, result);
+  const Threads threads = result.table.threads = device::plain_threads();
+  const auto dataset = load_dataset(verb, sink.wants_page(), settings, [&] {
+    if (const auto* path = std::get_if<std::string>(&call.series)) {
+      const auto hear = [&](double share) {
+        sink.on_progress(ResultSink::Stage::rows, verb.runs_model ? 0 : share);
+      };
+      return io::read(*path, settings.read, {threads, hear});
+    }
+    io::Data data = series_of(*std::get<const Frame*>(call.series), settings.read, threads);
+    if (sink.wants_page() || &verb == &inspect_verb) io::describe_series(data);
+    return data;
+  });
+  const io::Data& data = dataset->file();
+  result.notes.insert(result.notes.end(), data.notes.begin(), data.notes.end());
+  verb.run({settings, {{dataset.get()}}, sink});
+  sink.conclude(*dataset);
+  result.ids.reserve(data.series.size());
+  for (const grid::TimedSeries& series : data.series) result.ids.push_back(series.id);
+  return result;
 }
 
 }  // namespace emmsp::python

@@ -13,7 +13,7 @@
 #include "io/detect/date_order.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/rows/time_rules.hpp"
-#include "python/request.hpp"
+#include "python/keywords.hpp"
 
 namespace emmsp::python {
 namespace {

@@ -12,9 +12,11 @@
 #include <memory>
 #include <utility>
 
+#include "commands/options/table.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
-#include "python/answers.hpp"
+#include "python/call.hpp"
+#include "python/keywords.hpp"
 #include "report/console.hpp"
 
 namespace emmsp::python {
@@ -24,6 +26,7 @@ namespace nb = nanobind;
 
 template <class Item>
 using Array = nb::ndarray<const Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Texts = std::vector<std::string>;
 using NamedArrays = std::vector<std::pair<std::string, Array<double>>>;
 
 /// A frame that keeps the arrays that it views alive.
@@ -80,36 +83,52 @@ nb::object to_python(std::vector<Item> items) {
   return nb::cast(nb::ndarray<nb::numpy, Item, nb::ndim<1>>(held.data(), {held.size()}, owner));
 }
 
-nb::object to_python(const Texts& texts) { return nb::cast(texts); }
-
 nb::object to_python(Times times) {
   return nb::make_tuple(to_python(std::move(times.local)), to_python(std::move(times.offsets)),
                         times.are_numbers);
 }
 
-nb::list columns_to_python(Table& table) {
-  nb::list columns;
-  for (std::size_t i = 0; i < table.names().size(); ++i) {
-    const auto convert = [](auto& cells) { return to_python(std::move(cells)); };
-    columns.append(nb::make_tuple(table.names()[i], std::visit(convert, table.columns()[i])));
-  }
-  return columns;
+nb::object to_python(commands::OutputColumn::Type type, ResultColumn cells) {
+  using Type = commands::OutputColumn::Type;
+  if (type == Type::text) return nb::cast(cells.texts);
+  if (type == Type::time) return to_python(std::move(cells.times));
+  if (type == Type::real) return to_python(std::move(cells.reals));
+  return to_python(std::move(cells.integers));
 }
 
-nb::tuple run(const std::string& verb, const Flags& flags,
+nb::tuple run(const std::string& verb, const std::string& output,
+              const std::map<std::string, Texts>& options,
               const std::variant<std::string, const HeldFrame*>& series, const HeldFrame* future,
-              const std::vector<std::pair<int, std::string>>& events, Watch& watch) {
-  Inputs inputs{.series = {}, .future = future, .events = {}};
-  std::visit([&](const auto& source) { inputs.series = source; }, series);
+              const std::vector<std::pair<int, std::string>>& events, CallProgress& progress) {
+  Call call{verb, output, options, {}, future, {}};
+  std::visit([&](const auto& source) { call.series = source; }, series);
   for (const auto& [day, name] : events)
-    inputs.events.push_back({std::chrono::local_days{std::chrono::days{day}}, name});
-  Answer result;
+    call.events.push_back({std::chrono::local_days{std::chrono::days{day}}, name});
+  CallResult result;
   {
     const nb::gil_scoped_release others_may_run;
-    result = answer(verb, flags, inputs, watch);
+    result = run_call(call, progress);
   }
-  return nb::make_tuple(columns_to_python(result.table), result.page, result.ids, result.notes,
-                        result.failures);
+  nb::list columns;
+  for (std::size_t i = 0; i < result.table.schema.size(); ++i) {
+    const auto& [name, type] = result.table.schema[i];
+    columns.append(nb::make_tuple(name, to_python(type, std::move(result.table.columns[i]))));
+  }
+  return nb::make_tuple(columns, result.page, result.ids, result.notes, result.failures);
+}
+
+nb::list option_table() {
+  using commands::OptionGroup;
+  const std::vector arities{"one", "repeated", "list", "none"};
+  nb::list rows;
+  for (const commands::OptionSpec& option : commands::option_table()) {
+    if (option.group == OptionGroup::batch) continue;
+    const bool is_shared = option.group == OptionGroup::model || option.group == OptionGroup::input;
+    rows.append(nb::make_tuple(option.name, as_argument(option.name, ""), is_shared,
+                               arities.at(static_cast<std::size_t>(option.arity)),
+                               option.placeholder, option.choices));
+  }
+  return rows;
 }
 
 std::map<std::string, std::variant<std::string, std::size_t>> info() {
@@ -128,6 +147,7 @@ void define(nb::module_& module) {
   nb::set_leak_warnings(false);
   const nb::exception<Error> failure(module, "Failure");
   module.attr("VERSION") = version();
+  module.attr("OPTIONS") = option_table();
   module.attr("NO_OFFSET") = no_offset;
 
   nb::class_<HeldFrame>(module, "Frame")
@@ -136,13 +156,14 @@ void define(nb::module_& module) {
       .def("set_times", &HeldFrame::set_times, nb::arg(), nb::arg(), nb::arg().none())
       .def("set_time_zone", &HeldFrame::set_time_zone)
       .def("set_numbers", &HeldFrame::set_numbers);
-  nb::class_<Watch>(module, "Watch")
+  nb::class_<CallProgress>(module, "Watch")
       .def(nb::init<>())
-      .def("share", [](const Watch& watch) { return watch.share.load(); })
-      .def("cancel", [](Watch& watch) { watch.is_cancelled = true; });
+      .def("share", [](const CallProgress& progress) { return progress.share.load(); })
+      .def("cancel", [](CallProgress& progress) { progress.is_cancelled = true; });
 
   const nb::call_guard<nb::gil_scoped_release> without_gil;
-  module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg());
   module.def("info", &info, without_gil);
   module.def(
       "prefer_threads", [](int threads) { set_resources({.threads = threads}); }, without_gil);

@@ -43,8 +43,4 @@ class RowEncoder : public Encoder {
 /// `room` is as Sink::line_width gives it.
 std::unique_ptr<Encoder> make_table_encoder(const std::vector<std::string>& columns, int room);
 
-/// Holds rows of `width` cells back, and has `threads` encode a block of them at once.
-std::unique_ptr<Encoder> make_parallel_encoder(std::unique_ptr<RowEncoder> encoder,
-                                               std::size_t width, ParallelFor threads);
-
 }  // namespace emmsp::report

@@ -76,19 +76,17 @@ class JsonEncoder final : public RowEncoder {
   std::vector<std::string> keys_;
 };
 
+std::unique_ptr<Encoder> make_encoder(Format format, const std::vector<std::string>& columns,
+                                      const Sink& sink) {
+  if (format == Format::table) return make_table_encoder(columns, sink.line_width());
+  if (format == Format::json) return std::make_unique<JsonEncoder>(columns);
+  return std::make_unique<CsvEncoder>();
+}
+
 }  // namespace
 
-RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header,
-                     ParallelFor threads)
-    : sink_(&sink), width_(columns.size()) {
-  if (format == Format::table) {
-    encoder_ = make_table_encoder(columns, sink.line_width());
-    return;
-  }
-  std::unique_ptr<RowEncoder> by_row = std::make_unique<CsvEncoder>();
-  if (format == Format::json) by_row = std::make_unique<JsonEncoder>(columns);
-  encoder_ = threads ? make_parallel_encoder(std::move(by_row), width_, std::move(threads))
-                     : std::move(by_row);
+RowWriter::RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header)
+    : sink_(&sink), width_(columns.size()), encoder_(make_encoder(format, columns, sink)) {
   if (format == Format::csv && header) write(std::vector<Cell>(columns.begin(), columns.end()));
 }
 
@@ -112,23 +110,23 @@ void RowWriter::write_blocks(
   RowEncoder* const encoder = encoder_->by_row();
   if (encoder == nullptr || count <= size) return write(0, count, *this);
   if (threads.count > 1 && !behind_) behind_ = std::make_unique<WriteBehind>(*sink_, threads);
-  struct Block {
+  struct TextBlock {
     std::string text;
     std::size_t begin = 0;
   };
   std::size_t next = 0;
-  const auto take = [&](Block& block) {
+  const auto take = [&](TextBlock& block) {
     block.begin = std::exchange(next, next + size);
     return block.begin < count;
   };
-  const auto work = [&](Block& block) {
+  const auto work = [&](TextBlock& block) {
     // Neighbouring blocks share a cache line, so each grows on its thread's own stack.
     RowWriter rows(*encoder, width_);
     rows.buffer_.swap(block.text);
     write(block.begin, std::min(block.begin + size, count), rows);
     rows.buffer_.swap(block.text);
   };
-  const auto join = [&](Block& block) {
+  const auto join = [&](TextBlock& block) {
     std::string& text = block.text;
     if (text.empty()) return;
     if (!std::exchange(encoder->has_rows, true)) encoder->make_first(text);
@@ -140,7 +138,7 @@ void RowWriter::write_blocks(
     }
     if (buffer_.size() >= flush_bytes) flush();
   };
-  Pipeline<Block>::run(threads, {[] { return Block{}; }, take, work, join});
+  Pipeline<TextBlock>::run(threads, {[] { return TextBlock{}; }, take, work, join});
 }
 
 void RowWriter::flush() {

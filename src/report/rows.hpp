@@ -38,10 +38,6 @@ struct Cell {
   std::string_view text;
 };
 
-/// Calls `work(i)` for each i in [0, count), perhaps on several threads at once.
-using ParallelFor =
-    std::function<void(std::size_t count, const std::function<void(std::size_t)>& work)>;
-
 class Encoder;
 class RowEncoder;
 class WriteBehind;
@@ -56,10 +52,8 @@ class WriteBehind;
 ///     output.commit();
 class RowWriter {
  public:
-  /// `header` can be turned off for CSV that is to be joined to other CSV. `threads`, if given,
-  /// share the formatting of CSV and JSON rows that come one at a time.
-  RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header = true,
-            ParallelFor threads = {});
+  /// `header` can be turned off for CSV that is to be joined to other CSV.
+  RowWriter(Sink& sink, Format format, std::vector<std::string> columns, bool header = true);
   ~RowWriter();
 
   /// Takes one cell for each column.

@@ -1,6 +1,6 @@
 // Bad files, bad series and bad usage.
 #include "batch/cluster.hpp"
-#include "batch/hash.hpp"
+#include "commands/hash.hpp"
 
 namespace emmsp::test {
 
@@ -39,7 +39,7 @@ TEST_CASE("--resume tries failed series again, and only those") {
             std::to_string(rows.size()) + "\n" + rows;
   }
   cluster.write("failed", journal + "series " + std::to_string(body.size()) + " " +
-                              batch::hash_text(batch::hash_of(body)) + "\n" + body);
+                              commands::hash_text(commands::hash_of(body)) + "\n" + body);
   for (const std::string launch : {"00", "zz"}) {  // Before and after the new journal, by name.
     cluster.expect(
         "rm -rf out; mkdir -p out/journal; cp whole/manifest.json out; cp failed "

@@ -1,1 +1,2 @@
-emmsp_add_tests(commands SOURCES note_tally.cpp settings.cpp DEPENDS emmsp_commands emmsp_io)
+emmsp_add_tests(commands SOURCES hash.cpp note_tally.cpp options.cpp runner.cpp
+  DEPENDS emmsp_commands emmsp_io emmsp_device)

@@ -165,3 +165,21 @@ def test_threads_count_in_the_first_call():
     """
     output, errors = output_of(python(script))
     assert output == "1\n" and "threads counts only in a process's first call" in errors
+
+
+def test_long_horizons_are_forecast_a_few_series_at_a_time():
+    # The first series fails, which ends the call after one slice. All the results would be 800 MB.
+    code = """
+    import pandas as pd, resource
+    rows = pd.DataFrame({"unique_id": np.arange(4000).repeat(4), "y": np.arange(16000.0)})
+    rows.loc[:3, "y"] = np.nan
+    peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    before = peak()
+    try:
+        emmsp.forecast(rows, 5000, time_col=None, model="naive", level=[80, 95], on_error="raise")
+    except emmsp.Error as error:
+        print("'0'" in str(error), peak() - before)
+    """
+    names_the_first, megabytes = output_of(python(code))[0].split()
+    assert names_the_first == "True"
+    assert int(megabytes) < 200

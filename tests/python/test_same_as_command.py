@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import emmsp
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,7 +102,21 @@ def test_cross_validation(command, convert, sales, tmp_path):
 def test_backtest(command, convert, sales):
     theirs = command("backtest", sales, "--origins", 4, "--scores", "crps,bias")
     ours = emmsp.backtest(convert(sales), origins=4, scores=["crps", "bias"])
-    assert_same(ours, theirs.dropna(subset="unique_id"))
+    assert theirs["unique_id"].isna().sum() == 4  # The means of the four models.
+    assert_same(as_pandas(ours).fillna({"unique_id": ""}), theirs.fillna({"unique_id": ""}))
+
+
+@pytest.mark.parametrize("kind", [int, "category"])
+def test_the_means_leave_the_other_ids_as_they_are(convert, sales, kind):
+    ids = [2**60 + 1, 7, 5]
+    numbers = sales["unique_id"].map(dict(zip(["west", "east", "north"], ids, strict=True)))
+    frame = convert(
+        sales.assign(unique_id=numbers.astype(int if kind is int else str).astype(kind))
+    )
+    scores = emmsp.backtest(frame, model="naive", baselines="none", origins=2)
+    column = nw.from_native(scores)["unique_id"]
+    assert [int(id) for id in column[:3].to_list()] == ids
+    assert column.is_null().to_list() == [False, False, False, True]
 
 
 def test_matches_explain_and_tune(command, convert, sales):

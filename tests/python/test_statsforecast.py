@@ -92,7 +92,8 @@ def test_utilsforecast_takes_our_frames(sales, library):
     scores = as_pandas(evaluate(past, metrics=[losses.mae, losses.coverage], level=[80]))
     errors = scores[scores["metric"] == "mae"].set_index("unique_id")["emmsp"]
     ours = emmsp.backtest(sales, h=7, n_windows=1, baselines="none").set_index("unique_id")["mae"]
-    pd.testing.assert_series_equal(errors.sort_index(), ours.sort_index(), check_names=False)
+    pd.testing.assert_series_equal(errors.sort_index(), ours[:3].sort_index(), check_names=False)
+    assert ours.iloc[3] == pytest.approx(errors.mean())
 
     coming = emmsp.forecast(frame, h=7, level=[80])
     figure = plot_series(frame, coming, level=[80], ids=["west"])

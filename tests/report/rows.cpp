@@ -85,26 +85,6 @@ TEST_CASE("Every format streams, and loses no row") {
   }
 }
 
-TEST_CASE("rows formatted in blocks, in any order, are the same bytes") {
-  const auto backwards = [](std::size_t count, const std::function<void(std::size_t)>& work) {
-    while (count > 0) work(--count);
-  };
-  const auto text_of = [](Format format, int rows, const emmsp::report::ParallelFor& threads) {
-    emmsp::report::StringSink sink;
-    emmsp::report::RowWriter writer(sink, format, {"id", "n", "x"}, true, threads);
-    for (int row = 0; row < rows; ++row) {
-      writer.write({row % 5 == 0 ? "" : "a,\"" + std::to_string(row), row, row / 7.0});
-    }
-    writer.finish();
-    return sink.text;
-  };
-  for (const Format format : {Format::csv, Format::json}) {
-    for (const int rows : {0, 1, 40'000}) {
-      CHECK((text_of(format, rows, backwards) == text_of(format, rows, {})));
-    }
-  }
-}
-
 TEST_CASE("Rows written in blocks come out as rows written one by one") {
   using emmsp::report::RowWriter;
   const auto write = [](std::size_t begin, std::size_t end, RowWriter& rows) {

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "batch/store/versions.hpp"
-#include "commands/settings.hpp"
+#include "commands/options/values.hpp"
 #include "config/format_1.hpp"
 
 namespace emmsp::app {
@@ -59,8 +59,7 @@ int take_version(std::vector<ConfigEntry>& entries, const std::string& path) {
   int version = 1;
   std::erase_if(entries, [&](const ConfigEntry& entry) {
     if (entry.key != "format_version") return false;
-    version = commands::parse_count(path + ": format_version",
-                                    entry.values.size() == 1 ? entry.values.front() : "");
+    version = commands::GivenOption{path + ": format_version", entry.values}.count();
     batch::refuse_newer(path, version, batch::config_version, Error::Kind::usage);
     return true;
   });

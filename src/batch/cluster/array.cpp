@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "batch/numbers.hpp"
+#include "batch/base/numbers.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::batch {

@@ -1,7 +1,7 @@
 // Job arrays: which shard a scheduler's environment variables assign to this task.
 #pragma once
 
-#include "batch/plan/shard.hpp"
+#include "batch/base/shard.hpp"
 
 namespace emmsp::batch {
 

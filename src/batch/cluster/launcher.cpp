@@ -6,7 +6,7 @@
 #include <array>
 #include <fstream>
 
-#include "batch/numbers.hpp"
+#include "batch/base/numbers.hpp"
 
 namespace emmsp::batch {
 namespace {

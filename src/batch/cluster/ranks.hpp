@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "batch/base/shard.hpp"
 #include "batch/cluster/launcher.hpp"
 #include "batch/cluster/messages.hpp"
-#include "batch/plan/shard.hpp"
 
 namespace emmsp::batch {
 

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "batch/cluster/ranks.hpp"
-#include "batch/hash.hpp"
 #include "batch/plan/split.hpp"
 #include "batch/plan/unchanged.hpp"
+#include "commands/hash.hpp"
 #include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
@@ -20,17 +20,17 @@ void to_json(nlohmann::json& json, const SeriesEntry& series) {
 void from_json(const nlohmann::json& json, SeriesEntry& series) {
   series = {json.at(0), json.at(1)};
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, path, name, bytes, hash, series, is_unnamed, error,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputFile, path, name, bytes, hash, series, is_unnamed, error,
                                    blames_option)
 
 namespace {
 
-void survey_input(Input& input, const io::ReadOptions& options) {
+void survey_input(InputFile& input, const io::ReadOptions& options) {
   input.bytes = size_of_file(input.path);  // It may have been rewritten since it was listed.
-  input.hash = hash_of_file(input.path);
+  input.hash = commands::hash_of_file(input.path);
   try {
     for (const io::Listing& listing : io::survey(input.path, options, {device::plain_threads()})) {
-      input.series.push_back({hash_of(listing.id), listing.rows});
+      input.series.push_back({commands::hash_of(listing.id), listing.rows});
       input.is_unnamed = !listing.has_own_id && input.series.size() == 1;
     }
   } catch (const Error& error) {
@@ -40,16 +40,16 @@ void survey_input(Input& input, const io::ReadOptions& options) {
   }
 }
 
-void survey_together(Ranks& ranks, std::vector<Input>& inputs, const io::ReadOptions& options) {
+void survey_together(Ranks& ranks, std::vector<InputFile>& inputs, const io::ReadOptions& options) {
   constexpr std::uint64_t cost_of_opening = 10'000;
   std::vector<std::size_t> all(inputs.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<std::uint64_t> costs(inputs.size());
   for (const std::size_t i : all) costs[i] = inputs[i].bytes + cost_of_opening;
-  const Split split(all, costs, ranks.size());
+  const Partition split(all, costs, ranks.size());
 
-  std::vector<std::vector<Input>> by_rank = ranks.gather([&] {
-    std::vector<Input> own;
+  std::vector<std::vector<InputFile>> by_rank = ranks.gather([&] {
+    std::vector<InputFile> own;
     for (const std::size_t i : split.part(ranks.rank())) own.push_back(inputs[i]);
     device::for_each_on_host("emmsp::batch::survey", own.size(), [&](std::size_t i) {
       read_unchanged(own[i].path, [&] { survey_input(own[i], options); });
@@ -64,7 +64,7 @@ void survey_together(Ranks& ranks, std::vector<Input>& inputs, const io::ReadOpt
 
 /// An option that fits none of the files, such as a misspelled column, is a usage error. Refusing
 /// it here keeps it out of the manifest, so the corrected command can use the same folder.
-void require_fitting_options(const std::vector<Input>& inputs) {
+void require_fitting_options(const std::vector<InputFile>& inputs) {
   if (std::all_of(inputs.begin(), inputs.end(), [](auto& input) { return input.blames_option; })) {
     throw Error(Error::Kind::usage, inputs.front().error);
   }
@@ -95,7 +95,7 @@ Catalog::Catalog(Ranks& ranks, const std::vector<std::string>& paths,
       inputs_(ranks.from_first([&] { return list_inputs(paths, output_folder, side_files); })) {
   survey_together(ranks, inputs_, options);
   ranks.on_first([&] { require_fitting_options(inputs_); });
-  for (const Input& input : inputs_) firsts_.push_back(firsts_.back() + input.series.size());
+  for (const InputFile& input : inputs_) firsts_.push_back(firsts_.back() + input.series.size());
 }
 
 std::size_t Catalog::input_of(std::size_t series) const {
@@ -123,11 +123,11 @@ std::vector<std::uint64_t> Catalog::costs(std::span<const std::size_t> series, M
 }
 
 io::Data Catalog::read(std::size_t input, const std::vector<std::size_t>& positions) const {
-  const Input& file = inputs_[input];
+  const InputFile& file = inputs_[input];
   io::Data data;
   read_unchanged(file.path, [&] {
     data = read_or_fail_each(file.path, options_, positions);
-    if (hash_of_file(file.path) != file.hash) refuse_changed_input(file.path);
+    if (commands::hash_of_file(file.path) != file.hash) refuse_changed_input(file.path);
   });
   return data;
 }

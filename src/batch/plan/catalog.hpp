@@ -22,7 +22,7 @@ class Catalog {
   Catalog(Ranks& ranks, const std::vector<std::string>& paths, const std::string& output_folder,
           const std::vector<std::string>& side_files, const io::ReadOptions& options);
 
-  [[nodiscard]] const std::vector<Input>& inputs() const { return inputs_; }
+  [[nodiscard]] const std::vector<InputFile>& inputs() const { return inputs_; }
   [[nodiscard]] std::size_t size() const { return firsts_.back(); }
 
   /// The number of an input's first series.
@@ -41,7 +41,7 @@ class Catalog {
 
  private:
   io::ReadOptions options_;
-  std::vector<Input> inputs_;
+  std::vector<InputFile> inputs_;
   std::vector<std::size_t> firsts_{0};
 };
 

@@ -14,16 +14,16 @@ namespace emmsp::batch {
 using IdHashes = std::set<std::uint64_t>;
 
 /// Those that several inputs have.
-IdHashes shared_ids(const std::vector<Input>& inputs);
+IdHashes shared_ids(const std::vector<InputFile>& inputs);
 
 /// Those of the inputs that have one series and no column of ids. Any other file may have the same.
-IdHashes unnamed_ids(const std::vector<Input>& inputs);
+IdHashes unnamed_ids(const std::vector<InputFile>& inputs);
 
 class IdPrefixes {
  public:
-  IdPrefixes(const std::vector<Input>& inputs, IdHashes prefixed, bool prefixes_all);
+  IdPrefixes(const std::vector<InputFile>& inputs, IdHashes prefixed, bool prefixes_all);
 
-  void apply(const Input& input, std::string& id) const;
+  void apply(const InputFile& input, std::string& id) const;
 
  private:
   IdHashes prefixed_;

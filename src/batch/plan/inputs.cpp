@@ -16,12 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Input input_at(const std::string& path, const std::string& name) {
+InputFile input_at(const std::string& path, const std::string& name) {
   return {path, name, size_of_file(path)};
 }
 
 void add_folder(const fs::path& folder, const fs::path& name, const std::string& output_folder,
-                std::vector<Input>& found) {
+                std::vector<InputFile>& found) {
   std::error_code error;
   if (fs::equivalent(folder, output_folder, error)) {
     if (!name.empty()) return;
@@ -44,7 +44,7 @@ void add_folder(const fs::path& folder, const fs::path& name, const std::string&
   }
 }
 
-std::vector<Input> files_at(const std::string& path, const std::string& output_folder) {
+std::vector<InputFile> files_at(const std::string& path, const std::string& output_folder) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (path == "-" || fs::is_other(status)) {
@@ -58,20 +58,22 @@ std::vector<Input> files_at(const std::string& path, const std::string& output_f
                 fmt::format("cannot read {}: {}. Check the path.", path, error.message()));
   }
   if (!fs::is_directory(status)) return {input_at(path, fs::path(path).filename())};
-  std::vector<Input> found;
+  std::vector<InputFile> found;
   add_folder(path, "", output_folder, found);
   std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.name < b.name; });
   return found;
 }
 
-std::string full_path(const Input& input) { return fs::absolute(input.path).lexically_normal(); }
+std::string full_path(const InputFile& input) {
+  return fs::absolute(input.path).lexically_normal();
+}
 
 /// Where inputs have the same name, puts each one's parent folder in front of it. Returns false if
 /// all names were distinct already.
-bool lengthen_equal_names(std::vector<Input>& inputs) {
+bool lengthen_equal_names(std::vector<InputFile>& inputs) {
   std::unordered_map<std::string, int> uses;
-  for (const Input& input : inputs) ++uses[input.name];
-  for (Input& input : inputs) {
+  for (const InputFile& input : inputs) ++uses[input.name];
+  for (InputFile& input : inputs) {
     if (uses.at(input.name) == 1) continue;
     const std::string path = full_path(input);
     const std::size_t start = path.size() - input.name.size();
@@ -100,19 +102,19 @@ std::uint64_t size_of_file(const std::string& path) {
   return error ? 0 : bytes;
 }
 
-std::vector<Input> list_inputs(const std::vector<std::string>& paths,
-                               const std::string& output_folder,
-                               const std::vector<std::string>& side_files) {
-  const auto is_side_file = [&](const Input& input) {
+std::vector<InputFile> list_inputs(const std::vector<std::string>& paths,
+                                   const std::string& output_folder,
+                                   const std::vector<std::string>& side_files) {
+  const auto is_side_file = [&](const InputFile& input) {
     std::error_code ignored;
     return std::ranges::any_of(side_files, [&](const std::string& path) {
       return fs::equivalent(path, input.path, ignored);
     });
   };
-  std::vector<Input> inputs;
+  std::vector<InputFile> inputs;
   std::unordered_set<std::string> seen;
   for (const std::string& path : paths) {
-    for (Input& input : files_at(path, output_folder)) {
+    for (InputFile& input : files_at(path, output_folder)) {
       // A shell's *.csv names side files too. Only a lone input may be its own future.
       if ((paths.size() > 1 || input.path != path) && is_side_file(input)) continue;
       if (seen.insert(full_path(input)).second) inputs.push_back(std::move(input));
@@ -124,7 +126,7 @@ std::vector<Input> list_inputs(const std::vector<std::string>& paths,
   }
   while (lengthen_equal_names(inputs)) {
   }
-  for (Input& input : inputs) input.name = legible(input.name);
+  for (InputFile& input : inputs) input.name = legible(input.name);
   return inputs;
 }
 

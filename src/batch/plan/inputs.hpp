@@ -12,7 +12,7 @@ struct SeriesEntry {
   std::uint64_t rows = 0;
 };
 
-struct Input {
+struct InputFile {
   std::string path;  ///< As it can be opened from here.
   /// The path below the folder that the user named, with parent folders added where two inputs
   /// would have the same name. It stays the same when the files move.
@@ -32,8 +32,8 @@ std::uint64_t size_of_file(const std::string& path);
 
 /// Lists each file once, in the order given. A folder stands for all files below it, sorted by the
 /// bytes of their paths. Hidden files, those in `output_folder` and the `side_files` are left out.
-std::vector<Input> list_inputs(const std::vector<std::string>& paths,
-                               const std::string& output_folder,
-                               const std::vector<std::string>& side_files);
+std::vector<InputFile> list_inputs(const std::vector<std::string>& paths,
+                                   const std::string& output_folder,
+                                   const std::vector<std::string>& side_files);
 
 }  // namespace emmsp::batch

@@ -8,14 +8,15 @@
 
 namespace emmsp::batch {
 
-Split::Split(std::span<const std::size_t> items, std::span<const std::uint64_t> costs, int parts) {
+Partition::Partition(std::span<const std::size_t> items, std::span<const std::uint64_t> costs,
+                     int parts) {
   cut(items, costs, parts);
   parts_used_ = static_cast<int>(std::min<std::size_t>(parts, runs_.size()));
   deal();
 }
 
-void Split::cut(std::span<const std::size_t> items, std::span<const std::uint64_t> costs,
-                int parts) {
+void Partition::cut(std::span<const std::size_t> items, std::span<const std::uint64_t> costs,
+                    int parts) {
   constexpr std::uint64_t runs_in_a_part = 32;
   const std::uint64_t total = std::accumulate(costs.begin(), costs.end(), std::uint64_t{0});
   const std::uint64_t run_cost = total / (runs_in_a_part * parts) + 1;
@@ -31,7 +32,7 @@ void Split::cut(std::span<const std::size_t> items, std::span<const std::uint64_
   }
 }
 
-void Split::deal() {
+void Partition::deal() {
   std::vector<Run*> order;
   order.reserve(runs_.size());
   for (Run& run : runs_) order.push_back(&run);
@@ -48,7 +49,7 @@ void Split::deal() {
   }
 }
 
-std::vector<std::size_t> Split::part(int index) const {
+std::vector<std::size_t> Partition::part(int index) const {
   std::vector<std::size_t> items;
   for (const Run& run : runs_) {
     if (run.part == index) items.insert(items.end(), run.items.begin(), run.items.end());

@@ -11,10 +11,10 @@ namespace emmsp::batch {
 /// Cuts the items into runs of neighbours. Each run, the costliest first, then goes to the part
 /// with the least work so far. Keeping neighbours together means that few parts have to read each
 /// file. Giving every part many runs evens out errors in the estimated costs.
-class Split {
+class Partition {
  public:
   /// `costs` has one entry for each of `items`, which must outlive the split.
-  Split(std::span<const std::size_t> items, std::span<const std::uint64_t> costs, int parts);
+  Partition(std::span<const std::size_t> items, std::span<const std::uint64_t> costs, int parts);
 
   /// The items of one part, in their original order.
   [[nodiscard]] std::vector<std::size_t> part(int index) const;

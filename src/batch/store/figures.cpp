@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "batch/numbers.hpp"
+#include "batch/base/numbers.hpp"
 
 namespace emmsp::batch {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/columns.hpp"
+#include "commands/scores.hpp"
 
 namespace emmsp::batch {
 

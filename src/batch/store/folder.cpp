@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "batch/hash.hpp"
+#include "commands/hash.hpp"
 #include "core/words.hpp"
 #include "emmsp/error.hpp"
 
@@ -55,7 +55,7 @@ std::vector<Folder> Folder::replacements() const {
   std::vector<Folder> folders;
   for (const std::string& name : names_in(path_)) {
     std::string_view rest = name;
-    if (take_prefix(rest, replacement_prefix) && rest.size() == hash_text(0).size() &&
+    if (take_prefix(rest, replacement_prefix) && rest.size() == commands::hash_text(0).size() &&
         rest.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
         fs::is_directory(fs::symlink_status(path_ / name))) {
       folders.push_back(replacement(std::string(rest)));
@@ -64,7 +64,7 @@ std::vector<Folder> Folder::replacements() const {
   return folders;
 }
 
-void Folder::enter(const Order& order, Shard shard, bool resume) const {
+void Folder::enter(const BatchSpec& spec, Shard shard, bool resume) const {
   make_folder(records_);
   // Another shard may be starting right now. It writes the manifest before any result, so checking
   // in the opposite order never mistakes its files for results without a manifest.
@@ -76,9 +76,9 @@ void Folder::enter(const Order& order, Shard shard, bool resume) const {
                                        " holds results, but no manifest to resume them from. "
                                        "Choose another --out.");
   }
-  if (is_begun || !create_manifest(manifest(), order)) {
+  if (is_begun || !create_manifest(manifest(), spec)) {
     if (!resume) require_unused(shard);
-    require_same_order(manifest(), order);
+    require_same_spec(manifest(), spec);
     require_own_files(shard);
   }
   make_folder(journal_folder());
@@ -88,7 +88,7 @@ void Folder::require_own_files(Shard shard) const {
   // The merge checks the other shards' journals, so that not every task of an array opens them all.
   const BatchIdentity batch = recorded_identity(manifest());
   for (const JournalFile& file : journals_touching(shard)) require_own_journal(file, batch);
-  if (has_results() && !recorded_outcome(manifest()) && journals().empty()) {
+  if (has_results() && !recorded_merge(manifest()) && journals().empty()) {
     throw Error(Error::Kind::data, results() +
                                        " belongs to another batch than the folder's manifest. Move "
                                        "it away, or choose another --out.");
@@ -145,7 +145,7 @@ bool Folder::has_results() const {
 }
 
 std::vector<std::string> Folder::merged_files() const {
-  if (!has_manifest() || !recorded_outcome(manifest())) return {};
+  if (!has_manifest() || !recorded_merge(manifest())) return {};
   return {path_ / recorded_results_name(manifest()), failures()};
 }
 

@@ -35,7 +35,7 @@ class Folder {
   void require_unused(Shard shard) const;
 
   /// Sets up a new folder, or checks that `shard` may work in this one. Throws Error if not.
-  void enter(const Order& order, Shard shard, bool resume) const;
+  void enter(const BatchSpec& spec, Shard shard, bool resume) const;
 
   /// Sorted by name.
   [[nodiscard]] std::vector<JournalFile> journals() const;

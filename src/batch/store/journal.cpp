@@ -10,10 +10,10 @@
 #include <cstring>
 #include <iterator>
 
+#include "batch/base/numbers.hpp"
 #include "batch/cluster/stop.hpp"
-#include "batch/hash.hpp"
-#include "batch/numbers.hpp"
 #include "batch/store/versions.hpp"
+#include "commands/hash.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -51,7 +51,7 @@ class RecordReader {
     body.resize(bytes);
     stream_.read(body.data(), std::ssize(body));
     if (stream_.bad()) fail_on_journal("read", path_);
-    return stream_ && line == hash_text(hash_of(body));
+    return stream_ && line == commands::hash_text(commands::hash_of(body));
   }
 
   std::string kind;
@@ -80,7 +80,7 @@ bool start_reading(RecordReader& record, const JournalFile& file, const BatchIde
   return true;
 }
 
-bool take_entry(std::string_view& text, Entry& entry) {
+bool take_entry(std::string_view& text, JournalEntry& entry) {
   if (!take_number(text, entry.input, " ") || !take_number(text, entry.position, " ")) return false;
   entry.failed = take_prefix(text, "failed ");
   std::size_t bytes = 0;
@@ -136,7 +136,7 @@ JournalWriter::JournalWriter(const std::string& folder, const JournalName& name,
   write_record("worker", worker + '\n');
 }
 
-void JournalWriter::add(const Entry& entry) {
+void JournalWriter::add(const JournalEntry& entry) {
   fmt::format_to(std::back_inserter(entries_), "{} {} {} {}\n", entry.input, entry.position,
                  entry.failed ? "failed" : "ok", entry.rows.size());
   entries_ += entry.rows;
@@ -156,7 +156,8 @@ std::size_t JournalWriter::flush() {
 }
 
 void JournalWriter::write_record(std::string_view kind, const std::string& body) {
-  output_.write(fmt::format("{} {} {}\n", kind, body.size(), hash_text(hash_of(body))));
+  output_.write(
+      fmt::format("{} {} {}\n", kind, body.size(), commands::hash_text(commands::hash_of(body))));
   output_.write(body);
 }
 
@@ -183,7 +184,7 @@ void require_own_journal(const JournalFile& file, const BatchIdentity& batch) {
 }
 
 JournalSummary read_journal(const JournalFile& file, const BatchIdentity& batch,
-                            const std::function<void(const Entry&, std::uint64_t)>& found) {
+                            const std::function<void(const JournalEntry&, std::uint64_t)>& found) {
   JournalSummary summary{file.name};
   RecordReader record(file);
   for (bool is_whole = start_reading(record, file, batch); is_whole; is_whole = record.next()) {
@@ -192,7 +193,7 @@ JournalSummary read_journal(const JournalFile& file, const BatchIdentity& batch,
     std::uint64_t microseconds = 0;
     if (record.kind != "series" || !take_number(rest, microseconds, "\n")) continue;
     summary.seconds += static_cast<double>(microseconds) / 1e6;
-    for (Entry entry; take_entry(rest, entry); ++summary.series) {
+    for (JournalEntry entry; take_entry(rest, entry); ++summary.series) {
       found(entry, record.offset + (entry.rows.data() - record.body.data()));
     }
   }

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "batch/plan/shard.hpp"
+#include "batch/base/shard.hpp"
 #include "core/stopwatch.hpp"
 #include "report/output.hpp"
 
@@ -50,7 +50,7 @@ struct BatchIdentity {
 };
 
 /// One finished series.
-struct Entry {
+struct JournalEntry {
   std::size_t input = 0;
   std::size_t position = 0;  ///< Among its input's series.
   bool failed = false;
@@ -65,7 +65,7 @@ class JournalWriter {
 
   [[nodiscard]] const JournalName& name() const { return file_.name; }
 
-  void add(const Entry& entry);
+  void add(const JournalEntry& entry);
 
   /// Puts what was added on the disk as one record, and returns its size.
   std::size_t flush();
@@ -97,6 +97,6 @@ void require_own_journal(const JournalFile& file, const BatchIdentity& batch);
 /// Calls `found(entry, offset of its rows)` for all entries before the first record that is torn
 /// or damaged. Throws Error as require_own_journal does.
 JournalSummary read_journal(const JournalFile& file, const BatchIdentity& batch,
-                            const std::function<void(const Entry&, std::uint64_t)>& found);
+                            const std::function<void(const JournalEntry&, std::uint64_t)>& found);
 
 }  // namespace emmsp::batch

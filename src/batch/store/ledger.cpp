@@ -9,10 +9,10 @@ namespace emmsp::batch {
 Ledger::Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch,
                const Catalog& catalog)
     : journals_(std::move(journals)), locations_(catalog.size()), missing_(catalog.size()) {
-  const std::vector<Input>& inputs = catalog.inputs();
+  const std::vector<InputFile>& inputs = catalog.inputs();
   for (int j = 0; j < std::ssize(journals_); ++j) {
     summaries_.push_back(
-        read_journal(journals_[j], batch, [&](const Entry& entry, std::uint64_t offset) {
+        read_journal(journals_[j], batch, [&](const JournalEntry& entry, std::uint64_t offset) {
           if (entry.input >= inputs.size() || entry.position >= inputs[entry.input].series.size()) {
             refuse_foreign_journal(journals_[j].path());
           }

@@ -8,17 +8,20 @@
 #include <ctime>
 #include <fstream>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "batch/cluster/placement.hpp"
-#include "batch/hash.hpp"
-#include "batch/store/order_json.hpp"
 #include "batch/store/versions.hpp"
+#include "commands/hash.hpp"
+#include "commands/options/table.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 #include "report/output.hpp"
 
 namespace emmsp::batch {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 constexpr const char* format_name = "emmsp-batch";
 
@@ -37,22 +40,47 @@ std::string now_text() {
 
 double rounded(double seconds) { return std::round(1000 * seconds) / 1000; }
 
-Json order_json(const Order& order) {
-  Json json = {{"options", options_json(order.settings)}};
-  for (const Input& input : order.inputs) json["inputs"].push_back(input_json(input));
+// The fingerprint is a hash of the next two, so they must give the same JSON in every release.
+Json options_json(const Settings& settings) {
+  Json json;
+  for (const auto& [name, value] : commands::recorded_options(settings)) {
+    Json& entry = json[std::string(name)];
+    const auto store = [&]<class Value>(const Value& held) {
+      if constexpr (!std::is_same_v<Value, std::monostate>) entry = held;
+    };
+    std::visit(store, value);
+  }
+  return json;
+}
+
+Json input_json(const InputFile& input) {
+  using commands::hash_text;
+  std::uint64_t ids = 0;
+  for (const SeriesEntry& series : input.series)
+    ids = commands::hash_of(hash_text(series.id_hash), ids);
+  return {{"name", input.name},
+          {"bytes", input.bytes},
+          {"xxh64", hash_text(input.hash)},
+          {"series", input.series.size()},
+          {"ids", hash_text(ids)}};
+}
+
+Json spec_json(const BatchSpec& spec) {
+  Json json = {{"options", options_json(spec.settings)}};
+  for (const InputFile& input : spec.inputs) json["inputs"].push_back(input_json(input));
   return json;
 }
 
 /// Journals store this hash, so what goes into it must never change. It ignores the order of keys.
 std::string fingerprint_in(const Json& manifest) {
-  Hasher hasher;
+  commands::Hasher hasher;
   for (const auto& [flag, value] : manifest.at("options").get<std::map<std::string, Json>>()) {
     hasher.add(flag + '=' + dump(value) + '\n');
   }
   for (const Json& input : manifest.at("inputs")) {
     for (const char* key : {"name", "xxh64", "ids"}) hasher.add(dump(input.at(key)) + '\n');
   }
-  return hash_text(hasher.hash());
+  return commands::hash_text(hasher.hash());
 }
 
 std::string results_name_in(const Json& manifest) {
@@ -98,7 +126,8 @@ void require_same_options(const std::string& path, const Json& then, const Json&
   }
 }
 
-void require_same_inputs(const std::string& path, const Json& then, const std::vector<Input>& now) {
+void require_same_inputs(const std::string& path, const Json& then,
+                         const std::vector<InputFile>& now) {
   for (std::size_t i = 0; i < now.size(); ++i) {
     const std::string& file = now[i].path;
     if (i == then.size()) refuse_change(path, file + " is a new input");
@@ -130,22 +159,22 @@ Json worker_json(const JournalSummary& journal) {
 
 }  // namespace
 
-bool create_manifest(const std::string& path, const Order& order) {
+bool create_manifest(const std::string& path, const BatchSpec& spec) {
   Json manifest = {{"format", format_name}, {"format_version", manifest_version},
                    {"version", version()},  {"backend", device::describe().backend},
-                   {"started", now_text()}, {"shards", order.shards}};
-  manifest.update(order_json(order));
+                   {"started", now_text()}, {"shards", spec.shards}};
+  manifest.update(spec_json(spec));
   Json& prefixed = manifest["prefixed_ids"] = Json::array();
-  for (const std::uint64_t id : order.prefixed_ids) prefixed.push_back(hash_text(id));
+  for (const std::uint64_t id : spec.prefixed_ids) prefixed.push_back(commands::hash_text(id));
   report::Output output(path);
   output.write(dump(manifest, 2) + '\n');
   return output.commit_if_new();
 }
 
-void require_same_order(const std::string& path, const Order& order) {
+void require_same_spec(const std::string& path, const BatchSpec& spec) {
   with_manifest(path, [&](const Json& manifest) {
-    require_same_options(path, manifest.at("options"), options_json(order.settings));
-    require_same_inputs(path, manifest.at("inputs"), order.inputs);
+    require_same_options(path, manifest.at("options"), options_json(spec.settings));
+    require_same_inputs(path, manifest.at("inputs"), spec.inputs);
   });
 }
 
@@ -187,7 +216,7 @@ BatchIdentity recorded_identity(const std::string& path) {
   });
 }
 
-std::string fingerprint_of(const Order& order) { return fingerprint_in(order_json(order)); }
+std::string fingerprint_of(const BatchSpec& spec) { return fingerprint_in(spec_json(spec)); }
 
 std::string recorded_results_name(const std::string& path) {
   return with_manifest(path, results_name_in);
@@ -202,12 +231,12 @@ std::optional<std::string> other_release(const std::string& path) {
   });
 }
 
-std::optional<Outcome> recorded_outcome(const std::string& path) {
-  return with_manifest(path, [](const Json& manifest) -> std::optional<Outcome> {
+std::optional<MergeRecord> recorded_merge(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) -> std::optional<MergeRecord> {
     if (!manifest.contains("finished")) return std::nullopt;
     const Json results = manifest.value("results", Json::object());
-    return Outcome{manifest.at("failures"), results.value(results_name_in(manifest), ""),
-                   results.value("failures.csv", "")};
+    return MergeRecord{manifest.at("failures"), results.value(results_name_in(manifest), ""),
+                       results.value("failures.csv", "")};
   });
 }
 

@@ -8,38 +8,38 @@
 
 #include "batch/plan/ids.hpp"
 #include "batch/plan/inputs.hpp"
-#include "batch/settings.hpp"
 #include "batch/store/journal.hpp"
+#include "batch/store/results_file.hpp"
 
 namespace emmsp::batch {
 
 /// What a batch is asked to do.
-struct Order {
+struct BatchSpec {
   const Settings& settings;
-  const std::vector<Input>& inputs;
+  const std::vector<InputFile>& inputs;
   int shards = 1;
   IdHashes prefixed_ids{};  ///< As in IdPrefixes. The first manifest's hold for the whole batch.
 };
 
 /// What a merge wrote.
-struct Outcome {
+struct MergeRecord {
   std::size_t failures = 0;
   std::string results_hash;  ///< Both are empty if release 0.1.0 did the merge.
   std::string failures_hash;
 };
 
 struct Completion {
-  Outcome outcome;
+  MergeRecord outcome;
   double merge_seconds = 0;
   std::vector<JournalSummary> journals;
 };
 
 /// Writes the manifest unless there is one, and returns whether it did. If several hosts try at
 /// once, exactly one succeeds.
-bool create_manifest(const std::string& path, const Order& order);
+bool create_manifest(const std::string& path, const BatchSpec& spec);
 
 /// Throws Error unless the manifest has the same inputs and options.
-void require_same_order(const std::string& path, const Order& order);
+void require_same_spec(const std::string& path, const BatchSpec& spec);
 
 void record_completion(const std::string& path, const Completion& completion);
 
@@ -51,8 +51,8 @@ std::optional<IdHashes> recorded_prefixed_ids(const std::string& path);
 
 BatchIdentity recorded_identity(const std::string& path);
 
-/// The fingerprint that the order's manifest has.
-std::string fingerprint_of(const Order& order);
+/// The fingerprint that the batch's manifest has.
+std::string fingerprint_of(const BatchSpec& spec);
 
 /// forecasts.csv or scores.csv.
 std::string recorded_results_name(const std::string& path);
@@ -61,7 +61,7 @@ std::string recorded_results_name(const std::string& path);
 std::optional<std::string> other_release(const std::string& path);
 
 /// Nothing if the batch has never been merged.
-std::optional<Outcome> recorded_outcome(const std::string& path);
+std::optional<MergeRecord> recorded_merge(const std::string& path);
 
 /// The options that shape the results, in JSON.
 std::string options_text(const Settings& settings);

@@ -4,27 +4,27 @@
 
 #include <algorithm>
 
-#include "batch/hash.hpp"
-#include "batch/log.hpp"
 #include "batch/store/figures.hpp"
 #include "batch/store/ledger.hpp"
 #include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
-#include "commands/columns.hpp"
+#include "commands/hash.hpp"
+#include "commands/scores.hpp"
 #include "core/stopwatch.hpp"
 #include "core/wording.hpp"
 #include "emmsp/error.hpp"
+#include "report/console.hpp"
 #include "report/output.hpp"
 #include "report/rows.hpp"
 
 namespace emmsp::batch {
 namespace {
 
-commands::Columns failure_columns() { return {"input", "unique_id", "error"}; }
+std::vector<std::string> failure_columns() { return {"input", "unique_id", "error"}; }
 
 /// A CSV file whose rows are copied from the journals, where they are already formatted.
 struct MergedFile {
-  MergedFile(const std::string& path, const commands::Columns& columns)
+  MergedFile(const std::string& path, const std::vector<std::string>& columns)
       : output(path), pending(header_row(columns)) {}
 
   void write_if_over(std::size_t bytes) {
@@ -36,14 +36,15 @@ struct MergedFile {
 
   report::Output output;
   std::string pending;
-  Hasher hasher;
+  commands::Hasher hasher;
 };
 
 /// The last rows of a backtest of several series.
 std::string mean_rows(const commands::MeanScores& means, const Settings& settings) {
   report::StringSink sink;
-  report::RowWriter rows(sink, report::Format::csv, settings.columns(), false);
-  for (const commands::ScoreRow& row : means.rows()) rows.write(commands::score_cells("", row));
+  report::RowWriter rows(sink, report::Format::csv, results_columns(settings), false);
+  commands::TextRowBuilder builder(rows);
+  write_scores({}, means.rows(), builder);
   rows.finish();
   return sink.text;
 }
@@ -52,12 +53,12 @@ std::string mean_rows(const commands::MeanScores& means, const Settings& setting
 std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& ledger,
                       MergedFile& results, MergedFile& failures) {
   constexpr std::size_t block_bytes = 1 << 20;
-  commands::MeanScores means(settings.scores);
+  commands::MeanScores means;
   std::size_t failed = 0;
   std::size_t series = 0;
-  for (const Input& input : catalog.inputs()) {
+  for (const InputFile& input : catalog.inputs()) {
     if (!input.error.empty()) {
-      log_error(input.error);
+      report::tell_error(input.error);
       failures.pending += failure_row(input, "", input.error);
       ++failed;
     }
@@ -69,7 +70,7 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& 
         ++failed;
       } else if (settings.is_backtest) {
         std::string_view entry = std::string_view(file.pending).substr(start);
-        means.add_rows(take_figures(entry));
+        means.add(take_figures(entry));
         file.pending.erase(start, ledger[series].bytes - entry.size());
       }
       file.write_if_over(block_bytes);
@@ -87,8 +88,8 @@ void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
   }
   const Folder own = replacement.own();
   if (own.merged_files().empty()) return;
-  for (const Input& input : catalog.inputs()) {
-    if (!input.error.empty()) log_error(input.error);
+  for (const InputFile& input : catalog.inputs()) {
+    if (!input.error.empty()) report::tell_error(input.error);
   }
   discard(replacement);
   throw Error(Error::Kind::data,
@@ -98,15 +99,15 @@ void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
 
 void write_results(const Folder& folder, const Catalog& catalog, const Settings& settings,
                    Ledger& ledger, const Stopwatch& stopwatch) {
-  MergedFile results(folder.results(), settings.columns());
+  MergedFile results(folder.results(), results_columns(settings));
   MergedFile failures(folder.failures(), failure_columns());
   const std::size_t failed = copy_rows(catalog, settings, ledger, results, failures);
   for (MergedFile* file : {&results, &failures}) {
     file->write_if_over(0);
     file->output.close();
   }
-  const Outcome outcome{failed, hash_text(results.hasher.hash()),
-                        hash_text(failures.hasher.hash())};
+  const MergeRecord outcome{failed, commands::hash_text(results.hasher.hash()),
+                            commands::hash_text(failures.hasher.hash())};
   record_completion(folder.manifest(), {outcome, stopwatch.seconds(), ledger.summaries()});
   failures.output.commit();
   results.output.commit();  // Last, because it says that the batch is complete.
@@ -114,13 +115,13 @@ void write_results(const Folder& folder, const Catalog& catalog, const Settings&
 
 }  // namespace
 
-std::string header_row(const commands::Columns& columns) {
+std::string header_row(const std::vector<std::string>& columns) {
   report::StringSink sink;
   report::RowWriter(sink, report::Format::csv, columns).finish();
   return sink.text;
 }
 
-std::string failure_row(const Input& input, const std::string& id, const std::string& error) {
+std::string failure_row(const InputFile& input, const std::string& id, const std::string& error) {
   report::StringSink sink;
   report::RowWriter rows(sink, report::Format::csv, failure_columns(), false);
   rows.write({input.path, id, error});
@@ -129,13 +130,14 @@ std::string failure_row(const Input& input, const std::string& id, const std::st
 }
 
 std::size_t report_failures(const Folder& folder, const Catalog& catalog) {
-  const std::size_t failures = recorded_outcome(folder.manifest()).value_or(Outcome{}).failures;
+  const std::size_t failures = recorded_merge(folder.manifest()).value_or(MergeRecord{}).failures;
   if (failures == 0) return 0;
   const std::size_t bad_files = std::ranges::count_if(
-      catalog.inputs(), [](const Input& input) { return !input.error.empty(); });
+      catalog.inputs(), [](const InputFile& input) { return !input.error.empty(); });
   const bool has_rest = failures < bad_files + catalog.size();
-  log_error(fmt::format("{} lists {}. {}", folder.failures(), count_of(failures, "failure"),
-                        has_rest ? "The rest were written." : "No series has a result."));
+  report::tell_error(fmt::format("{} lists {}. {}", folder.failures(),
+                                 count_of(failures, "failure"),
+                                 has_rest ? "The rest were written." : "No series has a result."));
   return failures;
 }
 
@@ -147,7 +149,7 @@ std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
     const std::string problem =
         fmt::format("the journals lack {} of {} series.", ledger.missing(), catalog.size());
     if (own.count == 1) throw Error(Error::Kind::system, problem);
-    log_note(problem + " Their shards redo them with --resume.");
+    report::tell_note(problem + " Their shards redo them with --resume.");
     return std::nullopt;
   }
   if (folder.is_replacement()) refuse_empty_replacement(folder, catalog, ledger);

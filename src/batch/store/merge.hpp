@@ -7,15 +7,15 @@
 
 #include "batch/plan/catalog.hpp"
 #include "batch/store/folder.hpp"
-#include "commands/columns.hpp"
+#include "commands/scores.hpp"
 
 namespace emmsp::batch {
 
 /// The first line of a CSV file.
-std::string header_row(const commands::Columns& columns);
+std::string header_row(const std::vector<std::string>& columns);
 
 /// A line of failures.csv. The id is empty if the whole file failed.
-std::string failure_row(const Input& input, const std::string& id, const std::string& error);
+std::string failure_row(const InputFile& input, const std::string& id, const std::string& error);
 
 /// Tells of a merged batch's failures, and returns their number.
 std::size_t report_failures(const Folder& folder, const Catalog& catalog);

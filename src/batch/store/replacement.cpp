@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "batch/log.hpp"
 #include "emmsp/error.hpp"
+#include "report/console.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -30,10 +30,11 @@ std::vector<Folder> begun_replacements(const Folder& own) {
 void note_other_replacements(const Folder& own, const Folder& chosen) {
   for (const Folder& other : begun_replacements(own)) {
     if (other.records() == chosen.records()) continue;
-    log_note(other.records() +
-             " holds an unfinished batch with other inputs or options, which goes when this one is "
-             "whole. If it is another task's of this array, the tasks disagree, and none will "
-             "merge.");
+    report::tell_note(
+        other.records() +
+        " holds an unfinished batch with other inputs or options, which goes when this one is "
+        "whole. If it is another task's of this array, the tasks disagree, and none will "
+        "merge.");
   }
 }
 
@@ -70,8 +71,8 @@ void require_replaceable(const Folder& own) {
                                      "not replace it. Move it away, or choose another --out.");
 }
 
-Folder choose_folder(const Folder& own, const Order& order, const Entering& entering) {
-  const std::string fingerprint = fingerprint_of(order);
+Folder choose_folder(const Folder& own, const BatchSpec& spec, const Entering& entering) {
+  const std::string fingerprint = fingerprint_of(spec);
   Folder replacement = own.replacement(fingerprint);
   if (!replacement.has_manifest() || !(entering.resume || entering.overwrite)) {
     if (!entering.overwrite) {

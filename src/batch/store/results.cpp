@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <fstream>
 
-#include "batch/hash.hpp"
 #include "batch/store/ledger.hpp"
 #include "batch/store/merge.hpp"
+#include "commands/hash.hpp"
 
 namespace emmsp::batch {
 namespace {
@@ -29,32 +29,32 @@ bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
   if (ledger.missing() > 0) {
     const std::size_t bad_files =
         std::count_if(catalog.inputs().begin(), catalog.inputs().end(),
-                      [](const Input& input) { return !input.error.empty(); });
+                      [](const InputFile& input) { return !input.error.empty(); });
     const std::size_t forecasts = catalog.size() + bad_files - failures;
     return has_rows(folder.results(), forecasts * std::max(settings.options.horizon, 1));
   }
-  Hasher expected;
-  expected.add(header_row(settings.columns()));
+  commands::Hasher expected;
+  expected.add(header_row(results_columns(settings)));
   std::string rows;
   for (std::size_t series = 0; series < catalog.size(); ++series) {
     rows.clear();
     if (!ledger[series].failed) ledger.append_rows(series, rows);
     expected.add(rows);
   }
-  return expected.hash() == hash_of_file(folder.results());
+  return expected.hash() == commands::hash_of_file(folder.results());
 }
 
 }  // namespace
 
 bool results_are_whole(const Folder& folder, const Catalog& catalog, const Settings& settings) {
   if (!folder.has_results()) return false;
-  const std::optional<Outcome> outcome = recorded_outcome(folder.manifest());
+  const std::optional<MergeRecord> outcome = recorded_merge(folder.manifest());
   if (!outcome) return false;
   if (outcome->results_hash.empty()) {
     return unhashed_results_are_whole(folder, catalog, settings, outcome->failures);
   }
-  return outcome->results_hash == hash_text(hash_of_file(folder.results())) &&
-         outcome->failures_hash == hash_text(hash_of_file(folder.failures()));
+  return outcome->results_hash == commands::hash_text(commands::hash_of_file(folder.results())) &&
+         outcome->failures_hash == commands::hash_text(commands::hash_of_file(folder.failures()));
 }
 
 }  // namespace emmsp::batch

@@ -1,10 +1,10 @@
 // Works out what the report of backtest shows.
 #include <algorithm>
 
-#include "commands/columns.hpp"
 #include "commands/pages.hpp"
 #include "commands/reports/basics.hpp"
 #include "commands/reports/statistics.hpp"
+#include "commands/scores.hpp"
 #include "commands/vintage.hpp"
 #include "emmsp/emmsp.hpp"
 
@@ -113,14 +113,14 @@ std::vector<pages::PastForecast> latest_forecasts(Series series, Options options
 
 }  // namespace
 
-std::string backtest_page(const Dataset& dataset, const Options& options,
-                          const BacktestCommand& command, std::span<const Backtest> backtests) {
+std::string backtest_page(const Dataset& dataset, const Options& options, const Settings& settings,
+                          std::span<const Backtest> backtests) {
   const auto outcome_of = [&](std::size_t i) -> const Outcome& { return backtests[i]; };
-  const Columns columns = score_columns(options.levels, command.scores);
-  pages::BacktestResults results{page_basics(dataset, options.model, command.caption, outcome_of),
+  const auto columns = names_of(score_columns(options.levels, settings.scores));
+  pages::BacktestResults results{page_basics(dataset, options.model, settings.caption, outcome_of),
                                  options.levels,
                                  options.summary,
-                                 command.backtest.baselines,
+                                 settings.backtest.baselines,
                                  {columns.begin() + 1, columns.end()}};
   results.overviews.resize(dataset.size());
   std::vector<double> importance(dataset.size(), NAN);
@@ -132,21 +132,21 @@ std::string backtest_page(const Dataset& dataset, const Options& options,
   }
   results.flagged = largest_first(importance);
 
-  BacktestOptions with_breakdown = command.backtest;
+  BacktestOptions with_breakdown = settings.backtest;
   with_breakdown.breakdown = true;
   for (const std::size_t i : results.charted()) {
     const Series& series = dataset.series()[i];
     const Backtest& result = backtests[i];
     results.details[i] = {
         result.stretches.empty() ? backtest({&series, 1}, options, with_breakdown).front() : result,
-        score_table_of(score_rows(result, command.scores), options, command.scores),
-        latest_forecasts(series, options, command.backtest.origins, result)};
+        score_table_of(score_rows(result, settings.scores), options, settings.scores),
+        latest_forecasts(series, options, settings.backtest.origins, result)};
   }
   if (dataset.size() > 1 && !results.largest.empty()) {
     results.pooled = overview_of(pooled_scores(backtests, results.largest), options.levels);
-    MeanScores means(command.scores);
-    means.add(backtests);
-    results.means = score_table_of(means.rows(), options, command.scores);
+    MeanScores means;
+    for (const Backtest& result : backtests) means.add(score_rows(result, settings.scores));
+    results.means = score_table_of(means.rows(), options, settings.scores);
   }
   return pages::draw(results);
 }

@@ -57,7 +57,8 @@ def cross_validation(
     (array([45, 45, 46, 46]), array([46, 47, 47, 48]), array([2., 3., 3., 4.]))
     """
     given = by_flag({"h": h, "n_windows": n_windows, "step_size": step_size}, options)
-    return frame_from("predictions", df, {"level": [], "origins": 1, "stride": 1, **given})
+    defaults = {"level": [], "origins": 1, "stride": 1, "baselines": "none"}
+    return frame_from("backtest", df, defaults | given, "predictions")
 
 
 def backtest(
@@ -81,7 +82,7 @@ def backtest(
 
     Returns:
         A row for each series and model: `origins`, `mae`, `rmse`, `smape`, `mase` and each
-        interval's coverage.
+        interval's coverage. Several series are followed by each model's means, which have no id.
 
     >>> import emmsp
     >>> scores = emmsp.backtest([1, 2, 3, 4] * 12, h=4, season_length=4, quiet=True)
@@ -188,4 +189,4 @@ def report(
         if value is not None and name not in of_kind[kind]:
             raise Error(f'a report of kind="{kind}" takes no {name}')
     given = by_flag({"h": h, "title": title, "unit": unit, **of_kind[kind]}, options)
-    return Report(ask(f"{kind} report", source_of(df, given, needs_frames=False), given).page)
+    return Report(ask(kind, source_of(df, given, needs_frames=False), given, "page").page)

@@ -10,7 +10,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from . import _core
-from ._columns import cast_like
+from ._columns import ids_like
 from ._holidays import Holidays
 from ._messages import Error, as_errors, reword, warn
 from ._options import as_flags, level_suffixes
@@ -31,20 +31,25 @@ class Answer:
     level_suffixes: Mapping[float, str]
 
     def _keys(self) -> dict[str, Any]:
-        """The columns that name each row's series."""
-        source, series = self.source, self.columns["unique_id"]
+        """The columns that name each row's series. They are empty in a backtest's rows of means."""
+        series = self.columns["unique_id"]
+        source, means = self.source, int((series < 0).sum())
+        series = series[: len(series) - means]
+
+        def names(texts: list[str], places: Any) -> Any:
+            return np.append(np.array(texts, dtype=object)[places], np.full(means, None))
+
         if not source.ids:
-            return {"unique_id": np.array(self.series_names, dtype=object)[series]}
+            return {"unique_id": names(self.series_names, series)}
         per_id = max(len(source.targets), 1)
         keys: dict[str, Any] = {
-            id.like.name: cast_like(nw.maybe_reset_index(id.cells[series // per_id]), id.like)
-            for id in source.ids
+            id.like.name: ids_like(id.cells[series // per_id], id.like, means) for id in source.ids
         }
         if per_id > 1:
             name = "variable"
             while name in keys or name == source.time_col:
                 name += "_"
-            keys[name] = np.array(source.targets, dtype=str).astype(object)[series % per_id]
+            keys[name] = names([str(one) for one in source.targets], series % per_id)
         return keys
 
     def _cells(self, cells: Any) -> Any:
@@ -94,14 +99,14 @@ def _typed(cells: Any) -> Any:
 def _years(source: Source, flags: dict[str, list[str]], coming: _core.Frame | None) -> range:
     with as_errors(source.time_col):
         columns = wait_for(
-            lambda watch: _core.run("years", flags, source.series, coming, [], watch), None
+            lambda watch: _core.run("years", "rows", flags, source.series, coming, [], watch), None
         )[0]
     first, last = (np.asarray(cells) for _, cells in columns)
     return range(first.min(), last.max() + 1) if len(first) > 0 else range(0)
 
 
-def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
-    """`options` are under their flags' names."""
+def ask(verb: str, source: Source, options: Mapping[str, Any], output: str = "rows") -> Answer:
+    """`options` are under their flags' names. `output` may also be "predictions" or "page"."""
     future = options.get("future")
     coming = None if future is None or is_path(future) else future_frame(future, source, options)
     left_out = (*_OWN_OPTIONS, "future") if coming else _OWN_OPTIONS
@@ -122,7 +127,9 @@ def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
     progress = options.get("progress", False if is_quiet else None)
     with as_errors(source.time_col), listener_for(progress, verb) as listener:
         columns, page, names, notes, failures = wait_for(
-            lambda watch: _core.run(verb, flags, source.series, coming, holidays.events, watch),
+            lambda watch: _core.run(
+                verb, output, flags, source.series, coming, holidays.events, watch
+            ),
             listener,
         )
     for message in ([] if is_quiet else holidays.notes + notes) + ([failures] if failures else []):
@@ -131,5 +138,5 @@ def ask(verb: str, source: Source, options: Mapping[str, Any]) -> Answer:
     return Answer(source, typed, page, names, level_suffixes(options.get("level", [])))
 
 
-def frame_from(verb: str, df: Any, options: Mapping[str, Any]) -> Any:
-    return ask(verb, source_of(df, options, needs_frames=True), options).frame()
+def frame_from(verb: str, df: Any, options: Mapping[str, Any], output: str = "rows") -> Any:
+    return ask(verb, source_of(df, options, needs_frames=True), options, output).frame()

@@ -48,6 +48,20 @@ def cast_like(series: Series, like: Series) -> Series:
     return wrap(cast)
 
 
+def ids_like(cells: Series, like: Series, missing: int) -> Series:
+    """The cells in the type of `like`, followed by that many missing ones."""
+    cells = nw.maybe_reset_index(cells)
+    if missing == 0:
+        return cast_like(cells, like)
+    if cells.implementation.is_pandas_like():
+        # NumPy's integers cannot be missing, and as floats long ids would lose digits.
+        native = cells.to_native()
+        nullable = native.convert_dtypes() if native.dtype.kind in "iub" else native
+        return wrap(nullable.reindex(range(len(cells) + missing)))
+    nulls = cells[np.zeros(missing, np.intp)].shift(missing)
+    return cast_like(nw.concat([cells.to_frame(), nulls.to_frame()])[cells.name], like)
+
+
 def _without_views(series: Series) -> Series:
     """pyarrow cannot pick cells from a string view, which is how polars writes text."""
     is_view = series.implementation.is_pyarrow() and str(series.to_native().type) == "string_view"

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 VERSION: str
 NO_OFFSET: int
+OPTIONS: list[tuple[str, str, bool, str, str, list[str]]]  # As _options.Option.
 
 # Local microseconds since 1970, minutes east of UTC, and whether the first are points' numbers.
 _Times: TypeAlias = tuple[NDArray[np.int64], NDArray[np.int16], bool]
@@ -34,6 +35,7 @@ class Watch:
 
 def run(
     verb: str,
+    output: str,
     flags: dict[str, list[str]],
     series: str | Frame,
     future: Frame | None,

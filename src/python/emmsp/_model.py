@@ -143,7 +143,8 @@ class EMMSP:
 
     def _one_step_ahead(self, y: NDArray[np.float64], X: ArrayLike | None, level: Levels) -> Arrays:
         factors = None if X is None else _matrix(X)
-        columns = self._ask("predictions", y, factors, level, horizon=1, origins="all", stride=1)
+        every_origin = {"horizon": 1, "origins": "all", "stride": 1, "baselines": "none"}
+        columns = self._ask("backtest", y, factors, level, **every_origin)
         bounds = {f"fitted-{key}": one for key, one in _bounds(columns, level).items()}
         result = {}
         for key, values in {"fitted": columns["emmsp"], **bounds}.items():
@@ -159,5 +160,7 @@ class EMMSP:
             # statsforecast's n_jobs starts a process for each core, and keeps each to one thread.
             with in_extension():
                 _core.prefer_threads(1)
-        columns: dict[str, Any] = ask(verb, array_source(y, factors, options), options).frame()
+        source = array_source(y, factors, options)
+        output = "predictions" if verb == "backtest" else "rows"
+        columns: dict[str, Any] = ask(verb, source, options, output).frame()
         return columns

@@ -6,10 +6,11 @@ import numbers
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 
+from . import _core
 from ._messages import Error
 
 Horizon: TypeAlias = int | str | datetime.timedelta
@@ -92,24 +93,29 @@ class Options(TypedDict, total=False):
     backend: Literal["pandas", "polars", "pyarrow"] | None
 
 
-# Where statsforecast has a name of its own for a flag, either may be used.
-_FLAG_OF = {
-    "h": "horizon",
-    "id_col": "id",
-    "time_col": "time",
-    "target_col": "value",
-    "X_df": "future",
-    "season_length": "period",
-    "n_windows": "origins",
-    "step_size": "stride",
-}
-_COMMA_LISTS = {"period", "level", "scores", "windows"}
+class Option(NamedTuple):
+    """A row of the extension's table of options."""
+
+    flag: str
+    keyword: str  # statsforecast's name, if it has one. The flag's name works too.
+    is_shared: bool  # Every call takes it.
+    arity: str
+    placeholder: str
+    choices: list[str]
+
+
+TABLE = [Option(*row) for row in _core.OPTIONS]
+# These are about the call and not its results, so the table lacks them.
+CALL_KEYWORDS = ("on_error", "quiet", "verbose", "progress", "threads", "device", "backend")
+_FLAG_OF = {one.keyword: one.flag.replace("-", "_") for one in TABLE} | {"season_length": "period"}
+_SHARED = [one.keyword for one in TABLE if one.is_shared and one.keyword != "h"]
+_COMMA_LISTS = {_FLAG_OF[one.keyword] for one in TABLE if one.arity == "list"}
 _NONE_IS_A_VALUE = {"id", "time"}
 
 
 def by_flag(own: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """Merges a call's own arguments with its keywords, under their flags' names."""
-    known = [*own, *Options.__annotations__]
+    known = [*own, *_SHARED, "season_length", *CALL_KEYWORDS]
     allowed = {*known, *(_FLAG_OF[name] for name in known if name in _FLAG_OF)}
     merged: dict[str, Any] = {}
     given_as: dict[str, str] = {}
@@ -158,7 +164,7 @@ def _percent_words(quantiles: list[Any]) -> list[str]:
         if not (isinstance(one, numbers.Real) and 0 < float(one) < 1):
             raise Error(f"quantiles takes fractions such as [0.1, 0.5, 0.9], not {one!r}.")
     # Rounded, since 100 * 0.07 is not 7.
-    return list(dict.fromkeys(f"{100 * float(str(one)):.12g}" for one in quantiles))
+    return list(dict.fromkeys(f"{100 * float(str(one)):.12g}%" for one in quantiles))
 
 
 def as_flags(options: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -18,7 +18,7 @@ TEST_CASE("a split gives each item to one part, and no part much over its share"
     const double share = std::accumulate(costs.begin(), costs.end(), 0.0) / parts;
     const double dearest = costs.empty() ? 0 : *std::max_element(costs.begin(), costs.end());
 
-    const Split split(items, costs, parts);
+    const Partition split(items, costs, parts);
     std::vector<std::size_t> dealt;
     for (int index = 0; index < parts; ++index) {
       const std::vector<std::size_t> part = split.part(index);
@@ -39,7 +39,7 @@ TEST_CASE("one dear series gets a part to itself") {
   std::iota(items.begin(), items.end(), 0);
   std::vector<std::uint64_t> costs(101, 10);
   costs[40] = 1000;
-  CHECK(Split(items, costs, 2).part(0) == std::vector<std::size_t>{40});
+  CHECK(Partition(items, costs, 2).part(0) == std::vector<std::size_t>{40});
 }
 
 }  // namespace emmsp::batch

@@ -1,0 +1,224 @@
+#include "commands/options/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "commands/dataset.hpp"
+#include "commands/side_files.hpp"
+#include "emmsp/emmsp.hpp"
+
+namespace emmsp::commands {
+namespace {
+
+using Group = OptionGroup;
+using io::ReadOptions;
+
+/// The reader checks its own options, so they reach it as text.
+OptionSpec for_reader(std::string ReadOptions::*member, OptionSpec option) {
+  option.group = Group::input;
+  option.set = [member](const GivenOption& given, Settings& to) { to.read.*member = given.word(); };
+  return option;
+}
+
+OptionSpec for_reader(OptionWords ReadOptions::*member, OptionSpec option) {
+  option.group = Group::input;
+  option.arity = Arity::repeated;
+  option.set = [member](const GivenOption& given, Settings& to) { to.read.*member = given.words; };
+  return option;
+}
+
+/// A whole number from 1 up, for the member of Settings that `field` picks.
+template <class Field>
+OptionSpec count_for(Field field, OptionSpec option) {
+  option.placeholder = "N";
+  option.set = [field](const GivenOption& given, Settings& to) { field(to) = given.count(); };
+  option.record = [field](const Settings& from) { return field(from); };
+  return option;
+}
+
+/// One of the choices, the first of which is the default. `store` gets its place among them.
+OptionSpec choice_for(void (*store)(Settings&, int), OptionSpec option) {
+  option.set = [store, choices = option.choices](const GivenOption& given, Settings& to) {
+    store(to, given.among(choices));
+  };
+  option.record = [name = option.name, usual = option.choices[0]](const Settings& from) {
+    const std::string& word = from.given.at(name).front();
+    return word == usual ? "" : word;
+  };
+  return option;
+}
+
+// The formatter would give each member a line, and the table is easier to scan without that.
+// clang-format off
+std::vector<OptionSpec> make_table() {
+  return {
+      {.name = "horizon", .placeholder = "N",
+       .help = "Points, or a time such as 36h or 30d [one period, else 12]",
+       .keyword = "h", .letter = 'H', .set = set_horizon, .record = [](const Settings& from) {
+         if (!from.horizon_length) return RecordedValue(from.options.horizon);
+         // Only with a zone do 48 hours differ from two days.
+         const bool is_elapsed = from.horizon_is_elapsed && !from.read.tz.empty();
+         return RecordedValue(abbreviate(*from.horizon_length) + (is_elapsed ? " elapsed" : ""));
+       }},
+      choice_for([](Settings& to, int n) { to.options.model = static_cast<Model>(n); },
+          {.name = "model",
+           .choices = {"auto", "classic", "seasonal-naive", "naive", "analog", "structural"},
+           .help = "How to forecast [auto]"}),
+      count_for([](auto& all) -> auto& { return all.options.window; },
+          {.name = "window", .help = "Length of the compared windows [by model]"}),
+      count_for([](auto& all) -> auto& { return all.options.step; },
+          {.name = "step", .help = "Distance between candidates [the period]"}),
+      count_for([](auto& all) -> auto& { return all.options.neighbors; },
+          {.name = "neighbors", .help = "Windows in a fit [400; classic 1]"}),
+      {.name = "period", .arity = Arity::list, .placeholder = "P,P",
+       .help = "Seasonal periods in points, or none [detected]", .set = set_periods,
+       .record = [](auto& from) { return from.periods ? periods_text(*from.periods) : ""; }},
+      {.name = "level", .arity = Arity::list, .placeholder = "L,L",
+       .help = "Interval levels in percent, or none [80,95]", .set = set_levels},
+      {.name = "quantiles", .arity = Arity::list, .placeholder = "Q,Q",
+       .help = "Quantiles to add, in percent [none]", .set = set_quantiles,
+       .record = [](const Settings& from) { return from.options.quantiles; }},
+      choice_for([](Settings& to, int n) { to.options.point = static_cast<Point>(n); },
+          {.name = "point", .choices = {"auto", "median", "mean"},
+           .help = "The emmsp column [auto: mean if sparse]"}),
+      {.name = "floor", .placeholder = "auto|none|X",
+       .help = "Lowest value [auto: 0 if none is negative]", .set = set_floor,
+       .record = [](const Settings& from) -> RecordedValue {
+         if (!from.options.floor) return {};
+         return std::isinf(*from.options.floor) ? RecordedValue("none") : *from.options.floor;
+       }},
+      {.name = "ceiling", .placeholder = "X", .help = "Highest value [none]", .set = set_ceiling,
+       .record = [](const Settings& from) {
+         return from.options.ceiling ? *from.options.ceiling : RecordedValue();
+       }},
+      {.name = "summarize", .placeholder = "sum|mean|max[:STEP]",
+       .help = "One row for the horizon, or each STEP", .set = set_summary, .record = summary_text},
+      choice_for([](Settings& to, int n) { to.options.learn_dates = n == 0; },
+          {.name = "calendar", .choices = {"auto", "none"},
+           .help = "Learn recurring dates from the series [auto]"}),
+      choice_for([](Settings& to, int n) { to.options.repair_outliers = n == 0; },
+          {.name = "outliers", .choices = {"repair", "keep"},
+           .help = "Isolated outliers, for auto [repair]"}),
+      {.name = "holidays", .arity = Arity::repeated, .placeholder = "CODE|FILE",
+       .help = "Such as US or DE-BY, or a table of date,name. It repeats",
+       .set = [](const GivenOption& given, Settings& to) { parse_holidays(given.words, to); },
+       .record = holidays_digest},
+      {.name = "future", .placeholder = "FILE",
+       .help = "The factors' coming values, by time and id", .keyword = "X_df",
+       .set = [](const GivenOption& given, Settings& to) { to.future_file = given.word(); },
+       .record = future_digest},
+
+      for_reader(&ReadOptions::values, {.name = "value", .placeholder = "COL",
+          .help = "Column to forecast. Repeat it, or say all", .keyword = "target_col"}),
+      for_reader(&ReadOptions::time, {.name = "time", .placeholder = "COL",
+          .help = "Column of the timestamps, or none", .keyword = "time_col"}),
+      for_reader(&ReadOptions::id, {.name = "id", .placeholder = "COL",
+          .help = "Column that names each row's series", .keyword = "id_col"}),
+      // The reader splits these at commas itself, since a column's name may hold one.
+      for_reader(&ReadOptions::exog, {.name = "exog", .placeholder = "COL,COL",
+          .help = "External factors, known through the horizon"}),
+      for_reader(&ReadOptions::cutoff, {.name = "cutoff", .placeholder = "TIME",
+          .help = "Forecast as if the values ended here"}),
+      for_reader(&ReadOptions::layout, {.name = "layout", .choices = {"columns", "rows", "months"},
+          .help = "Each row is a series, or a year of months"}),
+      for_reader(&ReadOptions::na, {.name = "na", .placeholder = "TOKEN",
+          .help = "Also read this as missing; none keeps -999"}),
+      for_reader(&ReadOptions::date_order, {.name = "date-order", .choices = {"dmy", "mdy", "ymd"},
+          .help = "How to read 01/02/03"}),
+      for_reader(&ReadOptions::sep, {.name = "sep", .placeholder = "CHAR",
+          .help = "Separator: a character, tab, space or none"}),
+      for_reader(&ReadOptions::decimal, {.name = "decimal", .placeholder = "CHAR",
+          .help = "Decimal mark: a point or a comma"}),
+      for_reader(&ReadOptions::encoding, {.name = "encoding", .placeholder = "NAME",
+          .help = "Such as utf-8 or windows-1251"}),
+      for_reader(&ReadOptions::freq, {.name = "freq", .placeholder = "FREQ",
+          .help = "Such as 15min, h, D, B, W, SM, 445, M or none"}),
+      for_reader(&ReadOptions::tz, {.name = "tz", .placeholder = "ZONE",
+          .help = "The times' zone, such as Europe/Berlin [none]"}),
+      for_reader(&ReadOptions::agg, {.name = "agg",
+          .choices = {"mean", "sum", "count", "min", "max", "last"},
+          .help = "How rows in one step combine"}),
+      for_reader(&ReadOptions::fill, {.name = "fill", .choices = {"past", "zero"},
+          .help = "What a step with no row means"}),
+      for_reader(&ReadOptions::closed, {.name = "closed", .choices = {"auto", "none"},
+          .help = "Skip times of the week with no rows"}),
+
+      {.name = "windows", .group = Group::tune, .arity = Arity::list, .placeholder = "FIRST:LAST:STEP",
+       .help = "Lengths: a range or a list [1 to 30 periods]", .set = set_windows},
+      {.name = "origins", .group = Group::origins, .placeholder = "N|all",
+       .help = "Origins [100, or what the later half holds]", .keyword = "n_windows",
+       .set = set_origins, .record = [](const Settings& from) {
+         return from.backtest.origins.all ? RecordedValue("all") : from.backtest.origins.count;
+       }},
+      count_for([](auto& all) -> auto& { return all.backtest.origins.stride; },
+          {.name = "stride", .group = Group::origins, .help = "Points between origins [the horizon]",
+           .keyword = "step_size"}),
+      choice_for([](Settings& to, int n) { to.backtest.baselines = n == 0; },
+          {.name = "baselines", .group = Group::backtest, .choices = {"all", "none"},
+           .help = "Score classic and the naive models too [all]"}),
+      {.name = "scores", .group = Group::backtest, .arity = Arity::list, .placeholder = "S,S",
+       .help = "More columns: wape, bias and crps [none]", .set = set_scores,
+       .record = [](const Settings& from) {
+         OptionWords names;
+         for (const ExtraScore& score : from.scores) names.emplace_back(score.name);
+         return names;
+       }},
+      count_for([](auto& all) -> auto& { return all.top; },
+          {.name = "top", .group = Group::matches, .help = "Windows to list for each member [10]"}),
+      {.name = "title", .group = Group::page, .placeholder = "TEXT", .help = "The report's title",
+       .set = [](const GivenOption& given, Settings& to) { to.caption.title = given.word(); }},
+      {.name = "unit", .group = Group::page, .placeholder = "TEXT",
+       .help = "What the values count, for the report, such as MW",
+       .set = [](const GivenOption& given, Settings& to) { to.caption.unit = given.word(); }},
+      {.name = "prefix-ids", .group = Group::batch, .arity = Arity::none,
+       .help = "Put its file's name before every id",
+       .set = [](const GivenOption&, Settings& to) { to.prefixes_all_ids = true; }},
+      {.name = "backtest", .group = Group::batch, .arity = Arity::none,
+       .help = "Write scores.csv, as backtest prints it, and no forecasts",
+       .set = [](const GivenOption&, Settings& to) { to.is_backtest = true; }}};
+}
+// clang-format on
+
+RecordedValue as_typed(const OptionSpec& option, const OptionWords& words) {
+  if (option.arity == Arity::none) return true;
+  return option.arity == Arity::one ? RecordedValue(words.front()) : words;
+}
+
+}  // namespace
+
+const std::vector<OptionSpec>& option_table() {
+  static const std::vector<OptionSpec> table = make_table();
+  return table;
+}
+
+const OptionSpec* find_option(std::string_view name) {
+  const auto found = std::ranges::find(option_table(), name, &OptionSpec::name);
+  return found == option_table().end() ? nullptr : &*found;
+}
+
+void set_option(const OptionSpec& option, const OptionWords& words, Settings& settings) {
+  option.set({settings.options.name_option(option.name, ""), words}, settings);
+  settings.given[option.name] = words;
+}
+
+void validate(const Settings& settings) {
+  emmsp::validate(settings.options);
+  if (settings.periods) validate_periods(*settings.periods);
+}
+
+std::vector<std::pair<std::string_view, RecordedValue>> recorded_options(const Settings& settings) {
+  // These two are recorded even if they were not given. A batch has no page.
+  std::vector<std::pair<std::string_view, RecordedValue>> values{
+      {"model", std::string(model_name(settings.options.model))},
+      {"level", settings.options.levels}};
+  const std::vector<RecordedValue> unset{{}, std::string(), std::vector<double>(), OptionWords()};
+  for (const auto& [name, words] : settings.given) {
+    const OptionSpec& option = *find_option(name);
+    if (name == "model" || name == "level" || option.group == Group::page) continue;
+    RecordedValue value = option.record ? option.record(settings) : as_typed(option, words);
+    if (std::ranges::count(unset, value) == 0) values.emplace_back(name, std::move(value));
+  }
+  return values;
+}
+
+}  // namespace emmsp::commands

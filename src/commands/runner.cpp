@@ -1,0 +1,75 @@
+#include "commands/runner.hpp"
+
+#include <algorithm>
+
+#include "device/plain_threads.hpp"
+#include "device/runtime.hpp"
+
+namespace emmsp::commands {
+
+void Runner::for_slices(std::size_t bytes_each,
+                        const std::function<void(const Slice&)>& work) const {
+  const std::size_t scale = device::slice_scale();
+  const std::size_t most_series = scale * 16'384;
+  const std::size_t most_bytes = scale * 32'000'000;
+  const std::size_t most = std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
+  std::size_t all = 0;
+  for (const Dataset* one : source.datasets) all += one->size();
+
+  Slice slice{.places = {}, .series = {}, .options = settings.options};
+  slice.options.progress = [&](double share) {
+    sink.on_progress(ResultSink::Stage::rows, (slice.first + share * slice.series.size()) / all);
+  };
+  std::vector<Series> joined;
+  auto current = source.datasets.begin();
+  for (std::size_t next = 0; slice.first < all; slice.first += slice.places.size()) {
+    slice.places.resize(sink.slice_size(std::min(most, all - slice.first)));
+    for (Slice::SeriesPlace& place : slice.places) {
+      for (; next == (*current)->size(); next = 0) ++current;
+      place = {*current, next++};
+    }
+    // The library takes one array, so the series are copied if they come from several datasets.
+    if (slice.places.front().dataset == *current) {
+      slice.series = (*current)->series().subspan(slice.places.front().index, slice.places.size());
+    } else {
+      joined.clear();
+      for (const auto& [owner, index] : slice.places) joined.push_back(owner->series()[index]);
+      slice.series = joined;
+    }
+    slice.options.progress(0);
+    work(slice);
+    sink.on_slice_done(slice);
+  }
+}
+
+RowSink& Runner::open(const OutputColumns& columns) const {
+  static struct : RowSink {
+    void write(std::size_t /*count*/, std::size_t /*each*/, const WriteBlock& /*write*/) override {}
+  } unwanted;
+  RowSink* const rows = sink.open(OutputTable::main, columns);
+  return rows != nullptr ? *rows : unwanted;
+}
+
+Options Runner::page_options() const {
+  Options options = settings.options;
+  options.progress = [this](double share) { sink.on_progress(ResultSink::Stage::page, share); };
+  return options;
+}
+
+std::unique_ptr<Dataset> load_dataset(const Verb& verb, bool has_page, Settings& settings,
+                                      const std::function<io::Data()>& read) {
+  settings.read.keeps_uncut = has_page && verb.reach == Reach::future;
+  settings.read.keeps_earlier_grids = verb.runs_model && (has_page || verb.reach == Reach::history);
+  std::unique_ptr<Dataset> dataset;
+  const auto load = [&] { dataset = std::make_unique<Dataset>(read(), settings, verb.reach); };
+  if (verb.runs_model && uses_kernels(settings.options) && !device::is_running()) {
+    device::start_during(load);
+  } else {
+    load();
+  }
+  for (const Series& series : dataset->series())
+    settings.options.horizon = std::max(settings.options.horizon, series.horizon);
+  return dataset;
+}
+
+}  // namespace emmsp::commands

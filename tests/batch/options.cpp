@@ -1,0 +1,37 @@
+// No flag can escape the check on resuming.
+#include <map>
+#include <set>
+
+#include "batch/cluster.hpp"
+
+namespace emmsp::test {
+
+TEST_CASE("a batch refuses to resume with any flag changed that shapes its results") {
+  const std::set<std::string> harmless{"help",      "config", "out",     "shard",   "resume",
+                                       "overwrite", "quiet",  "verbose", "threads", "device"};
+  // Any other flag is tried with its last choice, or else with the word 3.
+  const std::map<std::string, std::string> words{
+      {"summarize", "sum"}, {"holidays", "US"},    {"future", "in.csv"}, {"sep", ","},
+      {"decimal", "."},     {"encoding", "utf-8"}, {"freq", "M"},        {"tz", "UTC"},
+      {"origins", "3"},     {"floor", "3"},        {"scores", "bias"},   {"cutoff", "2030-01-01"}};
+  const Cluster cluster(1);
+  const std::string batch = "emmsp batch in.csv --out out --resume ";
+  cluster.expect(batch);
+  cluster.expect(batch + "--backtest", 1, "--backtest was not given");
+  cluster.expect("rm -r out; " + batch + "--backtest");
+  const Finished help = cluster.expect(
+      R"(emmsp batch --help | sed -nE 's/^ +(-\w, ?)?--([a-z-]+)( [^ ]+)?.*/\2\3/p')");
+  std::size_t tried = 0;
+  for (const std::string& line : split(help.out, '\n')) {
+    const std::string flag = line.substr(0, line.find(' '));
+    if (harmless.contains(flag) || flag == "backtest") continue;
+    std::string word = line == flag ? "" : "3";
+    if (has(line, "|")) word = line.substr(line.rfind('|') + 1);
+    if (words.contains(flag)) word = words.at(flag);
+    cluster.expect(batch + "--backtest --" + flag + " " + word, 1, "--" + flag + " was ");
+    ++tried;
+  }
+  CHECK(tried > 30);
+}
+
+}  // namespace emmsp::test
