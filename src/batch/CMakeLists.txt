@@ -4,8 +4,8 @@ emmsp_add_module(batch
   SOURCES batch.cpp worker.cpp base/log.cpp base/shard.cpp
           cluster/array.cpp cluster/launcher.cpp cluster/placement.cpp cluster/ranks.cpp
           cluster/stop.cpp
-          plan/catalog.cpp plan/ids.cpp plan/inputs.cpp plan/split.cpp plan/unchanged.cpp
-          store/figures.cpp store/folder.cpp store/journal.cpp store/ledger.cpp store/manifest.cpp
+          plan/catalog.cpp plan/ids.cpp plan/inputs.cpp plan/partition.cpp plan/unchanged.cpp
+          store/figures.cpp store/folder.cpp store/journal.cpp store/journal_index.cpp store/manifest.cpp
           store/merge.cpp store/replacement.cpp store/results.cpp
   DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
           nlohmann_json::nlohmann_json)

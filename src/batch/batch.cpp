@@ -15,9 +15,9 @@
 #include "batch/cluster/ranks.hpp"
 #include "batch/cluster/stop.hpp"
 #include "batch/plan/catalog.hpp"
-#include "batch/plan/split.hpp"
+#include "batch/plan/partition.hpp"
 #include "batch/store/folder.hpp"
-#include "batch/store/ledger.hpp"
+#include "batch/store/journal_index.hpp"
 #include "batch/store/merge.hpp"
 #include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
@@ -87,17 +87,17 @@ IdHashes choose_prefixed_ids(const BatchCommand& command, const Catalog& catalog
 bool can_try_again(const Folder& own, const BatchIdentity& batch, const Catalog& catalog,
                    std::span<const std::size_t> series) {
   if (recorded_merge(own.manifest()).value_or(MergeRecord{}).failures == 0) return false;
-  const Ledger ledger(own.journals(), batch, catalog);
-  return ledger.missing() == 0 &&
-         std::ranges::any_of(series, [&](std::size_t i) { return ledger[i].failed; });
+  const JournalIndex journals(own.journals(), batch, catalog);
+  return journals.missing() == 0 &&
+         std::ranges::any_of(series, [&](std::size_t i) { return journals[i].failed; });
 }
 
 /// Keeps the series that have no result, which include those that failed.
-void leave_out_finished(const Ledger& ledger, std::vector<std::size_t>& series) {
+void leave_out_finished(const JournalIndex& journals, std::vector<std::size_t>& series) {
   const std::size_t total = series.size();
-  const auto failed = std::ranges::count_if(series, [&](auto i) { return ledger[i].failed; });
-  const std::size_t finished =
-      std::erase_if(series, [&](auto i) { return ledger[i].is_finished() && !ledger[i].failed; });
+  const auto failed = std::ranges::count_if(series, [&](auto i) { return journals[i].failed; });
+  const std::size_t finished = std::erase_if(
+      series, [&](auto i) { return journals[i].is_finished() && !journals[i].failed; });
   if (finished + failed == 0) return;
   report::tell_note(
       fmt::format("resuming after {} of {} series{}.", finished + failed, total,
@@ -136,7 +136,7 @@ LaunchPlan open_folder(const BatchCommand& command, Shard shard, const Catalog& 
   note_mixed_releases(folder);
   std::random_device random;
   start.launch = fmt::format("{:08x}{:08x}", random(), random());
-  leave_out_finished(Ledger(folder.journals_touching(shard), batch, catalog), start.series);
+  leave_out_finished(JournalIndex(folder.journals_touching(shard), batch, catalog), start.series);
   return start;
 }
 
@@ -222,9 +222,9 @@ std::size_t plan_and_work(BatchCommand command, const device::Resources& resourc
   // mpirun kills all ranks as soon as one exits with a nonzero status. So under a launcher, only
   // the rank that merges, which is the last to finish, reports failed series in its exit status.
   if (start.is_merged) return ranks.rank() == 0 ? start.failures : 0;
-  const Partition split(start.series, catalog.costs(start.series, command.settings.options.model),
-                        ranks.size());
-  const JournalName name{shard, ranks.rank(), std::max(split.parts_used(), 1), start.launch};
+  const Partition partition(
+      start.series, catalog.costs(start.series, command.settings.options.model), ranks.size());
+  const JournalName name{shard, ranks.rank(), std::max(partition.parts_used(), 1), start.launch};
   if (name.rank >= name.ranks) return 0;
   const Folder own = folder_of(command);
   const Folder folder = start.is_replacement ? own.replacement(start.fingerprint) : own;
@@ -234,7 +234,7 @@ std::size_t plan_and_work(BatchCommand command, const device::Resources& resourc
     const IdPrefixes prefixes(catalog.inputs(), start.prefixed_ids,
                               command.settings.prefixes_all_ids);
     const std::size_t failures =
-        work(catalog, prefixes, split.part(name.rank), command.settings, journal);
+        work(catalog, prefixes, partition.part(name.rank), command.settings, journal);
     journal.finish();
     return conclude(folder, command.settings, catalog, name, launcher ? 0 : failures);
   } catch (const Error& error) {

@@ -12,6 +12,7 @@ emmsp_add_module(io
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
           detect/future_columns.cpp detect/short_dates.cpp detect/spare_columns.cpp
           detect/time_reader.cpp detect/units.cpp
+          frames/arrow_column.cpp frames/column_table.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
           rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp
           rows/month_layout.cpp rows/row_digest.cpp rows/row_layout.cpp

@@ -9,7 +9,7 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 emmsp_add_module(python_calls
-  SOURCES call.cpp column_sink.cpp frame.cpp keywords.cpp
+  SOURCES call.cpp column_sink.cpp keywords.cpp
   DEPENDS emmsp_commands emmsp_io emmsp_device emmsp_forecast fmt::fmt)
 
 # nanobind's sources are not written for a unity build.

@@ -162,7 +162,8 @@ CallResult run_call(const Call& call, CallProgress& progress) {
       };
       return io::read(*path, settings.read, {threads, hear});
     }
-    io::Data data = series_of(*std::get<const Frame*>(call.series), settings.read, threads);
+    io::Data data =
+        read_table(*std::get<const io::ColumnTable*>(call.series), settings.read, threads);
     if (sink.wants_page() || &verb == &inspect_verb) io::describe_series(data);
     return data;
   });

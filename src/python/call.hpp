@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "commands/settings.hpp"
+#include "io/frames/column_table.hpp"
 #include "python/column_sink.hpp"
-#include "python/frame.hpp"
 
 namespace emmsp::python {
 
@@ -24,8 +24,8 @@ struct Call {
   std::string output;  ///< "rows", "predictions" or "page".
   /// By their flags' names. They go through the flags' own table, so they mean the same.
   std::map<std::string, commands::OptionWords> options;
-  std::variant<std::string, const Frame*> series;  ///< A path, or a frame.
-  const Frame* future = nullptr;
+  std::variant<std::string, const io::ColumnTable*> series;  ///< A path, or a frame.
+  const io::ColumnTable* future = nullptr;
   std::vector<Event> events;
 };
 

@@ -15,7 +15,7 @@ struct ColumnBuilder final : commands::RowBuilder {
 
   RowBuilder& time(const calendar::Timeline& timeline, std::size_t step) override {
     const auto index = static_cast<std::int64_t>(step);
-    Times& times = columns[next++].times;
+    io::LocalTimes& times = columns[next++].times;
     times.add(timeline.local_time(index), timeline.zone_at(index));
     times.are_numbers = !timeline.has_stamps();
     return *this;

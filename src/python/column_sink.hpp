@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "commands/rows.hpp"
-#include "python/frame.hpp"
+#include "io/frames/column_table.hpp"
 
 namespace emmsp::python {
 
@@ -15,7 +15,7 @@ struct ResultColumn {
   std::vector<double> reals;
   std::vector<std::int64_t> integers;  ///< Also for ids, as the series' numbers.
   std::vector<std::string> texts;
-  Times times;
+  io::LocalTimes times;
 };
 
 struct ColumnSink final : commands::RowSink {

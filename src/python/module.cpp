@@ -15,6 +15,7 @@
 #include "commands/options/table.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
+#include "io/frames/arrow_column.hpp"
 #include "python/call.hpp"
 #include "python/keywords.hpp"
 #include "report/console.hpp"
@@ -30,9 +31,12 @@ using Texts = std::vector<std::string>;
 using NamedArrays = std::vector<std::pair<std::string, Array<double>>>;
 
 /// A frame that keeps the arrays that it views alive.
-class HeldFrame : public Frame {
+class HeldFrame : public io::ColumnTable {
  public:
-  explicit HeldFrame(std::string frame_name) { name = std::move(frame_name); }
+  explicit HeldFrame(std::string frame_name) {
+    name = std::move(frame_name);
+    name_option = as_argument;
+  }
 
   void set_ids(Texts columns, std::vector<Texts> parts, const Array<std::uint32_t>& indices) {
     id_columns = std::move(columns);
@@ -83,7 +87,15 @@ nb::object to_python(std::vector<Item> items) {
   return nb::cast(nb::ndarray<nb::numpy, Item, nb::ndim<1>>(held.data(), {held.size()}, owner));
 }
 
-nb::object to_python(Times times) {
+/// An array that keeps the column, whose memory it views, alive.
+template <auto cells_of>
+auto view(io::ArrowColumn& column) {
+  const auto cells = (column.*cells_of)();
+  using Cell = typename decltype(cells)::element_type;
+  return nb::ndarray<nb::numpy, Cell, nb::ndim<1>>(cells.data(), {cells.size()}, nb::find(&column));
+}
+
+nb::object to_python(io::LocalTimes times) {
   return nb::make_tuple(to_python(std::move(times.local)), to_python(std::move(times.offsets)),
                         times.are_numbers);
 }
@@ -148,7 +160,7 @@ void define(nb::module_& module) {
   const nb::exception<Error> failure(module, "Failure");
   module.attr("VERSION") = version();
   module.attr("OPTIONS") = option_table();
-  module.attr("NO_OFFSET") = no_offset;
+  module.attr("NO_OFFSET") = io::no_offset;
 
   nb::class_<HeldFrame>(module, "Frame")
       .def(nb::init<std::string>())
@@ -156,6 +168,19 @@ void define(nb::module_& module) {
       .def("set_times", &HeldFrame::set_times, nb::arg(), nb::arg(), nb::arg().none())
       .def("set_time_zone", &HeldFrame::set_time_zone)
       .def("set_numbers", &HeldFrame::set_numbers);
+  nb::class_<io::ArrowColumn>(module, "ArrowColumn")
+      .def("__init__",
+           [](io::ArrowColumn* column, const nb::capsule& stream) {
+             new (column) io::ArrowColumn(
+                 *static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream")));
+           })
+      .def("numbers", &view<&io::ArrowColumn::numbers>)
+      .def("stamps", &view<&io::ArrowColumn::stamps>)
+      .def("codes", [](const io::ArrowColumn& column) {
+        io::CellCodes codes = column.codes();
+        return nb::make_tuple(to_python(std::move(codes.of_row)),
+                              to_python(std::move(codes.first_rows)));
+      });
   nb::class_<CallProgress>(module, "Watch")
       .def(nb::init<>())
       .def("share", [](const CallProgress& progress) { return progress.share.load(); })
@@ -169,7 +194,7 @@ void define(nb::module_& module) {
       "prefer_threads", [](int threads) { set_resources({.threads = threads}); }, without_gil);
   module.def("parse_times",
              [](const Texts& cells, const std::string& order, const std::string& name) {
-               return to_python(parse_times(cells, order, name));
+               return to_python(io::parse_times(cells, order, name));
              });
   module.def("as_argument", &as_argument);
   module.def("progress_line", &report::progress_line);

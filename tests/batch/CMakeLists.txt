@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 emmsp_add_tests(batch
   SOURCES backtest.cpp config.cpp failures.cpp options.cpp side_files.cpp
           cluster/arrays.cpp cluster/launchers.cpp cluster/placement.cpp
-          plan/dividing.cpp plan/split.cpp plan/unchanged.cpp
+          plan/dividing.cpp plan/partition.cpp plan/unchanged.cpp
           store/formats.cpp store/integrity.cpp store/overwriting.cpp store/resuming.cpp
   DEPENDS emmsp_batch emmsp_commands CLI11::CLI11)
 add_library(killer MODULE store/killer.cpp)

@@ -10,12 +10,12 @@
 
 namespace emmsp::batch {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, host, cpus)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankAffinity, host, cpus)
 
 namespace {
 
-Place own_place() {
-  Place place{host_name(), {}};
+RankAffinity own_place() {
+  RankAffinity place{host_name(), {}};
   std::array<cpu_set_t, 8> masks{};  // A single cpu_set_t holds only 1,024 CPUs.
   ::sched_getaffinity(0, sizeof masks, masks.data());
   for (int cpu = 0; cpu < std::ssize(masks) * CPU_SETSIZE; ++cpu) {
@@ -24,7 +24,7 @@ Place own_place() {
   return place;
 }
 
-bool share_a_cpu(const Place& a, const Place& b) {
+bool share_a_cpu(const RankAffinity& a, const RankAffinity& b) {
   return std::any_of(a.cpus.begin(), a.cpus.end(), [&](int cpu) {
     return std::binary_search(b.cpus.begin(), b.cpus.end(), cpu);
   });
@@ -38,7 +38,7 @@ std::string host_name() {
   return system.nodename;
 }
 
-void find_neighbours(std::span<const Place> places, int rank, device::Resources& resources) {
+void find_neighbours(std::span<const RankAffinity> places, int rank, device::Resources& resources) {
   resources.local_rank = 0;
   resources.sharing = {};
   for (int other = 0; other < std::ssize(places); ++other) {

@@ -13,7 +13,7 @@ namespace emmsp::batch {
 class Ranks;
 
 /// Where a rank runs.
-struct Place {
+struct RankAffinity {
   std::string host;
   std::vector<int> cpus;  ///< The CPUs that it may run on, ascending.
 };
@@ -21,7 +21,7 @@ struct Place {
 std::string host_name();
 
 /// Sets the local rank of `rank`, and how many ranks it shares its node and its CPUs with.
-void find_neighbours(std::span<const Place> places, int rank, device::Resources& resources);
+void find_neighbours(std::span<const RankAffinity> places, int rank, device::Resources& resources);
 
 /// Starts Kokkos on this rank's share of its node. All ranks call it.
 void start_device(Ranks& ranks, device::Resources resources);

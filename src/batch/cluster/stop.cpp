@@ -69,11 +69,11 @@ void keeping_signal_handlers(const std::function<void()>& call) {
   ::pthread_sigmask(SIG_SETMASK, &old_mask, nullptr);
 }
 
-Uninterrupted::Uninterrupted() {
+StopBlocker::StopBlocker() {
   while (stop_is_blocked.exchange(true)) ::pause();  // Another thread is ending the process.
 }
 
-Uninterrupted::~Uninterrupted() {
+StopBlocker::~StopBlocker() {
   stop_is_blocked = false;
   stop_if_signalled();
 }

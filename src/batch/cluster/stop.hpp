@@ -18,12 +18,12 @@ void stop_on_signals();
 void keeping_signal_handlers(const std::function<void()>& call);
 
 /// Delays a stop until it is destroyed. Only one may exist at a time.
-class Uninterrupted {
+class StopBlocker {
  public:
-  Uninterrupted();
-  Uninterrupted(const Uninterrupted&) = delete;
-  Uninterrupted& operator=(const Uninterrupted&) = delete;
-  ~Uninterrupted();
+  StopBlocker();
+  StopBlocker(const StopBlocker&) = delete;
+  StopBlocker& operator=(const StopBlocker&) = delete;
+  ~StopBlocker();
 };
 
 }  // namespace emmsp::batch

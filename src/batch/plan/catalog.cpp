@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "batch/cluster/ranks.hpp"
-#include "batch/plan/split.hpp"
+#include "batch/plan/partition.hpp"
 #include "batch/plan/unchanged.hpp"
 #include "commands/hash.hpp"
 #include "device/plain_threads.hpp"

@@ -130,7 +130,7 @@ std::ifstream JournalFile::open() const {
 JournalWriter::JournalWriter(const std::string& folder, const JournalName& name,
                              const std::string& fingerprint, const std::string& worker)
     : file_{folder, name}, output_(file_.path(), report::Output::InPlace()) {
-  const Uninterrupted uninterrupted;
+  const StopBlocker uninterrupted;
   output_.write(fmt::format("{}{}\n", journal_magic, journal_version));
   write_record("batch", fingerprint + '\n');
   write_record("worker", worker + '\n');
@@ -146,7 +146,7 @@ std::size_t JournalWriter::flush() {
   entries_.insert(0, fmt::format("{}\n", std::llround(1e6 * since_record_.seconds())));
   since_record_ = {};
   {
-    const Uninterrupted uninterrupted;
+    const StopBlocker uninterrupted;
     write_record("series", entries_);
   }
   output_.sync();

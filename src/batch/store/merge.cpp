@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "batch/store/figures.hpp"
-#include "batch/store/ledger.hpp"
+#include "batch/store/journal_index.hpp"
 #include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
 #include "commands/hash.hpp"
@@ -50,7 +50,7 @@ std::string mean_rows(const commands::MeanScores& means, const Settings& setting
 }
 
 /// Returns the number of failures.
-std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& ledger,
+std::size_t copy_rows(const Catalog& catalog, const Settings& settings, JournalIndex& journals,
                       MergedFile& results, MergedFile& failures) {
   constexpr std::size_t block_bytes = 1 << 20;
   commands::MeanScores means;
@@ -63,15 +63,15 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& 
       ++failed;
     }
     for (const std::size_t end = series + input.series.size(); series < end; ++series) {
-      MergedFile& file = ledger[series].failed ? failures : results;
+      MergedFile& file = journals[series].failed ? failures : results;
       const std::size_t start = file.pending.size();
-      ledger.append_rows(series, file.pending);
-      if (ledger[series].failed) {
+      journals.append_rows(series, file.pending);
+      if (journals[series].failed) {
         ++failed;
       } else if (settings.is_backtest) {
         std::string_view entry = std::string_view(file.pending).substr(start);
         means.add(take_figures(entry));
-        file.pending.erase(start, ledger[series].bytes - entry.size());
+        file.pending.erase(start, journals[series].bytes - entry.size());
       }
       file.write_if_over(block_bytes);
     }
@@ -82,9 +82,9 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, Ledger& 
 
 /// A night on which every input is broken must not cost the results of the night before.
 void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
-                              const Ledger& ledger) {
+                              const JournalIndex& journals) {
   for (std::size_t series = 0; series < catalog.size(); ++series) {
-    if (!ledger[series].failed) return;
+    if (!journals[series].failed) return;
   }
   const Folder own = replacement.own();
   if (own.merged_files().empty()) return;
@@ -98,17 +98,17 @@ void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
 }
 
 void write_results(const Folder& folder, const Catalog& catalog, const Settings& settings,
-                   Ledger& ledger, const Stopwatch& stopwatch) {
+                   JournalIndex& journals, const Stopwatch& stopwatch) {
   MergedFile results(folder.results(), results_columns(settings));
   MergedFile failures(folder.failures(), failure_columns());
-  const std::size_t failed = copy_rows(catalog, settings, ledger, results, failures);
+  const std::size_t failed = copy_rows(catalog, settings, journals, results, failures);
   for (MergedFile* file : {&results, &failures}) {
     file->write_if_over(0);
     file->output.close();
   }
   const MergeRecord outcome{failed, commands::hash_text(results.hasher.hash()),
                             commands::hash_text(failures.hasher.hash())};
-  record_completion(folder.manifest(), {outcome, stopwatch.seconds(), ledger.summaries()});
+  record_completion(folder.manifest(), {outcome, stopwatch.seconds(), journals.summaries()});
   failures.output.commit();
   results.output.commit();  // Last, because it says that the batch is complete.
 }
@@ -144,17 +144,17 @@ std::size_t report_failures(const Folder& folder, const Catalog& catalog) {
 std::optional<std::size_t> merge(const Folder& folder, const Catalog& catalog,
                                  const Settings& settings, Shard own) {
   const Stopwatch stopwatch;
-  Ledger ledger(folder.journals(), recorded_identity(folder.manifest()), catalog);
-  if (ledger.missing() > 0) {
+  JournalIndex journals(folder.journals(), recorded_identity(folder.manifest()), catalog);
+  if (journals.missing() > 0) {
     const std::string problem =
-        fmt::format("the journals lack {} of {} series.", ledger.missing(), catalog.size());
+        fmt::format("the journals lack {} of {} series.", journals.missing(), catalog.size());
     if (own.count == 1) throw Error(Error::Kind::system, problem);
     report::tell_note(problem + " Their shards redo them with --resume.");
     return std::nullopt;
   }
-  if (folder.is_replacement()) refuse_empty_replacement(folder, catalog, ledger);
+  if (folder.is_replacement()) refuse_empty_replacement(folder, catalog, journals);
   try {
-    write_results(folder, catalog, settings, ledger, stopwatch);
+    write_results(folder, catalog, settings, journals, stopwatch);
   } catch (const Error&) {
     // Another process may have merged first, and swept away this one's temporary files.
     if (!results_are_whole(folder, catalog, settings)) throw;

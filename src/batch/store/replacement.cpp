@@ -71,21 +71,21 @@ void require_replaceable(const Folder& own) {
                                      "not replace it. Move it away, or choose another --out.");
 }
 
-Folder choose_folder(const Folder& own, const BatchSpec& spec, const Entering& entering) {
+Folder choose_folder(const Folder& own, const BatchSpec& spec, const OpenMode& mode) {
   const std::string fingerprint = fingerprint_of(spec);
   Folder replacement = own.replacement(fingerprint);
-  if (!replacement.has_manifest() || !(entering.resume || entering.overwrite)) {
-    if (!entering.overwrite) {
+  if (!replacement.has_manifest() || !(mode.resume || mode.overwrite)) {
+    if (!mode.overwrite) {
       // A first batch may have been begun with --overwrite. Entering it gives the usual refusals.
       const std::vector<Folder> begun = begun_replacements(own);
       if (own.has_manifest() || begun.empty()) return own;
       return replacement.has_manifest() ? replacement : begun.front();
     }
-    if (entering.resume && own.holds(fingerprint)) return own;
+    if (mode.resume && own.holds(fingerprint)) return own;
   }
   require_replaceable(own);
   note_other_replacements(own, replacement);
-  if (!entering.resume) remove_journals(replacement.journals_touching(entering.shard));
+  if (!mode.resume) remove_journals(replacement.journals_touching(mode.shard));
   return replacement;
 }
 

@@ -9,7 +9,7 @@
 
 namespace emmsp::batch {
 
-struct Entering {
+struct OpenMode {
   Shard shard;
   bool resume = false;
   bool overwrite = false;
@@ -20,7 +20,7 @@ void require_replaceable(const Folder& own);
 
 /// Where a launch is to work: in `own`, or in a replacement of it. With --overwrite and without
 /// --resume, it drops what earlier attempts at the same replacement made of this shard.
-Folder choose_folder(const Folder& own, const BatchSpec& spec, const Entering& entering);
+Folder choose_folder(const Folder& own, const BatchSpec& spec, const OpenMode& mode);
 
 /// Removes a replacement's manifest and journals.
 void discard(const Folder& replacement);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "batch/store/ledger.hpp"
+#include "batch/store/journal_index.hpp"
 #include "batch/store/merge.hpp"
 #include "commands/hash.hpp"
 
@@ -25,8 +25,8 @@ bool has_rows(const std::string& path, std::size_t rows) {
 bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
                                 const Settings& settings, std::size_t failures) {
   if (!has_rows(folder.failures(), failures)) return false;
-  Ledger ledger(folder.journals(), recorded_identity(folder.manifest()), catalog);
-  if (ledger.missing() > 0) {
+  JournalIndex journals(folder.journals(), recorded_identity(folder.manifest()), catalog);
+  if (journals.missing() > 0) {
     const std::size_t bad_files =
         std::count_if(catalog.inputs().begin(), catalog.inputs().end(),
                       [](const InputFile& input) { return !input.error.empty(); });
@@ -38,7 +38,7 @@ bool unhashed_results_are_whole(const Folder& folder, const Catalog& catalog,
   std::string rows;
   for (std::size_t series = 0; series < catalog.size(); ++series) {
     rows.clear();
-    if (!ledger[series].failed) ledger.append_rows(series, rows);
+    if (!journals[series].failed) journals.append_rows(series, rows);
     expected.add(rows);
   }
   return expected.hash() == commands::hash_of_file(folder.results());

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import Indices, Series, codes_of, numbers_of
 from ._messages import Error
-
-Series: TypeAlias = "nw.Series[Any]"
-Indices: TypeAlias = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True)
@@ -76,53 +74,19 @@ def holds_numbers(dtype: nw.dtypes.DType) -> bool:
     return dtype.is_numeric() or dtype == nw.Boolean
 
 
-def _run_starts(series: Series) -> Indices:
-    """The rows that may differ from the one above. Comparing neighbours is quicker than hashing."""
-    if not series.implementation.is_pandas():
-        return np.flatnonzero((series != series.shift(1)).fill_null(True).to_numpy())
-    keys = series.to_native()
-    if keys.dtype == "category":
-        keys = keys.cat.codes.to_numpy()
-    elif keys.dtype == object:
-        # pandas' readers give equal strings one object, and its address is quick to compare.
-        keys = np.frombuffer(np.ascontiguousarray(keys.to_numpy()), np.uintp)
-    elif isinstance(keys.dtype, np.dtype):
-        keys = keys.to_numpy()
-    else:
-        keys = keys.factorize()[0]
-    return np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
-
-
-def _codes(cells: Series) -> Indices:
-    if cells.implementation.is_pandas():
-        codes: Indices = cells.to_native().factorize()[0]
-        return codes
-    distinct = cells.drop_nulls().unique(maintain_order=True).to_list()
-    if not distinct:
-        return np.full(len(cells), -1)
-    numbered = cells.replace_strict(distinct, range(len(distinct)), return_dtype=nw.Int32)
-    return numbered.fill_null(-1).to_numpy()
-
-
 def factorize(column: Column) -> tuple[Indices, Indices]:
-    """Numbers the distinct cells in the order in which they first come, and a missing one -1.
-
-    Returns each row's number, and each number's first row.
-    """
-    series = column.series
-    if series.dtype.is_nested():
-        raise Error(f"{column.label} holds {series.dtype}; it must have one value in each row")
-    if series.dtype in (nw.Categorical, nw.Enum) and not series.implementation.is_pandas():
-        series = series.cast(nw.String)
-    has_values = series.implementation.is_pandas() or series.null_count() < len(series)
-    starts = _run_starts(series) if has_values else np.zeros(1, np.intp)
+    """As `codes_of`, for a column that must have one value in each row."""
+    if column.series.dtype.is_nested():
+        raise Error(
+            f"{column.label} holds {column.series.dtype}; it must have one value in each row"
+        )
+    if column.series.dtype == nw.Object and column.series.implementation.is_polars():
+        # Its stream holds the objects' addresses, which differ for equal objects.
+        raise Error(f"{column.label} holds Python objects; cast it to text or numbers")
     try:
-        codes = _codes(series[starts]).astype(np.int32)
+        return codes_of(column.series)
     except TypeError as error:
         raise Error(f"{column.label} must have one value in each row: {error}") from None
-    highest = np.maximum.accumulate(codes)
-    first_runs = np.searchsorted(highest, np.arange(highest[-1] + 1, dtype=np.int32))
-    return np.repeat(codes, np.diff(starts, append=len(series))), starts[first_runs]
 
 
 def read_ids(columns: Sequence[Column]) -> tuple[NDArray[np.uint32], Indices]:
@@ -173,15 +137,8 @@ def read_numbers(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
         raise Error(
             f"{column.label} holds {series.dtype}, not numbers; convert it, or name another"
         )
-    if not holds_numbers(series.dtype):
-        numbers = _numbers_in_cells(column, na)
-    elif series.implementation.is_pandas():
-        numbers = series.to_native().to_numpy(dtype=np.float64, na_value=np.nan)
-    elif series.dtype.is_integer() and series.null_count() == 0:
-        numbers = series.to_numpy()  # pyarrow would refuse to round those past 2**53.
-    else:
-        numbers = series.cast(nw.Float64).to_numpy()
-    return without_na(np.ascontiguousarray(numbers, dtype=np.float64), na)
+    is_typed = holds_numbers(series.dtype)
+    return without_na(numbers_of(series) if is_typed else _numbers_in_cells(column, na), na)
 
 
 def may_be_numbers(column: Column, na: Sequence[Any]) -> bool:

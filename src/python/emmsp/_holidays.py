@@ -10,10 +10,11 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
+from ._arrays import Stamps
 from ._columns import column_of
 from ._messages import Error
 from ._sources import as_frame, is_path
-from ._times import Stamps, parse_cells, read_times
+from ._times import parse_cells, read_times
 
 
 @dataclass

@@ -3,7 +3,7 @@ takes, with what it needs to give the same kind back."""
 
 import importlib.util
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
@@ -13,8 +13,8 @@ import numpy as np
 from narwhals.exceptions import DuplicateError
 
 from . import _core
+from ._arrays import Series
 from ._columns import (
-    Series,
     column_of,
     may_be_numbers,
     read_ids,
@@ -61,11 +61,18 @@ def is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
+def _installed(libraries: Sequence[str]) -> Any:
+    for name in libraries:
+        if importlib.util.find_spec(name):
+            return name
+    raise Error(f"the results come as a frame; install {' or '.join(libraries)}")
+
+
 def as_frame(value: Any, name: str) -> "nw.DataFrame[Any] | None":
-    if type(value).__name__ == "RecordBatch":
-        value = importlib.import_module("pyarrow").table(value)
     try:
-        frame = nw.from_native(value, pass_through=True)
+        frame = nw.from_native(value, pass_through=True, allow_series=True)
+        if frame is value and hasattr(value, "__arrow_c_stream__"):
+            frame = nw.from_arrow(value, backend=_installed(("pyarrow", "polars")))
     except DuplicateError as error:
         raise Error(f"{name}: the columns' names must differ. {error}") from None
     if isinstance(frame, nw.LazyFrame):
@@ -275,15 +282,11 @@ def array_source(values: Any, factors: Any, options: Options) -> Source:
     return Source(core)
 
 
-def _file_backend(options: Options) -> str:
+def _file_backend(options: Options) -> Any:
     chosen = options.get("backend")
     if chosen not in (None, *_BACKENDS):
         raise Error(f"backend takes one of {', '.join(_BACKENDS)}, not {chosen!r}.")
-    candidates = [chosen] if chosen else _BACKENDS
-    for name in candidates:
-        if importlib.util.find_spec(name):
-            return name
-    raise Error(f"a file's results come as a frame; install {' or '.join(candidates)}")
+    return _installed([chosen] if chosen else _BACKENDS)
 
 
 def source_of(value: Any, options: Options, needs_frames: bool) -> Source:

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._columns import Column, Series, cast_like, factorize, wrap
+from ._arrays import Series, Stamps, stamps_of
+from ._columns import Column, cast_like, factorize, wrap
 from ._messages import Error, as_errors
 
-Stamps: TypeAlias = NDArray[np.int64]  # Microseconds since 1970.
 Offsets: TypeAlias = NDArray[np.int16]  # Minutes east of UTC.
 
 _MINUTE = 60_000_000
@@ -36,13 +36,6 @@ class Times:
 
 # Makes a column of a frame library from the times of a result.
 Restore: TypeAlias = Callable[[Times, Any], Series]
-
-
-def _stamps(naive: Series) -> Stamps:
-    times = naive.to_numpy()
-    if times.dtype == "datetime64[ns]":
-        return times.view(np.int64) // 1000  # Several times quicker than a cast.
-    return np.ascontiguousarray(times.astype("datetime64[us]", copy=False).view(np.int64))
 
 
 def _naive(stamps: Stamps, backend: Any) -> Series:
@@ -78,7 +71,7 @@ def _datetimes_like(stamps: Stamps, like: Series) -> Series:
 
 
 def _offsets_at(instants: Stamps, like: Series) -> Stamps:
-    return _stamps(_datetimes_like(instants, like).dt.replace_time_zone(None)) - instants
+    return stamps_of(_datetimes_like(instants, like).dt.replace_time_zone(None)) - instants
 
 
 def _localize(local: Stamps, like: Series) -> Stamps:
@@ -192,8 +185,8 @@ def parse_cells(cells: list[Any], date_order: str, name: str) -> Times:
 def _read_zoned(series: Series, zone: str | None) -> tuple[Times, Restore]:
     like = series[:0]
     series = series if zone is None else _in_zone(series, zone)
-    instants = _stamps(_in_zone(series, "UTC").dt.replace_time_zone(None))
-    minutes = (_stamps(series.dt.replace_time_zone(None)) - instants) // _MINUTE
+    instants = stamps_of(series)
+    minutes = (stamps_of(series.dt.replace_time_zone(None)) - instants) // _MINUTE
     local = instants + minutes * _MINUTE
     # Daily rows may keep their hour in UTC, and not on the local clock.
     keeps_utc_hour = np.ptp(instants % _DAY) == 0 and np.ptp(local % _DAY) != 0
@@ -256,10 +249,9 @@ def read_times(
         return _read_numbers(column, may_be_dates, zone)
     if str(getattr(series.to_native(), "dtype", "")).startswith("period["):
         series = wrap(series.to_native().dt.start_time)
-    elif dtype == nw.Date:
-        series = series.cast(nw.Datetime("us"))
-    elif str(getattr(series.to_native(), "type", "")).startswith("date64"):
-        series = wrap(series.to_native().cast("timestamp[us]"))
-    elif dtype != nw.Datetime:
+    # narwhals does not know Arrow's date64.
+    elif dtype not in (nw.Date, nw.Datetime) and "date64" not in str(
+        getattr(series.to_native(), "type", "")
+    ):
         return _read_cells(column, date_order, zone)
-    return Times(_stamps(series)), lambda times, _: _datetimes_like(times.local, like)
+    return Times(stamps_of(series)), lambda times, _: _datetimes_like(times.local, like)

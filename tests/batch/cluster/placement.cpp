@@ -5,7 +5,7 @@
 namespace emmsp::batch {
 
 TEST_CASE("a rank counts the neighbours on its own node and CPUs") {
-  const std::vector<Place> places = {
+  const std::vector<RankAffinity> places = {
       {"a", {0, 1}}, {"b", {0, 1}}, {"a", {2, 3}}, {"b", {2, 3}}, {"a", {2, 3}}};
   const auto found = [&](int rank) {
     device::Resources resources;

@@ -1,4 +1,4 @@
-#include "python/frame.hpp"
+#include "io/frames/column_table.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -13,19 +13,17 @@
 #include "io/detect/date_order.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/rows/time_rules.hpp"
-#include "python/keywords.hpp"
 
-namespace emmsp::python {
+namespace emmsp::io {
 namespace {
 
-using calendar::Zone;
-
-Zone zone_of(std::int16_t minutes) {
-  return minutes == no_offset ? Zone{} : Zone{Zone::Kind::offset, minutes};
+calendar::Zone zone_of(std::int16_t minutes) {
+  return minutes == no_offset ? calendar::Zone{}
+                              : calendar::Zone{calendar::Zone::Kind::offset, minutes};
 }
 
 /// The grid sorts its columns in place, so it needs copies. Each is a thread's task.
-grid::Columns columns_of(const Frame& frame, const Threads& threads) {
+grid::Columns columns_of(const ColumnTable& frame, const Threads& threads) {
   grid::Columns columns;
   columns.times_are_numbers = frame.times_are_numbers;
   const std::size_t rows = frame.values.empty() ? frame.times.size() : frame.values[0].rows.size();
@@ -57,7 +55,7 @@ grid::Columns columns_of(const Frame& frame, const Threads& threads) {
   return columns;
 }
 
-grid::Options grid_options(const Frame& frame, const io::ReadOptions& options) {
+grid::Options grid_options(const ColumnTable& frame, const ReadOptions& options) {
   constexpr std::size_t sampled_rows = 2000;  // As many as the reader samples from a file.
   std::vector<calendar::Time> sample(
       frame.times_are_numbers ? 0 : std::min(frame.times.size(), sampled_rows));
@@ -65,15 +63,14 @@ grid::Options grid_options(const Frame& frame, const io::ReadOptions& options) {
     sample[row].local = frame.times[row];
     if (!frame.offsets.empty()) sample[row].zone = zone_of(frame.offsets[row]);
   }
-  io::ParsedFile rules;
-  rules.options.vocabulary = {
-      .source = frame.name, .table_noun = "frame", .spell = as_argument, .id_advice = [] {
-        return as_argument("id", "");
-      }};
-  io::Settings settings(options);
+  ParsedFile rules;
+  rules.options.vocabulary = {.source = frame.name,
+                              .table_noun = "frame",
+                              .spell = frame.name_option,
+                              .id_advice = [&frame] { return frame.name_option("id", ""); }};
+  Settings settings(options);
   if (!settings.time_zone) settings.time_zone = frame.time_zone;
-  io::set_time_rules(sample, settings.date_order.value_or(calendar::DateOrder::ymd), settings,
-                     rules);
+  set_time_rules(sample, settings.date_order.value_or(calendar::DateOrder::ymd), settings, rules);
   return std::move(rules.options);
 }
 
@@ -84,10 +81,10 @@ std::vector<std::string> cells_of(const grid::Ids& ids, std::size_t id) {
   return cells;
 }
 
-void add_uncut(const Frame& frame, io::ReadOptions options, const Threads& threads,
-               io::Data& data) try {
+void add_uncut(const ColumnTable& frame, ReadOptions options, const Threads& threads,
+               Data& data) try {
   options.cutoff.clear();
-  data.uncut = std::make_shared<const io::Data>(series_of(frame, options, threads));
+  data.uncut = std::make_shared<const Data>(read_table(frame, options, threads));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
   data.notes.push_back(std::string("the report leaves out what came after the cutoff: ") +
@@ -96,8 +93,8 @@ void add_uncut(const Frame& frame, io::ReadOptions options, const Threads& threa
 
 }  // namespace
 
-io::Data series_of(const Frame& frame, const io::ReadOptions& options, const Threads& threads) {
-  io::Data data;
+Data read_table(const ColumnTable& frame, const ReadOptions& options, const Threads& threads) {
+  Data data;
   static_cast<grid::TimedPanel&>(data) =
       grid::make_panel(columns_of(frame, threads), grid_options(frame, options), threads);
   data.name = frame.name;
@@ -109,28 +106,28 @@ io::Data series_of(const Frame& frame, const io::ReadOptions& options, const Thr
   return data;
 }
 
-io::Future future_of(const Frame& frame) {
-  io::Future future;
+Future future_of(const ColumnTable& frame) {
+  Future future;
   future.name = frame.name;
   future.has_header = true;
   future.id_columns = frame.id_columns;
   future.columns = columns_of(frame, {});
-  io::group_rows(future);
+  group_rows(future);
   return future;
 }
 
-Times parse_times(const std::vector<std::string>& cells, const std::string& date_order,
-                  const std::string& name) {
-  io::refuse_yearless_days(cells, name, 0);
-  io::ReadOptions options;
+LocalTimes parse_times(const std::vector<std::string>& cells, const std::string& date_order,
+                       const std::string& name) {
+  refuse_yearless_days(cells, name, 0);
+  ReadOptions options;
   options.date_order = date_order;
-  std::optional<calendar::DateOrder> order = io::Settings(options).date_order;
+  std::optional<calendar::DateOrder> order = Settings(options).date_order;
   if (!order) {
-    io::DateOrderVote vote;
+    DateOrderVote vote;
     for (const std::string& cell : cells) vote.add(trim(cell), "", 0);
     order = vote.matters() ? vote.decide(name) : calendar::DateOrder::dmy;
   }
-  Times times;
+  LocalTimes times;
   for (const std::string& cell : cells) {
     const std::optional<calendar::Time> time = calendar::parse_time(trim(cell), *order);
     if (!time) break;
@@ -139,4 +136,4 @@ Times parse_times(const std::vector<std::string>& cells, const std::string& date
   return times;
 }
 
-}  // namespace emmsp::python
+}  // namespace emmsp::io

@@ -11,7 +11,7 @@
 namespace emmsp::batch {
 
 /// Where a series' rows are.
-struct Location {
+struct RowsLocation {
   int journal = -1;
   bool failed = false;
   std::uint64_t offset = 0;
@@ -20,13 +20,16 @@ struct Location {
   [[nodiscard]] bool is_finished() const { return journal >= 0; }
 };
 
-class Ledger {
+class JournalIndex {
  public:
   /// Reads all the journals. If several hold the same series, the first result is used, or
   /// else the first failure.
-  Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch, const Catalog& catalog);
+  JournalIndex(std::vector<JournalFile> journals, const BatchIdentity& batch,
+               const Catalog& catalog);
 
-  [[nodiscard]] const Location& operator[](std::size_t series) const { return locations_[series]; }
+  [[nodiscard]] const RowsLocation& operator[](std::size_t series) const {
+    return locations_[series];
+  }
   [[nodiscard]] std::size_t missing() const { return missing_; }
   [[nodiscard]] const std::vector<JournalSummary>& summaries() const { return summaries_; }
 
@@ -36,12 +39,12 @@ class Ledger {
  private:
   std::vector<JournalFile> journals_;
   std::vector<JournalSummary> summaries_;
-  std::vector<Location> locations_;
+  std::vector<RowsLocation> locations_;
   std::size_t missing_;
 
   // One journal is open at a time, since there may be more of them than a process may open.
   std::ifstream stream_;
-  Location last_;
+  RowsLocation last_;
 };
 
 }  // namespace emmsp::batch

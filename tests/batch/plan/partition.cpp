@@ -2,7 +2,7 @@
 #include <numeric>
 #include <random>
 
-#include "batch/plan/split.hpp"
+#include "batch/plan/partition.hpp"
 #include "support/catch.hpp"
 
 namespace emmsp::batch {

@@ -1,4 +1,4 @@
-// A data frame's columns, and their way into what the commands make of a file.
+// A table whose columns are already typed, such as a data frame, and how it becomes series.
 #pragma once
 
 #include <cstdint>
@@ -8,16 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "grid/vocabulary.hpp"
 #include "io/read.hpp"
 #include "io/side/future.hpp"
 
-namespace emmsp::python {
+namespace emmsp::io {
 
 /// Stands among offsets from UTC for a time that has none.
 inline constexpr std::int16_t no_offset = std::numeric_limits<std::int16_t>::min();
 
 /// Times as the local clock showed them, in microseconds since 1970, or else points' numbers.
-struct Times {
+struct LocalTimes {
   std::vector<std::int64_t> local;
   std::vector<std::int16_t> offsets;  ///< In minutes.
   bool are_numbers = false;
@@ -33,13 +34,15 @@ struct Times {
 };
 
 /// It views the caller's arrays. Members mean what they do in grid::Columns.
-struct Frame {
-  struct Numbers {
+struct ColumnTable {
+  struct NamedNumbers {
     std::string name;
     std::span<const double> rows;
   };
 
   std::string name;  ///< The argument's, for messages.
+  /// Words an option for advice, as Options::name_option does.
+  std::string (*name_option)(std::string_view, std::string_view) = grid::as_argument;
   std::vector<std::string> id_columns;
   grid::Ids ids;
   std::span<const std::uint32_t> id_of_row;
@@ -47,19 +50,19 @@ struct Frame {
   bool times_are_numbers = false;
   std::span<const std::int16_t> offsets;
   std::shared_ptr<const calendar::TimeZone> time_zone;  ///< The column's own, if its clocks change.
-  std::vector<Numbers> values;
-  std::vector<Numbers> factors;
+  std::vector<NamedNumbers> values;
+  std::vector<NamedNumbers> factors;
 };
 
-/// What io::read() gives for a file with the same rows, without the facts.
-io::Data series_of(const Frame& frame, const io::ReadOptions& options, const Threads& threads);
+/// What read() gives for a file with the same rows, without the facts.
+Data read_table(const ColumnTable& frame, const ReadOptions& options, const Threads& threads);
 
 /// The frame's value columns as the factors' coming values.
-io::Future future_of(const Frame& frame);
+Future future_of(const ColumnTable& frame);
 
 /// Reads the distinct cells of a column of text as a file's times are read. It stops before the
 /// first that is no time. `name` stands for the column in messages.
-Times parse_times(const std::vector<std::string>& cells, const std::string& date_order,
-                  const std::string& name);
+LocalTimes parse_times(const std::vector<std::string>& cells, const std::string& date_order,
+                       const std::string& name);
 
-}  // namespace emmsp::python
+}  // namespace emmsp::io

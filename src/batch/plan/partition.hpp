@@ -13,7 +13,7 @@ namespace emmsp::batch {
 /// file. Giving every part many runs evens out errors in the estimated costs.
 class Partition {
  public:
-  /// `costs` has one entry for each of `items`, which must outlive the split.
+  /// `costs` has one entry for each of `items`, which must outlive the partition.
   Partition(std::span<const std::size_t> items, std::span<const std::uint64_t> costs, int parts);
 
   /// The items of one part, in their original order.
@@ -23,7 +23,7 @@ class Partition {
   [[nodiscard]] int parts_used() const { return parts_used_; }
 
  private:
-  struct Run {
+  struct CostRun {
     std::span<const std::size_t> items;
     std::uint64_t cost = 0;
     int part = 0;
@@ -32,7 +32,7 @@ class Partition {
   void cut(std::span<const std::size_t> items, std::span<const std::uint64_t> costs, int parts);
   void deal();
 
-  std::vector<Run> runs_;
+  std::vector<CostRun> runs_;
   int parts_used_ = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "batch/store/ledger.hpp"
+#include "batch/store/journal_index.hpp"
 
 #include <utility>
 
@@ -6,8 +6,8 @@
 
 namespace emmsp::batch {
 
-Ledger::Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch,
-               const Catalog& catalog)
+JournalIndex::JournalIndex(std::vector<JournalFile> journals, const BatchIdentity& batch,
+                           const Catalog& catalog)
     : journals_(std::move(journals)), locations_(catalog.size()), missing_(catalog.size()) {
   const std::vector<InputFile>& inputs = catalog.inputs();
   for (int j = 0; j < std::ssize(journals_); ++j) {
@@ -16,7 +16,7 @@ Ledger::Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch,
           if (entry.input >= inputs.size() || entry.position >= inputs[entry.input].series.size()) {
             refuse_foreign_journal(journals_[j].path());
           }
-          Location& location = locations_[catalog.first_of(entry.input) + entry.position];
+          RowsLocation& location = locations_[catalog.first_of(entry.input) + entry.position];
           if (location.is_finished() && (entry.failed || !location.failed)) return;
           if (!location.is_finished()) --missing_;
           location = {j, entry.failed, offset, entry.rows.size()};
@@ -24,9 +24,9 @@ Ledger::Ledger(std::vector<JournalFile> journals, const BatchIdentity& batch,
   }
 }
 
-void Ledger::append_rows(std::size_t series, std::string& out) {
+void JournalIndex::append_rows(std::size_t series, std::string& out) {
   constexpr std::uint64_t short_gap = 4096;  // Seeking would throw the stream's buffer away.
-  const Location& location = locations_[series];
+  const RowsLocation& location = locations_[series];
   const std::uint64_t gap = location.offset - (last_.offset + last_.bytes);
   if (location.journal != last_.journal) stream_ = journals_[location.journal].open();
   if (location.journal == last_.journal && gap < short_gap) {

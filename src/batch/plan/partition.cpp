@@ -1,4 +1,4 @@
-#include "batch/plan/split.hpp"
+#include "batch/plan/partition.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -26,22 +26,23 @@ void Partition::cut(std::span<const std::size_t> items, std::span<const std::uin
     // The midpoint of an item's cost decides its run, so that a costly item gets a run to itself.
     const std::uint64_t slot = (before + costs[i] / 2) / run_cost;
     if (std::exchange(last_slot, slot) != slot || i == 0) runs_.push_back({items.subspan(i, 0)});
-    Run& run = runs_.back();
+    CostRun& run = runs_.back();
     run.items = {run.items.data(), run.items.size() + 1};
     run.cost += costs[i];
   }
 }
 
 void Partition::deal() {
-  std::vector<Run*> order;
+  std::vector<CostRun*> order;
   order.reserve(runs_.size());
-  for (Run& run : runs_) order.push_back(&run);
-  std::stable_sort(order.begin(), order.end(), [](Run* a, Run* b) { return a->cost > b->cost; });
+  for (CostRun& run : runs_) order.push_back(&run);
+  std::stable_sort(order.begin(), order.end(),
+                   [](CostRun* a, CostRun* b) { return a->cost > b->cost; });
 
   using Load = std::pair<std::uint64_t, int>;
   std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
   for (int index = 0; index < parts_used_; ++index) loads.emplace(0, index);
-  for (Run* run : order) {
+  for (CostRun* run : order) {
     const Load least = loads.top();
     loads.pop();
     run->part = least.second;
@@ -51,7 +52,7 @@ void Partition::deal() {
 
 std::vector<std::size_t> Partition::part(int index) const {
   std::vector<std::size_t> items;
-  for (const Run& run : runs_) {
+  for (const CostRun& run : runs_) {
     if (run.part == index) items.insert(items.end(), run.items.begin(), run.items.end());
   }
   return items;
