@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "analog/parameters.hpp"
 #include "device/order_statistics.hpp"
 
 namespace emmsp::analog {
@@ -11,9 +12,6 @@ enum class Ranking {
   by_magnitude,  ///< The largest |r|, with equal weights. Flat windows and queries match nothing.
   by_value,      ///< The largest r, weighted by closeness. r is 0 for a flat window or query.
 };
-
-/// Keeps a perfect match's weight, the reciprocal of its distance, finite.
-inline constexpr double least_distance = 1e-6;
 
 /// The score where the window or the query is flat, so that r is undefined.
 KOKKOS_FORCEINLINE_FUNCTION double flat_score(Ranking ranking) {

@@ -1,6 +1,7 @@
 #include "analog/rerank.hpp"
 
 #include "analog/factor_span.hpp"
+#include "analog/parameters.hpp"
 #include "device/launch.hpp"
 #include "device/order_statistics.hpp"
 #include "device/tiles.hpp"
@@ -89,7 +90,7 @@ struct AddFactorDistances {
     for (int factor = 0; factor < series.factor_count; ++factor) {
       const double scale = compare_factor(team, field, series.factor(factor), in_one);
       const double range = range_of(team, series.factor(factor), request.origin + request.horizon);
-      const double gain = range > 0 && scale > 1e-9 * range ? 1 / scale : 0;
+      const double gain = range > 0 && scale > least_factor_variation * range ? 1 / scale : 0;
       if (team.team_rank() == 0) chunk.factor_gains_of(list.request)[factor] = gain;
       if (gain == 0) continue;
       features += FactorSpan::length_for(request) + 1;
@@ -102,7 +103,7 @@ struct AddFactorDistances {
 
     // Each kind of distance is divided by its median, so that the two count equally.
     const double usual_distance = -device::median(team, merits, count);
-    const double usual_gap = device::median(team, in_all, count) / features + 1e-12;
+    const double usual_gap = device::median(team, in_all, count) / features + least_factor_distance;
     team.team_barrier();
     device::for_each(team, count, [&](int i) {
       if (!field.counts(i)) return;

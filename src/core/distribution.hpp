@@ -9,13 +9,18 @@ namespace emmsp {
 inline constexpr int knot_count = 11;
 inline constexpr int median_knot = 5;
 
+/// The chance beyond each outer knot, so that those are the bounds of the 95% interval.
+inline constexpr double outer_probability = 0.025;
+/// Of the Student's t whose tails are about as heavy as those of real forecast errors.
+inline constexpr int knot_degrees = 4;
+
 constexpr double knot_probability(int knot) {
-  return knot == 0 ? 0.025 : knot == knot_count - 1 ? 0.975 : knot / 10.0;
+  if (knot == 0) return outer_probability;
+  return knot == knot_count - 1 ? 1 - outer_probability : knot / (knot_count - 1.0);
 }
 
-/// The knot's quantile of Student's t with 4 degrees of freedom, whose tails are about as heavy as
-/// those of real forecast errors. Members that know only a centre and a scale take this shape, and
-/// other quantiles are interpolated between the knots along it.
+/// The knot's quantile of that Student's t. Members that know only a centre and a scale take this
+/// shape, and other quantiles are interpolated between the knots along it.
 constexpr double knot_deviate(int knot) {
   const int out = knot < median_knot ? median_knot - knot : knot - median_knot;
   const double size = out == 0   ? 0
@@ -26,6 +31,9 @@ constexpr double knot_deviate(int knot) {
                                  : 2.7764451051977934;
   return knot < median_knot ? -size : size;
 }
+
+/// A member's scale over its mean absolute error. Theory gives 1, and this scores better.
+inline constexpr double scale_per_mean_error = 1.05;
 
 /// One member's forecast from one origin, as a view of the doubles that hold it.
 struct Slot {

@@ -183,7 +183,6 @@ class Covariance {
 
   KOKKOS_FUNCTION static void set_prior(const Filter& filter, const Cycles& cycles, int state,
                                         double& variance, double& shock) {
-    constexpr double unknown_level = 1e6;
     if (state == level_state) {
       variance = unknown_level;
       shock = filter.level;

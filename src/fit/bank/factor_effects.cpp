@@ -11,8 +11,6 @@
 namespace emmsp::fit {
 namespace {
 
-/// The effects barely depend on the filter, so the first few are enough. Those are evenly spread.
-constexpr int filters_used = 16;
 constexpr int filter_groups = filters_used / float_lanes;
 
 /// Doubles for one filter: the products of its errors, their Cholesky factor, and its solution.
@@ -31,12 +29,11 @@ struct Regression {
   /// Each factor's penalty is a share of its own sum of squares, so its unit plays no part. Returns
   /// the series' sum of squares that is left.
   KOKKOS_FUNCTION double solve(double penalty) const {
-    constexpr double least = 1e-12;  // For a constant factor, whose errors are all 0.
     for (int i = 0; i <= factors; ++i) {
       for (int j = 0; j <= i; ++j) {
         double sum = product(i, j) * (i == j && i < factors ? 1 + penalty : 1);
         for (int k = 0; k < j; ++k) sum -= root(i, k) * root(j, k);
-        root(i, j) = i == j ? std::sqrt(device::larger(sum, +least)) : sum / root(j, j);
+        root(i, j) = i == j ? std::sqrt(device::larger(sum, +least_squares)) : sum / root(j, j);
       }
     }
     for (int i = factors - 1; i >= 0; --i) {
@@ -49,11 +46,11 @@ struct Regression {
 
   /// The less the factors explain beyond what chance would, the more their effects are shrunk.
   KOKKOS_FUNCTION double solve_with_shrinkage(int count) const {
-    constexpr double least_penalty = 1e-4;
     const double by_chance = static_cast<double>(factors) / count;
     const double left =
-        device::smaller(solve(least_penalty) / (product(factors, factors) + 1e-12), 1.0);
-    return solve(least_penalty + by_chance * left / device::larger(1 - left - by_chance, 1e-6));
+        device::smaller(solve(least_penalty) / (product(factors, factors) + least_squares), 1.0);
+    return solve(least_penalty +
+                 by_chance * left / device::larger(1 - left - by_chance, +least_explained_share));
   }
 };
 
@@ -178,7 +175,7 @@ struct RegressOnFactors {
     const Regression regression = work.regression(filter);
     const double left = regression.solve_with_shrinkage(device::larger(count, 1));
     regression.log_likelihood() =
-        -0.5 * (count * std::log(left) + log_variances) / (1 + count / 200.0);
+        -0.5 * (count * std::log(left) + log_variances) / (1 + 1.0 * count / most_effective_errors);
   }
 
   /// Over the filters, weighted by their likelihoods, and in the series' own units.
@@ -205,7 +202,8 @@ void FactorRegression::run(const Board& board, const device::Array<BankRequest>&
   const std::size_t floats = RegressOnFactors::floats_each(longest, most_factors);
   const std::size_t doubles = RegressOnFactors::doubles_each(most_factors);
   const std::size_t teams = device::teams_within(RegressOnFactors::needs, requests.size(),
-                                                 4 * floats + 8 * doubles, device::chunk_bytes());
+                                                 sizeof(float) * floats + sizeof(double) * doubles,
+                                                 device::chunk_bytes());
   device::launch_on_teams(
       "emmsp::fit::factor_effects", teams, requests.size(),
       RegressOnFactors{board, requests, gains, rates, errors_.take(teams * floats),

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "device/lanes.hpp"
+#include "fit/bank/parameters.hpp"
 #include "fit/board.hpp"
 
 namespace emmsp::fit {
@@ -89,15 +90,18 @@ class FrameFinder {
     if (range_ == 0) return {first_};
     const double mean = sum_ / count_;
     const bool has_roots = lowest_ >= 0;
-    const bool nears_zero = has_roots && lowest_ <= 0.05 * mean;
-    return {first_, rounded(range_, 8), nears_zero ? rounded(0.25 * mean, 1) : 0, has_roots};
+    const bool nears_zero = has_roots && lowest_ <= share_near_zero * mean;
+    return {first_, rounded(range_, octaves_per_unit),
+            nears_zero ? rounded(lift_share * mean, 1) : 0, has_roots};
   }
 
  private:
   /// Near `value`, and the reference times a power of two whose exponent is a multiple of `step`.
   [[nodiscard]] KOKKOS_FUNCTION double rounded(double value, int step) const {
+    // Ratios of counts are often exactly halfway, where rounding errors must not decide.
+    constexpr double under_half = 0.49;
     const double octaves = std::log2(value) - std::log2(reference_);
-    return std::ldexp(reference_, step * static_cast<int>(std::floor(octaves / step + 0.49)));
+    return std::ldexp(reference_, step * static_cast<int>(std::floor(octaves / step + under_half)));
   }
 
   int count_ = 0;

@@ -7,6 +7,7 @@
 #include "core/member_requests.hpp"
 #include "device/lanes.hpp"
 #include "device/space.hpp"
+#include "fit/bank/parameters.hpp"
 #include "fit/ladder.hpp"
 
 namespace emmsp::fit {

@@ -43,7 +43,7 @@ class BankMixture {
                                          const BankPoints& source, Slot slot) const {
     const int scales = pass.frame.has_roots ? 2 : 1;
     // The filters are only rough models, so a long history must not make one of them certain.
-    const float temper = 1 / (1 + static_cast<float>(pass.errors) / 200);
+    const float temper = 1 / (1 + static_cast<float>(pass.errors) / most_effective_errors);
     team_.team_barrier();
     judge_tracks(pass, temper, request.shift_reach);
     team_.team_barrier();
@@ -107,19 +107,21 @@ class BankMixture {
     const auto errors = static_cast<float>(pass.errors);
     pass.for_each_group([&](const Tracks& tracks, int first) {
       // The likelihood with the best overall scale put in.
-      device::store(room_.weights + first,
-                    -0.5F * temper *
-                        (errors * device::logarithm(tracks.loss + 1e-12F) + tracks.log_variances));
+      device::store(
+          room_.weights + first,
+          -0.5F * temper *
+              (errors * device::logarithm(tracks.loss + least_loss) + tracks.log_variances));
       // Few errors say little about the scale, so it is widened.
       const Floats variance = tracks.recent_loss / device::larger(pass.memory, 1.0F) +
                               tracks.loss / device::larger(errors, 1.0F);
-      device::store(room_.variances + first, 0.5F * (1 + 30 / (errors + 5)) * variance);
+      device::store(room_.variances + first,
+                    0.5F * (1 + few_errors_widening / (errors + few_errors_offset)) * variance);
       // Only a large, recent and rare shift counts.
       const Floats none = device::splat(-1.0F);
       Floats time =
           tracks.shift_time >= static_cast<float>(pass.time - reach) ? tracks.shift_time : none;
-      time = tracks.shift_size > 3 ? time : none;
-      device::store(room_.shift_times + first, tracks.shifts <= 2 ? time : none);
+      time = tracks.shift_size > least_shift_size ? time : none;
+      device::store(room_.shift_times + first, tracks.shifts <= most_shifts ? time : none);
     });
   }
 
@@ -131,7 +133,8 @@ class BankMixture {
     const auto best = device::largest_lane<float>(bests);
     const float total = sum_over_filters([&](int i) {
       const Floats below_best = device::load(weights + i) - best;
-      const Floats weight = below_best > -20 ? device::exponential(below_best) : Floats{};
+      const Floats weight =
+          below_best > -negligible_log_odds ? device::exponential(below_best) : Floats{};
       device::store(weights + i, weight);
       return weight;
     });
@@ -157,14 +160,14 @@ class BankMixture {
   KOKKOS_FUNCTION double share_of_roots(double log_stretch) const {
     const double log_odds =
         room_.scales[1].log_evidence + log_stretch - room_.scales[0].log_evidence;
-    return 1 / (1 + std::exp(device::smaller(-0.3 * log_odds, 700.0)));
+    return 1 / (1 + std::exp(-scale_odds_share * log_odds));
   }
 
   KOKKOS_FUNCTION void write_shift(double root_share, const BankPoints& source, Slot slot) const {
     const double plain = (1 - root_share) * room_.scales[0].shift_belief;
     const double roots = root_share > 0 ? root_share * room_.scales[1].shift_belief : 0;
     const int time = room_.scales[roots > plain ? 1 : 0].shift_time;
-    slot.set_header(true, device::smaller(1.5 * (plain + roots), 1.0),
+    slot.set_header(true, device::smaller(belief_per_weight * (plain + roots), 1.0),
                     source.start + time * source.block);
   }
 
@@ -196,8 +199,6 @@ class BankMixture {
   KOKKOS_FUNCTION static void write_step(const Frame& frame, const Moments* moments,
                                          double root_share, double of_factors, Slot slot,
                                          int step) {
-    // The knots' shape has a variance of 2. The rest of this factor was measured.
-    constexpr double scale_per_deviation = 0.95 * 0.7071067811865476;
     const double centre = frame.from_plain(moments[0].mean) + of_factors;
     slot.set_symmetric(step, centre, scale_per_deviation * moments[0].deviation * frame.unit);
     if (root_share == 0) return;

@@ -12,13 +12,6 @@ namespace emmsp::fit {
 /// A track is one filter on one scale: the plain values' filters come first, then the roots'.
 inline constexpr int bank_tracks = 2 * bank_filters;
 
-/// Errors are clipped at this many robust deviations, once this many have been seen.
-inline constexpr float clip_deviations = 2.25F;
-inline constexpr int errors_before_clipping = 6;
-
-/// What is left of an error's weight in the recent sums after one more point.
-inline constexpr float forgetting = 0.93F;
-
 /// What some tracks have learnt. Squared errors are relative to their filter's variance.
 struct Tracks {
   FilterStates states;
@@ -108,9 +101,9 @@ class BankPass {
 
  private:
   KOKKOS_FUNCTION Point point_at(const BankPoints& source, int at) const {
-    // A wild reading may be any number, and its square must fit a float.
     const auto bounded = [](double value) {
-      return static_cast<float>(device::larger(-1e7, device::smaller(value, 1e7)));
+      return static_cast<float>(
+          device::larger(-largest_scaled_reading, device::smaller(value, +largest_scaled_reading)));
     };
     const double reading = source.reading(at);
     Point point{{}, 0, 0, !is_known(reading), source.is_wild(at)};
@@ -149,13 +142,13 @@ class BankPass {
     };
     const Floats error = reading - tracks.states.expected(gains.waves_at(time), gains.states);
 
-    // The small addition lets errors through after a history with none at all.
-    Floats limit = device::splat(1e30F);
+    constexpr float no_limit = 1e30F;
+    Floats limit = device::splat(no_limit);
     if (errors >= errors_before_clipping) {
       limit = device::square_root(tracks.recent_clipped *
                                   (clip_deviations * clip_deviations / memory)) *
                   extra(Gains::deviation) +
-              (3e-5F * size_ + 1e-9F);
+              (rounding_share * size_ + least_clip);
     }
     const Floats clipped = device::larger(-limit, device::smaller(error, limit));
 

@@ -31,16 +31,17 @@ class Blend {
   KOKKOS_FUNCTION void favour_the_sure_and_agreeing() {
     const auto width = [&](int m) { return quantile(m, knot_count - 2) - quantile(m, 1); };
     const double consensus = average([&](int m) { return quantile(m, median_knot); });
-    const double unit = average(width) / 2 + 1e-3 * contest_.task.usual_change;
+    const double unit = average(width) / 2 + least_scale_of_change * contest_.task.usual_change;
     if (unit <= 0) return;
     double total = 0;
     for_each_member([&](int m) {
-      const double apart = 1 + 2 * std::fabs(quantile(m, median_knot) - consensus) / unit;
-      const double vague = 0.1 + width(m) / (2 * unit);
+      const double apart =
+          1 + disagreement_cost * std::fabs(quantile(m, median_knot) - consensus) / unit;
+      const double vague = least_width_share + width(m) / (2 * unit);
       total += shares_[m] /= std::sqrt(apart * vague);
     });
-    // A trace of a member would only put a trace of its forecast into a bound of 0.
-    const double negligible = 1e-3 * total;
+
+    const double negligible = negligible_share * total;
     total = 0;
     for_each_member(
         [&](int m) { total += shares_[m] = device::larger(shares_[m] - negligible, 0.0); });
@@ -67,8 +68,9 @@ class Blend {
       return apart * apart;
     });
     for (int knot = 0; knot < knot_count; ++knot) {
-      const double own = 0.95 * (average([&](int m) { return quantile(m, knot); }) - median);
-      const double added = 0.5 * scatter * knot_deviate(knot) * knot_deviate(knot);
+      const double own =
+          own_spread_share * (average([&](int m) { return quantile(m, knot); }) - median);
+      const double added = scatter / knot_variance * knot_deviate(knot) * knot_deviate(knot);
       knots[knot] = median + (knot < median_knot ? -1 : 1) * std::sqrt(own * own + added);
     }
   }

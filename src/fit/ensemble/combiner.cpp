@@ -43,13 +43,14 @@ KOKKOS_INLINE_FUNCTION void stretch_from_trials(const device::Team& team, const 
   };
   for (int m = 0; m < contest.members; ++m) {
     stretches[m] = 1;
-    const double spreads = trials[m] > 0 ? total(widths[m]) / (2 * 1.05 * knot_deviate(decile)) : 0;
+    const double spreads =
+        trials[m] > 0 ? total(widths[m]) / (2 * scale_per_mean_error * knot_deviate(decile)) : 0;
     if (spreads <= 0) continue;
-    const double ratio = device::smaller(total(errors[m]) / spreads, 16.0);
-    const double trust = trials[m] / (trials[m] + 4.0);
+    const double ratio = device::smaller(total(errors[m]) / spreads, +most_stretch);
+    const double trust = trials[m] / (trials[m] + prior_stretch_trials);
     stretches[m] = contest.input.members(m).is_overconfident
                        ? std::pow(ratio, trust)
-                       : std::pow(device::larger(ratio, 1.0), 0.4 * trust);
+                       : std::pow(device::larger(ratio, 1.0), calibrated_stretch_power * trust);
   }
 }
 
@@ -72,7 +73,7 @@ struct Combine {
                           static_cast<int>(input.members.size())};
     const Entries entries = entries_of(team, contest);
     Verdict verdict{entries.first >= 0};
-    if (entries.belief >= 0.5)
+    if (entries.belief >= reported_belief)
       verdict.shift_position = entries.slots[entries.shifted].shift_position();
     double shares[most_members] = {};
     if (verdict.has_forecast)

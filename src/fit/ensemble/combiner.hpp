@@ -6,6 +6,7 @@
 
 #include "core/combination.hpp"
 #include "fit/board.hpp"
+#include "fit/ensemble/parameters.hpp"
 
 namespace emmsp::fit {
 

@@ -65,13 +65,17 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const
     return static_cast<float>(
         device::larger((runs * seen + prior_runs * usual) / (runs + prior_runs), 0.0));
   };
-  verdict.neighbor_correlation =
-      blended(total[neighbor_products], total[neighbor_squares], 0.5, 0.3);
+  verdict.neighbor_correlation = blended(total[neighbor_products], total[neighbor_squares],
+                                         prior_neighbor_correlation, prior_neighbor_runs);
   // There are many more pairs of neighbours than runs, so they guide the guess at the runs'. Sparse
   // counts have a rate that is more uncertain than any of their trials shows.
   const double usual =
-      task.is_sparse ? 0.55 : device::smaller(0.05 + 0.9 * verdict.neighbor_correlation, 0.5);
-  verdict.run_correlation = blended(total[run_products], total[run_squares], usual, 2);
+      task.is_sparse ? sparse_run_correlation
+                     : device::smaller(least_run_correlation + run_per_neighbor_correlation *
+                                                                   verdict.neighbor_correlation,
+                                       +prior_neighbor_correlation);
+  verdict.run_correlation =
+      blended(total[run_products], total[run_squares], usual, prior_correlated_runs);
 }
 
 }  // namespace emmsp::fit

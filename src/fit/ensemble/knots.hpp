@@ -6,6 +6,7 @@
 #include "core/distribution.hpp"
 #include "device/lanes.hpp"
 #include "device/space.hpp"
+#include "fit/ensemble/parameters.hpp"
 
 namespace emmsp::fit {
 
@@ -53,8 +54,9 @@ KOKKOS_INLINE_FUNCTION void write_quantiles(double* knots, const Domain& domain,
     if (domain.is_whole) knots[knot] = std::round(knots[knot]);
     knots[knot] = device::larger(domain.lowest, device::smaller(knots[knot], domain.highest));
   }
-  const double rounding = domain.usual_change > 0 ? 1e-13 * std::fabs(knots[median_knot]) : 0;
-  keep_apart(knots, 1e-3 * domain.usual_change + rounding);
+  const double rounding =
+      domain.usual_change > 0 ? least_scale_of_value * std::fabs(knots[median_knot]) : 0;
+  keep_apart(knots, least_scale_of_change * domain.usual_change + rounding);
   first[0] = knots[median_knot];
   for (int i = 0; i < static_cast<int>(deviates.size()); ++i) {
     first[(i + 1) * pitch] = quantile_at(knots, deviates(i));

@@ -11,7 +11,7 @@ namespace emmsp::fit {
 namespace {
 
 /// Each has a mirror image among the others, which steadies the median.
-constexpr int paths = 1000;
+constexpr int paths = summary_paths;
 
 /// Close to a standard normal draw, and a function of its arguments alone, so that a result never
 /// depends on the threads. SplitMix64 gives four uniform draws to add up.
@@ -45,10 +45,10 @@ struct Correlation {
   /// Matches both of the measured correlations, as far as this form can.
   KOKKOS_FUNCTION Correlation(const Verdict& verdict, int steps) {
     const double neighbor = device::smaller(
-        device::larger(verdict.neighbor_correlation, verdict.run_correlation), 0.999F);
+        device::larger(verdict.neighbor_correlation, verdict.run_correlation), +most_correlation);
     double low = 0;
     double high = neighbor;
-    for (int halving = 0; halving < 12; ++halving) {
+    for (int halving = 0; halving < correlation_halvings; ++halving) {
       shared = (low + high) / 2;
       carried = (neighbor - shared) / (1 - shared);
       (shared + (1 - shared) * mean_power(steps) < verdict.run_correlation ? low : high) = shared;
@@ -164,8 +164,7 @@ struct Summarize {
       knots[knot] = (ranked(rank) + ranked(rank + 1)) / 2 * to_mean / divisor;
     }
     if (team.team_rank() != 0) return;
-    // Paths give peaks too narrow a spread, since errors are largest where a series is highest.
-    constexpr double peak_widening = 1.12;
+
     for (int knot = 0; is_peak && steps > 1 && knot < knot_count; ++knot) {
       knots[knot] = knots[median_knot] + peak_widening * (knots[knot] - knots[median_knot]);
     }

@@ -75,7 +75,7 @@ KOKKOS_FORCEINLINE_FUNCTION Steps where_known(const Steps& actuals, const Steps&
 /// Which member is best changes slowly with the step, and one step's losses are noisy. So weights
 /// are found at a few nodes, each from the losses of the steps around it, and interpolated.
 class MemberWeights {
-  static constexpr int nodes = 8;
+  static constexpr int nodes = weight_nodes;
   enum Sum { own_loss, usual_loss, trial_count, sums };
 
   struct Room {
@@ -143,7 +143,7 @@ class MemberWeights {
   }
 
   KOKKOS_FUNCTION double log_distance(int step) const {
-    return std::log1p(step / (1 + horizon_ / 24.0));
+    return std::log1p(step / (1 + horizon_ / horizon_per_even_part));
   }
   KOKKOS_FORCEINLINE_FUNCTION double& by_step(int sum, int member, int step) const {
     return memory_[(sum * members_ + member) * pitch_ + step];
@@ -159,14 +159,14 @@ class MemberWeights {
     device::for_each(team_, pitch_, [&](int step) {
       const double distance = log_distance(step);
       for (int node = 0; node < nodes; ++node) {
-        const double apart = (distance - node * node_spacing) / 0.7;
+        const double apart = (distance - node * node_spacing) / node_width;
         nearness(node, step) = step < horizon_ ? std::exp(-0.5 * apart * apart) : 0;
       }
     });
     device::for_each(team_, sums * members_ * pitch_, [&](int cell) { memory_[cell] = 0; });
     team_.team_barrier();
     double recency = 1;
-    for (int i = 0; i < contest.task.trials; ++i, recency *= 0.97) {
+    for (int i = 0; i < contest.task.trials; ++i, recency *= trial_recency) {
       const TrialRow trial = contest.trial(i);
       Slot slots[most_members];
       int present = 0;
@@ -222,8 +222,8 @@ class MemberWeights {
     const double most_trials =
         largest(trial_count, nodes - 1) / 2 + largest(trial_count, nodes / 2) / 2;
     const double sharpness =
-        4 * std::sqrt(device::smaller(fresh_share * most_trials, most_evidence_));
-    const double pad = 1e-3 * largest(usual_loss, nodes - 2) + 1e-300;
+        loss_power * std::sqrt(device::smaller(fresh_share * most_trials, most_evidence_));
+    const double pad = loss_padding * largest(usual_loss, nodes - 2) + least_padding;
     double best = -device::infinity;
     for (int m = 0; m < members_; ++m) {
       const auto sum = [&](int which) { return room_.at_nodes[which][m][node]; };

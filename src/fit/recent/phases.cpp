@@ -6,6 +6,7 @@
 #include "device/launch.hpp"
 #include "device/ordered_sum.hpp"
 #include "device/tiles.hpp"
+#include "fit/recent/parameters.hpp"
 #include "fit/recent/recent.hpp"
 #include "fit/recent/weighted_sample.hpp"
 
@@ -127,7 +128,8 @@ struct PhaseQuantiles {
         before->blur_step == request.blur_step)
       return;
     latest.per_cycle = std::exp(-1 / request.memory);
-    latest.per_blur = std::exp(-2.0 * request.blur_step / (request.blur * request.blur_step + 1));
+    latest.per_blur =
+        std::exp(-blur_decay * request.blur_step / (request.blur * request.blur_step + 1));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void forecast(const Phase* phases, const WeightedSamples& samples,
@@ -142,8 +144,7 @@ struct PhaseQuantiles {
     samples.sort();
     Doubles results[knot_count + 1];
     samples.summarize(results);
-    // So few values say little about a tail, so it reaches at least as far as a normal one would.
-    constexpr double normal_tail = 1.53;  // The 97.5% quantile over the 90% one.
+
     const auto tail = [&](int decile) {
       return results[median_knot] + normal_tail * (results[decile] - results[median_knot]);
     };

@@ -4,6 +4,7 @@
 #include "device/ordered_sum.hpp"
 #include "device/team.hpp"
 #include "device/tiles.hpp"
+#include "fit/recent/parameters.hpp"
 #include "fit/recent/recent.hpp"
 
 namespace emmsp::fit {
@@ -25,7 +26,7 @@ struct RandomWalk {
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     double* changes = device::scratch_array<double>(team, most_distances);
     const Target target = targets(item);
-    const int length = device::smaller(target.origin, 6 * target.horizon + 60);
+    const int length = device::smaller(target.origin, walk_horizons * target.horizon + walk_values);
     const double* values = board.series(target.series).values + target.origin - length;
     const auto distance_at = [&](int i) { return device::smaller(1 << i, target.horizon); };
     for (int i = 0; i == 0 || distance_at(i - 1) < target.horizon; ++i) {

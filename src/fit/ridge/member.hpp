@@ -32,7 +32,8 @@ KOKKOS_INLINE_FUNCTION void weigh_down_misfits(const device::Team& team, const M
     if (row < data.count) misfits[row] *= old_inverse_roots[row] / data.request.horizon;
   });
   team.team_barrier();
-  const double least = 0.5 * device::median(team, misfits, data.count) + 1e-12;
+  const double least =
+      least_misfit_share * device::median(team, misfits, data.count) + least_misfit;
   device::for_each(team, data.count,
                    [&](int row) { data.weights[row] /= device::larger(misfits[row], least); });
   data.normalize_weights(team);

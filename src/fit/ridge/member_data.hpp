@@ -6,6 +6,7 @@
 #include "device/order_statistics.hpp"
 #include "fit/ridge/columns.hpp"
 #include "fit/ridge/member_layout.hpp"
+#include "fit/ridge/parameters.hpp"
 #include "fit/ridge/product.hpp"
 
 namespace emmsp::fit {
@@ -182,12 +183,12 @@ class MemberData {
     // Recent values count for more than old ones.
     if (feature < layout.of_window.count) return std::sqrt(layout.of_window.weight(feature));
     const int factor = (feature - layout.of_window.count) / layout.factor_features;
-    if (factor >= series_.factor_count) return 0.5 * std::sqrt(variance);
+    if (factor >= series_.factor_count) return slot_feature_size * std::sqrt(variance);
     if (factor_gains_[factor] == 0) return 0;
     int informative = 0;
     for (int other = 0; other < series_.factor_count; ++other)
       informative += factor_gains_[other] != 0 ? 1 : 0;
-    return 1.5 * std::sqrt(variance / (informative * layout.factor_features)) *
+    return factor_feature_size * std::sqrt(variance / (informative * layout.factor_features)) *
            factor_gains_[factor];
   }
 
@@ -227,10 +228,7 @@ class MemberData {
 /// What one feature adds to the variance that sizes the penalty. A query far from all of its
 /// neighbours raises it, so that the fit is not extrapolated that far.
 KOKKOS_INLINE_FUNCTION double feature_variance(double of_neighbors, double query_from_mean) {
-  return device::larger(of_neighbors, query_from_mean * query_from_mean / 4);
+  return device::larger(of_neighbors, query_variance_share * (query_from_mean * query_from_mean));
 }
-
-/// The least total variance, which keeps the penalty positive when all windows are alike.
-inline constexpr double least_variance = 1e-12;
 
 }  // namespace emmsp::fit

@@ -3,6 +3,7 @@
 #include "device/launch.hpp"
 #include "device/team.hpp"
 #include "device/tiles.hpp"
+#include "fit/ridge/parameters.hpp"
 
 namespace emmsp::fit {
 namespace {
@@ -22,7 +23,7 @@ struct PostRidgeFits {
     if (team.team_rank() == 0) slot.set_header(used > 0);
     if (used == 0) return;
     // A fit's residuals understate its errors, and more so with few windows.
-    const double widening = 1.05 * (1.1 + 12.0 / used);
+    const double widening = scale_per_mean_error * (residual_widening + windows_lost_to_fit / used);
     const std::int64_t first = outputs.first_step(index);
     const Request& request = chunk.requests(index);
     const double last = chunk.series(request.series).values[request.origin - 1];

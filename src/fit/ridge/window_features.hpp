@@ -5,17 +5,17 @@
 
 #include "device/lanes.hpp"
 #include "fit/ladder.hpp"
+#include "fit/ridge/parameters.hpp"
 
 namespace emmsp::fit {
 
 /// The latest values come first, one to a feature, and then the blocks from the newest to the
 /// oldest.
 class WindowFeatures {
-  using Ages = Ladder<3>;
+  using Ages = Ladder<block_octave_bits>;
 
  public:
-  static constexpr int longest_without_blocks = 48;
-  static constexpr int blocks_in_octave = 8;
+  static constexpr int blocks_in_octave = 1 << block_octave_bits;
 
   int singles;
   int count;

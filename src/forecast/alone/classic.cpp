@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "forecast/alone/factor_fit.hpp"
+#include "forecast/alone/parameters.hpp"
 
 namespace emmsp::forecasting {
 
 Request classic_search(const Job& job, int index, int n) {
   const Recipe& recipe = job.recipe;
   const int period = recipe.period_at(n);
-  const int usual_window = std::min(6 * (period > 1 ? period : recipe.horizon()), n / 3);
+  const int usual_window = std::min(
+      periods_in_classic_window * (period > 1 ? period : recipe.horizon()), n / history_per_window);
   return recipe.request(index, n, recipe.window() != 0 ? recipe.window() : usual_window);
 }
 

@@ -4,13 +4,10 @@
 #include <Eigen/QR>
 #include <algorithm>
 #include <cmath>
+#include "forecast/alone/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
-
-/// Columns that agree to this share count as one, as when a factor is another in different units,
-/// rounded for export.
-constexpr double collinear = 1e-8;
 
 /// The mean, exact for a flat window.
 double mean_of(const double* values, int count) {

@@ -4,13 +4,9 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include "forecast/alone/parameters.hpp"
 
 namespace emmsp::forecasting {
-namespace {
-
-constexpr std::size_t fewest_trials = 4;
-
-}  // namespace
 
 void repeat_history(const Job& job, int n, std::span<double> forecast) {
   const int lag = job.recipe.naive_lag(n);

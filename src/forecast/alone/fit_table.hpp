@@ -10,11 +10,10 @@
 #include <vector>
 
 #include "forecast/alone/fit_shelf.hpp"
+#include "forecast/alone/parameters.hpp"
 #include "forecast/prepare/job.hpp"
 
 namespace emmsp::forecasting {
-
-inline constexpr int most_trials = 56;
 
 /// The trial origins of a forecast from n values, latest first. Gaps make them reach further back.
 std::span<const int> list_trials(const Job& job, int n, std::array<int, most_trials>& storage);

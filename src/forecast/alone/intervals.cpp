@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include "forecast/alone/parameters.hpp"
 
 namespace emmsp::forecasting {
 
@@ -77,9 +78,10 @@ void TrialErrors::weigh_steps(int horizon) {
   for (const double weight : weights_) typical_ += weight;
   typical_ /= horizon;
   // Few trials say little about one step, so its weight is pulled toward 1.
-  const double per_typical = 1 / std::max(typical_, 1e-280);
+  const double per_typical = 1 / std::max(typical_, least_typical_error);
   for (int h = 0; h < horizon; ++h) {
-    weights_[h] = (counts_[h] * weights_[h] * per_typical + 8) / (counts_[h] + 8);
+    weights_[h] = (counts_[h] * weights_[h] * per_typical + prior_step_trials) /
+                  (counts_[h] + prior_step_trials);
   }
 }
 
@@ -108,8 +110,8 @@ bool TrialErrors::half_widths(double level, std::span<double> widths) {
 NaiveErrors::NaiveErrors(const Prepared& data, const Recipe& recipe, int n)
     : reach(recipe.naive_lag(n)) {
   const int period = recipe.period();
-  if (recipe.model() != Model::naive && n >= period + 4) lag = period;
-  const int recent = 64 + 8 * std::max(recipe.horizon(), lag);
+  if (recipe.model() != Model::naive && n >= period + fewest_trials) lag = period;
+  const int recent = naive_error_values + naive_error_horizons * std::max(recipe.horizon(), lag);
   double sum = 0;
   for (int t = std::max(lag, n - recent); t < n; ++t) {
     if (data.is_filled(t) || data.is_filled(t - lag)) continue;

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/distribution.hpp"
+#include "forecast/combine/parameters.hpp"
 #include "forecast/combine/round.hpp"
 #include "forecast/prepare/rhythm.hpp"
 #include "forecast/runs.hpp"
@@ -17,14 +18,17 @@ namespace {
 /// Doubles of finished forecasts that wait for the sink. The more there are, the more origins of a
 /// backtest share their trials.
 constexpr std::size_t waiting_doubles = 2'000'000;
+/// What a waiting forecast takes besides its columns.
+constexpr std::size_t doubles_of_overhead = 32;
 
 std::vector<double> deviates_for(const Options& options) {
   std::vector<double> deviates = signed_levels(options);
   for (double& deviate : deviates) {
-    deviate = std::copysign(two_sided_t(deviate, 4), deviate);
+    deviate = std::copysign(two_sided_t(deviate, knot_degrees), deviate);
     // A knot must be hit exactly, or a bound of 507 would come out as 506.99999999999994.
+    constexpr double rounding = 1e-11;
     for (int knot = 0; knot < knot_count; ++knot) {
-      if (std::abs(deviate - knot_deviate(knot)) < 1e-11) deviate = knot_deviate(knot);
+      if (std::abs(deviate - knot_deviate(knot)) < rounding) deviate = knot_deviate(knot);
     }
   }
   return deviates;
@@ -47,7 +51,7 @@ class RunningTotals {
   /// The mean absolute change since a while before the last one. Older changes may be of another
   /// size altogether.
   [[nodiscard]] double usual_change() const {
-    const int first = std::max(last_change_ - 64, 0);
+    const int first = std::max(last_change_ - changes_averaged, 0);
     double sum = 0;
     for (int t = first; t < last_change_; ++t) {
       sum += std::abs(job_->data.values[t + 1] - job_->data.values[t]);
@@ -67,7 +71,9 @@ class RunningTotals {
 /// Among the latest values, and 0 if any value is negative.
 double share_of_zeros(const Job& job, int n, const Rhythm& rhythm) {
   if (n > job.data.first_negative) return 0;
-  const int wanted = 4 * std::max({job.recipe.horizon(), 12, rhythm.is_fine() ? rhythm.period : 0});
+  const int wanted =
+      horizons_for_zeros * std::max({job.recipe.horizon(), shortest_horizon_for_zeros,
+                                     rhythm.is_fine() ? rhythm.period : 0});
   const auto recent = job.data.values.first(n).last(std::min(n, wanted));
   return static_cast<double>(std::count(recent.begin(), recent.end(), 0.0)) / recent.size();
 }
@@ -97,21 +103,23 @@ class Ensemble {
     const Rhythm rhythm = rhythm_of(job, n);
     const int horizon = job.recipe.horizon();
     totals.move_to(job, n);
-    const double cycles = totals.real_values / std::max(1.0 * rhythm.period, horizon / 4.0);
+    const double cycles =
+        totals.real_values / std::max(1.0 * rhythm.period, 1.0 * horizon / trials_in_horizon);
     const Prepared::Limits limits = job.data.limits(n, options_);
     // Fine data needs more zeros to count as sparse, since its nights may well be zero.
     const double zeros = share_of_zeros(job, n, rhythm);
-    const bool sparse = zeros > (rhythm.is_fine() ? 0.75 : 0.2);
+    const bool sparse = zeros > (rhythm.is_fine() ? sparse_sub_daily_zeros : sparse_zeros);
     const bool is_whole = totals.are_whole && job.data.scale == 1;
     // Counts low enough to be 0 now and then are skewed, so their medians add up to too little.
-    const bool suits_mean = sparse || (is_whole && !rhythm.is_fine() && zeros > 0.02);
+    const bool suits_mean = sparse || (is_whole && !rhythm.is_fine() && zeros > skewed_zeros);
     return {.series = j,
             .origin = n,
             .horizon = horizon,
             .spacing = trial_spacing(job, n),
-            .log_cycles = std::clamp(std::log(cycles / 40), -2.5, 1.5),
-            .lowest = std::min(limits.lowest * job.data.scale, 1e100),
-            .highest = std::max(limits.highest * job.data.scale, -1e100),
+            .log_cycles =
+                std::clamp(std::log(cycles / usual_cycles), least_log_cycles, most_log_cycles),
+            .lowest = std::min(limits.lowest * job.data.scale, largest_safe_value),
+            .highest = std::max(limits.highest * job.data.scale, -largest_safe_value),
             .usual_change = totals.usual_change(),
             .is_fine = rhythm.is_fine(),
             .is_sparse = sparse,
@@ -124,7 +132,8 @@ class Ensemble {
   void take_next_origins() {
     waiting_.clear();
     std::size_t doubles = 0;
-    while (job_ < std::ssize(jobs_) && doubles + 32 * waiting_.size() < waiting_doubles) {
+    while (job_ < std::ssize(jobs_) &&
+           doubles + doubles_of_overhead * waiting_.size() < waiting_doubles) {
       const int horizon = Runs(jobs_[job_], options_).count();
       waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
       doubles += horizon * columns_each_;

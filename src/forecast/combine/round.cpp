@@ -4,16 +4,16 @@
 #include <utility>
 
 #include "core/distribution.hpp"
+#include "forecast/combine/parameters.hpp"
 #include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int fewest_values_in_trial = 4;
 constexpr std::size_t rows_in_block = 64;
 
 /// Very long horizons get fewer, which bounds the board's memory.
-int trials_wanted(int horizon) { return std::min(20, 25'000 / horizon); }
+int trials_wanted(int horizon) { return std::min(most_member_trials, most_trial_steps / horizon); }
 
 }  // namespace
 
@@ -21,7 +21,7 @@ int trial_spacing(const Job& job, int n) {
   // On fine data, trials start at the same time of day as the forecast.
   const Rhythm rhythm = rhythm_of(job, n);
   const int unit = rhythm.is_fine() ? rhythm.period : 1;
-  return (std::max(job.recipe.horizon() / 4, 1) + unit - 1) / unit * unit;
+  return (std::max(job.recipe.horizon() / trials_in_horizon, 1) + unit - 1) / unit * unit;
 }
 
 Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
@@ -84,7 +84,8 @@ void Round::add(Combination combination) {
   if (!shares_trials(combination)) first_shared_row_ = static_cast<int>(rows_.size());
   // Like a real forecast, a trial starts after a real value. It needs a third of the history.
   const Prepared& data = fitter_.job(combination.series).data;
-  const int earliest = std::max((combination.origin + 2) / 3, fewest_values_in_trial);
+  const int earliest =
+      std::max((combination.origin - 1) / history_per_first_trial + 1, fewest_values_in_trial);
   combination.first_trial = static_cast<int>(plan_.trials.size());
   const int wanted = trials_wanted(combination.horizon);
   for (int origin = combination.origin - combination.spacing;

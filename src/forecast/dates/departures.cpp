@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <utility>
+#include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -28,14 +29,16 @@ double robust_deviation(int count, const ValueAt& value_at) {
     return *place;
   };
   const double overall = std::sqrt(squares / static_cast<double>(sizes.size()));
-  const double from_median = quantile(0.5) / 0.6745;
-  return std::max(from_median > 1e-3 * overall ? from_median : overall, quantile(0.9) / 1.645);
+  const double from_median = quantile(0.5) / normal_median_size;
+  return std::max(from_median > least_median_share * overall ? from_median : overall,
+                  quantile(large_size_share) / normal_large_size);
 }
 
 }  // namespace
 
 Departures::Departures(std::vector<double> departures) : left_(std::move(departures)) {
-  const double limit = 2 * robust_deviation(count(), [&](int i) { return left_[i]; });
+  const double limit =
+      deviations_for_correlation * robust_deviation(count(), [&](int i) { return left_[i]; });
   double products = 0;
   double squares = 0;
   for (int i = 1; i < count(); ++i) {
@@ -45,7 +48,8 @@ Departures::Departures(std::vector<double> departures) : left_(std::move(departu
     squares += now * now;
   }
   // The best guess at one value of a first-order autoregression from the two beside it.
-  const double correlation = squares > 0 ? std::clamp(products / squares, 0.0, 0.8) : 0;
+  const double correlation =
+      squares > 0 ? std::clamp(products / squares, 0.0, most_neighbor_correlation) : 0;
   neighbor_share_ = correlation / (1 + correlation * correlation);
   noise_ = robust_deviation(count(), [&](int i) { return surprise(i); });
 }

@@ -9,16 +9,14 @@
 #include "core/large_pages.hpp"
 #include "forecast/dates/flags.hpp"
 #include "forecast/dates/occasions.hpp"
+#include "forecast/dates/parameters.hpp"
 #include "forecast/dates/profiles.hpp"
+#include "forecast/prepare/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
-
-/// Habits change, so dates are learnt from about the last eight years.
-constexpr int weeks_learnt_from = 8 * 53;
-constexpr int fewest_stretches_for_dates = 56;
 
 void choose_scale(std::span<const double> values, Effects& effects) {
   double mean_size = 0;
@@ -30,7 +28,7 @@ void choose_scale(std::span<const double> values, Effects& effects) {
     effects.multiplies = effects.multiplies && value >= 0;
   }
   effects.unit = mean_size;
-  effects.lift = 0.1 * mean_size;
+  effects.lift = lift_of_logarithm * mean_size;
 }
 
 /// Each value less the median of the like ones, three before it and three after, that are ordinary.
@@ -41,10 +39,11 @@ std::vector<double> departures_of(std::span<const double> values,
   assign_large(departures, end, unknown);
   for (int t = first; t < end; ++t) {
     // The others sort last. A sorting network has no branches for the values to mislead.
-    std::array<double, 6> like{};
+    constexpr int side = like_values_each_side;
+    std::array<double, 2 * side> like{};
     int count = 0;
-    for (int i = 0; i < 6; ++i) {
-      const std::int64_t other = t + std::int64_t{i < 3 ? i - 3 : i - 2} * lag;
+    for (int i = 0; i < 2 * side; ++i) {
+      const std::int64_t other = t + std::int64_t{i < side ? i - side : i - side + 1} * lag;
       const bool counts =
           other >= first && other < end && !is_special[other] && !std::isnan(values[other]);
       like[i] = counts ? values[other] : std::numeric_limits<double>::infinity();
@@ -55,9 +54,9 @@ std::vector<double> departures_of(std::span<const double> values,
       like[j] = std::max(like[j], like[i]);
       like[i] = low;
     };
-    for (int round = 0; round < 3; ++round) {
-      for (int i = 0; i < 6; i += 2) order(i, i + 1);
-      for (int i = 1; i < 5; i += 2) order(i, i + 1);
+    for (int round = 0; round < side; ++round) {
+      for (int i = 0; i < 2 * side; i += 2) order(i, i + 1);
+      for (int i = 1; i < 2 * side - 1; i += 2) order(i, i + 1);
     }
     if (count > 0) departures[t] = values[t] - (like[count / 2] + like[(count - 1) / 2]) / 2;
   }
@@ -89,8 +88,9 @@ double widening_for(const Occasion& occasion, const Departures& departures) {
   const double noise = departures.noise();
   const Departures::Evidence seen = departures.evidence(occasion);
   if (noise == 0 || std::abs(occasion.effect) < noise) return 1;
-  const double scatter = (seen.squares / (noise * noise) + 2) / (seen.count + 1);
-  return std::clamp(std::sqrt(scatter * (1 + 1 / std::max(seen.count, 1.0))), 1.0, 3.0);
+  const double scatter =
+      (seen.squares / (noise * noise) + prior_occurrences) / (seen.count - 1 + prior_occurrences);
+  return std::clamp(std::sqrt(scatter * (1 + 1 / std::max(seen.count, 1.0))), 1.0, most_widening);
 }
 
 void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector<double>& by_point,
@@ -101,7 +101,7 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
   if (calendar.learns_dates && departures.count() >= fewest_stretches_for_dates) {
     add_recurring_dates(stretches, effects.multiplies, departures, occasions);
   }
-  refit_all(departures, occasions, 5);
+  refit_all(departures, occasions, final_sweeps);
 
   std::vector<double> totals(stretches.count());
   for (const Occasion& occasion : occasions) {
@@ -148,10 +148,9 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
 /// more than any other lately; or `from`. It may be a special day, which a forecast must not wait
 /// to learn.
 int end_of_latest_surprise(std::span<const double> values, int from, int lag) {
-  constexpr int compared = 28;
   int end = from;
   double largest = 0;
-  for (int t = std::max(from - compared, lag); t < std::ssize(values); ++t) {
+  for (int t = std::max(from - changes_compared, lag); t < std::ssize(values); ++t) {
     const double change = std::abs(values[t] - values[t - lag]);
     if (t >= from && change > largest) end = t + 1;
     if (change > largest) largest = change;
@@ -163,8 +162,8 @@ int end_of_latest_surprise(std::span<const double> values, int from, int lag) {
 double recent_level(std::span<const double> values, int lag) {
   double mean = 0;
   double count = 0;
-  for (const double value :
-       values.last(std::min<std::size_t>(values.size(), std::size_t{8} * lag))) {
+  for (const double value : values.last(
+           std::min<std::size_t>(values.size(), std::size_t{weeks_of_recent_level} * lag))) {
     if (std::isfinite(value)) mean += (value - mean) / ++count;
   }
   return mean;
@@ -198,11 +197,12 @@ EffectFinder::EffectFinder(const Input& input, const Calendar& calendar, int beg
 
 int EffectFinder::lesson_end(int origin) const {
   // At most the latest sixteenth of the history waits, and no more than a month or two.
-  const int longest_wait = lag_ > 7 ? 8 * std::min(lag_, 1 << 24) : 4 * lag_;
-  const int stride = std::min(
-      static_cast<int>(std::bit_floor(std::max((origin - begin_) / 16U, 1U))), longest_wait);
+  const int longest_wait = (lag_ > days_in_week ? sub_daily_weeks_waited : weeks_waited) * lag_;
+  const int stride =
+      std::min(static_cast<int>(std::bit_floor(std::max((origin - begin_) / history_per_wait, 1U))),
+               longest_wait);
   const int end = origin - (origin - begin_) % stride;
-  const bool watches = uses_dates_ && lag_ <= 7;
+  const bool watches = uses_dates_ && lag_ <= days_in_week;
   return std::max(watches ? end_of_latest_surprise(input_.values.first(origin), end, lag_) : end,
                   end_of_latest_flag(input_, begin_, end, origin));
 }

@@ -1,11 +1,10 @@
 #include "forecast/dates/flags.hpp"
 
 #include <algorithm>
+#include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
-
-constexpr double most_flagged_share = 0.15;
 
 /// Boyer and Moore's vote: the value that over half of the real ones have, if any does.
 double commonest(std::span<const double> values) {
@@ -46,12 +45,11 @@ std::vector<Flag> flags_among(const Input& input, int begin, int end) {
 }
 
 int end_of_latest_flag(const Input& input, int begin, int from, int origin) {
-  constexpr int sample = 200;
   int latest = from;
   for (std::size_t f = 0; f < input.factor_count(); ++f) {
     // Only the latest values are read, since this is asked for every origin of a backtest.
     const auto values = input.factor(f).values;
-    const auto before = part_of(values, std::max(begin, from - sample), from);
+    const auto before = part_of(values, std::max(begin, from - flag_sample), from);
     const double usual = commonest(before);
     const auto alike = static_cast<double>(std::count(before.begin(), before.end(), usual));
     if (alike < (1 - most_flagged_share) * static_cast<double>(before.size())) continue;
@@ -84,9 +82,10 @@ double fit_flag(const Flag& flag, std::span<double> departures, std::span<double
   if (products == 0 || squares == 0) return 0;
   // The points of one event share their luck, so it is the events that count.
   const double estimate = products / squares;
-  const double noise = 1.25 * ordinary_size;
+  const double noise = deviation_per_mean_size * ordinary_size;
   const double variance = noise * noise * flagged / (squares * std::max(events, 1.0));
-  const double effect = estimate * std::max(1 - 2 * variance / (estimate * estimate), 0.0);
+  const double effect =
+      estimate * std::max(1 - flag_threshold * variance / (estimate * estimate), 0.0);
   for (int t = 0; t < std::ssize(sizes); ++t) {
     sizes[t] += effect * flag.at(t);
     if (t < std::ssize(departures)) departures[t] -= effect * flag.at(t);

@@ -5,6 +5,7 @@
 
 #include "calendar/stamp.hpp"
 #include "forecast/dates/occasions.hpp"
+#include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -73,7 +74,7 @@ void add_holidays(const calendar::Holidays& holidays, const Stretches& stretches
     const std::span<Occasion> added = std::span(occasions).subspan(first);
     const double penalty = penalty_for(added, departures);
     for (Occasion& occasion : added) occasion.penalty = penalty;
-    refit_all(departures, occasions, 3);
+    refit_all(departures, occasions, holiday_sweeps);
   };
   // A role without days is fitted too, so that the effects do not depend on how far ahead we look.
   for (int role = 0; role < roles; ++role) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int most_parts_of_day = 48;
 using Profile = std::array<double, most_parts_of_day>;
 
 /// The departures within each day, from that day's mean.
@@ -17,7 +17,7 @@ class DayShapes {
       : stretches_(stretches),
         departures_(departures),
         days_(std::max(stretches.begun_before(static_cast<int>(departures.size())) - 1, 0)) {
-    for (int day = 0; day < std::min(days_, 14); ++day) {
+    for (int day = 0; day < std::min(days_, days_showing_length); ++day) {
       day_length_ = std::max(day_length_, stretches.end(day) - stretches.begin(day));
     }
     double count = 0;

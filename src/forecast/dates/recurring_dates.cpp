@@ -3,24 +3,10 @@
 
 #include "forecast/dates/date_rules.hpp"
 #include "forecast/dates/occasions.hpp"
+#include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
-
-constexpr std::size_t most_dates = 40;
-constexpr double doubt_of_lone_date = 0.1;
-
-/// In standard errors. Some 2,000 rules are tried, so chance alone reaches 4 in one series of ten,
-/// and the first date must do much better. A series that has one is likely to have more.
-constexpr double first_date_strength = 5.25;
-constexpr double further_date_strength = 4;
-
-/// A logarithm makes a chance 0 among small counts look like a collapse. So a deeper fall than
-/// this, which is to under a third, is no more evidence.
-constexpr double deepest_fall = 1.25;
-
-/// Habits change, so a monthly rule learns from this many days only.
-constexpr int days_for_monthly_rule = 3 * 365;
 
 template <class Visit>
 void for_each_rule(const Stretches& stretches, int stretch, const Visit& visit) {
@@ -34,7 +20,9 @@ void for_each_rule(const Stretches& stretches, int stretch, const Visit& visit) 
 double strength_of(const Departures::Evidence& seen, double noise) {
   if (seen.count < 2) return 0;
   const double scatter = seen.squares - seen.sum * seen.mean();
-  const double variance = std::max((scatter + 2 * noise * noise) / (seen.count + 1), noise * noise);
+  const double variance =
+      std::max((scatter + prior_occurrences * noise * noise) / (seen.count - 1 + prior_occurrences),
+               noise * noise);
   return std::abs(seen.mean()) * std::sqrt(seen.count / variance);
 }
 
@@ -131,9 +119,9 @@ void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Depart
     return std::min(strength, deepest_fall * std::sqrt(seen.count) / noise);
   };
   const std::size_t listed = occasions.size();
-  const bool has_holidays =
-      std::any_of(occasions.begin(), occasions.end(),
-                  [&](const Occasion& one) { return std::abs(one.effect) > 2 * noise; });
+  const bool has_holidays = std::any_of(
+      occasions.begin(), occasions.end(),
+      [&](const Occasion& one) { return std::abs(one.effect) > clear_holiday * noise; });
   if (!search.add_best(has_holidays ? further_date_strength : first_date_strength, 0, repeated))
     return;
   const auto has_room = [&] { return occasions.size() - listed < most_dates; };

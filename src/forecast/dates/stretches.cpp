@@ -23,7 +23,7 @@ int points_in_week(const Input& input) {
   using Unit = calendar::Frequency::Unit;
   if (!input.has_times() || input.frequency.unit == Unit::months) return 0;
   if (const int points = input.start ? 0 : points_in_first_week(input); points > 0) return points;
-  if (input.frequency.unit == Unit::business_days) return 5;
+  if (input.frequency.unit == Unit::business_days) return working_days_in_week;
   if (input.frequency.unit == Unit::fixed) {
     const calendar::Stamp points = calendar::one_week / input.frequency.count;
     const bool divides = points * input.frequency.count == calendar::one_week;
@@ -37,7 +37,7 @@ Stretches::Stretches(const Input& input, int begin, int end)
   if (points_in_week_ == 0) return;
   // With even steps, no day after the first is shorter than this, so these need not be asked.
   const bool is_even = input.start && input.frequency.unit == calendar::Frequency::Unit::fixed;
-  const int skipped = is_even ? std::max(points_in_week_ / 7 - 1, 0) : 0;
+  const int skipped = is_even ? std::max(points_in_week_ / days_in_week - 1, 0) : 0;
   for (int position = begin; position < end; ++position) {
     const auto day =
         static_cast<int>(calendar::floor_div(input.time_at(position), calendar::one_day));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "forecast/prepare/input.hpp"
+#include "forecast/prepare/parameters.hpp"
 
 namespace emmsp::forecasting {
 
@@ -22,9 +23,9 @@ class Stretches {
 
   /// Its first day, since 1970-01-01.
   [[nodiscard]] int day(int stretch) const { return days_[stretch]; }
-  [[nodiscard]] int days_each() const { return points_in_week_ == 1 ? 7 : 1; }
+  [[nodiscard]] int days_each() const { return points_in_week_ == 1 ? days_in_week : 1; }
   [[nodiscard]] int points_in_week() const { return points_in_week_; }
-  [[nodiscard]] bool has_times_of_day() const { return points_in_week_ > 7; }
+  [[nodiscard]] bool has_times_of_day() const { return points_in_week_ > days_in_week; }
 
   /// How many stretches begin before a position.
   [[nodiscard]] int begun_before(int position) const;

@@ -34,8 +34,10 @@ std::vector<Options> contestants(const Options& options, bool has_baselines) {
 
 /// A rough share of the time, for progress.
 double effort(const Options& options) {
-  if (is_ensemble(options.model)) return 300;
-  return options.model == Model::classic ? 10 : 1;
+  constexpr double of_ensemble = 300;
+  constexpr double of_classic = 10;
+  if (is_ensemble(options.model)) return of_ensemble;
+  return options.model == Model::classic ? of_classic : 1;
 }
 
 /// One model's backtest of a group of jobs.

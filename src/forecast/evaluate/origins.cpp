@@ -8,13 +8,12 @@
 #include "core/limits.hpp"
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
+#include "forecast/evaluate/parameters.hpp"
 #include "forecast/options.hpp"
 #include "forecast/prepare/periods.hpp"
 
 namespace emmsp::forecasting {
 namespace {
-
-constexpr int default_origins = 100;
 
 /// Equally spaced origins, before those that follow a missing value are skipped.
 struct Lattice {
@@ -72,7 +71,7 @@ bool needs_period(const Input& input, const Options& options) {
 int history_with_period(const Input& input, Extent extent) {
   const int longest = std::min((extent.end - extent.begin) / 2, 2 * detection_span);
   Periods earlier;
-  for (int n = 16; n <= longest; n *= 2) {
+  for (int n = first_history_for_period; n <= longest; n *= 2) {
     Periods periods = periods_before(input, extent.begin + n);
     if (periods[0] != 0 && periods == earlier) return n;
     earlier = periods;

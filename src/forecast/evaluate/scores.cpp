@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "forecast/evaluate/parameters.hpp"
 #include "forecast/prepare/prepared.hpp"
 
 namespace emmsp::forecasting {
@@ -11,7 +12,9 @@ namespace {
 
 constexpr double no_score = std::numeric_limits<double>::quiet_NaN();
 
-std::size_t stretch_count(std::size_t origins) { return std::min<std::size_t>(origins, 200); }
+std::size_t stretch_count(std::size_t origins) {
+  return std::min<std::size_t>(origins, most_error_stretches);
+}
 
 std::size_t stretch_of(std::size_t origin, std::size_t origins) {
   return origin * stretch_count(origins) / origins;

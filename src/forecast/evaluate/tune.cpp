@@ -8,6 +8,7 @@
 #include "emmsp/emmsp.hpp"
 #include "forecast/alone/classic.hpp"
 #include "forecast/evaluate/origins.hpp"
+#include "forecast/evaluate/parameters.hpp"
 #include "forecast/evaluate/scores.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/options.hpp"
@@ -15,8 +16,6 @@
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int default_windows = 30;
-constexpr int most_windows = 100'000;
 constexpr std::size_t requests_at_once = 100'000;
 
 std::vector<int> multiples_of_period(const Recipe& recipe) {
@@ -128,8 +127,9 @@ class Tuner {
       choose_.assign(windows, {});
       check_.assign(windows, {});
     }
-    (place.origin < 2 * job.past_origins.size() / 3 ? choose_ : check_)[place.window] +=
-        place.tally;
+    (place.origin < (origins_per_held_out - 1) * job.past_origins.size() / origins_per_held_out
+         ? choose_
+         : check_)[place.window] += place.tally;
     if (place.origin + 1 < job.past_origins.size() || place.window + 1 < windows) return;
     std::size_t best = 0;
     for (std::size_t w = 0; w < windows; ++w) {

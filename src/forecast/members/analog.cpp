@@ -7,19 +7,20 @@
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int shortest_analog_history = 9;
-
 /// `units` is the window's length in periods, or 0 for the length that the user gave.
 template <int units>
 Request analog_search(const Job& job, const Target& target) {
   const Recipe& recipe = job.recipe;
   const int n = target.origin;
   const Rhythm rhythm = rhythm_of(job, n);
-  const int period = 2 * n >= 5 * rhythm.period ? rhythm.period : 1;
-  // A brief period has too little shape to go by.
-  const int unit = period >= 12 ? period : std::max({period, target.horizon, 6});
-  const int longest = std::clamp(2 * period, 700, 2880);
-  const int window = units == 0 ? recipe.window() : std::min({units * unit, n / 3, longest});
+  const int period = n >= cycles_for_period * rhythm.period ? rhythm.period : 1;
+
+  const int unit = period >= shortest_window_period
+                       ? period
+                       : std::max({period, target.horizon, shortest_window_unit});
+  const int longest = std::clamp(2 * period, longest_usual_window, longest_window);
+  const int window =
+      units == 0 ? recipe.window() : std::min({units * unit, n / history_per_window, longest});
   const int step = recipe.step() != 0 ? recipe.step() : period;
   const int slots = period > 1 ? rhythm.second_period / period : 0;
   return {target.series, n, target.horizon, window, step, recipe.neighbors(), period, slots};
@@ -31,7 +32,8 @@ bool has_candidates(const Job& job, int n) {
   const Request request = analog_search<units>(job, {0, n, job.recipe.horizon()});
   const int nearest_lag = (request.horizon + request.step - 1) / request.step * request.step;
   const int spare = n - request.window - nearest_lag;
-  return units == 0 ? spare >= 0 : n >= shortest_analog_history && spare >= 3 * request.step;
+  return units == 0 ? spare >= 0
+                    : n >= shortest_history && spare >= (fewest_candidates - 1) * request.step;
 }
 
 template <int units>
@@ -43,15 +45,9 @@ void fit_ridges(Fitter& fitter, std::span<const Target> targets) {
 
 template <int units>
 constexpr Member analog_member(std::string_view name) {
-  const Standing standing{.prior = units == 1 ? -1 : -1.2,
-                          .per_cycles = 0.7,
-                          .when_fine = 0.2,
-                          .when_sparse = -0.5,
-                          .mean_prior = -3,
-                          .is_overconfident = true};
   return {name,
           Model::analog,
-          standing,
+          units == 1 ? short_standing : long_standing,
           has_candidates<units>,
           fit_ridges<units>,
           analog_search<units>};
@@ -60,7 +56,7 @@ constexpr Member analog_member(std::string_view name) {
 }  // namespace
 
 extern const Member short_member = analog_member<1>("short");
-extern const Member long_member = analog_member<7>("long");
+extern const Member long_member = analog_member<units_in_long_window>("long");
 extern const Member window_member = analog_member<0>("window");
 
 }  // namespace emmsp::forecasting

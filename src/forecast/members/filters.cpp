@@ -3,52 +3,71 @@
 #include <algorithm>
 #include <boost/random/sobol.hpp>
 #include <cmath>
+#include <limits>
+#include "forecast/members/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int draws_per_filter = 13;
+/// The dimensions of a filter's Sobol point.
+enum Draw {
+  level_draw,
+  first_size_draw,
+  slope_draw,
+  drift_draw,
+  transient_draw,
+  first_change_draw,
+  damping_draw,
+  persistence_draw,
+  first_falloff_draw,
+  second_size_draw,
+  second_change_draw,
+  second_falloff_draw,
+  patience_draw,
+  draws_per_filter
+};
 using Draws = std::array<double, draws_per_filter>;
 
-/// Turns a uniform draw into a number between two limits, even in its logarithm. With probability
-/// 1 - `chance` it gives 0, so that some filters go without that part.
-double between(double draw, double low, double high, double chance = 1) {
-  const double share = (draw - 1 + chance) / chance;
-  return share < 0 ? 0 : low * std::pow(high / low, share);
+/// Turns a uniform draw into a variance.
+double drawn(double draw, const Spread& spread) {
+  const double place = (draw - 1 + spread.share) / spread.share;
+  return place < 0 ? 0 : spread.low * std::pow(spread.high / spread.low, place);
 }
 
-Filter::Season season_from(double size_draw, double change_draw, double falloff, double chance) {
-  const double size = between(size_draw, 0.1, 100, chance);
-  return {size, between(change_draw, 0.02, 0.5) * std::min(size, 1.0), falloff};
+Filter::Season season_from(int cycle, double size_draw, double change_draw, double falloff_draw) {
+  const double size = drawn(size_draw, season_variances[cycle]);
+  return {size, drawn(change_draw, season_change) * std::min(size, 1.0),
+          steepest_falloffs[cycle] * falloff_draw};
 }
 
-/// The noise and the level's changes add up to a variance of 1.
 Filter filter_from(const Draws& draws) {
   Filter filter;
-  filter.noise = 1 / (1 + between(draws[0], 1e-3, 30));
+  filter.noise = 1 / (1 + drawn(draws[level_draw], level_per_noise));
   filter.level = 1 - filter.noise;
-  const double trend_unit = filter.level + 0.05 * filter.noise;
-  filter.slope = between(draws[2], 1e-3, 0.5, 0.5) * trend_unit;
-  filter.damping = 1 - between(draws[6], 0.04, 0.3);
-  filter.drift = between(draws[3], 1e-3, 30, 0.7) * trend_unit;
-  filter.transient = between(draws[4], 0.05, 20, 0.5);
-  filter.persistence = 1 - between(draws[7], 0.02, 0.7);
-  filter.seasons[0] = season_from(draws[1], draws[5], 2.5 * draws[8], 0.85);
-  filter.seasons[1] = season_from(draws[9], draws[10], 3.5 * draws[11], 0.6);
-  constexpr float never = 1e9;
-  constexpr std::array<float, 6> patiences{2, 3, 3, 5, never, never};
-  filter.patience = patiences[static_cast<int>(draws[12] * patiences.size())];
+  const double trend_unit = filter.level + noise_in_trend_unit * filter.noise;
+  filter.slope = drawn(draws[slope_draw], slope_variance) * trend_unit;
+  filter.damping = 1 - drawn(draws[damping_draw], slope_decay);
+  filter.drift = drawn(draws[drift_draw], drift_variance) * trend_unit;
+  filter.transient = drawn(draws[transient_draw], transient_variance);
+  filter.persistence = 1 - drawn(draws[persistence_draw], transient_decay);
+  filter.seasons[0] =
+      season_from(0, draws[first_size_draw], draws[first_change_draw], draws[first_falloff_draw]);
+  filter.seasons[1] = season_from(1, draws[second_size_draw], draws[second_change_draw],
+                                  draws[second_falloff_draw]);
+  filter.patience = patiences[static_cast<int>(draws[patience_draw] * patiences.size())];
   return filter;
 }
 
 std::array<Filter, bank_filters> draw_filters() {
-  // Each aligned run of 64 points is evenly spread, and this is the fourth. Boost skips point 0.
+  // Boost skips point 0.
   boost::random::sobol sequence(draws_per_filter);
-  sequence.discard(std::uintmax_t{draws_per_filter} * (3 * bank_filters - 1));
+  sequence.discard(std::uintmax_t{draws_per_filter} * (skipped_sobol_runs * bank_filters - 1));
   std::array<Filter, bank_filters> filters;
   for (Filter& filter : filters) {
     Draws draws;
-    for (double& draw : draws) draw = std::ldexp(static_cast<double>(sequence()), -64);
+    for (double& draw : draws)
+      draw =
+          std::ldexp(static_cast<double>(sequence()), -std::numeric_limits<std::uint64_t>::digits);
     filter = filter_from(draws);
   }
   return filters;

@@ -6,8 +6,11 @@ namespace emmsp::forecasting {
 extern const Member last_member{
     .name = "last",
     .family = Model::automatic,
-    .standing = {.prior = -2, .per_cycles = 0.7, .mean_prior = -5},
-    .can_forecast = [](const Job& job, int n) { return n >= 3 * job.recipe.horizon() + 6; },
+    .standing = last_standing,
+    .can_forecast =
+        [](const Job& job, int n) {
+          return n >= horizons_for_walk * job.recipe.horizon() + values_for_walk;
+        },
     .forecast = [](Fitter& fitter,
                    std::span<const Target> targets) { fitter.board().post_random_walks(targets); }};
 

@@ -10,6 +10,7 @@
 #include "core/combination.hpp"
 #include "core/member_requests.hpp"
 #include "forecast/fitter.hpp"
+#include "forecast/members/parameters.hpp"
 
 namespace emmsp::forecasting {
 

@@ -14,9 +14,6 @@
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int fewest_blocks = 6;
-constexpr int coarse_points = 400;
-
 /// Where the bank starts if it is to read about `wanted` of `count` points. The start moves in long
 /// strides, so that neighbouring origins have the same one and can share a pass.
 int first_read(int count, int wanted) {
@@ -31,8 +28,8 @@ int first_value_read(const Prepared& data, int origin, int wanted) {
   const auto real_from = [&](int first) {
     return std::count(data.filled.begin() + first, data.filled.begin() + origin, 0);
   };
-  for (int earlier = start - wanted / 2;
-       earlier >= std::max(origin - most_bank_points, 0) && real_from(start) < wanted / 8;
+  for (int earlier = start - wanted / 2; earlier >= std::max(origin - most_bank_points, 0) &&
+                                         real_from(start) < wanted / points_per_real_value;
        earlier -= wanted / 2) {
     start = earlier;
   }
@@ -43,9 +40,9 @@ int first_value_read(const Prepared& data, int origin, int wanted) {
 /// The points in a block of the coarse member, or 1 if it has no use.
 int block_of(const Rhythm& rhythm, int horizon) {
   if (rhythm.is_fine()) return rhythm.period;
-  if (horizon <= 400) return 1;
-  const int block = (horizon + 47) / 48;
-  const int period = rhythm.period <= horizon / 8 ? rhythm.period : 1;
+  if (horizon <= longest_plain_horizon) return 1;
+  const int block = (horizon + blocks_in_horizon - 1) / blocks_in_horizon;
+  const int period = rhythm.period <= horizon / periods_for_whole_blocks ? rhythm.period : 1;
   return (block + period - 1) / period * period;
 }
 
@@ -67,29 +64,33 @@ bool blocks_miss_a_cycle(const Rhythm& rhythm, int horizon) {
 bool suits_fine_bank(const Job& job, int n) {
   const Rhythm rhythm = rhythm_of(job, n);
   const int horizon = job.recipe.horizon();
-  return horizon <= (rhythm.is_fine() ? 100 : 400) || !job.data.factors.empty() ||
-         !has_blocks(job, n) || blocks_miss_a_cycle(rhythm, horizon);
+  return horizon <= (rhythm.is_fine() ? longest_fine_horizon : longest_plain_horizon) ||
+         !job.data.factors.empty() || !has_blocks(job, n) || blocks_miss_a_cycle(rhythm, horizon);
 }
 
 BankRequest bank_on_values(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
   const int start = first_value_read(job.data, target.origin, rhythm.bank_points);
-  return {
-      target, rhythm.cycles, start, 1, 2 * std::max(rhythm.period, 6), !job.data.factors.empty()};
+  return {target,
+          rhythm.cycles,
+          start,
+          1,
+          std::max(2 * rhythm.period, shortest_shift_reach),
+          !job.data.factors.empty()};
 }
 
 BankRequest bank_on_blocks(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
   const int block = block_of(rhythm, target.horizon);
   const int turn = rhythm.second_period / block;
-  const int start =
-      target.origin % block + block * first_read(target.origin / block, coarse_points);
-  return {target, {{{1.0 * turn, std::min(turn / 2, 6)}}}, start, block};
+  const int start = target.origin % block + block * first_read(target.origin / block, blocks_read);
+  return {target, {{{1.0 * turn, std::min(turn / 2, harmonics_of_long_cycle)}}}, start, block};
 }
 
 RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
   const int block = block_of(rhythm_of(job, target.origin), target.horizon);
-  RecentRequest request = same_time_of_day(target, block, 8, block / 48);
+  RecentRequest request =
+      same_time_of_day(target, block, period_memory, block / period_per_sharp_blur);
   request.block = block;
   return request;
 }
@@ -97,14 +98,15 @@ RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
 /// A Sunday's shape from earlier Sundays.
 RecentRequest shape_of_like_blocks(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
-  RecentRequest request = same_time_of_day(target, rhythm.second_period, 6, rhythm.period / 48);
+  RecentRequest request = same_time_of_day(target, rhythm.second_period, weekday_shape_memory,
+                                           rhythm.period / period_per_sharp_blur);
   request.block = rhythm.period;
   return request;
 }
 
 bool has_three_long_cycles(const Job& job, int n) {
   const Rhythm rhythm = rhythm_of(job, n);
-  return rhythm.is_fine() && n / 3 >= rhythm.second_period;
+  return rhythm.is_fine() && n / cycles_for_own_shape >= rhythm.second_period;
 }
 
 void forecast_values(Fitter& fitter, std::span<const Target> targets) {
@@ -117,9 +119,6 @@ void forecast_blocks(Fitter& fitter, std::span<const Target> targets) {
   fitter.board().post_phase_quantiles(requests_for(fitter, targets, shape));
 }
 
-constexpr Standing of_values{.prior = 0.5, .when_fine = -0.6, .when_sparse = -1, .mean_prior = -2};
-constexpr Standing of_blocks{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
-
 }  // namespace
 
 std::vector<double> structural_factor_effects(Fitter& fitter, int job) {
@@ -131,11 +130,11 @@ std::vector<double> structural_factor_effects(Fitter& fitter, int job) {
   return effects;
 }
 
-extern const Member structural_member{"structural", Model::structural, of_values, suits_fine_bank,
-                                      forecast_values};
-extern const Member coarse_member{"coarse", Model::structural, of_blocks, has_blocks,
+extern const Member structural_member{"structural", Model::structural, structural_standing,
+                                      suits_fine_bank, forecast_values};
+extern const Member coarse_member{"coarse", Model::structural, coarse_standing, has_blocks,
                                   forecast_blocks<shape_of_latest_blocks>};
-extern const Member coarse_cycle_member{"coarse-cycle", Model::structural, of_blocks,
+extern const Member coarse_cycle_member{"coarse-cycle", Model::structural, coarse_standing,
                                         has_three_long_cycles,
                                         forecast_blocks<shape_of_like_blocks>};
 

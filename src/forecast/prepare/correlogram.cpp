@@ -7,11 +7,10 @@
 #include <numeric>
 #include <unsupported/Eigen/FFT>
 #include <utility>
+#include "forecast/prepare/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
-
-constexpr double least_strength = 0.2;
 
 using Values = std::vector<double>;
 
@@ -38,7 +37,7 @@ Values autocorrelation(const Values& values) {
   const Values energy = running_sums(squares);
   for (std::size_t lag = 0; lag < r.size(); ++lag) {
     const double norm = std::sqrt(energy[n - lag] * (energy[n] - energy[lag]));
-    r[lag] = norm > 1e-9 * energy[n] ? padded[lag] / norm : 0;
+    r[lag] = norm > least_overlap_energy * energy[n] ? padded[lag] / norm : 0;
   }
   return r;
 }
@@ -59,14 +58,15 @@ double Correlogram::strength(int lag) const {
   const int right = std::min(lag + 1 + half, static_cast<int>(r_.size()));
   const double around = std::max({0.0, (sums_[lag] - sums_[lag - half]) / half,
                                   (sums_[right] - sums_[lag + 1]) / std::max(right - lag - 1, 1)});
-  return std::clamp((r_[lag] - around) / std::max(1 - around, 1e-3), 0.0, 0.999);
+  return std::clamp((r_[lag] - around) / std::max(1 - around, least_headroom), 0.0,
+                    greatest_strength);
 }
 
 /// The strength in standard errors (Fisher's z), or 0 if it is too weak to matter.
 double Correlogram::significance(int lag, double pairs) const {
   const double r = strength(lag);
   if (r < least_strength) return 0;
-  return std::atanh(r) * std::sqrt(std::max(pairs / pairs_per_sample_ - 3, 0.0));
+  return std::atanh(r) * std::sqrt(std::max(pairs / pairs_per_sample_ - fisher_lost_pairs, 0.0));
 }
 
 /// Fewer than `pairs` where a turbulent stretch or a few events outweigh the rest.
@@ -87,14 +87,17 @@ double Correlogram::effective_pairs(int lag) const {
 
 int Correlogram::fundamental(int best) const {
   const auto rivals_best = [&](int lag) {
-    return strength(lag) >= (lag >= 6 && best >= 7 * lag ? 0.6 : 0.75) * strength(best) &&
-           comb(lag, std::min(4, longest_lag() / lag)) >= 0.4 * strength(best);
+    const bool is_like_day = lag >= shortest_daily_lag && best >= days_in_week * lag;
+    return strength(lag) >= (is_like_day ? daily_rival_share : rival_share) * strength(best) &&
+           comb(lag, std::min(compared_multiples, longest_lag() / lag)) >=
+               multiples_share * strength(best);
   };
   int lag = 2 * block_;
   while (lag < best && !rivals_best(lag)) ++lag;
   // That is the foot of a peak. A wrong lag's error grows with its multiples, which find the top.
-  const int last = std::min(lag + lag / 4, longest_lag());
-  const int multiples = std::min(longest_lag() / last, lag > 50 ? 16 : 4);
+  const int last = std::min(lag + lag / lags_per_peak_width, longest_lag());
+  const int multiples = std::min(
+      longest_lag() / last, lag > long_lag ? compared_multiples_of_long_lag : compared_multiples);
   int top = lag;
   for (int other = lag + 1; other <= last; ++other) {
     if (comb(other, multiples) > comb(top, multiples)) top = other;
@@ -111,16 +114,18 @@ double Correlogram::comb(int lag, int multiples) const {
 
 /// A day with two peaks repeats after half a day, but clearly better after a whole one.
 int Correlogram::whole_cycle(int lag, int best) const {
-  for (int whole = 2 * lag; whole <= std::min(4 * lag, best); whole += lag) {
+  for (int whole = 2 * lag; whole <= std::min(compared_multiples * lag, best); whole += lag) {
     const double gain = significance(whole, pairs(whole)) - significance(lag, pairs(whole));
-    if (gain > 1.5 && strength(whole) > strength(lag) + 0.03) return whole_cycle(whole, best);
+    if (gain > whole_cycle_significance && strength(whole) > strength(lag) + whole_cycle_strength)
+      return whole_cycle(whole, best);
   }
   return lag;
 }
 
 int Correlogram::significant_lag(int first, int last) const {
   // The more lags are tried, the more the best must stand out.
-  const double least = std::sqrt(2 * std::log(200.0 * std::max((last - first) / block_, 1)));
+  const double least =
+      std::sqrt(2 * std::log(series_per_false_period * std::max((last - first) / block_, 1)));
   int best = 0;
   double most = least;
   for (int lag = first; lag <= last; ++lag) {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <cmath>
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/dates/stretches.hpp"
@@ -60,7 +61,7 @@ void prepare_forecast(Job& job, const Options& options) {
   if (job.recipe.needs_windows() && job.recipe.can_fit(n) && job.recipe.period_at(n) != period) {
     notes.add(Note::Kind::period,
               fmt::format("the series is too short for its period of {}, which needs {} values",
-                          period, (5 * period + 1) / 2));
+                          period, std::ceil(cycles_for_period * period)));
   }
   if (options.model == Model::seasonal_naive && period == 1) {
     notes.add(Note::Kind::fallback,
@@ -88,9 +89,10 @@ void note_stand_in(const Job& job, bool found_no_window, const Notes& notes) {
 }
 
 std::size_t memory_share(std::span<const Job> jobs) {
+  constexpr std::size_t fixed_bytes = 12'000'000;
   std::size_t points = 0;
   for (const Job& job : jobs) points += job.data.values.size();
-  return 12'000'000 + 8 * points;
+  return fixed_bytes + sizeof(double) * points;
 }
 
 }  // namespace emmsp::forecasting

@@ -49,13 +49,13 @@ double centre(Values& values) {
 /// Keeps values near the middle nine tenths of them, unless those are all equal.
 void clip_spikes(Values& values) {
   Values ranked = values;
-  const auto tail = static_cast<std::ptrdiff_t>(ranked.size() / 20);
+  const auto tail = static_cast<std::ptrdiff_t>(ranked.size() / changes_per_clipped);
   std::nth_element(ranked.begin(), ranked.begin() + tail, ranked.end());
   const double low = ranked[tail];
   std::nth_element(ranked.rbegin(), ranked.rbegin() + tail, ranked.rend(), std::greater());
   const double high = ranked.rbegin()[tail];
   if (low == high) return;
-  const double margin = (high - low) / 4;
+  const double margin = clipping_margin * (high - low);
   for (double& value : values) value = std::clamp(value, low - margin, high + margin);
 }
 
@@ -71,7 +71,7 @@ Values block_changes(const Values& values, int block) {
     changes[t] = change += (old[2 * block] - old[block]) - (old[block] - old[0]);
   }
   const double size = std::abs(changes[0]);
-  if (centre(changes) <= 1e-6 * size) return {};
+  if (centre(changes) <= rounding_of_line * size) return {};
   clip_spikes(changes);
   centre(changes);
   return changes;
@@ -80,12 +80,14 @@ Values block_changes(const Values& values, int block) {
 /// The period, or 0. If `candidate` is not 0, no other is tried.
 int detect_period(const Values& values, int candidate) {
   const int n = static_cast<int>(values.size());
-  const int longest = 2 * n / 5;
-  if (n < 8 || candidate > longest) return 0;
+  const int longest = static_cast<int>(n / cycles_for_period);
+  if (n < fewest_values_to_detect || candidate > longest) return 0;
   int last = candidate != 0 ? candidate : longest;
   int period = 0;
   double strength = 0;
-  for (int block = 1; (block == 1 ? 2 : 3 * block) <= last && strength < 0.9; block *= 3) {
+  for (int block = 1;
+       (block == 1 ? 2 : block_growth * block) <= last && strength < conclusive_strength;
+       block *= block_growth) {
     Values changes = block_changes(values, block);
     if (changes.empty()) break;
     const Correlogram correlogram(std::move(changes), block);
@@ -95,7 +97,7 @@ int detect_period(const Values& values, int candidate) {
     period = correlogram.fundamental(best);
     strength = correlogram.strength(best);
     // Longer blocks may now sharpen this period, but not replace it with a longer one.
-    last = std::min(longest, period + period / 4);
+    last = std::min(longest, period + period / lags_per_peak_width);
   }
   return period <= longest ? period : 0;
 }

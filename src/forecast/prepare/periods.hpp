@@ -14,9 +14,6 @@ using Periods = std::array<int, 2>;
 /// Without the zeros, as the public results have them.
 std::vector<int> listed(const Periods& periods);
 
-/// How many of the latest values detection reads.
-inline constexpr int detection_span = 20'000;
-
 /// Whether the periods come from the values, because neither the caller nor the calendar says.
 bool needs_detection(const Input& input);
 

@@ -133,7 +133,7 @@ int first_nonzero(std::span<const double> values) {
 }
 
 double safe_scale(std::span<const double> values) {
-  constexpr int safe_exponent = 100;
+  constexpr int largest_exponent = 1000;  // Two to this power is still finite.
   double largest = 0;
   for (const double value : values) {
     if (std::abs(value) > largest && is_real(value)) largest = std::abs(value);
@@ -141,7 +141,7 @@ double safe_scale(std::span<const double> values) {
   const int exponent = largest > 0 ? std::ilogb(largest) : 0;
   // Large values shrink no further than they must, which spares the small ones beside them.
   if (exponent > safe_exponent) return std::ldexp(1.0, safe_exponent - exponent);
-  return exponent < -safe_exponent ? std::ldexp(1.0, std::min(-exponent, 1000)) : 1.0;
+  return exponent < -safe_exponent ? std::ldexp(1.0, std::min(-exponent, largest_exponent)) : 1.0;
 }
 
 Prepared::Limits Prepared::limits(int n, const Options& options) const {
@@ -201,9 +201,9 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
   if (is_ensemble(recipe.model()) && !(replaced.empty() && data.filled.empty())) {
     data.readings.resize(readings.size());
     for (int t = 0; t < data.size(); ++t) {
-      data.readings[t] = is_real(readings[t])
-                             ? std::clamp(reading_at(t) * data.scale, -1e100, 1e100)
-                             : std::numeric_limits<double>::quiet_NaN();
+      data.readings[t] = is_real(readings[t]) ? std::clamp(reading_at(t) * data.scale,
+                                                           -largest_safe_value, largest_safe_value)
+                                              : std::numeric_limits<double>::quiet_NaN();
     }
   }
   return data;

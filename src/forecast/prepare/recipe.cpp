@@ -5,12 +5,6 @@
 namespace emmsp::forecasting {
 namespace {
 
-constexpr int horizon_without_period = 12;
-constexpr int ridge_neighbors = 400;
-constexpr int shortest_history = 9;
-/// A day of seconds may be more than a whole file holds, so backtests do not wait for one.
-constexpr int longest_awaited_period = 360;
-
 int round_up(int value, int step) { return (value + step - 1) / step * step; }
 
 }  // namespace
@@ -48,7 +42,7 @@ bool Recipe::needs_windows() const {
 bool Recipe::enough(int n) const {
   const int first_lag = round_up(horizon_, step_at(n));
   if (window_ != 0) return n - window_ >= first_lag;
-  return n >= shortest_history && n - n / 3 >= first_lag;
+  return n >= shortest_history && n - n / history_per_window >= first_lag;
 }
 
 bool Recipe::can_fit(int n) const {

@@ -5,6 +5,7 @@
 
 #include "core/request.hpp"
 #include "emmsp/input.hpp"
+#include "forecast/prepare/parameters.hpp"
 #include "forecast/prepare/periods.hpp"
 
 namespace emmsp::forecasting {
@@ -36,7 +37,9 @@ class Recipe {
   [[nodiscard]] Periods periods() const { return {period_ > 1 ? period_ : 0, period_ * slots_}; }
 
   /// The period, or 1 until it has been seen two and a half times.
-  [[nodiscard]] int period_at(int n) const { return 2 * n >= 5 * period_ ? period_ : 1; }
+  [[nodiscard]] int period_at(int n) const {
+    return n >= cycles_for_period * period_ ? period_ : 1;
+  }
 
   /// Whether n values are enough to put the model to the test. It is not monotonic in n, because
   /// the step grows when the period comes into use.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include "forecast/prepare/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -37,22 +38,22 @@ class WildTest {
   /// `before` is the previous value as it came, and `repaired` the same after repair.
   /// `stand_in` would replace the value. A value near it is the cycle's own, however far it jumps.
   bool is_lone_wild(double value, double before, double repaired, double stand_in, bool may_judge) {
-    const bool wild = may_judge && seen_ >= 24 &&
+    const bool wild = may_judge && seen_ >= values_before_judging &&
                       (-value > lows_.value() || value > highs_.value()) && jumps_.value() > 0 &&
-                      std::abs(value - repaired) > 3 * jumps_.value() &&
+                      std::abs(value - repaired) > outlier_jumps * jumps_.value() &&
                       std::abs(value - stand_in) > jumps_.value();
     run_ = wild ? run_ + 1 : 0;
     lows_.see(-value);
     highs_.see(value);
     jumps_.see(std::abs(value - before));
     ++seen_;
-    return wild && run_ <= 2;
+    return wild && run_ <= longest_run_of_outliers;
   }
 
  private:
-  NthLargest<3> lows_;  ///< Negated.
-  NthLargest<3> highs_;
-  NthLargest<5> jumps_;
+  NthLargest<rank_of_extreme> lows_;  ///< Negated.
+  NthLargest<rank_of_extreme> highs_;
+  NthLargest<rank_of_large_jump> jumps_;
   int seen_ = 0;
   int run_ = 0;
 };
@@ -105,16 +106,16 @@ std::vector<int> repair(std::span<double> values, int period, bool replace_wild,
 }
 
 void mark_events(std::span<const double> factor, std::vector<bool>& events) {
-  NthLargest<3> lows;  // Negated.
-  NthLargest<3> highs;
-  NthLargest<5> jumps;
+  NthLargest<rank_of_extreme> lows;  // Negated.
+  NthLargest<rank_of_extreme> highs;
+  NthLargest<rank_of_large_jump> jumps;
   double usual = std::numeric_limits<double>::quiet_NaN();  // The latest value that was no event.
   for (std::size_t t = 0; t < factor.size(); ++t) {
     const double value = factor[t];
     if (!std::isfinite(value)) continue;
     const double jump = std::isnan(usual) ? 0 : std::abs(value - usual);
-    const bool is_event =
-        t >= 5 && (-value > lows.value() || value > highs.value()) && jump > jumps.value();
+    const bool is_event = t >= rank_of_large_jump &&
+                          (-value > lows.value() || value > highs.value()) && jump > jumps.value();
     if (is_event) events[t] = true;
     if (!is_event) usual = value;
     lows.see(-value);

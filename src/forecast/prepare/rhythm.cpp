@@ -3,42 +3,52 @@
 #include <algorithm>
 
 #include "calendar/stamp.hpp"
+#include "core/limits.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
 using calendar::Frequency;
 
-constexpr double days_in_year = 365.25;
-
-/// The bank cannot read enough points to learn a longer cycle well.
-constexpr int longest_learnt_period = 360;
-
 Rhythm with_one_period(int period) {
-  const int harmonics = std::min(period / 2, period > 100 ? 6 : 16);
-  return {period, 0, 0, {{{1.0 * period, harmonics}}}, std::clamp(4 * period, 400, 1600)};
+  const int harmonics =
+      std::min(period / 2, period > longest_detailed_period ? harmonics_of_long_cycle
+                                                            : harmonics_of_lone_period);
+  return {period,
+          0,
+          0,
+          {{{1.0 * period, harmonics}}},
+          std::clamp(periods_read * period, fewest_points_read, most_points_read)};
 }
 
 Rhythm with_two_periods(int period, int second) {
-  if (period > 24) {
-    return {period, second, 0, {{{1.0 * period, 6}}}, std::clamp(4 * period, 700, 1600)};
+  if (period > longest_detailed_day) {
+    return {period,
+            second,
+            0,
+            {{{1.0 * period, harmonics_of_long_cycle}}},
+            std::clamp(periods_read * period, sub_daily_points_read, most_points_read)};
   }
-  const Cycles cycles{
-      {{1.0 * period, std::min(period / 2, 10)}, {1.0 * second, std::min(second / 2, 6)}}};
-  return {period, second, 0, cycles, 700};
+  const Cycles cycles{{{1.0 * period, std::min(period / 2, harmonics_of_day)},
+                       {1.0 * second, std::min(second / 2, harmonics_of_long_cycle)}}};
+  return {period, second, 0, cycles, sub_daily_points_read};
 }
 
 Rhythm with_week_and_year(int week) {
-  return {week, 0, 52 * week, {{{1.0 * week, week / 2}, {days_in_year * week / 7, 6}}}, 1200};
+  return {week,
+          0,
+          weeks_in_year * week,
+          {{{1.0 * week, week / 2}, {days_in_year * week / days_in_week, harmonics_of_long_cycle}}},
+          daily_points_read};
 }
 
 /// In points, or 0 unless an hour holds at least a dozen.
 int hour_of(Frequency frequency) {
   const bool divides =
       frequency.unit == Frequency::Unit::fixed && calendar::one_hour % frequency.count == 0;
-  return divides && calendar::one_hour / frequency.count >= 12
+  return divides && calendar::one_hour / frequency.count >= fewest_points_in_hour
              ? static_cast<int>(
-                   std::min<std::int64_t>(calendar::one_hour / frequency.count, 1 << 30))
+                   std::min<std::int64_t>(calendar::one_hour / frequency.count, limits::points))
              : 0;
 }
 
@@ -52,14 +62,16 @@ Rhythm rhythm_of(const Job& job, int n) {
     return second == 0 && (period == usual || !job.input.periods);
   };
   if (frequency == Frequency{Frequency::Unit::fixed, calendar::one_week} &&
-      calendar_may_choose(52)) {
-    return {52, 0, 0, {{{days_in_year / 7, 16}}}};
+      calendar_may_choose(weeks_in_year)) {
+    return {weeks_in_year, 0, 0, {{{days_in_year / days_in_week, harmonics_of_lone_period}}}};
   }
-  if (frequency == Frequency{Frequency::Unit::fixed, calendar::one_day} && calendar_may_choose(7)) {
-    return with_week_and_year(7);
+  if (frequency == Frequency{Frequency::Unit::fixed, calendar::one_day} &&
+      calendar_may_choose(days_in_week)) {
+    return with_week_and_year(days_in_week);
   }
-  if (frequency.unit == Frequency::Unit::business_days && calendar_may_choose(5)) {
-    return with_week_and_year(5);
+  if (frequency.unit == Frequency::Unit::business_days &&
+      calendar_may_choose(working_days_in_week)) {
+    return with_week_and_year(working_days_in_week);
   }
   if (period == 0) return {};
   if (second == 0) return with_one_period(period);
@@ -67,8 +79,8 @@ Rhythm rhythm_of(const Job& job, int n) {
   Rhythm rhythm = with_two_periods(period, second);
   const int hour = hour_of(frequency);
   if (period <= longest_learnt_period || hour == 0 || hour >= period) return rhythm;
-  if (2 * n < 5 * period) return with_one_period(hour);
-  rhythm.cycles = {{{1.0 * hour, 6}}};
+  if (n < cycles_for_period * period) return with_one_period(hour);
+  rhythm.cycles = {{{1.0 * hour, harmonics_of_long_cycle}}};
   return rhythm;
 }
 

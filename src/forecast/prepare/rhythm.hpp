@@ -12,7 +12,8 @@ struct Rhythm {
   int second_period = 0;  ///< A multiple of the first, as the week is of the day; or 0.
   int year = 0;           ///< For daily data, the whole weeks nearest a year, in points; else 0.
   Cycles cycles{};        ///< For the filter bank.
-  int bank_points = 400;  ///< About how many of the latest points the bank should read.
+  int bank_points =
+      fewest_points_read;  ///< About how many of the latest points the bank should read.
 
   /// Whether each period holds many points, as a day does hours.
   [[nodiscard]] bool is_fine() const { return second_period != 0; }

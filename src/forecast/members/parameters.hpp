@@ -1,0 +1,117 @@
+// The members' numbers: their prior weights, and what each one reads.
+// Each says whether it comes from theory, from a limit, or from a score on the benchmark.
+#pragma once
+
+#include <array>
+
+#include "core/combination.hpp"
+
+namespace emmsp::forecasting {
+
+// Score: the logarithm of each member's weight before the trials. See Standing.
+
+inline constexpr Standing structural_standing{
+    .prior = 0.5, .when_fine = -0.6, .when_sparse = -1, .mean_prior = -2};
+inline constexpr Standing coarse_standing{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
+inline constexpr Standing short_standing{.prior = -1,
+                                         .per_cycles = 0.7,
+                                         .when_fine = 0.2,
+                                         .when_sparse = -0.5,
+                                         .mean_prior = -3,
+                                         .is_overconfident = true};
+inline constexpr Standing long_standing{.prior = -1.2,
+                                        .per_cycles = 0.7,
+                                        .when_fine = 0.2,
+                                        .when_sparse = -0.5,
+                                        .mean_prior = -3,
+                                        .is_overconfident = true};
+inline constexpr Standing recent_standing{.prior = -1.7, .per_cycles = -0.6, .when_sparse = 0.5};
+inline constexpr Standing cycle_standing{.prior = -1.6, .per_cycles = 0.6, .mean_prior = -0.5};
+inline constexpr Standing long_cycle_standing{.prior = -0.9, .per_cycles = 0.8, .mean_prior = -2};
+inline constexpr Standing last_standing{.prior = -2, .per_cycles = 0.7, .mean_prior = -5};
+
+// The analog members
+
+/// Score: the long window is this many short ones, as a week is of days.
+inline constexpr int units_in_long_window = 7;
+/// Score: a briefer period has too little shape to go by, and no short window has fewer values.
+inline constexpr int shortest_window_period = 12;
+inline constexpr int shortest_window_unit = 6;
+/// Limit: a window is cut to two periods, held between these lengths, which bounds a search's time.
+inline constexpr int longest_usual_window = 700;
+inline constexpr int longest_window = 2880;
+/// Score: a regression on fewer windows only adds noise to `auto`.
+inline constexpr int fewest_candidates = 4;
+
+// The structural members
+
+/// Score: past these horizons, on sub-daily data and on other, block means forecast better.
+inline constexpr int longest_fine_horizon = 100;
+inline constexpr int longest_plain_horizon = 400;
+/// Score: a long horizon is cut into about this many blocks. They are whole periods if it holds
+/// the second number of those.
+inline constexpr int blocks_in_horizon = 48;
+inline constexpr int periods_for_whole_blocks = 8;
+/// Score: the least and the most blocks that the bank reads.
+inline constexpr int fewest_blocks = 6;
+inline constexpr int blocks_read = 400;
+/// Score: each weekday's own shape is used once it has been seen this often.
+inline constexpr int cycles_for_own_shape = 3;
+/// Score: after a gap, the bank starts further back until one in this many of its points is real.
+inline constexpr int points_per_real_value = 8;
+/// Score: a level shift counts as recent for two periods, and at least this many points.
+inline constexpr int shortest_shift_reach = 12;
+
+/// A variance that is drawn evenly in its logarithm, and is 0 in all but a share of the filters.
+struct Spread {
+  double low;
+  double high;
+  double share = 1;
+};
+
+// Score: the prior over the filters. The noise and the level's changes add up to a variance of 1.
+// The ranges are wide on purpose, and tuning them gains nothing.
+inline constexpr Spread level_per_noise{1e-3, 30};
+inline constexpr Spread slope_variance{1e-3, 0.5, 0.5};
+inline constexpr Spread slope_decay{0.04, 0.3};
+inline constexpr Spread drift_variance{1e-3, 30, 0.7};
+inline constexpr Spread transient_variance{0.05, 20, 0.5};
+inline constexpr Spread transient_decay{0.02, 0.7};
+inline constexpr Spread season_variances[2]{{0.1, 100, 0.85}, {0.1, 100, 0.6}};
+inline constexpr Spread season_change{0.02, 0.5};
+inline constexpr double steepest_falloffs[2]{2.5, 3.5};
+/// Trends are measured against the level's changes and this share of the noise.
+inline constexpr double noise_in_trend_unit = 0.05;
+inline constexpr float never_jumps = 1e9;
+inline constexpr std::array<float, 6> patiences{2, 3, 3, 5, never_jumps, never_jumps};
+/// Each aligned run of Sobol points is evenly spread, and the filters skip this many runs.
+inline constexpr int skipped_sobol_runs = 3;
+
+// The recent-value members. A memory is the number of cycles over which a weight falls by e.
+
+/// Theory: older values have under 2% of the weight.
+inline constexpr int memories_read = 4;
+/// Score: `recent` remembers this share of the horizon, or these points on sub-daily data.
+inline constexpr double memory_per_step = 0.75;
+inline constexpr int shortest_memory_horizon = 12;
+inline constexpr double sub_daily_memory = 12;
+/// Score: rare sales need a memory long enough to hold a few.
+inline constexpr int sales_remembered = 3;
+/// Score: the memories of the period, of the week or year, of the period where there is no longer
+/// cycle, and of each weekday's shape.
+inline constexpr double period_memory = 8;
+inline constexpr double long_cycle_memory = 4;
+inline constexpr double brief_period_memory = 3;
+inline constexpr double weekday_shape_memory = 6;
+/// Score: phases within this part of the period count too, as the hours beside an hour do. A longer
+/// cycle has a sharper shape, and a quarter's neighbours are nothing like it.
+inline constexpr int period_per_blur = 24;
+inline constexpr int period_per_sharp_blur = 48;
+inline constexpr int longest_unblurred_period = 4;
+/// Limit: fewer values have no spread to speak of.
+inline constexpr int fewest_recent_values = 3;
+/// Score: `last` measures its spread on at least this many horizons and values.
+inline constexpr int horizons_for_walk = 3;
+inline constexpr int values_for_walk = 6;
+
+}  // namespace emmsp::forecasting
