@@ -32,6 +32,18 @@ constexpr double knot_deviate(int knot) {
   return knot < median_knot ? -size : size;
 }
 
+/// The knot's quantile of the standard normal distribution.
+constexpr double knot_normal_deviate(int knot) {
+  const int out = knot < median_knot ? median_knot - knot : knot - median_knot;
+  const double size = out == 0   ? 0
+                      : out == 1 ? 0.2533471031357997
+                      : out == 2 ? 0.5244005127080407
+                      : out == 3 ? 0.8416212335729143
+                      : out == 4 ? 1.2815515655446004
+                                 : 1.959963984540054;
+  return knot < median_knot ? -size : size;
+}
+
 /// A member's scale over its mean absolute error. Theory gives 1, and this scores better.
 inline constexpr double scale_per_mean_error = 1.05;
 
@@ -40,7 +52,7 @@ struct Slot {
   double* data;
   int horizon;
 
-  static constexpr int header = 3;
+  static constexpr int header = 5;
   static constexpr std::int64_t size(int steps) {
     return header + std::int64_t{knot_count + 1} * steps;
   }
@@ -56,10 +68,18 @@ struct Slot {
   [[nodiscard]] constexpr double shift_belief() const { return data[1]; }
   [[nodiscard]] constexpr int shift_position() const { return static_cast<int>(data[2]); }
 
-  constexpr void set_header(bool found, double belief = 0, int position = 0) const {
+  /// While the member cannot tell whether a shift will last, its medians lie between the old level
+  /// and the new. These are the distances from them to the lower level and to the higher, else 0.
+  [[nodiscard]] constexpr double to_lower_level() const { return data[3]; }
+  [[nodiscard]] constexpr double to_higher_level() const { return data[4]; }
+
+  constexpr void set_header(bool found, double belief = 0, int position = 0, double lower = 0,
+                            double higher = 0) const {
     data[0] = found ? 1 : 0;
     data[1] = belief;
     data[2] = position;
+    data[3] = lower;
+    data[4] = higher;
   }
 
   /// For the shape above, `scale` is also the mean absolute error.

@@ -29,6 +29,8 @@ struct Cycles {
 };
 
 inline constexpr int bank_filters = 64;
+/// The last so many filters also run on the logarithms.
+inline constexpr int log_filters = 16;
 inline constexpr int most_harmonics = 18;  ///< Of both cycles together.
 inline constexpr int most_bank_points = 4'000;
 
@@ -47,6 +49,10 @@ struct Filter {
     double falloff = 0;  ///< Harmonic j's share of both is proportional to j to the minus this.
   } seasons[2];
   float patience = 0;  ///< Clipped errors in a row, on one side, that make the level jump.
+  /// Its season may be far larger than the noise, so it clips no error until each phase has been
+  /// seen.
+  bool awaits_cycle = false;
+  float prior = 0;  ///< Added to its log likelihood.
 };
 
 struct BankRequest {
@@ -60,6 +66,8 @@ struct BankRequest {
 
 inline constexpr int most_recent_values = 320;
 
+inline constexpr int no_leap_days = -(1 << 30);
+
 /// Weighted quantiles of the values at each step's phase, and near it, in the latest cycles.
 struct RecentRequest {
   Target target{};
@@ -71,6 +79,9 @@ struct RecentRequest {
   /// If not 0, each value is taken less the mean of its block of this many points, and the result
   /// is added to the forecast of those means that is in the slot already. It divides the period.
   int block = 0;
+  /// For days, with a period of 365: the position of some 29 February, even one before the series.
+  /// A phase is then a date of the year.
+  int leap_day = no_leap_days;
 };
 
 }  // namespace emmsp

@@ -8,11 +8,12 @@ namespace emmsp::device {
 
 /// What each team of a kernel needs. A kernel declares it as a constant named `needs`.
 struct TeamNeeds {
-  int threads = 1;  ///< A power of two, as Kokkos's team scans require.
+  int threads = 1;  ///< A power of two, as Kokkos's team scans and reductions require.
   /// The teams that should share a multiprocessor. More of them hide more of the memory's latency,
   /// but leave each thread fewer registers. A card with no room for that many gets fewer.
   int teams_per_multiprocessor = 1;
   int scratch_bytes = 0;  ///< The sum of `scratch_for` over the kernel's scratch arrays.
+  bool reduces = true;    ///< A team that neither scans nor reduces may have any size.
 };
 
 /// The scratch that one `scratch_array` of `count` elements takes, with room to align it.
@@ -43,7 +44,7 @@ constexpr int total_scratch(const TeamNeeds& needs) {
 /// Whether at least one team fits on every card. NVIDIA's allow a team 48 KiB.
 constexpr bool fits_every_gpu(const TeamNeeds& needs) {
   const bool is_power_of_two = (needs.threads & (needs.threads - 1)) == 0;
-  return needs.threads >= 1 && needs.threads <= 1024 && is_power_of_two &&
+  return needs.threads >= 1 && needs.threads <= 1024 && (is_power_of_two || !needs.reduces) &&
          needs.teams_per_multiprocessor >= 1 && total_scratch(needs) <= 48 << 10;
 }
 

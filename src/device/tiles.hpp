@@ -64,7 +64,9 @@ inline constexpr int product_vectors = is_gpu ? 4 : 3;
 
 /// The filter bank. A GPU thread holds one filter on one scale, and its team stages this many
 /// floats of the gain table at once. A CPU reads the table in place, from its cache.
-inline constexpr int bank_team = team_of(128);
+inline constexpr int bank_team = team_of(160);
+inline constexpr int bank_steps_at_once = 12;
+inline constexpr int factor_team = team_of(128);
 inline constexpr int bank_staged_floats = is_gpu ? 4608 : 0;
 /// A thread takes a row of a covariance matrix. A CPU's lanes hold too many of those for scratch.
 inline constexpr int gain_team = team_of(64);

@@ -1,7 +1,7 @@
 #include "engine/board.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -54,10 +54,22 @@ struct Board::State {
       throw std::invalid_argument("the board got a request that lies outside its series or slots");
   }
 
-  device::Array<double> deviates_of_knots() {
-    std::array<double, knot_count> all{};
-    for (int knot = 0; knot < knot_count; ++knot) all[knot] = knot_deviate(knot);
-    return knot_deviates.copy_of(all);
+  fit::CombinedSteps combine(const CombinationPlan& plan,
+                             const device::Array<Verdict>& verdicts_to_fill,
+                             std::size_t chunk_bytes) {
+    if (plan.members.size() > most_members)
+      throw std::invalid_argument("the board got too many members");
+    int longest_horizon = 1;
+    for (const Combination& one : plan.combinations) {
+      if (one.trials > 0) longest_horizon = std::max(longest_horizon, one.horizon);
+    }
+    const Combination& last = plan.combinations.back();
+    fit::CombinedSteps combined{combinations.copy_of(plan.combinations),
+                                steps.take(last.first_step + Slot::size(last.steps))};
+    combiner.combine({board, members.copy_of(plan.members), places.copy_of(plan.places),
+                      trials.copy_of(plan.trials), combined.combinations},
+                     longest_horizon, combined.slots, verdicts_to_fill, chunk_bytes);
+    return combined;
   }
 
   std::span<const device::StoredSeries> series;
@@ -74,7 +86,7 @@ struct Board::State {
   device::Buffer<TrialRow> trials{"emmsp::engine::trials"};
   device::Buffer<Combination> combinations{"emmsp::engine::combinations"};
   device::Buffer<StepChange> changes{"emmsp::engine::step_changes"};
-  device::Buffer<double> knot_deviates{"emmsp::engine::knot_deviates"};
+  device::Buffer<double> near_steps{"emmsp::engine::near_steps"};
   device::Buffer<double> steps{"emmsp::engine::combined_steps"};
   device::Buffer<double> output{"emmsp::engine::output"};
   device::Buffer<Verdict> verdicts{"emmsp::engine::verdicts"};
@@ -145,7 +157,7 @@ void Board::post_phase_quantiles(std::span<const RecentRequest> requests) {
 }
 
 void Board::post_random_walks(std::span<const Target> targets) {
-  for (const Target& target : targets) state_->check(target, target.origin > target.horizon);
+  for (const Target& target : targets) state_->check(target, target.origin >= 2);
   on_device([&] { fit::forecast_random_walk(state_->board, state_->targets.copy_of(targets)); });
 }
 
@@ -180,36 +192,31 @@ std::vector<double> Board::factor_effects(const BankRequest& request,
 
 void Board::combine(const CombinationPlan& plan, std::span<double> output,
                     std::span<Verdict> verdicts) {
-  if (plan.members.size() > most_members)
-    throw std::invalid_argument("the board got too many members");
-  int longest_horizon = 1;
-  for (const Combination& one : plan.combinations) {
-    if (one.trials > 0) longest_horizon = std::max(longest_horizon, one.horizon);
-  }
   on_device([&] {
     State& state = *state_;
-    const auto deviates = state.deviates.copy_of(plan.deviates);
-    const fit::CombinerInput input{state.board,
-                                   state.members.copy_of(plan.members),
-                                   state.places.copy_of(plan.places),
-                                   state.trials.copy_of(plan.trials),
-                                   state.combinations.copy_of(plan.combinations),
-                                   plan.statistic ? state.deviates_of_knots() : deviates,
-                                   state.changes.copy_of(plan.changes)};
-    const auto device_output = state.output.take(output.size());
     const auto device_verdicts = state.verdicts.take(verdicts.size());
+    const fit::CombinedSteps steps = state.combine(plan, device_verdicts, engine_.chunk_bytes);
+    fit::finish_steps(steps, state.near_steps.copy_of(plan.near_steps),
+                      state.changes.copy_of(plan.changes));
+    const auto deviates = state.deviates.copy_of(plan.deviates);
+    const auto device_output = state.output.take(output.size());
     if (plan.statistic) {
-      const Combination& last = plan.combinations.back();
-      const auto steps =
-          state.steps.take(last.first_output + std::int64_t{1 + knot_count} * last.horizon);
-      state.combiner.combine(input, longest_horizon, steps, device_verdicts, engine_.chunk_bytes);
-      fit::summarize({*plan.statistic, input.combinations, device_verdicts, steps, deviates},
+      fit::summarize({*plan.statistic, state.board.series, steps, device_verdicts, deviates},
                      device_output);
     } else {
-      state.combiner.combine(input, longest_horizon, device_output, device_verdicts,
-                             engine_.chunk_bytes);
+      fit::write_steps(steps, deviates, device_output);
     }
     device::download(output.data(), device_output);
+    device::download(verdicts.data(), device_verdicts);
+  });
+}
+
+void Board::combine_near_steps(const CombinationPlan& plan, std::span<double> steps,
+                               std::span<Verdict> verdicts) {
+  on_device([&] {
+    const auto device_verdicts = state_->verdicts.take(verdicts.size());
+    device::download(steps.data(),
+                     state_->combine(plan, device_verdicts, engine_.chunk_bytes).slots);
     device::download(verdicts.data(), device_verdicts);
   });
 }

@@ -23,7 +23,8 @@ struct CombinationPlan {
   std::vector<TrialRow> trials;
   std::vector<StepChange> changes;
   std::vector<Combination> combinations;
-  /// If set, the output holds each combination's summary, and its steps stay on the device.
+  std::vector<double> near_steps;  ///< The Slots that `Combination::first_near` points into.
+  /// If set, the output holds each combination's summary in place of its steps.
   std::optional<Summary::Statistic> statistic;
 };
 
@@ -56,6 +57,10 @@ class Board {
 
   /// Writes each combination's output and verdict.
   void combine(const CombinationPlan& plan, std::span<double> output, std::span<Verdict> verdicts);
+
+  /// Stops short of the output, and writes each combination's Slot, to serve as `near_steps`.
+  void combine_near_steps(const CombinationPlan& plan, std::span<double> steps,
+                          std::span<Verdict> verdicts);
 
   /// A copy of all the slots, for tests.
   [[nodiscard]] std::vector<double> slots() const;

@@ -9,10 +9,11 @@ emmsp_add_module(forecast
     clock_changes.cpp student.cpp
     prepare/correlogram.cpp prepare/input.cpp prepare/job.cpp prepare/periods.cpp
     prepare/prepared.cpp prepare/recipe.cpp prepare/repair.cpp prepare/rhythm.cpp
+    prepare/shape.cpp
     dates/date_rules.cpp dates/departures.cpp dates/effects.cpp dates/flags.cpp dates/lessons.cpp
     dates/listed_holidays.cpp dates/profiles.cpp dates/recurring_dates.cpp dates/stretches.cpp
     ${members}
-    combine/ensemble.cpp combine/round.cpp
+    combine/ensemble.cpp combine/history.cpp combine/round.cpp combine/trials.cpp
     alone/classic.cpp alone/factor_fit.cpp alone/finisher.cpp alone/fit_shelf.cpp
     alone/fit_table.cpp alone/intervals.cpp alone/lone_model.cpp alone/order_statistics.cpp
     evaluate/backtest.cpp evaluate/origins.cpp evaluate/scores.cpp evaluate/tune.cpp

@@ -24,7 +24,7 @@ double size_of_shift(const Job& job, int position) {
     mean +=
         (readings[t] - data.values[position - period + (t - position) % period] - mean) / ++count;
   }
-  return mean / data.scale;
+  return data.sign * mean / data.scale;
 }
 
 /// A flagged event's effect was taken out first, so the members find only what is left of it.

@@ -9,6 +9,7 @@
 #include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/alone/classic.hpp"
+#include "forecast/combine/trials.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/members/member.hpp"
 #include "forecast/options.hpp"
@@ -61,8 +62,9 @@ void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitte
   std::vector<Request> requests;
   for (int j = 0; j < std::ssize(jobs); ++j) {
     const int n = jobs[j].data.size();
-    if (!member.can_forecast(jobs[j], n)) continue;
-    const Request request = member.search(jobs[j], {j, n, jobs[j].recipe.horizon()});
+    const Target target{j, n, std::max(jobs[j].recipe.horizon(), near_horizon(jobs[j], n))};
+    if (!member.can_forecast(jobs[j], target)) continue;
+    const Request request = member.search(jobs[j], target);
     if (std::exchange(windows[j], request.window) != request.window) requests.push_back(request);
   }
   fitter.run(requests, {engine::Model::ridge, false, true}, [&](std::size_t i, const Fit& fit) {

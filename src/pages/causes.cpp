@@ -16,7 +16,7 @@ constexpr std::size_t most_effects = 40;
 constexpr std::size_t most_factor_charts = 3;
 
 std::string member_in_words(const std::string& name) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> known{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> known{{
       {"short", "Similar short windows"},
       {"long", "Similar long windows"},
       {"window", "Similar windows"},
@@ -26,6 +26,8 @@ std::string member_in_words(const std::string& name) {
       {"recent", "The latest values"},
       {"cycle", "The latest cycles"},
       {"long-cycle", "The latest weeks or years"},
+      {"year-ago", "The same date in earlier years"},
+      {"long-run", "The long-run average"},
       {"last", "The last value"},
   }};
   for (const auto& [member, words] : known) {

@@ -23,7 +23,7 @@ TEST_CASE("bad files and series are listed, and the rest are written") {
   cluster.expect("emmsp batch in --out out --resume", 3, "lists 4 failures");
 }
 
-TEST_CASE("--resume tries failed series again, and only those") {
+TEST_CASE("resuming tries failed series again, and only those") {
   const Cluster cluster;
   cluster.expect("series 5 >in.csv; emmsp forecast in.csv >expected.csv");
   cluster.expect("emmsp batch in.csv --out whole");

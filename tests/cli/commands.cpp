@@ -77,13 +77,15 @@ TEST_CASE_METHOD(Workplace, "a backtest lists no row for the hour that the clock
         "ds,y\n2024-03-28T00:00+01:00,1\n2024-03-30T23:00+01:00,2\n2024-03-31T00:00+01:00,3\n"
         "2024-03-31T01:00+01:00,4\n2024-03-31T03:00+02:00,5\n2024-03-31T04:00+02:00,6\n");
   const Lines scores = lines(
-      "emmsp backtest in.csv --model naive -H 3 --origins 1 --level none --baselines none "
+      "emmsp backtest in.csv --tz Europe/Berlin --model naive -H 3 --origins 1 --level none "
+      "--baselines none "
       "--predictions p.csv");
   CHECK(scores.at(1).starts_with("y,naive,1,1.5,"));
   CHECK(read("p.csv") ==
         "unique_id,ds,cutoff,y,emmsp\n"
         "y,2024-03-31 03:00:00+02:00,2024-03-31 01:00:00+01:00,5,4\n"
-        "y,2024-03-31 04:00:00+02:00,2024-03-31 01:00:00+01:00,6,4\n");
+        "y,2024-03-31 04:00:00+02:00,2024-03-31 01:00:00+01:00,6,4\n"
+        "y,2024-03-31 05:00:00+02:00,2024-03-31 01:00:00+01:00,,4\n");
 }
 
 TEST_CASE_METHOD(Workplace, "records are added up before they are forecast") {

@@ -78,6 +78,7 @@ TEST_CASE("needs that some card cannot meet are refused") {
   CHECK_FALSE(fits_every_gpu({256, 1, 47 << 10}));
   CHECK_FALSE(fits_every_gpu({2048, 1, 0}));
   CHECK_FALSE(fits_every_gpu({96, 1, 0}));
+  CHECK(fits_every_gpu({.threads = 96, .reduces = false}));
 }
 
 }  // namespace

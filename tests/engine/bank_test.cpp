@@ -37,11 +37,11 @@ oracle::Distribution checked_bank(const oracle::Repaired& series, int horizon, B
 }
 
 TEST_CASE("a bank of one filter gives its Gaussian process's mean", "[small]") {
-  // The errors fade, so none is clipped, and negative values rule the roots out.
+  // The errors fade, so none is clipped, and negative values rule the other scales out.
   std::vector<double> values(30);
   for (int t = 0; t < 30; ++t) values[t] = (t % 2 == 0 ? 5 : -5) * std::pow(0.9, t) - 0.02 * t;
   std::array<Filter, bank_filters> filters;
-  filters.fill({0.5, 0.5, 0.02, 0.8, 0.1, 0.7, 0.6, {{2, 0.1, 1}, {1, 0.3, 2}}, 1e9});
+  filters.fill({0.5, 0.5, 0.02, 0.8, 0, 0.7, 0.6, {{2, 0.1, 1}, {1, 0.3, 2}}, 1e9});
   BoardFixture fixture({{values}});
   const BankRequest request{fixture.target(0, 30, 20), {{{4, 2}, {9.5, 2}}}};
   fixture.make_room();
@@ -88,6 +88,25 @@ TEST_CASE("the bank passes over gaps, and a wild reading barely moves it", "[sma
   CHECK(misfit(checked_bank(series, 8, {.cycles = daily}), clean) < 0.25);
   for (const int gap : {1, 20, 21, 22, 62}) series.readings[gap] = NAN;
   checked_bank(series, 8, {.cycles = daily});
+}
+
+TEST_CASE("the bank compounds steady growth as the oracle does, but not for ever", "[small]") {
+  std::vector<double> values = samples::ordinary(32, 13);
+  for (int t = 0; t < 32; ++t) values[t] = 50 * std::exp(0.1 * t + 0.005 * values[t]);
+  const auto steps = checked_bank({values}, 64, {}, 0.005).steps;
+  CHECK(steps.at(9).quantiles[5] == Approx(values.back() * std::exp(1)).epsilon(0.1));
+  CHECK(steps.at(63).quantiles[5] < values.back() * std::exp(6.4) / 4);
+}
+
+TEST_CASE("after two large errors the bank says where the old level and the new lie") {
+  std::vector<double> values = samples::ordinary(96, 6);
+  const double usual = checked_bank({values}, 1, {.cycles = daily}).steps.at(0).mean;
+  values[95] += 60;
+  CHECK(checked_bank({values}, 1, {.cycles = daily}).to_higher_level == 0);
+  values[94] += 60;
+  const auto after = checked_bank({values}, 1, {.cycles = daily});
+  CHECK(after.steps.at(0).mean + after.to_lower_level == Approx(usual).margin(5));
+  CHECK(after.steps[0].mean + after.to_higher_level == Approx(usual + 60).margin(5));
 }
 
 TEST_CASE("the bank's level jumps after a run of large errors, and it reports a recent jump") {
@@ -169,7 +188,7 @@ TEST_CASE("the board refuses a request outside its series or slots") {
        {RecentRequest{target, 51}, RecentRequest{target, 1, 1, 321}}) {
     CHECK_THROWS_AS(fixture.board.post_phase_quantiles({&request, 1}), std::invalid_argument);
   }
-  const Target early{0, 4, 4};
+  const Target early{0, 1, 4};
   CHECK_THROWS_AS(fixture.board.post_random_walks({&early, 1}), std::invalid_argument);
 }
 

@@ -25,6 +25,10 @@ inline std::array<Filter, bank_filters> random_filters() {
     for (auto& season : filter.seasons) season = {variance(100), variance(0.5), 3 * draw()};
     filter.patience = std::array{2.0F, 3.0F, 5.0F, 1e9F}[random() % 4];
   }
+  for (std::size_t i = 0; i < filters.size(); i += 3) {
+    filters[i].awaits_cycle = i % 2 == 0;
+    filters[i].prior = -1.5F;
+  }
   return filters;
 }
 
@@ -47,7 +51,7 @@ class BoardFixture {
     const Slot slot{&slots[target.place], target.horizon};
     if (!slot.has_forecast()) return {};
     oracle::Distribution read{std::vector<oracle::Step>(slot.horizon), slot.shift_belief(),
-                              slot.shift_position()};
+                              slot.shift_position(), slot.to_lower_level(), slot.to_higher_level()};
     for (int h = 0; h < slot.horizon; ++h) {
       for (int knot = 0; knot < knot_count; ++knot)
         read.steps[h].quantiles[knot] = slot.quantile(knot, h);

@@ -12,8 +12,7 @@ class Tournament {
   static constexpr int rows = 8;
 
   Tournament(const oracle::Repaired& series, const Combination& model) : fixture_({series}) {
-    plan.members = {
-        {0.5, 0, -0.6, -1, -2}, {-1, 0.7, 0.2, -0.5, -3, true}, {-1.7, -0.6, 0, 0.5}, {-2, 0.7}};
+    plan.members = {{0.5, 0, -2}, {-1, 0.7, -3, true}, {-1.7, -0.6}, {-2, 0.7}};
     plan.deviates = {-9, -2.7764451051977934, -1.2, 0, 0.1, 1.5332062740589443, 3};
     post_members(model);
     for (const int row : {0, rows - 3, rows - 2, rows - 1}) {
@@ -21,6 +20,8 @@ class Tournament {
       task.origin = origin_of(row, model);
       task.row = task.trials = row;
       task.first_trial = static_cast<int>(plan.trials.size());
+      task.steps = task.horizon;
+      task.first_step = std::ssize(plan.combinations) * Slot::size(task.steps);
       task.first_output = std::ssize(output);
       for (int trial = row - 1; trial >= 0; --trial)
         plan.trials.push_back({trial, origin_of(trial, model)});
@@ -84,12 +85,11 @@ class Tournament {
   std::vector<std::vector<oracle::Distribution>> forecasts_;
 };
 
-constexpr Combination plain_task{.horizon = 10,
-                                 .spacing = 3,
-                                 .log_cycles = -0.7,
-                                 .lowest = -1e300,
-                                 .highest = 1e300,
-                                 .usual_change = 0.8};
+constexpr Combination plain_task{
+    .horizon = 10,
+    .spacing = 3,
+    .log_cycles = -0.7,
+    .support = {.lowest = -1e300, .highest = 1e300, .usual_change = 0.8}};
 
 TEST_CASE("the combiner is the oracle's at each horizon, with gaps in the trials", "[small]") {
   oracle::Repaired series{samples::ordinary(150, 1)};
@@ -99,7 +99,7 @@ TEST_CASE("the combiner is the oracle's at each horizon, with gaps in the trials
   for (const int horizon : {1, 2, 10, 70}) {
     CAPTURE(horizon);
     task.horizon = horizon;
-    task.is_fine = horizon > 2;
+
     task.gives_mean = horizon % 10 == 0;
     Tournament tournament(series, task);
     tournament.check_against_oracle();
@@ -112,9 +112,10 @@ TEST_CASE("the combiner is the oracle's on sparse counts within limits", "[small
   std::vector<double> counts = samples::ordinary(150, 2);
   for (double& value : counts) value = std::max(std::round(value), 0.0);
   Combination task = plain_task;
-  task.lowest = 0;
-  task.highest = 4;
-  task.is_sparse = task.is_whole = true;
+  task.support.lowest = 0;
+  task.support.highest = 4;
+  task.support.grain = 1;
+  task.is_sparse = true;
   task.gives_mean = GENERATE(false, true);
   Tournament({counts}, task).check_against_oracle();
 }
@@ -128,6 +129,48 @@ TEST_CASE("the combiner yields to a member that has seen a level shift", "[small
   CHECK(tournament.verdicts.back().shift_position == 143);
 }
 
+TEST_CASE("the combiner holds both levels while a shift is undecided", "[small]") {
+  std::vector<double> values = samples::ordinary(150, 3);
+  for (int t = 148; t < 150; ++t) values[t] += 50;
+  Tournament tournament({values}, plain_task);
+  tournament.check_against_oracle();
+  const double* output = &tournament.output[tournament.plan.combinations.back().first_output];
+  CHECK(output[6 * 10] - output[2 * 10] > 50);
+}
+
+TEST_CASE("the combiner turns to the members that know a recurring peak", "[small]") {
+  std::vector<double> values = samples::ordinary(150, 5);
+  for (int t = 10; t < 150; t += 24) values[t] += 200;
+  Combination task = plain_task;
+  task.gives_mean = GENERATE(false, true);
+  const auto forecast_of_peak = [&] {
+    Tournament tournament({values}, task);
+    tournament.plan.members[1].prior = -5;  // The one member that reads each phase.
+    tournament.check_against_oracle();
+    return tournament.output[tournament.plan.combinations.back().first_output + 4];
+  };
+  const double unaware = forecast_of_peak();
+  task.periods[0] = 24;
+  CHECK(forecast_of_peak() > unaware + 20);
+}
+
+TEST_CASE("the near steps fade into the far ones, and a monotone series keeps its direction",
+          "[small]") {
+  Tournament tournament({samples::ordinary(150, 6)}, plain_task);
+  tournament.run();
+  Combination& task = tournament.plan.combinations.back();
+  const double* output = &tournament.output[task.first_output];
+  const std::vector<double> far(output, output + 10);
+  task.near_steps = 4;
+  tournament.plan.near_steps.assign(Slot::size(4), 100);
+  tournament.run();
+  const double near_shares[] = {1, 1, 0.8, 0.4, 0};
+  for (int h = 0; h < 5; ++h) CHECK(output[h] == Approx(std::lerp(far[h], 100, near_shares[h])));
+  task.support.direction = 1;
+  tournament.run();
+  CHECK(std::vector(output, output + 10) == std::vector(10, 100.0));
+}
+
 TEST_CASE("with no member's forecast, the combiner repeats the last value") {
   const std::vector<double> values = samples::ordinary(150, 4);
   Tournament tournament({values}, plain_task);
@@ -137,7 +180,7 @@ TEST_CASE("with no member's forecast, the combiner repeats the last value") {
   CHECK_FALSE(tournament.verdicts.back().has_forecast);
   CHECK(output[9] == values.back());
   // The last deviate is 3, and the fourth step is twice as uncertain as the first.
-  CHECK(output[7 * 10 + 3] == Approx(values.back() + 3 * 2 * plain_task.usual_change));
+  CHECK(output[7 * 10 + 3] == Approx(values.back() + 3 * 2 * plain_task.support.usual_change));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include <functional>
 #include "engine/oracle_members.hpp"
 
 namespace emmsp::oracle {
@@ -65,34 +66,39 @@ struct Opinion {
   double log_likelihood = 0;
   VectorXd means;
   VectorXd variances;
+  double drift = 0;
+  double flatness = 0;  ///< The errors' squared mean size over their mean loss.
+  double is_steady = 0;
 };
 
 /// The standard errors follow one by one. That of a gap is 0, and a large one is clipped.
-Opinion opinion_of(const MatrixXd& root, float patience, const Points& points,
+Opinion opinion_of(const MatrixXd& root, const Filter& filter, double cycle, const Points& points,
                    const VectorXd& plain) {
   const int n = static_cast<int>(points.readings.size());
   const int horizon = static_cast<int>(root.rows()) - n;
   VectorXd errors = VectorXd::Zero(n);
   double jumps = 0, loss = 0, recent_loss = 0, recent_clipped = 0, memory = 0, log_variances = 0;
-  double size = 0;
+  double size = 0, sizes = 0;
   int count = 0, streak = 0;
   for (int t = 1; t < n; ++t) {
     if (std::isnan(points.readings(t))) continue;
     size = std::max(size, std::abs(plain(t)));
     const double error =
         (points.readings(t) - jumps - root.row(t).head(n).dot(errors)) / root(t, t);
+    const bool is_wild = points.readings(t) != points.repaired(t);
+    const bool waits = count < 6 || (filter.awaits_cycle && t < cycle && !is_wild);
     const double limit =
-        count < 6 ? HUGE_VAL : 2.25 * std::sqrt(recent_clipped / memory) + 3e-5 * size / root(t, t);
+        waits ? HUGE_VAL : 2.25 * std::sqrt(recent_clipped / memory) + 3e-5 * size / root(t, t);
     const double clipped = std::clamp(error, -limit, limit);
     const int side = (error > limit) - (error < -limit);
     streak = side * streak > 0 ? streak + side : side;
-    if (static_cast<float>(std::abs(streak)) >= patience) {
+    if (static_cast<float>(std::abs(streak)) >= filter.patience) {
       jumps += error * root(t, t);
       streak = 0;
     } else {
       errors(t) = clipped;
     }
-    const bool is_wild = points.readings(t) != points.repaired(t);
+    sizes += std::abs(clipped);
     const double huber = clipped * clipped + (is_wild ? 0 : 2 * clipped * (error - clipped));
     loss += huber;
     recent_loss = 0.93 * recent_loss + huber;
@@ -102,9 +108,20 @@ Opinion opinion_of(const MatrixXd& root, float patience, const Points& points,
     ++count;
   }
   const double scale = (recent_loss / memory + loss / count) / 2 * (1 + 30.0 / (count + 5));
-  return {-(count * std::log(loss) + log_variances) / 2,
+  // The drift's covariance with the value at time t is t times its variance.
+  const VectorXd with_errors = root.topLeftCorner(n, n).triangularView<Eigen::Lower>().solve(
+      VectorXd::LinSpaced(n, 0, filter.drift * (n - 1)));
+  const double drift = with_errors.dot(errors);
+  const double wander =
+      0.3 * (filter.noise + filter.transient / (1 - std::pow(filter.persistence, 2))) +
+      12 * filter.level + 144 * filter.slope;
+  // The mixture tempers the likelihood, but not the prior.
+  return {filter.prior * (1 + count / 200.0) - (count * std::log(loss) + log_variances) / 2,
           (root.bottomLeftCorner(horizon, n) * errors).array() + jumps,
-          scale * root.bottomRightCorner(horizon, horizon).rowwise().squaredNorm()};
+          scale * root.bottomRightCorner(horizon, horizon).rowwise().squaredNorm(),
+          drift,
+          sizes * sizes / count / loss,
+          std::abs(12 * drift) > 3 * std::sqrt(scale * wander) ? 1.0 : 0.0};
 }
 
 /// Its log likelihood is the tempered evidence of all the opinions.
@@ -114,14 +131,21 @@ Opinion mixture_of(const std::vector<Opinion>& opinions, double temper) {
   double total = 0;
   VectorXd means = VectorXd::Zero(opinions[0].means.size());
   VectorXd squares = means;
+  Eigen::Vector3d traits = Eigen::Vector3d::Zero();
   for (const Opinion& one : opinions) {
     const double weight = std::exp(temper * one.log_likelihood - best);
     total += weight;
     means += weight * one.means;
+    traits += weight * Eigen::Vector3d(one.drift, one.flatness, one.is_steady);
     squares += weight * (one.variances + one.means.cwiseAbs2());
   }
   means /= total;
-  return {best + std::log(total), means, squares / total - means.cwiseAbs2()};
+  return {best + std::log(total),
+          means,
+          squares / total - means.cwiseAbs2(),
+          traits(0) / total,
+          traits(1) / total,
+          traits(2) / total};
 }
 
 /// Of a unit of each factor: a ridge regression of standard errors, averaged over 16 filters.
@@ -171,6 +195,100 @@ double lift_of(const VectorXd& values) {
   return change * std::exp2(std::floor(std::log2(values.mean() / 4 / change) + 0.49));
 }
 
+/// A mixture on one scale, and the way from it to the series' units.
+struct Scale {
+  Opinion mixture;
+  double log_odds;
+  std::function<double(double)> back;
+  /// The mean of `back` about a point, with noise of some variance.
+  std::function<double(double, double)> mean;
+
+  /// From `length` points, of which `count` gave an error.
+  [[nodiscard]] Step step_at(int h, int length, int count) const {
+    const double drifted = mixture.drift * h;
+    const double doubt = std::pow(1.0 * h / length, 2) * mixture.variances(h) / 2;
+    const double centre =
+        mixture.means(h) - (h > 0 ? drifted * doubt / (doubt + drifted * drifted) : 0);
+    const double normal =
+        std::clamp((mixture.flatness - 0.57) / 0.03 * count / (count + 60), 0.0, 1.0);
+    const double noise = std::min(mixture.variances(0), mixture.variances(h));
+    Step step;
+    for (std::size_t i = 0; i < probabilities.size(); ++i) {
+      const double deviate = std::lerp(
+          0.95 * student_4(probabilities[i]) / std::numbers::sqrt2,
+          (1.18 - 0.18 * noise / mixture.variances(h)) * normal_quantile(probabilities[i]), normal);
+      step.quantiles[i] = back(centre + deviate * std::sqrt(mixture.variances(h)));
+    }
+    step.mean = mean(
+        centre, std::min(mixture.variances(0), mixture.variances(h)) / (1 + 30.0 / (count + 5)));
+    return step;
+  }
+
+  static double normal_quantile(double probability) {
+    double x = 0;
+    for (int newton = 0; newton < 20; ++newton) {
+      x -= (std::erfc(-x / std::numbers::sqrt2) / 2 - probability) *
+           std::sqrt(2 * std::numbers::pi) * std::exp(x * x / 2);
+    }
+    return x;
+  }
+};
+
+/// Each scale has a slope of 1 at the first point.
+std::vector<Scale> scales_of(const Points& points, const std::vector<MatrixXd>& roots,
+                             std::span<const Filter> filters, double cycle, int count) {
+  const double first = points.repaired(0);
+  const double temper = 1 / (1 + count / 200.0);
+  std::vector<Scale> scales;
+  const auto add = [&](std::size_t first_filter, const auto& map, const auto& slope,
+                       const auto& back, const auto& mean) {
+    const Points mapped{points.readings.unaryExpr(map), points.repaired.unaryExpr(map)};
+    std::vector<Opinion> opinions;
+    for (std::size_t i = first_filter; i < filters.size(); ++i) {
+      opinions.push_back(
+          opinion_of(roots[i], filters[i], cycle, mapped, points.repaired.array() - first));
+    }
+    const Opinion mixture = mixture_of(opinions, temper);
+    double evidence = mixture.log_likelihood;
+    for (int t = 1; t < points.readings.size(); ++t) {
+      if (!std::isnan(points.readings(t))) evidence += temper * std::log(slope(points.repaired(t)));
+    }
+    scales.push_back({mixture, 0.3 * evidence, back, mean});
+  };
+  add(
+      0, [=](double value) { return value - first; }, [](double) { return 1.0; },
+      [=](double x) { return first + x; }, [=](double x, double) { return first + x; });
+  const double lowest = points.repaired.minCoeff();
+  const double highest = points.repaired.maxCoeff();
+  if (lowest < 0) return scales;
+
+  const double lift = lift_of(points.repaired);
+  const double base = std::cbrt(first + lift);
+  const double gain = 3 * base * base;
+  const auto cubed = [=](double x, double variance) {
+    const double root = base + x / gain;
+    return std::max(std::pow(root, 3) + 3 * root * variance / (gain * gain), 0.0) - lift;
+  };
+  add(
+      0, [=](double value) { return gain * (std::cbrt(value + lift) - base); },
+      [=](double value) { return gain / 3 * std::pow(value + lift, -2.0 / 3); },
+      [=](double x) { return cubed(x, 0); }, cubed);
+  if (lowest == 0 || highest <= 1.5 * lowest) return scales;
+
+  const auto grown = [=](double x) {
+    const double past_bend = x / first - std::log(highest * highest / lowest / first);
+    return past_bend > 0 ? highest * highest / lowest * (1 + past_bend)
+                         : first * std::exp(x / first);
+  };
+  add(
+      filters.size() - 16, [=](double value) { return first * std::log(value / first); },
+      [=](double value) { return first / value; }, grown,
+      [=](double x, double variance) { return grown(x) * (1 + variance / (2 * first * first)); });
+  scales.back().log_odds += std::log(scales.back().mixture.is_steady);
+  if (scales.back().mixture.is_steady < 0.1) scales.pop_back();
+  return scales;
+}
+
 }  // namespace
 
 std::vector<double> gaussian_mean(const Filter& filter, const Cycles& cycles,
@@ -210,54 +328,27 @@ Distribution filter_bank(const Repaired& series, const BankRequest& request,
     points.readings(t) = block > 1 ? points.repaired(t) : series.readings[at] - of_factors(at);
   }
 
-  const double first = points.repaired(0);
-  const double temper =
-      1 / (1 + static_cast<double>(n - 1 - points.readings.array().isNaN().count()) / 200);
-  const auto on_scale = [&](const auto& map) {
-    const Points mapped{points.readings.unaryExpr(map), points.repaired.unaryExpr(map)};
-    std::vector<Opinion> opinions;
-    opinions.reserve(filters.size());
-    for (std::size_t i = 0; i < filters.size(); ++i) {
-      opinions.push_back(
-          opinion_of(roots[i], filters[i].patience, mapped, points.repaired.array() - first));
-    }
-    return mixture_of(opinions, temper);
+  const int count = n - 1 - static_cast<int>(points.readings.array().isNaN().count());
+  const std::vector<Scale> scales =
+      scales_of(points, roots, filters, request.cycles.of[0].length, count);
+  double best = -HUGE_VAL;
+  for (const Scale& scale : scales) best = std::max(best, scale.log_odds);
+  const auto odds_of = [&](const Scale& scale) {
+    return scale.log_odds - best > std::log(0.01) ? std::exp(scale.log_odds - best) : 0;
   };
-  const Opinion plain = on_scale([&](double value) { return value - first; });
-
-  // The roots' scale has a slope of 1 at the first point.
-  const double lift = lift_of(points.repaired);
-  const double base = std::cbrt(first + lift);
-  const double slope = 3 * base * base;
-  Opinion rooted = plain;
-  double root_share = 0;
-  if (points.repaired.minCoeff() >= 0) {
-    rooted = on_scale([&](double value) { return slope * (std::cbrt(value + lift) - base); });
-    double log_odds = rooted.log_likelihood - plain.log_likelihood;
-    for (int t = 1; t < n; ++t) {
-      if (std::isnan(points.readings(t))) continue;
-      log_odds += temper * std::log(slope / 3 * std::pow(points.repaired(t) + lift, -2.0 / 3));
-    }
-    root_share = 1 / (1 + std::exp(-0.3 * log_odds));
-  }
+  double total = 0;
+  for (const Scale& scale : scales) total += odds_of(scale);
 
   Distribution result{std::vector<Step>(request.target.horizon)};
-  for (int step = 0; step < request.target.horizon; ++step) {
-    const int h = step / block;
-    const auto blend = [&](double own, double cubed) {
-      return (1 - root_share) * (first + own) + root_share * (std::max(cubed, 0.0) - lift) +
-             of_factors(request.target.origin + step);
-    };
-    const double root = base + rooted.means(h) / slope;
-    const double deviation = std::sqrt(rooted.variances(h)) / slope;
-    for (std::size_t i = 0; i < probabilities.size(); ++i) {
-      const double deviate = 0.95 * student_4(probabilities[i]) / std::numbers::sqrt2;
-      result.steps[step].quantiles[i] =
-          blend(plain.means(h) + deviate * std::sqrt(plain.variances(h)),
-                std::pow(root + deviate * deviation, 3));
+  for (int h = 0; h < request.target.horizon; ++h) {
+    Step& step = result.steps[h];
+    step.quantiles.fill(step.mean = of_factors(request.target.origin + h));
+    for (const Scale& scale : scales) {
+      const Step own = scale.step_at(h / block, n, count);
+      for (std::size_t i = 0; i < probabilities.size(); ++i)
+        step.quantiles[i] += odds_of(scale) / total * own.quantiles[i];
+      step.mean += odds_of(scale) / total * own.mean;
     }
-    result.steps[step].mean =
-        blend(plain.means(h), std::pow(root, 3) + 3 * root * deviation * deviation);
   }
   return result;
 }

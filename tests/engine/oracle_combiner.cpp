@@ -33,7 +33,9 @@ class Panel {
   /// Before they are rounded or kept apart.
   [[nodiscard]] Step step_at(int h) const {
     Numbers shares = weights_at(h, false);
-    favour_sure_and_agreeing(shares, h);
+    favour_peak(shares, h);
+    favour_sure(shares, h);
+    drop_traces(shares);
     yield_to_shift(shares);
     Step step;
     const double median = average(shares, h, [](const Step& own) { return own.quantiles[5]; });
@@ -45,7 +47,10 @@ class Panel {
           std::hypot(0.95 * (mean - median), std::sqrt(scatter / 2) * student_4(probabilities[i]));
       step.quantiles[i] = median + (i < 5 ? -apart : apart);
     }
+    hold_both_levels(step, h);
     shares = weights_at(h, true);
+    favour_peak(shares, h);
+    drop_traces(shares);
     yield_to_shift(shares);
     step.mean = average(shares, h, [](const Step& own) { return own.mean; });
     return step;
@@ -79,9 +84,10 @@ class Panel {
       for (Step& step : row[m].steps) {
         const double median = step.quantiles[5];
         for (double& value : step.quantiles) {
-          value = std::clamp(std::lerp(median, value, stretch), task_.lowest, task_.highest);
+          value = std::clamp(std::lerp(median, value, stretch), task_.support.lowest,
+                             task_.support.highest);
         }
-        step.mean = std::clamp(step.mean, task_.lowest, task_.highest);
+        step.mean = std::clamp(step.mean, task_.support.lowest, task_.support.highest);
       }
     }
   }
@@ -155,9 +161,7 @@ class Panel {
       const Standing& standing = plan_.members[m];
       const double prior = of_mean && task_.is_sparse
                                ? standing.mean_prior
-                               : standing.prior + standing.per_cycles * task_.log_cycles +
-                                     task_.is_fine * standing.when_fine +
-                                     task_.is_sparse * standing.when_sparse;
+                               : standing.prior + standing.per_cycles * task_.log_cycles;
       const double ratio = (record.own[m] + pad) / (record.usual[m] + pad);
       const double credit = ratio < 1 ? record.count[m] / most(record.count) : 1;
       if (plays(task_.row, m)) weights[m] = std::exp(prior) * std::pow(ratio, -sharpness * credit);
@@ -185,17 +189,77 @@ class Panel {
     return sum;
   }
 
-  void favour_sure_and_agreeing(Numbers& shares, int h) const {
-    const auto reach = [](const Step& own) { return (own.quantiles[9] - own.quantiles[1]) / 2; };
-    const double consensus = average(shares, h, [](const Step& own) { return own.quantiles[5]; });
-    const double unit = average(shares, h, reach) + 1e-3 * task_.usual_change;
+  static double reach(const Step& own) { return (own.quantiles[9] - own.quantiles[1]) / 2; }
+
+  [[nodiscard]] double unit_at(const Numbers& shares, int h) const {
+    return average(shares, h, reach) + 1e-3 * task_.support.usual_change;
+  }
+
+  /// The five values `stride` apart before a position, or after it near the start, in order.
+  [[nodiscard]] Numbers around(int position, int stride) const {
+    Numbers values;
+    for (int i = 1; i <= 5; ++i)
+      values.push_back(series_.values[position + (position < 5 * stride ? i : -i) * stride]);
+    std::sort(values.begin(), values.end());
+    return values;
+  }
+
+  /// The value and the height of the lesser of the last two peaks at a step's phase, or 0 and 0.
+  [[nodiscard]] std::pair<double, double> peak_at(int h, int cycle, int stride, double unit) const {
+    if (cycle <= 5 * stride || task_.origin < 2 * cycle) return {};
+    std::vector<std::pair<double, double>> peaks;
+    for (const int back : {1, 2}) {
+      const int t = task_.origin + h % cycle - back * cycle;
+      const Numbers near = around(t, stride);
+      peaks.emplace_back(series_.values[t], series_.values[t] - near[2]);
+      if (std::isnan(series_.readings[t]) ||
+          std::abs(peaks.back().second) <= std::max(unit, 5 * (near[3] - near[1])))
+        return {};
+    }
+    const auto lesser = peaks[std::abs(peaks[1].second) < std::abs(peaks[0].second)];
+    const double change = around(task_.origin, stride)[2] - around(task_.origin - cycle, stride)[2];
+    if (peaks[0].second * peaks[1].second < 0 || std::abs(change) >= 0.33 * std::abs(lesser.second))
+      return {};
+    return lesser;
+  }
+
+  void favour_peak(Numbers& shares, int h) const {
+    const auto [value, height] = peak_at(h, task_.periods[0], 1, unit_at(shares, h));
+    if (height == 0 || task_.is_sparse) return;
+    Numbers missed(members_, HUGE_VAL);
     for (std::size_t m = 0; m < members_; ++m) {
-      if (!plays(task_.row, m)) continue;
-      const Step& own = rows_[task_.row][m].steps[h];
-      shares[m] /= std::sqrt((1 + 2 * std::abs(own.quantiles[5] - consensus) / unit) *
-                             (0.1 + reach(own) / unit));
+      if (plays(task_.row, m))
+        missed[m] = std::max((value - rows_[task_.row][m].steps[h].quantiles[5]) / height, 0.0);
+    }
+    const double least = *std::min_element(missed.begin(), missed.end());
+    for (std::size_t m = 0; m < members_; ++m)
+      shares[m] *= std::exp(-std::pow(4 * (missed[m] - least), 2));
+    normalize(shares);
+  }
+
+  void hold_both_levels(Step& step, int h) const {
+    for (const Distribution& own : rows_[task_.row]) {
+      const double shift = own.to_higher_level - own.to_lower_level;
+      for (int i = 0; i < 2 && shift > 0 && !task_.is_sparse; ++i) {
+        const double beyond = 0.05 * shift * student_4(probabilities[10 - i]);
+        const double median = own.steps[h].quantiles[5];
+        step.quantiles[i] = std::min(step.quantiles[i], median + own.to_lower_level - beyond);
+        step.quantiles[10 - i] =
+            std::max(step.quantiles[10 - i], median + own.to_higher_level + beyond);
+      }
+    }
+  }
+
+  void favour_sure(Numbers& shares, int h) const {
+    const double unit = unit_at(shares, h);
+    for (std::size_t m = 0; m < members_; ++m) {
+      if (plays(task_.row, m))
+        shares[m] /= std::sqrt(0.3 + reach(rows_[task_.row][m].steps[h]) / unit);
     }
     normalize(shares);
+  }
+
+  static void drop_traces(Numbers& shares) {
     for (double& share : shares) share = std::max(share - 1e-3, 0.0);
     normalize(shares);
   }
@@ -240,17 +304,26 @@ std::vector<double> combine(const Repaired& series, const engine::CombinationPla
   for (int h = 0; h < task.horizon; ++h) {
     Step step = panel.step_at(h);
     auto& quantiles = step.quantiles;
+    const Support& support = task.support;
+    if (task.is_sparse && quantiles[10] > 0.05 * support.grain)
+      quantiles[10] = std::max(quantiles[10], support.grain);
     for (double& value : quantiles) {
-      value = std::clamp(task.is_whole ? std::round(value) : value, task.lowest, task.highest);
+      if (support.grain > 0) value = support.grain * std::round(value / support.grain);
+      value = std::clamp(value, support.lowest, support.highest);
     }
     for (int out = 1; out <= 5; ++out) {
-      const double least = 1e-3 * task.usual_change * student_4(probabilities[5 + out]);
+      const double least = 1e-3 * support.usual_change * student_4(probabilities[5 + out]);
       quantiles[5 + out] = std::max({quantiles[5 + out], quantiles[4 + out], quantiles[5] + least});
       quantiles[5 - out] = std::min({quantiles[5 - out], quantiles[6 - out], quantiles[5] - least});
     }
+    if (task.gives_mean && !(task.is_sparse && quantiles[5] == 0)) {
+      quantiles[0] = std::min(quantiles[0], step.mean);
+      quantiles[10] = std::max(quantiles[10], step.mean);
+    }
     output[h] = task.gives_mean ? step.mean : quantiles[5];
     for (std::size_t i = 0; i < plan.deviates.size(); ++i) {
-      output[(i + 1) * task.horizon + h] = interpolated(step, plan.deviates[i]);
+      output[(i + 1) * task.horizon + h] =
+          std::clamp(interpolated(step, plan.deviates[i]), support.lowest, support.highest);
     }
   }
   return output;

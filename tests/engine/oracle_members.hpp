@@ -34,6 +34,8 @@ struct Distribution {
   std::vector<Step> steps;
   double shift_belief = 0;
   int shift_position = 0;
+  double to_lower_level = 0;
+  double to_higher_level = 0;
 };
 
 /// The expected next values under one filter's model, given all of `values`.

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include <chrono>
 #include "engine/oracle_members.hpp"
 
 namespace emmsp::oracle {
@@ -42,6 +43,16 @@ Step summary_of(std::vector<Weighted> sample) {
   return step;
 }
 
+/// The day with the same date some years earlier, where the 28th stands in for 29 February.
+int same_date(int day, int years, int leap_day) {
+  using namespace std::chrono;
+  const sys_days zero = sys_days(year(2020) / February / 29) - days(leap_day);
+  year_month_day date(zero + days(day));
+  if (date.month() == February && date.day() == std::chrono::day(29))
+    date = date.year() / February / 28;
+  return static_cast<int>((sys_days(date - std::chrono::years(years)) - zero).count());
+}
+
 Step independent_sum(const Step& a, const Step& b) {
   Step sum{{}, a.mean + b.mean};
   for (std::size_t i = 0; i < probabilities.size(); ++i) {
@@ -61,7 +72,7 @@ double student_4(double probability) {
 
 Distribution phase_quantiles(const Repaired& series, const RecentRequest& request,
                              const Distribution& of_blocks) {
-  const auto& [target, period, memory, cycles, blur, blur_step, block] = request;
+  const auto& [target, period, memory, cycles, blur, blur_step, block, leap_day] = request;
   Distribution result;
   for (int step = 0; step < target.horizon; ++step) {
     std::vector<Weighted> sample;
@@ -74,7 +85,9 @@ Distribution phase_quantiles(const Repaired& series, const RecentRequest& reques
         level = std::accumulate(values, values + block, 0.0) / block;
       }
       for (int offset = -blur * blur_step; offset <= blur * blur_step; offset += blur_step) {
-        const int at = begin + step % period + offset;
+        const int at = offset + (leap_day == no_leap_days ? begin + step % period
+                                                          : same_date(target.origin + step % period,
+                                                                      cycle + 1, leap_day));
         if (at < 0 || at >= target.origin || (block == 0 && std::isnan(series.readings[at])))
           continue;
         sample.push_back(
@@ -100,11 +113,14 @@ Distribution random_walk(const Repaired& series, const Target& target) {
   };
   Distribution result;
   for (int distance = 1; distance <= target.horizon; ++distance) {
-    // It is measured at the powers of two and at the horizon.
-    const int low = 1 << std::ilogb(distance);
-    const int high = std::min(2 * low, target.horizon);
-    const double change = std::lerp(mean_change(low), mean_change(high),
-                                    1.0 * (distance - low) / std::max(high - low, 1));
+    // It is measured at the powers of two, and at the horizon or a sixth of the values.
+    const int farthest = std::min(target.horizon, (target.origin - begin + 5) / 6);
+    const int measured = std::min(distance, farthest);
+    const int low = 1 << std::ilogb(measured);
+    const int high = std::min(2 * low, farthest);
+    const double change = std::sqrt(1.0 * distance / measured) *
+                          std::lerp(mean_change(low), mean_change(high),
+                                    1.0 * (measured - low) / std::max(high - low, 1));
     Step step{{}, series.values[target.origin - 1]};
     for (std::size_t i = 0; i < probabilities.size(); ++i) {
       step.quantiles[i] = step.mean + change * student_4(probabilities[i]);

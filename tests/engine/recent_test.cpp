@@ -38,6 +38,18 @@ TEST_CASE("the phase quantiles are the oracle's on random shapes, with ties and 
   }
 }
 
+TEST_CASE("a year's phases are its dates, wherever the leap days fall", "[small]") {
+  samples::BoardFixture fixture({{samples::ordinary(2500, 9)}});
+  for (const int leap_day : {-20'000, -3, 700, 2499, 2510}) {
+    const RecentRequest request{fixture.target(0, 2500, 40), 365, 3, 13, 0, 1, 0, leap_day};
+    fixture.make_room();
+    fixture.board.post_phase_quantiles({&request, 1});
+    CAPTURE(leap_day);
+    CHECK(samples::misfit(fixture.read(request.target),
+                          oracle::phase_quantiles(fixture.series[0], request)) < 1e-10);
+  }
+}
+
 TEST_CASE("the shape within blocks is added to the forecast of their means", "[small]") {
   samples::BoardFixture fixture({{samples::ordinary(310, 5)}});
   for (const int period : {8, 24}) {
@@ -55,7 +67,7 @@ TEST_CASE("the random walk is the oracle's", "[small]") {
   samples::BoardFixture fixture({{samples::ordinary(1000, 6)}});
   std::vector<Target> targets;
   for (const int horizon : {1, 2, 3, 16, 17, 150}) {
-    for (const int origin : {horizon + 1, 1000})
+    for (const int origin : {2, horizon + 1, 1000})
       targets.push_back(fixture.target(0, origin, horizon));
   }
   fixture.make_room();

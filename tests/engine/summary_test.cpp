@@ -30,10 +30,10 @@ TEST_CASE("a summary lies where its steps put it", "[small]") {
   }
   plan.combinations = {{.origin = 200,
                         .horizon = horizon,
+                        .steps = horizon,
                         .trials = rows - 1,
                         .spacing = horizon,
-                        .lowest = -1e100,
-                        .highest = 1e100}};
+                        .support = {.lowest = -1e100, .highest = 1e100}}};
   board.clear(rows * Slot::size(horizon));
   board.post_random_walks(targets);
   const auto combined = [&](std::size_t count) {

@@ -1,6 +1,7 @@
 emmsp_add_tests(forecast
   SOURCES backtest.cpp breaks.cpp distributions.cpp families.cpp intervals.cpp look_ahead.cpp
-          models.cpp panel.cpp periods.cpp properties.cpp repairs.cpp shared.cpp sparse.cpp
+          models.cpp panel.cpp periods.cpp properties.cpp repairs.cpp shapes.cpp shared.cpp
+          sparse.cpp symmetries.cpp
   DEPENDS emmsp_forecast)
 
 # A process starts its threads once, so thread counts are compared between processes.

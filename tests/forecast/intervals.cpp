@@ -75,7 +75,7 @@ TEST_CASE("intervals cover about what they promise") {
   }
 }
 
-TEST_CASE("the floor is 0 until a value is negative, unless it is set") {
+TEST_CASE("the floor is 0 until negative values are more than a few returns, unless it is set") {
   Values values = intermittent(100, 44);
   values[0] = 1;
   const auto lowest = [&](std::optional<double> floor) {
@@ -85,6 +85,14 @@ TEST_CASE("the floor is 0 until a value is negative, unless it is set") {
   CHECK(lowest({}) == 0);
   CHECK(lowest(no_floor) < 0);
   CHECK(lowest(0.5) == 0.5);
-  values[3] = -0.01;
-  CHECK(lowest({}) < 0);
+  values[3] = values[50] = -1;
+  CHECK(lowest({}) == 0);
+  const Values with_returns = values;
+  // Two in a row, a large one, and a last one that may be the first of many.
+  for (const auto& [position, value] : {std::pair{51, -1}, {70, -40}, {99, -1}}) {
+    values = with_returns;
+    values[position] = value;
+    CAPTURE(position);
+    CHECK(std::ranges::min(columns(emmsp::forecast(view(values), {.repair_outliers = false}))) < 0);
+  }
 }

@@ -5,16 +5,24 @@
 
 using namespace samples;
 using emmsp::Model;
-using emmsp::forecasting::repair;
+
 using Kind = emmsp::Note::Kind;
+
+namespace {
+
+std::vector<int> repair(Values& values, int period) {
+  return emmsp::forecasting::repair(values, {period, true}).replaced;
+}
+
+}  // namespace
 
 TEST_CASE("a gap takes the value a period back plus the latest change, within the range") {
   Values values{10, 20, 30, 12, missing, missing, missing, missing, 5};
-  CHECK(repair(values, 3, true).empty());
+  CHECK(repair(values, 3).empty());
   CHECK(values == Values{10, 20, 30, 12, 22, 30, 14, 22, 5});
 
   values = {4, HUGE_VAL, 6, missing, missing, 1};
-  repair(values, 1, true);
+  repair(values, 1);
   CHECK(values == Values{4, 4, 6, 6, 6, 1});
 }
 
@@ -43,7 +51,7 @@ TEST_CASE("the first two wild readings in a row are replaced, and a longer run i
   values[10] = 500;  // Too early to judge.
   values[50] = -500;
   values[80] = 1e3, values[81] = 1e4, values[82] = 1e5;
-  CHECK(repair(values, 12, true) == std::vector{50, 80, 81});
+  CHECK(repair(values, 12) == std::vector{50, 80, 81});
   CHECK(values[10] == 500);
   CHECK(values[50] == before[38]);
   CHECK(values[81] == before[69]);
@@ -66,7 +74,7 @@ TEST_CASE("an opening hour is not wild for following a closed one") {
     values.push_back(t % 24 < 16 ? 100 - 5 * (t % 24) + 0.1 * t : missing);
   }
   values[24 * 10] = 900;
-  CHECK(repair(values, 24, true) == std::vector{24 * 10});
+  CHECK(repair(values, 24) == std::vector{24 * 10});
 }
 
 TEST_CASE("a sawtooth's drops are its cycle, and a wild reading among them is still replaced") {
@@ -75,9 +83,9 @@ TEST_CASE("a sawtooth's drops are its cycle, and a wild reading among them is st
       Values values;
       for (int t = 0; t < 8 * period; ++t) values.push_back(t % period + ripple * std::sin(t * t));
       CAPTURE(period, ripple);
-      CHECK(repair(values, period, true).empty());
+      CHECK(repair(values, period).empty());
       values[2 * period] = -400;
-      CHECK(repair(values, period, true) == std::vector{2 * period});
+      CHECK(repair(values, period) == std::vector{2 * period});
     }
   }
 }

@@ -49,18 +49,19 @@ struct RunBank {
   static constexpr device::TeamNeeds needs{
       .threads = device::tiles::bank_team,
       .teams_per_multiprocessor = 3,
-      .scratch_bytes = BankPass::scratch_bytes + BankMixture::scratch_bytes};
+      .scratch_bytes = BankPass::scratch_bytes + BankMixture::scratch_bytes,
+      .reduces = false};
 
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
-    BankPass pass(team, gains, rates(0));
-    const BankMixture mixture(team);
     const int first = work.first_requests(item);
+    BankPass pass(team, gains, rates(0), work.requests(first).cycles.of[0].length);
+    const BankMixture mixture(team);
     for (int i = first; i < work.first_requests(item + 1); ++i) {
       const BankRequest& request = work.requests(i);
       const BankPoints points = work.points(i);
       if (i == first || !work.frames(i).equals(pass.frame)) pass.restart(work.frames(i));
       pass.run_to(points, length_of(request));
-      mixture.write(pass, request, points, work.board.slot(request.target));
+      mixture.write(pass, work.frames(i), request, points, work.board.slot(request.target));
     }
   }
 };
@@ -70,6 +71,14 @@ bool continues(const BankRequest& before, const BankRequest& next) {
   return next.target.series == before.target.series && next.start == before.start &&
          next.block == before.block && next.target.origin >= before.target.origin &&
          !next.uses_factors && !before.uses_factors;
+}
+
+/// Roughly: a slope counts as if it lasted.
+double wander_of(const Filter& filter) {
+  const double steps = steps_for_steadiness;
+  return noise_in_wander *
+             (filter.noise + filter.transient / (1 - filter.persistence * filter.persistence)) +
+         steps * (filter.level + steps * filter.slope);
 }
 
 auto sort_key(const BankRequest& request) {
@@ -86,6 +95,9 @@ FilterBank::FilterBank(std::span<const Filter, bank_filters> filters)
     rates.damping[i] = static_cast<float>(filters[i].damping);
     rates.persistence[i] = static_cast<float>(filters[i].persistence);
     rates.patience[i] = filters[i].patience;
+    rates.awaits_cycle[i] = filters[i].awaits_cycle ? 1 : 0;
+    rates.wander[i] = static_cast<float>(wander_of(filters[i]));
+    rates.prior[i] = filters[i].prior;
   }
   rates_ = device::Buffer<FilterRates>("emmsp::fit::filter_rates").copy_of({&rates, 1});
 }

@@ -66,7 +66,7 @@ struct RegressOnFactors {
   int longest;
   int most_factors;
 
-  static constexpr device::TeamNeeds needs{.threads = device::tiles::bank_team,
+  static constexpr device::TeamNeeds needs{.threads = device::tiles::factor_team,
                                            .teams_per_multiprocessor = 2};
 
   /// One request's columns, and the team's memory for them.

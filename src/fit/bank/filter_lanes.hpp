@@ -13,6 +13,9 @@ struct FilterRates {
   float damping[bank_filters];
   float persistence[bank_filters];
   float patience[bank_filters];
+  float awaits_cycle[bank_filters];  ///< 1 or 0.
+  float wander[bank_filters];  ///< The variance that its shocks add over `steps_for_steadiness`.
+  float prior[bank_filters];
 };
 
 struct FilterStates {

@@ -43,15 +43,21 @@ struct BankPoints {
   }
 };
 
-/// The two scales that the bank runs on: the values, and their cube roots. Both start at 0.
+/// The scales that the bank runs on: the values, their cube roots and their logarithms.
+enum Scale { plain_scale, root_scale, log_scale, most_scales };
+
+/// Each scale is 0 at the first point, and has the plain one's slope there.
 struct Frame {
   double first = 0;
   double unit = 0;  ///< 0 while no point differs from the first, so that the forecast is exact.
   double lift = 0;  ///< Added before a root is taken, since roots are too steep near 0.
-  bool has_roots = false;
+  int scales = 1;   ///< The first so many are in use.
+  double lowest = 0;
+  double highest = 0;
 
+  /// Whether a pass in one frame serves the other too.
   [[nodiscard]] KOKKOS_FUNCTION bool equals(const Frame& other) const {
-    return unit == other.unit && lift == other.lift && has_roots == other.has_roots;
+    return unit == other.unit && lift == other.lift && scales == other.scales;
   }
 
   [[nodiscard]] KOKKOS_FUNCTION double plain(double value) const {
@@ -65,10 +71,22 @@ struct Frame {
   [[nodiscard]] KOKKOS_FUNCTION double root_ratio(double value) const {
     return std::cbrt(device::larger(value + lift, 0.0) / (first + lift));
   }
-  /// Near the first point, this scale agrees with the plain one.
   [[nodiscard]] KOKKOS_FUNCTION double per_root_ratio() const { return 3 * (first + lift) / unit; }
   [[nodiscard]] KOKKOS_FUNCTION double from_cubed_ratio(double cubed) const {
     return (first + lift) * device::larger(cubed, 0.0) - lift;
+  }
+
+  /// The logarithm relative to the first point's. Only an outlier can be 0 or less.
+  [[nodiscard]] KOKKOS_FUNCTION double log_ratio(double value) const {
+    return std::log(device::larger(value / first, +least_ratio));
+  }
+  [[nodiscard]] KOKKOS_FUNCTION double per_log_ratio() const { return first / unit; }
+  /// No growth compounds for ever. Past the highest value times the growth seen so far, it goes on
+  /// in a straight line.
+  [[nodiscard]] KOKKOS_FUNCTION double from_log_ratio(double logarithm) const {
+    const double value = first * std::exp(logarithm);
+    const double bend = highest * (highest / lowest);
+    return value <= bend ? value : bend * (1 + logarithm - std::log(bend / first));
   }
 };
 
@@ -78,11 +96,12 @@ struct Frame {
 class FrameFinder {
  public:
   KOKKOS_FUNCTION void see(double value) {
-    if (count_++ == 0) first_ = lowest_ = value;
+    if (count_++ == 0) first_ = lowest_ = highest_ = value;
     const double distance = std::fabs(value - first_);
     if (reference_ == 0) reference_ = distance;
     range_ = device::larger(range_, distance);
     lowest_ = device::smaller(lowest_, value);
+    highest_ = device::larger(highest_, value);
     sum_ += value;
   }
 
@@ -91,8 +110,15 @@ class FrameFinder {
     const double mean = sum_ / count_;
     const bool has_roots = lowest_ >= 0;
     const bool nears_zero = has_roots && lowest_ <= share_near_zero * mean;
-    return {first_, rounded(range_, octaves_per_unit),
-            nears_zero ? rounded(lift_share * mean, 1) : 0, has_roots};
+
+    const bool has_logs =
+        lowest_ > least_ratio * highest_ && highest_ > least_range_for_logs * lowest_;
+    return {first_,
+            rounded(range_, octaves_per_unit),
+            nears_zero ? rounded(lift_share * mean, 1) : 0,
+            has_logs ? 3 : (has_roots ? 2 : 1),
+            lowest_,
+            highest_};
   }
 
  private:
@@ -107,6 +133,7 @@ class FrameFinder {
   int count_ = 0;
   double first_ = 0;
   double lowest_ = 0;
+  double highest_ = 0;
   double sum_ = 0;
   double range_ = 0;
   double reference_ = 0;

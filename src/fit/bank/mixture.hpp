@@ -1,14 +1,13 @@
 // Turns the state of a pass into one forecast: the filters are averaged by their likelihoods, and
-// then the two scales by theirs.
+// then the scales by theirs.
 #pragma once
 
-#include "device/lane_math.hpp"
-#include "fit/bank/pass.hpp"
+#include "fit/bank/evidence.hpp"
 
 namespace emmsp::fit {
 
 class BankMixture {
-  static constexpr int steps_at_once = 16;
+  static constexpr int steps_at_once = device::tiles::bank_steps_at_once;
   /// A GPU's threads each read a row, and an odd length spreads them over the scratch's banks.
   static constexpr int row_pitch = bank_tracks + (device::tiles::bank_team > 1 ? 1 : 0);
 
@@ -17,40 +16,24 @@ class BankMixture {
     float deviation;
   };
 
-  /// One scale's filters, taken together.
-  struct Scale {
-    double log_evidence;
-    double shift_belief;
-    int shift_time;
-  };
-
   struct Room {
     float forecasts[steps_at_once][row_pitch];
-    float weights[bank_tracks];      ///< At first, log likelihoods.
-    float variances[bank_tracks];    ///< Of each track's errors, relative to its filter's.
-    float shift_times[bank_tracks];  ///< Negative unless the track has just seen a shift.
-    Moments moments[steps_at_once][2];
-    Scale scales[2];
+    BankEvidence evidence;
+    Moments moments[steps_at_once][most_scales];
+    float first_deviations[most_scales];
   };
 
  public:
   static constexpr int scratch_bytes = device::scratch_for<Room>(1);
 
   KOKKOS_FUNCTION explicit BankMixture(const device::Team& team)
-      : team_(team), room_(*device::scratch_array<Room>(team, 1)) {}
+      : team_(team), room_(*device::scratch_array<Room>(team, 1)), evidence_(room_.evidence) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(BankPass& pass, const BankRequest& request,
-                                         const BankPoints& source, Slot slot) const {
-    const int scales = pass.frame.has_roots ? 2 : 1;
-    // The filters are only rough models, so a long history must not make one of them certain.
-    const float temper = 1 / (1 + static_cast<float>(pass.errors) / most_effective_errors);
-    team_.team_barrier();
-    judge_tracks(pass, temper, request.shift_reach);
-    team_.team_barrier();
-    device::for_each(team_, scales, [&](int scale) { weigh_filters(scale); });
-    team_.team_barrier();
-    const double root_share = scales == 2 ? share_of_roots(temper * pass.log_stretch) : 0;
-    if (team_.team_rank() == 0) write_shift(root_share, source, slot);
+  KOKKOS_FORCEINLINE_FUNCTION void write(BankPass& pass, const Frame& frame,
+                                         const BankRequest& request, const BankPoints& source,
+                                         Slot slot) const {
+    evidence_.find(team_, pass, request.shift_reach);
+    if (team_.team_rank() == 0) evidence_.write_header(frame, source, slot);
 
     Floats trends[BankPass::groups][first_wave];
     pass.for_each_group([&](const Tracks& tracks, int first) {
@@ -61,25 +44,28 @@ class BankMixture {
     for (int begin = 0; begin < horizon; begin += steps_at_once) {
       const int steps = device::smaller(horizon - begin, +steps_at_once);
       pass.for_each_group([&](const Tracks& tracks, int first) {
+        if (!counts(first / bank_filters)) return;
         Floats* trend = trends[group_of(first)];
         for (int i = 0; i < steps; ++i) {
           const float* waves = pass.gains.waves_at(pass.time + begin + i);
           device::store(&room_.forecasts[i][first],
                         (trend[level_state] + trend[transient_state]) +
                             tracks.states.season(waves, pass.gains.states));
-          advance_trend(trend, pass.rates, first % bank_filters);
+          advance_trend(trend, pass.rates, filter_of(first));
         }
       });
       team_.team_barrier();
-      device::for_each_cell(team_, scales, steps, [&](int scale, int i) {
+      device::for_each_cell(team_, frame.scales, steps, [&](int scale, int i) {
+        if (!counts(scale)) return;
         room_.moments[i][scale] = moments_of(pass.gains, pass.time, begin + i, i, scale);
+        if (begin + i == 0) room_.first_deviations[scale] = room_.moments[i][scale].deviation;
       });
       team_.team_barrier();
       const int first_step = begin * source.block;
       const int count = device::smaller(steps * source.block, slot.horizon - first_step);
       device::for_each(team_, count, [&](int i) {
         const double of_factors = source.of_factors(request.target.origin + first_step + i);
-        write_step(pass.frame, room_.moments[i / source.block], root_share, of_factors, slot,
+        write_step(frame, room_.moments[i / source.block], pass.errors, of_factors, slot,
                    first_step + i);
       });
     }
@@ -90,85 +76,8 @@ class BankMixture {
     return track / float_lanes % BankPass::groups;
   }
 
-  /// Calls `visit(i)` with the first filter of each group of lanes.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION static void for_each_filter(const Visit& visit) {
-    for (int i = 0; i < bank_filters; i += float_lanes) visit(i);
-  }
-
-  template <class Term>
-  KOKKOS_FORCEINLINE_FUNCTION static float sum_over_filters(const Term& term) {
-    Floats sums{};
-    for_each_filter([&](int i) { sums += term(i); });
-    return device::sum_of_lanes<float>(sums);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void judge_tracks(BankPass& pass, float temper, int reach) const {
-    const auto errors = static_cast<float>(pass.errors);
-    pass.for_each_group([&](const Tracks& tracks, int first) {
-      // The likelihood with the best overall scale put in.
-      device::store(
-          room_.weights + first,
-          -0.5F * temper *
-              (errors * device::logarithm(tracks.loss + least_loss) + tracks.log_variances));
-      // Few errors say little about the scale, so it is widened.
-      const Floats variance = tracks.recent_loss / device::larger(pass.memory, 1.0F) +
-                              tracks.loss / device::larger(errors, 1.0F);
-      device::store(room_.variances + first,
-                    0.5F * (1 + few_errors_widening / (errors + few_errors_offset)) * variance);
-      // Only a large, recent and rare shift counts.
-      const Floats none = device::splat(-1.0F);
-      Floats time =
-          tracks.shift_time >= static_cast<float>(pass.time - reach) ? tracks.shift_time : none;
-      time = tracks.shift_size > least_shift_size ? time : none;
-      device::store(room_.shift_times + first, tracks.shifts <= most_shifts ? time : none);
-    });
-  }
-
-  KOKKOS_FUNCTION void weigh_filters(int scale) const {
-    const int first = scale * bank_filters;
-    float* weights = room_.weights + first;
-    Floats bests = device::load(weights);
-    for_each_filter([&](int i) { bests = device::larger(bests, device::load(weights + i)); });
-    const auto best = device::largest_lane<float>(bests);
-    const float total = sum_over_filters([&](int i) {
-      const Floats below_best = device::load(weights + i) - best;
-      const Floats weight =
-          below_best > -negligible_log_odds ? device::exponential(below_best) : Floats{};
-      device::store(weights + i, weight);
-      return weight;
-    });
-    Scale found{best + std::log(total), 0, 0};
-    found.shift_belief = sum_over_filters([&](int i) {
-      const Floats weight = device::load(weights + i) / total;
-      float* variances = room_.variances + first + i;
-      device::store(weights + i, weight);
-      device::store(variances, weight * device::load(variances));
-      return device::load(room_.shift_times + first + i) < 0 ? Floats{} : weight;
-    });
-    float heaviest = 0;
-    for (int i = 0; found.shift_belief > 0 && i < bank_filters; ++i) {
-      if (room_.shift_times[first + i] < 0 || weights[i] <= heaviest) continue;
-      found.shift_time = static_cast<int>(room_.shift_times[first + i]);
-      heaviest = weights[i];
-    }
-    room_.scales[scale] = found;
-  }
-
-  /// `log_stretch` puts the roots' likelihood on the plain scale. The odds are softened, since a
-  /// blend of the two scales forecasts better than the likelier one.
-  KOKKOS_FUNCTION double share_of_roots(double log_stretch) const {
-    const double log_odds =
-        room_.scales[1].log_evidence + log_stretch - room_.scales[0].log_evidence;
-    return 1 / (1 + std::exp(-scale_odds_share * log_odds));
-  }
-
-  KOKKOS_FUNCTION void write_shift(double root_share, const BankPoints& source, Slot slot) const {
-    const double plain = (1 - root_share) * room_.scales[0].shift_belief;
-    const double roots = root_share > 0 ? root_share * room_.scales[1].shift_belief : 0;
-    const int time = room_.scales[roots > plain ? 1 : 0].shift_time;
-    slot.set_header(true, device::smaller(belief_per_weight * (plain + roots), 1.0),
-                    source.start + time * source.block);
+  KOKKOS_FORCEINLINE_FUNCTION bool counts(int scale) const {
+    return evidence_.scales[scale].share > 0;
   }
 
   /// The mean and deviation of one scale's mixture at a step, whose forecasts are in `row`.
@@ -176,9 +85,9 @@ class BankMixture {
                                      int scale) const {
     const int first = scale * bank_filters;
     const float* forecasts = &room_.forecasts[row][first];
-    const auto weight = [&](int i) { return device::load(room_.weights + first + i); };
+    const auto weight = [&](int i) { return device::load(evidence_.weights + first + i); };
     // Measured from one filter's forecast, so that rounded weights cannot move a level.
-    const float mean = forecasts[0] + sum_over_filters([&](int i) {
+    const float mean = forecasts[0] + sum_over_filters(scale, [&](int i) {
                          return weight(i) * (device::load(forecasts + i) - forecasts[0]);
                        });
 
@@ -186,36 +95,78 @@ class BankMixture {
     const int below = StepLadder::count_at(rung);
     const float share = static_cast<float>(step - below) /
                         static_cast<float>(StepLadder::count_at(rung + 1) - below);
-    const float* lower = gains.variance(length, rung);
-    const float variance = sum_over_filters([&](int i) {
+    const float* lower = gains.variance(length, rung) + filter_of(first);
+    const float variance = sum_over_filters(scale, [&](int i) {
       const Floats apart = device::load(forecasts + i) - mean;
       const Floats own =
           (1 - share) * device::load(lower + i) + share * device::load(lower + bank_filters + i);
-      return weight(i) * apart * apart + device::load(room_.variances + first + i) * own;
+      return weight(i) * apart * apart + device::load(evidence_.variances + first + i) * own;
     });
-    return {mean, std::sqrt(variance)};
+
+    // The further a step lies beyond the length of the history, the more clearly a drift must
+    // stand out from the doubt there, or a slope that chance gave would be carried on for ever.
+    const float drifted = evidence_.scales[scale].drift * static_cast<float>(step);
+    const float reach = static_cast<float>(step) / static_cast<float>(length);
+    const float doubt = drift_doubt * reach * reach * variance;
+    return {doubt > 0 ? mean - drifted * (doubt / (doubt + drifted * drifted)) : mean,
+            std::sqrt(variance)};
   }
 
-  KOKKOS_FUNCTION static void write_step(const Frame& frame, const Moments* moments,
-                                         double root_share, double of_factors, Slot slot,
-                                         int step) {
-    const double centre = frame.from_plain(moments[0].mean) + of_factors;
-    slot.set_symmetric(step, centre, scale_per_deviation * moments[0].deviation * frame.unit);
-    if (root_share == 0) return;
-    const double ratio = 1 + moments[1].mean / frame.per_root_ratio();
-    const double deviation = moments[1].deviation / frame.per_root_ratio();
-    const auto blend = [&](double& plain, double cubed) {
-      plain += root_share * (frame.from_cubed_ratio(cubed) + of_factors - plain);
-    };
-    for (int knot = 0; knot < knot_count; ++knot) {
-      const double root = ratio + scale_per_deviation * deviation * knot_deviate(knot);
-      blend(slot.quantile(knot, step), root * root * root);
+  /// A running mean of the scales' forecasts, so that scales which agree give exactly theirs.
+  KOKKOS_FUNCTION void write_step(const Frame& frame, const Moments* moments, int errors,
+                                  double of_factors, Slot slot, int step) const {
+    double blend[knot_count + 1] = {};
+    double total = 0;
+    for (int scale = 0; scale < frame.scales; ++scale) {
+      if (!counts(scale)) continue;
+      double own[knot_count + 1];
+      forecast_on(scale, frame, moments[scale], errors, own);
+      total += evidence_.scales[scale].share;
+      const double share = evidence_.scales[scale].share / total;
+      for (int i = 0; i <= knot_count; ++i) blend[i] += share * (own[i] - blend[i]);
     }
-    blend(slot.mean(step), ratio * (ratio * ratio + 3 * deviation * deviation));
+    for (int i = 0; i <= knot_count; ++i) slot.quantile(i, step) = blend[i] + of_factors;
+  }
+
+  /// Writes one scale's knots and then its mean, in the series' units.
+  KOKKOS_FORCEINLINE_FUNCTION void forecast_on(int scale, const Frame& frame,
+                                               const Moments& moments, int errors,
+                                               double* values) const {
+    const double heavy_share = 1 - evidence_.scales[scale].normal_share;
+    const double noise = device::smaller(room_.first_deviations[scale], moments.deviation);
+    const double noise_share = noise > 0 ? noise / moments.deviation : 1;
+    const double normal_scale = 1 + walk_widening * (1 - noise_share * noise_share);
+    for (int knot = 0; knot < knot_count; ++knot) {
+      const double deviate = heavy_share * scale_per_deviation * knot_deviate(knot) +
+                             (1 - heavy_share) * normal_scale * knot_normal_deviate(knot);
+      values[knot] = moments.mean + moments.deviation * deviate;
+    }
+    // Skewed noise lifts the mean above the median. Doubt about the level must not lift it further,
+    // or a flat series would be forecast to grow.
+    const double variance = noise * noise / BankEvidence::widening(errors);
+    if (scale == plain_scale) {
+      values[knot_count] = moments.mean;
+      for (int i = 0; i <= knot_count; ++i) values[i] = frame.from_plain(values[i]);
+    } else if (scale == root_scale) {
+      const double unit = 1 / frame.per_root_ratio();
+      for (int knot = 0; knot < knot_count; ++knot) {
+        const double root = 1 + unit * values[knot];
+        values[knot] = frame.from_cubed_ratio(root * root * root);
+      }
+      const double root = 1 + unit * moments.mean;
+      values[knot_count] =
+          frame.from_cubed_ratio(root * (root * root + 3 * variance * unit * unit));
+    } else {
+      const double unit = 1 / frame.per_log_ratio();
+      for (int knot = 0; knot < knot_count; ++knot)
+        values[knot] = frame.from_log_ratio(unit * values[knot]);
+      values[knot_count] = values[median_knot] * (1 + variance * unit * unit / 2);
+    }
   }
 
   const device::Team& team_;
   Room& room_;
+  BankEvidence& evidence_;
 };
 
 }  // namespace emmsp::fit

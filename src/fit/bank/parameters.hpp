@@ -34,6 +34,21 @@ inline constexpr int octaves_per_unit = 8;
 /// Score: the scales' log odds are softened, since a blend forecasts better than the likelier one.
 inline constexpr double scale_odds_share = 0.3;
 
+/// Limit: logarithms are tried once the highest value is this many times the lowest. Over a
+/// narrower range they are no different from roots.
+inline constexpr double least_range_for_logs = 1.5;
+/// Score: a filter's growth is steady if over this many steps its drift is this many times the
+/// deviation that its shocks add, with this share of the noise. Logarithms count as far as theirs
+/// is: not at all under the last share.
+inline constexpr float steps_for_steadiness = 12;
+inline constexpr float steady_deviations = 3;
+inline constexpr double noise_in_wander = 0.3;
+inline constexpr float least_steady_share = 0.1F;
+/// Limit: a value under this share of another has no useful logarithm beside it.
+inline constexpr double least_ratio = 1e-12;
+/// Limit: a scale with lesser odds against the best changes no forecast, and is left out.
+inline constexpr double negligible_scale_odds = 0.01;
+
 // The mixture
 
 /// Score: the filters are only rough models, so no history counts for more than this many errors.
@@ -46,6 +61,22 @@ inline constexpr float few_errors_widening = 30;
 inline constexpr float few_errors_offset = 5;
 /// Theory: the knots' shape has a variance of 2. Score: a little less than that scale does better.
 inline constexpr double scale_per_deviation = 0.95 * 0.7071067811865476;
+/// Score: where the level's shocks add up, the other members fall behind and narrow the blend.
+/// Heavy tails leave room for that, and normal ones are widened by up to this share.
+inline constexpr double walk_widening = 0.18;
+/// Theory: the errors' squared mean size over their mean loss is 0.64 if they are normal, and less
+/// with heavy tails. Score: between these two values, the forecast takes more of the normal shape.
+inline constexpr float heavy_flatness = 0.57F;
+inline constexpr float normal_flatness = 0.6F;
+/// Score: tails are taken to be heavy at first, as if that had been seen in this many errors.
+inline constexpr float prior_tail_errors = 60;
+
+/// Score: a drift keeps half its effect if its square is this many variances, one history ahead.
+inline constexpr float drift_doubt = 0.5F;
+/// Theory: two errors in a row that are this many clips large do not come by chance. The old level
+/// stays in play while this share of the filters keeps to it.
+inline constexpr float far_clips = 1.5F;
+inline constexpr float least_resisting_share = 0.25F;
 /// Score: a level shift counts if it is this many clips large, and no more than this many were
 /// seen.
 inline constexpr float least_shift_size = 3;

@@ -1,4 +1,4 @@
-// One team's pass over a series with every filter of the bank, on both scales at once.
+// One team's pass over a series with every filter of the bank, on all scales at once.
 #pragma once
 
 #include "device/launch.hpp"
@@ -9,8 +9,16 @@
 
 namespace emmsp::fit {
 
-/// A track is one filter on one scale: the plain values' filters come first, then the roots'.
-inline constexpr int bank_tracks = 2 * bank_filters;
+/// A track is one filter on one scale. Each scale's tracks lie side by side.
+inline constexpr int bank_tracks = log_scale * bank_filters + log_filters;
+
+KOKKOS_FORCEINLINE_FUNCTION int filters_on(int scale) {
+  return scale == log_scale ? +log_filters : +bank_filters;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int filter_of(int track) {
+  return track % bank_filters + bank_filters - filters_on(track / bank_filters);
+}
 
 /// What some tracks have learnt. Squared errors are relative to their filter's variance.
 struct Tracks {
@@ -18,19 +26,21 @@ struct Tracks {
   Floats loss;            ///< The sum of Huber's loss: squared errors, but linear past the clip.
   Floats recent_loss;     ///< The same, forgetting.
   Floats recent_clipped;  ///< Squared clipped errors, forgetting.
+  Floats sizes;           ///< The sum of the clipped errors' magnitudes.
   Floats log_variances;
   Floats streak;  ///< Clipped errors in a row: negative if they were below.
   Floats shifts;
   Floats shift_time;  ///< Of the first point of the latest shift.
   Floats shift_size;  ///< Of that shift, relative to the clip.
+  Floats far_error;   ///< The latest error if it lay far beyond the clip, and else 0.
 };
 
 class BankPass {
   /// One point, ready for the filters.
   struct Point {
-    float reading[2];   ///< On each scale.
-    float size;         ///< The magnitude of the repaired value.
-    float log_stretch;  ///< Of the root scale against the plain one, there.
+    float reading[most_scales];
+    float log_stretch[most_scales];  ///< Of each scale against the plain one, there.
+    float size;                      ///< The magnitude of the repaired value.
     bool is_gap;
     bool is_wild;
   };
@@ -42,15 +52,16 @@ class BankPass {
 
  public:
   /// A GPU thread holds one track. A CPU thread holds all, in groups as wide as its lanes.
-  static constexpr int groups = bank_tracks / (device::tiles::bank_team * float_lanes);
+  static constexpr int groups = (bank_tracks - 1) / (device::tiles::bank_team * float_lanes) + 1;
   static constexpr int scratch_bytes =
       device::scratch_for<Point>(points_at_once) + device::scratch_for<Quad>(staged_quads);
 
   KOKKOS_FUNCTION BankPass(const device::Team& team, const Gains& table,
-                           const FilterRates& settings)
+                           const FilterRates& settings, double cycle)
       : gains(table),
         rates(settings),
         team_(team),
+        cycle_(static_cast<float>(cycle)),
         points_(device::scratch_array<Point>(team, points_at_once)),
         stage_(device::scratch_array<Quad>(team, staged_quads)) {}
 
@@ -58,14 +69,14 @@ class BankPass {
     frame = next;
     time = errors = 0;
     memory = size_ = 0;
-    log_stretch = 0;
+    for (double& stretch : log_stretch) stretch = 0;
     for (Tracks& group : tracks_) group = Tracks();
   }
 
   /// Calls `visit(tracks, first_track)` on this thread's groups of the scales in use.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_group(const Visit& visit) {
-    const int in_use = frame.has_roots ? bank_tracks : bank_filters;
+    const int in_use = device::smaller(frame.scales * bank_filters, +bank_tracks);
     for (int group = 0; group < groups; ++group) {
       const int first = (team_.team_rank() * groups + group) * float_lanes;
       if (first < in_use) visit(tracks_[group], first);
@@ -79,7 +90,7 @@ class BankPass {
       team_.team_barrier();
       device::for_each(team_, count, [&](int i) { points_[i] = point_at(source, time + i); });
       team_.team_barrier();
-      // A GPU's team copies a tile of the table to scratch, where both scales' threads read it.
+      // A GPU's team copies a tile of the table to scratch, where all scales' threads read it.
       const int row_quads = gains.row_size() / 4;
       const int tile_rows = staged_quads > 0 ? staged_quads / row_quads : count;
       for (int done = 0; done < count;) {
@@ -97,7 +108,7 @@ class BankPass {
   int time = 0;
   int errors = 0;    ///< How many the sums hold. The first point only sets the level.
   float memory = 0;  ///< Their count in the recent sums.
-  double log_stretch = 0;
+  double log_stretch[most_scales] = {};
 
  private:
   KOKKOS_FUNCTION Point point_at(const BankPoints& source, int at) const {
@@ -106,16 +117,21 @@ class BankPass {
           device::larger(-largest_scaled_reading, device::smaller(value, +largest_scaled_reading)));
     };
     const double reading = source.reading(at);
-    Point point{{}, 0, 0, !is_known(reading), source.is_wild(at)};
+    Point point{{}, {}, 0, !is_known(reading), source.is_wild(at)};
     if (point.is_gap) return point;
     const double repaired = point.is_wild ? source.repaired(at) : reading;
-    point.reading[0] = bounded(frame.plain(reading));
+    point.reading[plain_scale] = bounded(frame.plain(reading));
     point.size = static_cast<float>(std::fabs(frame.plain(repaired)));
-    if (!frame.has_roots) return point;
+    if (frame.scales <= root_scale) return point;
     const double ratio = frame.root_ratio(reading);
-    point.reading[1] = bounded((ratio - 1) * frame.per_root_ratio());
-    point.log_stretch =
+    point.reading[root_scale] = bounded((ratio - 1) * frame.per_root_ratio());
+    point.log_stretch[root_scale] =
         -2 * std::log(static_cast<float>(point.is_wild ? frame.root_ratio(repaired) : ratio));
+    if (frame.scales <= log_scale) return point;
+    const double logarithm = frame.log_ratio(reading);
+    point.reading[log_scale] = bounded(logarithm * frame.per_log_ratio());
+    point.log_stretch[log_scale] =
+        static_cast<float>(point.is_wild ? -frame.log_ratio(repaired) : -logarithm);
     return point;
   }
 
@@ -123,7 +139,7 @@ class BankPass {
     const bool has_error = time > 0 && !point.is_gap;
     size_ = device::larger(size_, point.size);
     for_each_group([&](Tracks& tracks, int first) {
-      const int filter = first % bank_filters;
+      const int filter = filter_of(first);
       if (has_error) learn(tracks, point.reading[first / bank_filters], point.is_wild, row, filter);
       advance_trend(tracks.states.of, rates, filter);
     });
@@ -131,7 +147,8 @@ class BankPass {
     if (!has_error) return;
     ++errors;
     memory = forgetting * memory + 1;
-    log_stretch += point.log_stretch;
+    log_stretch[root_scale] += point.log_stretch[root_scale];
+    log_stretch[log_scale] += point.log_stretch[log_scale];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void learn(Tracks& tracks, float reading, bool is_wild,
@@ -149,6 +166,9 @@ class BankPass {
                                   (clip_deviations * clip_deviations / memory)) *
                   extra(Gains::deviation) +
               (rounding_share * size_ + least_clip);
+      if (static_cast<float>(time) < cycle_ && !is_wild) {
+        limit = device::load(rates.awaits_cycle + filter) > 0 ? device::splat(no_limit) : limit;
+      }
     }
     const Floats clipped = device::larger(-limit, device::smaller(error, limit));
 
@@ -160,6 +180,7 @@ class BankPass {
     tracks.shift_time =
         jumps ? static_cast<float>(time + 1) - device::magnitude(streak) : tracks.shift_time;
     tracks.shift_size = jumps ? device::magnitude(error) / limit : tracks.shift_size;
+    tracks.far_error = device::magnitude(error) > far_clips * limit ? error : zero;
     tracks.states.of[level_state] += jumps ? error : zero;
     tracks.states.correct(row + filter, gains.states, jumps ? zero : clipped);
 
@@ -171,10 +192,13 @@ class BankPass {
     tracks.recent_loss = forgetting * tracks.recent_loss + (loss + above_subnormal);
     tracks.recent_clipped =
         forgetting * tracks.recent_clipped + (weighed * clipped + above_subnormal);
+    tracks.sizes +=
+        device::magnitude(clipped) * extra(Gains::deviation) * extra(Gains::inverse_variance);
     tracks.log_variances += extra(Gains::log_variance);
   }
 
   const device::Team& team_;
+  float cycle_;  ///< The first cycle's length.
   Point* points_;
   Quad* stage_;
   Tracks tracks_[groups];

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "fit/ensemble/peaks.hpp"
 #include "fit/ensemble/weights.hpp"
 
 namespace emmsp::fit {
@@ -14,6 +15,7 @@ struct Entries {
   int first = -1;    ///< The first member that has a forecast.
   int shifted = -1;  ///< The one most sure of a level shift.
   double belief = 0;
+  int undecided = -1;  ///< One that cannot tell yet whether the level has shifted.
 };
 
 class Blend {
@@ -26,25 +28,45 @@ class Blend {
     find_heaviest();
   }
 
-  /// The trials judge a member by its past. This judges the forecast itself: one that is far from
-  /// the others', or vaguer than theirs, counts for less.
-  KOKKOS_FUNCTION void favour_the_sure_and_agreeing() {
-    const auto width = [&](int m) { return quantile(m, knot_count - 2) - quantile(m, 1); };
-    const double consensus = average([&](int m) { return quantile(m, median_knot); });
-    const double unit = average(width) / 2 + least_scale_of_change * contest_.task.usual_change;
+  /// The trials judge a member by its past. This judges the forecast itself: one that is vaguer
+  /// than
+  /// the others' counts for less.
+  KOKKOS_FUNCTION void favour_the_sure() {
+    const double unit = this->unit();
     if (unit <= 0) return;
     double total = 0;
     for_each_member([&](int m) {
-      const double apart =
-          1 + disagreement_cost * std::fabs(quantile(m, median_knot) - consensus) / unit;
       const double vague = least_width_share + width(m) / (2 * unit);
-      total += shares_[m] /= std::sqrt(apart * vague);
+      total += shares_[m] /= std::sqrt(vague);
     });
 
-    const double negligible = negligible_share * total;
-    total = 0;
+    for_each_member([&](int m) { shares_[m] /= total; });
+  }
+
+  KOKKOS_FUNCTION void drop_traces() {
+    double total = 0;
     for_each_member(
-        [&](int m) { total += shares_[m] = device::larger(shares_[m] - negligible, 0.0); });
+        [&](int m) { total += shares_[m] = device::larger(shares_[m] - negligible_share, 0.0); });
+    for_each_member([&](int m) { shares_[m] /= total; });
+    find_heaviest();
+  }
+
+  /// An average of members that know of a peak and members that do not is right for neither.
+  KOKKOS_FUNCTION void favour_those_with_the_peak() {
+    // Rare sales all look like peaks, and meet at some phase by chance.
+    if (contest_.task.is_sparse) return;
+    const auto peak = RecurringPeak::at(contest_.series, contest_.task, step_, unit());
+    if (peak.height == 0) return;
+    const auto missed = [&](int m) { return peak.missed_by(quantile(m, median_knot)); };
+    double least = device::infinity;
+    for_each_member([&](int m) {
+      if (shares_[m] > 0) least = device::smaller(least, missed(m));
+    });
+    double total = 0;
+    for_each_member([&](int m) {
+      const double excess = (missed(m) - least) / tolerated_miss;
+      total += shares_[m] *= std::exp(-excess * excess);
+    });
     for_each_member([&](int m) { shares_[m] /= total; });
     find_heaviest();
   }
@@ -73,6 +95,7 @@ class Blend {
       const double added = scatter / knot_variance * knot_deviate(knot) * knot_deviate(knot);
       knots[knot] = median + (knot < median_knot ? -1 : 1) * std::sqrt(own * own + added);
     }
+    if (entries_.undecided >= 0) hold_both_levels(knots);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION double mean() const {
@@ -93,6 +116,29 @@ class Blend {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double quantile(int member, int knot) const {
     return contest_.quantile(entries_.slots[member], entries_.stretches[member], knot, step_);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double width(int member) const {
+    return quantile(member, knot_count - 2) - quantile(member, 1);
+  }
+
+  /// The members' mean half-width.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double unit() const {
+    return average([&](int m) { return width(m); }) / 2 +
+           least_scale_of_change * contest_.task.support.usual_change;
+  }
+
+  /// An average of quantiles lies between two levels, and may hold neither.
+  KOKKOS_FUNCTION void hold_both_levels(double* knots) const {
+    const Slot slot = entries_.slots[entries_.undecided];
+    const double median = slot.quantile(median_knot, step_);
+    const double margin = level_margin * (slot.to_higher_level() - slot.to_lower_level());
+    for (int knot = 0; knot < 2; ++knot) {
+      const double beyond = margin * knot_deviate(knot);
+      double& upper = knots[knot_count - 1 - knot];
+      knots[knot] = device::smaller(knots[knot], median + slot.to_lower_level() + beyond);
+      upper = device::larger(upper, median + slot.to_higher_level() - beyond);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void find_heaviest() {

@@ -6,7 +6,6 @@
 #include "device/tiles.hpp"
 #include "fit/ensemble/blend.hpp"
 #include "fit/ensemble/correlations.hpp"
-#include "fit/ensemble/knots.hpp"
 
 namespace emmsp::fit {
 namespace {
@@ -54,9 +53,21 @@ KOKKOS_INLINE_FUNCTION void stretch_from_trials(const device::Team& team, const 
   }
 }
 
+/// A member may take two sales in a row for a new level, where rare sales are all that there is.
+/// So the levels must lie further apart than the earlier values' changes would put them.
+KOKKOS_INLINE_FUNCTION bool is_undecided(const Contest& contest, Slot slot) {
+  const double shift = slot.to_higher_level() - slot.to_lower_level();
+  if (shift == 0 || !contest.task.is_sparse) return shift > 0;
+  const int end = contest.task.origin - longest_undecided_run;
+  for (int t = device::larger(end - tail_values, 0); t < end; ++t) {
+    if (2 * contest.series.values[t] > shift) return false;
+  }
+  return true;
+}
+
 struct Combine {
   CombinerInput input;
-  device::Array<double> output;
+  device::Array<double> steps;
   device::Array<Verdict> verdicts;
   device::Array<double> memory;
   std::size_t doubles_each;
@@ -85,7 +96,7 @@ struct Combine {
       combine_means(team, contest, entries, weights, own_memory, shares);
     }
     for (int m = 0; m < contest.members; ++m) {
-      verdict.weights[m] = static_cast<float>(device::team_sum(team, shares[m]) / task.horizon);
+      verdict.weights[m] = static_cast<float>(device::team_sum(team, shares[m]) / task.steps);
     }
     if (team.team_rank() == 0) verdicts(item) = verdict;
   }
@@ -97,6 +108,7 @@ struct Combine {
       const Slot slot = entries.slots[m] = contest.slot(contest.task.row, m);
       if (slot.data == nullptr) continue;
       if (entries.first < 0) entries.first = m;
+      if (is_undecided(contest, slot)) entries.undecided = m;
       if (slot.shift_belief() <= entries.belief) continue;
       entries.shifted = m;
       entries.belief = slot.shift_belief();
@@ -106,8 +118,7 @@ struct Combine {
 
   KOKKOS_FUNCTION double prior_of(const Combination& task, int member) const {
     const Standing& standing = input.members(member);
-    return standing.prior + standing.per_cycles * task.log_cycles +
-           (task.is_fine ? standing.when_fine : 0) + (task.is_sparse ? standing.when_sparse : 0);
+    return standing.prior + standing.per_cycles * task.log_cycles;
   }
 
   KOKKOS_FUNCTION void combine_quantiles(const device::Team& team, const Contest& contest,
@@ -124,9 +135,11 @@ struct Combine {
       return loss;
     };
     weights.find(contest, own_memory, pinball, [&](int m) { return prior_of(contest.task, m); });
-    device::for_each(team, contest.task.horizon, [&](int step) {
+    device::for_each(team, contest.task.steps, [&](int step) {
       Blend blend(contest, entries, weights, step);
-      blend.favour_the_sure_and_agreeing();
+      blend.favour_those_with_the_peak();
+      blend.favour_the_sure();
+      blend.drop_traces();
       blend.yield_to_shift();
       double knots[knot_count];
       blend.write_knots(knots);
@@ -147,49 +160,39 @@ struct Combine {
     weights.find(contest, own_memory, squared, [&](int m) {
       return task.is_sparse ? input.members(m).mean_prior : prior_of(task, m);
     });
-    device::for_each(team, task.horizon, [&](int step) {
+    device::for_each(team, task.steps, [&](int step) {
       Blend blend(contest, entries, weights, step);
+      blend.favour_those_with_the_peak();
+      blend.drop_traces();
       blend.yield_to_shift();
       if (task.gives_mean) blend.add_shares_to(shares);
-      const StepChange change = change_at(task, step);
-      output(task.first_output + step) = change.gain * blend.mean() + change.offset;
+      result_of(task).mean(step) = blend.mean();
     });
   }
 
   KOKKOS_FUNCTION void repeat_last_value(const device::Team& team, const Contest& contest) const {
     const Combination& task = contest.task;
-    device::for_each(team, task.horizon, [&](int step) {
-      double knots[knot_count];
-      for (int knot = 0; knot < knot_count; ++knot) {
-        knots[knot] = contest.series.values[task.origin - 1] +
-                      task.usual_change * std::sqrt(step + 1.0) * knot_deviate(knot);
-      }
-      write(task, knots, step);
+    device::for_each(team, task.steps, [&](int step) {
+      result_of(task).set_symmetric(step, contest.series.values[task.origin - 1],
+                                    task.support.usual_change * std::sqrt(step + 1.0));
     });
   }
 
-  KOKKOS_FUNCTION StepChange change_at(const Combination& task, int step) const {
-    return task.first_change < 0 ? StepChange{} : input.changes(task.first_change + step);
+  KOKKOS_FORCEINLINE_FUNCTION Slot result_of(const Combination& task) const {
+    return {steps.data() + task.first_step, task.steps};
   }
 
-  KOKKOS_FUNCTION void write(const Combination& task, double* knots, int step) const {
-    // Rounded steps would lose the tails that a summary is drawn from.
-    const bool is_whole = task.is_whole && task.summary_step == 0;
-    const StepChange change = change_at(task, step);
-    const double median = knots[median_knot];
-    for (int knot = 0; knot < knot_count; ++knot) {
-      knots[knot] =
-          change.gain * (median + change.widening * (knots[knot] - median)) + change.offset;
-    }
-    write_quantiles(knots, {task.lowest, task.highest, task.usual_change, is_whole}, input.deviates,
-                    &output(task.first_output + step), task.horizon);
+  KOKKOS_FUNCTION void write(const Combination& task, const double* knots, int step) const {
+    for (int knot = 0; knot < knot_count; ++knot)
+      result_of(task).quantile(knot, step) = knots[knot];
+    result_of(task).mean(step) = knots[median_knot];
   }
 };
 
 }  // namespace
 
 void Combiner::combine(const CombinerInput& input, int longest_horizon,
-                       const device::Array<double>& output, const device::Array<Verdict>& verdicts,
+                       const device::Array<double>& steps, const device::Array<Verdict>& verdicts,
                        std::size_t chunk_bytes) {
   const std::size_t doubles =
       MemberWeights::doubles_for(static_cast<int>(input.members.size()), longest_horizon);
@@ -197,7 +200,7 @@ void Combiner::combine(const CombinerInput& input, int longest_horizon,
   const std::size_t teams =
       device::teams_within(Combine::needs, count, sizeof(double) * doubles, chunk_bytes);
   device::launch_on_teams("emmsp::fit::combine", teams, count,
-                          Combine{input, output, verdicts, memory_.take(teams * doubles), doubles});
+                          Combine{input, steps, verdicts, memory_.take(teams * doubles), doubles});
 }
 
 }  // namespace emmsp::fit

@@ -17,14 +17,13 @@ struct CombinerInput {
   device::Array<std::int64_t> places;
   device::Array<TrialRow> trials;
   device::Array<Combination> combinations;
-  device::Array<double> deviates;  ///< The quantiles to give, on the scale of knot_deviate.
-  device::Array<StepChange> changes;
 };
 
 class Combiner {
  public:
-  /// `longest_horizon` is of the combinations that have trials.
-  void combine(const CombinerInput& input, int longest_horizon, const device::Array<double>& output,
+  /// Fills each combination's Slot in `steps`. Its means are only those of the members if the point
+  /// forecast or a summary needs them. `longest_horizon` is of the combinations that have trials.
+  void combine(const CombinerInput& input, int longest_horizon, const device::Array<double>& steps,
                const device::Array<Verdict>& verdicts, std::size_t chunk_bytes);
 
  private:

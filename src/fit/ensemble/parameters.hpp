@@ -24,24 +24,36 @@ inline constexpr double node_width = 0.7;
 inline constexpr double trial_recency = 0.97;
 /// Score: a weight falls with the loss to this power, times the root of the independent trials.
 inline constexpr double loss_power = 4;
+
 /// Limit: losses are padded by this share, so that perfect members are not told apart by rounding.
 inline constexpr double loss_padding = 1e-3;
 inline constexpr double least_padding = 1e-300;
 
 // Blending one step
 
-/// Score: a member loses weight with its distance from the others, in their half-widths times this,
-/// and with its own width plus this share of theirs.
-inline constexpr double disagreement_cost = 2;
-inline constexpr double least_width_share = 0.1;
-/// Limit: a trace of a member would only put a trace of its forecast into a bound of 0.
+/// Score: a member loses weight with the root of its own width plus this share of the usual one.
+inline constexpr double least_width_share = 0.3;
+/// Limit: a trace of a member would only put a trace of its forecast into a bound of 0, or a
+/// ceiling.
 inline constexpr double negligible_share = 1e-3;
 /// Score: the members' own spreads are trimmed to this, to make room for their disagreement.
 inline constexpr double own_spread_share = 0.95;
 /// Theory: the knots' shape has this variance.
 inline constexpr double knot_variance = 2;
+/// Score: a peak stands above its surroundings by this many of their ranges. It counts while the
+/// level moves by less than this share of it in a cycle.
+inline constexpr double least_peak_ranges = 5;
+inline constexpr double most_change_per_peak = 0.33;
+/// Score: a member that misses this much more of a peak than the best one loses a factor of e.
+inline constexpr double tolerated_miss = 0.25;
+/// Score: while a shift is undecided, both levels have this share of its size as their scale.
+inline constexpr double level_margin = 0.05;
+/// Limit: the filters that jump at all have done so after this many values.
+inline constexpr int longest_undecided_run = 5;
 /// Theory: a level shift is reported once it is more likely than not.
 inline constexpr double reported_belief = 0.5;
+/// Score: the outer knot of rare sales is a whole sale if the members give it this share of one.
+inline constexpr double least_share_of_sale = 0.05;
 /// Limit: a series that has varied keeps a scale of this share of its usual change, and of its
 /// value.
 inline constexpr double least_scale_of_change = 1e-3;
@@ -51,6 +63,15 @@ inline constexpr double least_scale_of_value = 1e-13;
 
 /// Limit: this many paths place a 95% bound within about 2% of the interval.
 inline constexpr int summary_paths = 1000;
+/// Score: rare values are drawn from this many of the latest, which for days is a year. They reach
+/// this many times as far as the one of this rank.
+inline constexpr int tail_values = 366;
+inline constexpr double spike_reach = 2;
+inline constexpr int rank_of_usual_spike = 3;
+/// Score: a quiet spell is often chance, so spikes thin out only once the rate has fallen this
+/// much.
+inline constexpr double tolerated_rate_fall = 2;
+
 /// Score: the correlation of neighbouring steps' errors before any trial, and the runs it counts
 /// for.
 inline constexpr double prior_neighbor_correlation = 0.5;
@@ -64,7 +85,5 @@ inline constexpr double prior_correlated_runs = 2;
 /// Limit: a correlation stays under 1, and is matched to three digits by this many halvings.
 inline constexpr float most_correlation = 0.999F;
 inline constexpr int correlation_halvings = 12;
-/// Score: paths give peaks too narrow a spread, since errors are largest where a series is highest.
-inline constexpr double peak_widening = 1.12;
 
 }  // namespace emmsp::fit

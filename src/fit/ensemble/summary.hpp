@@ -1,19 +1,17 @@
-// The distribution of a total, mean or peak over some steps. The steps' own distributions do not
-// give it, since their errors go together. So paths are drawn with the correlations of the trials'
-// errors, and the statistic is taken of each.
+// The distribution of a total, mean or peak of several steps, from paths drawn through the steps'
+// own distributions.
 #pragma once
 
-#include "core/combination.hpp"
-#include "device/space.hpp"
 #include "emmsp/input.hpp"
+#include "fit/ensemble/finish.hpp"
 
 namespace emmsp::fit {
 
 struct SummaryInput {
   Summary::Statistic statistic;
-  device::Array<Combination> combinations;
+  device::Array<device::StoredSeries> series;
+  CombinedSteps steps;
   device::Array<Verdict> verdicts;
-  device::Array<double> steps;  ///< The combiner's output: the means, then each knot.
   device::Array<double> deviates;
 };
 

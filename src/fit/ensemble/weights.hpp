@@ -55,7 +55,8 @@ struct Contest {
   /// `Value` is double or Steps.
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION Value bounded(const Value& value) const {
-    return device::larger(task.lowest - Value{}, device::smaller(value, task.highest - Value{}));
+    return device::larger(task.support.lowest - Value{},
+                          device::smaller(value, task.support.highest - Value{}));
   }
 
   /// A member's quantile, with its distance from the median stretched.

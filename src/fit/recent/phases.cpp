@@ -26,6 +26,20 @@ KOKKOS_INLINE_FUNCTION int cycles_of(const RecentRequest& request) {
   return device::smaller(request.cycles, request.block != 0 ? whole : whole + 1);
 }
 
+/// The position at the same phase, or on the same date. 29 February looks back to the 28th.
+KOKKOS_INLINE_FUNCTION int cycles_before(const RecentRequest& request, int position, int cycles) {
+  const int earlier = position - cycles * request.period;
+  if (request.leap_day == no_leap_days) return earlier;
+  const auto rounded_down = [](int days, int span) {
+    return (days - (days < 0 ? span - 1 : 0)) / span;
+  };
+  const int common_days = years_per_leap_day * request.period;
+  // Counted without the leap days, every year is one period long.
+  const int common =
+      earlier - request.leap_day - rounded_down(position - request.leap_day, common_days + 1) - 1;
+  return request.leap_day + common + rounded_down(common, common_days) + 1;
+}
+
 /// A batch of requests. Each gets as many places for phases, blocks and cycles as any of them
 /// needs.
 struct PhaseWork {
@@ -171,6 +185,7 @@ struct PhaseQuantiles {
   /// Whether the lanes hold neighbouring phases of one block, and so read and write side by side.
   KOKKOS_FORCEINLINE_FUNCTION static bool are_neighbors(const Phase& first, const Phase& last) {
     if (phase_lanes == 1 || first.request == nullptr || last.request != first.request) return false;
+    if (first.request->leap_day != no_leap_days) return false;
     const int block = first.request->block;
     return block == 0 || first.phase / block == last.phase / block;
   }
@@ -190,7 +205,7 @@ struct PhaseQuantiles {
     int filled = 0;
     double of_cycle = 1;
     for (int cycle = 0; cycle < own.cycles; ++cycle, of_cycle *= own.per_cycle) {
-      const int centre = origin - (cycle + 1) * request.period + own.phase;
+      const int centre = cycles_before(request, origin + own.phase, cycle + 1);
       const double mean = means != nullptr ? means[cycle] : 0;
       // Adding a reading's difference from itself turns a gap into NaN, and changes nothing else.
       const auto value_at = [&](int position, auto kind) {

@@ -10,12 +10,13 @@
 namespace emmsp::fit {
 namespace {
 
-/// Measures the changes over a few distances, and interpolates between them.
+/// Measures the changes over a few distances, and interpolates between them. Past those that the
+/// history holds several times, they grow with the root of the distance.
 struct RandomWalk {
   Board board;
   device::Array<Target> targets;
 
-  /// 1, 2, 4 and so on, and the horizon.
+  /// 1, 2, 4 and so on, and the farthest.
   static constexpr int most_distances = 20;
 
   static constexpr device::TeamNeeds needs{
@@ -28,8 +29,10 @@ struct RandomWalk {
     const Target target = targets(item);
     const int length = device::smaller(target.origin, walk_horizons * target.horizon + walk_values);
     const double* values = board.series(target.series).values + target.origin - length;
-    const auto distance_at = [&](int i) { return device::smaller(1 << i, target.horizon); };
-    for (int i = 0; i == 0 || distance_at(i - 1) < target.horizon; ++i) {
+    const int farthest =
+        device::smaller(target.horizon, device::divide_up(length, +walk_distances_held));
+    const auto distance_at = [&](int i) { return device::smaller(1 << i, farthest); };
+    for (int i = 0; i == 0 || distance_at(i - 1) < farthest; ++i) {
       const int distance = distance_at(i);
       const device::Share own = device::share_of(team, length - distance);
       const auto sums = device::ordered_sums<1>(own.end - own.begin, [&](int t, auto& sum) {
@@ -43,15 +46,16 @@ struct RandomWalk {
 
     const Slot slot = board.slot(target);
     device::for_each(team, target.horizon, [&](int step) {
+      const int distance = device::smaller(step + 1, farthest);
       int above = 0;
-      while (distance_at(above) <= step) ++above;
+      while (distance_at(above) < distance) ++above;
       double change = changes[above];
       if (above > 0) {
         const int low = distance_at(above - 1);
-        const double share = static_cast<double>(step + 1 - low) / (distance_at(above) - low);
+        const double share = static_cast<double>(distance - low) / (distance_at(above) - low);
         change = changes[above - 1] + share * (change - changes[above - 1]);
       }
-      slot.set_symmetric(step, values[length - 1], change);
+      slot.set_symmetric(step, values[length - 1], change * std::sqrt((step + 1.0) / distance));
     });
     if (team.team_rank() == 0) slot.set_header(true);
   }

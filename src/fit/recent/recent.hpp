@@ -26,8 +26,7 @@ class PhaseForecaster {
   device::Buffer<double> memory_{"emmsp::fit::phase_samples"};
 };
 
-/// The last value, as uncertain as the recent changes over each distance. A target's origin must
-/// lie past its horizon.
+/// The last value, as uncertain as the recent changes over each distance. It needs two values.
 void forecast_random_walk(const Board& board, const device::Array<Target>& targets);
 
 }  // namespace emmsp::fit

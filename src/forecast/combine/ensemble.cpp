@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
 #include <tuple>
 
 #include "core/distribution.hpp"
+#include "forecast/combine/history.hpp"
 #include "forecast/combine/parameters.hpp"
 #include "forecast/combine/round.hpp"
+#include "forecast/combine/trials.hpp"
 #include "forecast/prepare/rhythm.hpp"
 #include "forecast/runs.hpp"
 #include "forecast/student.hpp"
@@ -19,7 +21,7 @@ namespace {
 /// backtest share their trials.
 constexpr std::size_t waiting_doubles = 2'000'000;
 /// What a waiting forecast takes besides its columns.
-constexpr std::size_t doubles_of_overhead = 32;
+constexpr std::size_t doubles_of_overhead = 64;
 
 std::vector<double> deviates_for(const Options& options) {
   std::vector<double> deviates = signed_levels(options);
@@ -34,48 +36,42 @@ std::vector<double> deviates_for(const Options& options) {
   return deviates;
 }
 
-/// Sums over a job's first n values, for ascending jobs and n.
-class RunningTotals {
- public:
-  void move_to(const Job& job, int n) {
-    if (&job != job_) *this = {};
-    job_ = &job;
-    for (; seen_ < n; ++seen_) {
-      real_values += job.data.is_filled(seen_) ? 0 : 1;
-      const double given = job.input.values[job.data.offset + seen_];
-      are_whole = are_whole && (std::isnan(given) || given == std::trunc(given));
-      if (seen_ > 0 && job.data.values[seen_] != job.data.values[seen_ - 1]) last_change_ = seen_;
+/// Among the latest values.
+struct Zeros {
+  double share = 0;
+  int runs = 0;
+
+  Zeros(const Job& job, int n) {
+    const int count =
+        std::min(n, horizons_for_zeros * std::max(near_horizon(job, n), +usual_near_horizon));
+    for (int t = n - count; t < n; ++t) {
+      if (job.data.values[t] != 0) continue;
+      share += 1;
+      runs += t == n - count || job.data.values[t - 1] != 0 ? 1 : 0;
     }
+    share /= count;
   }
-
-  /// The mean absolute change since a while before the last one. Older changes may be of another
-  /// size altogether.
-  [[nodiscard]] double usual_change() const {
-    const int first = std::max(last_change_ - changes_averaged, 0);
-    double sum = 0;
-    for (int t = first; t < last_change_; ++t) {
-      sum += std::abs(job_->data.values[t + 1] - job_->data.values[t]);
-    }
-    return sum / std::max(seen_ - 1 - first, 1);
-  }
-
-  int real_values = 0;
-  bool are_whole = true;
-
- private:
-  const Job* job_ = nullptr;
-  int seen_ = 0;
-  int last_change_ = 0;
 };
 
-/// Among the latest values, and 0 if any value is negative.
-double share_of_zeros(const Job& job, int n, const Rhythm& rhythm) {
-  if (n > job.data.first_negative) return 0;
-  const int wanted =
-      horizons_for_zeros * std::max({job.recipe.horizon(), shortest_horizon_for_zeros,
-                                     rhythm.is_fine() ? rhythm.period : 0});
-  const auto recent = job.data.values.first(n).last(std::min(n, wanted));
-  return static_cast<double>(std::count(recent.begin(), recent.end(), 0.0)) / recent.size();
+/// Sets all that depends on how far the members forecast.
+void set_horizon(Combination& combination, const Job& job, int horizon, int real_values) {
+  const int period = rhythm_of(job, combination.origin).period;
+  const double cycles = real_values / std::max(1.0 * period, 1.0 * horizon / trials_in_horizon);
+  combination.horizon = horizon;
+  combination.spacing = trial_spacing(job, combination.origin, horizon);
+  combination.log_cycles =
+      std::clamp(std::log(cycles / usual_cycles), least_log_cycles, most_log_cycles);
+}
+
+/// A member's weight over all steps, of which the near forecast gave the first few.
+void join_weights(const Verdict& near, const Combination& combination, Verdict& verdict) {
+  double steps = 0;
+  for (int step = 0; step < combination.near_steps; ++step)
+    steps += near_share(step, combination.near_steps);
+  const auto share = static_cast<float>(steps / combination.steps);
+  for (int m = 0; m < most_members; ++m)
+    verdict.weights[m] += share * (near.weights[m] - verdict.weights[m]);
+  if (verdict.shift_position < 0) verdict.shift_position = near.shift_position;
 }
 
 class Ensemble {
@@ -92,51 +88,66 @@ class Ensemble {
     for (const Job& job : jobs_) total += job.origins().size();
     for (std::size_t done = 0; done < total; done += waiting_.size()) {
       take_next_origins();
-      forecast_waiting(progress.part(done, done + waiting_.size(), total));
+      const Progress of_batch = progress.part(done, done + waiting_.size(), total);
+      const int near_parts = near_steps_.empty() ? 0 : 1;
+      forecast_waiting(true, of_batch.part(0, near_parts, near_parts + 1));
+      forecast_waiting(false, of_batch.part(near_parts, near_parts + 1, near_parts + 1));
       sink(waiting_);
     }
   }
 
  private:
-  Combination combination_at(int j, int n, RunningTotals& totals) const {
+  /// One origin's forecast, and that of its near steps if the horizon lies beyond those.
+  struct Tiers {
+    Combination whole;
+    Combination near;
+    std::span<double> near_steps{};
+  };
+
+  Tiers tiers_at(int j, int n, HistorySummary& history) const {
     const Job& job = jobs_[j];
     const Rhythm rhythm = rhythm_of(job, n);
-    const int horizon = job.recipe.horizon();
-    totals.move_to(job, n);
-    const double cycles =
-        totals.real_values / std::max(1.0 * rhythm.period, 1.0 * horizon / trials_in_horizon);
-    const Prepared::Limits limits = job.data.limits(n, options_);
-    // Fine data needs more zeros to count as sparse, since its nights may well be zero.
-    const double zeros = share_of_zeros(job, n, rhythm);
-    const bool sparse = zeros > (rhythm.is_fine() ? sparse_sub_daily_zeros : sparse_zeros);
-    const bool is_whole = totals.are_whole && job.data.scale == 1;
-    // Counts low enough to be 0 now and then are skewed, so their medians add up to too little.
-    const bool suits_mean = sparse || (is_whole && !rhythm.is_fine() && zeros > skewed_zeros);
-    return {.series = j,
-            .origin = n,
-            .horizon = horizon,
-            .spacing = trial_spacing(job, n),
-            .log_cycles =
-                std::clamp(std::log(cycles / usual_cycles), least_log_cycles, most_log_cycles),
-            .lowest = std::min(limits.lowest * job.data.scale, largest_safe_value),
-            .highest = std::max(limits.highest * job.data.scale, -largest_safe_value),
-            .usual_change = totals.usual_change(),
-            .is_fine = rhythm.is_fine(),
-            .is_sparse = sparse,
-            .is_whole = is_whole,
-            .gives_mean =
-                options_.point == Point::mean || (options_.point == Point::automatic && suits_mean),
-            .summary_step = options_.summary ? std::min(Runs(job, options_).step, horizon) : 0};
+    const int steps = job.recipe.horizon();
+    history.move_to(job, n);
+    const Zeros zeros(job, n);
+    const bool sparse = zeros.share > (rhythm.is_fine() ? sparse_sub_daily_zeros : sparse_zeros);
+    // The medians of skewed values add up to too little, but one run of zeros is a stop and no
+    // skew.
+    // Peaks are not added up.
+    const bool is_peak = options_.summary && options_.summary->statistic == Summary::Statistic::max;
+    const bool suits_mean =
+        !is_peak && (sparse || (!rhythm.is_fine() && zeros.share > skewed_zeros && zeros.runs > 1));
+    const Combination common{
+        .series = j,
+        .origin = n,
+        .steps = steps,
+        .periods = {rhythm.period > 1 ? rhythm.period : 0, rhythm.second_period},
+        .support = history.support(options_),
+
+        .is_sparse = sparse,
+        .gives_mean =
+            options_.point == Point::mean || (options_.point == Point::automatic && suits_mean),
+        .summary_step = options_.summary ? std::min(Runs(job, options_).step, steps) : 0};
+    Tiers tiers{common, common};
+    const int near = near_horizon(job, n);
+    set_horizon(tiers.whole, job, std::max(steps, near), history.real_values());
+    if (steps <= near) return tiers;
+    set_horizon(tiers.near, job, near, history.real_values());
+    tiers.near.steps = tiers.whole.near_steps = near;
+    return tiers;
   }
 
   void take_next_origins() {
     waiting_.clear();
     std::size_t doubles = 0;
+    std::size_t near_doubles = 0;
     while (job_ < std::ssize(jobs_) &&
-           doubles + doubles_of_overhead * waiting_.size() < waiting_doubles) {
+           doubles + near_doubles + doubles_of_overhead * waiting_.size() < waiting_doubles) {
       const int horizon = Runs(jobs_[job_], options_).count();
       waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
       doubles += horizon * columns_each_;
+      const int near = near_horizon(jobs_[job_], jobs_[job_].known_at(origin_));
+      if (near < jobs_[job_].recipe.horizon()) near_doubles += Slot::size(near);
       if (++origin_ < jobs_[job_].origins().size()) continue;
       ++job_;
       origin_ = 0;
@@ -149,13 +160,19 @@ class Ensemble {
       predicted.columns = unused.first(predicted.horizon * columns_each_);
       unused = unused.subspan(predicted.columns.size());
     }
+    near_steps_.resize(near_doubles);
+    unused = near_steps_;
+    for (Tiers& tiers : tiers_) {
+      if (tiers.whole.near_steps > 0) tiers.near_steps = unused.first(Slot::size(tiers.near.steps));
+      unused = unused.subspan(tiers.near_steps.size());
+    }
   }
 
-  /// A job's origins share their totals, so one thread takes them all. The first job may have begun
-  /// in an earlier batch.
+  /// A job's origins share their summary, so one thread takes them all. The first job may have
+  /// begun in an earlier batch.
   void describe_waiting() {
-    combinations_.resize(waiting_.size());
-    const RunningTotals earlier = totals_;
+    tiers_.resize(waiting_.size());
+    const HistorySummary earlier = history_;
     fitter_.workers().for_blocks(
         "emmsp::forecast::describe", waiting_.back().job - waiting_.front().job + 1,
         [&](std::size_t begin, std::size_t end) {
@@ -166,37 +183,49 @@ class Ensemble {
             return std::partition_point(waiting_.begin(), waiting_.end(), is_before) -
                    waiting_.begin();
           };
-          RunningTotals totals = earlier;
+          HistorySummary history = earlier;
           const std::ptrdiff_t last = first_of(end);
           for (std::ptrdiff_t i = first_of(begin); i < last; ++i) {
             const int job = waiting_[i].job;
-            combinations_[i] = combination_at(job, jobs_[job].known_at(waiting_[i].origin), totals);
+            tiers_[i] = tiers_at(job, jobs_[job].known_at(waiting_[i].origin), history);
           }
-          if (last == std::ssize(waiting_)) totals_ = totals;
+          if (last == std::ssize(waiting_)) history_ = history;
         });
   }
 
   /// Takes the origins in the order that puts those with the same trials side by side.
-  void forecast_waiting(const Progress& progress) {
-    order_.resize(waiting_.size());
-    std::iota(order_.begin(), order_.end(), 0);
+  void forecast_waiting(bool near, const Progress& progress) {
+    order_.clear();
+    for (std::size_t i = 0; i < tiers_.size(); ++i) {
+      if (!near || !tiers_[i].near_steps.empty()) order_.push_back(i);
+    }
+    const auto combination = [&](std::size_t i) -> const Combination& {
+      return near ? tiers_[i].near : tiers_[i].whole;
+    };
     const auto key = [&](std::size_t i) {
-      const Combination& one = combinations_[i];
-      return std::tuple(one.series, one.spacing, one.origin % one.spacing, one.origin);
+      const Combination& one = combination(i);
+      return std::tuple(one.series, one.horizon, one.spacing, one.origin % one.spacing, one.origin);
     };
     const auto is_before = [&](auto a, auto b) { return key(a) < key(b); };
     if (!std::is_sorted(order_.begin(), order_.end(), is_before))
       std::sort(order_.begin(), order_.end(), is_before);
     for (std::size_t begin = 0, end = 0; begin < order_.size(); begin = end) {
-      round_.clear();
+      round_.clear(near);
       do {
-        round_.add(combinations_[order_[end]]);
-      } while (++end < order_.size() && !round_.is_full_for(combinations_[order_[end]]));
+        round_.add(combination(order_[end]),
+                   near ? std::span<double>() : tiers_[order_[end]].near_steps);
+      } while (++end < order_.size() && !round_.is_full_for(combination(order_[end])));
       round_.run(progress.part(begin, end, order_.size()));
-      fitter_.workers().for_each("emmsp::forecast::publish", end - begin,
-                                 [&](std::size_t i) { publish(i, order_[begin + i]); });
+      fitter_.workers().for_each("emmsp::forecast::publish", end - begin, [&](std::size_t i) {
+        near ? keep_near_steps(i, order_[begin + i]) : publish(i, order_[begin + i]);
+      });
       progress.report(end, order_.size());
     }
+  }
+
+  void keep_near_steps(std::size_t in_round, std::size_t place) {
+    std::ranges::copy(round_.output(in_round), tiers_[place].near_steps.begin());
+    verdicts_[place] = round_.verdict(in_round);
   }
 
   void publish(std::size_t in_round, std::size_t place) {
@@ -205,7 +234,10 @@ class Ensemble {
     const std::span<const double> output = round_.output(in_round);
     std::copy(output.begin(), output.end(), out.columns.begin());
     Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
-    out.verdict = &(verdicts_[place] = round_.verdict(in_round));
+    Verdict verdict = round_.verdict(in_round);
+    if (!tiers_[place].near_steps.empty())
+      join_weights(verdicts_[place], tiers_[place].whole, verdict);
+    out.verdict = &(verdicts_[place] = verdict);
     out.is_too_short = round_.has_only_stand_ins(in_round);
     out.found_no_window = !out.verdict->has_forecast;
   }
@@ -217,12 +249,13 @@ class Ensemble {
   std::size_t columns_each_;
   int job_ = 0;  ///< With `origin_`, the next to take.
   std::size_t origin_ = 0;
-  RunningTotals totals_;
+  HistorySummary history_;
   std::vector<Predicted> waiting_;
-  std::vector<Combination> combinations_;
+  std::vector<Tiers> tiers_;
   std::vector<Verdict> verdicts_;
   std::vector<std::size_t> order_;
   std::vector<double> columns_;
+  std::vector<double> near_steps_;
 };
 
 }  // namespace

@@ -4,25 +4,14 @@
 #include <utility>
 
 #include "core/distribution.hpp"
-#include "forecast/combine/parameters.hpp"
-#include "forecast/prepare/rhythm.hpp"
+#include "forecast/combine/trials.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
 constexpr std::size_t rows_in_block = 64;
 
-/// Very long horizons get fewer, which bounds the board's memory.
-int trials_wanted(int horizon) { return std::min(most_member_trials, most_trial_steps / horizon); }
-
 }  // namespace
-
-int trial_spacing(const Job& job, int n) {
-  // On fine data, trials start at the same time of day as the forecast.
-  const Rhythm rhythm = rhythm_of(job, n);
-  const int unit = rhythm.is_fine() ? rhythm.period : 1;
-  return (std::max(job.recipe.horizon() / trials_in_horizon, 1) + unit - 1) / unit * unit;
-}
 
 Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
              const std::optional<Summary>& summary)
@@ -31,6 +20,7 @@ Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
       plan_(fitter.kept<Lists>().plan),
       capacity_(fitter.board().capacity()),
       rows_(fitter.kept<Lists>().rows),
+      row_order_(fitter.kept<Lists>().row_order),
       targets_(fitter.kept<Lists>().targets),
       output_(fitter.kept<Lists>().output) {
   plan_.members.clear();
@@ -42,7 +32,8 @@ Round::Round(Fitter& fitter, Lineup lineup, std::vector<double> deviates,
 bool Round::shares_trials(const Combination& next) const {
   if (plan_.combinations.empty()) return false;
   const Combination& last = plan_.combinations.back();
-  return next.series == last.series && next.spacing == last.spacing && next.origin > last.origin &&
+  return next.series == last.series && next.horizon == last.horizon &&
+         next.spacing == last.spacing && next.origin > last.origin &&
          (next.origin - last.origin) % next.spacing == 0;
 }
 
@@ -50,60 +41,53 @@ bool Round::is_full_for(const Combination& next) const {
   if (slot_doubles_ + step_doubles_ < capacity_) return false;
   // A new round makes the trials again, so that must not be most of its work.
   const std::ptrdiff_t shared_rows = std::ssize(rows_) - first_shared_row_;
-  return !shares_trials(next) || shared_rows > 2 * trials_wanted(next.horizon);
+  return !shares_trials(next) ||
+         shared_rows > 2 * trials_wanted(fitter_.job(next.series), next.origin, next.horizon);
 }
 
 std::size_t Round::outputs_of(const Combination& combination) const {
+  if (are_near_) return Slot::size(combination.steps);
   const int step = std::max(combination.summary_step, 1);
-  return (combination.horizon + step - 1) / step * (1 + plan_.deviates.size());
+  return (combination.steps + step - 1) / step * (1 + plan_.deviates.size());
 }
 
 void Round::list_changes(Combination& combination) {
   const Prepared& data = fitter_.job(combination.series).data;
-  if (data.effects.empty()) return;
+  if (are_near_ || data.effects.empty()) return;
   combination.first_change = std::ssize(plan_.changes);
-  for (int step = 0; step < combination.horizon; ++step) {
+  for (int step = 0; step < combination.steps; ++step) {
     plan_.changes.push_back(data.effects.at(data.offset + combination.origin + step));
-    plan_.changes.back().offset *= data.scale;
+    plan_.changes.back().offset *= data.sign * data.scale;
   }
 }
 
 int Round::row_at(const Combination& combination, int origin) {
-  if (std::ssize(rows_) > first_shared_row_ && origin <= rows_.back().origin) {
-    const auto is_before = [&](const Target& row) { return row.origin < origin; };
-    return static_cast<int>(
-        std::partition_point(rows_.begin() + first_shared_row_, rows_.end(), is_before) -
-        rows_.begin());
-  }
+  const auto place = std::partition_point(row_order_.begin() + first_shared_row_, row_order_.end(),
+                                          [&](int row) { return rows_[row].origin < origin; });
+  if (place != row_order_.end() && rows_[*place].origin == origin) return *place;
+  row_order_.insert(place, static_cast<int>(rows_.size()));
   rows_.push_back({combination.series, origin, combination.horizon});
   slot_doubles_ += std::ssize(lineup_.members) * Slot::size(combination.horizon);
   return static_cast<int>(rows_.size()) - 1;
 }
 
-void Round::add(Combination combination) {
+void Round::add(Combination combination, std::span<const double> near_steps) {
   if (!shares_trials(combination)) first_shared_row_ = static_cast<int>(rows_.size());
-  // Like a real forecast, a trial starts after a real value. It needs a third of the history.
-  const Prepared& data = fitter_.job(combination.series).data;
-  const int earliest =
-      std::max((combination.origin - 1) / history_per_first_trial + 1, fewest_values_in_trial);
+  list_trial_origins(fitter_.job(combination.series), combination, trial_origins_);
   combination.first_trial = static_cast<int>(plan_.trials.size());
-  const int wanted = trials_wanted(combination.horizon);
-  for (int origin = combination.origin - combination.spacing;
-       origin >= earliest && combination.trials < wanted; origin -= combination.spacing) {
-    if (data.is_filled(origin - 1)) continue;
-    plan_.trials.push_back({0, origin});
-    ++combination.trials;
-  }
+  combination.trials = static_cast<int>(trial_origins_.size());
+  plan_.trials.resize(plan_.trials.size() + trial_origins_.size());
   for (int i = combination.trials - 1; i >= 0; --i) {
-    TrialRow& trial = plan_.trials[combination.first_trial + i];
-    trial.row = row_at(combination, trial.origin);
+    plan_.trials[combination.first_trial + i] = {row_at(combination, trial_origins_[i]),
+                                                 trial_origins_[i]};
   }
   combination.row = row_at(combination, combination.origin);
   list_changes(combination);
-  combination.first_output = step_doubles_;
-  step_doubles_ +=
-      combination.horizon * (1 + (plan_.statistic ? knot_count : std::ssize(plan_.deviates)));
-  combination.first_summary = std::ssize(output_);
+  combination.first_near = std::ssize(plan_.near_steps);
+  plan_.near_steps.insert(plan_.near_steps.end(), near_steps.begin(), near_steps.end());
+  combination.first_step =
+      std::exchange(step_doubles_, step_doubles_ + Slot::size(combination.steps));
+  combination.first_output = std::ssize(output_);
   output_.resize(output_.size() + outputs_of(combination));
   plan_.combinations.push_back(combination);
 }
@@ -116,7 +100,7 @@ void Round::choose_members(std::size_t row, Counts& counts) {
   for (std::size_t m = 0; m < members; ++m) {
     const bool is_stand_in = m >= lineup_.first_stand_in;
     const bool plays =
-        (!is_stand_in || needs_stand_in) && lineup_.members[m]->can_forecast(job, target.origin);
+        (!is_stand_in || needs_stand_in) && lineup_.members[m]->can_forecast(job, target);
     if (plays && !is_stand_in) needs_stand_in = false;
     plan_.places[row * members + m] = plays ? 0 : -1;
     counts.targets[m] += plays ? 1 : 0;
@@ -134,7 +118,7 @@ std::vector<std::span<const Target>> Round::list_targets() {
     fitter_.workers().for_each(label, before.size(), [&](std::size_t block) {
       Counts counts = before[block];
       const std::size_t end = std::min((block + 1) * rows_in_block, rows_.size());
-      for (std::size_t row = block * rows_in_block; row < end; ++row) visit(row, counts);
+      for (std::size_t i = block * rows_in_block; i < end; ++i) visit(row_order_[i], counts);
       before[block] = counts;
     });
   };
@@ -169,6 +153,7 @@ void Round::run(const Progress& progress) {
     lineup_.members[m]->forecast(fitter_, targets[m]);
   }
   verdicts_.resize(plan_.combinations.size());
+  if (are_near_) return fitter_.board().combine_near_steps(plan_, output_, verdicts_);
   fitter_.board().combine(plan_, output_, verdicts_);
 }
 
@@ -181,10 +166,13 @@ bool Round::has_only_stand_ins(std::size_t i) const {
 
 std::span<const double> Round::output(std::size_t i) const {
   const Combination& combination = plan_.combinations[i];
-  return std::span(output_).subspan(combination.first_summary, outputs_of(combination));
+  return std::span(output_).subspan(combination.first_output, outputs_of(combination));
 }
 
-void Round::clear() {
+void Round::clear(bool are_near) {
+  are_near_ = are_near;
+  plan_.near_steps.clear();
+  row_order_.clear();
   plan_.trials.clear();
   plan_.combinations.clear();
   rows_.clear();

@@ -21,8 +21,9 @@ class Round {
   [[nodiscard]] bool is_full_for(const Combination& next) const;
 
   /// Lists the combination's trials and gives it its rows. Those that share trials must come one
-  /// after another, by ascending origin.
-  void add(Combination combination);
+  /// after another, by ascending origin. `near_steps` is the Slot of its near forecast, if it has
+  /// one.
+  void add(Combination combination, std::span<const double> near_steps = {});
 
   /// Runs the members and the combiner. The results last until `clear`.
   void run(const Progress& progress);
@@ -30,7 +31,8 @@ class Round {
   [[nodiscard]] std::span<const double> output(std::size_t i) const;
   [[nodiscard]] const Verdict& verdict(std::size_t i) const { return verdicts_[i]; }
 
-  void clear();
+  /// The next combinations' outputs will be their Slots if they `are_near`, and else their columns.
+  void clear(bool are_near);
 
  private:
   /// What some rows need: each member's targets, and the doubles of all their slots.
@@ -41,6 +43,7 @@ class Round {
   struct Lists {
     engine::CombinationPlan plan;
     std::vector<Target> rows;
+    std::vector<int> row_order;
     std::vector<Target> targets;
     std::vector<double> output;
   };
@@ -57,15 +60,15 @@ class Round {
   engine::CombinationPlan& plan_;
   std::int64_t capacity_;
   std::vector<Target>& rows_;
+  std::vector<int>& row_order_;  ///< Rows that may be shared ascend by origin in it.
+  std::vector<int> trial_origins_;
+  bool are_near_ = false;
   std::vector<Target>& targets_;   ///< One member's after another's.
   int first_shared_row_ = 0;       ///< The rows from here on may serve the next combination.
   std::int64_t slot_doubles_ = 0;  ///< Until the round runs, as if every member played every row.
-  std::int64_t step_doubles_ = 0;  ///< Of the combined steps, which a summary leaves on the device.
+  std::int64_t step_doubles_ = 0;  ///< Of the combined steps.
   std::vector<double>& output_;
   std::vector<Verdict> verdicts_;
 };
-
-/// The distance between the trial origins of a forecast from n values.
-int trial_spacing(const Job& job, int n);
 
 }  // namespace emmsp::forecasting

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include <algorithm>
 #include "calendar/stamp.hpp"
 #include "core/wording.hpp"
 
@@ -21,6 +22,19 @@ enum Kind {
   date_moved_off_weekends
 };
 
+/// The kinds of `day_of_month`. Working days are Monday to Friday.
+enum Monthly {
+  fixed_day,
+  moved_earlier,
+  moved_later,
+  working_day,
+  working_day_from_end,
+  weekday_of_month,
+  end_of_quarter
+};
+
+constexpr int keys_of_monthly_kind = 40;
+constexpr int counted_working_days = 5;
 constexpr int rules_of_a_kind = date_rule_count / 7;
 constexpr int last_in_month = 5;        ///< As the n of an nth weekday.
 constexpr int days_before_easter = 48;  ///< The Monday before Lent.
@@ -38,6 +52,58 @@ int easter_sunday(int year) {
       calendar::midnight({year, 3, 21}).value_or(0) + to_full_moon * calendar::one_day;
   return static_cast<int>(full_moon / calendar::one_day) + 7 -
          (calendar::weekday(full_moon) + 1) % 7;
+}
+
+/// How many of the `days` days after a weekday, or with `direction` -1 before it, are working days.
+int working_days_beside(int weekday, int days, int direction) {
+  int count = 0;
+  for (int i = 1; i <= days; ++i) count += (weekday + 7 * days + direction * i) % 7 < 5 ? 1 : 0;
+  return count;
+}
+
+/// Calls `add(kind, key)` for the monthly rules that pick a working day. Pay and invoices keep to
+/// those.
+template <class Add>
+void add_working_day_rules(calendar::Date today, int weekday, int days_left, const Add& add) {
+  const int weekend_after = weekday == 4 ? std::min(days_left, 2) : 0;
+  const int weekend_before = weekday == 0 ? std::min(today.day - 1, 2) : 0;
+  for (int i = 0; i <= weekend_after; ++i) add(moved_earlier, today.day + i);
+  for (int i = 0; i <= weekend_before; ++i) add(moved_later, today.day - i);
+  if (today.day <= 28) add(weekday_of_month, (today.day - 1) / 7 * 7 + weekday);
+  if (days_left < 7) add(weekday_of_month, (last_in_month - 1) * 7 + weekday);
+  const int before = working_days_beside(weekday, std::min(today.day - 1, 7), -1);
+  const int after = working_days_beside(weekday, std::min(days_left, 7), 1);
+  if (before < counted_working_days) add(working_day, before);
+  if (after < counted_working_days) add(working_day_from_end, after);
+  if (after == 0 && today.month % 3 == 0) add(end_of_quarter, 0);
+}
+
+constexpr const char* weekdays[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                    "Friday", "Saturday", "Sunday"};
+constexpr const char* ordinals[] = {"first", "second", "third", "fourth", "fifth"};
+
+const char* place_in_month(int index) {
+  return index + 1 == last_in_month ? "last" : ordinals[index];
+}
+
+std::string describe_monthly_rule(int kind, int key) {
+  switch (kind) {
+    case fixed_day:
+      return key == 0 ? "the last day of each month" : fmt::format("day {} of each month", key);
+    case moved_earlier:
+    case moved_later:
+      return fmt::format("day {} of each month, or the working day {}", key,
+                         kind == moved_earlier ? "before" : "after");
+    case working_day:
+      return fmt::format("the {} working day of each month", ordinals[key]);
+    case working_day_from_end:
+      return key == 0 ? "the last working day of each month"
+                      : fmt::format("the {}-last working day of each month", ordinals[key]);
+    case weekday_of_month:
+      return fmt::format("the {} {} of each month", place_in_month(key / 7), weekdays[key % 7]);
+    default:
+      return "the last working day of each quarter";
+  }
 }
 
 }  // namespace
@@ -64,6 +130,9 @@ DateRules::DateRules(int day, bool is_weekly) {
   if (days_left == 0) add(day_of_month, 0);
   add(day_of_month, today.day);
   if (is_weekly || weekday > 4) return;
+  add_working_day_rules(today, weekday, days_left, [&](Monthly kind, int key) {
+    add(day_of_month, kind * keys_of_monthly_kind + key);
+  });
   add(date_on_weekdays, month_and_day(today));
   add(date_moved_off_weekends, month_and_day(today));
   if (weekday == 0) add(date_moved_off_weekends, month_and_day(date_at(-1)));
@@ -82,13 +151,10 @@ std::string describe_rule(int rule) {
   constexpr const char* months[] = {"January",   "February", "March",    "April",
                                     "May",       "June",     "July",     "August",
                                     "September", "October",  "November", "December"};
-  constexpr const char* weekdays[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
-                                      "Friday", "Saturday", "Sunday"};
-  constexpr const char* ordinals[] = {"first", "second", "third", "fourth", "last"};
   const int key = rule % rules_of_a_kind;
   const auto as_date = [&] { return fmt::format("{} {}", key % 32, months[key / 32 - 1]); };
   const auto as_nth = [&](int weekday) {
-    return fmt::format("the {} {} of {}", ordinals[key / 7 % 5], weekdays[weekday],
+    return fmt::format("the {} {} of {}", place_in_month(key / 7 % 5), weekdays[weekday],
                        months[key / 35]);
   };
   const int from_easter = key - days_before_easter;
@@ -108,7 +174,7 @@ std::string describe_rule(int rule) {
       return fmt::format("{} {} Easter", count_of(std::abs(from_easter), "day"),
                          from_easter < 0 ? "before" : "after");
     default:
-      return key == 0 ? "the last day of each month" : fmt::format("day {} of each month", key);
+      return describe_monthly_rule(key / keys_of_monthly_kind, key % keys_of_monthly_kind);
   }
 }
 

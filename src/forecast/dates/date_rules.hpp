@@ -10,7 +10,7 @@ inline constexpr int date_rule_count = 7 * 500;
 
 /// The rules that pick one day.
 struct DateRules {
-  std::array<int, 10> numbers{};
+  std::array<int, 20> numbers{};
   int count = 0;
 
   /// `day` is since 1970-01-01. A week holds every weekday, so for weekly data the rules that treat

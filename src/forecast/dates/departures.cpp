@@ -80,8 +80,13 @@ Departures::Evidence Departures::evidence(const Occasion& occasion) const {
 void Departures::refit(Occasion& occasion) {
   const Evidence seen = evidence(occasion);
   if (seen.count == 0) return;
-  const double change =
-      (seen.sum - occasion.penalty * occasion.effect) / (seen.count + occasion.penalty);
+  change_effect(occasion,
+                (seen.sum - occasion.penalty * occasion.effect) / (seen.count + occasion.penalty));
+}
+
+void Departures::withdraw(Occasion& occasion) { change_effect(occasion, -occasion.effect); }
+
+void Departures::change_effect(Occasion& occasion, double change) {
   occasion.effect += change;
   for (const int stretch : occasion.stretches) {
     if (stretch < count()) left_[stretch] -= change;

@@ -49,7 +49,12 @@ class Departures {
   /// Makes the occasion's effect the best one, given all the others.
   void refit(Occasion& occasion);
 
+  /// Takes the occasion's effect back, and makes it 0.
+  void withdraw(Occasion& occasion);
+
  private:
+  void change_effect(Occasion& occasion, double change);
+
   std::vector<double> left_;
   double neighbor_share_ = 0;
   double noise_ = 0;

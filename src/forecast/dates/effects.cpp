@@ -21,22 +21,28 @@ constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 void choose_scale(std::span<const double> values, Effects& effects) {
   double mean_size = 0;
   double count = 0;
+  double side = 0;
   effects.multiplies = true;
   for (const double value : values) {
     if (!std::isfinite(value)) continue;
     mean_size += (std::abs(value) - mean_size) / ++count;
-    effects.multiplies = effects.multiplies && value >= 0;
+    if (side == 0 && value != 0) side = std::copysign(1.0, value);
+    effects.multiplies = effects.multiplies && value * side >= 0;
   }
-  effects.unit = mean_size;
-  effects.lift = lift_of_logarithm * mean_size;
+  effects.unit = side * mean_size;
+  effects.lift = lift_of_logarithm * effects.unit;
 }
 
 /// Each value less the median of the like ones, three before it and three after, that are ordinary.
+/// Where a season begins or ends those disagree, and a day is special only beyond all but one of
+/// them.
 std::vector<double> departures_of(std::span<const double> values,
                                   const std::vector<bool>& is_special, int first, int lag) {
   const int end = static_cast<int>(values.size());
   std::vector<double> departures;
   assign_large(departures, end, unknown);
+  std::vector<std::array<float, 2>> inner_ranges(lag > 1 ? end - first : 0);
+  double mean_range = 0;
   for (int t = first; t < end; ++t) {
     // The others sort last. A sorting network has no branches for the values to mislead.
     constexpr int side = like_values_each_side;
@@ -58,7 +64,18 @@ std::vector<double> departures_of(std::span<const double> values,
       for (int i = 0; i < 2 * side; i += 2) order(i, i + 1);
       for (int i = 1; i < 2 * side - 1; i += 2) order(i, i + 1);
     }
-    if (count > 0) departures[t] = values[t] - (like[count / 2] + like[(count - 1) / 2]) / 2;
+    if (count == 0) continue;
+    const double median = (like[count / 2] + like[(count - 1) / 2]) / 2;
+    departures[t] = values[t] - median;
+    if (inner_ranges.empty() || count <= side) continue;
+    inner_ranges[t - first] = {static_cast<float>(like[1] - median),
+                               static_cast<float>(like[count - 2] - median)};
+    mean_range += (like[count - 2] - like[1]) / (end - first);
+  }
+  for (int i = 0; i < std::ssize(inner_ranges); ++i) {
+    const auto [low, high] = inner_ranges[i];
+    if (high - low > ranges_at_edge * mean_range)
+      departures[first + i] -= std::clamp<double>(departures[first + i], low, high);
   }
   return departures;
 }
@@ -183,7 +200,7 @@ double Effects::without(int position, double value) const {
   const StepChange change = at(position);
   const double ordinary = (value - change.offset) / change.gain;
   if (!std::isfinite(ordinary)) return value;
-  return multiplies && value >= 0 ? std::max(ordinary, 0.0) : ordinary;
+  return multiplies && value / lift >= 0 && ordinary / lift < 0 ? 0 : ordinary;
 }
 
 EffectFinder::EffectFinder(const Input& input, const Calendar& calendar, int begin, int period)

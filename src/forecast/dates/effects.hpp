@@ -21,8 +21,9 @@ struct Effects {
   /// The value as it would have been on an ordinary day.
   [[nodiscard]] double without(int position, double value) const;
 
-  /// If no value is negative, effects multiply the value plus `lift`, and their sizes are
-  /// logarithms. The lift keeps zeros finite. Otherwise effects add, in units of `unit`.
+  /// If all values have one sign, effects multiply the value plus `lift`, and their sizes are
+  /// logarithms. The lift keeps zeros finite. Otherwise effects add, in units of `unit`. Both have
+  /// the sign of the first value, so that a negated series has the same sizes.
   bool multiplies = false;
   double lift = 0;
   double unit = 1;

@@ -14,6 +14,8 @@ inline constexpr int fewest_stretches_for_dates = 56;
 inline constexpr double lift_of_logarithm = 0.1;
 /// Score: an ordinary value is the median of the like ones this many weeks before and after.
 inline constexpr int like_values_each_side = 3;
+/// Score: like values that spread this many times as far as usual lie across a season's edge.
+inline constexpr double ranges_at_edge = 3;
 /// Theory: the median and the ninth decile of the size of a standard normal value.
 inline constexpr double normal_median_size = 0.6745;
 inline constexpr double large_size_share = 0.9;
@@ -47,6 +49,16 @@ inline constexpr int most_dates = 40;
 /// of ten, and the first date must do much better. A series that has one is likely to have more.
 inline constexpr double first_date_strength = 5.25;
 inline constexpr double further_date_strength = 4;
+/// Theory: about this many rules pick different pairs of days. Judged by the series' own spikes,
+/// its dates together must be less likely than the first chance. Score: and each one than the
+/// second.
+inline constexpr double distinct_rules = 1000;
+inline constexpr double dates_chance = 3e-3;
+inline constexpr double further_date_chance = 2e-3;
+/// Score: a spike of this share of a day's departure is as good as it.
+inline constexpr double like_spike_share = 0.85;
+/// Theory: Jeffreys' prior for the rate of spikes larger than any seen.
+inline constexpr double unseen_spikes = 0.5;
 /// Score: a listed holiday of this many deviations shows that the series keeps special days.
 inline constexpr double clear_holiday = 2;
 /// Score: the effect of a date that was seen only once is shrunk by this share.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <utility>
 #include "forecast/dates/date_rules.hpp"
 #include "forecast/dates/occasions.hpp"
 #include "forecast/dates/parameters.hpp"
@@ -100,6 +101,71 @@ class DateSearch {
   std::vector<std::vector<int>> picked_by_;  ///< Past and future. Most series never need it.
 };
 
+/// The chance that some two or more of a date's days would depart as far as they do, if they were
+/// like the days that no date explains. `unexplained` holds those days' surprises, ascending.
+double chance_of(const Occasion& date, const Departures& departures,
+                 std::span<const double> unexplained) {
+  std::vector<double> shares;
+  for (const int stretch : date.stretches) {
+    const double own = like_spike_share * (departures.surprise(stretch) + date.effect);
+    if (stretch < date.learnt_from || std::isnan(own)) continue;
+    const auto beyond = date.effect > 0
+                            ? unexplained.end() - std::ranges::lower_bound(unexplained, own)
+                            : std::ranges::upper_bound(unexplained, own) - unexplained.begin();
+    shares.push_back((static_cast<double>(beyond) + unseen_spikes) /
+                     static_cast<double>(unexplained.size()));
+  }
+  std::ranges::sort(shares);
+  double least = 1;
+  double ways = static_cast<double>(shares.size());
+  for (int days = 2; days <= std::ssize(shares); ++days) {
+    ways *= static_cast<double>(std::ssize(shares) - days + 1) / days;
+    least = std::min(least, ways * std::pow(shares[days - 1], days));
+  }
+  return least;
+}
+
+/// Whether the best few dates are together too unlikely, where the number of rules that spikes
+/// share by chance is Poisson. If they did, the better dates' days would be such spikes too.
+bool are_too_many_for_chance(std::vector<double> chances, std::size_t days) {
+  std::ranges::sort(chances);
+  double orders = 1;
+  for (int better = 0; better < std::ssize(chances); ++better) {
+    const double spike_rate = std::sqrt(chances[better]) + 2.0 * better / static_cast<double>(days);
+    orders *= better + 1;
+    if (std::pow(distinct_rules * spike_rate * spike_rate, better + 1) / orders < dates_chance)
+      return true;
+  }
+  return false;
+}
+
+/// Standard errors assume light tails, where spikes on random days will share some rule by chance.
+/// So this drops the dates from `first` on that the series' unexplained spikes could have made.
+/// Their days are then unexplained too, which may bring down others.
+void drop_chance_dates(const Stretches& stretches, bool has_holidays, std::size_t first,
+                       Departures& departures, std::vector<Occasion>& occasions) {
+  for (std::size_t count = 0;
+       occasions.size() > first && std::exchange(count, occasions.size()) != occasions.size();) {
+    std::vector<double> unexplained;
+    for (int stretch = 0; stretch < departures.count(); ++stretch) {
+      if (const double surprise = departures.surprise(stretch); !std::isnan(surprise))
+        unexplained.push_back(surprise);
+    }
+    std::ranges::sort(unexplained);
+    // Weeks have fewer rules that differ, so chance has fewer tries.
+    std::vector<double> chances;
+    for (const Occasion& date : std::span(occasions).subspan(first)) {
+      chances.push_back(chance_of(date, departures, unexplained) / stretches.days_each());
+    }
+    const bool keeps_dates = has_holidays || are_too_many_for_chance(chances, unexplained.size());
+    for (std::size_t i = chances.size(); i-- > 0;) {
+      if (keeps_dates && chances[i] < further_date_chance) continue;
+      departures.withdraw(occasions[first + i]);
+      occasions.erase(occasions.begin() + static_cast<std::ptrdiff_t>(first + i));
+    }
+  }
+}
+
 }  // namespace
 
 void refit_all(Departures& departures, std::vector<Occasion>& occasions, int sweeps) {
@@ -126,6 +192,7 @@ void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Depart
     return;
   const auto has_room = [&] { return occasions.size() - listed < most_dates; };
   while (has_room() && search.add_best(further_date_strength, 0, repeated)) continue;
+  drop_chance_dates(stretches, has_holidays, listed, departures, occasions);
 
   // In a history of under two years, many dates have come only once. If the others show that the
   // series keeps holidays, a lone departure of the same kind is likely to be one too.

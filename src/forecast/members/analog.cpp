@@ -28,8 +28,9 @@ Request analog_search(const Job& job, const Target& target) {
 
 /// A member of `auto` wants four candidate windows. One that the user asked for makes do with one.
 template <int units>
-bool has_candidates(const Job& job, int n) {
-  const Request request = analog_search<units>(job, {0, n, job.recipe.horizon()});
+bool has_candidates(const Job& job, const Target& target) {
+  const int n = target.origin;
+  const Request request = analog_search<units>(job, target);
   const int nearest_lag = (request.horizon + request.step - 1) / request.step * request.step;
   const int spare = n - request.window - nearest_lag;
   return units == 0 ? spare >= 0
@@ -47,7 +48,7 @@ template <int units>
 constexpr Member analog_member(std::string_view name) {
   return {name,
           Model::analog,
-          units == 1 ? short_standing : long_standing,
+          analog_standing,
           has_candidates<units>,
           fit_ridges<units>,
           analog_search<units>};

@@ -55,7 +55,27 @@ Filter filter_from(const Draws& draws) {
   filter.seasons[1] = season_from(1, draws[second_size_draw], draws[second_change_draw],
                                   draws[second_falloff_draw]);
   filter.patience = patiences[static_cast<int>(draws[patience_draw] * patiences.size())];
+
   return filter;
+}
+
+/// A slope that changes smoothly and may end, as where a share levels off. Short, noisy series fit
+/// one by chance, so it needs more evidence than the others.
+void give_smooth_trend(Filter& filter, double draw) {
+  filter.noise = 1;
+  filter.level = filter.drift = filter.transient = 0;
+  filter.slope = drawn(draw, smooth_slope_variance);
+  filter.damping = smooth_damping;
+  filter.patience = never_jumps;
+  filter.prior = smooth_prior;
+}
+
+/// A straight line, which on the logarithms is growth or decay at a steady rate.
+void give_steady_trend(Filter& filter, double draw) {
+  filter.noise = 1;
+  filter.slope = filter.transient = 0;
+  filter.level = drawn(draw, steady_level_variance);
+  filter.drift = steady_drift_variance;
 }
 
 std::array<Filter, bank_filters> draw_filters() {
@@ -70,6 +90,19 @@ std::array<Filter, bank_filters> draw_filters() {
           std::ldexp(static_cast<double>(sequence()), -std::numeric_limits<std::uint64_t>::digits);
     filter = filter_from(draws);
   }
+
+  // These are among the filters that also run on logarithms. Each kind of trend gets an even spread
+  // of its variance, without a season and with each size.
+  auto filter = filters.end() - log_filters;
+  for (const auto give_trend : {give_smooth_trend, give_steady_trend}) {
+    for (int i = 0; i < filters_of_special_trend; ++i, ++filter) {
+      give_trend(*filter, (i + 0.5) / filters_of_special_trend);
+      const double size = i % 2 == 0 ? 0 : special_seasons[i / 2 % 2];
+      filter->seasons[0] = {size, size > 0 ? season_change.low : 0, 1};
+      filter->seasons[1] = {};
+    }
+  }
+  for (Filter& one : filters) one.awaits_cycle = one.seasons[0].size > least_awaited_season;
   return filters;
 }
 

@@ -7,10 +7,8 @@ extern const Member last_member{
     .name = "last",
     .family = Model::automatic,
     .standing = last_standing,
-    .can_forecast =
-        [](const Job& job, int n) {
-          return n >= horizons_for_walk * job.recipe.horizon() + values_for_walk;
-        },
+    .can_forecast = [](const Job&,
+                       const Target& target) { return target.origin >= values_for_walk; },
     .forecast = [](Fitter& fitter,
                    std::span<const Target> targets) { fitter.board().post_random_walks(targets); }};
 

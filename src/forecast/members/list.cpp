@@ -22,6 +22,8 @@ Lineup lineup_for(const Options& options) {
       EMMSP_MEMBER(recent_member),        //
       EMMSP_MEMBER(cycle_member),         //
       EMMSP_MEMBER(long_cycle_member),    //
+      EMMSP_MEMBER(year_ago_member),      //
+      EMMSP_MEMBER(long_run_member),      //
       EMMSP_MEMBER(last_member),          //
   };
 

@@ -18,8 +18,8 @@ struct Member {
   std::string_view name;
   Model family;  ///< The model that runs it without the rest; `automatic` for none.
   Standing standing;
-  /// From the job's first n values. Like the forecast, the answer must not depend on later ones.
-  bool (*can_forecast)(const Job& job, int n);
+  /// Like the forecast, the answer must not depend on the values from the target's origin on.
+  bool (*can_forecast)(const Job& job, const Target& target);
   /// Fills the targets' slots on the fitter's board. A target's series is a job.
   void (*forecast)(Fitter& fitter, std::span<const Target> targets);
   /// For a member that compares windows: its search, which `matches` repeats.

@@ -10,25 +10,19 @@ namespace emmsp::forecasting {
 
 // Score: the logarithm of each member's weight before the trials. See Standing.
 
-inline constexpr Standing structural_standing{
-    .prior = 0.5, .when_fine = -0.6, .when_sparse = -1, .mean_prior = -2};
+inline constexpr Standing structural_standing{.prior = 0.5, .mean_prior = -2};
 inline constexpr Standing coarse_standing{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
-inline constexpr Standing short_standing{.prior = -1,
-                                         .per_cycles = 0.7,
-                                         .when_fine = 0.2,
-                                         .when_sparse = -0.5,
-                                         .mean_prior = -3,
-                                         .is_overconfident = true};
-inline constexpr Standing long_standing{.prior = -1.2,
-                                        .per_cycles = 0.7,
-                                        .when_fine = 0.2,
-                                        .when_sparse = -0.5,
-                                        .mean_prior = -3,
-                                        .is_overconfident = true};
-inline constexpr Standing recent_standing{.prior = -1.7, .per_cycles = -0.6, .when_sparse = 0.5};
+inline constexpr Standing analog_standing{
+    .prior = -1.1, .per_cycles = 0.7, .mean_prior = -3, .is_overconfident = true};
+inline constexpr Standing recent_standing{
+    .prior = -1.7, .per_cycles = -0.6, .is_overconfident = true};
 inline constexpr Standing cycle_standing{.prior = -1.6, .per_cycles = 0.6, .mean_prior = -0.5};
 inline constexpr Standing long_cycle_standing{.prior = -0.9, .per_cycles = 0.8, .mean_prior = -2};
 inline constexpr Standing last_standing{.prior = -2, .per_cycles = 0.7, .mean_prior = -5};
+
+inline constexpr Standing year_ago_standing{
+    .prior = -2.5, .mean_prior = -3, .is_overconfident = true};
+inline constexpr Standing long_run_standing{.prior = -2, .mean_prior = 0};
 
 // The analog members
 
@@ -45,8 +39,9 @@ inline constexpr int fewest_candidates = 4;
 
 // The structural members
 
-/// Score: past these horizons, on sub-daily data and on other, block means forecast better.
-inline constexpr int longest_fine_horizon = 100;
+/// Limit: past the first horizon, the bank runs on block means alone. Score: it gains from them on
+/// sub-daily data, and past the second.
+inline constexpr int longest_bank_horizon = 1000;
 inline constexpr int longest_plain_horizon = 400;
 /// Score: a long horizon is cut into about this many blocks. They are whole periods if it holds
 /// the second number of those.
@@ -80,6 +75,18 @@ inline constexpr Spread transient_decay{0.02, 0.7};
 inline constexpr Spread season_variances[2]{{0.1, 100, 0.85}, {0.1, 100, 0.6}};
 inline constexpr Spread season_change{0.02, 0.5};
 inline constexpr double steepest_falloffs[2]{2.5, 3.5};
+/// This many filters have a smooth trend in place of their draw, and as many a steady one. Every
+/// other one of them has no season, and the rest take turns with these variances.
+inline constexpr int filters_of_special_trend = 4;
+inline constexpr double special_seasons[2]{100, 3};
+/// Against a noise of 1. A smooth trend's log likelihood starts this far behind.
+inline constexpr Spread smooth_slope_variance{1, 1000};
+inline constexpr double smooth_damping = 0.85;
+inline constexpr float smooth_prior = -5;
+inline constexpr Spread steady_level_variance{1e-4, 0.01};
+inline constexpr double steady_drift_variance = 100;
+/// A filter with a larger season than this clips no error in the first cycle.
+inline constexpr double least_awaited_season = 10;
 /// Trends are measured against the level's changes and this share of the noise.
 inline constexpr double noise_in_trend_unit = 0.05;
 inline constexpr float never_jumps = 1e9;
@@ -97,21 +104,22 @@ inline constexpr int shortest_memory_horizon = 12;
 inline constexpr double sub_daily_memory = 12;
 /// Score: rare sales need a memory long enough to hold a few.
 inline constexpr int sales_remembered = 3;
-/// Score: the memories of the period, of the week or year, of the period where there is no longer
-/// cycle, and of each weekday's shape.
+/// Score: the memories of the period and of a day's shape, and of the longer cycles.
 inline constexpr double period_memory = 8;
 inline constexpr double long_cycle_memory = 4;
-inline constexpr double brief_period_memory = 3;
-inline constexpr double weekday_shape_memory = 6;
 /// Score: phases within this part of the period count too, as the hours beside an hour do. A longer
-/// cycle has a sharper shape, and a quarter's neighbours are nothing like it.
+/// cycle has a sharper shape.
 inline constexpr int period_per_blur = 24;
 inline constexpr int period_per_sharp_blur = 48;
-inline constexpr int longest_unblurred_period = 4;
+
 /// Limit: fewer values have no spread to speak of.
 inline constexpr int fewest_recent_values = 3;
-/// Score: `last` measures its spread on at least this many horizons and values.
-inline constexpr int horizons_for_walk = 3;
-inline constexpr int values_for_walk = 6;
+/// Score: the memory of `long-run`, which reads as many values as a sample holds.
+inline constexpr double long_run_memory = 160;
+/// Score: `year-ago` needs this many years.
+inline constexpr double years_for_year_ago = 1.5;
+
+/// Score: `last` needs this many values to measure its spread.
+inline constexpr int values_for_walk = 12;
 
 }  // namespace emmsp::forecasting

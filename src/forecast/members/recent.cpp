@@ -40,15 +40,13 @@ RecentRequest phases_of_longer_cycle(const Job& job, const Target& target) {
     return same_time_of_day(target, rhythm.second_period, long_cycle_memory,
                             rhythm.period / period_per_sharp_blur);
   if (rhythm.year != 0) return same_phase(target, rhythm.year, long_cycle_memory, rhythm.period);
-  return same_phase(target, rhythm.period, brief_period_memory,
-                    rhythm.period > longest_unblurred_period ? 1 : 0);
+  return same_phase(target, rhythm.period, long_cycle_memory, 0);
 }
 
 template <RecentRequest (*request)(const Job&, const Target&)>
 constexpr Member phase_member(std::string_view name, Standing standing) {
-  const auto has_two_cycles = [](const Job& job, int n) {
-    return n >=
-           std::max(2 * request(job, {0, n, job.recipe.horizon()}).period, fewest_recent_values);
+  const auto has_two_cycles = [](const Job& job, const Target& target) {
+    return target.origin >= std::max(2 * request(job, target).period, fewest_recent_values);
   };
   const auto forecast = [](Fitter& fitter, std::span<const Target> targets) {
     fitter.board().post_phase_quantiles(requests_for(fitter, targets, request));

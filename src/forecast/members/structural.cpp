@@ -46,9 +46,9 @@ int block_of(const Rhythm& rhythm, int horizon) {
   return (block + period - 1) / period * period;
 }
 
-bool has_blocks(const Job& job, int n) {
-  const int block = block_of(rhythm_of(job, n), job.recipe.horizon());
-  return block > 1 && n / block >= fewest_blocks;
+bool has_blocks(const Job& job, const Target& target) {
+  const int block = block_of(rhythm_of(job, target.origin), target.horizon);
+  return block > 1 && target.origin / block >= fewest_blocks;
 }
 
 /// The coarse member knows the second period, and the cycles that repeat within its blocks.
@@ -59,13 +59,13 @@ bool blocks_miss_a_cycle(const Rhythm& rhythm, int horizon) {
   return !rhythm.is_fine() && (is_missed(rhythm.cycles.of[0]) || is_missed(rhythm.cycles.of[1]));
 }
 
-/// At long horizons the coarse member does better, unless factors or a cycle must be followed point
-/// by point.
-bool suits_fine_bank(const Job& job, int n) {
-  const Rhythm rhythm = rhythm_of(job, n);
-  const int horizon = job.recipe.horizon();
-  return horizon <= (rhythm.is_fine() ? longest_fine_horizon : longest_plain_horizon) ||
-         !job.data.factors.empty() || !has_blocks(job, n) || blocks_miss_a_cycle(rhythm, horizon);
+/// At very long horizons the coarse member does as well and costs less, unless factors or a cycle
+/// must be followed point by point.
+bool suits_fine_bank(const Job& job, const Target& target) {
+  const Rhythm rhythm = rhythm_of(job, target.origin);
+  const int horizon = target.horizon;
+  return horizon <= longest_bank_horizon || !job.data.factors.empty() || !has_blocks(job, target) ||
+         blocks_miss_a_cycle(rhythm, horizon);
 }
 
 BankRequest bank_on_values(const Job& job, const Target& target) {
@@ -98,15 +98,15 @@ RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
 /// A Sunday's shape from earlier Sundays.
 RecentRequest shape_of_like_blocks(const Job& job, const Target& target) {
   const Rhythm rhythm = rhythm_of(job, target.origin);
-  RecentRequest request = same_time_of_day(target, rhythm.second_period, weekday_shape_memory,
+  RecentRequest request = same_time_of_day(target, rhythm.second_period, period_memory,
                                            rhythm.period / period_per_sharp_blur);
   request.block = rhythm.period;
   return request;
 }
 
-bool has_three_long_cycles(const Job& job, int n) {
-  const Rhythm rhythm = rhythm_of(job, n);
-  return rhythm.is_fine() && n / cycles_for_own_shape >= rhythm.second_period;
+bool has_three_long_cycles(const Job& job, const Target& target) {
+  const Rhythm rhythm = rhythm_of(job, target.origin);
+  return rhythm.is_fine() && target.origin / cycles_for_own_shape >= rhythm.second_period;
 }
 
 void forecast_values(Fitter& fitter, std::span<const Target> targets) {
@@ -126,7 +126,8 @@ std::vector<double> structural_factor_effects(Fitter& fitter, int job) {
   fitter.board().clear(Slot::size(1));
   std::vector<double> effects = fitter.board().factor_effects(
       bank_on_values(fitter.job(job), {job, data.size()}), bank_of_filters());
-  for (std::size_t f = 0; f < effects.size(); ++f) effects[f] *= data.factor_scales[f] / data.scale;
+  for (std::size_t f = 0; f < effects.size(); ++f)
+    effects[f] *= data.sign * data.factor_scales[f] / data.scale;
   return effects;
 }
 

@@ -19,15 +19,19 @@ void Job::hand_over(Outcome& outcome) {
   outcome.horizon = recipe.horizon();
 }
 
-EffectFinder Job::effect_finder() const {
-  return {input, *calendar, real_extent(input.values).begin, recipe.period()};
+EffectFinder Job::effect_finder(int begin) const {
+  return {input, *calendar, begin, recipe.period()};
 }
 
 void prepare_data(Job& job, const Options& options, int future) {
   const Notes notes = job.notes_for(options);
   const Recipe& recipe = job.recipe;
+  // A backtest's origins are prepared later, each from its own history.
+  const bool is_forecast = job.past_origins.empty();
+  const int begin =
+      (is_forecast ? history_of(job.input, recipe) : real_extent(job.input.values)).begin;
   Effects effects;
-  if (const EffectFinder finder = job.effect_finder();
+  if (const EffectFinder finder = job.effect_finder(begin);
       is_ensemble(options.model) && finder.has_work()) {
     const int end = job.end + future;
     finder.require_holidays(finder.lesson_end(job.origins().front()), end);
@@ -35,6 +39,11 @@ void prepare_data(Job& job, const Options& options, int future) {
   }
   job.data = prepare_values(job.input, recipe, options.repair_outliers, notes, job.storage,
                             std::move(effects));
+  if (const int idle = begin - real_extent(job.input.values).begin; idle > 0) {
+    notes.add(Note::Kind::late_start,
+              fmt::format("the series starts at {}, so the {} before that are left out",
+                          notes.name(begin), count_of(idle, "zero")));
+  }
   prepare_factors(job.input, recipe, future, notes, job.data);
   job.data.add_factor_of_effects();
 

@@ -32,8 +32,8 @@ struct Job {
   /// How many prepared values an origin knows.
   [[nodiscard]] int known_at(std::size_t origin) const { return origins()[origin] - data.offset; }
 
-  /// For a job with its recipe.
-  [[nodiscard]] EffectFinder effect_finder() const;
+  /// For a job with its recipe, whose history starts at `begin`.
+  [[nodiscard]] EffectFinder effect_finder(int begin) const;
 
   [[nodiscard]] Notes notes_for(const Options& options) { return {input, options, notes}; }
 

@@ -11,6 +11,7 @@
 #include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "forecast/prepare/repair.hpp"
+#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -34,7 +35,8 @@ void mark_gaps(Prepared& data, const Notes& notes) {
                  [](double value) { return !is_real(value); });
   const auto count = std::count(data.filled.begin(), data.filled.end(), 1);
   notes.add(Note::Kind::gaps,
-            fmt::format("filled {} from earlier values, {}at {}", count_of(count, "missing value"),
+            fmt::format("filled {} from {} values, {}at {}", count_of(count, "missing value"),
+                        data.direction != 0 ? "the neighbouring" : "earlier",
                         count > 1 ? "the first " : "",
                         notes.name(data.offset + (first - data.values.begin()))));
 }
@@ -50,6 +52,33 @@ std::vector<bool> factor_events(const Input& input, Extent extent) {
   return events;
 }
 
+/// The lags at which a value may recur. A year is not a whole number of weeks, or always of days.
+std::vector<int> cycles_of(const Rhythm& rhythm) {
+  std::vector<int> cycles{rhythm.period, rhythm.second_period, rhythm.year, rhythm.exact_year,
+                          rhythm.exact_year + 1};
+  std::erase_if(cycles, [](int cycle) { return cycle < 2; });
+  return cycles;
+}
+
+/// Fills the gaps and replaces the wild readings. Returns where it replaced any.
+std::vector<int> repair_values(const Input& input, const Recipe& recipe, bool replaces_wild,
+                               Prepared& data) {
+  // Whatever a meter adds stays added, so none of its readings is wild.
+  if (data.direction != 0) {
+    interpolate_gaps(data.values);
+    return {};
+  }
+  if (!replaces_wild && data.filled.empty()) return {};
+  RepairRules rules{recipe.period(), replaces_wild};
+  if (replaces_wild) {
+    rules.cycles = cycles_of(rhythm_of(input, recipe, limits::points));
+    rules.is_explained = factor_events(input, {data.offset, data.offset + data.size()});
+  }
+  Repairs repairs = repair(data.values, rules);
+  data.first_origin = std::max(data.first_origin, data.offset + repairs.since);
+  return std::move(repairs.replaced);
+}
+
 /// One note for them all. Past a limit it lists the latest, which matter most to the forecast.
 void note_outliers(const Input& input, const Prepared& data, std::span<const int> replaced,
                    const Notes& notes) {
@@ -57,7 +86,8 @@ void note_outliers(const Input& input, const Prepared& data, std::span<const int
   std::string list = replaced.size() > most_listed_outliers ? "..." : "";
   for (const int t : replaced.last(std::min(replaced.size(), most_listed_outliers))) {
     list += fmt::format("{}{:.10g} at {} with {:.10g}", list.empty() ? "" : ", ",
-                        input.values[data.offset + t], notes.name(data.offset + t), data.values[t]);
+                        input.values[data.offset + t], notes.name(data.offset + t),
+                        data.sign * data.values[t] + 0.0);
   }
   notes.add(Note::Kind::outlier,
             fmt::format("replaced {}, judged by earlier values: {} (see {})",
@@ -107,7 +137,7 @@ std::vector<double> filled_factor(const FactorInput& factor, const Prepared& dat
   }
   // Before its first value a factor is constant, and a constant plays no part in a fit.
   std::fill(values.begin(), first, *first);
-  repair(values, period, false);
+  repair(values, {period});
   return values;
 }
 
@@ -146,8 +176,11 @@ double safe_scale(std::span<const double> values) {
 
 Prepared::Limits Prepared::limits(int n, const Options& options) const {
   constexpr double largest = std::numeric_limits<double>::max();
-  const double highest = options.ceiling.value_or(largest);
-  const bool has_zero_floor = n <= first_negative && highest > 0;
+  const bool is_one_sided = one_sidedness.holds_at(n);
+  // A negative series may be on its way up through 0, unless it has stopped there before.
+  const bool has_zero_ceiling = is_one_sided && sign < 0 && n > first_zero && !options.floor;
+  const double highest = options.ceiling.value_or(has_zero_ceiling ? 0 : largest);
+  const bool has_zero_floor = is_one_sided && sign > 0 && highest > 0;
   return {std::max(options.floor.value_or(has_zero_floor ? 0 : -largest), -largest), highest};
 }
 
@@ -164,38 +197,55 @@ void Prepared::publish(std::span<double> forecast, int n, const Options& options
   const double highest = std::clamp(terms * of_step.highest, -largest, largest);
   const double unscale = 1 / scale;
   for (double& value : forecast) {
-    const double unscaled = value * unscale;
+    const double unscaled = value * unscale + 0.0;  // The sum turns -0 into 0.
     value = unscaled <= lowest ? lowest : (unscaled > highest ? highest : unscaled);
   }
 }
 
+std::optional<Launch> launch_of(const Input& input, const Recipe& recipe) {
+  // A factor may explain the zeros.
+  if (!is_ensemble(recipe.model()) || input.factor_count() > 0) return std::nullopt;
+  const Launch launch(input.values);
+  return launch.from < launch.until ? std::optional(launch) : std::nullopt;
+}
+
+Extent history_of(const Input& input, const Recipe& recipe) {
+  Extent extent = real_extent(input.values);
+  const std::optional<Launch> launch = launch_of(input, recipe);
+  if (launch && launch->holds_at(extent.end)) extent.begin = launch->position;
+  return extent;
+}
+
 Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
                         const Notes& notes, std::span<double> storage, Effects effects) {
-  const Extent extent = real_extent(input.values);
-  const auto readings = input.values.first(extent.end).subspan(extent.begin);
   Prepared data;
+  const Extent extent = history_of(input, recipe);
+  const auto readings = input.values.first(extent.end).subspan(extent.begin);
   data.offset = extent.begin;
   data.values = storage.first(readings.size());
   data.effects = std::move(effects);
-  const auto reading_at = [&](int t) { return data.effects.without(data.offset + t, readings[t]); };
+  if (is_ensemble(recipe.model())) {
+    const Sign orientation = orientation_of(readings);
+    const Sign direction = direction_of(readings);
+    data.sign = orientation.value;
+    data.direction = data.sign * direction.value;
+    data.first_origin = data.offset + std::max(orientation.since, direction.since);
+  }
+  const auto reading_at = [&](int t) {
+    return data.sign * data.effects.without(data.offset + t, readings[t]);
+  };
   for (int t = 0; t < data.size(); ++t) data.values[t] = reading_at(t);
   mark_gaps(data, notes);
-  const bool replace_wild = repair_outliers && is_ensemble(recipe.model());
-  std::vector<int> replaced;
-  if (replace_wild || !data.filled.empty()) {
-    replaced = repair(data.values, recipe.period(), replace_wild,
-                      replace_wild ? factor_events(input, extent) : std::vector<bool>{});
-    note_outliers(input, data, replaced, notes);
-    if (!replaced.empty()) data.first_wild = replaced.front();
-  }
-  const auto negative =
-      std::find_if(data.values.begin(), data.values.end(), [](double value) { return value < 0; });
-  data.first_negative = static_cast<int>(negative - data.values.begin());
-  // A series may be negative on its special days alone.
-  for (int t = 0; !data.effects.empty() && t < data.first_negative; ++t) {
-    if (data.effects.touches(data.offset + t) && is_real(readings[t]) && readings[t] < 0) {
-      data.first_negative = t;
-    }
+  const std::vector<int> replaced =
+      repair_values(input, recipe, repair_outliers && is_ensemble(recipe.model()), data);
+  note_outliers(input, data, replaced, notes);
+  if (!replaced.empty()) data.first_wild = replaced.front();
+  data.first_zero = static_cast<int>(std::ranges::find(data.values, 0.0) - data.values.begin());
+  for (int t = 0; t < data.size(); ++t) {
+    // A series may be negative on its special days alone.
+    const bool is_special = data.effects.touches(data.offset + t);
+    const double value = is_special || data.is_filled(t) ? data.sign * readings[t] : data.values[t];
+    data.one_sidedness.see(value, is_special);
   }
   data.scale = rescale(data.values);
   if (is_ensemble(recipe.model()) && !(replaced.empty() && data.filled.empty())) {

@@ -5,10 +5,12 @@
 #include <span>
 #include <vector>
 
+#include <optional>
 #include "emmsp/input.hpp"
 #include "forecast/dates/effects.hpp"
 #include "forecast/prepare/notes.hpp"
 #include "forecast/prepare/recipe.hpp"
+#include "forecast/prepare/shape.hpp"
 
 namespace emmsp::forecasting {
 
@@ -31,16 +33,22 @@ double safe_scale(std::span<const double> values);
 struct Prepared {
   int offset = 0;  ///< The caller's position of values[0].
   double scale = 1;
-  std::span<double> values;  ///< Times `scale`. They lie in memory that a group of jobs shares.
+  int sign = 1;  ///< -1 for an ensemble's series that is mostly negative.
+  /// Times `sign` and `scale`. They lie in memory that a group of jobs shares.
+  std::span<double> values;
   std::vector<std::uint8_t> filled;  ///< Empty if no value is.
   /// As `values`, but with wild readings as they came and NaN in the gaps. Empty if that is no
   /// change.
   std::vector<double> readings;
   std::vector<std::vector<double>> factors;  ///< Each times its own of `factor_scales`.
   std::vector<double> factor_scales;
-  Effects effects;         ///< They have been taken out of the values and the readings.
-  int first_negative = 0;  ///< The size if there is none.
-  int first_wild = -1;     ///< The first reading that was replaced, if any.
+  Effects effects;  ///< They have been taken out of the values and the readings.
+  OneSidedness one_sidedness;
+  int direction = 0;   ///< 1 if the values have only risen, and -1 if they have only fallen.
+  int first_zero = 0;  ///< The size if there is none.
+  /// Earlier origins, as the caller's positions, would have had the values prepared differently.
+  int first_origin = 0;
+  int first_wild = -1;  ///< The first reading that was replaced, if any.
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
   [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }
@@ -59,6 +67,12 @@ struct Prepared {
   /// Of a forecast from n values, in the caller's units.
   [[nodiscard]] Limits limits(int n, const Options& options) const;
 };
+
+/// The launch that an ensemble's history starts with at some origins, if there is one.
+std::optional<Launch> launch_of(const Input& input, const Recipe& recipe);
+
+/// The values that a forecast from the end of the input reads.
+Extent history_of(const Input& input, const Recipe& recipe);
 
 /// `storage` has room for all the input's values. The effects must reach past them.
 Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,

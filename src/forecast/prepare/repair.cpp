@@ -4,7 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
+#include <map>
+#include <utility>
 #include "forecast/prepare/parameters.hpp"
 
 namespace emmsp::forecasting {
@@ -38,7 +41,7 @@ class WildTest {
   /// `before` is the previous value as it came, and `repaired` the same after repair.
   /// `stand_in` would replace the value. A value near it is the cycle's own, however far it jumps.
   bool is_lone_wild(double value, double before, double repaired, double stand_in, bool may_judge) {
-    const bool wild = may_judge && seen_ >= values_before_judging &&
+    const bool wild = may_judge && seen_ >= moves_before_judging &&
                       (-value > lows_.value() || value > highs_.value()) && jumps_.value() > 0 &&
                       std::abs(value - repaired) > outlier_jumps * jumps_.value() &&
                       std::abs(value - stand_in) > jumps_.value();
@@ -46,7 +49,7 @@ class WildTest {
     lows_.see(-value);
     highs_.see(value);
     jumps_.see(std::abs(value - before));
-    ++seen_;
+    seen_ += value != before ? 1 : 0;
     return wild && run_ <= longest_run_of_outliers;
   }
 
@@ -54,7 +57,7 @@ class WildTest {
   NthLargest<rank_of_extreme> lows_;  ///< Negated.
   NthLargest<rank_of_extreme> highs_;
   NthLargest<rank_of_large_jump> jumps_;
-  int seen_ = 0;
+  int seen_ = 0;  ///< Jumps other than 0.
   int run_ = 0;
 };
 
@@ -74,11 +77,34 @@ double jump_base(std::span<const double> values, int t, int last_real, int perio
   return std::abs(values[t] - seasonal) < std::abs(values[t] - before) ? seasonal : before;
 }
 
+/// Finds the earliest reading, a few whole cycles from `t`, that goes a good part of the way from
+/// the stand-in or the value before to the one at `t`. Returns its position, or -1. `originals` are
+/// the readings that have been replaced.
+int find_recurrence(std::span<const double> values, int t, double stand_in,
+                    std::span<const int> cycles, const std::map<int, double>& originals) {
+  int earliest = -1;
+  for (const std::int64_t cycle : cycles) {
+    for (int turns = -cycles_for_recurrence; turns <= cycles_for_recurrence; ++turns) {
+      if (turns == 0 || t + turns * cycle < 0 || t + turns * cycle >= std::ssize(values)) continue;
+      const auto other = static_cast<int>(t + turns * cycle);
+      const auto original = originals.find(other);
+      const double reading = original != originals.end() ? original->second : values[other];
+      const auto goes_from = [&](double base) {
+        return (reading - base) / (values[t] - base) > recurring_share;
+      };
+      const bool is_like = goes_from(stand_in) || goes_from(values[t - 1]);
+      if (is_like && (earliest < 0 || other < earliest)) earliest = other;
+    }
+  }
+  return earliest;
+}
+
 }  // namespace
 
-std::vector<int> repair(std::span<double> values, int period, bool replace_wild,
-                        const std::vector<bool>& is_explained) {
-  std::vector<int> replaced;
+Repairs repair(std::span<double> values, const RepairRules& rules) {
+  const int period = rules.period;
+  Repairs repairs;
+  std::map<int, double> originals;
   WildTest test;
   double before = values[0];
   double lowest = before;
@@ -90,19 +116,35 @@ std::vector<int> repair(std::span<double> values, int period, bool replace_wild,
       before = values[t] = std::clamp(guess_missing(values, t, last_real, period), lowest, highest);
       continue;
     }
-    const bool may_judge = t >= period && (is_explained.empty() || !is_explained[t]);
+    const bool may_judge = t >= period && (rules.is_explained.empty() || !rules.is_explained[t]);
     const double stand_in = values[std::max(t - period, 0)];
-    if (replace_wild && test.is_lone_wild(value, before, jump_base(values, t, last_real, period),
-                                          stand_in, may_judge)) {
-      values[t] = stand_in;
-      replaced.push_back(t);
+    if (rules.replaces_wild &&
+        test.is_lone_wild(value, before, jump_base(values, t, last_real, period), stand_in,
+                          may_judge)) {
+      const int recurrence = find_recurrence(values, t, stand_in, rules.cycles, originals);
+      if (recurrence > t) repairs.since = std::max(repairs.since, recurrence + 1);
+      if (recurrence < 0) {
+        originals[t] = std::exchange(values[t], stand_in);
+        repairs.replaced.push_back(t);
+      }
     }
     before = value;
     lowest = std::min(lowest, values[t]);
     highest = std::max(highest, values[t]);
     last_real = t;
   }
-  return replaced;
+  return repairs;
+}
+
+void interpolate_gaps(std::span<double> values) {
+  for (int t = 1, last_real = 0; t < std::ssize(values); ++t) {
+    if (!std::isfinite(values[t])) continue;
+    for (int gap = last_real + 1; gap < t; ++gap) {
+      values[gap] =
+          std::lerp(values[last_real], values[t], 1.0 * (gap - last_real) / (t - last_real));
+    }
+    last_real = t;
+  }
 }
 
 void mark_events(std::span<const double> factor, std::vector<bool>& events) {

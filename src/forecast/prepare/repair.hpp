@@ -1,5 +1,4 @@
-// Fills gaps and replaces lone wild readings. Each decision uses earlier values only, so all of a
-// backtest's origins can share the result.
+// Fills gaps and replaces lone wild readings.
 #pragma once
 
 #include <span>
@@ -7,11 +6,26 @@
 
 namespace emmsp::forecasting {
 
-/// Repairs `values` in place, and returns where wild readings were replaced. The first value must
-/// be real. `period` is 1 if there is none. A reading is never wild where `is_explained`, which is
-/// empty or as long as the values.
-std::vector<int> repair(std::span<double> values, int period, bool replace_wild,
-                        const std::vector<bool>& is_explained = {});
+struct RepairRules {
+  int period = 1;  ///< 1 if there is none.
+  bool replaces_wild = false;
+  std::vector<int> cycles{};  ///< A reading that recurs at one of these lags is never wild...
+  std::vector<bool> is_explained{};  ///< ...nor one that is marked here. It may be empty.
+};
+
+struct Repairs {
+  std::vector<int> replaced;  ///< The wild readings' positions.
+  /// A reading may be spared for a later one. Any history of at least this length is repaired
+  /// alike.
+  int since = 0;
+};
+
+/// Repairs `values` in place. The first must be real.
+Repairs repair(std::span<double> values, const RepairRules& rules);
+
+/// Fills each gap with the line between its ends, which keeps a series' direction. The first and
+/// last values must be real.
+void interpolate_gaps(std::span<double> values);
 
 /// Sets `events` where a factor jumps to one of the most extreme values that it has had so far.
 void mark_events(std::span<const double> factor, std::vector<bool>& events);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "calendar/stamp.hpp"
 #include "core/limits.hpp"
 
@@ -39,7 +40,8 @@ Rhythm with_week_and_year(int week) {
           0,
           weeks_in_year * week,
           {{{1.0 * week, week / 2}, {days_in_year * week / days_in_week, harmonics_of_long_cycle}}},
-          daily_points_read};
+          daily_points_read,
+          static_cast<int>(std::lround(days_in_year * week / days_in_week))};
 }
 
 /// In points, or 0 unless an hour holds at least a dozen.
@@ -54,16 +56,21 @@ int hour_of(Frequency frequency) {
 
 }  // namespace
 
-Rhythm rhythm_of(const Job& job, int n) {
-  const Frequency frequency = job.input.frequency;
-  const int period = job.recipe.periods()[0];
-  const int second = job.recipe.periods()[1];
+Rhythm rhythm_of(const Input& input, const Recipe& recipe, int n) {
+  const Frequency frequency = input.frequency;
+  const int period = recipe.periods()[0];
+  const int second = recipe.periods()[1];
   const auto calendar_may_choose = [&](int usual) {
-    return second == 0 && (period == usual || !job.input.periods);
+    return second == 0 && (period == usual || !input.periods);
   };
   if (frequency == Frequency{Frequency::Unit::fixed, calendar::one_week} &&
       calendar_may_choose(weeks_in_year)) {
-    return {weeks_in_year, 0, 0, {{{days_in_year / days_in_week, harmonics_of_lone_period}}}};
+    return {weeks_in_year,
+            0,
+            0,
+            {{{days_in_year / days_in_week, harmonics_of_lone_period}}},
+            fewest_points_read,
+            weeks_in_year};
   }
   if (frequency == Frequency{Frequency::Unit::fixed, calendar::one_day} &&
       calendar_may_choose(days_in_week)) {

@@ -15,12 +15,15 @@ struct Rhythm {
   int bank_points =
       fewest_points_read;  ///< About how many of the latest points the bank should read.
 
+  int exact_year = 0;  ///< For days and weeks, the whole number of points nearest a year; else 0.
+
   /// Whether each period holds many points, as a day does hours.
   [[nodiscard]] bool is_fine() const { return second_period != 0; }
 };
 
 /// It depends on n only for steps under a few minutes, where the hour serves until the day has
 /// been seen two and a half times.
-Rhythm rhythm_of(const Job& job, int n);
+Rhythm rhythm_of(const Input& input, const Recipe& recipe, int n);
+inline Rhythm rhythm_of(const Job& job, int n) { return rhythm_of(job.input, job.recipe, n); }
 
 }  // namespace emmsp::forecasting

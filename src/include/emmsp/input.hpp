@@ -104,7 +104,7 @@ struct Options {
   int neighbors = 0;  ///< Windows in a fit. 0 means 400, or 1 for the classic model.
   std::vector<double> levels{80, 95};  ///< Of the intervals, in percent.
   /// The lowest value to forecast; minus infinity for none. Unset, it is 0 as long as no value
-  /// is negative.
+  /// is negative, apart from a few returns.
   std::optional<double> floor{};
   bool repair_outliers = true;  ///< For the automatic model and its families.
   /// Hears the finished share of the work, from 0 to 1, on the calling thread. An exception from

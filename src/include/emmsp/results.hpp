@@ -16,7 +16,7 @@ struct Note {
   enum class Kind {
     gaps,         ///< Missing values were filled.
     outlier,      ///< Wild readings were replaced.
-    late_start,   ///< No longer given: the models cope with leading zeros.
+    late_start,   ///< The zeros before a launch were left out.
     level_shift,  ///< A recent level shift was accepted.
     period,       ///< A period was detected, or the series is too short for its period.
     fallback,     ///< A simpler model stood in, wholly or in part.

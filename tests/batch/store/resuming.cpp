@@ -102,8 +102,8 @@ TEST_CASE("a full disk is an error that leaves the folder resumable") {
            "exit ${PIPESTATUS[0]}";
   };
   cluster.expect(limited(0), 1, "cannot write out/manifest.json");
-  cluster.expect(limited(40), 1, "cannot write out/journal/");
-  cluster.expect(limited(110), 1, "cannot write out/forecasts.csv");
+  cluster.expect(limited(18), 1, "cannot write out/journal/");
+  cluster.expect(limited(52), 1, "cannot write out/forecasts.csv");
   CHECK(cluster.expect("ls -A out | xargs").out == "journal manifest.json\n");
   cluster.expect("touch out/.emmsp-0123456789abcdef.tmp; " + resume, 0, "after 100 of 100");
   cluster.check_forecasts();

@@ -85,6 +85,16 @@ TEST_CASE("a rule picks the days that its name says") {
     CHECK(rules.contains("day 28 of each month") == every_month(28)(day));
     CHECK(rules.contains("day 30 of each month") == every_month(30)(day));
     CHECK(rules.contains("the last day of each month") == every_month(1)(tomorrow));
+    const auto works = [](Day one) { return std::chrono::weekday(one).iso_encoding() <= 5; };
+    Day next = tomorrow;
+    while (!works(next)) next += std::chrono::days(1);
+    const bool ends_month = works(day) && Date(next).month() != Date(day).month();
+    CHECK(rules.contains("the last working day of each month") == ends_month);
+    CHECK(rules.contains("the last working day of each quarter") ==
+          (ends_month && unsigned{Date(day).month()} % 3 == 0));
+    Day pay_day(Date(day).year() / Date(day).month() / 25);
+    while (!works(pay_day)) pay_day -= std::chrono::days(1);
+    CHECK(rules.contains("day 25 of each month, or the working day before") == (day == pay_day));
   }
 }
 
@@ -154,6 +164,27 @@ TEST_CASE("times that are given one by one count for more than the frequency") {
     return causes_of(series, emmsp::Cause::Kind::calendar).at(0).value;
   };
   CHECK(effect(with_frequency) == effect(data.series()));
+}
+
+TEST_CASE("spikes on random days make no recurring dates") {
+  const forecasting::Calendar calendar({});
+  int with_dates = 0;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    const int n = 400 + 5 * static_cast<int>(seed);
+    Values values = noise(n, seed);
+    std::mt19937 random(seed);
+    const unsigned rarity = 20 + 30 * (seed % 4);
+    for (double& value : values) {
+      value +=
+          50 + (random() % rarity == 0 ? (seed % 3 == 0 ? -45 : 500 + 9.0 * (random() % 100)) : 0);
+    }
+    const emmsp::Series series{
+        .values = values, .frequency = "D", .start = day_of(2015, 1, 1 + seed % 28)};
+    const forecasting::Input input(series);
+    with_dates +=
+        forecasting::EffectFinder(input, calendar, 0, 1).find(n, n).causes.empty() ? 0 : 1;
+  }
+  CHECK(with_dates <= 2);
 }
 
 TEST_CASE("pure noise has no recurring date") {
