@@ -34,12 +34,6 @@ struct ColumnBuilder final : commands::RowBuilder {
   std::size_t begin = 0;
 };
 
-template <class Cell>
-void move_to_end(std::vector<Cell>& from, std::vector<Cell>& to) {
-  append(to, from);
-  from.clear();
-}
-
 }  // namespace
 
 void ColumnSink::write(std::size_t count, std::size_t rows_each, const WriteBlock& write_block) {
@@ -56,6 +50,12 @@ void ColumnSink::write(std::size_t count, std::size_t rows_each, const WriteBloc
     block = std::move(own);
   };
   const auto join = [&](ColumnBuilder& block) {
+    const auto move_to_end = [&](auto& from, auto& to) {
+      // If the items are rows, the column can grow once for all that are to come.
+      if (rows_each == 1 && !from.empty()) make_room(to, count - block.begin);
+      append(to, from);
+      from.clear();
+    };
     for (std::size_t i = 0; i < columns.size(); ++i) {
       ResultColumn &from = block.columns[i], &to = columns[i];
       to.times.are_numbers |= from.times.are_numbers;

@@ -115,7 +115,7 @@ std::vector<InputFile> list_inputs(const std::vector<std::string>& paths,
   std::unordered_set<std::string> seen;
   for (const std::string& path : paths) {
     for (InputFile& input : files_at(path, output_folder)) {
-      // A shell's *.csv names side files too. Only a lone input may be its own future.
+      // A shell's *.csv may match side files, so they are skipped, unless one is the only input.
       if ((paths.size() > 1 || input.path != path) && is_side_file(input)) continue;
       if (seen.insert(full_path(input)).second) inputs.push_back(std::move(input));
     }

@@ -25,7 +25,7 @@ class Folder {
   [[nodiscard]] std::string manifest() const { return records_ / "manifest.json"; }
   [[nodiscard]] std::string journal_folder() const { return records_ / "journal"; }
 
-  /// The same folder, as a batch sees it that is to replace the one there (replacement.hpp).
+  /// The same folder, for a new batch that will replace the one in it (replacement.hpp).
   [[nodiscard]] Folder replacement(const std::string& fingerprint) const;
   [[nodiscard]] std::vector<Folder> replacements() const;
   [[nodiscard]] bool is_replacement() const { return records_ != path_; }

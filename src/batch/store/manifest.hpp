@@ -18,7 +18,7 @@ struct BatchSpec {
   const Settings& settings;
   const std::vector<InputFile>& inputs;
   int shards = 1;
-  IdHashes prefixed_ids{};  ///< As in IdPrefixes. The first manifest's hold for the whole batch.
+  IdHashes prefixed_ids{};  ///< As in IdPrefixes. A resumed batch keeps those it began with.
 };
 
 /// What a merge wrote.

@@ -80,7 +80,7 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, JournalI
   return failed;
 }
 
-/// A night on which every input is broken must not cost the results of the night before.
+/// If every input is broken, a rerun with --overwrite must keep the earlier results.
 void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
                               const JournalIndex& journals) {
   for (std::size_t series = 0; series < catalog.size(); ++series) {
