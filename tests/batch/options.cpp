@@ -28,7 +28,9 @@ TEST_CASE("a batch refuses to resume with any flag changed that shapes its resul
     std::string word = line == flag ? "" : "3";
     if (has(line, "|")) word = line.substr(line.rfind('|') + 1);
     if (words.contains(flag)) word = words.at(flag);
-    cluster.expect(batch + "--backtest --" + flag + " " + word, 1, "--" + flag + " was ");
+    const std::string start = "--" + flag + ' ';
+    cluster.expect(std::string(batch).append("--backtest ").append(start).append(word), 1,
+                   start + "was ");
     ++tried;
   }
   CHECK(tried > 30);
