@@ -169,8 +169,8 @@ std::size_t conclude(const Folder& folder, const Settings& settings, const Catal
 
 void read_side_files(Ranks& ranks, commands::Settings& settings) {
   ranks.on_each([&] {
-    for (const std::string& note : commands::read_side_files(settings)) {
-      if (ranks.rank() == 0) report::tell_note(note);
+    for (const Message& note : commands::read_side_files(settings)) {
+      if (ranks.rank() == 0) report::tell_note(note.text());
     }
   });
 }

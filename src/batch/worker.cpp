@@ -108,8 +108,9 @@ class JournalSink final : public commands::ResultSink {
     const bool failed = review_.add(*dataset, index, outcome, input.series.size() > 1);
     entries_.push_back({number, position, failed, {}});
     rows_.first = slice.first;
-    rows_.texts.push_back(
-        failed ? failure_row(input, slice.source(i).id, dataset->error(index, outcome)) : "");
+    const grid::TimedSeries& source = slice.source(i);
+    const std::string error = source.error.empty() ? outcome.error : source.error.text();
+    rows_.texts.push_back(failed ? failure_row(input, source.id, error) : "");
   }
 
   void on_backtests(std::span<const Backtest> backtests) override {

@@ -10,10 +10,10 @@
 
 #include "calendar/stamp.hpp"
 #include "calendar/timeline.hpp"
+#include "core/message.hpp"
 #include "core/setting.hpp"
 #include "core/spelling.hpp"
 #include "core/wording.hpp"
-#include "emmsp/error.hpp"
 
 namespace emmsp::calendar {
 namespace {
@@ -93,11 +93,11 @@ std::string nearest_code(std::string_view typed) {
   }
   std::string nearest = nearest_code(typed);
   if (country && !nearest.starts_with(country->code)) nearest = country->code;
-  throw Error(
+  throw MessageError(
       Error::Kind::usage,
-      fmt::format("no holidays are known for {}.{} The table has {}. For another place, "
-                  "give a list of its dates.",
-                  cite(typed), nearest.empty() ? "" : " Did you mean " + nearest + "?", choices));
+      Message("no holidays are known for {}.{} The table has {}. For another place, "
+              "give a list of its dates.",
+              cite(typed), nearest.empty() ? "" : " Did you mean " + nearest + "?", choices));
 }
 
 const Place& place_of(std::string_view code) {
@@ -183,10 +183,11 @@ void Holidays::require_covers(int day) const {
     const Place& place = place_of(code);
     if (new_years_day(place.first_year) <= day && day < new_years_day(place.last_year + 1))
       continue;
-    throw Error(Error::Kind::data,
-                fmt::format("the holidays of {} are known from {} to {}, which leaves out {}; give "
-                            "a list of their dates in place of the code",
-                            code, place.first_year, place.last_year, to_text(day * one_day)));
+    throw MessageError(
+        Error::Kind::data,
+        Message("the holidays of {} are known from {} to {}, which leaves out {}; give "
+                "a list of their dates in place of the code",
+                code, place.first_year, place.last_year, to_text(day * one_day)));
   }
 }
 

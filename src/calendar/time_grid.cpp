@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "emmsp/error.hpp"
+#include "core/message.hpp"
 
 namespace emmsp::calendar {
 namespace {
@@ -68,7 +68,8 @@ Stamp TimeGrid::at(std::int64_t index) const {
     stamp = origin + index * frequency.count;
   }
   if (stamp >= end_of_calendar) {
-    throw Error(Error::Kind::data, "the dates would run past the year 9999; use a shorter horizon");
+    throw MessageError(Error::Kind::data,
+                       "the dates would run past the year 9999; use a shorter horizon");
   }
   return stamp;
 }

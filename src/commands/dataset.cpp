@@ -10,7 +10,8 @@
 
 namespace emmsp::commands {
 
-Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(std::move(data)) {
+Dataset::Dataset(io::Data data, const Settings& settings, Reach reach)
+    : data_(std::move(data)), wording_{settings.options.name_option} {
   reserve_large(series_, data_.series.size());
   for (const grid::TimedSeries& source : data_.series) {
     const std::size_t i = series_.size();
@@ -31,15 +32,17 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach) : data_(s
   }
 }
 
-const std::string& Dataset::error(std::size_t i, const Outcome& outcome) const {
-  return source(i).error.empty() ? outcome.error : source(i).error;
+Message Dataset::error(std::size_t i, const Outcome& outcome) const {
+  const Message& unread = source(i).error;
+  if (unread.empty()) return Message::worded(outcome.error, outcome.error_topic);
+  return unread.file() == data_.name ? unread.in_file("") : unread;
 }
 
-std::vector<std::string> Dataset::notes(std::size_t i, const Outcome& outcome) const {
-  std::vector<std::string> notes = source(i).notes;
+std::vector<Message> Dataset::notes(std::size_t i, const Outcome& outcome) const {
+  std::vector<Message> notes = source(i).notes;
   for (const Note& note : outcome.notes) {
     // The reader has counted the gaps already.
-    if (note.kind != Note::Kind::gaps) notes.push_back(note.text);
+    if (note.kind != Note::Kind::gaps) notes.push_back(Message::worded(note.text, note.topic));
   }
   return notes;
 }
@@ -47,7 +50,6 @@ std::vector<std::string> Dataset::notes(std::size_t i, const Outcome& outcome) c
 /// Gives a series its horizon and its factors' future, or else fails it as the reader would.
 void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
   Series& series = series_[i];
-  std::string file = data_.name + ": ";
   try {
     count_horizon(settings, source(i), series);
     const Model model = settings.options.model;
@@ -59,7 +61,6 @@ void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
     if (!reads_future && series.coming_points.empty()) return;
     auto& factors = continued_factors_.emplace_back();
     if (reads_future) {
-      file.clear();  // The errors from here on name the future's file.
       factors =
           factors_with_future(data_, i, *settings.future, points, settings.read.keeps_sentinels());
     } else {
@@ -71,7 +72,8 @@ void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
       series.factors[f].values = factors[f];
     }
   } catch (const Error& error) {
-    data_.series[i].error = file + error.what();
+    const Message message = message_of(error);  // One about --future names that file.
+    data_.series[i].error = message.file().empty() ? message.in_file(data_.name) : message;
     series.values = data_.series[i].values = {};
     series.factors.clear();
   }

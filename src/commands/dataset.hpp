@@ -29,14 +29,19 @@ class Dataset {
   /// One for each series of the file. One that could not be read has no values.
   [[nodiscard]] std::span<const Series> series() const { return series_; }
 
-  /// Why the reader or else the model gave up on a series; empty if neither did.
-  [[nodiscard]] const std::string& error(std::size_t i, const Outcome& outcome) const;
+  /// Why the reader or else the model gave up on a series; empty if neither did. It names a
+  /// file only if that is another one, such as that of --future.
+  [[nodiscard]] Message error(std::size_t i, const Outcome& outcome) const;
 
   /// What the reader and the model did to a series, naming neither it nor the file.
-  [[nodiscard]] std::vector<std::string> notes(std::size_t i, const Outcome& outcome) const;
+  [[nodiscard]] std::vector<Message> notes(std::size_t i, const Outcome& outcome) const;
+
+  /// How the user names options.
+  [[nodiscard]] const Wording& wording() const { return wording_; }
 
  private:
   io::Data data_;
+  Wording wording_;
   std::map<std::pair<calendar::Frequency::Unit, std::int64_t>, std::string> frequency_texts_;
   std::vector<Series> series_;
   std::optional<Settings> settings_;  ///< Kept if a series may have vintages.

@@ -1,7 +1,5 @@
 #include "commands/future_factors.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -30,13 +28,13 @@ const io::Future::Group* group_for(const io::Data& data, std::size_t i, const io
   if (data.id_columns.empty()) {
     if (future.groups.size() == 1) return &future.groups.begin()->second;
     io::refuse(future.name, 0,
-               fmt::format("it has {} ids, and {} has none; keep the rows of one",
-                           future.groups.size(), data.name));
+               Message("it has {} ids, and {} has none; keep the rows of one", future.groups.size(),
+                       data.name));
   }
   for (const std::string& name : data.id_columns) {
     if (!future.has_header || io::find_name(column_names(future), name) < 0) continue;
     io::refuse(future.name, 0,
-               fmt::format("column {} was not read as the id; give --id by name", cite(name)));
+               Message("column {} was not read as the id; give {--id} by name", cite(name)));
   }
   std::vector<std::string> key;
   for (const std::string& name : future.id_columns) {
@@ -45,8 +43,8 @@ const io::Future::Group* group_for(const io::Data& data, std::size_t i, const io
       part = static_cast<int>(key.size());
     if (part < 0) {
       io::refuse(future.name, 0,
-                 fmt::format("its id {} is none of {} in {}; name the columns alike", cite(name),
-                             io::list_of(data.id_columns), data.name));
+                 Message("its id {} is none of {} in {}; name the columns alike", cite(name),
+                         io::list_of(data.id_columns), data.name));
     }
     key.push_back(data.id_cells[i][part]);
   }
@@ -72,7 +70,7 @@ class RowMatcher {
       io::refuse(future.name, 0,
                  timeline_.has_stamps()
                      ? "no column holds timestamps, as the series' rows do; add one"
-                     : "it has timestamps, and the series has none; add --time none to take its "
+                     : "it has timestamps, and the series has none; add {--time none} to take its "
                        "rows in order");
     }
     const Frequency step = timeline_.frequency();
@@ -167,10 +165,11 @@ void refuse_repeated_times(const io::Future& future, const calendar::TimeZone* t
            std::ranges::any_of(future.columns.values, differs);
   });
   if (repeat == rows.end()) return;
-  io::refuse(future.name, future.columns.row_numbers[repeat[1]],
-             fmt::format("the time is that of line {} too; remove one row, or tell them apart with "
-                         "the input's id column",
-                         future.columns.row_numbers[repeat[0]]));
+  const grid::Vocabulary& words = future.vocabulary;
+  words.refuse(future.columns.row_numbers[repeat[1]],
+               Message("the time is that of {} too; remove one row, or tell them apart with "
+                       "the input's id column",
+                       words.row(future.columns.row_numbers[repeat[0]])));
 }
 
 /// NaN if no row has a value.
@@ -211,7 +210,7 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
   const io::Future& future = file.timed_by(data.time_column);
   const grid::TimedSeries& series = data.series[i];
   const io::Future::Group* group = group_for(data, i, future);
-  if (group && !group->fault.empty()) throw Error(Error::Kind::data, group->fault);
+  if (group && !group->fault.empty()) throw MessageError(Error::Kind::data, group->fault);
   const RowMatcher matcher(series, future, group ? Rows(group->rows) : Rows{});
   std::vector<Rows> rows(horizon);
   for (int h = 0; h < horizon; ++h) {
@@ -226,7 +225,7 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
     const std::string& name = data.factor_names[f];
     const int column = by_position ? static_cast<int>(f) : io::find_name(names, name);
     if (group && column >= 0 && group->column_faults.contains(column))
-      throw Error(Error::Kind::data, group->column_faults.at(column));
+      throw MessageError(Error::Kind::data, group->column_faults.at(column));
     std::vector<double>& factor = factors.emplace_back(series.values.size() + horizon,
                                                        std::numeric_limits<double>::quiet_NaN());
     const std::span<const double> own = data.factor(i, f);
@@ -246,14 +245,14 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
     if (missing.empty()) continue;
     if (column < 0) {
       io::refuse(future.name, 0,
-                 fmt::format("there is no column {} for that factor's coming values; besides the "
-                             "time and the id, the columns are {}",
-                             cite(name), io::list_of(names)));
+                 Message("there is no column {} for that factor's coming values; besides the "
+                         "time and the id, the columns are {}",
+                         Message::subject(cite(name)), io::list_of(names)));
     }
     io::refuse(future.name, 0,
-               group ? fmt::format("{} has no value for {}; add the rows, or shorten --horizon",
-                                   cite(name), missing)
-                     : fmt::format("no row has this series' id; add those for {}", missing));
+               group ? Message("{} has no value for {}; add the rows, or shorten {--horizon}",
+                               Message::subject(cite(name)), missing)
+                     : Message("no row has this series' id; add those for {}", missing));
   }
   return factors;
 }

@@ -1,11 +1,9 @@
 #include "commands/horizon.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/limits.hpp"
-#include "emmsp/error.hpp"
+#include "core/message.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -52,23 +50,23 @@ std::int64_t count_steps(Frequency length, const calendar::Timeline& timeline, s
 }  // namespace
 
 int steps_within(Frequency length, const grid::TimedSeries& series) {
-  const auto refusal = [&](const std::string& problem) {
-    return Error(Error::Kind::data,
-                 fmt::format("a horizon of {} {}", calendar::describe(length), problem));
+  const auto refusal = [&](const Message& problem) {
+    return MessageError(Error::Kind::data,
+                        Message("a horizon of {} {}", calendar::describe(length), problem));
   };
   if (!series.timeline.has_stamps())
-    throw refusal("needs timestamps, and the series has none; give --horizon in points");
+    throw refusal("needs timestamps, and the series has none; give {--horizon} in points");
   const std::int64_t steps = count_steps(length, series.timeline, std::ssize(series.values));
   const std::string step = calendar::describe(series.timeline.frequency());
   if (steps < 1) {
-    throw refusal(fmt::format(
-        "is shorter than the series' next step ({}); give a longer --horizon, or 1 for one step",
+    throw refusal(Message(
+        "is shorter than the series' next step ({}); give a longer {--horizon}, or 1 for one step",
         step));
   }
   if (steps > limits::horizon) {
-    throw refusal(fmt::format(
-        "holds more than the limit of {} steps ({}); shorten it, or add a coarser --freq",
-        limits::horizon, step));
+    throw refusal(
+        Message("holds more than the limit of {} steps ({}); shorten it, or add a coarser {--freq}",
+                limits::horizon, step));
   }
   return static_cast<int>(steps);
 }
@@ -82,11 +80,11 @@ int steps_in_run(calendar::Frequency length, const grid::TimedSeries& series) {
                             ? length.unit == Unit::months
                             : length.unit == step.unit && length.count % step.count == 0;
   if (is_whole) return steps_within(length, series);
-  throw Error(Error::Kind::data,
-              fmt::format("--summarize needs runs of equally many points, and {} is not always the "
-                          "same whole number of this "
-                          "series' steps. Give a number of points, or another length.",
-                          calendar::describe(length)));
+  throw MessageError(
+      Error::Kind::data,
+      Message("{--summarize} needs runs of equally many points, and {} is not always the same "
+              "whole number of this series' steps. Give a number of points, or another length.",
+              calendar::describe(length)));
 }
 
 }  // namespace emmsp::commands

@@ -5,42 +5,12 @@
 #include <algorithm>
 
 #include "core/wording.hpp"
-#include "core/words.hpp"
 
 namespace emmsp::commands {
 namespace {
 
 constexpr std::size_t ids_named = 3;
 constexpr std::size_t longest_example = 300;
-
-// A quote closes where no letter follows it, so that 'O'Brien' is one word.
-std::size_t end_of_word(std::string_view text) {
-  std::size_t from = 0;
-  if (text.starts_with('\'')) {
-    do {
-      from = text.find('\'', from + 1);
-    } while (from < text.size() - 1 && is_letter(text[from + 1]));
-  }
-  return std::min(text.find(' ', from), text.size());
-}
-
-void find_wording(std::string_view text, std::string& wording) {
-  constexpr int words_of_a_place = 3;  // The colons of "future.csv: line 7:" end nothing.
-  wording.clear();
-  for (int words = 0; !text.empty();) {
-    const std::size_t end = end_of_word(text);
-    std::string_view word = text.substr(0, end);
-    text.remove_prefix(std::min(end + 1, text.size()));
-    const bool ends_clause = word.ends_with(':');
-    if (!word.starts_with('\'') && !has_digit(word)) {
-      while (!word.empty() && (word.back() == 's' || !is_letter(word.back())))
-        word.remove_suffix(1);
-      wording += word;
-      ++words;
-    }
-    if (ends_clause && words > words_of_a_place) return;
-  }
-}
 
 // A long list, such as that of a series' outliers, loses its middle but not the advice after it.
 std::string abridged(const std::string& text) {
@@ -53,35 +23,34 @@ std::string abridged(const std::string& text) {
 
 }  // namespace
 
-void NoteTally::add(std::string_view file, std::string_view id, std::string_view text) {
-  find_wording(text, wording_);
-  const auto [entry, is_new] = by_wording_.try_emplace(wording_, kinds_.size());
-  if (is_new) kinds_.push_back({std::string(file), std::string(text), {}, {}});
-  Kind& kind = kinds_[entry->second];
-  kind.texts_differ = kind.texts_differ || kind.text != text;
-  if (kind.file != file) kind.file.clear();
-  if (!is_new && kind.last_id == id) return;
-  kind.last_id = id;
-  if (++kind.count <= ids_named) kind.ids.push_back(cite(id));
+void NoteTally::add(std::string_view file, std::string_view id, const Message& message) {
+  const auto [entry, is_new] = by_topic_.try_emplace(message.topic(), topics_.size());
+  if (is_new) topics_.push_back({std::string(file), message});
+  TopicCount& topic = topics_[entry->second];
+  topic.messages_differ = topic.messages_differ || topic.first != message;
+  if (topic.file != file) topic.file.clear();
+  if (!is_new && topic.last_id == id) return;
+  topic.last_id = id;
+  if (++topic.count <= ids_named) topic.ids.push_back(cite(id));
 }
 
-std::vector<std::string> NoteTally::lines(std::string_view things) const {
-  std::vector<Kind> kinds = kinds_;
-  std::stable_sort(kinds.begin(), kinds.end(),
-                   [](const Kind& a, const Kind& b) { return a.count > b.count; });
+std::vector<std::string> NoteTally::lines(const Wording& wording, std::string_view things) const {
+  std::vector<TopicCount> topics = topics_;
+  std::stable_sort(topics.begin(), topics.end(),
+                   [](const TopicCount& a, const TopicCount& b) { return a.count > b.count; });
   std::vector<std::string> lines;
-  for (const Kind& kind : kinds) {
-    std::string& line = lines.emplace_back(kind.file.empty() ? "" : kind.file + ": ");
-    if (kind.count == 1) {
+  for (const TopicCount& topic : topics) {
+    std::string& line = lines.emplace_back(topic.file.empty() ? "" : topic.file + ": ");
+    if (topic.count == 1) {
       // A file's own note needs no second name.
-      if (things == "series") line += fmt::format("series {}: ", kind.ids.front());
+      if (things == "series") line += fmt::format("series {}: ", topic.ids.front());
     } else {
-      line += fmt::format("{} {} (", kind.count, things);
-      for (const std::string& id : kind.ids) line += (line.back() == '(' ? "" : ", ") + id;
-      line += kind.count > ids_named ? ", ...)" : ")";
-      line += kind.texts_differ ? fmt::format(", as for {}: ", kind.ids.front()) : ": ";
+      line += fmt::format("{} {} (", topic.count, things);
+      for (const std::string& id : topic.ids) line += (line.back() == '(' ? "" : ", ") + id;
+      line += topic.count > ids_named ? ", ...)" : ")";
+      line += topic.messages_differ ? fmt::format(", as for {}: ", topic.ids.front()) : ": ";
     }
-    line += abridged(kind.text);
+    line += abridged(topic.first.text(wording));
   }
   return lines;
 }

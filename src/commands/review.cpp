@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/words.hpp"
 #include "report/console.hpp"
 #include "report/text.hpp"
 
@@ -29,11 +28,11 @@ Review::Review(std::size_t series, std::size_t files, bool writes_csv)
 
 void Review::add_file(const Dataset& dataset) {
   const std::string& file = dataset.file().name;
-  for (const std::string& note : dataset.file().notes) {
+  for (const Message& note : dataset.file().notes) {
     if (summarizes_files_) {
       file_notes_.add(file, file, note);
     } else {
-      report::tell_note(fmt::format("{}: {}", file, note));
+      report::tell_note(fmt::format("{}: {}", file, note.text()));
     }
   }
 }
@@ -42,19 +41,18 @@ void Review::add_notes(const Dataset& dataset, std::size_t i, const Outcome& out
                        bool file_has_several) {
   const std::string& file = dataset.file().name;
   const std::string& id = dataset.source(i).id;
-  std::vector<std::string> notes = dataset.notes(i, outcome);
+  std::vector<Message> notes = dataset.notes(i, outcome);
   if (writes_csv_ && report::is_formula(id)) {
     notes.emplace_back(
         "CSV puts an apostrophe before this id, so that no spreadsheet runs it as a formula; "
-        "remove "
-        "that before a join, or write JSON, which keeps the id");
+        "remove that before a join, or write JSON, which keeps the id");
   }
-  for (const std::string& note : notes) {
+  for (const Message& note : notes) {
     if (summarizes_series_) {
       notes_.add(file, id, note);
     } else {
       report::tell_note(
-          fmt::format("{}: {}{}", file, series_prefix(dataset, i, file_has_several), note));
+          fmt::format("{}: {}{}", file, series_prefix(dataset, i, file_has_several), note.text()));
     }
   }
 }
@@ -64,7 +62,7 @@ bool Review::add(const Dataset& dataset, std::size_t i, const Outcome& outcome,
   add_notes(dataset, i, outcome, file_has_several);
   if (dataset.error(i, outcome).empty()) return false;
   if (summarizes(++failures_)) {
-    later_errors_.add(dataset.file().name, dataset.source(i).id, bare_error(dataset, i, outcome));
+    later_errors_.add(dataset.file().name, dataset.source(i).id, dataset.error(i, outcome));
   } else {
     report::tell_error(failure_message(dataset, i, outcome, file_has_several));
   }
@@ -72,7 +70,7 @@ bool Review::add(const Dataset& dataset, std::size_t i, const Outcome& outcome,
 }
 
 void Review::conclude() const {
-  for (const std::string& line : file_notes_.lines("files")) report::tell_note(line);
+  for (const std::string& line : file_notes_.lines({}, "files")) report::tell_note(line);
   for (const std::string& line : notes_.lines()) report::tell_note(line);
   if (!summarizes(failures_)) return;
   report::tell_error(fmt::format("{} more failed, as follows. --verbose lists each.",
@@ -84,14 +82,9 @@ std::string failure_message(const Dataset& dataset, std::size_t i, const Outcome
                             bool file_has_several) {
   const std::string series = series_prefix(dataset, i, file_has_several);
   // The reader's errors name the file themselves.
-  if (!dataset.source(i).error.empty()) return series + dataset.source(i).error;
+  if (!dataset.source(i).error.empty())
+    return series + dataset.source(i).error.text(dataset.wording());
   return printable(fmt::format("{}: {}{}", dataset.file().name, series, outcome.error));
-}
-
-std::string_view bare_error(const Dataset& dataset, std::size_t i, const Outcome& outcome) {
-  const std::string_view error = dataset.error(i, outcome);
-  std::string_view rest = error;
-  return take_prefix(rest, dataset.file().name) && take_prefix(rest, ": ") ? rest : error;
 }
 
 }  // namespace emmsp::commands

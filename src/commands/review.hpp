@@ -49,7 +49,4 @@ class Review {
 std::string failure_message(const Dataset& dataset, std::size_t i, const Outcome& outcome,
                             bool file_has_several);
 
-/// The same without the file and the series.
-std::string_view bare_error(const Dataset& dataset, std::size_t i, const Outcome& outcome);
-
 }  // namespace emmsp::commands

@@ -17,11 +17,6 @@ struct Future;
 
 namespace emmsp::commands {
 
-/// How the library's advice names an option: "--period 24".
-inline std::string as_flag(std::string_view option, std::string_view value) {
-  return std::string("--").append(option).append(value.empty() ? "" : " ").append(value);
-}
-
 /// What a report calls itself and the values. Either may be empty.
 struct Caption {
   std::string title{};

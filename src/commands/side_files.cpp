@@ -9,7 +9,7 @@
 #include "calendar/holidays.hpp"
 #include "commands/hash.hpp"
 #include "core/wording.hpp"
-#include "emmsp/error.hpp"
+#include "io/message.hpp"
 #include "io/side/events.hpp"
 #include "io/side/future.hpp"
 
@@ -47,8 +47,8 @@ std::vector<std::pair<std::string, std::string>> side_files(const Settings& sett
   return files;
 }
 
-std::vector<std::string> read_side_files(Settings& settings) {
-  std::vector<std::string> notes;
+std::vector<Message> read_side_files(Settings& settings) {
+  std::vector<Message> notes;
   for (const std::string& path : settings.event_files) {
     const io::EventList list = io::read_events(path, settings.read);
     settings.options.events.insert(settings.options.events.end(), list.events.begin(),
@@ -57,15 +57,14 @@ std::vector<std::string> read_side_files(Settings& settings) {
   }
   if (settings.future_file.empty()) return notes;
   if (settings.read.layout == "rows") {
-    throw Error(Error::Kind::usage, "--layout rows has no factors; leave out --future");
+    throw MessageError(Error::Kind::usage, "{--layout rows} has no factors; leave out {--future}");
   }
   const auto future =
       std::make_shared<const io::Future>(io::read_future(settings.future_file, settings.read));
   settings.future = future;
   settings.read.future_columns = future->numeric_columns();
   if (settings.read.future_columns.empty()) {
-    throw Error(Error::Kind::data,
-                future->name + ": no column holds numbers; add the factors' coming values");
+    io::refuse(future->name, 0, "no column holds numbers; add the factors' coming values");
   }
   notes.insert(notes.end(), future->notes.begin(), future->notes.end());
   return notes;

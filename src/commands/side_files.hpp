@@ -16,7 +16,7 @@ void parse_holidays(const std::vector<std::string>& words, Settings& settings);
 std::vector<std::pair<std::string, std::string>> side_files(const Settings& settings);
 
 /// Fills in the events, the future and the columns that it offers. Returns the files' notes.
-std::vector<std::string> read_side_files(Settings& settings);
+std::vector<Message> read_side_files(Settings& settings);
 
 /// These stand for the options in a batch's manifest. They hash the events and rows as they were
 /// read, so a file may move, and a change between reading and hashing cannot be missed.

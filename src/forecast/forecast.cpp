@@ -1,6 +1,4 @@
 // emmsp::forecast: one forecast from the end of each series.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -21,8 +19,8 @@ void note_how_made(const Job& job, const Predicted& predicted, const Notes& note
     if (job.data.first_wild >= predicted.verdict->shift_position)
       notes.withdraw(Note::Kind::outlier);
     notes.add(Note::Kind::level_shift,
-              fmt::format("accepted a level shift at {}, and forecasts from the new level",
-                          notes.name(job.data.offset + predicted.verdict->shift_position)));
+              Message("accepted a level shift at {}, and forecasts from the new level",
+                      notes.name(job.data.offset + predicted.verdict->shift_position)));
   }
   if (job.data.size() == 1 && predicted.levels > 0) {
     notes.add(Note::Kind::intervals,
@@ -78,8 +76,8 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
   const Workers workers(uses_kernels(options.model));
   Fitter fitter({}, workers);
   const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
-  const auto fail = [&](std::size_t series, const std::string& error) {
-    all.failures.push_back({series, error});
+  const auto fail = [&](std::size_t series, const Message& error) {
+    all.failures.push_back({series, error.text(), error.topic()});
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
     make_room(jobs, options, all);
@@ -121,7 +119,10 @@ std::vector<Forecast> by_series(PanelForecast all) {
     }
   }
   for (auto& [series, note] : all.notes) results[series].notes.push_back(std::move(note));
-  for (auto& [series, error] : all.failures) results[series].error = std::move(error);
+  for (auto& [series, error, topic] : all.failures) {
+    results[series].error = std::move(error);
+    results[series].error_topic = std::move(topic);
+  }
   return results;
 }
 

@@ -32,7 +32,7 @@ class Group {
         stages.prepare(jobs_[i]);
       } catch (const Error& error) {
         if (error.kind() == Error::Kind::system) throw;
-        errors_[i] = error.what();
+        errors_[i] = message_of(error);
       }
     });
     for (std::size_t i = 0; i < errors_.size(); ++i) {
@@ -65,7 +65,7 @@ class Group {
   Calendar calendar_;
   std::vector<Job> jobs_;
   std::vector<double> values_;
-  std::vector<std::string> errors_;
+  std::vector<Message> errors_;
 };
 
 }  // namespace

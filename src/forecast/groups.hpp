@@ -16,7 +16,7 @@ struct Stages {
   /// Completes a job that has its input, on any thread. An Error fails that series alone.
   std::function<void(Job& job)> prepare;
   /// Hears of the failed series in order, on the calling thread.
-  std::function<void(std::size_t series, const std::string& error)> fail;
+  std::function<void(std::size_t series, const Message& error)> fail;
   std::function<void(std::span<Job> group, const Progress& progress)> run;
 };
 
@@ -26,9 +26,10 @@ void run_in_groups(const Inputs& inputs, const Options& options, const Workers& 
 /// A `fail` stage that leaves nothing in a result but the error.
 template <class Result>
 auto fail_into(std::vector<Result>& results) {
-  return [&results](std::size_t series, const std::string& error) {
+  return [&results](std::size_t series, const Message& error) {
     results[series] = Result{};
-    results[series].error = error;
+    results[series].error = error.text();
+    results[series].error_topic = error.topic();
   };
 }
 

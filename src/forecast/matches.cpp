@@ -1,6 +1,4 @@
 // emmsp::matches: the past windows behind each series' forecast.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -77,8 +75,8 @@ void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitte
 void note_no_matches(const Job& job, bool was_searched, const Notes& notes) {
   if (job.recipe.needs_windows()) return note_stand_in(job, was_searched, notes);
   notes.add(Note::Kind::fallback,
-            fmt::format("the series {}, so its forecast rests on no past windows",
-                        was_searched ? "is mostly gaps" : "is too short at this horizon"));
+            Message("the series {}, so its forecast rests on no past windows",
+                    was_searched ? "is mostly gaps" : "is too short at this horizon"));
 }
 
 std::vector<Matches> match_all(std::span<const Series> series, Options options, int top) {

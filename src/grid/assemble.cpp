@@ -1,7 +1,5 @@
 #include "grid/assemble.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <map>
@@ -76,7 +74,7 @@ class Assembly {
             } catch (const Error& error) {
               if (columns_.ids.parts.empty()) throw;
               const std::lock_guard lock(mutex);
-              fault_of_id_[id] = error.what();
+              fault_of_id_[id] = message_of(error);
             }
           }
         });
@@ -91,13 +89,13 @@ class Assembly {
         sentinels.remove_from(std::span(column.rows).subspan(rows.first, rows.count));
       return sentinels.notes();
     };
-    std::vector<std::string> of_factors;
+    std::vector<Message> of_factors;
     for (NumberColumn& factor : columns_.factors) {
-      for (const std::string& note : notes_on(factor))
-        of_factors.push_back(fmt::format("in column {}, {}", cite(factor.name), note));
+      for (const Message& note : notes_on(factor))
+        of_factors.emplace_back("in column {}, {}", Message::subject(cite(factor.name)), note);
     }
     for (std::size_t column = 0; column < per_id_; ++column) {
-      std::vector<std::string> notes = notes_on(columns_.values[column]);
+      std::vector<Message> notes = notes_on(columns_.values[column]);
       notes.insert(notes.end(), of_factors.begin(), of_factors.end());
       if (notes.empty()) continue;
       const std::lock_guard lock(mutex);
@@ -137,12 +135,12 @@ class Assembly {
       if (!selection_.is_wanted(position)) continue;
       const std::size_t id = position / per_id_;
       const IdRows& rows = rows_of_id_[id];
-      std::string fault = selection_.fault(position);
+      Message fault = selection_.fault(position);
       if (fault.empty() && fault_of_id_.contains(id)) fault = fault_of_id_.at(id);
       if (fault.empty()) {
         block.placer.add(std::move(names_[position]), rows, position % per_id_);
         if (const auto found = sentinel_notes_.find(position); found != sentinel_notes_.end()) {
-          std::vector<std::string>& notes = part.series.back().notes;
+          std::vector<Message>& notes = part.series.back().notes;
           notes.insert(notes.begin(), found->second.begin(), found->second.end());
         }
       } else {
@@ -175,8 +173,8 @@ class Assembly {
   TableRules rules_;
   std::optional<TableRules> sparse_rules_;
   std::vector<IdRows> rows_of_id_;
-  std::map<std::size_t, std::string> fault_of_id_;
-  std::map<std::size_t, std::vector<std::string>> sentinel_notes_;  ///< By position.
+  std::map<std::size_t, Message> fault_of_id_;
+  std::map<std::size_t, std::vector<Message>> sentinel_notes_;  ///< By position.
   std::size_t next_ = 0;
   std::atomic<std::size_t> implied_points_ = 0;
   TimedPanel panel_;
@@ -191,7 +189,7 @@ TimedPanel assemble(Columns columns, const Options& options,
   TimedPanel panel = Assembly(columns, options, coverage, threads, selection).run();
   if (columns.ids.size() * columns.values.size() == 1 && !panel.series.empty() &&
       !panel.series[0].error.empty())
-    throw Error(Error::Kind::data, panel.series[0].error);
+    throw MessageError(Error::Kind::data, panel.series[0].error);
   panel.series_per_id = columns.values.size();
   // Only now has the array stopped moving.
   for (std::size_t i = 0; i < panel.series.size(); ++i) {
@@ -202,16 +200,16 @@ TimedPanel assemble(Columns columns, const Options& options,
 }
 
 void refuse_long_series(const Vocabulary& vocabulary, std::size_t row_number) {
-  vocabulary.refuse(row_number,
-                    fmt::format("a series has more rows than the limit of {}; keep only the latest",
-                                limits::points));
+  vocabulary.refuse(
+      row_number,
+      Message("a series has more rows than the limit of {}; keep only the latest", limits::points));
 }
 
 void refuse_implied_points(const Vocabulary& vocabulary) {
   vocabulary.refuse(
-      0, fmt::format("its series lack more than the limit of {} points in all; split the {}, or "
-                     "add a coarser {}",
-                     limits::implied_points, vocabulary.table_noun, vocabulary.option("freq")));
+      0, Message("its series lack more than the limit of {} points in all; split the {}, or "
+                 "add a coarser {--freq}",
+                 limits::implied_points, vocabulary.table_noun));
 }
 
 }  // namespace emmsp::grid

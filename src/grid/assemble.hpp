@@ -20,7 +20,7 @@ struct Selection {
   /// The other series are left out of the panel, and their rows may be left out of the columns.
   std::function<bool(std::size_t position)> is_wanted = [](std::size_t) { return true; };
   /// Why a series could not be read, or nothing. It becomes that series' error.
-  std::function<std::string(std::size_t position)> fault = [](std::size_t) { return ""; };
+  std::function<Message(std::size_t position)> fault = [](std::size_t) { return ""; };
 };
 
 /// Expects what make_panel() ensures: valid and numbered times, no infinities, no values past the

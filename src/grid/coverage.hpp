@@ -42,7 +42,7 @@ struct Coverage {
   /// Records outside these times are strays, and are left out.
   calendar::Stamp kept_from = calendar::start_of_calendar - calendar::one_week;
   calendar::Stamp kept_to = calendar::end_of_calendar + calendar::one_week;
-  std::vector<std::string> notes;
+  std::vector<Message> notes;
   /// A time in the table's last step, and the same in UTC.
   calendar::Stamp latest = 0;
   calendar::Stamp latest_instant = 0;

@@ -1,6 +1,4 @@
 // The part of CoverageSurvey that settles where a table of records starts and ends.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/wording.hpp"
@@ -48,11 +46,12 @@ void CoverageSurvey::leave_out_strays(std::vector<RecordDay>& days, Coverage& co
                                                ? all.last
                                                : calendar::round_down(all.last, one_day));
     std::ranges::replace(cutoff, ' ', 'T');
-    coverage.notes.push_back(fmt::format(
+    coverage.notes.emplace_back(
         "left out {} dated {} days or more {} all others, first on {}{}",
         count_of(all.records, "stray record"), distance / one_day, is_last ? "after" : "before",
         words.row(all.row_number),
-        is_last ? "; if the date is right, add " + words.option("cutoff", cutoff) : ""));
+        is_last ? Message("; if the date is right, add {}", Message::option("cutoff", cutoff))
+                : "");
     if (is_last) {
       coverage.kept_to = kept.last + distance / 2;
       coverage.latest_instant -= coverage.last - kept.last;

@@ -1,7 +1,5 @@
 #include "grid/lookalikes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -12,7 +10,7 @@
 
 namespace emmsp::grid {
 
-std::optional<std::string> lookalike_warning(const Ids& ids, std::span<const std::size_t> rows) {
+std::optional<Message> lookalike_warning(const Ids& ids, std::span<const std::size_t> rows) {
   constexpr std::size_t rarity = 5;  // A rare id has at most a fifth of the other's rows.
   const auto [least, most] = std::minmax_element(rows.begin(), rows.end());
   if (rows.empty() || rarity * *least > *most) return std::nullopt;
@@ -24,7 +22,7 @@ std::optional<std::string> lookalike_warning(const Ids& ids, std::span<const std
         first_spelled_so.emplace(plain_name(without_accents(names[id])), id).first->second;
     const std::size_t rare = rows[id] < rows[other] ? id : other, common = rare == id ? other : id;
     if (rarity * rows[rare] > rows[common]) continue;
-    return fmt::format(
+    return Message(
         "the id {} has {} and looks like {}; they are read as two series, so if they are one, "
         "spell them alike",
         cite(names[rare]), count_of(rows[rare], "row"), cite(names[common]));

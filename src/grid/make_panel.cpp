@@ -1,8 +1,6 @@
 // Does for columns in memory what the reader does for a file as it parses the rows.
 #include "grid/make_panel.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -24,27 +22,26 @@ using calendar::Stamp;
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
-void require(bool condition, const std::string& problem) {
-  if (!condition) throw Error(Error::Kind::usage, problem);
+void require(bool condition, const Message& problem) {
+  if (!condition) throw MessageError(Error::Kind::usage, problem);
 }
 
 /// Gives the number of rows.
 std::size_t check_shape(Columns& columns, const Options& options) {
-  require(!options.aggregate || !columns.times.empty(),
-          options.vocabulary.option("agg") + " needs times");
+  require(!options.aggregate || !columns.times.empty(), "{--agg} needs times");
   if (columns.values.empty() && options.aggregate == Aggregate::count)
     columns.values.push_back({"count", std::vector<double>(columns.times.size(), 1)});
   require(!columns.values.empty(), "there is no column of values");
   require(std::ssize(columns.factors) <= limits::factors,
-          fmt::format("there are more factors than the limit of {}", limits::factors));
+          Message("there are more factors than the limit of {}", limits::factors));
   const std::size_t rows = columns.values[0].rows.size();
   if (rows == 0) options.vocabulary.refuse(0, "there are no rows of data");
   require(rows <= std::numeric_limits<std::uint32_t>::max(), "there are too many rows to number");
   for (const auto* list : {&columns.values, &columns.factors}) {
     for (const NumberColumn& column : *list) {
       require(column.rows.size() == rows,
-              fmt::format("column {} has {}, but column {} has {}", cite(column.name),
-                          count_of(column.rows.size(), "row"), cite(columns.values[0].name), rows));
+              Message("column {} has {}, but column {} has {}", cite(column.name),
+                      count_of(column.rows.size(), "row"), cite(columns.values[0].name), rows));
     }
   }
   columns.for_each_column([&](const auto& column) {
@@ -56,9 +53,9 @@ std::size_t check_shape(Columns& columns, const Options& options) {
     require(part.size() == columns.ids.size(), "every id must have the same number of parts");
   require(columns.zones.empty() || columns.has_stamps(), "offsets from UTC need timestamps");
   const calendar::Frequency step = options.frequency.value_or(calendar::Frequency{});
-  const std::string freq = options.vocabulary.option("freq");
-  require(step.count > 0 && step.count < calendar::end_of_calendar, freq + " is out of range");
-  require(columns.has_stamps() || step == calendar::Frequency{}, freq + " needs timestamps");
+
+  require(step.count > 0 && step.count < calendar::end_of_calendar, "{--freq} is out of range");
+  require(columns.has_stamps() || step == calendar::Frequency{}, "{--freq} needs timestamps");
   return rows;
 }
 
@@ -69,9 +66,9 @@ void check_times(const Columns& columns, const Vocabulary& vocabulary) {
   for (std::size_t row = 0; row < columns.times.size(); ++row) {
     if (columns.times[row] >= low && columns.times[row] < end) continue;
     vocabulary.refuse(columns.row_numbers[row],
-                      fmt::format("the time is missing or {}; correct or remove the row",
-                                  columns.times_are_numbers ? "has more than 15 digits"
-                                                            : "outside the years 1 to 9999"));
+                      Message("the time is missing or {}; correct or remove the row",
+                              columns.times_are_numbers ? "has more than 15 digits"
+                                                        : "outside the years 1 to 9999"));
   }
 }
 
@@ -169,7 +166,7 @@ TimedPanel make_panel(Columns columns, Options options, const Threads& threads) 
     options.usual_grid = usual_grid(columns, is_past);
   const std::optional<Coverage> coverage = survey_rows(columns, options);
   if (options.cutoff) cut_off(is_past, columns);
-  std::vector<std::string> notes =
+  std::vector<Message> notes =
       RowMerger(columns, options).finish(coverage && coverage->are_records);
   if (warning) notes.push_back(*warning);
 

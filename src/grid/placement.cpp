@@ -1,7 +1,5 @@
 #include "grid/placement.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -29,7 +27,7 @@ void Placer::add(std::string name, const IdRows& rows, std::size_t column) {
   } catch (const Error& error) {
     panel_.values.resize(panel_.offsets.back());
     for (std::vector<double>& factor : panel_.factors) factor.resize(panel_.factor_offsets.back());
-    panel_.add_failed(std::move(name), error.what());
+    panel_.add_failed(std::move(name), message_of(error));
     return;
   }
   series.id = std::move(name);
@@ -51,22 +49,21 @@ void Placer::append_series(const IdRows& rows, const NumberColumn& column, Timed
   if (std::any_of(placed.begin(), placed.end(), [](double value) { return std::isinf(value); }))
     options_.vocabulary.refuse(0, "a sum is too large for a double; use a larger unit");
   if (rows.repeated > 0) {
-    series.notes.push_back(fmt::format(
+    series.notes.emplace_back(
         "the daily cycle follows local time, so of each hour that the clocks repeated only the "
         "second pass is kept; left out {}, first on {}",
         count_of(rows.repeated, "row"),
-        options_.vocabulary.row(columns_.row_numbers[rows.first + rows.count])));
+        options_.vocabulary.row(columns_.row_numbers[rows.first + rows.count]));
   }
   if (extent.first > 0) {
-    series.notes.push_back(
-        fmt::format("dropped {} with no value at the start", count_of(extent.first, "row")));
+    series.notes.emplace_back("dropped {} with no value at the start",
+                              count_of(extent.first, "row"));
   }
   // With factors, rows without a value at the end are expected: they give the factors' future.
   if (extent.end < values.size() && columns_.factors.empty() && !fills_zeros_) {
-    series.notes.push_back(
-        fmt::format("dropped {} with no value at the end; the last value is at {}",
-                    count_of(values.size() - extent.end, "row"),
-                    series.timeline.format(std::ssize(appended_values()) - 1)));
+    series.notes.emplace_back("dropped {} with no value at the end; the last value is at {}",
+                              count_of(values.size() - extent.end, "row"),
+                              series.timeline.format(std::ssize(appended_values()) - 1));
   }
 }
 
@@ -103,12 +100,9 @@ Placer::Extent Placer::without_strays(const IdRows& rows, const NumberColumn& co
 Placer::Extent Placer::find_extent(std::span<const double> values) const {
   const auto first = std::find_if(values.begin(), values.end(), is_real);
   if (first == values.end()) {
-    const Vocabulary& words = options_.vocabulary;
-    words.refuse(0, options_.cutoff
-                        ? fmt::format("there are no values up to {}; choose a later one",
-                                      words.option("cutoff"))
-                        : fmt::format("every value is missing; check {} and {}",
-                                      words.option("value"), words.option("na")));
+    options_.vocabulary.refuse(0, options_.cutoff
+                                      ? "there are no values up to {--cutoff}; choose a later one"
+                                      : "every value is missing; check {--value} and {--na}");
   }
   const auto last = std::find_if(values.rbegin(), values.rend(), is_real);
   return {static_cast<std::size_t>(first - values.begin()),

@@ -59,7 +59,7 @@ class Placer {
   void fill_with_zeros(const calendar::Timeline& timeline);
   void blank_partial_steps(std::span<const Sources> sources, TimedSeries& series);
   int trim_gaps(std::size_t first_row_number);
-  void note(std::string text, bool is_about_table, TimedSeries& series);
+  void note(Message message, bool is_about_table, TimedSeries& series);
   [[nodiscard]] std::span<double> appended_values();
 
   const Columns& columns_;

@@ -1,6 +1,4 @@
 // The part of Placer that puts rows with times on a grid.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -37,7 +35,6 @@ bool may_lack_zeros(std::span<const double> values, std::span<const int> counts)
 
 void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Extent extent,
                             TimedSeries& series) {
-  const Vocabulary& words = options_.vocabulary;
   const std::size_t count = extent.end - extent.first;
   const TimedRows timed{rows.stamps.subspan(extent.first, count),
                         rows.numbers.subspan(extent.first, count)};
@@ -55,9 +52,9 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   append_points(rows, column, extent.first, points, options_.aggregate.value_or(Aggregate::mean),
                 panel_.values);
   if (!is_real(appended_values().front())) {
-    words.refuse(timed.numbers.front(),
-                 "the first value falls on a weekend among business days; remove the row, or add " +
-                     words.option("freq", "D"));
+    options_.vocabulary.refuse(timed.numbers.front(),
+                               "the first value falls on a weekend among business days; remove the "
+                               "row, or add {--freq D}");
   }
   const bool wall_clock = rows.zones.empty();
   note_merged_rows(timed, std::span(points_).first(count), spacing.is_exact, wall_clock, options_,
@@ -74,7 +71,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   }
 
   if (options_.aggregate == Aggregate::last && !options_.fill)
-    hold_meter_readings(appended_values(), options_.vocabulary, series);
+    hold_meter_readings(appended_values(), series);
   // The earlier grids are on the clock of the rows' stamps, which a timeline may have left.
   if (series.timeline.grid().origin == binning.grid.origin)
     series.earlier_grids = spacing.earlier_grids;
@@ -85,7 +82,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
       (adds_up(options_.aggregate) ? std::count(counts_.begin(), counts_.end(), -1) > 0
                                    : may_lack_zeros(placed, counts_));
   note_gaps(placed, wall_clock && !options_.time_zone,
-            offers_zeros ? "; if no row means 0, add " + words.option("fill", "zero") : "", series);
+            offers_zeros ? "; if no row means 0, add {--fill zero}" : "", series);
   const int factor_points = std::max<int>(static_cast<int>(placed.size()),
                                           *std::max_element(points_.begin(), points_.end()) + 1);
   for (std::size_t f = 0; f < panel_.factors.size(); ++f) {
@@ -97,9 +94,9 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Exte
   const bool notes_dropped_rows = extent.end < rows.count && columns_.factors.empty();
   if (options_.cutoff && !notes_dropped_rows &&
       ends_before(*options_.cutoff, rows, extent.end - 1, series, std::ssize(placed))) {
-    series.notes.push_back(
-        fmt::format("the last value up to {} is at {}, and the forecast starts after it",
-                    words.option("cutoff"), series.timeline.format(std::ssize(placed) - 1)));
+    series.notes.emplace_back(
+        "the last value up to {--cutoff} is at {}, and the forecast starts after it",
+        series.timeline.format(std::ssize(placed) - 1));
   }
 }
 
@@ -135,10 +132,9 @@ int Placer::find_points(const IdRows& rows, Extent extent, bool is_exact,
     if (last >= most_points(std::max(rows.count, coverage_->stamps.size()))) {
       options_.vocabulary.refuse(
           rows.numbers[extent.end - 1],
-          fmt::format(
-              "zeros from this last row to the end of the {} would pass the limit for gaps; "
-              "add {}",
-              options_.vocabulary.table_noun, options_.vocabulary.option("fill", "past")));
+          Message("zeros from this last row to the end of the {} would pass the limit for gaps; "
+                  "add {--fill past}",
+                  options_.vocabulary.table_noun));
     }
   }
   const std::size_t end = columns_.factors.empty() && !fills_zeros_ ? extent.end : rows.count;
@@ -204,8 +200,7 @@ void Placer::fill_with_zeros(const calendar::Timeline& timeline) {
     has_filled = true;
   }
   if (!has_filled || options_.fill) return;
-  panel_.add_note(fmt::format("steps without a row count as 0; if they were not recorded, add {}",
-                              options_.vocabulary.option("fill", "past")));
+  panel_.add_note("steps without a row count as 0; if they were not recorded, add {--fill past}");
 }
 
 /// A sum over part of a step would look like a fall. Blanking it has it trimmed.
@@ -215,10 +210,10 @@ void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& 
   const calendar::Frequency step = timeline.frequency();
   // Where an absent row means 0, a series covers all the time that the table does.
   const bool is_about_table = coverage_->are_records || fills_zeros_;
-  const auto blank = [&](std::int64_t point, std::string_view which) {
+  const auto blank = [&](std::int64_t point, const char* which) {
     values[point] = gap;
-    note(fmt::format("left out the {} step, {}, which the rows cover only in part", which,
-                     timeline.format(point)),
+    note(Message("left out the {} step, {}, which the rows cover only in part", which,
+                 timeline.format(point)),
          is_about_table, series);
   };
   const std::int64_t last = std::ssize(values) - 1;
@@ -238,8 +233,8 @@ void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& 
 int Placer::trim_gaps(std::size_t first_row_number) {
   while (!appended_values().empty() && !is_real(panel_.values.back())) panel_.values.pop_back();
   if (appended_values().empty()) {
-    options_.vocabulary.refuse(first_row_number, "the rows cover no whole step; add a finer " +
-                                                     options_.vocabulary.option("freq"));
+    options_.vocabulary.refuse(first_row_number,
+                               "the rows cover no whole step; add a finer {--freq}");
   }
   const auto start = panel_.values.end() - std::ssize(appended_values());
   const auto dropped = std::find_if(start, panel_.values.end(), is_real) - start;
@@ -247,9 +242,9 @@ int Placer::trim_gaps(std::size_t first_row_number) {
   return static_cast<int>(dropped);
 }
 
-void Placer::note(std::string text, bool is_about_table, TimedSeries& series) {
-  if (is_about_table) return panel_.add_note(std::move(text));
-  series.notes.push_back(std::move(text));
+void Placer::note(Message message, bool is_about_table, TimedSeries& series) {
+  if (is_about_table) return panel_.add_note(std::move(message));
+  series.notes.push_back(std::move(message));
 }
 
 }  // namespace emmsp::grid

@@ -1,6 +1,4 @@
 // The part of Placer that ties a series to its offsets from UTC, or to a time zone.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -42,10 +40,10 @@ calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
   }
   if (changes.empty()) changes.push_back({0, last});
   if (changes.size() > 1 && !rows.clock) {
-    panel_.add_note(fmt::format(
-        "the offsets change with the clocks, so {} is needed, with a zone such as Europe/Berlin; "
-        "without it, a forecast is an hour off after their next change",
-        options_.vocabulary.option("tz")));
+    panel_.add_note(
+        "the offsets change with the clocks, so {--tz} is needed, with a zone such as "
+        "Europe/Berlin; "
+        "without it, a forecast is an hour off after their next change");
   }
   const calendar::Stamp shift = rows.clock && !is_daily ? last.offset() - rows.clock->offset() : 0;
   grid.origin += shift;
@@ -71,9 +69,9 @@ void Placer::blank_skipped_times(TimedSeries& series) {
     first = point;
   }
   if (count == 0) return;
-  series.notes.push_back(fmt::format(
-      "left out {} at a time that the clocks of {} skip, first at {}", count_of(count, "value"),
-      options_.vocabulary.option("tz"), calendar::to_text(series.timeline.local_time(first))));
+  series.notes.emplace_back("left out {} at a time that the clocks of {--tz} skip, first at {}",
+                            count_of(count, "value"),
+                            calendar::to_text(series.timeline.local_time(first)));
 }
 
 }  // namespace emmsp::grid

@@ -48,29 +48,28 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
       (went_back ? clock_changes : repeats).add(row);
     }
   }
-  const auto note = [&](const Tally& tally, std::string_view what, const std::string& advice) {
-    series.notes.push_back(fmt::format(
+  const auto note = [&](const Tally& tally, const char* what, const Message& advice) {
+    series.notes.emplace_back(
         "averaged {}{}, first {} on {}{}", count_of(tally.count, "repeated time"), what,
-        series.timeline.format(points[tally.first]), words.row(rows.numbers[tally.first]), advice));
+        series.timeline.format(points[tally.first]), words.row(rows.numbers[tally.first]), advice);
   };
   if (clock_changes.count > 0) note(clock_changes, " where the clock went back", "");
-  if (is_exact && repeats.count > 0) note(repeats, "", "; " + words.records_advice());
+  if (is_exact && repeats.count > 0) note(repeats, "", Message("; {}", records_advice));
   if (!is_exact && !options.aggregate) {
-    series.notes.push_back(fmt::format(
+    series.notes.emplace_back(
         "the rows were put on a step of {}{}", calendar::describe(series.timeline.frequency()),
         repeats.count == 0
             ? ""
-            : ", and those that share a step were averaged; " + words.records_advice()));
+            : Message(", and those that share a step were averaged; {}", records_advice));
   }
   if (weekends.count > 0) {
-    series.notes.push_back(
-        fmt::format("left out {} among business days, first on {}; to keep weekends add {}",
-                    count_of(weekends.count, "weekend row"),
-                    words.row(rows.numbers[weekends.first]), words.option("freq", "D")));
+    series.notes.emplace_back(
+        "left out {} among business days, first on {}; to keep weekends add {--freq D}",
+        count_of(weekends.count, "weekend row"), words.row(rows.numbers[weekends.first]));
   }
 }
 
-void hold_meter_readings(std::span<double> values, const Vocabulary& words, TimedSeries& series) {
+void hold_meter_readings(std::span<double> values, TimedSeries& series) {
   constexpr int fewest_rises = 4, rises_per_reset = 50;
   int rises = 0, falls = 0;
   double last = values.front();
@@ -86,15 +85,13 @@ void hold_meter_readings(std::span<double> values, const Vocabulary& words, Time
     }
   }
   if (held.count == 0) return;
-  series.notes.push_back(fmt::format(
+  series.notes.emplace_back(
       "the values rise like a meter's, so {} without a reading kept the one before, first at {}; "
-      "to "
-      "leave gaps add {}",
-      count_of(held.count, "step"), series.timeline.format(static_cast<std::int64_t>(held.first)),
-      words.option("fill", "past")));
+      "to leave gaps add {--fill past}",
+      count_of(held.count, "step"), series.timeline.format(static_cast<std::int64_t>(held.first)));
 }
 
-void note_gaps(std::span<const double> values, bool wall_clock, const std::string& advice,
+void note_gaps(std::span<const double> values, bool wall_clock, const Message& advice,
                TimedSeries& series) {
   const calendar::Timeline& timeline = series.timeline;
   const std::size_t hour = points_an_hour(timeline.frequency(), wall_clock);
@@ -118,12 +115,14 @@ void note_gaps(std::span<const double> values, bool wall_clock, const std::strin
   const auto when = [&](const Tally& tally) {
     return series.timeline.format(static_cast<std::int64_t>(tally.first));
   };
-  std::string note = fmt::format("filled {} from earlier values, first at {}",
-                                 count_of(gaps.count, "missing point"), when(gaps));
-  if (skipped_hours.count > 0)
-    note += fmt::format("; the gap at {} may be the hour that a clock change skipped",
-                        when(skipped_hours));
-  series.notes.push_back(note + advice);
+  const Message clock_change =
+      skipped_hours.count == 0
+          ? ""
+          : Message("; the gap at {} may be the hour that a clock change skipped",
+                    when(skipped_hours));
+  series.notes.emplace_back("filled {} from earlier values, first at {}{}{}",
+                            count_of(gaps.count, "missing point"), when(gaps), clock_change,
+                            advice);
 }
 
 void note_short_sums(std::span<const double> values, std::span<const int> counts,
@@ -140,13 +139,13 @@ void note_short_sums(std::span<const double> values, std::span<const int> counts
       lacking.add(point);
   }
   if (lacking.count == 0) return;
-  series.notes.push_back(
-      fmt::format("{} had fewer values than the usual {} and may add up too low, first at {}",
-                  count_of(lacking.count, "step"), *middle,
-                  series.timeline.format(static_cast<std::int64_t>(lacking.first))));
+  series.notes.emplace_back(
+      "{} had fewer values than the usual {} and may add up too low, first at {}",
+      count_of(lacking.count, "step"), *middle,
+      series.timeline.format(static_cast<std::int64_t>(lacking.first)));
 }
 
-std::string closed_times_note(const calendar::TimeGrid& grid) {
+Message closed_times_note(const calendar::TimeGrid& grid) {
   const auto all = static_cast<std::size_t>(calendar::one_week / grid.frequency.count);
   std::array<bool, 7> is_open{};
   for (const calendar::Stamp time : *grid.open) is_open[time / calendar::one_day] = true;
@@ -160,7 +159,7 @@ std::string closed_times_note(const calendar::TimeGrid& grid) {
       all == 7 ? days
                : fmt::format("{} of the week's {} steps{}{}", all - grid.open->size(), all,
                              days.empty() ? "" : ", with all of ", days);
-  return "left out as closed the times of the week that never have a row: " + what;
+  return {"left out as closed the times of the week that never have a row: {}", what};
 }
 
 }  // namespace emmsp::grid

@@ -19,16 +19,16 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
 
 /// Fills a gap with the value before it, once the values have risen often and hardly ever fallen. A
 /// meter that reports nothing has not moved, and any earlier reading would turn it back.
-void hold_meter_readings(std::span<double> values, const Vocabulary& words, TimedSeries& series);
+void hold_meter_readings(std::span<double> values, TimedSeries& series);
 
 /// `advice` ends the note.
-void note_gaps(std::span<const double> values, bool wall_clock, const std::string& advice,
+void note_gaps(std::span<const double> values, bool wall_clock, const Message& advice,
                TimedSeries& series);
 
 /// For sums of regular rows. `counts` says how many values made each point.
 void note_short_sums(std::span<const double> values, std::span<const int> counts,
                      TimedSeries& series);
 
-std::string closed_times_note(const calendar::TimeGrid& grid);
+Message closed_times_note(const calendar::TimeGrid& grid);
 
 }  // namespace emmsp::grid

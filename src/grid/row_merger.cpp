@@ -1,7 +1,5 @@
 #include "grid/row_merger.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 #include <numeric>
 #include <utility>
@@ -67,21 +65,21 @@ void RowMerger::merge() {
   if (!keys_.empty()) columns_.for_each_column([&](auto& column) { column.resize(keys_.size()); });
 }
 
-std::vector<std::string> RowMerger::finish(bool are_records) {
+std::vector<Message> RowMerger::finish(bool are_records) {
   merge();
   std::vector<Sentinels> sentinels(slots(), Sentinels(options_, are_records));
   for (const auto& [value, time, target, slot] : suspects_) {
     if (!sentinels[slot].means_missing(value, ranges_[keys_[target].id * slots() + slot]))
       add_number(aggregate_at(slot), value, time, column_at(slot), target);
   }
-  std::vector<std::string> all;
+  std::vector<Message> all;
   for (std::size_t slot = 0; slot < slots(); ++slot) {
-    for (const std::string& note : sentinels[slot].notes())
-      all.push_back(fmt::format("in column {}, {}", cite(column_at(slot).name), note));
+    for (const Message& note : sentinels[slot].notes())
+      all.emplace_back("in column {}, {}", Message::subject(cite(column_at(slot).name)), note);
   }
   // With factors, the future's rows are meant to be empty.
   if (empty_cells_ > 0 && options_.aggregate == Aggregate::sum && columns_.factors.empty())
-    all.push_back(fmt::format("the sums pass over {}", count_of(empty_cells_, "missing value")));
+    all.emplace_back("the sums pass over {}", count_of(empty_cells_, "missing value"));
   return all;
 }
 

@@ -23,7 +23,7 @@ class RowMerger {
   void merge();
 
   /// Merges the last rows, and gives the notes on what the merged values would hide.
-  std::vector<std::string> finish(bool are_records);
+  std::vector<Message> finish(bool are_records);
 
  private:
   /// Rows with the same key are merged. A stretch of time always lies within one step of the grid.

@@ -1,7 +1,5 @@
 #include "grid/row_order.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -28,8 +26,8 @@ void require_offsets_alike(std::span<const Zone> zones, std::span<const std::uin
     if (has_offset(zones[row]) == has_offset(zones[0])) continue;
     vocabulary.refuse(
         numbers[row],
-        fmt::format("only one of this time and that on {} has an offset from UTC; write all alike",
-                    vocabulary.row(numbers[0])));
+        Message("only one of this time and that on {} has an offset from UTC; write all alike",
+                vocabulary.row(numbers[0])));
   }
 }
 

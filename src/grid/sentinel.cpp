@@ -78,18 +78,17 @@ void Sentinels::remove_from(std::span<double> values) {
   }
 }
 
-std::vector<std::string> Sentinels::notes() const {
-  const Vocabulary& words = options_.vocabulary;
-  std::vector<std::string> all;
+std::vector<Message> Sentinels::notes() const {
+  std::vector<Message> all;
   for (const auto& [key, count] : counts_) {
-    const auto [verdict, value] = key;
-    all.push_back(fmt::format(
+    const Verdict verdict = key.first;
+    const std::string value = fmt::format("{}", key.second);
+    all.emplace_back(
         "{} occurs {} and {}{}", value, count_of(count, "time"),
         verdict == Verdict::alone ? "is the only value" : "lies far from the other values",
         verdict == Verdict::missing
-            ? ", so it is read as missing; if it is a real value, add " + words.option("na", "none")
-            : "; if it means a missing value, add " +
-                  words.option("na", fmt::format("{}", value))));
+            ? ", so it is read as missing; if it is a real value, add {--na none}"
+            : Message("; if it means a missing value, add {}", Message::option("na", value)));
   }
   return all;
 }

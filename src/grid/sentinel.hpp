@@ -43,7 +43,7 @@ class Sentinels {
   void remove_from(std::span<double> values);
 
   /// Says which were taken as missing, and warns of those that were kept but stand apart.
-  [[nodiscard]] std::vector<std::string> notes() const;
+  [[nodiscard]] std::vector<Message> notes() const;
 
  private:
   enum class Verdict { missing, apart, alone };

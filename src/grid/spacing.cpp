@@ -1,7 +1,5 @@
 #include "grid/spacing.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -161,8 +159,8 @@ class SpacingJudge {
                                                           : calendar::one_hour};
       return {{{assumed, stamps_[0], {}}, 0},
               true,
-              fmt::format("a single time has no step, so {} is assumed; add {} to change that",
-                          calendar::describe(assumed), options_.vocabulary.option("freq"))};
+              Message("a single time has no step, so {} is assumed; add {--freq} to change that",
+                      calendar::describe(assumed))};
     }
     const calendar::Inference inference = calendar::infer_grid(stamps_);
     if (inference.verdict == calendar::Inference::Verdict::regular)

@@ -15,7 +15,7 @@ namespace emmsp::grid {
 struct Spacing {
   calendar::Binning binning;
   bool is_exact = true;  ///< Stamps lie on the grid, rather than being averaged into its steps.
-  std::string note{};    ///< What was assumed, if anything.
+  Message note{};        ///< What was assumed, if anything.
   bool has_finer_rows = false;  ///< Rows are merged into its steps, and may cover one only in part.
   bool is_anchored = false;     ///< Its steps are those of Options::anchor.
   std::shared_ptr<const EarlierGrids> earlier_grids{};

@@ -1,7 +1,5 @@
 #include "grid/swapped_dates.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
@@ -34,10 +32,10 @@ std::size_t count_long_gaps(calendar::Stamps stamps) {
 [[noreturn]] void refuse_swapped(Stamp day, std::size_t row_number, const Vocabulary& words) {
   words.refuse(
       row_number,
-      fmt::format("{} seems to mean {}: the dates follow each other only if day and month "
-                  "are swapped up to the 12th, as by a spreadsheet that expects the other "
-                  "order; export the dates again, or import them as text",
-                  calendar::to_text(day), calendar::to_text(with_day_as_month(day).value_or(day))));
+      Message("{} seems to mean {}: the dates follow each other only if day and month "
+              "are swapped up to the 12th, as by a spreadsheet that expects the other "
+              "order; export the dates again, or import them as text",
+              calendar::to_text(day), calendar::to_text(with_day_as_month(day).value_or(day))));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "grid/time_checks.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 
@@ -34,8 +32,8 @@ std::string TimeChecks::text(Stamp stamp) const {
   return has_stamps_ ? calendar::to_text(stamp) : std::to_string(stamp);
 }
 
-std::string TimeChecks::freq_option(Frequency frequency) const {
-  return words_.option("freq", calendar::abbreviate(frequency));
+Message TimeChecks::freq_option(Frequency frequency) const {
+  return Message::option("freq", calendar::abbreviate(frequency));
 }
 
 std::size_t TimeChecks::number_of_row(Stamp stamp) const {
@@ -50,40 +48,37 @@ void TimeChecks::refuse_change(const calendar::Inference& change) const {
   const Stamp stamp = stamps_[change.position];
   words_.refuse(
       number_of_row(stamp),
-      fmt::format("the step changes from {} to {} at {}; to fill the coarser part as gaps add "
-                  "{}, or to {} the finer part add {}{}",
-                  calendar::describe(before), calendar::describe(after), text(stamp),
-                  freq_option(gets_finer ? after : before),
-                  options_.aggregate ? "combine" : "average",
-                  freq_option(gets_finer ? before : after),
-                  options_.aggregate
-                      ? ""
-                      : ", with " + words_.option("agg", "sum") + " if the values are amounts"));
+      Message("the step changes from {} to {} at {}; to fill the coarser part as gaps add "
+              "{}, or to {} the finer part add {}{}",
+              calendar::describe(before), calendar::describe(after), text(stamp),
+              freq_option(gets_finer ? after : before), options_.aggregate ? "combine" : "average",
+              freq_option(gets_finer ? before : after),
+              options_.aggregate ? "" : ", with {--agg sum} if the values are amounts"));
 }
 
 /// A step for adding up records: a day, unless they span only hours.
-std::string TimeChecks::step_for_records() const {
+Message TimeChecks::step_for_records() const {
   const bool has_days = stamps_.back() - stamps_.front() >= 3 * calendar::one_day;
   return freq_option(has_days ? daily : Frequency{Frequency::Unit::fixed, calendar::one_hour});
 }
 
 /// The first advice for times that have no step. It ends so that another can follow.
-std::string TimeChecks::step_advice() const {
-  if (options_.aggregate) return fmt::format("add a step such as {}; ", step_for_records());
-  return fmt::format("{} with a step such as {}; ", words_.records_advice(), step_for_records());
+Message TimeChecks::step_advice() const {
+  if (options_.aggregate) return Message("add a step such as {}; ", step_for_records());
+  return Message("{} with a step such as {}; ", records_advice, step_for_records());
 }
 
 void TimeChecks::refuse_irregular(const calendar::Inference& inference) const {
   const Stamp stamp = stamps_[inference.position], before = stamps_[inference.position - 1];
-  std::string advice = step_advice();
+  Message advice = step_advice();
   if (!adds_up(options_.aggregate))
-    advice += fmt::format("to put readings on a grid add {}, or ",
-                          freq_option(calendar::round_frequency(stamps_)));
+    advice = Message("{}to put readings on a grid add {}, or ", advice,
+                     freq_option(calendar::round_frequency(stamps_)));
   words_.refuse(number_of_row(stamp),
-                fmt::format("the times are irregular: {} follows {}, but the usual step is {}; "
-                            "{}to take the rows as evenly spaced add {}",
-                            text(stamp), text(before), calendar::describe(inference.grid.frequency),
-                            advice, freq_option({})));
+                Message("the times are irregular: {} follows {}, but the usual step is {}; "
+                        "{}to take the rows as evenly spaced add {}",
+                        text(stamp), text(before), calendar::describe(inference.grid.frequency),
+                        advice, freq_option({})));
 }
 
 void TimeChecks::check_repeats() const {
@@ -105,12 +100,12 @@ void TimeChecks::check_repeats() const {
                           !calendar::even_step(stamps_);
   words_.refuse(
       rows_.numbers[first],
-      fmt::format("{} is also on {}, and {} of {} rows repeat a time; {}to average them add {}, "
-                  "or if they are several series, to tell them apart add {}",
-                  text(all[first]), words_.row(rows_.numbers[first - 1]),
-                  all.size() - distinct_.size(), all.size(),
-                  needs_step ? step_advice() : words_.records_advice() + "; ",
-                  words_.option("agg", "mean"), words_.id_advice()));
+      Message(
+          "{} is also on {}, and {} of {} rows repeat a time; {}to average them add {--agg mean}, "
+          "or if they are several series, to tell them apart add {}",
+          text(all[first]), words_.row(rows_.numbers[first - 1]), all.size() - distinct_.size(),
+          all.size(), needs_step ? step_advice() : Message("{}; ", records_advice),
+          words_.id_advice()));
 }
 
 void TimeChecks::check_records(const calendar::Binning& binning) const {
@@ -127,11 +122,10 @@ void TimeChecks::check_records(const calendar::Binning& binning) const {
   const std::size_t first = number_of_row(shared[0]);
   words_.refuse(
       shared[0] == shared[1] ? rows_.numbers[shared - all.begin() + 1] : number_of_row(shared[1]),
-      fmt::format(
-          "this row shares a step of {} with {}, and the times are those of records, not of "
-          "regular readings; to total them add {}, to count them {}, or to average them {}",
-          calendar::describe(grid.frequency), words_.row(first), words_.option("agg", "sum"),
-          words_.option("agg", "count"), words_.option("agg", "mean")));
+      Message("this row shares a step of {} with {}, and the times are those of records, not of "
+              "regular readings; to total them add {--agg sum}, to count them {--agg count}, or to "
+              "average them {--agg mean}",
+              calendar::describe(grid.frequency), words_.row(first)));
 }
 
 void TimeChecks::check_swapped_dates() const {
@@ -140,10 +134,9 @@ void TimeChecks::check_swapped_dates() const {
 
 void TimeChecks::refuse_week_periods() const {
   words_.refuse(rows_.numbers.front(),
-                fmt::format("{} takes its periods from the rows' dates, and these are not four and "
-                            "five weeks apart in a regular order; date each row by its period, or "
-                            "choose another step",
-                            words_.option("freq", "445")));
+                "{--freq 445} takes its periods from the rows' dates, and these are not four and "
+                "five weeks apart in a regular order; date each row by its period, or "
+                "choose another step");
 }
 
 /// The stamp after the longest gap.
@@ -174,11 +167,11 @@ void TimeChecks::check_lone_time(const TimeGrid& grid, bool among_records) const
               near = stamps_[later_is_odd ? after - 1 : after];
   words_.refuse(
       number_of_row(odd),
-      fmt::format(
-          "{} is {} {} {} the nearest other time, {}; correct or remove the row{}", text(odd), hole,
-          among_records ? "days" : "steps", later_is_odd ? "after" : "before", text(near),
-          too_large || among_records ? ""
-                                     : ", or to fill the gap add " + freq_option(grid.frequency)));
+      Message("{} is {} {} {} the nearest other time, {}; correct or remove the row{}", text(odd),
+              hole, among_records ? "days" : "steps", later_is_odd ? "after" : "before", text(near),
+              too_large || among_records
+                  ? ""
+                  : Message(", or to fill the gap add {}", freq_option(grid.frequency))));
 }
 
 void TimeChecks::check_gaps(const TimeGrid& grid) const {
@@ -192,15 +185,14 @@ void TimeChecks::check_gaps(const TimeGrid& grid) const {
   if (!too_large && points <= 4 * rows + 100) return;
   words_.refuse(
       number_of_row(stamps_[find_longest_gap()]),
-      fmt::format(
-          "only {} of the {} points from {} to {} have a row{}; {}to take the rows as evenly "
-          "spaced add {}{}",
-          rows, points, text(stamps_.front()), text(stamps_.back()),
-          too_large ? ", which is past the limit for gaps" : "",
-          options_.frequency || !has_stamps_ ? "" : step_advice(), freq_option({}),
-          !has_stamps_ ? ""
-          : too_large  ? ", or add a coarser " + words_.option("freq")
-                       : ", or to fill the gaps add " + freq_option(grid.frequency)));
+      Message("only {} of the {} points from {} to {} have a row{}; {}to take the rows as evenly "
+              "spaced add {}{}",
+              rows, points, text(stamps_.front()), text(stamps_.back()),
+              too_large ? ", which is past the limit for gaps" : "",
+              options_.frequency || !has_stamps_ ? "" : step_advice(), freq_option({}),
+              !has_stamps_ ? ""
+              : too_large  ? ", or add a coarser {--freq}"
+                           : Message(", or to fill the gaps add {}", freq_option(grid.frequency))));
 }
 
 std::int64_t most_points(std::size_t rows) {

@@ -49,10 +49,10 @@ class TimeChecks {
 
  private:
   [[nodiscard]] std::string text(calendar::Stamp stamp) const;
-  [[nodiscard]] std::string freq_option(calendar::Frequency frequency) const;
+  [[nodiscard]] Message freq_option(calendar::Frequency frequency) const;
   [[nodiscard]] std::size_t number_of_row(calendar::Stamp stamp) const;
-  [[nodiscard]] std::string step_for_records() const;
-  [[nodiscard]] std::string step_advice() const;
+  [[nodiscard]] Message step_for_records() const;
+  [[nodiscard]] Message step_advice() const;
   [[nodiscard]] std::int64_t find_longest_gap() const;
   [[nodiscard]] std::int64_t count_points(const calendar::TimeGrid& grid) const;
 

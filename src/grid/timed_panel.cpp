@@ -26,8 +26,8 @@ void move_offsets(std::vector<std::size_t>& from, std::vector<std::size_t>& to) 
 
 }  // namespace
 
-void TimedPanel::add_note(std::string text) {
-  if (std::find(notes.begin(), notes.end(), text) == notes.end()) notes.push_back(std::move(text));
+void TimedPanel::add_note(Message note) {
+  if (std::find(notes.begin(), notes.end(), note) == notes.end()) notes.push_back(std::move(note));
 }
 
 void TimedPanel::take_from(TimedPanel& other) {
@@ -37,7 +37,7 @@ void TimedPanel::take_from(TimedPanel& other) {
   move_offsets(other.offsets, offsets);
   for (std::size_t f = 0; f < factors.size(); ++f) move_numbers(other.factors[f], factors[f]);
   move_offsets(other.factor_offsets, factor_offsets);
-  for (std::string& note : std::exchange(other.notes, {})) add_note(std::move(note));
+  for (Message& note : std::exchange(other.notes, {})) add_note(std::move(note));
 }
 
 }  // namespace emmsp::grid

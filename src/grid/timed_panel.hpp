@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "calendar/timeline.hpp"
+#include "core/message.hpp"
 #include "grid/earlier_grids.hpp"
 
 namespace emmsp::grid {
@@ -19,9 +20,9 @@ struct TimedSeries {
   /// first and the last are real values.
   std::span<const double> values;
   calendar::Timeline timeline;
-  std::vector<std::string> notes;  ///< Repairs and warnings, naming neither source nor series.
+  std::vector<Message> notes;  ///< Repairs and warnings, naming neither source nor series.
   /// If not empty, why the series is unusable; it then has no values. It names the source and row.
-  std::string error;
+  Message error;
   std::size_t gaps = 0;  ///< Its NaNs, without those in an hour that the clocks skipped.
   std::shared_ptr<const EarlierGrids> earlier_grids{};  ///< Null if there are none.
 };
@@ -46,7 +47,7 @@ struct TimedPanel {
   std::vector<std::vector<double>> factors;
   std::vector<std::size_t> factor_offsets{0};
 
-  std::vector<std::string> notes;  ///< About the whole table.
+  std::vector<Message> notes;  ///< About the whole table.
 
   /// Series i's part of factor f.
   [[nodiscard]] std::span<const double> factor(std::size_t i, std::size_t f) const {
@@ -55,14 +56,14 @@ struct TimedPanel {
   }
 
   /// Appends a series that has an error in place of values.
-  void add_failed(std::string id, std::string error) {
+  void add_failed(std::string id, Message error) {
     series.push_back({std::move(id), {}, {}, {}, std::move(error)});
     offsets.push_back(offsets.back());
     factor_offsets.push_back(factor_offsets.back());
   }
 
   /// Adds a note about the whole table, unless it has that one.
-  void add_note(std::string text);
+  void add_note(Message note);
 
   /// Moves all series and notes of `other` to the end. The series' `values` are left to be set.
   void take_from(TimedPanel& other);

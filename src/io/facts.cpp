@@ -53,31 +53,6 @@ std::string date_coding(const Table& table, const TimeColumns& time) {
              : "month or quarter by name or number";
 }
 
-void describe_points(Data& data) {
-  std::size_t points = 0, gaps = 0;
-  std::vector<std::string> frequencies;
-  std::optional<calendar::Frequency> previous;
-  for (const grid::TimedSeries& series : data.series) {
-    if (!series.error.empty()) continue;
-    points += series.values.size();
-    gaps += series.gaps;
-    if (frequencies.size() > 10 || previous == series.timeline.frequency()) continue;
-    previous = series.timeline.frequency();
-    const std::string frequency = calendar::describe(*previous);
-    if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())
-      frequencies.push_back(frequency);
-  }
-  data.facts.push_back({"series", std::to_string(data.series.size())});
-  data.facts.push_back({"points", std::to_string(points)});
-  data.facts.push_back({"missing points", std::to_string(gaps)});
-  data.facts.push_back({"frequency", list_of(frequencies)});
-  if (data.series.size() == 1 && points > 0) {
-    const calendar::Timeline& timeline = data.series[0].timeline;
-    data.facts.push_back({"first", timeline.format(0)});
-    data.facts.push_back({"last", timeline.format(static_cast<std::int64_t>(points) - 1)});
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> distinct_names(const Table& table, const std::vector<int>& columns) {
@@ -94,9 +69,9 @@ std::vector<std::string> distinct_names(const Table& table, const std::vector<in
 
 void describe_text(const Text& text, const Table& table, char decimal, ParsedFile& parsed) {
   if (text.is_guessed()) {
-    parsed.notes.push_back(fmt::format(
-        "the text is not UTF-8 and was read as {}; if names look wrong, add --encoding NAME",
-        text.encoding()));
+    parsed.notes.emplace_back(
+        "the text is not UTF-8 and was read as {}; if names look wrong, add {--encoding NAME}",
+        text.encoding());
   }
   parsed.facts.push_back({"encoding", text.encoding()});
   if (text.is_packed()) parsed.facts.push_back({"compression", "gzip"});
@@ -128,23 +103,28 @@ void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile
 }
 
 void describe_series(Data& data) {
-  describe_points(data);
-  constexpr std::size_t most_repairs = 50;
-  std::size_t repairs = 0;
-  const auto add = [&](const char* key, const std::string& id, const std::string& text) {
-    if (++repairs <= most_repairs)
-      data.facts.push_back({key, id.empty() || data.series.size() == 1 ? text : id + ": " + text,
-                            Fact::Kind::repair});
-  };
-  for (const std::string& note : data.notes) add("repairs", "", note);
+  std::size_t points = 0, gaps = 0;
+  std::vector<std::string> frequencies;
+  std::optional<calendar::Frequency> previous;
   for (const grid::TimedSeries& series : data.series) {
-    for (const std::string& note : series.notes) add("repairs", series.id, note);
-    if (!series.error.empty()) add("error", series.id, series.error);
+    if (!series.error.empty()) continue;
+    points += series.values.size();
+    gaps += series.gaps;
+    if (frequencies.size() > 10 || previous == series.timeline.frequency()) continue;
+    previous = series.timeline.frequency();
+    const std::string frequency = calendar::describe(*previous);
+    if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())
+      frequencies.push_back(frequency);
   }
-  if (repairs == 0) data.facts.push_back({"repairs", "none", Fact::Kind::repair});
-  if (repairs > most_repairs)
-    data.facts.push_back(
-        {"repairs", fmt::format("and {} more", repairs - most_repairs), Fact::Kind::repair});
+  data.facts.push_back({"series", std::to_string(data.series.size())});
+  data.facts.push_back({"points", std::to_string(points)});
+  data.facts.push_back({"missing points", std::to_string(gaps)});
+  data.facts.push_back({"frequency", list_of(frequencies)});
+  if (data.series.size() == 1 && points > 0) {
+    const calendar::Timeline& timeline = data.series[0].timeline;
+    data.facts.push_back({"first", timeline.format(0)});
+    data.facts.push_back({"last", timeline.format(static_cast<std::int64_t>(points) - 1)});
+  }
 }
 
 }  // namespace emmsp::io

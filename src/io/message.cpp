@@ -4,21 +4,16 @@
 
 namespace emmsp::io {
 
-std::string locate(std::string_view file, std::size_t line, std::string_view text) {
-  if (line == 0) return fmt::format("{}: {}", file, text);
-  return fmt::format("{}: line {}: {}", file, line, text);
+Message locate(const std::string& file, std::size_t line, const Message& message) {
+  return file_vocabulary(file).locate(line, message);
 }
 
-void refuse(std::string_view file, std::size_t line, std::string_view text) {
-  throw Error(Error::Kind::data, locate(file, line, text));
+void refuse(const std::string& file, std::size_t line, const Message& message) {
+  file_vocabulary(file).refuse(line, message);
 }
 
 grid::Vocabulary file_vocabulary(const std::string& file) {
-  const auto as_flag = [](std::string_view name, std::string_view value) {
-    // The values of --na are often negative, and would look like flags after a space.
-    return fmt::format("--{}{}{}", name, value.empty() ? "" : name == "na" ? "=" : " ", value);
-  };
-  return {.source = file, .table_noun = "file", .row_noun = "line", .spell = as_flag};
+  return {.source = file, .table_noun = "file", .row_noun = "line"};
 }
 
 std::string list_of(const std::vector<std::string>& items) {

@@ -7,18 +7,17 @@
 #include <vector>
 
 #include "core/wording.hpp"
-#include "emmsp/error.hpp"
 #include "grid/vocabulary.hpp"
 
 namespace emmsp::io {
 
 /// "load.csv: line 7: text", without the line if that is 0.
-std::string locate(std::string_view file, std::size_t line, std::string_view text);
+Message locate(const std::string& file, std::size_t line, const Message& message);
 
 /// Throws a data error with locate()'s message.
-[[noreturn]] void refuse(std::string_view file, std::size_t line, std::string_view text);
+[[noreturn]] void refuse(const std::string& file, std::size_t line, const Message& message);
 
-/// Has the grid module speak of this file, its lines and the command's flags.
+/// Has the grid module speak of this file and its lines.
 grid::Vocabulary file_vocabulary(const std::string& file);
 
 /// Items with commas between them; of a long list, the first few and how many more there are.

@@ -57,9 +57,9 @@ void add_uncut(Source& source, ReadOptions options, const Effort& effort, Data& 
       std::make_shared<const Data>(read_source(source, Settings(options, effort), every_series));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
-  data.notes.push_back(
-      std::string("the report leaves out what came after the cutoff, which is unreadable: ") +
-      error.what());
+  data.notes.emplace_back(
+      "the report leaves out what came after the cutoff, which is unreadable: {}",
+      message_of(error));
 }
 
 }  // namespace

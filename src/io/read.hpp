@@ -52,17 +52,14 @@ struct Effort {
 };
 
 struct Fact {
-  enum class Kind { reading, repair };  ///< A `repair` repeats a note or an error.
-
   std::string key;
   std::string value;
-  Kind kind = Kind::reading;
 };
 
 /// A file's series, in input order.
 struct Data : grid::TimedPanel {
   std::string name;  ///< The path, or "standard input".
-  /// How the file was read: encoding, separator, columns, date format, frequency and repairs.
+  /// How the file was read: encoding, separator, columns, date format and frequency.
   /// Periods are left to the caller, which may have to detect them.
   std::vector<Fact> facts;
   std::vector<std::string> id_columns;  ///< Their names.

@@ -1,7 +1,5 @@
 #include "io/settings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -16,7 +14,8 @@ namespace {
 
 [[noreturn]] void bad_flag(std::string_view flag, std::string_view given,
                            std::string_view choices) {
-  throw Error(Error::Kind::usage, fmt::format("{} takes {}, not {}", flag, choices, cite(given)));
+  throw MessageError(Error::Kind::usage,
+                     Message("{} takes {}, not {}", Message::option(flag), choices, cite(given)));
 }
 
 char parse_separator(const std::string& text) {
@@ -28,7 +27,7 @@ char parse_separator(const std::string& text) {
   if (word == "pipe") return '|';
   if (word == "none") return no_separator;
   if (text.size() != 1 || !is_ascii(text[0]) || is_digit(text[0]) || text == "\"" || text == "\r") {
-    bad_flag("--sep", text, "one character, tab, space or none");
+    bad_flag("sep", text, "one character, tab, space or none");
   }
   return text[0];
 }
@@ -36,7 +35,7 @@ char parse_separator(const std::string& text) {
 char parse_decimal(const std::string& text) {
   if (is_one_of(text, ". point dot")) return '.';
   if (is_one_of(text, ", comma")) return ',';
-  bad_flag("--decimal", text, "a point or a comma");
+  bad_flag("decimal", text, "a point or a comma");
 }
 
 calendar::DateOrder parse_date_order(const std::string& text) {
@@ -44,7 +43,7 @@ calendar::DateOrder parse_date_order(const std::string& text) {
   if (word == "dmy") return calendar::DateOrder::dmy;
   if (word == "mdy") return calendar::DateOrder::mdy;
   if (word == "ymd") return calendar::DateOrder::ymd;
-  bad_flag("--date-order", text, "dmy, mdy or ymd");
+  bad_flag("date-order", text, "dmy, mdy or ymd");
 }
 
 }  // namespace
@@ -56,25 +55,26 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
       aggregate(grid::parse_aggregate(given.agg)),
       fill(grid::parse_fill(given.fill)) {
   if (!given.layout.empty() && !is_one_of(given.layout, "rows columns months"))
-    bad_flag("--layout", given.layout, "rows, columns or months");
+    bad_flag("layout", given.layout, "rows, columns or months");
   if (!given.agg.empty() && !aggregate)
-    bad_flag("--agg", given.agg, "mean, sum, count, min, max or last");
-  if (!given.fill.empty() && !fill) bad_flag("--fill", given.fill, "past or zero");
+    bad_flag("agg", given.agg, "mean, sum, count, min, max or last");
+  if (!given.fill.empty() && !fill) bad_flag("fill", given.fill, "past or zero");
   if (!given.closed.empty() && !is_one_of(given.closed, "auto none"))
-    bad_flag("--closed", given.closed, "auto or none");
+    bad_flag("closed", given.closed, "auto or none");
   if (given.layout == "months" && !(given.values.empty() && given.exog.empty())) {
-    throw Error(Error::Kind::usage,
-                "--layout months takes the values from the months; leave out --value and --exog");
+    throw MessageError(
+        Error::Kind::usage,
+        "{--layout months} takes the values from the months; leave out {--value} and {--exog}");
   }
   if (series_in_rows &&
       !(given.values.empty() && given.exog.empty() && given.id.empty() && given.time.empty())) {
-    throw Error(
-        Error::Kind::usage,
-        "--layout rows has no columns to choose; leave out --value, --time, --id and --exog");
+    throw MessageError(Error::Kind::usage,
+                       "{--layout rows} has no columns to choose; leave out {--value}, {--time}, "
+                       "{--id} and {--exog}");
   }
   if (std::ssize(given.exog) > limits::factors) {
-    throw Error(Error::Kind::usage,
-                fmt::format("--exog takes at most {} columns", limits::factors));
+    throw MessageError(Error::Kind::usage,
+                       Message("{--exog} takes at most {} columns", limits::factors));
   }
   if (!given.sep.empty()) separator = parse_separator(given.sep);
   if (!given.decimal.empty()) decimal = parse_decimal(given.decimal);
@@ -83,14 +83,14 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
     anchor = calendar::parse_anchor(given.freq);
     frequency = anchor ? anchor->step : calendar::parse_frequency(given.freq);
     if (!frequency)
-      bad_flag("--freq", given.freq,
+      bad_flag("freq", given.freq,
                "a step such as 30s, 15min, h, D, B, W, SM, 445, M, Q, Y or none");
   }
   if (!given.tz.empty()) {
     epochs_have_offset = true;
     time_zone = calendar::TimeZone::named(given.tz);
     if (!time_zone)
-      bad_flag("--tz", given.tz, "a zone of the system's tzdata, such as Europe/Berlin");
+      bad_flag("tz", given.tz, "a zone of the system's tzdata, such as Europe/Berlin");
   }
   for (const std::string& token : given.na) {
     if (const auto number = parse_any_number(trim(token))) missing_numbers.push_back(*number);

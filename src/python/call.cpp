@@ -79,21 +79,22 @@ class CallSink final : public ResultSink {
     const auto [dataset, index] = slice.places[i];
     const std::string& id = slice.source(i).id;
     const bool is_alone = dataset->size() == 1;
-    const auto keep = [&](std::string_view text, auto& lines, NoteTally& tally) {
+    const Wording& wording = dataset->wording();
+    const auto keep = [&](const Message& message, auto& lines, NoteTally& tally) {
       if (is_alone) {
-        lines.emplace_back(text);
+        lines.push_back(message.text(wording));
       } else if (options_.lists_every_note) {
-        lines.push_back(fmt::format("series {}: {}", cite(id), text));
+        lines.push_back(fmt::format("series {}: {}", cite(id), message.text(wording)));
       } else {
-        tally.add("", id, text);
+        tally.add("", id, message);
       }
     };
-    for (const std::string& note : dataset->notes(index, outcome))
+    for (const Message& note : dataset->notes(index, outcome))
       keep(note, result_.notes, tallied_notes_);
     if (dataset->error(index, outcome).empty()) return;
     if (is_alone || options_.stops_at_failure)
       throw Error(Error::Kind::data, failure_message(*dataset, index, outcome, !is_alone));
-    keep(bare_error(*dataset, index, outcome), errors_, tallied_errors_);
+    keep(dataset->error(index, outcome), errors_, tallied_errors_);
     if (++failures_ < dataset->size()) return;
     conclude(*dataset);
     throw Error(Error::Kind::data, result_.failures);
@@ -109,11 +110,12 @@ class CallSink final : public ResultSink {
   void on_page(const std::string& html) override { result_.page = html; }
 
   void conclude(const Dataset& dataset) {
-    for (std::string& line : tallied_notes_.lines()) result_.notes.push_back(std::move(line));
+    for (std::string& line : tallied_notes_.lines(dataset.wording()))
+      result_.notes.push_back(std::move(line));
     if (failures_ == 0) return;
     result_.failures =
         fmt::format("{}: {} of {} series failed", dataset.file().name, failures_, dataset.size());
-    for (const auto& lines : {errors_, tallied_errors_.lines()}) {
+    for (const auto& lines : {errors_, tallied_errors_.lines(dataset.wording())}) {
       for (const std::string& line : lines) result_.failures += "\n  " + line;
     }
   }
@@ -147,7 +149,8 @@ CallResult run_call(const Call& call, CallProgress& progress) {
   const CallOptions options = read_options(call, settings);
   CallResult result;
   claim_resources(options.resources, result.notes);
-  for (std::string& note : read_side_files(settings)) result.notes.push_back(std::move(note));
+  for (const Message& note : read_side_files(settings))
+    result.notes.push_back(note.text(python_wording()));
   if (call.future != nullptr) {
     settings.future = std::make_shared<const io::Future>(future_of(*call.future));
     for (const auto& column : call.future->values)
@@ -168,7 +171,7 @@ CallResult run_call(const Call& call, CallProgress& progress) {
     return data;
   });
   const io::Data& data = dataset->file();
-  result.notes.insert(result.notes.end(), data.notes.begin(), data.notes.end());
+  for (const Message& note : data.notes) result.notes.push_back(note.text(python_wording()));
   verb.run({settings, {{dataset.get()}}, sink});
   sink.conclude(*dataset);
   result.ids.reserve(data.series.size());

@@ -33,10 +33,7 @@ using NamedArrays = std::vector<std::pair<std::string, Array<double>>>;
 /// A frame that keeps the arrays that it views alive.
 class HeldFrame : public io::ColumnTable {
  public:
-  explicit HeldFrame(std::string frame_name) {
-    name = std::move(frame_name);
-    name_option = as_argument;
-  }
+  explicit HeldFrame(std::string frame_name) { name = std::move(frame_name); }
 
   void set_ids(Texts columns, std::vector<Texts> parts, const Array<std::uint32_t>& indices) {
     id_columns = std::move(columns);
@@ -157,7 +154,14 @@ std::map<std::string, std::variant<std::string, std::size_t>> info() {
 void define(nb::module_& module) {
   // A daemon thread may still hold a frame when the interpreter exits, which is no fault.
   nb::set_leak_warnings(false);
-  const nb::exception<Error> failure(module, "Failure");
+  static const nb::handle failure = nb::exception<Error>(module, "Failure");
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*unused*/) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const MessageError& error) {
+      PyErr_SetString(failure.ptr(), error.message.text(python_wording()).c_str());
+    }
+  });
   module.attr("VERSION") = version();
   module.attr("OPTIONS") = option_table();
   module.attr("NO_OFFSET") = io::no_offset;
@@ -166,6 +170,8 @@ void define(nb::module_& module) {
       .def(nb::init<std::string>())
       .def("set_ids", &HeldFrame::set_ids)
       .def("set_times", &HeldFrame::set_times, nb::arg(), nb::arg(), nb::arg().none())
+      .def("set_time_column",
+           [](HeldFrame& frame, std::string name) { frame.time_column = std::move(name); })
       .def("set_time_zone", &HeldFrame::set_time_zone)
       .def("set_numbers", &HeldFrame::set_numbers);
   nb::class_<io::ArrowColumn>(module, "ArrowColumn")

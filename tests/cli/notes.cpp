@@ -44,6 +44,39 @@ TEST_CASE_METHOD(Workplace, "past ten series, each kind of note takes one line")
   }
 }
 
+TEST_CASE_METHOD(Workplace, "notes and errors about different factors keep their own lines") {
+  std::string text = "unique_id,ds,y,price,temp\n";
+  for (int s = 0; s < 24; ++s) {
+    for (int t = 1; t <= 41; ++t) {
+      // From s12 on, a series lacks a factor's coming value.
+      const bool is_gap = t == (s < 12 ? 20 + s : 41);
+      text += "s" + std::to_string(s) + "," + std::to_string(t) + (t == 41 ? "," : ",5") +
+              (!is_gap      ? ",2,9\n"
+               : s % 2 == 0 ? ",,9\n"
+                            : ",2,\n");
+    }
+  }
+  write("gaps.csv", text);
+  const std::string told = run("emmsp forecast gaps.csv --value y --exog price,temp -H 1").err;
+  INFO(told);
+  CHECK(
+      has(told, "6 series ('s0', 's2', 's4', ...): filled 1 missing value of the factor 'price'"));
+  CHECK(has(told, "6 series ('s1', 's3', 's5', ...): filled 1 missing value of the factor 'temp'"));
+  CHECK(has(told, "series 's22': the factor 'price' lacks"));
+  CHECK(has(told, "series 's23': the factor 'temp' lacks"));
+}
+
+TEST_CASE_METHOD(Workplace, "inspect lists the first fifty repairs and errors") {
+  write("gap.csv", "Tag;Last\n30.01.2024;1,5\n31.01.2024;2\n02.02.2024;3\n");
+  CHECK(has(run("emmsp inspect gap.csv").out,
+            "repairs,\"filled 1 missing point from earlier values, first at 2024-02-01"));
+  CHECK(has(run("emmsp inspect ramp.csv").out, "repairs,none"));
+  write("many.csv", flawed_series(53, 1));
+  const std::string rows = run("emmsp inspect many.csv").out;
+  CHECK(has(rows, "error,\"s0: many.csv: line 41"));
+  CHECK(has(rows, "repairs,and 3 more"));
+}
+
 TEST_CASE_METHOD(Workplace, "ten failures are told in full and the rest by kind, even with -q") {
   write("many.csv", flawed_series(40, 25));
   const Finished quiet = run("emmsp forecast many.csv --model naive --quiet");

@@ -1,1 +1,1 @@
-emmsp_add_tests(core SOURCES pipeline_test.cpp text_test.cpp)
+emmsp_add_tests(core SOURCES message_test.cpp pipeline_test.cpp text_test.cpp)

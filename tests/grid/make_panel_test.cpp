@@ -22,7 +22,10 @@ std::string error_of(const grid::Columns& columns, const grid::Options& options 
   try {
     grid::make_panel(columns, options);
   } catch (const Error& error) {
-    return error.what();
+    const auto keyword = [](std::string_view name, std::string_view value) {
+      return value.empty() ? std::string(name) : fmt::format("{}=\"{}\"", name, value);
+    };
+    return message_of(error).text({keyword});
   }
   return "accepted";
 }
@@ -39,7 +42,7 @@ TEST_CASE("a panel has its values end to end, and its factors likewise") {
   CHECK(panel.offsets == std::vector<std::size_t>{0, 3, 3, 5});
   CHECK(joined(panel.factors.at(0)) == "11 _ 33 44 7 8");
   CHECK(panel.factor_offsets == std::vector<std::size_t>{0, 4, 4, 6});
-  CHECK(panel.series.at(1).error == "every value is missing; check value and na");
+  CHECK(panel.series.at(1).error.text() == "every value is missing; check --value and --na");
   CHECK(panel.series.at(2).id == "b");
   CHECK(joined(panel.series[2].values) == "10 20");
   CHECK(joined(panel.factor(2, 0)) == "7 8");

@@ -86,7 +86,7 @@ TEST_CASE("known totals, scattered into shuffled records, are read back") {
         for (const std::vector<int>& sold : ledger.amounts.at(series.id))
           expected.push_back(expected_of(how, sold));
         while (std::isnan(expected.back())) expected.pop_back();
-        CAPTURE(seed, how, series.id, series.error, joined(series.values), joined(expected));
+        CAPTURE(seed, how, series.id, series.error.text(), joined(series.values), joined(expected));
         REQUIRE(series.timeline.format(0) == "2024-01-01");
         REQUIRE(std::equal(expected.begin(), expected.end(), series.values.begin(),
                            series.values.end(), [&](double a, double b) {

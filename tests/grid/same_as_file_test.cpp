@@ -119,16 +119,17 @@ template <class Make>
 std::string contents(const Make& make) try {
   const grid::TimedPanel panel = make();
   std::string text;
-  for (const std::string& note : panel.notes) text += note + '\n';
+  for (const emmsp::Message& note : panel.notes) text += note.text() + '\n';
   for (std::size_t i = 0; i < panel.series.size(); ++i) {
     const grid::TimedSeries& series = panel.series[i];
-    text += fmt::format("{}: {}{} from {} to {}\n", series.id, without_id_advice(series.error),
-                        joined(series.values), series.timeline.format(0), next_stamp(series));
+    text +=
+        fmt::format("{}: {}{} from {} to {}\n", series.id, without_id_advice(series.error.text()),
+                    joined(series.values), series.timeline.format(0), next_stamp(series));
     for (std::size_t f = 0; f < panel.factors.size(); ++f)
       text += fmt::format("{}: {}\n", panel.factor_names[f], joined(panel.factor(i, f)));
     for (const int period : series.timeline.seasons().periods)
       text += fmt::format("period {}\n", period);
-    for (const std::string& note : series.notes) text += note + '\n';
+    for (const emmsp::Message& note : series.notes) text += note.text() + '\n';
   }
   return text;
 } catch (const Error& error) {

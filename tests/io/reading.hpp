@@ -87,9 +87,9 @@ inline std::string outcome(const std::string& text, const std::string& flags = "
 inline std::string notes_on(const std::string& text, const std::string& flags = "") {
   const io::Data data = load(text, flags);
   std::string all;
-  for (const std::string& note : data.notes) all += note + '\n';
+  for (const Message& note : data.notes) all += note.text() + '\n';
   for (const grid::TimedSeries& series : data.series) {
-    for (const std::string& note : series.notes) all += note + '\n';
+    for (const Message& note : series.notes) all += note.text() + '\n';
   }
   return all;
 }

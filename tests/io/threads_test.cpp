@@ -11,12 +11,12 @@ namespace {
 std::string account_of(const io::Data& data) {
   std::string all;
   for (const io::Fact& fact : data.facts) all += fact.key + '=' + fact.value + '\n';
-  for (const std::string& note : data.notes) all += note + '\n';
+  for (const emmsp::Message& note : data.notes) all += note.text() + '\n';
   for (std::size_t i = 0; i < data.series.size(); ++i) {
     const grid::TimedSeries& series = data.series[i];
     all += fmt::format("{}: {} from {} {}\n", series.id, joined(series.values),
-                       series.timeline.format(0), series.error);
-    for (const std::string& note : series.notes) all += note + '\n';
+                       series.timeline.format(0), series.error.text());
+    for (const emmsp::Message& note : series.notes) all += note.text() + '\n';
     for (std::size_t f = 0; f < data.factors.size(); ++f) all += joined(data.factor(i, f)) + '\n';
   }
   return all;

@@ -106,6 +106,19 @@ def test_the_readers_advice_names_arguments(tmp_path):
     assert "absent.csv" in refusal(emmsp.read, tmp_path / "absent.csv")
 
 
+def test_users_text_is_never_reworded(tmp_path):
+    path = tmp_path / "X_df: a --sep b.csv"
+    path.write_text("y\n1\n2\n3\nit's --id x line 7\n5\n6\n")
+    with pytest.raises(emmsp.Error) as raised:
+        emmsp.read(path)
+    assert str(raised.value).startswith(f"{path}: line 5: 'it's --id x line 7' ")
+
+
+def test_inspect_advises_with_arguments(sales):
+    facts = emmsp.inspect(sales[:150].drop([20, 21]).assign(y=-999), quiet=True)
+    assert any("add na=-999" in value for value in facts["value"])
+
+
 def test_a_note_for_each_kind(sales):
     sales.loc[[10, 170, 171, 300], "y"] = np.nan
     sales.loc[140, "y"] = 5000

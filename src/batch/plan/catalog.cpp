@@ -81,7 +81,7 @@ io::Data read_or_fail_each(const std::string& path, const io::ReadOptions& optio
   data.name = path;
   for (const std::size_t position : positions) {
     if (position >= listings.size()) break;
-    data.add_failed(listings[position].id, error.what());
+    data.add_failed(listings[position].id, message_of(error));
   }
   return data;
 }

@@ -178,7 +178,7 @@ std::size_t run_on_file(const Verb& verb, const FileCommand& command) {
   refuse_clashes(command);
   FileSink sink(verb, command);
   Settings settings = command.settings;
-  for (const std::string& note : read_side_files(settings)) report::tell_note(note);
+  for (const Message& note : read_side_files(settings)) report::tell_note(note.text());
   const Threads threads = device::plain_threads();
   const auto dataset = load_dataset(verb, sink.wants_page(), settings, [&] {
     report::ProgressBar bar("read");

@@ -19,33 +19,36 @@ pages::PageBasics page_basics(const Dataset& dataset, Model model, const Caption
                            .file = dataset.file().name,
                            .model = model_name(model),
                            .version = version(),
-                           .series = dataset.file().series,
-                           .notes = dataset.file().notes};
+                           .series = dataset.file().series};
+  for (const Message& note : dataset.file().notes)
+    basics.notes.push_back(note.text(dataset.wording()));
   NoteTally many_notes;
   NoteTally later_failures;
   std::vector<double> sizes(dataset.size(), NAN);
   for (std::size_t i = 0; i < dataset.size(); ++i) {
     const Outcome& outcome = outcome_of(i);
     const std::string& id = dataset.source(i).id;
-    const auto add = [&](std::string_view text, std::size_t count, auto& lines, NoteTally& tally) {
-      if (count > most_series_told) return tally.add("", id, text);
-      lines.push_back(dataset.size() == 1 ? capitalized(std::string(text))
+    const auto add = [&](const Message& message, std::size_t count, auto& lines, NoteTally& tally) {
+      if (count > most_series_told) return tally.add("", id, message);
+      const std::string text = message.text(dataset.wording());
+      lines.push_back(dataset.size() == 1 ? capitalized(text)
                                           : fmt::format("{}: {}", report::shorten(id, 60), text));
     };
-    for (const auto& note : dataset.notes(i, outcome))
+    for (const Message& note : dataset.notes(i, outcome))
       add(note, dataset.size(), basics.notes, many_notes);
     if (dataset.error(i, outcome).empty()) {
       sizes[i] = recent_size(dataset.source(i).values);
     } else {
-      add(bare_error(dataset, i, outcome), ++basics.failed, basics.failures, later_failures);
+      add(dataset.error(i, outcome), ++basics.failed, basics.failures, later_failures);
     }
   }
   basics.largest = largest_first(sizes);
-  for (std::string& line : many_notes.lines()) basics.notes.push_back(std::move(line));
-  for (std::string& line : later_failures.lines()) basics.failures.push_back(std::move(line));
-  for (const io::Fact& fact : dataset.file().facts) {
-    if (fact.kind == io::Fact::Kind::reading) basics.reading.emplace_back(fact.key, fact.value);
-  }
+  for (std::string& line : many_notes.lines(dataset.wording()))
+    basics.notes.push_back(std::move(line));
+  for (std::string& line : later_failures.lines(dataset.wording()))
+    basics.failures.push_back(std::move(line));
+  for (const io::Fact& fact : dataset.file().facts)
+    basics.reading.emplace_back(fact.key, fact.value);
   return basics;
 }
 

@@ -27,8 +27,10 @@ void pass_on_outcomes(const Slice& slice, const PanelForecast& forecasts, Result
     Outcome outcome;
     for (; note != forecasts.notes.end() && note->series == i; ++note)
       outcome.notes.push_back(note->note);
-    if (failure != forecasts.failures.end() && failure->series == i)
-      outcome.error = failure++->error;
+    if (failure != forecasts.failures.end() && failure->series == i) {
+      outcome.error = failure->error;
+      outcome.error_topic = failure++->error_topic;
+    }
     sink.on_outcome(slice, i, outcome);
   }
 }

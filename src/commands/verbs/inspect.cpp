@@ -34,6 +34,24 @@ std::string describe_periods(const Dataset& dataset) {
   return text;
 }
 
+/// The first of the reader's notes and errors.
+void write_repairs(const Dataset& dataset, RowBuilder& row) {
+  constexpr std::size_t most = 50;
+  std::size_t count = 0;
+  const auto add = [&](const char* key, const std::string& id, const Message& message) {
+    if (++count > most) return;
+    const std::string name = id.empty() || dataset.size() == 1 ? "" : id + ": ";
+    row.text(key).text(name + message.text(dataset.wording())).end();
+  };
+  for (const Message& note : dataset.file().notes) add("repairs", "", note);
+  for (const grid::TimedSeries& series : dataset.file().series) {
+    for (const Message& note : series.notes) add("repairs", series.id, note);
+    if (!series.error.empty()) add("error", series.id, series.error);
+  }
+  if (count == 0) row.text("repairs").text("none").end();
+  if (count > most) row.text("repairs").text(fmt::format("and {} more", count - most)).end();
+}
+
 void run_inspect(const Runner& run) {
   using Type = OutputColumn::Type;
   RowSink& rows = run.open({{"key", Type::text}, {"value", Type::text}});
@@ -44,6 +62,7 @@ void run_inspect(const Runner& run) {
   rows.write(1, 1, [&](auto, auto, RowBuilder& row) {
     for (const io::Fact& fact : run.dataset().file().facts)
       row.text(fact.key).text(fact.value).end();
+    write_repairs(run.dataset(), row);
     row.text("periods").text(periods).end();
   });
   rows.finish();

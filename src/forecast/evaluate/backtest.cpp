@@ -167,16 +167,16 @@ class Contest {
     };
     if (entry.stand_ins > 0) {
       notes.add(Note::Kind::fallback,
-                fmt::format("at {} the history was too short or flat for {}, which fell "
-                            "back on a {} model",
-                            share(entry.stand_ins), model_name(options_.model),
-                            is_ensemble(options_.model) ? "simpler" : "naive"));
+                Message("at {} the history was too short or flat for {}, which fell "
+                        "back on a {} model",
+                        share(entry.stand_ins), model_name(options_.model),
+                        is_ensemble(options_.model) ? "simpler" : "naive"));
     }
     if (entry.naive_intervals > 0) {
       notes.add(Note::Kind::intervals,
-                fmt::format("at {} too few past errors were known, so intervals came from "
-                            "the naive errors and Student's t",
-                            share(entry.naive_intervals)));
+                Message("at {} too few past errors were known, so intervals came from "
+                        "the naive errors and Student's t",
+                        share(entry.naive_intervals)));
     }
   }
 

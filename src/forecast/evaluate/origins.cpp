@@ -1,7 +1,5 @@
 #include "forecast/evaluate/origins.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -89,11 +87,10 @@ int wait_for_period(const Input& input, Extent extent, const Options& options, c
   const Periods found = periods_before(input, origin);
   if (origin > extent.end - horizon_for(options, found, input.horizon)) return 0;
   periods = found;
-  notes.add(
-      Note::Kind::period,
-      fmt::format("the origins start after the {} values that show the period of {} "
-                  "({} lets them go further back)",
-                  n, found[0], notes.option("giving it", "period", std::to_string(found[0]))));
+  notes.add(Note::Kind::period,
+            Message("the origins start after the {} values that show the period of {} "
+                    "({} lets them go further back)",
+                    n, found[0], notes.option("giving it", "period", std::to_string(found[0]))));
   return origin;
 }
 
@@ -101,9 +98,9 @@ void note_unseen_period(const Input& input, Extent extent, const Notes& notes) {
   const int period = periods_before(input, extent.end)[0];
   if (period == 0) return;
   notes.add(Note::Kind::period,
-            fmt::format("the series has a period of {}, but it does not show before the first "
-                        "origin, so the backtest uses none ({} sets it)",
-                        period, notes.option("Series::periods", "period", std::to_string(period))));
+            Message("the series has a period of {}, but it does not show before the first "
+                    "origin, so the backtest uses none ({} sets it)",
+                    period, notes.option("Series::periods", "period", std::to_string(period))));
 }
 
 }  // namespace
@@ -126,11 +123,11 @@ void prepare_backtest(Job& job, const Options& options, const Origins& origins) 
 
   const Lattice lattice = lay_out(extent, job.recipe, origins, start);
   if (lattice.last <= extent.begin) {
-    throw Error(Error::Kind::data,
-                fmt::format("with {}, the series is too short to backtest a horizon of {}: give "
-                            "more values or a shorter {}",
-                            count_of(extent.end - extent.begin, "value"), job.recipe.horizon(),
-                            notes.option("horizon")));
+    throw MessageError(Error::Kind::data,
+                       Message("with {}, the series is too short to backtest a horizon of {}: give "
+                               "more values or a shorter {}",
+                               count_of(extent.end - extent.begin, "value"), job.recipe.horizon(),
+                               notes.option("horizon")));
   }
   if (periods[0] == 0 && lattice.first - extent.begin < detection_span) {
     note_unseen_period(input, extent, notes);
@@ -140,17 +137,17 @@ void prepare_backtest(Job& job, const Options& options, const Origins& origins) 
     if (std::isfinite(input.values[origin - 1])) job.past_origins.push_back(origin);
   }
   if (job.past_origins.empty()) {
-    throw Error(Error::Kind::data,
-                fmt::format("every origin follows a missing value: give more {} or another {}",
-                            notes.option("origins"), notes.option("stride")));
+    throw MessageError(Error::Kind::data,
+                       Message("every origin follows a missing value: give more {} or another {}",
+                               notes.option("origins"), notes.option("stride")));
   }
   if (!origins.all && lattice.count() < origins.count) {
-    notes.add(Note::Kind::origins, fmt::format("the series holds only {} of the {} origins",
-                                               lattice.count(), origins.count));
+    notes.add(Note::Kind::origins, Message("the series holds only {} of the {} origins",
+                                           lattice.count(), origins.count));
   }
   if (const std::size_t skipped = lattice.count() - job.past_origins.size(); skipped > 0) {
     notes.add(Note::Kind::origins,
-              fmt::format("skipped {} whose last value is missing", count_of(skipped, "origin")));
+              Message("skipped {} whose last value is missing", count_of(skipped, "origin")));
   }
   prepare_data(job, options, 0);
 }

@@ -1,6 +1,4 @@
 // emmsp::tune: the classic model's error for each of several window lengths.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/limits.hpp"
@@ -49,22 +47,21 @@ void prepare_tuning(Job& job, const Options& options, const Origins& origins,
   const std::size_t had_origins = job.past_origins.size();
   keep_comparable(job, windows);
   if (job.past_origins.size() < 2) {
-    throw Error(
+    throw MessageError(
         Error::Kind::data,
-        fmt::format(
-            "tuning needs two origins, each after a window and a horizon of values: give more "
-            "values, more {}, or shorter {} or {}",
-            notes.option("origins"), notes.option("windows"), notes.option("horizon")));
+        Message("tuning needs two origins, each after a window and a horizon of values: give more "
+                "values, more {}, or shorter {} or {}",
+                notes.option("origins"), notes.option("windows"), notes.option("horizon")));
   }
   if (windows.size() < given.size()) {
     notes.add(Note::Kind::origins,
-              fmt::format("left out {} longer than {}, for which the series is too short",
-                          count_of(given.size() - windows.size(), "window"), windows.back()));
+              Message("left out {} longer than {}, for which the series is too short",
+                      count_of(given.size() - windows.size(), "window"), windows.back()));
   }
   if (job.past_origins.size() < had_origins && !origins.all) {
     notes.add(Note::Kind::origins,
-              fmt::format("left out {} too early for the longest window",
-                          count_of(had_origins - job.past_origins.size(), "origin")));
+              Message("left out {} too early for the longest window",
+                      count_of(had_origins - job.past_origins.size(), "origin")));
   }
   for (const int window : windows) result.scores.push_back({window});
   job.hand_over(result);

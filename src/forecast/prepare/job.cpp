@@ -1,7 +1,5 @@
 #include "forecast/prepare/job.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include <cmath>
@@ -41,21 +39,21 @@ void prepare_data(Job& job, const Options& options, int future) {
                             std::move(effects));
   if (const int idle = begin - real_extent(job.input.values).begin; idle > 0) {
     notes.add(Note::Kind::late_start,
-              fmt::format("the series starts at {}, so the {} before that are left out",
-                          notes.name(begin), count_of(idle, "zero")));
+              Message("the series starts at {}, so the {} before that are left out",
+                      notes.name(begin), count_of(idle, "zero")));
   }
   prepare_factors(job.input, recipe, future, notes, job.data);
   job.data.add_factor_of_effects();
 
   if (job.calendar->has_holidays && !is_ensemble(options.model)) {
-    notes.add(Note::Kind::holidays, fmt::format("{} uses no holidays", model_name(options.model)));
+    notes.add(Note::Kind::holidays, Message("{} uses no holidays", model_name(options.model)));
   } else if (job.calendar->has_holidays && points_in_week(job.input) == 0) {
     notes.add(Note::Kind::holidays,
               "holidays are not used, since they need timestamps whose steps divide a week");
   }
   if (const Runs runs(job, options); runs.horizon % runs.step != 0) {
-    notes.add(Note::Kind::summary, fmt::format("the last row covers only {} of its {} points",
-                                               runs.horizon % runs.step, runs.step));
+    notes.add(Note::Kind::summary, Message("the last row covers only {} of its {} points",
+                                           runs.horizon % runs.step, runs.step));
   }
 }
 
@@ -69,13 +67,13 @@ void prepare_forecast(Job& job, const Options& options) {
   const int period = job.recipe.period();
   if (job.recipe.needs_windows() && job.recipe.can_fit(n) && job.recipe.period_at(n) != period) {
     notes.add(Note::Kind::period,
-              fmt::format("the series is too short for its period of {}, which needs {} values",
-                          period, std::ceil(cycles_for_period * period)));
+              Message("the series is too short for its period of {}, which needs {} values", period,
+                      static_cast<int>(std::ceil(cycles_for_period * period))));
   }
   if (options.model == Model::seasonal_naive && period == 1) {
     notes.add(Note::Kind::fallback,
-              "the series has no period, so seasonal-naive falls back to naive (see " +
-                  notes.option("Series::periods", "period") + ")");
+              Message("the series has no period, so seasonal-naive falls back to naive (see {})",
+                      notes.option("Series::periods", "period")));
   }
 }
 
@@ -87,14 +85,14 @@ void note_stand_in(const Job& job, bool found_no_window, const Notes& notes) {
   if (is_ensemble(recipe.model())) stand_in = "structural";
   if (found_no_window) {
     return notes.add(Note::Kind::fallback,
-                     fmt::format("{} found no window to compare (flat, or mostly gaps), and falls "
-                                 "back to naive",
-                                 model));
+                     Message("{} found no window to compare (flat, or mostly gaps), and falls "
+                             "back to naive",
+                             model));
   }
   notes.add(Note::Kind::fallback,
-            fmt::format("with {}, the series is too short for {} at this {}, and falls back to {}",
-                        count_of(n, "value"), model,
-                        uses_kernels(recipe.model()) ? recipe.demands() : "period", stand_in));
+            Message("with {}, the series is too short for {} at this {}, and falls back to {}",
+                    count_of(n, "value"), model,
+                    uses_kernels(recipe.model()) ? recipe.demands() : "period", stand_in));
 }
 
 std::size_t memory_share(std::span<const Job> jobs) {

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "core/message.hpp"
 #include "emmsp/results.hpp"
 #include "forecast/prepare/input.hpp"
 
@@ -17,7 +17,9 @@ class Notes {
   Notes(const Input& input, const Options& options, std::vector<Note>& notes)
       : input_(input), options_(options), notes_(notes) {}
 
-  void add(Note::Kind kind, std::string text) const { notes_.push_back({kind, std::move(text)}); }
+  void add(Note::Kind kind, const Message& message) const {
+    notes_.push_back({kind, message.text(), message.topic()});
+  }
   void withdraw(Note::Kind kind) const {
     std::erase_if(notes_, [&](const Note& note) { return note.kind == kind; });
   }

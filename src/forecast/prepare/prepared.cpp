@@ -34,11 +34,11 @@ void mark_gaps(Prepared& data, const Notes& notes) {
   std::transform(data.values.begin(), data.values.end(), data.filled.begin(),
                  [](double value) { return !is_real(value); });
   const auto count = std::count(data.filled.begin(), data.filled.end(), 1);
-  notes.add(Note::Kind::gaps,
-            fmt::format("filled {} from {} values, {}at {}", count_of(count, "missing value"),
-                        data.direction != 0 ? "the neighbouring" : "earlier",
-                        count > 1 ? "the first " : "",
-                        notes.name(data.offset + (first - data.values.begin()))));
+  notes.add(
+      Note::Kind::gaps,
+      Message("filled {} from {} values, {}at {}", count_of(count, "missing value"),
+              data.direction != 0 ? "the neighbouring" : "earlier", count > 1 ? "the first " : "",
+              notes.name(data.offset + (first - data.values.begin()))));
 }
 
 /// Marks where any factor does something unusual, which may explain an unusual value.
@@ -90,9 +90,9 @@ void note_outliers(const Input& input, const Prepared& data, std::span<const int
                         data.sign * data.values[t] + 0.0);
   }
   notes.add(Note::Kind::outlier,
-            fmt::format("replaced {}, judged by earlier values: {} (see {})",
-                        count_of(replaced.size(), "outlier"), list,
-                        notes.option("Options::repair_outliers", "outliers", "keep")));
+            Message("replaced {}, judged by earlier values: {} (see {})",
+                    count_of(replaced.size(), "outlier"), list,
+                    notes.option("Options::repair_outliers", "outliers", "keep")));
 }
 
 void require_future(const FactorInput& factor, int begin, int end, const Notes& notes) {
@@ -109,12 +109,13 @@ void require_future(const FactorInput& factor, int begin, int end, const Notes& 
       count == 1 ? "the row for " + notes.name(first)
                  : fmt::format("the rows from {} to {}", notes.name(first), notes.name(last));
   const std::string apart = notes.option("", "future");
-  throw Error(Error::Kind::data,
-              fmt::format("the factor '{}' lacks {} of the horizon: add {} with the factor's "
-                          "values{}, or forecast from earlier with {}",
-                          factor.name, count_of(count, "future value"), rows,
-                          apart.empty() ? "" : ", give them in " + apart,
-                          notes.option("a shorter series", "cutoff")));
+  throw MessageError(
+      Error::Kind::data,
+      Message("the factor '{}' lacks {} of the horizon: add {} with the factor's "
+              "values{}, or forecast from earlier with {}",
+              Message::subject(std::string(factor.name)), count_of(count, "future value"), rows,
+              apart.empty() ? "" : ", give them in " + apart,
+              notes.option("a shorter series", "cutoff")));
 }
 
 std::vector<double> filled_factor(const FactorInput& factor, const Prepared& data, int end,
@@ -125,15 +126,18 @@ std::vector<double> filled_factor(const FactorInput& factor, const Prepared& dat
   if (known > begin) std::copy_n(&factor.values[begin], known - begin, values.begin());
   const auto first = std::find_if(values.begin(), values.end(), is_real);
   if (first == values.end()) {
-    throw Error(Error::Kind::data, fmt::format("the factor '{}' has no values: leave it out of {}",
-                                               factor.name, notes.option("the factors", "exog")));
+    throw MessageError(
+        Error::Kind::data,
+        Message("the factor '{}' has no values: leave it out of {}",
+                Message::subject(std::string(factor.name)), notes.option("the factors", "exog")));
   }
   // Where the series has a gap too, the note on its gaps covers the factor's.
   std::size_t missing = 0;
   for (int t = 0; t < data.size(); ++t) missing += !is_real(values[t]) && !data.is_filled(t);
   if (missing > 0) {
-    notes.add(Note::Kind::factors, fmt::format("filled {} of the factor '{}'",
-                                               count_of(missing, "missing value"), factor.name));
+    notes.add(Note::Kind::factors,
+              Message("filled {} of the factor '{}'", count_of(missing, "missing value"),
+                      Message::subject(std::string(factor.name))));
   }
   // Before its first value a factor is constant, and a constant plays no part in a fit.
   std::fill(values.begin(), first, *first);
@@ -145,9 +149,9 @@ std::vector<double> filled_factor(const FactorInput& factor, const Prepared& dat
 
 Extent real_extent(std::span<const double> values) {
   if (values.size() > limits::points) {
-    throw Error(Error::Kind::data,
-                fmt::format("the series has {} points, and the limit is {}: use its latest part",
-                            values.size(), limits::points));
+    throw MessageError(Error::Kind::data,
+                       Message("the series has {} points, and the limit is {}: use its latest part",
+                               values.size(), limits::points));
   }
   const auto first = std::find_if(values.begin(), values.end(), is_real);
   if (first == values.end()) {
@@ -266,8 +270,8 @@ void prepare_factors(const Input& input, const Recipe& recipe, int future, const
     return notes.add(Note::Kind::factors, "the naive models use no factors");
   }
   if (input.factor_count() > limits::factors) {
-    throw Error(Error::Kind::data, fmt::format("the series has {} factors: give at most {}",
-                                               input.factor_count(), limits::factors));
+    throw MessageError(Error::Kind::data, Message("the series has {} factors: give at most {}",
+                                                  input.factor_count(), limits::factors));
   }
   const int end = data.offset + data.size();
   for (std::size_t f = 0; f < input.factor_count(); ++f) {

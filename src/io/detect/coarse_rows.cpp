@@ -1,7 +1,5 @@
 #include "io/detect/coarse_rows.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/wording.hpp"
@@ -41,9 +39,9 @@ bool CoarseRows::has_any() const {
   return false;
 }
 
-std::string CoarseRows::note(std::size_t count, const char* what) {
-  return fmt::format("skipped {} for whole years, quarters, months or weeks among finer times",
-                     count_of(count, what));
+Message CoarseRows::note(std::size_t count, const char* what) {
+  return Message("skipped {} for whole years, quarters, months or weeks among finer times",
+                 count_of(count, what));
 }
 
 }  // namespace emmsp::io

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "calendar/parse_time.hpp"
+#include "core/message.hpp"
 
 namespace emmsp::io {
 
@@ -26,7 +27,7 @@ class CoarseRows {
   [[nodiscard]] bool has_any() const;
 
   /// `what` is "row" or "column".
-  static std::string note(std::size_t count, const char* what);
+  static Message note(std::size_t count, const char* what);
 
  private:
   struct Times {

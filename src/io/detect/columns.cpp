@@ -33,9 +33,10 @@ std::optional<int> find_column(const Table& table, std::string_view flag, std::s
       if (normal(table.names[column]) == name) found.push_back(column);
     }
     if (found.size() > 1) {
-      refuse(table.file(), table.header_line,
-             fmt::format("several columns have that name: {}; choose one by number, such as {} {}",
-                         list_columns(table, found), flag, found[0] + 1));
+      refuse(
+          table.file(), table.header_line,
+          Message("several columns have that name: {}; choose one by number, such as {}",
+                  list_columns(table, found), Message::option(flag, std::to_string(found[0] + 1))));
     }
     return found.empty() ? std::nullopt : std::optional(found[0]);
   };
@@ -50,9 +51,9 @@ std::optional<int> find_column(const Table& table, std::string_view flag, std::s
 [[noreturn]] void refuse_unknown(const Table& table, std::string_view flag, std::string_view name) {
   const std::string nearest = nearest_word(name, table.names);
   refuse(table.file(), table.header_line,
-         fmt::format("there is no column {} for {}; the columns are {}{}", cite(name), flag,
-                     list_columns(table, columns_except(table, {})),
-                     nearest.empty() ? "" : fmt::format("; did you mean {}?", cite(nearest))));
+         Message("there is no column {} for {}; the columns are {}{}", cite(name),
+                 Message::option(flag), list_columns(table, columns_except(table, {})),
+                 nearest.empty() ? "" : fmt::format("; did you mean {}?", cite(nearest))));
 }
 
 std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
@@ -117,33 +118,31 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
   if (columns.time.has_stamps() && (are_records || numeric.size() > 1) && !numeric.empty() &&
       std::all_of(numeric.begin(), numeric.end(), is_label) && table.header_line != 0) {
     refuse(table.file(), table.header_line,
-           fmt::format("the only numbers seem to be labels, in {}; to count the rows add --agg "
-                       "count, or name the column to forecast with --value",
-                       list_columns(table, numeric)));
+           Message("the only numbers seem to be labels, in {}; to count the rows add {--agg "
+                   "count}, or name the column to forecast with {--value}",
+                   list_columns(table, numeric)));
   }
   if (numeric.size() == 1) return numeric[0];
   if (numeric.empty()) {
     if (free.size() == 1 && !(are_records && table.kinds[free[0]] == Kind::text)) return free[0];
-    refuse(
-        table.file(), table.first_line,
-        fmt::format("no column holds numbers; the columns are {}; add {}--value COLUMN, or --sep "
-                    "CHARACTER if they are split wrongly",
-                    list_columns(table, columns_except(table, {})),
-                    columns.time.has_stamps() ? "--agg count to count the rows, " : ""));
+    refuse(table.file(), table.first_line,
+           Message("no column holds numbers; the columns are {}; add {}{--value COLUMN}, or {--sep "
+                   "CHARACTER} if they are split wrongly",
+                   list_columns(table, columns_except(table, {})),
+                   columns.time.has_stamps() ? "{--agg count} to count the rows, " : ""));
   }
   if (!find_month_columns(table.names).empty()) {
     refuse(table.file(), table.header_line,
-           "the columns are months; add --layout months if each row is a year, or choose one with "
-           "--value");
+           "the columns are months; add {--layout months} if each row is a year, or choose one "
+           "with {--value}");
   }
   const bool may_be_rows = !columns.time.has_stamps() && numeric.size() > 5;
   refuse(
       table.file(), table.header_line != 0 ? table.header_line : table.first_line,
-      fmt::format(
-          "several columns hold numbers: {}; add {}--value all for each, or one such as --value {}",
-          list_columns(table, numeric),
-          may_be_rows ? "--layout rows if each row is a series, " : "",
-          table.argument(likeliest_value(table, numeric))));
+      Message("several columns hold numbers: {}; add {}{--value all} for each, or one such as {}",
+              list_columns(table, numeric),
+              may_be_rows ? "{--layout rows} if each row is a series, " : "",
+              Message::option("value", table.argument(likeliest_value(table, numeric)))));
 }
 
 /// Dates that repeat only between ids need no hour. A column named so then holds values.
@@ -174,15 +173,15 @@ void choose_all_values(const Table& table, const std::vector<int>& free, ColumnR
     return table.kinds[column] != Kind::number || table.names[column].empty();
   });
   if (spare.empty()) return;
-  columns.notes.push_back(
-      fmt::format("--value all leaves out what only numbers the rows or repeats their dates: {}",
-                  list_columns(table, spare)));
+  columns.notes.emplace_back(
+      "{--value all} leaves out what only numbers the rows or repeats their dates: {}",
+      list_columns(table, spare));
 }
 
 TimeColumns choose_time(const Table& table, const Settings& settings, const ColumnRoles& columns) {
   const std::string& typed = settings.options.time;
   if (typed == "none") return {};
-  std::vector<int> candidates = resolve(table, "--time", {typed});
+  std::vector<int> candidates = resolve(table, "time", {typed});
   if (typed.empty()) {
     candidates = columns_except(table, {columns.ids, columns.values});
     std::erase_if(candidates, [&](int column) { return value_name_rank(table.names[column]) > 0; });
@@ -248,9 +247,9 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   const ReadOptions& options = settings.options;
   const bool all = options.values.size() == 1 && options.values[0] == "all";
   ColumnRoles columns;
-  if (!all) columns.values = resolve(table, "--value", options.values);
-  columns.factors = resolve(table, "--exog", options.exog);
-  if (options.id != "none") columns.ids = resolve(table, "--id", {options.id});
+  if (!all) columns.values = resolve(table, "value", options.values);
+  columns.factors = resolve(table, "exog", options.exog);
+  if (options.id != "none") columns.ids = resolve(table, "id", {options.id});
   if (options.id.empty())
     columns.ids = detect_id(table, columns_except(table, {columns.values, columns.factors}));
   if (all && options.id.empty() && !settings.aggregate)
@@ -264,8 +263,8 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   if (all) choose_all_values(table, free, columns);
   if (settings.aggregate && columns.time.main < 0) {
     refuse(table.file(), 0,
-           "--agg combines the rows of one time, and no column is read as the time; name it with "
-           "--time");
+           "{--agg} combines the rows of one time, and no column is read as the time; name it with "
+           "{--time}");
   }
   columns.counts_rows = settings.aggregate == grid::Aggregate::count && columns.values.empty();
   if (columns.counts_rows) columns.values = {columns.time.main};
@@ -277,8 +276,9 @@ ColumnRoles choose_columns(const Table& table, const Settings& settings) {
   }
   for (const int column : columns.factors) {
     if (!contains(columns.values, column)) continue;
-    throw Error(Error::Kind::usage,
-                fmt::format("column {} cannot be both --value and --exog", table.label(column)));
+    throw MessageError(
+        Error::Kind::usage,
+        Message("column {} cannot be both {--value} and {--exog}", table.label(column)));
   }
   return columns;
 }

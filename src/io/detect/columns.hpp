@@ -18,7 +18,7 @@ struct ColumnRoles {
   std::vector<int> values;
   std::vector<int> factors;
   bool counts_rows = false;  ///< There is no value column, so the time's stands in for it.
-  std::vector<std::string> notes{};
+  std::vector<Message> notes{};
 };
 
 ColumnRoles choose_columns(const Table& table, const Settings& settings);

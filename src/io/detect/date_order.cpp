@@ -1,7 +1,5 @@
 #include "io/detect/date_order.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 #include <vector>
@@ -93,9 +91,9 @@ DateOrder DateOrderVote::decide(const std::string& file) const {
   const bool dotted = example_.find('.') < example_.find_first_of("/-");
   if (beats(dmy, mdy) || dotted || !differs_) return DateOrder::dmy;
   refuse(file, example_line_,
-         fmt::format("{} may have the day or the month first, and the other dates do not settle "
-                     "it; add --date-order dmy or --date-order mdy",
-                     cite(example_)));
+         Message("{} may have the day or the month first, and the other dates do not settle it; "
+                 "add {--date-order dmy} or {--date-order mdy}",
+                 cite(example_)));
 }
 
 DateOrder decide_date_order(const Table& table, const TimeColumns& time) {

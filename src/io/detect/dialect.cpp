@@ -1,7 +1,5 @@
 #include "io/detect/dialect.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <exception>
 #include <optional>
@@ -142,10 +140,10 @@ bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const
     return true;
   if (settings.decimal || std::any_of(data.begin(), data.end(), is_split_number)) return false;
   refuse(dialect.file(), first->line,
-         fmt::format("{} may be one number or several columns; for columns add --value N, and for "
-                     "one number add {}",
-                     cite(first_line->cell(0)),
-                     split.separator == ',' ? "--decimal , or --sep none" : "--sep none"));
+         Message("{} may be one number or several columns; for columns add {--value N}, and for "
+                 "one number add {}",
+                 cite(first_line->cell(0)),
+                 split.separator == ',' ? "{--decimal ,} or {--sep none}" : "{--sep none}"));
 }
 
 }  // namespace

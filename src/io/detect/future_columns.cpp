@@ -1,7 +1,5 @@
 #include "io/detect/future_columns.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/words.hpp"
@@ -43,18 +41,17 @@ void choose_factors_of_future(const Table& table, const std::vector<std::string>
     }
   }
   if (columns.factors.empty()) {
-    refuse(
-        table.file(), table.header_line,
-        fmt::format("none of the columns of --future ({}) is a factor here, where the columns are "
-                    "{}; a factor needs its past too, so give it one name in both files",
-                    list_of(future_columns), list_columns(table, columns_except(table, {}))));
+    refuse(table.file(), table.header_line,
+           Message("none of the columns of {--future} ({}) is a factor here, where the columns are "
+                   "{}; a factor needs its past too, so give it one name in both files",
+                   list_of(future_columns), list_columns(table, columns_except(table, {}))));
   }
   const std::vector<std::string> unmatched = unmatched_names(table, future_columns);
   if (unmatched.empty()) return;
   // Unless the value is known, it is one of the unused columns.
   if (unused.size() <= (has_value ? 0 : 1)) {
-    columns.notes.push_back(fmt::format(
-        "left out {} of --future, since a factor needs its past too", list_of(unmatched)));
+    columns.notes.emplace_back("left out {} of {--future}, since a factor needs its past too",
+                               list_of(unmatched));
     return;
   }
   std::string factors;
@@ -62,9 +59,9 @@ void choose_factors_of_future(const Table& table, const std::vector<std::string>
     factors += (factors.empty() ? "" : ",") + table.argument(column);
   refuse(
       table.file(), table.header_line,
-      fmt::format("--future has {}, but this file has no such column, and has {} instead; give a "
-                  "factor one name in both files, or to leave it out add --exog {}",
-                  list_of(unmatched), list_columns(table, unused), factors));
+      Message("{--future} has {}, but this file has no such column, and has {} instead; give a "
+              "factor one name in both files, or to leave it out add {}",
+              list_of(unmatched), list_columns(table, unused), Message::option("exog", factors)));
 }
 
 }  // namespace emmsp::io

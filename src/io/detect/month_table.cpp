@@ -1,7 +1,5 @@
 #include "io/detect/month_table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 #include <numeric>
@@ -59,8 +57,8 @@ Table find_year_rows(const Dialect& dialect, const Settings& settings) {
                std::back_inserter(table.rows), has_year);
   if (table.rows.empty()) {
     refuse(dialect.file(), 0,
-           "--layout months needs a header with the twelve months, and below it a row for each "
-           "year; leave it out, or add --sep CHARACTER if the columns are split wrongly");
+           "{--layout months} needs a header with the twelve months, and below it a row for each "
+           "year; leave it out, or add {--sep CHARACTER} if the columns are split wrongly");
   }
   table.first_line = table.rows.front().line;
   table.kinds = usual_kinds(table.rows);
@@ -138,13 +136,13 @@ MonthTable detect_month_table(const Dialect& dialect, const Settings& settings) 
     table.names.resize(std::max(13, table.width()));
     table.kinds.resize(table.names.size());
   }
-  if (settings.options.id != "none") months.ids = resolve(table, "--id", {settings.options.id});
-  const std::vector<int> named = resolve(table, "--time", {settings.options.time});
+  if (settings.options.id != "none") months.ids = resolve(table, "id", {settings.options.id});
+  const std::vector<int> named = resolve(table, "time", {settings.options.time});
   months.year = named.empty() ? find_year_column(months) : named[0];
   std::erase_if(table.rows, [&](const Row& row) { return !read_year(row.cell(months.year)); });
   if (table.rows.empty() || named.size() > 1) {
     refuse(table.file(), table.first_line,
-           "no column of years such as 2024 was found; name that one column with --time");
+           "no column of years such as 2024 was found; name that one column with {--time}");
   }
   // Columns that start with another month and go round the year make a financial year.
   const auto start = std::min_element(months.columns.begin(), months.columns.end());
@@ -157,9 +155,9 @@ MonthTable detect_month_table(const Dialect& dialect, const Settings& settings) 
   const std::string_view label = table.rows.front().cell(months.year);
   if (!has_digit(label.substr(4)) || label.ends_with(".0")) {
     refuse(table.file(), table.first_line,
-           fmt::format("the months start with {}, so {} may be the year of the first or of the "
-                       "last; write both years, as in 2023-24",
-                       table.label(months.columns[0]), cite(label)));
+           Message("the months start with {}, so {} may be the year of the first or of the "
+                   "last; write both years, as in 2023-24",
+                   table.label(months.columns[0]), cite(label)));
   }
   return months;
 }

@@ -1,7 +1,5 @@
 #include "io/detect/row_table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 
@@ -105,8 +103,8 @@ Table find_series_rows(const Dialect& dialect, const Settings& settings) {
   }
   if (first == rows.end()) {
     refuse(dialect.file(), 0,
-           "no row holds an id and then numbers, as --layout rows needs; leave that out, or add "
-           "--sep CHARACTER");
+           "no row holds an id and then numbers, as {--layout rows} needs; leave that out, or add "
+           "{--sep CHARACTER}");
   }
   Table table;
   table.dialect = dialect;
@@ -154,8 +152,8 @@ void take_timed_columns(const Settings& settings, RowTable& rows) {
       // A mistyped time would otherwise lose its values.
       if (!timed.empty() && starts_with_digit(name) && !is_total_label(name) && timed.size() > 1) {
         refuse(table.file(), table.header_line,
-               fmt::format("{} in the header is not a valid time like {}; correct it", cite(name),
-                           table.label(timed[0].first)));
+               Message("{} in the header is not a valid time like {}; correct it", cite(name),
+                       table.label(timed[0].first)));
       }
       others.push_back(table.label(column));
     }
@@ -169,8 +167,8 @@ void take_timed_columns(const Settings& settings, RowTable& rows) {
   if (rows.columns.size() < timed.size())
     table.notes.push_back(CoarseRows::note(timed.size() - rows.columns.size(), "column"));
   if (!others.empty())
-    table.notes.push_back("skipped the columns that have no time in the header: " +
-                          list_of(others));
+    table.notes.emplace_back("skipped the columns that have no time in the header: {}",
+                             list_of(others));
 }
 
 bool is_flag_name(std::string_view name) {

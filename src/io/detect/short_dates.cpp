@@ -1,7 +1,5 @@
 #include "io/detect/short_dates.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -122,9 +120,9 @@ void refuse_yearless_days(std::span<const std::string> cells, const std::string&
   if (!has_single_digit && (same_month == 0 || 2 * same_month < other_month || may_be_years))
     return;
   refuse(file, line,
-         fmt::format("{} and the dates after it seem to be days, and the year is missing; write "
-                     "dates like 2024-01-31, or if they are months, like Jan 2024",
-                     cite(example)));
+         Message("{} and the dates after it seem to be days, and the year is missing; write "
+                 "dates like 2024-01-31, or if they are months, like Jan 2024",
+                 cite(example)));
 }
 
 void refuse_yearless_days(const Table& table, int column) {

@@ -70,7 +70,7 @@ int likeliest_value(const Table& table, const std::vector<int>& numeric) {
   return best;
 }
 
-std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
+Message suggest_id_flags(const Table& table, const ColumnRoles& columns) {
   std::vector<int> keys = columns.time.used();
   keys.insert(keys.end(), columns.ids.begin(), columns.ids.end());
   // In a file of many series sorted by time, the sample may show each id only once.
@@ -102,9 +102,9 @@ std::string suggest_id_flags(const Table& table, const ColumnRoles& columns) {
     if (const int its_rank = rank(column); its_rank > best_rank)
       best = column, best_rank = its_rank;
   }
-  std::string flags = "--id ";
-  for (const int column : columns.ids) flags += table.argument(column) + ',';
-  return flags + (best < 0 ? "COLUMN" : table.argument(best));
+  std::string ids;
+  for (const int column : columns.ids) ids += table.argument(column) + ',';
+  return Message::option("id", ids + (best < 0 ? "COLUMN" : table.argument(best)));
 }
 
 }  // namespace emmsp::io

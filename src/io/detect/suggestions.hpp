@@ -15,6 +15,6 @@ bool holds_labels(const Table& table, int column);
 int likeliest_value(const Table& table, const std::vector<int>& numeric);
 
 /// The flags most likely to tell apart rows that have the same time.
-std::string suggest_id_flags(const Table& table, const ColumnRoles& columns);
+Message suggest_id_flags(const Table& table, const ColumnRoles& columns);
 
 }  // namespace emmsp::io

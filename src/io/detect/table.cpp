@@ -1,7 +1,5 @@
 #include "io/detect/table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -125,9 +123,9 @@ void name_columns(Table& table, const Row& header) {
     refuse(dialect.file(), rows[0].line, "there are no rows of data below this line");
   const Row& row = rows[rows.size() / 2];
   refuse(dialect.file(), row.line,
-         fmt::format("no numbers were found, here in {} or in the lines around it; if the columns "
-                     "are split wrongly, add --sep CHARACTER",
-                     cite(row.cell(std::max(row.width() - 1, 0)))));
+         Message("no numbers were found, here in {} or in the lines around it; if the columns are "
+                 "split wrongly, add {--sep CHARACTER}",
+                 cite(row.cell(std::max(row.width() - 1, 0)))));
 }
 
 }  // namespace
@@ -227,9 +225,8 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   const auto skipped = std::count_if(&rows[below_header], &rows[first],
                                      [](const Row& row) { return row.width() > 0; });
   if (header != nullptr && skipped > 0) {
-    table.notes.push_back(
-        fmt::format("skipped {} of units or metadata between the header and line {}",
-                    count_of(skipped, "row"), table.first_line));
+    table.notes.emplace_back("skipped {} of units or metadata between the header and line {}",
+                             count_of(skipped, "row"), table.first_line);
   }
   return table;
 }

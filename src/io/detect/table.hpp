@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/message.hpp"
 #include "io/detect/cell.hpp"
 #include "io/settings.hpp"
 #include "io/text/records.hpp"
@@ -23,7 +24,7 @@ struct Table {
   std::vector<Row> rows;           ///< The sample's data rows, without totals and footers.
   bool is_sampled_whole = false;
   int value_columns = 1;  ///< The fewest columns of numbers that must be left for the values.
-  std::vector<std::string> notes;
+  std::vector<Message> notes;
 
   [[nodiscard]] const std::string& file() const { return dialect.file(); }
   [[nodiscard]] int width() const { return static_cast<int>(kinds.size()); }

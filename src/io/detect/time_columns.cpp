@@ -1,7 +1,5 @@
 #include "io/detect/time_columns.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -61,9 +59,9 @@ TimeColumns numeric_time(const Table& table, int column, bool named) {
     return {};
   }
   if (!called_time && size < 1e7) {
-    time.notes.push_back(
-        fmt::format("read column {} as {}; if it is not, add --time none", table.label(column),
-                    time.coding == Coding::serial ? "spreadsheet dates" : "the time"));
+    time.notes.emplace_back("read column {} as {}; if it is not, add {--time none}",
+                            table.label(column),
+                            time.coding == Coding::serial ? "spreadsheet dates" : "the time");
   }
   return time;
 }
@@ -105,9 +103,8 @@ void take_parts_in_order(const Table& table, std::span<const int> candidates, bo
     if (table.header_line != 0 || !holds_compact_dates(table, candidates[0]) || !has_month ||
         !(has_day || counts_to(1, 12)))
       return;
-    time.notes.push_back(
-        fmt::format("read the first columns as year{}; if they are not, add --time none",
-                    has_day ? ", month and day" : " and month"));
+    time.notes.emplace_back("read the first columns as year{}; if they are not, add {--time none}",
+                            has_day ? ", month and day" : " and month");
   }
   time.column(Part::year) = candidates[0];
   time.column(has_month ? Part::month : Part::day_of_year) = candidates[1];
@@ -209,12 +206,12 @@ void refuse_unreadable_time(const Table& table, std::span<const int> candidates,
                        is_time_name(table.names[column]);
     if (!named && !dated) continue;
     refuse(table.file(), row.line,
-           fmt::format("{} in column {} is not a known form of date; write dates like 2024-01-31 "
-                       "13:45{}",
-                       cite(row.cell(column)), table.label(column),
-                       runs_newest_first(table, column)
-                           ? ", since the rows run newest first and need sorting"
-                           : ", or if the rows are oldest first, number them with --time none"));
+           Message("{} in column {} is not a known form of date; write dates like 2024-01-31 "
+                   "13:45{}",
+                   cite(row.cell(column)), table.label(column),
+                   runs_newest_first(table, column)
+                       ? ", since the rows run newest first and need sorting"
+                       : ", or if the rows are oldest first, number them with {--time none}"));
   }
 }
 
@@ -237,22 +234,21 @@ void note_unread_time(const Table& table, std::span<const int> spare, bool is_un
         is_time_name(table.names[column]) || part_named(table.names[column]) == Part::year;
     if (!is_named && !looks_like_time(table, column)) continue;
     if (runs_newest_first(table, column)) {
-      time.notes.push_back(fmt::format(
+      time.notes.emplace_back(
           "column {} runs newest first but is not read as the time, so the series is backwards; "
           "sort the rows oldest first{}",
           table.label(column),
           is_unwanted && table.kinds[column] == Kind::time
-              ? ", or put --freq none in place of --time none"
-              : ""));
+              ? ", or put {--freq none} in place of {--time none}"
+              : "");
       return;
     }
     if (is_unwanted || !looks_like_time(table, column)) continue;
-    time.notes.push_back(
-        fmt::format("column {} may be the time but cannot be read as one, so the rows are taken as "
-                    "oldest first; "
-                    "write a date like 2024-01-31 13:45 on every row, or if they are in that order "
-                    "add --time none",
-                    table.label(column)));
+    time.notes.emplace_back(
+        "column {} may be the time but cannot be read as one, so the rows are taken as oldest "
+        "first; write a date like 2024-01-31 13:45 on every row, or if they are in that order add "
+        "{--time none}",
+        table.label(column));
     return;
   }
 }
@@ -294,7 +290,7 @@ TimeColumns detect_time_columns(const Table& table, std::span<const int> candida
   detect_time_of_day(table, others, named, time);
   if (named && time.used().size() < candidates.size()) {
     refuse(table.file(), table.first_line,
-           "the columns of --time do not make up a time; name a date and a time of day, or year, "
+           "the columns of {--time} do not make up a time; name a date and a time of day, or year, "
            "month, day, hour and minute");
   }
   return time;

@@ -39,7 +39,7 @@ struct TimeColumns {
   Clock clock = Clock::slots;
   calendar::Stamp slot = calendar::one_hour;  ///< The length of a numbered part of the day.
   bool counts_from_one = false;               ///< Slot 1, or 01:00, starts at midnight.
-  std::vector<std::string> notes;
+  std::vector<Message> notes;
 
   [[nodiscard]] int column(Part part) const { return parts[static_cast<int>(part)]; }
   int& column(Part part) { return parts[static_cast<int>(part)]; }

@@ -1,6 +1,4 @@
 // Finds the column that gives the time of day beside a column of dates.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -135,9 +133,9 @@ bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns&
     time.counts_from_one =
         low >= 1 && (low == 1 || high >= slots || name == "he" || name.ends_with("ending"));
     if (!called_slot) {
-      time.notes.push_back(fmt::format(
-          "read column {} as the hour of the day; if it tells series apart, add --id {}",
-          table.label(column), table.argument(column)));
+      time.notes.emplace_back(
+          "read column {} as the hour of the day; if it tells series apart, add {}",
+          table.label(column), Message::option("id", table.argument(column)));
     }
     return true;
   }

@@ -7,6 +7,7 @@
 
 #include "core/large_pages.hpp"
 #include "core/pipeline.hpp"
+#include "core/wording.hpp"
 #include "core/words.hpp"
 #include "emmsp/error.hpp"
 #include "grid/make_panel.hpp"
@@ -55,6 +56,15 @@ grid::Columns columns_of(const ColumnTable& frame, const Threads& threads) {
   return columns;
 }
 
+grid::Vocabulary vocabulary_of(const ColumnTable& frame) {
+  return {
+      .source = frame.name,
+      .table_noun = "frame",
+      .id_advice = [] { return "{--id}"; },
+      // A typed row can be refused only for its time.
+      .row_prefix = frame.time_column.empty() ? "" : "column " + cite(frame.time_column) + ", "};
+}
+
 grid::Options grid_options(const ColumnTable& frame, const ReadOptions& options) {
   constexpr std::size_t sampled_rows = 2000;  // As many as the reader samples from a file.
   std::vector<calendar::Time> sample(
@@ -64,10 +74,7 @@ grid::Options grid_options(const ColumnTable& frame, const ReadOptions& options)
     if (!frame.offsets.empty()) sample[row].zone = zone_of(frame.offsets[row]);
   }
   ParsedFile rules;
-  rules.options.vocabulary = {.source = frame.name,
-                              .table_noun = "frame",
-                              .spell = frame.name_option,
-                              .id_advice = [&frame] { return frame.name_option("id", ""); }};
+  rules.options.vocabulary = vocabulary_of(frame);
   Settings settings(options);
   if (!settings.time_zone) settings.time_zone = frame.time_zone;
   set_time_rules(sample, settings.date_order.value_or(calendar::DateOrder::ymd), settings, rules);
@@ -87,8 +94,8 @@ void add_uncut(const ColumnTable& frame, ReadOptions options, const Threads& thr
   data.uncut = std::make_shared<const Data>(read_table(frame, options, threads));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
-  data.notes.push_back(std::string("the report leaves out what came after the cutoff: ") +
-                       error.what());
+  data.notes.emplace_back("the report leaves out what came after the cutoff: {}",
+                          message_of(error));
 }
 
 }  // namespace
@@ -109,6 +116,7 @@ Data read_table(const ColumnTable& frame, const ReadOptions& options, const Thre
 Future future_of(const ColumnTable& frame) {
   Future future;
   future.name = frame.name;
+  future.vocabulary = vocabulary_of(frame);
   future.has_header = true;
   future.id_columns = frame.id_columns;
   future.columns = columns_of(frame, {});

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "grid/vocabulary.hpp"
 #include "io/read.hpp"
 #include "io/side/future.hpp"
 
@@ -41,12 +40,11 @@ struct ColumnTable {
   };
 
   std::string name;  ///< The argument's, for messages.
-  /// Words an option for advice, as Options::name_option does.
-  std::string (*name_option)(std::string_view, std::string_view) = grid::as_argument;
   std::vector<std::string> id_columns;
   grid::Ids ids;
   std::span<const std::uint32_t> id_of_row;
   std::span<const std::int64_t> times;
+  std::string time_column;  ///< Its name, for errors.
   bool times_are_numbers = false;
   std::span<const std::int16_t> offsets;
   std::shared_ptr<const calendar::TimeZone> time_zone;  ///< The column's own, if its clocks change.

@@ -1,33 +1,31 @@
 #include "io/rows/bad_times.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/wording.hpp"
 
 namespace emmsp::io {
 
-std::string BadTimes::explain(Cells cells) {
+Message BadTimes::explain(Cells cells) {
   const std::string text = time_text(columns_, cells);
   if (text.empty())
-    return fmt::format("the time in column {} is empty; fill it in or remove the row",
-                       table_.label(columns_.main));
+    return Message("the time in column {} is empty; fill it in or remove the row",
+                   table_.label(columns_.main));
   const auto week = calendar::parse_year_week(text);
   if (week && columns_.coding == TimeColumns::Coding::week) {
-    return fmt::format(
+    return Message(
         "{} is no week of ISO 8601, by which weeks are counted; date each week by its "
         "first day instead",
         cite(text));
   }
-  return fmt::format(
+  return Message(
       "{} is not a valid time like {} on line {}; correct or remove the row{}", cite(text),
       cite(time_text(columns_, table_.rows.front().views())), table_.rows.front().line,
       week ? ", or if the times are weeks, name the column 'week'" : order_advice(cells));
 }
 
 /// Offers another order of day and month only if it reads the sampled rows too.
-std::string BadTimes::order_advice(Cells cells) {
+Message BadTimes::order_advice(Cells cells) {
   TimeColumns other = columns_;
   for (const auto order : {calendar::DateOrder::dmy, calendar::DateOrder::mdy}) {
     other.order = order;
@@ -36,8 +34,8 @@ std::string BadTimes::order_advice(Cells cells) {
     if (!reads_sample_.contains(order))
       reads_sample_[order] = std::all_of(table_.rows.begin(), table_.rows.end(), is_read);
     if (reads_sample_[order])
-      return order == calendar::DateOrder::dmy ? ", or add --date-order dmy"
-                                               : ", or add --date-order mdy";
+      return order == calendar::DateOrder::dmy ? ", or add {--date-order dmy}"
+                                               : ", or add {--date-order mdy}";
   }
   return "";
 }

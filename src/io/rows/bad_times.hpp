@@ -14,10 +14,10 @@ class BadTimes {
   BadTimes(const Table& table, const TimeColumns& columns) : table_(table), columns_(columns) {}
 
   /// The problem and its remedy, without the file and the line.
-  std::string explain(Cells cells);
+  Message explain(Cells cells);
 
  private:
-  std::string order_advice(Cells cells);
+  Message order_advice(Cells cells);
 
   const Table& table_;
   const TimeColumns& columns_;

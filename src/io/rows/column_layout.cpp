@@ -48,7 +48,7 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
   columns.times_are_numbers = !roles.time.has_stamps();
   parsed.options.vocabulary = file_vocabulary(table->file());
   // Worked out only when an error needs it, and then once for all series.
-  const auto advice = std::make_shared<std::pair<std::mutex, std::string>>();
+  const auto advice = std::make_shared<std::pair<std::mutex, Message>>();
   parsed.options.vocabulary.id_advice = [table, roles, advice] {
     auto& [mutex, flags] = *advice;
     const std::lock_guard lock(mutex);

@@ -1,7 +1,5 @@
 #include "io/rows/column_parser.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/large_pages.hpp"
@@ -171,7 +169,7 @@ bool ColumnParser::skip_unnumbered(Cells cells, std::size_t line, bool has_known
 }
 
 /// Fails the series of one id, or the whole file if it has no ids.
-void ColumnParser::spoil(std::size_t id, std::size_t line, const std::string& problem) {
+void ColumnParser::spoil(std::size_t id, std::size_t line, const Message& problem) {
   if (!has_ids_) refuse(table_.file(), line, problem);
   if (states_[id] != State::wanted) return;
   states_[id] = State::spoiled;
@@ -212,7 +210,7 @@ double ColumnParser::read_value(std::size_t id, std::size_t slot, std::string_vi
   if (const auto truth = rules_.may_be_truth(slot) ? read_truth(cell) : std::nullopt) return *truth;
   if (!has_ids_ && roles_.values.size() == 1)
     refuse(table_.file(), line, values_.explain(slot, cell));
-  std::string& fault = parsed_.faults.of_column[{id, slot}];
+  Message& fault = parsed_.faults.of_column[{id, slot}];
   if (fault.empty()) fault = locate(table_.file(), line, values_.explain(slot, cell));
   return no_value;
 }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/message.hpp"
 #include "io/detect/coarse_rows.hpp"
 #include "io/rows/bad_times.hpp"
 #include "io/rows/column_digest.hpp"
@@ -59,7 +60,7 @@ class ColumnParser {
   void reserve_rows() const;
   bool skip_undated(Cells cells, std::size_t line, bool has_known_id);
   bool skip_unnumbered(Cells cells, std::size_t line, bool has_known_id);
-  void spoil(std::size_t id, std::size_t line, const std::string& problem);
+  void spoil(std::size_t id, std::size_t line, const Message& problem);
   void add_row(std::size_t id, Cells cells, std::size_t line,
                const std::optional<calendar::Time>& time);
   double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line);

@@ -39,8 +39,8 @@ std::size_t usual_cells(const Table& table) {
   return is_usual ? cells : std::max(cells, table.kinds.size());
 }
 
-std::optional<std::string> find_shifted_cells(const Table& table, std::span<const int> ids,
-                                              Cells cells) {
+std::optional<Message> find_shifted_cells(const Table& table, std::span<const int> ids,
+                                          Cells cells) {
   const Cells extra = cells.subspan(std::min(cells.size(), table.kinds.size()));
   const auto filled = std::ranges::find_if_not(extra, &std::string_view::empty);
   const bool goes_on = filled != extra.end();
@@ -54,7 +54,7 @@ std::optional<std::string> find_shifted_cells(const Table& table, std::span<cons
         is_split_at(table, cells, column) && (goes_on || table.kinds[column + 1] != Kind::number);
   }
   if (!is_shifted) return std::nullopt;
-  return fmt::format(
+  return Message(
       "the table has {}, but this row {}; name every column, and put cells that hold "
       "the separator in quotes",
       count_of(goes_on ? table.kinds.size() : usual_cells(table), "column"),

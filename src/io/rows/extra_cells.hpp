@@ -15,7 +15,7 @@ namespace emmsp::io {
 std::size_t usual_cells(const Table& table);
 
 /// What is wrong with a row that has too many cells, or nothing if no cell seems to have shifted.
-std::optional<std::string> find_shifted_cells(const Table& table, std::span<const int> ids,
-                                              Cells cells);
+std::optional<Message> find_shifted_cells(const Table& table, std::span<const int> ids,
+                                          Cells cells);
 
 }  // namespace emmsp::io

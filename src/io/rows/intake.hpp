@@ -32,7 +32,7 @@ class Intake {
 
   void finish() {
     parsed_.coverage = survey_.finish();
-    for (std::string& note : merger_.finish(parsed_.coverage && parsed_.coverage->are_records))
+    for (Message& note : merger_.finish(parsed_.coverage && parsed_.coverage->are_records))
       parsed_.notes.push_back(std::move(note));
   }
 

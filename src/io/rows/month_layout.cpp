@@ -1,6 +1,4 @@
 // The full pass over a file with a row for each year and a column for each month.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -53,8 +51,8 @@ class YearParser {
     if (!year || cells.size() == 1) {
       if (!year && strays_.skip_known(cells, label, line)) return;
       strays_.skip_as_footer(
-          line, fmt::format("{} is not a year followed by its months; correct or remove the row",
-                            cite(label)));
+          line, Message("{} is not a year followed by its months; correct or remove the row",
+                        cite(label)));
       return;
     }
     strays_.expect_no_footer();
@@ -77,14 +75,14 @@ class YearParser {
 
   /// Between spaces an empty cell cannot be seen, so later cells move to earlier months.
   void doubt_short_row(int year, std::size_t line) {
-    const std::string problem =
-        fmt::format("{} lacks some months, and spaces do not show which", year);
+    const Message problem("{} lacks some months, and spaces do not show which", year);
     if (line == table_.first_line && year < read_year(table_.rows.back().cell(months_.year)))
-      refuse(table_.file(), line, problem + "; write NA for them");
+      refuse(table_.file(), line, Message("{}; write NA for them", problem));
     if (months_.columns.back() + 1 < table_.width() && parsed_.notes.empty())
-      parsed_.notes.push_back(problem +
-                              ", so its cells are taken as the first ones; if any is a "
-                              "season or a total, write NA for the missing months");
+      parsed_.notes.emplace_back(
+          "{}, so its cells are taken as the first ones; if any is a season or a total, write NA "
+          "for the missing months",
+          problem);
   }
 
   void take_month(std::size_t id, int year, std::size_t slot, std::string_view cell,

@@ -25,13 +25,12 @@ using Wanted = std::function<bool(std::size_t)>;
 
 /// The first cell or row that could not be read, wherever that spoils only some series.
 struct Faults {
-  std::map<std::size_t, std::string> of_id;  ///< Each spoils all the series of an id.
+  std::map<std::size_t, Message> of_id;  ///< Each spoils all the series of an id.
   /// By id and column, where the factors are counted after the value columns.
-  std::map<std::pair<std::size_t, std::size_t>, std::string> of_column;
+  std::map<std::pair<std::size_t, std::size_t>, Message> of_column;
 
   /// The fault that spoils the series of one id and value column, or nothing.
-  [[nodiscard]] std::string find(std::size_t id, std::size_t column,
-                                 std::size_t value_columns) const {
+  [[nodiscard]] Message find(std::size_t id, std::size_t column, std::size_t value_columns) const {
     if (const auto found = of_id.find(id); found != of_id.end()) return found->second;
     auto found = of_column.find({id, column});
     if (found == of_column.end()) found = of_column.lower_bound({id, value_columns});
@@ -47,7 +46,7 @@ struct ParsedFile {
   std::vector<std::string> id_columns;  ///< Their names.
   std::string time_column;              ///< Its name, or that of the first of several.
   Faults faults;
-  std::vector<std::string> notes;
+  std::vector<Message> notes;
   std::vector<Fact> facts;
 
   void add_time(const calendar::Time& time, std::size_t line) {

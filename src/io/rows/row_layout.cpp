@@ -110,7 +110,7 @@ class SeriesParser {
     add_series(
         cells[0], line, values_.size(),
         [&](std::size_t i) { return !settings_.means_missing(values_[i]); },
-        [&]() -> std::string {
+        [&]() -> Message {
           if (has_values_past_times(rows_, cells))
             return "the row has more values than the header has times; name every column";
           return add_points(line, values_.size(),
@@ -131,9 +131,9 @@ class SeriesParser {
       intake_.see(index, rows_.times[i], line, has_value(i));
     if (!wanted_(index)) return;
     if (index == 0 && !parsed_.options.aggregate) reserve_points();
-    const std::string problem =
+    const Message problem =
         earlier != line
-            ? fmt::format("line {} has the id {} too; give each row its own", earlier, cite(id))
+            ? Message("line {} has the id {} too; give each row its own", earlier, cite(id))
             : add_values();
     grid::Columns& columns = parsed_.columns;
     columns.id_of_row.resize(columns.values[0].rows.size(), static_cast<std::uint32_t>(index));
@@ -155,7 +155,7 @@ class SeriesParser {
 
   /// Adds a row's times and values. Gives what is wrong with it, or nothing.
   template <class Read>
-  std::string add_points(std::size_t line, std::size_t count, const Read& read) {
+  Message add_points(std::size_t line, std::size_t count, const Read& read) {
     const auto has_offset = [](calendar::Zone zone) {
       return zone.kind != calendar::Zone::Kind::none;
     };
@@ -208,7 +208,7 @@ ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
   parsed.options.vocabulary = file_vocabulary(rows.table.file());
   parsed.options.vocabulary.id_advice = [] { return "a row for each to the file"; };
   if (rows.times.empty() && settings.aggregate)
-    refuse(rows.table.file(), 0, "--agg needs times, and the header has none; leave it out");
+    refuse(rows.table.file(), 0, "{--agg} needs times, and the header has none; leave it out");
   set_time_rules(rows.times, rows.order, settings, parsed);
   SeriesParser parser(rows, settings, wanted, parsed);
   run_full_pass(rows.table, settings.effort, parser, parsed.columns);

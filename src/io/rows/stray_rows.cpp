@@ -1,7 +1,5 @@
 #include "io/rows/stray_rows.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/wording.hpp"
@@ -54,7 +52,7 @@ bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line
   return true;
 }
 
-void StrayRows::skip_as_footer(std::size_t line, const std::string& problem) {
+void StrayRows::skip_as_footer(std::size_t line, const Message& problem) {
   if (footer_.count == 0) footer_problem_ = problem;
   footer_.add(line);
 }
@@ -63,11 +61,11 @@ void StrayRows::refuse_footer() const {
   refuse(table_.file(), footer_.first_line, footer_problem_);
 }
 
-void StrayRows::add_notes(std::vector<std::string>& notes) const {
-  const auto note = [&](const Skipped& skipped, std::string_view what) {
+void StrayRows::add_notes(std::vector<Message>& notes) const {
+  const auto note = [&](const Skipped& skipped, const char* what) {
     if (skipped.count == 0) return;
-    notes.push_back(fmt::format("skipped {} {}, {} line {}", count_of(skipped.count, "row"), what,
-                                skipped.count == 1 ? "on" : "from", skipped.first_line));
+    notes.emplace_back("skipped {} {}, {} line {}", count_of(skipped.count, "row"), what,
+                       skipped.count == 1 ? "on" : "from", skipped.first_line);
   };
   note(totals_, "of totals");
   note(headers_, "repeating the header");

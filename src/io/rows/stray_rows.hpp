@@ -21,14 +21,14 @@ class StrayRows {
   bool skip_header(Cells cells, std::size_t line);
 
   /// Skips a row as part of a footer. If data follows after all, `problem` becomes the error.
-  void skip_as_footer(std::size_t line, const std::string& problem);
+  void skip_as_footer(std::size_t line, const Message& problem);
 
   /// Call for each row of data.
   void expect_no_footer() const {
     if (footer_.count > 0) refuse_footer();
   }
 
-  void add_notes(std::vector<std::string>& notes) const;
+  void add_notes(std::vector<Message>& notes) const;
 
  private:
   struct Skipped {
@@ -47,7 +47,7 @@ class StrayRows {
   Skipped headers_;
   Skipped comments_;
   Skipped footer_;
-  std::string footer_problem_;
+  Message footer_problem_;
   std::size_t headers_start_ = 0;  ///< The first and last lines of the latest repeat of the header.
   std::size_t last_header_line_ = 0;
 };

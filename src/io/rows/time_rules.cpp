@@ -1,7 +1,5 @@
 #include "io/rows/time_rules.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -34,9 +32,10 @@ Cutoff index_cutoff(const std::string& text) {
   Cutoff cutoff;
   cutoff.last = number_from<calendar::Stamp>(text).value_or(-1);
   if (cutoff.last >= 0) return cutoff;
-  throw Error(Error::Kind::usage,
-              fmt::format("the file has no timestamps, so --cutoff takes a point's number, not {}",
-                          cite(text)));
+  throw MessageError(
+      Error::Kind::usage,
+      Message("the file has no timestamps, so {--cutoff} takes a point's number, not {}",
+              cite(text)));
 }
 
 Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
@@ -47,9 +46,9 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
   auto time = calendar::parse_time(trim(text), order);
   if (week && (!time || trim(text).size() == 6)) time = week->time();
   if (!time || (time->ordered && !order_known)) {
-    throw Error(
+    throw MessageError(
         Error::Kind::usage,
-        fmt::format("--cutoff takes a time such as '2024-01-31 13:00', not {}", cite(text)));
+        Message("{--cutoff} takes a time such as '2024-01-31 13:00', not {}", cite(text)));
   }
   settings.localize(*time);
   Cutoff cutoff{time->local, std::nullopt};
@@ -87,13 +86,13 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
   if (times.empty()) {
     if (options.time_zone) {
       options.vocabulary.refuse(
-          0, "--tz needs timestamps, and no column holds any; add --time COLUMN, or leave it out");
+          0,
+          "{--tz} needs timestamps, and no column holds any; add {--time COLUMN}, or leave it out");
     }
     if (options.frequency && options.frequency->unit != Frequency::Unit::none) {
-      options.vocabulary.refuse(
-          0,
-          "--freq needs timestamps, and no column holds any; add --time COLUMN, or use --period "
-          "instead");
+      options.vocabulary.refuse(0,
+                                "{--freq} needs timestamps, and no column holds any; add {--time "
+                                "COLUMN}, or use {--period} instead");
     }
     if (!cutoff.empty()) options.cutoff = index_cutoff(cutoff);
     return;

@@ -94,9 +94,8 @@ std::optional<double> ValueReader::read(std::size_t slot, std::string_view cell)
   const auto ratio = quantity ? unit_ratio(quantity->unit, unit(slot)) : std::nullopt;
   if (!ratio) return std::nullopt;
   if (*ratio != 1) {
-    const std::string note =
-        fmt::format("the units differ in size, so values in {} were converted to {}",
-                    cite(quantity->unit), cite(unit(slot)));
+    const Message note("the units differ in size, so values in {} were converted to {}",
+                       cite(quantity->unit), cite(unit(slot)));
     if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
   }
   return *value * *ratio;
@@ -147,47 +146,47 @@ char ValueReader::assume_mark(const Evidence& evidence) {
   if (shows_point && (separator == ',' || (separator != ';' && !may_group))) return '.';
   if (separator != ',' && (separator != ';' || may_group)) {
     refuse(table_.file(), evidence.ambiguous_line,
-           fmt::format("the mark in {} may start decimals or group thousands, and no other number "
-                       "settles it; add --decimal . or --decimal ,",
-                       cite(evidence.ambiguous)));
+           Message("the mark in {} may start decimals or group thousands, and no other number "
+                   "settles it; add {--decimal .} or {--decimal ,}",
+                   cite(evidence.ambiguous)));
   }
   const char assumed = separator == ',' || shows_point ? '.' : ',';
   if (!std::exchange(has_assumed_mark_, true)) {
-    notes_.push_back(fmt::format("read {} on line {} as {}; if that is wrong, add --decimal {}",
-                                 cite(evidence.ambiguous), evidence.ambiguous_line,
-                                 parse_number(evidence.ambiguous, assumed).value_or(0),
-                                 assumed == '.' ? ',' : '.'));
+    notes_.emplace_back("read {} on line {} as {}; if that is wrong, add {}",
+                        cite(evidence.ambiguous), evidence.ambiguous_line,
+                        fmt::format("{}", parse_number(evidence.ambiguous, assumed).value_or(0)),
+                        assumed == '.' ? "{--decimal ,}" : "{--decimal .}");
   }
   return assumed;
 }
 
-std::string ValueReader::explain(std::size_t slot, std::string_view cell) const {
+Message ValueReader::explain(std::size_t slot, std::string_view cell) const {
   const std::string place = columns_.empty() ? "" : " in column " + table_.label(columns_[slot]);
   const std::optional<Quantity> quantity = split_quantity(cell);
   if (!unit(slot).empty() &&
       (quantity ? !unit_ratio(quantity->unit, unit(slot)) : parse_any_number(cell).has_value())) {
-    return fmt::format("{}{} is not in {}, as the other numbers are; write them all in one unit",
-                       cite(cell), place, cite(unit(slot)));
+    return Message("{}{} is not in {}, as the other numbers are; write them all in one unit",
+                   cite(cell), place, cite(unit(slot)));
   }
   if (parse_any_number(quantity && !unit(slot).empty() ? quantity->number : cell)) {
     // The other mark is no remedy if it would fail on other cells.
     const bool is_point = mark(slot) == '.';
     const bool is_shown = (is_point ? evidence_[slot].points : evidence_[slot].commas) > 0;
-    return fmt::format("{}{} does not fit the decimal {}{}", cite(cell), place,
-                       is_point ? "point" : "comma",
-                       is_shown   ? " of the other numbers; correct it"
-                       : is_point ? "; correct it, or add --decimal ,"
-                                  : "; correct it, or add --decimal .");
+    return Message("{}{} does not fit the decimal {}{}", cite(cell), place,
+                   is_point ? "point" : "comma",
+                   is_shown   ? " of the other numbers; correct it"
+                   : is_point ? "; correct it, or add {--decimal ,}"
+                              : "; correct it, or add {--decimal .}");
   }
   const std::string token = cite(cell);
   // Text such as 1.2M or 12 kg is a value. And advice has to work as it is shown.
   const bool may_be_missing = !starts_with_digit(cell) &&
                               token.substr(1, token.size() - 2) == cell &&
                               cell.find('\'') == std::string_view::npos;
-  return fmt::format("{}{} is not a number; correct it{}", token, place,
-                     may_be_missing ? fmt::format(", or if it means a missing value add --na{}{}",
-                                                  cell.starts_with('-') ? '=' : ' ', token)
-                                    : "");
+  return Message("{}{} is not a number; correct it{}", token, place,
+                 may_be_missing ? Message(", or if it means a missing value add {--na}{}{}",
+                                          cell.starts_with('-') ? "=" : " ", token)
+                                : "");
 }
 
 }  // namespace emmsp::io

@@ -21,7 +21,7 @@ class ValueReader {
   std::optional<double> read(std::size_t slot, std::string_view cell);
 
   /// Says what is wrong with a cell that read() refused, and what to do.
-  [[nodiscard]] std::string explain(std::size_t slot, std::string_view cell) const;
+  [[nodiscard]] Message explain(std::size_t slot, std::string_view cell) const;
 
   /// The decimal mark, a point while no cell has shown one.
   [[nodiscard]] char mark(std::size_t slot) const { return marks_[slot] == ',' ? ',' : '.'; }
@@ -32,7 +32,7 @@ class ValueReader {
   /// For read_number(). Once a mark is known it never changes.
   [[nodiscard]] const std::vector<char>& known_marks() const { return marks_; }
 
-  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  [[nodiscard]] const std::vector<Message>& notes() const { return notes_; }
 
  private:
   /// What a column's cells show about its mark.
@@ -63,7 +63,7 @@ class ValueReader {
   bool has_assumed_mark_ = false;
   bool has_seen_all_ = false;
   char others_mark_ = '\0';  ///< The mark of all sampled numbers, if they agree.
-  std::vector<std::string> notes_;
+  std::vector<Message> notes_;
 };
 
 }  // namespace emmsp::io

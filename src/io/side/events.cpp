@@ -1,7 +1,5 @@
 #include "io/side/events.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 #include <numeric>
@@ -137,26 +135,25 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
     if (!time && is_comment(cells[0])) continue;
     if (!time || time->precision < calendar::Time::Precision::day) {
       refuse(table.file(), records.line(),
-             fmt::format("{} is not a valid day such as 2024-11-29; correct or remove the row",
-                         cite(time_text(dates, cells))));
+             Message("{} is not a valid day such as 2024-11-29; correct or remove the row",
+                     cite(time_text(dates, cells))));
     }
     std::string name = name_of_event(table, names, cells);
     if (is_one_of(lowercase(name), "0 0.0 false no")) {
       refuse(table.file(), records.line(),
-             fmt::format("every row is an event, but this one says {}; list only the events' days",
-                         cite(name)));
+             Message("every row is an event, but this one says {}; list only the events' days",
+                     cite(name)));
     }
     const std::chrono::days day{calendar::floor_div(time->local, calendar::one_day)};
     list.events.push_back({std::chrono::local_days{day}, std::move(name)});
   }
 
-  std::vector<std::string> notes = dates.notes;
+  std::vector<Message> notes = dates.notes;
   if (std::ranges::count(table.kinds, Kind::time) > 1) {
-    notes.push_back(
-        fmt::format("only the dates in column {} count; give each day of a longer event a row",
-                    table.label(dates.main)));
+    notes.emplace_back("only the dates in column {} count; give each day of a longer event a row",
+                       table.label(dates.main));
   }
-  for (const std::string& note : notes) list.notes.push_back(locate(table.file(), 0, note));
+  for (const Message& note : notes) list.notes.push_back(locate(table.file(), 0, note));
   return list;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/message.hpp"
 #include "emmsp/input.hpp"
 #include "io/read.hpp"
 
@@ -11,7 +12,7 @@ namespace emmsp::io {
 
 struct EventList {
   std::vector<Event> events;
-  std::vector<std::string> notes;  ///< Each names the file.
+  std::vector<Message> notes;  ///< Each names the file.
 };
 
 /// Reads a table of `date[,name]`, with or without a header. Of the input flags it heeds only

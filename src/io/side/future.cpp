@@ -1,7 +1,5 @@
 #include "io/side/future.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -139,13 +137,14 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
 
   Future future;
   future.name = table.file();
+  future.vocabulary = file_vocabulary(future.name);
   future.has_header = table.header_line != 0;
   future.may_have_weeks = times.size() == 1 && !holds_year_weeks(table, times[0]) &&
                           calendar::parse_year_week(table.rows.front().cell(times[0]));
   future.id_columns = std::move(parsed.id_columns);
   future.columns = std::move(parsed.columns);
   group_future_rows(parsed.faults, future);
-  for (const std::string& note : parsed.notes) future.notes.push_back(locate(future.name, 0, note));
+  for (const Message& note : parsed.notes) future.notes.push_back(locate(future.name, 0, note));
   return future;
 }
 
@@ -182,14 +181,13 @@ const Future& Future::timed_by(const std::string& time_column) const {
   for (const Reading& reading : readings) names.push_back(reading.time_column);
   const int named = find_name(names, time_column), chosen = named < 0 ? likeliest_reading : named;
   if (chosen < 0) {
-    refuse(
-        name, 0,
-        fmt::format(
-            "several columns hold dates ({}); keep only the one that the values are for{}",
-            list_of(names),
-            time_column.empty() ? "" : ", or name it " + cite(time_column) + " as in the input"));
+    refuse(name, 0,
+           Message("several columns hold dates ({}); keep only the one that the values are for{}",
+                   list_of(names),
+                   time_column.empty() ? ""
+                                       : ", or name it " + cite(time_column) + " as in the input"));
   }
-  if (!readings[chosen].rows) throw Error(Error::Kind::data, readings[chosen].error);
+  if (!readings[chosen].rows) throw MessageError(Error::Kind::data, readings[chosen].error);
   return *readings[chosen].rows;
 }
 
@@ -222,12 +220,12 @@ Future read_future(const std::string& path, const ReadOptions& options) {
     try {
       reading.rows = std::make_shared<const Future>(read_without(others));
     } catch (const Error& error) {
-      reading.error = error.what();
+      reading.error = message_of(error);
     }
   }
   const auto read =
       std::ranges::find_if(readings, [](const auto& one) { return one.rows != nullptr; });
-  if (read == readings.end()) throw Error(Error::Kind::data, readings.front().error);
+  if (read == readings.end()) throw MessageError(Error::Kind::data, readings.front().error);
   Future future = *read->rows;
   future.readings = std::move(readings);
   future.likeliest_reading = likeliest_time(table, dates);

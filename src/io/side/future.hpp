@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "calendar/timeline.hpp"
+#include "core/message.hpp"
 #include "grid/columns.hpp"
+#include "grid/vocabulary.hpp"
 #include "io/read.hpp"
 
 namespace emmsp::io {
@@ -18,18 +20,19 @@ struct Future {
   /// The rows of one id.
   struct Group {
     std::vector<std::size_t> rows;  ///< By time.
-    std::string fault;              ///< Why none of them can be used.
+    Message fault;                  ///< Why none of them can be used.
     /// For each of `columns.values`, the first cell that is not a number.
-    std::map<std::size_t, std::string> column_faults;
+    std::map<std::size_t, Message> column_faults;
   };
 
   std::string name;  ///< The path, or "standard input".
+  grid::Vocabulary vocabulary;
   bool has_header = false;
   std::vector<std::string> id_columns;
   grid::Columns columns;  ///< `values` has every column other than the time and the id.
   /// By the cells of `id_columns`. A file with no id has one group, whose key is empty.
   std::map<std::vector<std::string>, Group> groups;
-  std::vector<std::string> notes;  ///< Each names the file.
+  std::vector<Message> notes;  ///< Each names the file.
 
   /// Times such as 202403 are read as months, but are weeks to a weekly series.
   bool may_have_weeks = false;
@@ -38,7 +41,7 @@ struct Future {
   struct Reading {
     std::string time_column;
     std::shared_ptr<const Future> rows;  ///< Null if it fails.
-    std::string error;
+    Message error;
   };
   /// Empty if the time is not in doubt. Otherwise only the input's time column can settle it, and
   /// the inputs are read later.

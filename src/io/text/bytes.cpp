@@ -1,6 +1,5 @@
 #include "io/text/bytes.hpp"
 
-#include <fmt/core.h>
 #include <zlib.h>
 
 #include <array>
@@ -81,14 +80,14 @@ void Bytes::check_growth() const {
   const std::uint64_t packed = offset_ - gzip_->stream.avail_in;
   if (unpacked_ > limits::gzip_free_bytes && unpacked_ > limits::gzip_ratio * packed) {
     refuse(source_.name(), 0,
-           fmt::format("it unpacks to more than the limit of {} times its size; if it is a real "
-                       "table, unpack it with gunzip first",
-                       limits::gzip_ratio));
+           Message("it unpacks to more than the limit of {} times its size; if it is a real "
+                   "table, unpack it with gunzip first",
+                   limits::gzip_ratio));
   }
   if (unpacked_ > limits::file_bytes) {
-    refuse(source_.name(), 0,
-           fmt::format("it unpacks to more than the limit of {} GiB; split it",
-                       limits::file_bytes >> 30));
+    refuse(
+        source_.name(), 0,
+        Message("it unpacks to more than the limit of {} GiB; split it", limits::file_bytes >> 30));
   }
 }
 

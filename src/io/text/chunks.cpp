@@ -4,8 +4,6 @@
 // is open, whatever came before, and the search need go back no further.
 #include "io/text/chunks.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <string_view>
 
@@ -101,9 +99,9 @@ bool Chunks::next(Chunk& chunk) {
   has_ended_ = true;
   chunk.failure = failure_;
   if (text_.is_broken()) {
-    chunk.encoding_problem = fmt::format(
-        "this is not valid {}; save the file as UTF-8, or name its encoding, as in --encoding "
-        "cp1250",
+    chunk.encoding_problem = Message(
+        "this is not valid {}; save the file as UTF-8, or name its encoding, as in {--encoding "
+        "cp1250}",
         text_.encoding());
   }
   return true;

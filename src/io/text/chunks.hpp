@@ -5,6 +5,7 @@
 #include <exception>
 #include <string>
 
+#include "core/message.hpp"
 #include "io/text/text.hpp"
 
 namespace emmsp::io {
@@ -25,7 +26,7 @@ struct Chunk {
   // Why no more could be read. The text may then stop within a record. The error waits until the
   // records before it have been used, since one of them may have an earlier one.
   std::exception_ptr failure;
-  std::string encoding_problem;  ///< Its message needs the line, which only a Splitter knows.
+  Message encoding_problem;  ///< Its message needs the line, which only a Splitter knows.
 };
 
 class Chunks {

@@ -1,7 +1,5 @@
 #include "io/text/converter.hpp"
 
-#include <fmt/core.h>
-
 #include <cerrno>
 #include <cstdint>
 
@@ -12,8 +10,8 @@ namespace emmsp::io {
 Converter::Converter(const char* to, const std::string& from)
     : handle_(iconv_open(to, from.c_str())) {
   if (reinterpret_cast<std::intptr_t>(handle_) != -1) return;
-  throw Error(Error::Kind::usage,
-              fmt::format("--encoding {} is unknown; `iconv -l` lists the names", cite(from)));
+  throw MessageError(Error::Kind::usage,
+                     Message("{--encoding} {} is unknown; `iconv -l` lists the names", cite(from)));
 }
 
 Converter::Result Converter::convert(std::string& in, std::string& out) {

@@ -1,6 +1,5 @@
 #include "io/text/source.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,7 +40,7 @@ Source::Source(const std::string& path) : name_(path == "-" ? "standard input" :
   File file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
   struct stat status {};
   if (!file || fstat(fileno(file.get()), &status) != 0)
-    refuse(name_, 0, "cannot open it: " + last_error());
+    refuse(name_, 0, Message("cannot open it: {}", last_error()));
   if (S_ISDIR(status.st_mode))
     refuse(name_, 0, "this is a folder; name a file, or use emmsp batch");
   // The files under /proc claim a size of 0, so they are read like pipes.
@@ -104,7 +103,7 @@ void Source::spill(std::span<const char> bytes) {
 void Source::check_size() const {
   if (kept() <= limits::file_bytes) return;
   refuse(name_, 0,
-         fmt::format("it is larger than the limit of {} GiB; split it", limits::file_bytes >> 30));
+         Message("it is larger than the limit of {} GiB; split it", limits::file_bytes >> 30));
 }
 
 void Source::check_unchanged(std::FILE* file) const {
@@ -117,7 +116,8 @@ void Source::check_unchanged(std::FILE* file) const {
 }
 
 void Source::fail(const char* action) const {
-  throw Error(Error::Kind::system, locate(name_, 0, fmt::format("{}: {}", action, last_error())));
+  throw MessageError(Error::Kind::system,
+                     locate(name_, 0, Message("{}: {}", action, last_error())));
 }
 
 }  // namespace emmsp::io

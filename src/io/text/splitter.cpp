@@ -1,7 +1,5 @@
 #include "io/text/splitter.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -115,10 +113,10 @@ inline const char* Splitter::find_cell_end(const char* at) const {
 void Splitter::add_room_for_cells(const char* at) {
   if (is_too_long(at)) refuse_length(false);
   if (cells_.size() == limits::columns) {
-    refuse(dialect_.file(), next_line(),
-           fmt::format(
-               "more than the limit of {} columns; put each series in a column, or split the file",
-               limits::columns));
+    refuse(
+        dialect_.file(), next_line(),
+        Message("more than the limit of {} columns; put each series in a column, or split the file",
+                limits::columns));
   }
   cells_.resize(std::min(2 * cells_.size() + 8, limits::columns));
 }
@@ -183,12 +181,11 @@ void Splitter::keep_padded_dashes() {
 
 void Splitter::check_quoted_lines(const char* end) const {
   if (!holds_rows({begin_ + next_.offset, end}, dialect_.separator)) return;
-  refuse(
-      dialect_.file(), next_line(),
-      fmt::format("a quote opens here and closes on line {}, and the lines up to there look like "
-                  "rows of the table; remove both quotes, or write a quote that is meant as text "
-                  "as \"\"\"\"",
-                  next_line() + inner_lines_));
+  refuse(dialect_.file(), next_line(),
+         Message("a quote opens here and closes on line {}, and the lines up to there look like "
+                 "rows of the table; remove both quotes, or write a quote that is meant as text "
+                 "as \"\"\"\"",
+                 next_line() + inner_lines_));
 }
 
 inline void Splitter::finish_record(const char* at) {
@@ -209,9 +206,9 @@ inline bool Splitter::is_too_long(const char* at) const {
 
 void Splitter::refuse_length(bool in_quotes) const {
   refuse(dialect_.file(), next_line(),
-         fmt::format("{} is longer than the limit of {} MiB; {}",
-                     in_quotes ? "the text in quotes" : "the line", limits::line_bytes >> 20,
-                     in_quotes ? "close the quote" : "save the table with a line for each row"));
+         Message("{} is longer than the limit of {} MiB; {}",
+                 in_quotes ? "the text in quotes" : "the line", limits::line_bytes >> 20,
+                 in_quotes ? "close the quote" : "save the table with a line for each row"));
 }
 
 /// Throws if the chunk ends only because no more could be read.

@@ -1,7 +1,5 @@
 #include "io/text/text.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -41,10 +39,10 @@ Converter::Result check_utf8(std::string_view bytes) {
 }
 
 void refuse_other_formats(const std::string& file, std::string_view start) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> formats{{
-      {"PK\x03\x04", "a ZIP archive or an Excel workbook; unpack it, or save it as CSV"},
-      {"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"},
-      {"PAR1\x15", "a Parquet file; save it as CSV"},
+  constexpr std::array<std::pair<std::string_view, const char*>, 8> formats{{
+      {"PK\x03\x04", "a ZIP archive or an Excel workbook; unpack it, or {convert}"},
+      {"\xd0\xcf\x11\xe0", "an Excel workbook; {convert}"},
+      {"PAR1\x15", "a Parquet file; {convert}"},
       {"%PDF-", "a PDF document; export the table as CSV"},
       {"BZh91AY", "packed with bzip2; unpack it first"},
       {"\xfd\x37zXZ", "packed with xz; unpack it first"},
@@ -52,7 +50,7 @@ void refuse_other_formats(const std::string& file, std::string_view start) {
       {"<!DOCTYPE", "a web page; download the table as CSV"},
   }};
   for (const auto& [magic, what] : formats) {
-    if (start.starts_with(magic)) refuse(file, 0, fmt::format("this is {}", what));
+    if (start.starts_with(magic)) refuse(file, 0, Message("this is {}", what));
   }
 }
 
@@ -71,7 +69,7 @@ std::string encoding_from_start(const std::string& file, std::string_view start)
     return zeros[0] < zeros[1] ? "UTF-16LE" : "UTF-16BE";
   const auto is_binary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };
   if (20 * std::count_if(start.begin(), start.end(), is_binary) > std::ssize(start) + 40) {
-    refuse(file, 0, "this is not a text file; save the table as CSV, or add --encoding NAME");
+    refuse(file, 0, "this is not a text file; save the table as CSV, or add {--encoding NAME}");
   }
   return {};
 }

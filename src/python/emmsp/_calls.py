@@ -12,7 +12,7 @@ import numpy as np
 from . import _core
 from ._columns import ids_like
 from ._holidays import Holidays
-from ._messages import Error, as_errors, reword, warn
+from ._messages import Error, as_errors, warn
 from ._options import as_flags, level_suffixes
 from ._sources import Source, future_frame, is_path, source_of
 from ._times import Times, from_core
@@ -97,7 +97,7 @@ def _typed(cells: Any) -> Any:
 
 
 def _years(source: Source, flags: dict[str, list[str]], coming: _core.Frame | None) -> range:
-    with as_errors(source.time_col):
+    with as_errors():
         columns = wait_for(
             lambda watch: _core.run("years", "rows", flags, source.series, coming, [], watch), None
         )[0]
@@ -125,7 +125,7 @@ def ask(verb: str, source: Source, options: Mapping[str, Any], output: str = "ro
 
     is_quiet = options.get("quiet", False)
     progress = options.get("progress", False if is_quiet else None)
-    with as_errors(source.time_col), listener_for(progress, verb) as listener:
+    with as_errors(), listener_for(progress, verb) as listener:
         columns, page, names, notes, failures = wait_for(
             lambda watch: _core.run(
                 verb, output, flags, source.series, coming, holidays.events, watch
@@ -133,7 +133,7 @@ def ask(verb: str, source: Source, options: Mapping[str, Any], output: str = "ro
             listener,
         )
     for message in ([] if is_quiet else holidays.notes + notes) + ([failures] if failures else []):
-        warn(reword(message, source.time_col))
+        warn(message)
     typed = {name: _typed(cells) for name, cells in columns}
     return Answer(source, typed, page, names, level_suffixes(options.get("level", [])))
 

@@ -137,6 +137,7 @@ def _add_keys(
         core.set_ids([str(id) for id in ids], parts, codes)
     if times:
         source.time_col = times[0]
+        core.set_time_column(str(times[0]))
         column = column_of(frame, times[0], name)
         rows, source.restore_times = read_times(
             column,

@@ -101,7 +101,6 @@ TEST_CASE("facts say how the file was read") {
   CHECK(facts["columns"] == "Tag, Last");
   CHECK(facts["date format"] == "day first (dmy), as in 30.01.2024");
   CHECK(facts["frequency"] == "1 day");
-  check_has(facts["repairs"], {"1 missing point", "2024-02-01"});
 }
 
 }  // namespace emmsp::test

@@ -49,7 +49,7 @@ TEST_CASE("one bad series leaves the others") {
       {",2024-01-01,1\n", "id is empty"}};
   for (const auto& fault : faults) {
     const io::Data data = load("unique_id,ds,y\n" + fault.first + good);
-    check_has(data.series.at(0).error, {fault.second});
+    check_has(data.series.at(0).error.text(), {fault.second});
     CHECK(joined(data.series.at(1).values) == "1 2 3");
   }
 }
@@ -73,7 +73,7 @@ TEST_CASE("rows may be series of any lengths") {
   CHECK(outcome("Country;Code;2000;2001;2002\nAruba;ABW;1,5;2;\nChad;TCD;;5;6\n", "layout=rows") ==
         "Aruba: 1.5 2 > 2002-01-01 | Chad: 5 6 > 2003-01-01");
   CHECK(outcome("page,1/30/2024,1/31/2024\na,1,2\n", "layout=rows") == "a: 1 2 > 2024-02-01");
-  check_has(load("a,1\na,2\n", "layout=rows").series.at(1).error, {"line 2", "line 1"});
+  check_has(load("a,1\na,2\n", "layout=rows").series.at(1).error.text(), {"line 2", "line 1"});
 }
 
 TEST_CASE("any one series reads as it does with the others") {
@@ -101,8 +101,8 @@ TEST_CASE("any one series reads as it does with the others") {
       REQUIRE(part.series.size() == 1);
       const grid::TimedSeries &alone = part.series[0], &among = whole.series[position];
       CHECK(listings[position].id == among.id);
-      CHECK(alone.id + joined(alone.values) + next_stamp(alone) + alone.error ==
-            among.id + joined(among.values) + next_stamp(among) + among.error);
+      CHECK(alone.id + joined(alone.values) + next_stamp(alone) + alone.error.text() ==
+            among.id + joined(among.values) + next_stamp(among) + among.error.text());
     }
   }
   CHECK(outcome(long_file).starts_with("s0: 1250 1300 > 2024-01-04"));
