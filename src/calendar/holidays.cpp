@@ -41,7 +41,7 @@ std::vector<int> integers(std::string_view text) {
   return found;
 }
 
-struct Place {
+struct HolidayRegion {
   std::string_view code;
   std::string_view other_names;
   int first_year = 0;
@@ -51,9 +51,9 @@ struct Place {
   [[nodiscard]] std::string_view country() const { return code.substr(0, 2); }
 };
 
-const std::vector<Place>& places() {
-  static const std::vector<Place> all = [] {
-    std::vector<Place> parsed;
+const std::vector<HolidayRegion>& places() {
+  static const std::vector<HolidayRegion> all = [] {
+    std::vector<HolidayRegion> parsed;
     for (const std::string_view line : pieces(place_table, '\n')) {
       const std::vector<std::string_view> fields = pieces(line, '|');
       const std::vector<int> years = integers(fields[2]);
@@ -64,10 +64,11 @@ const std::vector<Place>& places() {
   return all;
 }
 
-const Place* find_place(std::string_view code) {
+const HolidayRegion* find_place(std::string_view code) {
   const auto same = [](unsigned char typed, char listed) { return std::toupper(typed) == listed; };
-  const auto found = std::ranges::find_if(
-      places(), [&](const Place& place) { return std::ranges::equal(code, place.code, same); });
+  const auto found = std::ranges::find_if(places(), [&](const HolidayRegion& place) {
+    return std::ranges::equal(code, place.code, same);
+  });
   return found == places().end() ? nullptr : &*found;
 }
 
@@ -75,7 +76,7 @@ const Place* find_place(std::string_view code) {
 std::string nearest_code(std::string_view typed) {
   std::map<std::string, std::string> meanings;
   std::vector<std::string> words;
-  for (const Place& place : places()) {
+  for (const HolidayRegion& place : places()) {
     for (const std::string_view name : pieces(place.other_names, ','))
       meanings[words.emplace_back(name)] = place.code;
     meanings[words.emplace_back(place.code)] = place.code;
@@ -85,9 +86,9 @@ std::string nearest_code(std::string_view typed) {
 
 [[noreturn]] void refuse_code(std::string_view typed) {
   const bool has_region = typed.size() > 2 && (typed[2] == '-' || typed[2] == '_');
-  const Place* country = has_region ? find_place(typed.substr(0, 2)) : nullptr;
+  const HolidayRegion* country = has_region ? find_place(typed.substr(0, 2)) : nullptr;
   std::string choices;
-  for (const Place& place : places()) {
+  for (const HolidayRegion& place : places()) {
     if (country ? place.country() != country->code : place.code != place.country()) continue;
     choices.append(choices.empty() ? "" : ", ").append(place.code);
   }
@@ -100,13 +101,13 @@ std::string nearest_code(std::string_view typed) {
               cite(typed), nearest.empty() ? "" : " Did you mean " + nearest + "?", choices));
 }
 
-const Place& place_of(std::string_view code) {
-  const Place* place = find_place(code);
+const HolidayRegion& place_of(std::string_view code) {
+  const HolidayRegion* place = find_place(code);
   if (!place) refuse_code(code);
   return *place;
 }
 
-std::map<std::string, std::vector<Holiday>> holidays_by_name(const Place& place) {
+std::map<std::string, std::vector<Holiday>> holidays_by_name(const HolidayRegion& place) {
   static const std::vector<std::string_view> lines = pieces(date_table, '\n');
   std::map<std::string, std::vector<Holiday>> found;
   for (const int line : integers(place.date_lines)) {
@@ -140,7 +141,7 @@ Holidays::Holidays(std::span<const std::string> codes, std::span<const Event> ev
   std::map<std::string, std::vector<Holiday>> by_name;
   std::map<std::string, std::string_view> country_of_name;
   for (const std::string& code : codes) {
-    const Place& place = place_of(code);
+    const HolidayRegion& place = place_of(code);
     codes_.emplace_back(place.code);
     first_day_ = std::max(first_day_, new_years_day(place.first_year));
     last_day_ = std::min(last_day_, new_years_day(place.last_year + 1) - 1);
@@ -180,7 +181,7 @@ std::span<const Holiday> Holidays::between(int first, int last) const {
 
 void Holidays::require_covers(int day) const {
   for (const std::string& code : codes_) {
-    const Place& place = place_of(code);
+    const HolidayRegion& place = place_of(code);
     if (new_years_day(place.first_year) <= day && day < new_years_day(place.last_year + 1))
       continue;
     throw MessageError(
@@ -193,7 +194,7 @@ void Holidays::require_covers(int day) const {
 
 std::vector<std::string> holiday_codes() {
   std::vector<std::string> codes;
-  for (const Place& place : places()) codes.emplace_back(place.code);
+  for (const HolidayRegion& place : places()) codes.emplace_back(place.code);
   return codes;
 }
 

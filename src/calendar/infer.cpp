@@ -9,7 +9,7 @@ namespace emmsp::calendar {
 namespace {
 
 using Unit = Frequency::Unit;
-using Verdict = Inference::Verdict;
+using Regularity = Inference::Regularity;
 
 /// The most common value, and the smallest of those that tie.
 Stamp most_common(std::vector<Stamp> values) {
@@ -120,7 +120,7 @@ std::optional<Inference> find_change(Stamps stamps) {
                                        ? step.count < settled->count
                                        : step.unit == Unit::fixed && step.count <= one_week);
     if (i - start + 1 < (finer ? 3 : long_run) || settled == step) continue;
-    if (settled) return Inference{Verdict::changes, {*settled, stamps.front(), {}}, start, step};
+    if (settled) return Inference{Regularity::changes, {*settled, stamps.front(), {}}, start, step};
     settled = step;
   }
   return std::nullopt;
@@ -167,7 +167,7 @@ Stamp median_step(Stamps stamps) {
 
 Inference infer_grid(Stamps stamps) {
   const auto regular = [](const TimeGrid& grid) {
-    return Inference{Verdict::regular, grid, 0, {}};
+    return Inference{Regularity::regular, grid, 0, {}};
   };
   if (const auto change = find_change(stamps)) return *change;
   if (const auto grid = infer_months(stamps, 0)) return regular(*grid);
@@ -177,7 +177,7 @@ Inference infer_grid(Stamps stamps) {
   if (off < stamps.size()) {
     auto grid = infer_periods(stamps);
     if (!grid) grid = infer_months(stamps, holiday_slack);
-    return grid ? regular(*grid) : Inference{Verdict::irregular, fixed, off, {}};
+    return grid ? regular(*grid) : Inference{Regularity::irregular, fixed, off, {}};
   }
   if (step != one_day || !skips_weekends(stamps)) return regular(fixed);
   return regular({{Unit::business_days, 1}, stamps.front(), {}});
@@ -188,7 +188,7 @@ std::optional<TimeGrid> common_grid(std::vector<Stamp> stamps) {
   stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
   if (stamps.size() < 2) return std::nullopt;
   const Inference inference = infer_grid(stamps);
-  if (inference.verdict != Verdict::regular) return std::nullopt;
+  if (inference.regularity != Regularity::regular) return std::nullopt;
   return inference.grid;
 }
 

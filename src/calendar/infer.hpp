@@ -13,13 +13,13 @@ namespace emmsp::calendar {
 using Stamps = std::span<const Stamp>;
 
 struct Inference {
-  enum class Verdict {
+  enum class Regularity {
     regular,    ///< All stamps lie on the grid, which may have gaps.
     changes,    ///< The step is `other` from the stamp at `position` on.
     irregular,  ///< The stamp at `position` is off the grid that most lie on.
   };
 
-  Verdict verdict = Verdict::regular;
+  Regularity regularity = Regularity::regular;
   TimeGrid grid;
   std::size_t position = 0;
   Frequency other;

@@ -93,7 +93,8 @@ bool are_readings(Stamps stamps) {
     if (coverage(*days, stamps) >= 0.9) return true;
   }
   const Inference inference = infer_grid(stamps);
-  return inference.verdict == Inference::Verdict::regular && coverage(inference.grid, stamps) > 0.6;
+  return inference.regularity == Inference::Regularity::regular &&
+         coverage(inference.grid, stamps) > 0.6;
 }
 
 }  // namespace emmsp::calendar

@@ -8,17 +8,17 @@ namespace emmsp::calendar {
 namespace {
 
 /// One step of the week.
-struct Slot {
+struct WeekStep {
   std::int64_t points = 0;  ///< How often it comes between the first stamp and the last.
   std::int64_t stamps = 0;  ///< How many of those have a stamp.
   bool is_closed = false;
 };
 
 /// Closes each run of empty slots that has at least `least_points` points. Runs wrap round the end.
-void close_empty_runs(std::vector<Slot>& slots, double least_points) {
-  const auto is_empty = [](const Slot& slot) { return slot.stamps == 0 && !slot.is_closed; };
+void close_empty_runs(std::vector<WeekStep>& slots, double least_points) {
+  const auto is_empty = [](const WeekStep& slot) { return slot.stamps == 0 && !slot.is_closed; };
   const std::size_t start = std::find_if_not(slots.begin(), slots.end(), is_empty) - slots.begin();
-  const auto slot = [&](std::size_t i) -> Slot& { return slots[(start + i) % slots.size()]; };
+  const auto slot = [&](std::size_t i) -> WeekStep& { return slots[(start + i) % slots.size()]; };
   for (std::size_t first = 1, end = 1; first < slots.size(); first = ++end) {
     double points = 0;
     for (; is_empty(slot(end)); ++end) points += static_cast<double>(slot(end).points);
@@ -28,9 +28,9 @@ void close_empty_runs(std::vector<Slot>& slots, double least_points) {
 
 /// The same for whole groups of slots, such as all of a Sunday's.
 template <class GroupOf>
-void close_empty_groups(std::vector<Slot>& slots, std::size_t count, const GroupOf& group_of,
+void close_empty_groups(std::vector<WeekStep>& slots, std::size_t count, const GroupOf& group_of,
                         double least_points) {
-  std::vector<Slot> groups(count);
+  std::vector<WeekStep> groups(count);
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (slots[i].is_closed) continue;
     groups[group_of(i)].points += slots[i].points;
@@ -42,10 +42,10 @@ void close_empty_groups(std::vector<Slot>& slots, std::size_t count, const Group
 }
 
 /// How many points in a row must be empty to rule out chance anywhere in the week.
-double points_beyond_chance(const std::vector<Slot>& slots) {
+double points_beyond_chance(const std::vector<WeekStep>& slots) {
   // A slot's first stamp is what makes it count here, so only the further ones show the rate.
   double stamps = 0, points = 1;
-  for (const Slot& slot : slots) {
+  for (const WeekStep& slot : slots) {
     if (slot.stamps == 0) continue;
     stamps += static_cast<double>(slot.stamps - 1);
     points += static_cast<double>(slot.points - 1);
@@ -89,7 +89,7 @@ std::shared_ptr<const OpenTimes> find_open_times(Stamps stamps, const Binning& b
   const std::int64_t first = point_of(stamps.front()), last = point_of(stamps.back());
 
   const std::int64_t per_week = one_week / step;
-  std::vector<Slot> slots(per_week);
+  std::vector<WeekStep> slots(per_week);
   for (std::int64_t point = first; point < first + per_week; ++point)
     slots[point % per_week].points = (last - point) / per_week + 1;
   std::int64_t previous = -1;
@@ -123,7 +123,7 @@ std::shared_ptr<const OpenTimes> shifted(OpenTimes times, Stamp shift) {
 std::optional<Frequency> even_step(Stamps stamps) {
   if (stamps.size() < 2) return std::nullopt;
   const Inference inference = infer_grid(stamps);
-  if (inference.verdict == Inference::Verdict::regular) {
+  if (inference.regularity == Inference::Regularity::regular) {
     TimeGrid grid = inference.grid;
     if (grid.frequency.unit == Frequency::Unit::business_days) grid.frequency = daily;
     grid.open = find_open_times(stamps, {grid});

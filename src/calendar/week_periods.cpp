@@ -21,19 +21,19 @@ struct WeekdayRule {
 };
 
 /// Where every `every`-th period falls, which is what keeps periods in step with the calendar.
-enum class Tie { none = 0, monthly = 1, yearly = 12 };
+enum class Alignment { none = 0, monthly = 1, yearly = 12 };
 
 class WeekPeriods final : public PeriodCalendar {
  public:
   /// Period 0 is dated `start`. Of each three periods from there, the one at `long_period` has five
   /// weeks. With a tie, `rule` gives `start` in `month`.
-  WeekPeriods(Stamp start, int long_period, Tie tie = Tie::none, std::int64_t month = 0,
+  WeekPeriods(Stamp start, int long_period, Alignment tie = Alignment::none, std::int64_t month = 0,
               WeekdayRule rule = {})
       : start_(start), long_period_(long_period), tie_(tie), month_(month), rule_(rule) {}
 
   [[nodiscard]] Stamp day_of(std::int64_t number) const override {
     if (number > 12 * last_year) return end_of_calendar;
-    if (tie_ == Tie::none) return start_ + weeks_before(number) * one_week;
+    if (tie_ == Alignment::none) return start_ + weeks_before(number) * one_week;
     // The period before a tied one takes up the slack, and so gets a year's 53rd week.
     const std::int64_t tied = round_down(number, static_cast<int>(tie_));
     return rule_.in_month(month_ + tied) + weeks_before(number - tied) * one_week;
@@ -53,7 +53,7 @@ class WeekPeriods final : public PeriodCalendar {
 
   Stamp start_;
   int long_period_;
-  Tie tie_;
+  Alignment tie_;
   std::int64_t month_;
   WeekdayRule rule_;
 };
@@ -96,14 +96,14 @@ SharedCalendar fit_week_periods(std::span<const Stamp> stamps) {
     if (fits({first, long_period})) return found;
   }
   for (const auto& [month, rule] : rules_for(first)) {
-    if (fits({first, 0, Tie::monthly, month, rule})) return found;
+    if (fits({first, 0, Alignment::monthly, month, rule})) return found;
   }
   // Any of the last two years' stamps may be one on which a year starts.
   for (const Stamp stamp : stamps.last(std::min<std::size_t>(stamps.size(), 24))) {
     const Stamp start = round_down(stamp, one_day);
     for (const auto& [month, rule] : rules_for(start)) {
       for (const int long_period : {2, 1, 0}) {
-        if (fits({start, long_period, Tie::yearly, month, rule})) return found;
+        if (fits({start, long_period, Alignment::yearly, month, rule})) return found;
       }
     }
   }

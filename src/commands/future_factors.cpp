@@ -7,7 +7,8 @@
 
 #include "emmsp/error.hpp"
 #include "grid/sentinel.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
+#include "io/detect/columns.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -236,7 +237,7 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
     }
 
     // Only the past shows that a coming -999 lies far from the real values.
-    const grid::Options options{.keeps_sentinels = keeps_sentinels};
+    const grid::GridOptions options{.keeps_sentinels = keeps_sentinels};
     std::vector<double> checked = factor;
     grid::Sentinels(options, false).remove_from(checked);
     std::copy(checked.end() - horizon, checked.end(), factor.end() - horizon);

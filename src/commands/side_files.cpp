@@ -9,7 +9,7 @@
 #include "calendar/holidays.hpp"
 #include "commands/hash.hpp"
 #include "core/wording.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 #include "io/side/events.hpp"
 #include "io/side/future.hpp"
 

@@ -22,7 +22,7 @@ namespace {
 /// Threads place blocks of neighbouring series, and the blocks are joined in order.
 class Assembly {
  public:
-  Assembly(Columns& columns, const Options& options, const std::optional<Coverage>& coverage,
+  Assembly(Columns& columns, const GridOptions& options, const std::optional<Coverage>& coverage,
            const Threads& threads, const Selection& selection)
       : columns_(columns),
         options_(options),
@@ -164,7 +164,7 @@ class Assembly {
   }
 
   Columns& columns_;
-  const Options& options_;
+  const GridOptions& options_;
   const Threads& threads_;
   const Selection& selection_;
   std::size_t per_id_;
@@ -183,7 +183,7 @@ class Assembly {
 
 }  // namespace
 
-TimedPanel assemble(Columns columns, const Options& options,
+TimedPanel assemble(Columns columns, const GridOptions& options,
                     const std::optional<Coverage>& coverage, const Threads& threads,
                     const Selection& selection) {
   TimedPanel panel = Assembly(columns, options, coverage, threads, selection).run();
@@ -191,7 +191,7 @@ TimedPanel assemble(Columns columns, const Options& options,
       !panel.series[0].error.empty())
     throw MessageError(Error::Kind::data, panel.series[0].error);
   panel.series_per_id = columns.values.size();
-  // Only now has the array stopped moving.
+  // The values are no longer reallocated, so the series can now point into them.
   for (std::size_t i = 0; i < panel.series.size(); ++i) {
     panel.series[i].values =
         std::span(panel.values).subspan(panel.offsets[i], panel.offsets[i + 1] - panel.offsets[i]);

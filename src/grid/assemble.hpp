@@ -26,7 +26,7 @@ struct Selection {
 /// Expects what make_panel() ensures: valid and numbered times, no infinities, no values past the
 /// cutoff, and rows that a CoverageSurvey has seen and a RowMerger merged. Throws Error as that
 /// does.
-TimedPanel assemble(Columns columns, const Options& options,
+TimedPanel assemble(Columns columns, const GridOptions& options,
                     const std::optional<Coverage>& coverage, const Threads& threads,
                     const Selection& selection = {});
 

@@ -33,13 +33,13 @@ inline bool adds_up(std::optional<Aggregate> how) {
 }
 
 /// The result of some rows, and how many they are.
-struct Part {
+struct Subtotal {
   double value = 0;
   double rows = 0;
 };
 
 /// For a count, each row's value is 1. A sum that has overflowed stays infinite.
-inline Part combine(Aggregate how, Part earlier, Part later) {
+inline Subtotal combine(Aggregate how, Subtotal earlier, Subtotal later) {
   if (earlier.rows == 0) return later;
   const double a = earlier.value, b = later.value, rows = earlier.rows + later.rows;
   switch (how) {

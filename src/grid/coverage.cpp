@@ -84,7 +84,7 @@ bool Coverage::ends_early(Stamp last_row, Stamp end) const {
   return next + jitter(row_step) < end && has_usual_minute(*this, next, end);
 }
 
-CoverageSurvey::CoverageSurvey(const Options& options, bool has_stamps)
+CoverageSurvey::CoverageSurvey(const GridOptions& options, bool has_stamps)
     : options_(options),
       has_stamps_(has_stamps),
       is_needed_((options.aggregate || options.fill == Fill::zero) &&
@@ -113,8 +113,8 @@ void CoverageSurvey::add(std::size_t id, Stamp time, calendar::Zone zone, std::s
   }
   if (!has_stamps_) return;
   const auto number = static_cast<std::uint32_t>(row_number);
-  Stretch& stretch =
-      stretches_.try_emplace(calendar::floor_div(time, stretch_), Stretch{time, number})
+  RecordSpan& stretch =
+      stretches_.try_emplace(calendar::floor_div(time, stretch_), RecordSpan{time, number})
           .first->second;
   if (time < stretch.earliest) stretch.earliest = time, stretch.row_number = number;
   if (has_value) stretch.values.add({time, time, 1, number});

@@ -20,7 +20,7 @@ namespace emmsp::grid {
 
 inline constexpr std::size_t minutes_a_week = calendar::one_week / calendar::one_minute;
 
-/// Records without a step of their own choosing are not taken to have a finer one than this.
+/// This is the finest step that is assumed for records when the user gives none.
 inline constexpr calendar::Stamp finest_record_step = 15 * calendar::one_minute;
 
 /// All stamps are local times.
@@ -61,7 +61,7 @@ struct Coverage {
 /// Works out the coverage from rows in any order, in memory that does not grow with their number.
 class CoverageSurvey {
  public:
-  CoverageSurvey(const Options& options, bool has_stamps);
+  CoverageSurvey(const GridOptions& options, bool has_stamps);
 
   /// Only sums, counts and zeros depend on the coverage, so other options need no rows.
   [[nodiscard]] bool is_needed() const { return is_needed_; }
@@ -74,7 +74,7 @@ class CoverageSurvey {
   [[nodiscard]] std::optional<Coverage> finish() const;
 
  private:
-  struct Stretch {
+  struct RecordSpan {
     calendar::Stamp earliest = 0;
     std::uint32_t row_number = 0;  ///< The earliest row's.
     RecordDay values{};            ///< Its rows that have a value.
@@ -88,16 +88,16 @@ class CoverageSurvey {
   void find_partial_ends(std::span<const RecordDay> days, Coverage& coverage) const;
   void cover_whole_days(Coverage& coverage) const;
 
-  const Options& options_;
+  const GridOptions& options_;
   bool has_stamps_;
   bool is_needed_;
   calendar::Stamp stretch_;  ///< The length of what `stretches_` has an entry for.
-  std::unordered_map<std::int64_t, Stretch> stretches_;
+  std::unordered_map<std::int64_t, RecordSpan> stretches_;
   std::optional<calendar::Stamp> some_time_;
   calendar::Stamp common_step_ = 0;            ///< Divides the distance between any two times.
   std::optional<Coverage> span_;               ///< Only its first and last times are set.
   std::vector<std::uint32_t> rows_by_minute_;  ///< For each minute of the week.
-  SwapWatch swaps_;
+  SwapDetector swaps_;
   bool goes_past_cutoff_ = false;
   /// For an even spread of a few ids, their latest times and how many rows have each.
   std::vector<std::map<calendar::Stamp, std::uint32_t>> watched_;

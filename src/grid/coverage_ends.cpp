@@ -27,8 +27,8 @@ void CoverageSurvey::leave_out_strays(std::vector<RecordDay>& days, Coverage& co
   // Readings after an outage are real, and a cutoff says itself where the table ends.
   if (!adds_up(options_.aggregate) && options_.aggregate != Aggregate::mean) return;
   const Vocabulary& words = options_.vocabulary;
-  for (const End end : {End::last, End::first}) {
-    const bool is_last = end == End::last;
+  for (const RecordEnd end : {RecordEnd::last, RecordEnd::first}) {
+    const bool is_last = end == RecordEnd::last;
     const std::size_t count = (is_last ? options_.cutoff.has_value() : !coverage.are_records)
                                   ? 0
                                   : count_stray_days(days, end, coverage.are_records);
@@ -69,9 +69,10 @@ void CoverageSurvey::find_partial_ends(std::span<const RecordDay> days, Coverage
   if (!options_.frequency) return;
   // A day that is a little short hardly lowers a week's total, and may only have closed early.
   const double least_share = calendar::usual_length(*options_.frequency) > one_day ? 0.5 : 0.05;
-  if (is_cut_short(days, rows_by_minute_, End::first, stretch_, least_share))
+  if (is_cut_short(days, rows_by_minute_, RecordEnd::first, stretch_, least_share))
     coverage.late_start = days.front().first;
-  if (!goes_past_cutoff_ && is_cut_short(days, rows_by_minute_, End::last, stretch_, least_share))
+  if (!goes_past_cutoff_ &&
+      is_cut_short(days, rows_by_minute_, RecordEnd::last, stretch_, least_share))
     coverage.early_end = days.back().last;
 }
 

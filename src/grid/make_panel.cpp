@@ -27,7 +27,7 @@ void require(bool condition, const Message& problem) {
 }
 
 /// Gives the number of rows.
-std::size_t check_shape(Columns& columns, const Options& options) {
+std::size_t check_shape(Columns& columns, const GridOptions& options) {
   require(!options.aggregate || !columns.times.empty(), "{--agg} needs times");
   if (columns.values.empty() && options.aggregate == Aggregate::count)
     columns.values.push_back({"count", std::vector<double>(columns.times.size(), 1)});
@@ -109,7 +109,7 @@ std::optional<calendar::TimeGrid> usual_grid(const Columns& columns,
   return calendar::common_grid(std::move(stamps));
 }
 
-std::optional<Coverage> survey_rows(const Columns& columns, const Options& options) {
+std::optional<Coverage> survey_rows(const Columns& columns, const GridOptions& options) {
   CoverageSurvey survey(options, columns.has_stamps());
   for (std::size_t row = 0; row < columns.times.size() && survey.is_needed(); ++row) {
     const auto is_real = [&](const NumberColumn& column) { return !std::isnan(column.rows[row]); };
@@ -142,7 +142,7 @@ void cut_off(const std::vector<bool>& is_past, Columns& columns) {
 
 }  // namespace
 
-TimedPanel make_panel(Columns columns, Options options, const Threads& threads) {
+TimedPanel make_panel(Columns columns, GridOptions options, const Threads& threads) {
   const std::size_t rows = check_shape(columns, options);
   if (columns.row_numbers.empty()) {
     columns.row_numbers.resize(rows);

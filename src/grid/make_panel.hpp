@@ -17,6 +17,6 @@ namespace emmsp::grid {
 /// missing value. To count rows, give no value column. Throws Error if the table as a whole is
 /// unusable, or if it holds one series and that is; otherwise a series that fails has its own
 /// error. Rows are counted from 1.
-TimedPanel make_panel(Columns columns, Options options = {}, const Threads& threads = {});
+TimedPanel make_panel(Columns columns, GridOptions options = {}, const Threads& threads = {});
 
 }  // namespace emmsp::grid

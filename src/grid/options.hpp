@@ -23,7 +23,7 @@ struct Cutoff {
   }
 };
 
-struct Options {
+struct GridOptions {
   /// Forces this step. One with no unit sorts the rows and takes them as evenly spaced.
   std::optional<calendar::Frequency> frequency{};
   /// The table's usual grid, whose step a series takes if it has too few rows to show its own.

@@ -10,7 +10,7 @@
 
 namespace emmsp::grid {
 
-Placer::Placer(const Columns& columns, const Options& options, const TableRules& rules,
+Placer::Placer(const Columns& columns, const GridOptions& options, const TableRules& rules,
                const std::optional<TableRules>& sparse_rules)
     : columns_(columns),
       options_(options),
@@ -38,7 +38,7 @@ void Placer::add(std::string name, const IdRows& rows, std::size_t column) {
 
 void Placer::append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series) {
   const std::span<const double> values = rows.of(column);
-  const Extent extent = find_extent(values);
+  const RowRange extent = find_extent(values);
   choose_rules(rows, column, extent);
   if (rows.stamps.empty() || options_.frequency == calendar::Frequency{}) {
     append_in_row_order(rows, values, extent, series);
@@ -67,7 +67,7 @@ void Placer::append_series(const IdRows& rows, const NumberColumn& column, Timed
   }
 }
 
-void Placer::choose_rules(const IdRows& rows, const NumberColumn& column, Extent extent) {
+void Placer::choose_rules(const IdRows& rows, const NumberColumn& column, RowRange extent) {
   const std::size_t count = extent.end - extent.first;
   const bool sparse = sparse_rules_ &&
                       is_sparse(rows.stamps.subspan(extent.first, count),
@@ -79,9 +79,10 @@ void Placer::choose_rules(const IdRows& rows, const NumberColumn& column, Extent
   fills_zeros_ = rules.fills_zeros;
 }
 
-/// A stray that was merged with other records stays, since their step is left out as partial.
-Placer::Extent Placer::without_strays(const IdRows& rows, const NumberColumn& column,
-                                      Extent extent) const {
+/// A stray record that was merged with others is kept here. Its step is dropped later, because the
+/// records cover only part of it.
+Placer::RowRange Placer::without_strays(const IdRows& rows, const NumberColumn& column,
+                                        RowRange extent) const {
   if (coverage_ == nullptr || column.sources.empty() || !columns_.has_stamps()) return extent;
   const auto is_left_out = [&](std::size_t row) {
     const Sources& merged = column.sources[rows.first + row];
@@ -97,7 +98,7 @@ Placer::Extent Placer::without_strays(const IdRows& rows, const NumberColumn& co
       "or remove them");
 }
 
-Placer::Extent Placer::find_extent(std::span<const double> values) const {
+Placer::RowRange Placer::find_extent(std::span<const double> values) const {
   const auto first = std::find_if(values.begin(), values.end(), is_real);
   if (first == values.end()) {
     options_.vocabulary.refuse(0, options_.cutoff
@@ -110,8 +111,8 @@ Placer::Extent Placer::find_extent(std::span<const double> values) const {
 }
 
 /// Takes each row as the next point.
-void Placer::append_in_row_order(const IdRows& rows, std::span<const double> values, Extent extent,
-                                 TimedSeries& series) {
+void Placer::append_in_row_order(const IdRows& rows, std::span<const double> values,
+                                 RowRange extent, TimedSeries& series) {
   const auto first = static_cast<std::ptrdiff_t>(extent.first);
   series.timeline = calendar::Timeline({{}, first + 1, {}});
   panel_.values.insert(panel_.values.end(), values.begin() + first,

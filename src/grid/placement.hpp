@@ -20,7 +20,7 @@ namespace emmsp::grid {
 class Placer {
  public:
   /// `sparse_rules` are from rules_for_sparse_series().
-  Placer(const Columns& columns, const Options& options, const TableRules& rules,
+  Placer(const Columns& columns, const GridOptions& options, const TableRules& rules,
          const std::optional<TableRules>& sparse_rules);
 
   /// The series that were added, which the caller may take away at any time.
@@ -32,7 +32,7 @@ class Placer {
 
  private:
   /// The rows [first, end) from the first value to the last.
-  struct Extent {
+  struct RowRange {
     std::size_t first = 0;
     std::size_t end = 0;
   };
@@ -40,19 +40,19 @@ class Placer {
   static bool is_real(double value) { return !std::isnan(value); }
 
   void append_series(const IdRows& rows, const NumberColumn& column, TimedSeries& series);
-  void choose_rules(const IdRows& rows, const NumberColumn& column, Extent extent);
-  [[nodiscard]] Extent without_strays(const IdRows& rows, const NumberColumn& column,
-                                      Extent extent) const;
-  [[nodiscard]] Extent find_extent(std::span<const double> values) const;
-  void append_in_row_order(const IdRows& rows, std::span<const double> values, Extent extent,
+  void choose_rules(const IdRows& rows, const NumberColumn& column, RowRange extent);
+  [[nodiscard]] RowRange without_strays(const IdRows& rows, const NumberColumn& column,
+                                        RowRange extent) const;
+  [[nodiscard]] RowRange find_extent(std::span<const double> values) const;
+  void append_in_row_order(const IdRows& rows, std::span<const double> values, RowRange extent,
                            TimedSeries& series);
-  void append_by_time(const IdRows& rows, const NumberColumn& column, Extent extent,
+  void append_by_time(const IdRows& rows, const NumberColumn& column, RowRange extent,
                       TimedSeries& series);
   const Spacing& spacing_of(TimedRows rows);
-  int find_points(const IdRows& rows, Extent extent, bool is_exact, calendar::Binning& binning);
-  [[nodiscard]] calendar::Stamp table_end_for(const IdRows& rows, Extent extent,
+  int find_points(const IdRows& rows, RowRange extent, bool is_exact, calendar::Binning& binning);
+  [[nodiscard]] calendar::Stamp table_end_for(const IdRows& rows, RowRange extent,
                                               calendar::Frequency frequency) const;
-  calendar::Timeline make_timeline(const IdRows& rows, Extent extent, calendar::TimeGrid grid);
+  calendar::Timeline make_timeline(const IdRows& rows, RowRange extent, calendar::TimeGrid grid);
   void blank_skipped_times(TimedSeries& series);
   void append_points(const IdRows& rows, const NumberColumn& column, std::size_t first_row,
                      int points, Aggregate how, std::vector<double>& out);
@@ -63,7 +63,7 @@ class Placer {
   [[nodiscard]] std::span<double> appended_values();
 
   const Columns& columns_;
-  const Options& options_;
+  const GridOptions& options_;
   const TableRules& rules_;
   const std::optional<TableRules>& sparse_rules_;
   TimedPanel panel_;

@@ -23,7 +23,7 @@ bool ends_before(const Cutoff& cutoff, const IdRows& rows, std::size_t last_row,
 }
 
 /// Whether absent rows may be steps without a sale: many are absent, and no value is 0 or less.
-/// Rows that are never neighbours only have a longer step.
+/// If no two rows are adjacent, the series has a longer step and no rows are absent.
 bool may_lack_zeros(std::span<const double> values, std::span<const int> counts) {
   const auto have_rows = [](int a, int b) { return a >= 0 && b >= 0; };
   return 10 * std::count(counts.begin(), counts.end(), -1) > std::ssize(counts) &&
@@ -33,7 +33,7 @@ bool may_lack_zeros(std::span<const double> values, std::span<const int> counts)
 
 }  // namespace
 
-void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, Extent extent,
+void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, RowRange extent,
                             TimedSeries& series) {
   const std::size_t count = extent.end - extent.first;
   const TimedRows timed{rows.stamps.subspan(extent.first, count),
@@ -114,7 +114,7 @@ const Spacing& Placer::spacing_of(TimedRows rows) {
 }
 
 /// Fills `points_`, moves the grid's origin to the first value, and gives the number of points.
-int Placer::find_points(const IdRows& rows, Extent extent, bool is_exact,
+int Placer::find_points(const IdRows& rows, RowRange extent, bool is_exact,
                         calendar::Binning& binning) {
   calendar::TimeGrid& grid = binning.grid;
   const auto index_of = [&](calendar::Stamp stamp) { return grid.index_of(stamp + binning.lead); };
@@ -138,7 +138,7 @@ int Placer::find_points(const IdRows& rows, Extent extent, bool is_exact,
     }
   }
   const std::size_t end = columns_.factors.empty() && !fills_zeros_ ? extent.end : rows.count;
-  // Distinct stamps on the grid that are as many as its points must be those points.
+  // If every stamp is distinct and on the grid, and there are as many as points, row i is point i.
   const calendar::Stamps stamps = rows.stamps.subspan(extent.first, end - extent.first);
   if (is_exact && !shared_spacing_ && !has_closed && !fills_zeros_ && end == extent.end &&
       last + 1 == std::ssize(stamps) && std::ranges::adjacent_find(stamps) == stamps.end()) {
@@ -160,12 +160,12 @@ int Placer::find_points(const IdRows& rows, Extent extent, bool is_exact,
 }
 
 /// The table's latest time on this series' clock.
-calendar::Stamp Placer::table_end_for(const IdRows& rows, Extent extent,
+calendar::Stamp Placer::table_end_for(const IdRows& rows, RowRange extent,
                                       calendar::Frequency frequency) const {
   if (rows.zones.empty() || calendar::is_daily_or_coarser(frequency)) return coverage_->latest;
   const calendar::Stamp here =
       coverage_->latest_instant + rows.clock.value_or(rows.zones[extent.end - 1]).offset();
-  // A series that stopped before the clocks changed is still in the same place.
+  // A series that ended before the clocks changed has an older offset, but the table's time zone.
   const bool is_local = !rows.clock && std::abs(here - coverage_->latest) <= calendar::one_hour;
   return is_local ? coverage_->latest : here;
 }
@@ -184,8 +184,8 @@ void Placer::append_points(const IdRows& rows, const NumberColumn& column, std::
     counts_[point] = std::max(counts_[point], 0);
     if (!is_real(column.rows[row])) continue;
     const double merged = column.sources.empty() ? 1 : column.sources[row].count;
-    const Part all = combine(how, {out[start + point], static_cast<double>(counts_[point])},
-                             {column.rows[row], merged});
+    const Subtotal all = combine(how, {out[start + point], static_cast<double>(counts_[point])},
+                                 {column.rows[row], merged});
     out[start + point] = all.value;
     counts_[point] = static_cast<int>(all.rows);
   }
@@ -203,7 +203,7 @@ void Placer::fill_with_zeros(const calendar::Timeline& timeline) {
   panel_.add_note("steps without a row count as 0; if they were not recorded, add {--fill past}");
 }
 
-/// A sum over part of a step would look like a fall. Blanking it has it trimmed.
+/// A sum over part of a step would look like a fall. So it is set to NaN, and trim_gaps() drops it.
 void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& series) {
   const std::span<double> values = appended_values();
   const calendar::Timeline& timeline = series.timeline;

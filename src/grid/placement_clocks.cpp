@@ -25,7 +25,7 @@ calendar::Zone last_offset(calendar::Stamps stamps, const calendar::TimeZone& ti
 
 /// A grid of instants is moved to the last value's offset, which future stamps keep unless there is
 /// a time zone.
-calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
+calendar::Timeline Placer::make_timeline(const IdRows& rows, RowRange extent,
                                          calendar::TimeGrid grid) {
   const auto& time_zone = options_.time_zone;
   if (rows.zones.empty() && !time_zone) return calendar::Timeline(std::move(grid));
@@ -49,7 +49,7 @@ calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
   grid.origin += shift;
   if (grid.open && shift != 0) grid.open = calendar::shifted(*grid.open, shift);
   calendar::Timeline timeline(std::move(grid), std::move(changes), !rows.clock);
-  // Zeros carry a series on to the end of the table.
+  // Where absent rows count as 0, a series is extended to the end of the table.
   const calendar::Stamp own_end = rows.stamps[extent.end - 1] - rows.clock.value_or(last).offset();
   const bool has_later_end = fills_zeros_ && !rows.zones.empty();
   timeline.follow(time_zone,
@@ -57,7 +57,7 @@ calendar::Timeline Placer::make_timeline(const IdRows& rows, Extent extent,
   return timeline;
 }
 
-/// Exports without offsets often keep a row for the hour that never was.
+/// Exports without offsets often keep a row for the hour that the clocks skip in spring.
 void Placer::blank_skipped_times(TimedSeries& series) {
   const std::span<double> values = appended_values();
   std::size_t count = 0;

@@ -35,9 +35,9 @@ std::int64_t days_between(const RecordDay& a, const RecordDay& b) {
 
 }  // namespace
 
-std::size_t count_stray_days(std::span<const RecordDay> days, End end, bool are_records) {
+std::size_t count_stray_days(std::span<const RecordDay> days, RecordEnd end, bool are_records) {
   const auto from_end = [&](std::size_t i) -> const RecordDay& {
-    return days[end == End::first ? i : days.size() - 1 - i];
+    return days[end == RecordEnd::first ? i : days.size() - 1 - i];
   };
   std::size_t strays = 0, records = 0;
   for (std::size_t count = 1; count <= most_stray_days && count + fewest_record_days <= days.size();
@@ -61,7 +61,7 @@ std::size_t count_stray_days(std::span<const RecordDay> days, End end, bool are_
     // After a closure, days are as busy as before. Where days have few records anyway, only the
     // length of the gap tells. Zeros long ago matter little, so the start needs a long gap too.
     const bool are_few = 5 * records <= usual_size, is_far = distance > 3 * long_distance;
-    if (are_few ? is_far || (end == End::last && distance > long_distance)
+    if (are_few ? is_far || (end == RecordEnd::last && distance > long_distance)
                 : are_records && records <= 2 && is_far)
       strays = count;
   }
@@ -69,8 +69,8 @@ std::size_t count_stray_days(std::span<const RecordDay> days, End end, bool are_
 }
 
 bool is_cut_short(std::span<const RecordDay> days, std::span<const std::uint32_t> by_minute,
-                  End end, Stamp step, double least_share) {
-  const bool is_last = end == End::last;
+                  RecordEnd end, Stamp step, double least_share) {
+  const bool is_last = end == RecordEnd::last;
   const Stamp edge = is_last ? days.back().last : days.front().first;
   const std::span<const RecordDay> others = days.subspan(is_last ? 0 : 1, days.size() - 1);
   // Shops close earlier on some days of the week, so the same weekday is the better guide.

@@ -26,15 +26,15 @@ struct RecordDay {
   }
 };
 
-enum class End { first, last };
+enum class RecordEnd { first, last };
 
 /// How many of the ascending `days` at one end hold only stray records. Unless the rows
 /// `are_records`, a gap alone shows nothing, and strays must also be far fewer than a day's rows.
-std::size_t count_stray_days(std::span<const RecordDay> days, End end, bool are_records);
+std::size_t count_stray_days(std::span<const RecordDay> days, RecordEnd end, bool are_records);
 
 /// Whether the records miss at least `least_share` of those that the step at one end usually has.
 /// `step` divides a day, and `by_minute` counts all records by their minute of the week.
 bool is_cut_short(std::span<const RecordDay> days, std::span<const std::uint32_t> by_minute,
-                  End end, calendar::Stamp step, double least_share);
+                  RecordEnd end, calendar::Stamp step, double least_share);
 
 }  // namespace emmsp::grid

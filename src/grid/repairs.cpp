@@ -15,7 +15,7 @@ namespace {
 using calendar::ClockChange;
 
 /// How often something happened, and where first.
-struct Tally {
+struct Occurrences {
   std::size_t count = 0;
   std::size_t first = 0;
 
@@ -35,10 +35,10 @@ std::size_t points_an_hour(calendar::Frequency frequency, bool wall_clock) {
 }  // namespace
 
 void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
-                      const Options& options, TimedSeries& series) {
+                      const GridOptions& options, TimedSeries& series) {
   const Vocabulary& words = options.vocabulary;
   const bool may_change = points_an_hour(series.timeline.frequency(), wall_clock) > 0;
-  Tally clock_changes, repeats, weekends;
+  Occurrences clock_changes, repeats, weekends;
   for (std::size_t row = 0; row < points.size(); ++row) {
     if (points[row] == closed_point) {
       weekends.add(row);
@@ -48,7 +48,7 @@ void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact
       (went_back ? clock_changes : repeats).add(row);
     }
   }
-  const auto note = [&](const Tally& tally, const char* what, const Message& advice) {
+  const auto note = [&](const Occurrences& tally, const char* what, const Message& advice) {
     series.notes.emplace_back(
         "averaged {}{}, first {} on {}{}", count_of(tally.count, "repeated time"), what,
         series.timeline.format(points[tally.first]), words.row(rows.numbers[tally.first]), advice);
@@ -73,7 +73,7 @@ void hold_meter_readings(std::span<double> values, TimedSeries& series) {
   constexpr int fewest_rises = 4, rises_per_reset = 50;
   int rises = 0, falls = 0;
   double last = values.front();
-  Tally held;
+  Occurrences held;
   for (std::size_t point = 1; point < values.size(); ++point) {
     if (!std::isnan(values[point])) {
       rises += values[point] > last ? 1 : 0;
@@ -98,7 +98,7 @@ void note_gaps(std::span<const double> values, bool wall_clock, const Message& a
   const auto is_gap = [&](std::size_t point) {
     return std::isnan(values[point]) && !timeline.is_skipped(static_cast<std::int64_t>(point));
   };
-  Tally gaps, skipped_hours;
+  Occurrences gaps, skipped_hours;
   for (std::size_t start = 0; start < values.size(); ++start) {
     if (!is_gap(start)) continue;
     std::size_t end = start;
@@ -112,7 +112,7 @@ void note_gaps(std::span<const double> values, bool wall_clock, const Message& a
   }
   series.gaps = gaps.count;
   if (gaps.count == 0) return;
-  const auto when = [&](const Tally& tally) {
+  const auto when = [&](const Occurrences& tally) {
     return series.timeline.format(static_cast<std::int64_t>(tally.first));
   };
   const Message clock_change =
@@ -133,7 +133,7 @@ void note_short_sums(std::span<const double> values, std::span<const int> counts
   // February is short, and so is the day on which the clocks go forward.
   const bool monthly = series.timeline.frequency().unit == calendar::Frequency::Unit::months;
   const double least = *middle * (monthly ? 0.79 : 0.95);
-  Tally lacking;
+  Occurrences lacking;
   for (std::size_t point = 0; point < values.size(); ++point) {
     if (!std::isnan(values[point]) && counts[point] > 0 && counts[point] < least)
       lacking.add(point);

@@ -15,7 +15,7 @@ inline constexpr int closed_point = -1;
 /// Notes the rows that were averaged unasked, and the weekend rows. `wall_clock` says that the
 /// times have no offsets, so that a clock change repeats or skips an hour.
 void note_merged_rows(TimedRows rows, std::span<const int> points, bool is_exact, bool wall_clock,
-                      const Options& options, TimedSeries& series);
+                      const GridOptions& options, TimedSeries& series);
 
 /// Fills a gap with the value before it, once the values have risen often and hardly ever fallen. A
 /// meter that reports nothing has not moved, and any earlier reading would turn it back.

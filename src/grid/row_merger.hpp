@@ -16,7 +16,7 @@ namespace emmsp::grid {
 class RowMerger {
  public:
   /// Does nothing unless the options have an aggregate and the rows have times.
-  RowMerger(Columns& columns, const Options& options) : columns_(columns), options_(options) {}
+  RowMerger(Columns& columns, const GridOptions& options) : columns_(columns), options_(options) {}
 
   /// Merges the rows that were appended since the last call, and shortens the columns. A merged row
   /// has the time and number of the earliest of its rows.
@@ -36,7 +36,7 @@ class RowMerger {
   };
 
   /// A value such as -999, which waits until all of its series' other values are known.
-  struct Suspect {
+  struct HeldSentinel {
     double value = 0;
     calendar::Stamp time = 0;
     std::uint32_t target = 0;
@@ -56,13 +56,13 @@ class RowMerger {
   void add_numbers(std::size_t row, std::size_t target);
 
   Columns& columns_;
-  const Options& options_;
+  const GridOptions& options_;
   std::vector<Key> keys_;  ///< Of the merged rows.
   /// A hash table with linear probing, of a merged row's index plus 1. It needs a sixth of the
   /// memory of std::unordered_map.
   std::vector<std::uint32_t> table_;
   std::size_t empty_cells_ = 0;
-  std::vector<Suspect> suspects_;
+  std::vector<HeldSentinel> suspects_;
   std::vector<ValueRange> ranges_;  ///< Of the other values, for each id and slot.
 };
 

@@ -31,7 +31,7 @@ void require_offsets_alike(std::span<const Zone> zones, std::span<const std::uin
   }
 }
 
-bool are_daily_readings(std::span<const Stamp> stamps, const Options& options) {
+bool are_daily_readings(std::span<const Stamp> stamps, const GridOptions& options) {
   if (options.frequency && calendar::is_daily_or_coarser(*options.frequency)) return true;
   const auto at_same_hour = [&](Stamp stamp) {
     return calendar::time_of_day(stamp - stamps.front()) == 0;
@@ -105,7 +105,7 @@ void leave_out_repeated_hours(Columns& columns, std::size_t past, IdRows& rows) 
 /// Whether rows that have not met a change of the clocks yet will follow their zone through one.
 /// Readings at longer steps, such as six-hourly ones, do only if they count from the local midnight
 /// and not from UTC's.
-bool await_clock_changes(const IdRows& rows, std::size_t past, const Options& options) {
+bool await_clock_changes(const IdRows& rows, std::size_t past, const GridOptions& options) {
   if (!options.time_zone || past == 0 ||
       std::ranges::count(rows.zones.first(past), rows.zones[0]) < static_cast<std::ptrdiff_t>(past))
     return false;
@@ -117,7 +117,7 @@ bool await_clock_changes(const IdRows& rows, std::size_t past, const Options& op
 }
 
 /// Takes rows that are sorted as instants back to their local times, if their clocks change.
-void follow_local_time(Columns& columns, const Options& options, IdRows& rows) {
+void follow_local_time(Columns& columns, const GridOptions& options, IdRows& rows) {
   // Only factors have future rows.
   const std::size_t past = columns.factors.empty() ? rows.count : count_past_rows(columns, rows);
   if (options.frequency == calendar::Frequency{} ||
@@ -187,7 +187,8 @@ std::vector<std::size_t> group_by_id(Columns& columns, const Threads& threads) {
   return starts;
 }
 
-IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end, const Options& options) {
+IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end,
+                    const GridOptions& options) {
   IdRows rows;
   rows.first = first;
   rows.count = end - first;
@@ -195,9 +196,9 @@ IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end, const 
   const std::span<Stamp> stamps = std::span(columns.times).subspan(first, rows.count);
   rows.stamps = stamps;
   rows.numbers = std::span(columns.row_numbers).subspan(first, rows.count);
-  // Merged rows were looked at before they were merged.
+  // Rows that were merged have had this check already, before the merge.
   if (columns.has_stamps() && !options.aggregate && !std::ranges::is_sorted(stamps)) {
-    SwapWatch swaps;
+    SwapDetector swaps;
     for (std::size_t row = 0; row < rows.count; ++row) swaps.add(stamps[row], rows.numbers[row]);
     swaps.check(options.vocabulary);
   }

@@ -38,6 +38,7 @@ struct IdRows {
 /// Sorts the rows [first, end). Times with offsets follow the local clock if they are daily
 /// readings, or if their offset changes with the clocks. Others are moved to one zone, and so sort
 /// as instants. Throws Error if only some have an offset.
-IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end, const Options& options);
+IdRows sort_by_time(Columns& columns, std::size_t first, std::size_t end,
+                    const GridOptions& options);
 
 }  // namespace emmsp::grid

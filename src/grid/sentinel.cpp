@@ -26,11 +26,12 @@ bool stands_apart(double value, ValueRange others) {
          (2 * distance >= others.high - others.low && 10 * distance >= std::abs(value));
 }
 
-/// The bar is higher for a number that real values often take.
+/// A number that real values often take needs more evidence to count as missing.
 bool is_surely_missing(double value, ValueRange others, bool are_amounts) {
   const double size = std::max(std::abs(others.low), std::abs(others.high));
   if (std::abs(value) >= fill_value) return std::abs(value) >= 1000 * size;
-  // Among zeros alone, or among payments that are written as negatives, it is one more amount.
+  // If the other values are all zeros, or payments written as negatives, the value is taken as
+  // real.
   if (others.high == 0) return false;
   // One or two values do not show how high a series may go.
   if (value > 0)
@@ -56,17 +57,17 @@ bool may_be_sentinel(double value) {
 bool Sentinels::means_missing(double value, ValueRange others) {
   if (options_.keeps_sentinels) return false;
   if (others.low > others.high) {
-    if (!is_usual_price(value) && std::abs(value) < fill_value) ++counts_[{Verdict::alone, value}];
+    if (!is_usual_price(value) && std::abs(value) < fill_value) ++counts_[{Reason::alone, value}];
     return false;
   }
   const bool is_missing = is_surely_missing(value, others, are_amounts_);
   if (is_missing || stands_apart(value, others))
-    ++counts_[{is_missing ? Verdict::missing : Verdict::apart, value}];
+    ++counts_[{is_missing ? Reason::missing : Reason::apart, value}];
   return is_missing;
 }
 
 void Sentinels::remove_from(std::span<double> values) {
-  // Nearly every series is cleared by its range, which is quicker to find.
+  // Nearly every series can be ruled out by its lowest and highest value, which are quick to find.
   ValueRange all, others;
   for (const double value : values) all.add(value);
   if (!may_be_sentinel(all.low) && !may_be_sentinel(all.high)) return;
@@ -81,12 +82,12 @@ void Sentinels::remove_from(std::span<double> values) {
 std::vector<Message> Sentinels::notes() const {
   std::vector<Message> all;
   for (const auto& [key, count] : counts_) {
-    const Verdict verdict = key.first;
+    const Reason reason = key.first;
     const std::string value = fmt::format("{}", key.second);
     all.emplace_back(
         "{} occurs {} and {}{}", value, count_of(count, "time"),
-        verdict == Verdict::alone ? "is the only value" : "lies far from the other values",
-        verdict == Verdict::missing
+        reason == Reason::alone ? "is the only value" : "lies far from the other values",
+        reason == Reason::missing
             ? ", so it is read as missing; if it is a real value, add {--na none}"
             : Message("; if it means a missing value, add {}", Message::option("na", value)));
   }

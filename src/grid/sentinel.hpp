@@ -33,7 +33,7 @@ struct ValueRange {
 class Sentinels {
  public:
   /// `are_amounts` is for records such as sales, among which -999 may well be a refund.
-  Sentinels(const Options& options, bool are_amounts)
+  Sentinels(const GridOptions& options, bool are_amounts)
       : options_(options), are_amounts_(are_amounts) {}
 
   /// Whether a value lies so far from the others that it means "missing".
@@ -46,11 +46,11 @@ class Sentinels {
   [[nodiscard]] std::vector<Message> notes() const;
 
  private:
-  enum class Verdict { missing, apart, alone };
+  enum class Reason { missing, apart, alone };
 
-  const Options& options_;
+  const GridOptions& options_;
   bool are_amounts_;
-  std::map<std::pair<Verdict, double>, std::size_t> counts_;
+  std::map<std::pair<Reason, double>, std::size_t> counts_;
 };
 
 }  // namespace emmsp::grid

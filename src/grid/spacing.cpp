@@ -15,9 +15,10 @@ using calendar::Stamp;
 using calendar::Stamps;
 using calendar::TimeGrid;
 
-class SpacingJudge {
+class SpacingDetector {
  public:
-  SpacingJudge(TimedRows rows, bool has_stamps, const Options& options, const Coverage* coverage)
+  SpacingDetector(TimedRows rows, bool has_stamps, const GridOptions& options,
+                  const Coverage* coverage)
       : has_stamps_(has_stamps),
         options_(options),
         coverage_(coverage),
@@ -50,7 +51,7 @@ class SpacingJudge {
     const auto grid = is_own_step ? fit(frequency) : std::nullopt;
     Spacing spacing = grid ? Spacing{{*grid, 0}} : merge_into(frequency);
     leave_out_closed_times(spacing.binning);
-    // With zeros, one mistyped year would stretch every series.
+    // Where absent rows count as 0, one mistyped year would fill every series with zeros up to it.
     if (fills_zeros_) checks_.check_lone_time({daily, stamps_.front(), {}}, true);
     checks_.check_gaps(spacing.binning.grid);
     return spacing;
@@ -96,7 +97,8 @@ class SpacingJudge {
   }
 
   Spacing impose(Frequency frequency) {
-    // Merged rows are one step apart, which hides that they were finer.
+    // After merging, rows are one step apart, so their stamps no longer show the original, finer
+    // step.
     if (options_.aggregate && coverage_ != nullptr &&
         frequency.unit != Frequency::Unit::week_periods &&
         4 * calendar::usual_length(coverage_->row_step) < 3 * calendar::usual_length(frequency))
@@ -143,7 +145,7 @@ class SpacingJudge {
     const auto binning = calendar::fit_jittered(stamps_);
     if (!binning) return std::nullopt;
     const calendar::Inference exact = calendar::infer_grid(calendar::snap_to(*binning, stamps_));
-    return exact.verdict == calendar::Inference::Verdict::regular ? binning : std::nullopt;
+    return exact.regularity == calendar::Inference::Regularity::regular ? binning : std::nullopt;
   }
 
   Spacing infer() {
@@ -163,19 +165,19 @@ class SpacingJudge {
                       calendar::describe(assumed))};
     }
     const calendar::Inference inference = calendar::infer_grid(stamps_);
-    if (inference.verdict == calendar::Inference::Verdict::regular)
+    if (inference.regularity == calendar::Inference::Regularity::regular)
       return {{inference.grid.periods ? fit(inference.grid.frequency).value_or(inference.grid)
                                       : inference.grid,
                0}};
     if (const auto grid = fit_weekly_pattern()) return {{*grid, 0}};
     if (const auto binning = fit_jitter()) return {*binning, false};
-    if (inference.verdict == calendar::Inference::Verdict::changes)
+    if (inference.regularity == calendar::Inference::Regularity::changes)
       checks_.refuse_change(inference);
     checks_.refuse_irregular(inference);
   }
 
   bool has_stamps_;
-  const Options& options_;
+  const GridOptions& options_;
   const Coverage* coverage_;
   bool fills_zeros_;
   TimeChecks checks_;
@@ -184,24 +186,24 @@ class SpacingJudge {
 
 }  // namespace
 
-Spacing choose_spacing(TimedRows rows, bool has_stamps, const Options& options,
+Spacing choose_spacing(TimedRows rows, bool has_stamps, const GridOptions& options,
                        const Coverage* coverage, const Spacing* shared) {
-  SpacingJudge judge(rows, has_stamps, options, coverage);
+  SpacingDetector judge(rows, has_stamps, options, coverage);
   if (shared != nullptr) return judge.follow(*shared);
   Spacing spacing = judge.choose();
   if (!has_stamps || !options.keeps_earlier_grids) return spacing;
   spacing.earlier_grids = find_earlier_grids(
       rows, spacing.binning, fills_zeros(options, coverage), [&](TimedRows first) {
-        return SpacingJudge(first, true, options, coverage).choose().binning.grid;
+        return SpacingDetector(first, true, options, coverage).choose().binning.grid;
       });
   return spacing;
 }
 
-std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Options& options) {
+std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const GridOptions& options) {
   const auto frequency = options.frequency ? options.frequency : coverage.record_step;
   if (!coverage.are_records || !frequency) return std::nullopt;
   const auto choose = [&](TimedRows rows) {
-    return SpacingJudge(rows, true, options, &coverage).choose_for_records(*frequency);
+    return SpacingDetector(rows, true, options, &coverage).choose_for_records(*frequency);
   };
   const TimedRows rows{coverage.stamps, coverage.numbers};
   Spacing spacing = choose(rows);
@@ -212,7 +214,7 @@ std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Opt
   return spacing;
 }
 
-bool fills_zeros(const Options& options, const Coverage* coverage) {
+bool fills_zeros(const GridOptions& options, const Coverage* coverage) {
   if (coverage == nullptr) return false;
   return options.fill ? options.fill == Fill::zero
                       : adds_up(options.aggregate) && coverage->are_records;

@@ -24,14 +24,14 @@ struct Spacing {
 /// Throws Error for many repeats, a change of step, irregular stamps or too many gaps. Without
 /// `has_stamps`, the stamps are the points' numbers. `coverage` may be null, and so may `shared`,
 /// which is the table's spacing and then only needs checking.
-Spacing choose_spacing(TimedRows rows, bool has_stamps, const Options& options,
+Spacing choose_spacing(TimedRows rows, bool has_stamps, const GridOptions& options,
                        const Coverage* coverage, const Spacing* shared);
 
 /// One spacing for all the series of a table of records, if it is one and its step is known. Throws
 /// Error for too many gaps, or a time far from all others.
-std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Options& options);
+std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const GridOptions& options);
 
 /// Whether a step with no row counts as 0.
-bool fills_zeros(const Options& options, const Coverage* coverage);
+bool fills_zeros(const GridOptions& options, const Coverage* coverage);
 
 }  // namespace emmsp::grid

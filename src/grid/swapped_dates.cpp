@@ -40,7 +40,7 @@ std::size_t count_long_gaps(calendar::Stamps stamps) {
 
 }  // namespace
 
-void SwapWatch::add_day(Day next) {
+void SwapDetector::add_day(Day next) {
   const std::optional<Stamp> other = with_day_as_month(next.day);
   const Stamp swapped = other.value_or(next.day);
   has_late_day_ |= !other;
@@ -55,7 +55,7 @@ void SwapWatch::add_day(Day next) {
   is_shuffled_ = breaks > 100 && breaks >= std::ranges::min(moves_);
 }
 
-void SwapWatch::check(const Vocabulary& words) const {
+void SwapDetector::check(const Vocabulary& words) const {
   // Rows may run either way, and start again with each series.
   if (example_ && has_late_day_ && moves_[0] + moves_[1] >= fewest_swapped_days &&
       4 * std::ranges::min(swapped_moves_) < std::ranges::min(moves_))
@@ -80,7 +80,8 @@ void refuse_sorted_swaps(calendar::Stamps stamps, std::span<const std::uint32_t>
       farthest = distance, example = row;
   }
   std::ranges::sort(swapped);
-  // Within a whole year a swap only moves the gaps about, so the span must shrink too.
+  // In a whole year of dates, swapping days and months only moves the gaps. So a swap counts only
+  // if it also shortens the span of the dates.
   const Stamp saved = stamps.back() - stamps.front() - (swapped.back() - swapped.front());
   if (swapped.size() >= fewest_swapped_days && 3 * late_days >= swapped.size() &&
       saved >= 20 * calendar::one_day && 4 * count_long_gaps(swapped) <= gaps)

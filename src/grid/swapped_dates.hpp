@@ -14,7 +14,7 @@
 namespace emmsp::grid {
 
 /// Watches for rows that jump back and forth in time, but run in order once they are swapped back.
-class SwapWatch {
+class SwapDetector {
  public:
   /// Takes the rows in the order in which they were given.
   void add(calendar::Stamp time, std::size_t row_number) {

@@ -15,13 +15,13 @@ constexpr std::int64_t fewest_regular_rows = 8;
 
 }  // namespace
 
-TableRules::TableRules(std::optional<Coverage> surveyed, const Options& options)
+TableRules::TableRules(std::optional<Coverage> surveyed, const GridOptions& options)
     : coverage(std::move(surveyed)),
       shared_spacing(coverage ? choose_shared_spacing(*coverage, options) : std::nullopt),
       fills_zeros(grid::fills_zeros(options, coverage ? &*coverage : nullptr)) {}
 
 std::optional<TableRules> rules_for_sparse_series(const std::optional<Coverage>& coverage,
-                                                  const Options& options) try {
+                                                  const GridOptions& options) try {
   if (!coverage || coverage->are_records || coverage->stamps.empty() ||
       !adds_up(options.aggregate) || options.fill ||
       (!options.frequency && calendar::usual_length(coverage->row_step) < finest_record_step))
@@ -36,7 +36,7 @@ std::optional<TableRules> rules_for_sparse_series(const std::optional<Coverage>&
 }
 
 bool is_sparse(calendar::Stamps stamps, std::span<const Sources> sources, const TableRules& rules,
-               const Options& options) {
+               const GridOptions& options) {
   const Coverage& table = *rules.coverage;
   const calendar::Stamp row_length = calendar::usual_length(table.row_step);
   std::int64_t rows = 0;

@@ -12,7 +12,7 @@ namespace emmsp::grid {
 
 struct TableRules {
   /// Throws Error as choose_shared_spacing() does.
-  TableRules(std::optional<Coverage> surveyed, const Options& options);
+  TableRules(std::optional<Coverage> surveyed, const GridOptions& options);
 
   std::optional<Coverage> coverage;       ///< Unset unless the options need it.
   std::optional<Spacing> shared_spacing;  ///< Records give all their series one grid.
@@ -22,10 +22,10 @@ struct TableRules {
 /// In a table of daily sales, an item that seldom sells has a row only where it did. Such a series
 /// is summed as records are, by these rules. Nothing unless regular rows are being summed.
 std::optional<TableRules> rules_for_sparse_series(const std::optional<Coverage>& coverage,
-                                                  const Options& options);
+                                                  const GridOptions& options);
 
 /// Whether a series' merged rows are too few or too uneven to be regular rows of such a table.
 bool is_sparse(calendar::Stamps stamps, std::span<const Sources> sources, const TableRules& rules,
-               const Options& options);
+               const GridOptions& options);
 
 }  // namespace emmsp::grid

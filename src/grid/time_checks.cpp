@@ -16,7 +16,7 @@ using calendar::Stamp;
 using calendar::Stamps;
 using calendar::TimeGrid;
 
-TimeChecks::TimeChecks(TimedRows rows, bool has_stamps, bool with_zeros, const Options& options)
+TimeChecks::TimeChecks(TimedRows rows, bool has_stamps, bool with_zeros, const GridOptions& options)
     : rows_(rows),
       has_stamps_(has_stamps),
       fills_zeros_(with_zeros),

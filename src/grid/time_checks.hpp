@@ -22,7 +22,7 @@ inline constexpr calendar::Stamp mistyped_year = 300 * calendar::one_day;
 
 class TimeChecks {
  public:
-  TimeChecks(TimedRows rows, bool has_stamps, bool with_zeros, const Options& options);
+  TimeChecks(TimedRows rows, bool has_stamps, bool with_zeros, const GridOptions& options);
 
   [[nodiscard]] calendar::Stamps distinct_stamps() const { return stamps_; }
   [[nodiscard]] bool has_repeats() const { return !distinct_.empty(); }
@@ -59,7 +59,7 @@ class TimeChecks {
   TimedRows rows_;
   bool has_stamps_;
   bool fills_zeros_;
-  const Options& options_;
+  const GridOptions& options_;
   const Vocabulary& words_;
   std::vector<calendar::Stamp> distinct_;  ///< Empty if no stamp repeats.
   calendar::Stamps stamps_;                ///< Without repeats.

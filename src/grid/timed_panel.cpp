@@ -9,7 +9,7 @@ namespace emmsp::grid {
 namespace {
 
 void move_numbers(std::vector<double>& from, std::vector<double>& to) {
-  // One long series need not be in memory twice.
+  // Taking over the buffer, where possible, keeps one long series from being in memory twice.
   if (to.empty() && 8 * from.size() >= 7 * to.capacity()) {
     to = std::exchange(from, {});
     return;

@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET GLOBAL uchardet)
 
 emmsp_add_module(io
-  SOURCES facts.cpp message.cpp read.cpp settings.cpp
+  SOURCES read.cpp base/message.cpp
           text/bytes.cpp text/chunks.cpp text/converter.cpp text/encodings.cpp text/number.cpp
           text/quoted_rows.cpp text/records.cpp text/source.cpp
           text/splitter.cpp text/text.cpp
@@ -11,12 +11,12 @@ emmsp_add_module(io
           detect/direction.cpp detect/header.cpp detect/month_table.cpp detect/row_table.cpp
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
           detect/future_columns.cpp detect/short_dates.cpp detect/spare_columns.cpp
-          detect/time_reader.cpp detect/units.cpp
+          detect/settings.cpp detect/time_reader.cpp detect/units.cpp
           frames/arrow_column.cpp frames/column_table.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
           rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp
           rows/month_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
-          rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
+          rows/facts.cpp rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
           side/events.cpp side/future.cpp
   DEPENDS emmsp_calendar emmsp_grid fmt::fmt Iconv::Iconv PkgConfig::uchardet ZLIB::ZLIB)
 # The entry header hands out a panel.

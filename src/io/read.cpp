@@ -6,15 +6,15 @@
 #include "emmsp/error.hpp"
 #include "grid/assemble.hpp"
 #include "grid/names.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/dialect.hpp"
-#include "io/facts.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/text/source.hpp"
 
 namespace emmsp::io {
 namespace {
 
-ParsedFile parse_source(Source& source, const Settings& settings, const Wanted& wanted) {
+ParsedFile parse_source(ByteSource& source, const ReadSettings& settings, const Wanted& wanted) {
   const Dialect dialect = detect_dialect(source, settings);
   if (settings.options.layout == "months") return parse_month_layout(dialect, settings, wanted);
   return settings.series_in_rows ? parse_row_layout(dialect, settings, wanted)
@@ -32,7 +32,7 @@ std::vector<std::vector<std::string>> id_cells(const grid::Columns& columns, con
   return cells;
 }
 
-Data read_source(Source& source, const Settings& settings, const Wanted& wanted) {
+Data read_source(ByteSource& source, const ReadSettings& settings, const Wanted& wanted) {
   ParsedFile parsed = parse_source(source, settings, wanted);
   const std::size_t per_id = parsed.columns.values.size();
   const auto fault = [&](std::size_t position) {
@@ -41,7 +41,7 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
   std::vector<std::vector<std::string>> cells;
   if (!settings.options.future_columns.empty()) cells = id_cells(parsed.columns, wanted);
   Data data{grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage,
-                           settings.effort.threads, {wanted, fault}),
+                           settings.resources.threads, {wanted, fault}),
             source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
   data.time_column = std::move(parsed.time_column);
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
@@ -51,10 +51,11 @@ Data read_source(Source& source, const Settings& settings, const Wanted& wanted)
 
 bool every_series(std::size_t /*position*/) { return true; }
 
-void add_uncut(Source& source, ReadOptions options, const Effort& effort, Data& data) try {
+void add_uncut(ByteSource& source, ReadOptions options, const ReadResources& resources,
+               Data& data) try {
   options.cutoff.clear();
-  data.uncut =
-      std::make_shared<const Data>(read_source(source, Settings(options, effort), every_series));
+  data.uncut = std::make_shared<const Data>(
+      read_source(source, ReadSettings(options, resources), every_series));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
   data.notes.emplace_back(
@@ -64,24 +65,49 @@ void add_uncut(Source& source, ReadOptions options, const Effort& effort, Data& 
 
 }  // namespace
 
-Data read(const std::string& path, const ReadOptions& options, const Effort& effort) {
-  const Settings settings(options, effort);
-  Source source(path);
+void describe_series(Data& data) {
+  std::size_t points = 0, gaps = 0;
+  std::vector<std::string> frequencies;
+  std::optional<calendar::Frequency> previous;
+  for (const grid::TimedSeries& series : data.series) {
+    if (!series.error.empty()) continue;
+    points += series.values.size();
+    gaps += series.gaps;
+    if (frequencies.size() > 10 || previous == series.timeline.frequency()) continue;
+    previous = series.timeline.frequency();
+    const std::string frequency = calendar::describe(*previous);
+    if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())
+      frequencies.push_back(frequency);
+  }
+  data.facts.push_back({"series", std::to_string(data.series.size())});
+  data.facts.push_back({"points", std::to_string(points)});
+  data.facts.push_back({"missing points", std::to_string(gaps)});
+  data.facts.push_back({"frequency", list_of(frequencies)});
+  if (data.series.size() == 1 && points > 0) {
+    const calendar::Timeline& timeline = data.series[0].timeline;
+    data.facts.push_back({"first", timeline.format(0)});
+    data.facts.push_back({"last", timeline.format(static_cast<std::int64_t>(points) - 1)});
+  }
+}
+
+Data read(const std::string& path, const ReadOptions& options, const ReadResources& resources) {
+  const ReadSettings settings(options, resources);
+  ByteSource source(path);
   Data data = read_source(source, settings, every_series);
-  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(source, options, effort, data);
+  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(source, options, resources, data);
   return data;
 }
 
 Data read_bytes(std::string name, std::string bytes, const ReadOptions& options,
-                const Effort& effort) {
-  Source source(std::move(name), std::move(bytes));
-  return read_source(source, Settings(options, effort), every_series);
+                const ReadResources& resources) {
+  ByteSource source(std::move(name), std::move(bytes));
+  return read_source(source, ReadSettings(options, resources), every_series);
 }
 
 std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
-                            const Effort& effort) {
-  const Settings settings(options, effort);
-  Source source(path);
+                            const ReadResources& resources) {
+  const ReadSettings settings(options, resources);
+  ByteSource source(path);
   const ParsedFile parsed = parse_source(source, settings, [](std::size_t) { return false; });
   const std::size_t per_id = parsed.columns.values.size();
   std::vector<Listing> listings;
@@ -92,9 +118,9 @@ std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
 }
 
 Data read_chosen(const std::string& path, const ReadOptions& options,
-                 const std::vector<std::size_t>& chosen, const Effort& effort) {
-  const Settings settings(options, effort);
-  Source source(path);
+                 const std::vector<std::size_t>& chosen, const ReadResources& resources) {
+  const ReadSettings settings(options, resources);
+  ByteSource source(path);
   return read_source(source, settings, [&](std::size_t position) {
     return std::binary_search(chosen.begin(), chosen.end(), position);
   });

@@ -86,7 +86,7 @@ void add_breakdown(const BacktestResults& results, std::size_t i, report::Page& 
   add_scores(results, detail.scores, page);
 }
 
-SeriesPage::Listing score_listing(const BacktestResults& results, bool gives_warning) {
+SeriesPage::SeriesTable score_table(const BacktestResults& results, bool gives_warning) {
   SeriesPage::Texts columns{"Usual miss", "Of a value", "Bias", "Error against the best baseline"};
   if (gives_warning) columns.insert(columns.begin(), "Why");
   const auto cells = [&results, gives_warning](std::size_t i) {
@@ -127,8 +127,8 @@ void add_many_backtests(const BacktestResults& results, SeriesPage& page) {
   page.lead(lead + coverage_sentence(results, pooled));
   page.highlights(backtest_highlights(results, pooled, ""));
   page.heading("The largest series");
-  page.list_largest(score_listing(results, false));
-  page.list_flagged(score_listing(results, true), "the largest misses");
+  page.list_largest(score_table(results, false));
+  page.list_flagged(score_table(results, true), "the largest misses");
   page.heading("A closer look");
   page.chart_each([&](std::size_t i) {
     page.paragraph(backtest_sentences(results, i));
@@ -140,7 +140,7 @@ void add_many_backtests(const BacktestResults& results, SeriesPage& page) {
   page.heading("Means over the series");
   if (results.has_baselines) page.paragraph(baselines_in_words);
   add_scores(results, results.means, page);
-  page.list_all(score_listing(results, false));
+  page.list_all(score_table(results, false));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ bool is_special_day(const Cause& cause) {
   return cause.kind == Cause::Kind::calendar || cause.kind == Cause::Kind::holiday;
 }
 
-/// Its first point within the forecast, or the end.
+/// The cause's first position within the forecast, or the end of its positions if it has none.
 auto first_coming(const Cause& cause, const SeriesDetail& detail) {
   return std::lower_bound(cause.positions.begin(), cause.positions.end(), detail.steps.origin);
 }

@@ -120,7 +120,7 @@ std::string warning_text(const ForecastResults& results, std::size_t i) {
 }
 
 /// The table of flagged series gives the warning, and leaves out the share.
-SeriesPage::Listing overview_listing(const ForecastResults& results, bool gives_warning) {
+SeriesPage::SeriesTable overview_table(const ForecastResults& results, bool gives_warning) {
   const SeriesDetail& any = results.details.begin()->second;
   const bool has_actuals =
       std::any_of(results.overviews.begin(), results.overviews.end(),
@@ -158,8 +158,8 @@ void add_many_series(const ForecastResults& results, SeriesPage& page) {
                                                                 : "The series, the largest first");
   page.paragraph(
       "Each is compared with its latest stretch of the same length and place in its cycle.");
-  page.list_largest(overview_listing(results, false));
-  page.list_flagged(overview_listing(results, true), "the most at stake");
+  page.list_largest(overview_table(results, false));
+  page.list_flagged(overview_table(results, true), "the most at stake");
   page.heading("A closer look");
   page.chart_each([&](std::size_t i) {
     const SeriesDetail& detail = results.details.at(i);
@@ -170,7 +170,7 @@ void add_many_series(const ForecastResults& results, SeriesPage& page) {
     page.add(chart);
     add_background(detail, results.unit, page);
   });
-  page.list_all(overview_listing(results, false));
+  page.list_all(overview_table(results, false));
   if (results.skipped == 0) return;
   page.paragraph(
       fmt::format("The {} smallest series were not forecast for this page, so it lacks the "

@@ -61,7 +61,8 @@ std::string spoken_length(const grid::TimedSeries& series, std::size_t from, std
   if (length.unit == Frequency::Unit::week_periods) return count_of(steps, "period");
   const auto first = static_cast<std::int64_t>(from);
   const auto count = static_cast<std::int64_t>(steps);
-  // Closed times make a stretch longer than its steps.
+  // The length is measured on the timeline, since closed times make it longer than the steps add up
+  // to.
   length.count = length.unit == Frequency::Unit::months
                      ? length.count * count
                      : timeline.number(first + count) - timeline.number(first);

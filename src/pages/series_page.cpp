@@ -52,39 +52,39 @@ SeriesPage::SeriesPage(std::string_view kind, const PageBasics& basics)
     : Page(title_of(kind, basics), subtitle_of(kind, basics)), basics_(basics) {}
 
 /// Returns how many of the series there was room for.
-std::size_t SeriesPage::add_table(const Listing& listing, std::span<const std::size_t> series,
+std::size_t SeriesPage::add_table(const SeriesTable& layout, std::span<const std::size_t> series,
                                   std::size_t first_figure) {
-  Texts columns = listing.columns;
+  Texts columns = layout.columns;
   columns.insert(columns.begin(), "Series");
   table(columns, first_figure);
   const std::size_t limit = size() + table_bytes;
   std::size_t listed = 0;
   for (; listed < series.size() && size() < limit; ++listed) {
-    Texts texts = listing.cells(series[listed]);
+    Texts texts = layout.cells(series[listed]);
     texts.insert(texts.begin(), basics_.series[series[listed]].id);
     row({texts.begin(), texts.begin() + std::ssize(columns)});
   }
   return listed;
 }
 
-void SeriesPage::list_largest(const Listing& listing) {
-  add_table(listing, at_most(most_listed, basics_.largest), 1);
+void SeriesPage::list_largest(const SeriesTable& layout) {
+  add_table(layout, at_most(most_listed, basics_.largest), 1);
 }
 
-void SeriesPage::list_flagged(const Listing& listing, std::string_view the_most) {
+void SeriesPage::list_flagged(const SeriesTable& layout, std::string_view the_most) {
   const std::size_t count = basics_.flagged.size();
   if (count == 0) return;
   heading("Series that need a look");
   if (count > most_listed)
     paragraph(fmt::format("Of {}, these have {}.", count_text(count), the_most));
-  add_table(listing, at_most(most_listed, basics_.flagged), 2);
+  add_table(layout, at_most(most_listed, basics_.flagged), 2);
 }
 
-void SeriesPage::list_all(const Listing& listing) {
+void SeriesPage::list_all(const SeriesTable& layout) {
   if (basics_.largest.size() <= most_listed) return;
   heading("Every series");
   begin_fold("Show the table, the largest first");
-  if (const std::size_t listed = add_table(listing, basics_.largest, 1);
+  if (const std::size_t listed = add_table(layout, basics_.largest, 1);
       listed < basics_.largest.size()) {
     paragraph(
         fmt::format("The table stops after {} of the {} series. The command's output has them all.",

@@ -14,7 +14,7 @@ class SeriesPage : public report::Page {
   using Texts = std::vector<std::string>;
 
   /// How the tables show a series. Its id is their first column, and is not among these.
-  struct Listing {
+  struct SeriesTable {
     Texts columns;
     std::function<Texts(std::size_t)> cells;
   };
@@ -24,14 +24,14 @@ class SeriesPage : public report::Page {
 
   SeriesPage(std::string_view kind, const PageBasics& basics);
 
-  void list_largest(const Listing& listing);
+  void list_largest(const SeriesTable& layout);
 
   /// The listing's first column is the reason. If some are left out, a sentence says that those in
   /// the table have `the_most`, such as "the largest misses".
-  void list_flagged(const Listing& listing, std::string_view the_most);
+  void list_flagged(const SeriesTable& layout, std::string_view the_most);
 
   /// A folded table of every series, as far as there is room.
-  void list_all(const Listing& listing);
+  void list_all(const SeriesTable& layout);
 
   /// Calls `add_charts(i)` under a heading for each charted series, as far as there is room.
   void chart_each(const std::function<void(std::size_t)>& add_charts);
@@ -40,7 +40,7 @@ class SeriesPage : public report::Page {
   std::string finish();
 
  private:
-  std::size_t add_table(const Listing& listing, std::span<const std::size_t> series,
+  std::size_t add_table(const SeriesTable& layout, std::span<const std::size_t> series,
                         std::size_t first_figure);
   void add_list(Texts items);
 

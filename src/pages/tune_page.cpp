@@ -60,15 +60,15 @@ std::string draw(const PageBasics& basics, std::span<const Tuning> tunings) {
     const WindowScore& best = chosen_score(tunings[i]);
     return {std::to_string(best.window), amount(best.mae_choose), amount(best.mae_check)};
   };
-  const SeriesPage::Listing listing{{"Chosen window", "Error when choosing", "Error when checked"},
-                                    cells};
+  const SeriesPage::SeriesTable layout{
+      {"Chosen window", "Error when choosing", "Error when checked"}, cells};
   page.heading("The largest series");
-  page.list_largest(listing);
+  page.list_largest(layout);
   page.chart_each([&](std::size_t i) {
     page.paragraph(choice_in_words(tunings[i], basics.unit));
     page.add(error_by_window(tunings[i], basics.unit));
   });
-  page.list_all(listing);
+  page.list_all(layout);
   return page.finish();
 }
 

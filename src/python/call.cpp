@@ -14,7 +14,7 @@
 #include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
-#include "io/facts.hpp"
+#include "io/read.hpp"
 #include "python/keywords.hpp"
 
 namespace emmsp::python {

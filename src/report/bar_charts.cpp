@@ -12,15 +12,15 @@ namespace {
 
 constexpr int longest_category = 44;
 
-Extent extent_of(const std::vector<Values>& groups, bool log) {
-  Extent extent{.log = log};
+AxisRange extent_of(const std::vector<Values>& groups, bool log) {
+  AxisRange extent{.log = log};
   for (const Values& group : groups) extent.include(group.values);
   return extent;
 }
 
 // A bar starts at zero, or on a log axis somewhat below the smallest value.
 Scale bar_scale(Axis axis, const std::vector<Values>& groups, double margin) {
-  Extent extent = extent_of(groups, axis.log);
+  AxisRange extent = extent_of(groups, axis.log);
   if (axis.log) extent.include(extent.low / 2);
   axis.from_zero = true;
   return {axis, extent, margin};

@@ -15,7 +15,7 @@ namespace {
 constexpr int most_hovers = 220;
 constexpr std::size_t most_dots = 400;
 
-struct Point {
+struct PlotPoint {
   double x = 0;
   double y = 0;
 };
@@ -24,7 +24,7 @@ struct Point {
 // A point with a NaN y stands for a gap.
 class Thinner {
  public:
-  void add(Point point) {
+  void add(PlotPoint point) {
     if (std::floor(point.x) != column_) flush();
     column_ = std::floor(point.x);
     is_open_ = true;
@@ -33,7 +33,7 @@ class Thinner {
     if (!(high_.y >= point.y)) high_ = point;
   }
 
-  std::vector<Point> finish() {
+  std::vector<PlotPoint> finish() {
     flush();
     return std::move(points_);
   }
@@ -47,18 +47,18 @@ class Thinner {
     is_open_ = false;
   }
 
-  static constexpr Point gap{0, std::numeric_limits<double>::quiet_NaN()};
-  std::vector<Point> points_;
+  static constexpr PlotPoint gap{0, std::numeric_limits<double>::quiet_NaN()};
+  std::vector<PlotPoint> points_;
   double column_ = 0;
   bool is_open_ = false;
-  Point low_ = gap;
-  Point high_ = gap;
+  PlotPoint low_ = gap;
+  PlotPoint high_ = gap;
 };
 
-std::string path_data(const std::vector<Point>& points) {
+std::string path_data(const std::vector<PlotPoint>& points) {
   std::string data;
   bool pen_is_down = false;
-  for (const Point& point : points) {
+  for (const PlotPoint& point : points) {
     // "h0" makes a point between two gaps visible.
     if (!std::isnan(point.y)) {
       data += pen_is_down ? fmt::format("L{:.1f} {:.1f}", point.x, point.y)
@@ -76,7 +76,7 @@ std::optional<std::size_t> index_of(const std::vector<double>& xs, double x) {
 }
 
 Scale x_scale(const LineChart& chart) {
-  Extent extent{.log = chart.x.log};
+  AxisRange extent{.log = chart.x.log};
   bool has_dots = false;
   for (const Line& line : chart.lines) {
     extent.include(line.x);
@@ -87,7 +87,7 @@ Scale x_scale(const LineChart& chart) {
 }
 
 Scale y_scale(const LineChart& chart) {
-  Extent extent{.log = chart.y.log};
+  AxisRange extent{.log = chart.y.log};
   for (const Line& line : chart.lines) extent.include(line.y);
   for (const Band& band : chart.bands) {
     extent.include(band.low);
@@ -122,8 +122,8 @@ class LinePainter {
  private:
   [[nodiscard]] double pixel(double x) const { return plot_.box().x(x_.share(x)); }
 
-  [[nodiscard]] std::vector<Point> points(const std::vector<double>& xs,
-                                          const std::vector<double>& ys) const {
+  [[nodiscard]] std::vector<PlotPoint> points(const std::vector<double>& xs,
+                                              const std::vector<double>& ys) const {
     Thinner thinner;
     for (std::size_t i = 0; i < std::min(xs.size(), ys.size()); ++i) {
       const double x = pixel(xs[i]);
@@ -133,15 +133,15 @@ class LinePainter {
   }
 
   void draw_band(const Band& band) {
-    const std::vector<Point> high = points(band.x, band.high);
-    const std::vector<Point> low = points(band.x, band.low);
-    const auto is_gap = [](const Point& point) { return std::isnan(point.y); };
+    const std::vector<PlotPoint> high = points(band.x, band.high);
+    const std::vector<PlotPoint> low = points(band.x, band.low);
+    const auto is_gap = [](const PlotPoint& point) { return std::isnan(point.y); };
     std::string data;
     // A closed shape for each stretch between gaps.
     for (auto top = high.begin(), bottom = low.begin(); top != high.end() && bottom != low.end();) {
       const auto top_end = std::find_if(top, high.end(), is_gap);
       const auto bottom_end = std::find_if(bottom, low.end(), is_gap);
-      std::vector<Point> outline(top, top_end);
+      std::vector<PlotPoint> outline(top, top_end);
       outline.insert(outline.end(), std::make_reverse_iterator(bottom_end),
                      std::make_reverse_iterator(bottom));
       data += path_data(outline);
@@ -155,7 +155,7 @@ class LinePainter {
     constexpr std::array styles = {"line", "line thin", "line dashed", "line", "dots"};
     const std::string color = color_class(line.color, place);
     const std::string css = fmt::format("{} {}", styles.at(static_cast<int>(line.style)), color);
-    const std::vector<Point> shown = points(line.x, line.y);
+    const std::vector<PlotPoint> shown = points(line.x, line.y);
     plot_.add_to_legend(line.name, css);
     if (line.style != Line::Style::dots) {
       plot_.draw(fmt::format(R"(<path class="{}" d="{}"/>)", css, path_data(shown)));
@@ -163,7 +163,7 @@ class LinePainter {
     const bool is_marked = line.style == Line::Style::marked && shown.size() <= most_dots;
     if (line.style != Line::Style::dots && !is_marked) return;
     std::string dots;
-    for (const Point& point : shown) dots += path_data({point});
+    for (const PlotPoint& point : shown) dots += path_data({point});
     plot_.draw(
         fmt::format(R"(<path class="{} {}" d="{}"/>)", is_marked ? "marks" : "dots", color, dots));
   }

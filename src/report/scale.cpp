@@ -49,21 +49,21 @@ std::string round_number(double value, double difference) {
   return with_thousands(rounded, is_whole ? 0 : std::max(0, -last_digit));
 }
 
-bool Extent::can_show(double value) const {
+bool AxisRange::can_show(double value) const {
   return std::abs(value) < largest_shown && (!log || value > 0);
 }
 
-void Extent::include(double value) {
+void AxisRange::include(double value) {
   if (!can_show(value)) return;
   low = std::min(low, value);
   high = std::max(high, value);
 }
 
-void Extent::include(std::span<const double> values) {
+void AxisRange::include(std::span<const double> values) {
   for (const double value : values) include(value);
 }
 
-Scale::Scale(const Axis& axis, Extent extent, double margin)
+Scale::Scale(const Axis& axis, AxisRange extent, double margin)
     : given_(axis.ticks), least_step_(axis.whole ? 1 : 0) {
   if (extent.low > extent.high) extent.include(1);
   if (axis.from_zero) extent.include(0);

@@ -17,7 +17,7 @@ std::string short_number(double value);
 std::string round_number(double value, double difference = 0);
 
 /// The range of the values that an axis can show.
-struct Extent {
+struct AxisRange {
   bool log = false;
   double low = std::numeric_limits<double>::infinity();
   double high = -std::numeric_limits<double>::infinity();
@@ -30,7 +30,7 @@ struct Extent {
 class Scale {
  public:
   /// Widens `extent` at each end by the share `margin`, and to some width if it has none.
-  Scale(const Axis& axis, Extent extent, double margin);
+  Scale(const Axis& axis, AxisRange extent, double margin);
 
   /// 0 at the low end and 1 at the high end; NaN if the axis cannot show the value.
   [[nodiscard]] double share(double value) const;
@@ -43,7 +43,7 @@ class Scale {
   [[nodiscard]] std::vector<Tick> linear_ticks(int count) const;
   [[nodiscard]] std::vector<Tick> log_ticks(int count) const;
 
-  Extent extent_;
+  AxisRange extent_;
   std::vector<Tick> given_;
   double least_step_;
   double low_ = 0;  // Both are logarithms on a log axis.

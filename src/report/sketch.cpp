@@ -80,7 +80,7 @@ TerminalStyle terminal_style() {
 std::string draw_sketch(const Sketch& sketch, const TerminalStyle& style) {
   std::vector<double> values(sketch.history.begin(), sketch.history.end());
   values.insert(values.end(), sketch.forecast.begin(), sketch.forecast.end());
-  Extent extent;
+  AxisRange extent;
   extent.include(values);
   const Scale scale({}, extent, 0);
   const std::string high = short_number(scale.value_at(1));

@@ -19,15 +19,15 @@ constexpr int column_gap = 2;
 constexpr std::size_t key_columns = 2;  // They say what a row is, so each part repeats them.
 constexpr int longest_stamp = 25;
 
-struct Entry {
+struct TableCell {
   std::string text;
   int whole = 0;  ///< Characters before the decimal point; 0 for a text.
 };
-using Entries = std::vector<Entry>;
+using TableRow = std::vector<TableCell>;
 
 // Four, or more where a row's numbers lie so close together that they would look alike.
 int digits_for(std::span<const Cell> row) {
-  Extent extent;
+  AxisRange extent;
   for (const Cell& cell : row) {
     if (cell.type == Cell::Type::real) extent.include(cell.real);
   }
@@ -46,7 +46,7 @@ std::string table_number(double value, int digits) {
   return exact.size() < rounded.size() ? exact : rounded;
 }
 
-Entry to_entry(const Cell& cell, int digits) {
+TableCell to_entry(const Cell& cell, int digits) {
   if (cell.type == Cell::Type::empty) return {};
   if (cell.type == Cell::Type::text) return {printable(cell.text)};
   std::string text = cell.type == Cell::Type::integer ? std::to_string(cell.integer)
@@ -62,7 +62,7 @@ struct TableColumn {
   int fraction = 0;
   int width = 0;
 
-  void fit(const Entry& entry) {
+  void fit(const TableCell& entry) {
     if (entry.whole == 0) {
       text = std::max(text, display_width(entry.text));
     } else {
@@ -71,7 +71,7 @@ struct TableColumn {
     }
   }
 
-  [[nodiscard]] int indent(const Entry& entry, std::string_view line) const {
+  [[nodiscard]] int indent(const TableCell& entry, std::string_view line) const {
     if (entry.whole > 0) return width - fraction - entry.whole;
     return whole > 0 ? std::max(width - display_width(line), 0) : 0;
   }
@@ -116,7 +116,7 @@ int wrapped_width(std::string_view heading) {
   return std::max(display_width(heading.substr(0, cut)), display_width(heading.substr(cut)));
 }
 
-void print(const Part& part, const Entries& row, std::string& out) {
+void print(const Part& part, const TableRow& row, std::string& out) {
   std::vector<std::string_view> rests;
   for (const TableColumn& column : part) rests.emplace_back(row[column.index].text);
   do {
@@ -145,7 +145,7 @@ class TableEncoder final : public Encoder {
 
   void add(std::span<const Cell> row, std::string& out) override {
     const int digits = digits_for(row);
-    Entries& entries = held_.emplace_back();
+    TableRow& entries = held_.emplace_back();
     for (std::size_t i = 0; i < row.size(); ++i) {
       columns_[i].fit(entries.emplace_back(to_entry(row[i], digits)));
     }
@@ -158,7 +158,7 @@ class TableEncoder final : public Encoder {
     for (const Part& part : parts) {
       if (parts.size() > 1 && parts_printed_ > 0) out += '\n';
       if (parts.size() > 1 || parts_printed_ == 0) print(part, headings_, out);
-      for (const Entries& row : held_) print(part, row, out);
+      for (const TableRow& row : held_) print(part, row, out);
       ++parts_printed_;
     }
     held_.clear();
@@ -184,8 +184,8 @@ class TableEncoder final : public Encoder {
 
   int room_;
   Part columns_;
-  Entries headings_;
-  std::vector<Entries> held_;
+  TableRow headings_;
+  std::vector<TableRow> held_;
   std::size_t parts_printed_ = 0;
 };
 

@@ -36,8 +36,8 @@ std::string written_as(report::Format format) {
 
 TEST_CASE("a measurement warms up, repeats and checks") {
   std::string calls;
-  Trial trial{[&] { calls += 'r'; }, [&] { return !(calls += 'c').empty(); },
-              [&] { calls += 'p'; }};
+  TimedWork trial{[&] { calls += 'r'; }, [&] { return !(calls += 'c').empty(); },
+                  [&] { calls += 'p'; }};
   CHECK(measure("It", trial, {2}).samples.size() == 2);
   CHECK(calls == "prcprcprc");
 
@@ -49,7 +49,7 @@ TEST_CASE("a measurement warms up, repeats and checks") {
 
 TEST_CASE("without --repeats, a slow first run is the only one") {
   int runs = 0;
-  const Trial trial{[&] { ++runs; }, [] { return true; }};
+  const TimedWork trial{[&] { ++runs; }, [] { return true; }};
   CHECK(measure("It", trial, {.seconds = 0}).samples.size() == 1);
   CHECK(runs == 1);
   CHECK(measure("It", trial, {.seconds = 0, .may_run_once = false}).samples.size() == 3);
@@ -58,14 +58,14 @@ TEST_CASE("without --repeats, a slow first run is the only one") {
 TEST_CASE("a wrong result in any run is an error") {
   for (int wrong_run = 1; wrong_run <= 3; ++wrong_run) {
     int runs = 0;
-    const Trial trial{[&] { ++runs; }, [&] { return runs != wrong_run; }};
+    const TimedWork trial{[&] { ++runs; }, [&] { return runs != wrong_run; }};
     CHECK_THROWS_AS(measure("It", trial, {2}), Error);
   }
 }
 
 TEST_CASE("the peak kernel does the multiply-adds that it claims") {
-  for (const Precision precision : {Precision::float32, Precision::float64}) {
-    const Trial trial = peak_trial(precision).trial;
+  for (const FloatFormat precision : {FloatFormat::float32, FloatFormat::float64}) {
+    const TimedWork trial = peak_trial(precision).trial;
     trial.run();
     CHECK(trial.check());
     CHECK_FALSE(trial.check());

@@ -20,8 +20,8 @@ void plant_mirror(std::vector<double>& values, const Request& request, int lag) 
   }
 }
 
-Climb climb_taking(std::array<double, 5> seconds) {
-  Climb made{1000, 10, 1e9};
+RungTimings climb_taking(std::array<double, 5> seconds) {
+  RungTimings made{1000, 10, 1e9};
   for (std::size_t i = 0; i < seconds.size(); ++i) made.rungs[i].call.samples = {seconds[i]};
   return made;
 }
@@ -46,7 +46,7 @@ TEST_CASE("every rung finds a planted window, at the edges of tiles too") {
     plant_mirror(values, request, last - start);
     // The last of these windows is too recent to be a candidate.
     const int expected = last - start < 200 ? plain_loop(values, request).lag : last - start;
-    Ladder ladder(values, std::vector{request});
+    TilingProblem ladder(values, std::vector{request});
     for (const Rung rung : {Rung::plain, Rung::scratch, Rung::hoisted, Rung::registers}) {
       CAPTURE(start, rung);
       CHECK(ladder.search(rung) == std::vector{expected});
@@ -65,7 +65,7 @@ TEST_CASE("every rung agrees with the plain loop on a batch of random requests")
                         .window = ladder_window});
     expected.push_back(plain_loop(values, requests.back()).lag);
   }
-  Ladder ladder(values, requests);
+  TilingProblem ladder(values, requests);
   for (const Rung rung : {Rung::plain, Rung::scratch, Rung::hoisted, Rung::registers}) {
     CHECK(ladder.search(rung) == expected);
   }

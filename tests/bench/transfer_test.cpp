@@ -15,12 +15,12 @@ using namespace emmsp::bench;
 
 TEST_CASE("every route really copies, around the edges of the staging buffers too") {
   std::vector<Route> all = routes();
-  all.push_back({Direction::down, Way::staged});  // Not among a host backend's.
+  all.push_back({Direction::down, CopyMethod::staged});  // Not among a host backend's.
   constexpr std::size_t chunk = device::staging_bytes;
   for (const Route route : all) {
     for (const std::size_t bytes : {std::size_t{8}, chunk - 8, chunk, 3 * chunk + 8}) {
       CAPTURE(route.direction, route.way, bytes);
-      const std::optional<Trial> trial = copy_trial(route, bytes);
+      const std::optional<TimedWork> trial = copy_trial(route, bytes);
       REQUIRE(trial.has_value());
       trial->run();
       wait_for_device();

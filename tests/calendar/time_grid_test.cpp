@@ -19,7 +19,7 @@ std::string next_two(const std::vector<std::string>& texts) {
   for (const std::string& text : texts)
     stamps.push_back(parse_time(text, DateOrder::ymd).value().local);
   const Inference inference = infer_grid(stamps);
-  if (inference.verdict != Inference::Verdict::regular) return "irregular";
+  if (inference.regularity != Inference::Regularity::regular) return "irregular";
   const std::int64_t last = inference.grid.index_of(stamps.back());
   const Timeline timeline(inference.grid);
   return timeline.format(last + 1) + ", " + timeline.format(last + 2);
@@ -70,7 +70,7 @@ TEST_CASE("random gaps hide no step") {
       }
       const Inference inference = infer_grid(stamps);
       CAPTURE(step, percent_missing);
-      CHECK(inference.verdict == Inference::Verdict::regular);
+      CHECK(inference.regularity == Inference::Regularity::regular);
       CHECK(inference.grid.frequency == Frequency{Frequency::Unit::fixed, step});
     }
   }

@@ -18,7 +18,7 @@ grid::Columns on_days(const std::vector<int>& days, std::vector<double> values) 
   return columns;
 }
 
-std::string error_of(const grid::Columns& columns, const grid::Options& options = {}) {
+std::string error_of(const grid::Columns& columns, const grid::GridOptions& options = {}) {
   try {
     grid::make_panel(columns, options);
   } catch (const Error& error) {

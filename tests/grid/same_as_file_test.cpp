@@ -3,7 +3,7 @@
 #include <random>
 
 #include "grid/make_panel.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 #include "io/reading.hpp"
 
 namespace emmsp::test {
@@ -40,7 +40,7 @@ class RandomTable {
   std::string text;
   std::string flags;
   grid::Columns columns;
-  grid::Options options{.vocabulary = io::file_vocabulary("in.csv")};
+  grid::GridOptions options{.vocabulary = io::file_vocabulary("in.csv")};
 
  private:
   struct Row {

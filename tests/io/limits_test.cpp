@@ -1,4 +1,4 @@
-#include "io/limits.hpp"
+#include "io/base/limits.hpp"
 
 #include <filesystem>
 

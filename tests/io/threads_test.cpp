@@ -31,7 +31,7 @@ std::string account_or_error(const Read& read) {
   }
 }
 
-io::Effort effort_of(int threads, std::size_t bytes) {
+io::ReadResources effort_of(int threads, std::size_t bytes) {
   return {{.count = threads, .task_bytes = bytes}};
 }
 
@@ -65,12 +65,12 @@ TEST_CASE("damaged files read alike on any threads and chunks") {
       file.replace(random() % file.size(), random() % 2, 1, letters[random() % letters.size()]);
     if (random() % 8 == 0) file = gzip(file);
     const io::ReadOptions options = options_from(flags);
-    const auto read_with = [&, &bytes = file](const io::Effort& effort) {
+    const auto read_with = [&, &bytes = file](const io::ReadResources& effort) {
       return account_or_error([&] { return io::read_bytes("in.csv", bytes, options, effort); });
     };
     const std::string whole = read_with({});
     accepted += whole.starts_with("encoding=") ? 1 : 0;
-    const io::Effort effort = effort_of(1 + i % 3, 1 + random() % 90);
+    const io::ReadResources effort = effort_of(1 + i % 3, 1 + random() % 90);
     CAPTURE(file, flags, effort.threads.count, effort.threads.task_bytes);
     REQUIRE(read_with(effort) == whole);
   }
@@ -98,11 +98,11 @@ TEST_CASE("chunks end where records do, whatever their quotes hold") {
       file.replace(file.size() - 1, 1, line_ends[random() % 4]);
     }
     CAPTURE(file);
-    io::Source source("in.csv", file);
+    io::ByteSource source("in.csv", file);
     const io::Dialect dialect{&source, "", ','};
     io::Chunks chunks(dialect, 1 + random() % 40);
     std::vector<std::vector<std::string>> found;
-    for (io::Chunk chunk; chunks.next(chunk);) {
+    for (io::TextChunk chunk; chunks.next(chunk);) {
       for (io::Splitter splitter(dialect, chunk, 1); splitter.next();)
         found.emplace_back(splitter.cells().begin(), splitter.cells().end());
     }
@@ -152,7 +152,7 @@ TEST_CASE("a share of the series reads as it does from the whole file") {
 
 TEST_CASE("reading tells its progress") {
   std::vector<double> shares;
-  io::Effort effort = effort_of(3, 20'000);
+  io::ReadResources effort = effort_of(3, 20'000);
   effort.progress = [&](double share) { shares.push_back(share); };
   io::read_bytes("in.csv", "ds,y\n" + rows("%F %R,{0}", 20'000), {}, effort);
   REQUIRE(shares.size() > 10);

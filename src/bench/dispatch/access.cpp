@@ -66,7 +66,7 @@ struct RowSums {
 };
 
 template <Layout layout>
-Trial row_sums(Adder adder, int items) {
+TimedWork row_sums(Adder adder, int items) {
   const int rows = items / row_length;
   const std::vector<float> matrix = small_integers(items);
   std::vector<float> expected(rows);
@@ -114,7 +114,7 @@ struct MovingSums {
 };
 
 template <bool through_scratch>
-Trial moving_sums(int items) {
+TimedWork moving_sums(int items) {
   const std::vector<float> values = small_integers(items + taps);
   std::vector<float> expected(items);
   for (int i = 0; i < items; ++i)
@@ -130,12 +130,12 @@ Trial moving_sums(int items) {
 
 }  // namespace accessing
 
-Trial row_sums_trial(Adder adder, Layout layout, int items) {
+TimedWork row_sums_trial(Adder adder, Layout layout, int items) {
   return layout == Layout::contiguous ? accessing::row_sums<Layout::contiguous>(adder, items)
                                       : accessing::row_sums<Layout::strided>(adder, items);
 }
 
-Trial moving_sums_trial(bool through_scratch, int items) {
+TimedWork moving_sums_trial(bool through_scratch, int items) {
   return through_scratch ? accessing::moving_sums<true>(items)
                          : accessing::moving_sums<false>(items);
 }

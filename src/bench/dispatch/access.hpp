@@ -1,7 +1,7 @@
 // Kernels that differ only in how they reach their data. `items` is a multiple of access_block.
 #pragma once
 
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 namespace emmsp::bench {
 
@@ -14,9 +14,9 @@ enum class Adder { scalar, lanes };
 enum class Layout { contiguous, strided };
 
 /// The sum of squares of each row of a matrix.
-Trial row_sums_trial(Adder adder, Layout layout, int items);
+TimedWork row_sums_trial(Adder adder, Layout layout, int items);
 
 /// Moving sums of 8 items, read directly or from a tile copied into team scratch.
-Trial moving_sums_trial(bool through_scratch, int items);
+TimedWork moving_sums_trial(bool through_scratch, int items);
 
 }  // namespace emmsp::bench

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bench/harness/arrays.hpp"
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 namespace emmsp::bench {
 
@@ -24,7 +24,7 @@ struct CheckedOutput {
       : array("emmsp::bench::dispatch_output", values.size()),
         expected(std::make_shared<const std::vector<float>>(std::move(values))) {}
 
-  [[nodiscard]] Trial trial(std::function<void()> run) const {
+  [[nodiscard]] TimedWork trial(std::function<void()> run) const {
     const auto check = [output = *this] {
       const bool right = to_host(output.array) == *output.expected;
       Kokkos::deep_copy(output.array, -1);

@@ -21,12 +21,13 @@ const char* loop_name(Loop loop) {
 /// Each study adds a section and a sentence of the verdict.
 struct DispatchStudies {
   Findings& findings;
-  Effort effort;
+  TimingBudget budget;
   int items;
   int host_threads;
 
-  double time(Section& section, const std::string& kernel, int count, const Trial& trial) const {
-    const Timing timing = measure("The kernel '" + kernel + "'", trial, effort);
+  double time(Section& section, const std::string& kernel, int count,
+              const TimedWork& trial) const {
+    const Timing timing = measure("The kernel '" + kernel + "'", trial, budget);
     section.add({{"kernel", kernel}, {"items", count}}, timing,
                 {{"ns-per-item", 1e9 * timing.median() / count}});
     return timing.median();

@@ -53,7 +53,7 @@ void team_per_item_loop(const float* x, float* y, int items) {
 
 using Function = void (*)(const float*, float*, int);
 
-Trial host_trial(Function loop, std::vector<float> inputs, std::vector<float> expected) {
+TimedWork host_trial(Function loop, std::vector<float> inputs, std::vector<float> expected) {
   struct Vectors {
     std::vector<float> x, expected, y;
   };
@@ -80,7 +80,7 @@ bool has_openmp_loop() {
 #endif
 }
 
-Trial loop_trial(Loop loop, int items) {
+TimedWork loop_trial(Loop loop, int items) {
   constexpr looping::Function functions[] = {looping::serial_loop, looping::openmp_loop,
                                              looping::range_loop, looping::team_chunks_loop,
                                              looping::team_per_item_loop};

@@ -1,7 +1,7 @@
 // One loop, y = 3x² + 2x + 1, dispatched in several ways.
 #pragma once
 
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 namespace emmsp::bench {
 
@@ -16,6 +16,6 @@ enum class Loop {
 /// Whether this build was compiled with OpenMP.
 bool has_openmp_loop();
 
-Trial loop_trial(Loop loop, int items);
+TimedWork loop_trial(Loop loop, int items);
 
 }  // namespace emmsp::bench

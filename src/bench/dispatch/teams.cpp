@@ -44,7 +44,7 @@ int barrier_team_size() {
   return std::min(most, 256);
 }
 
-Trial barrier_trial(int barriers) {
+TimedWork barrier_trial(int barriers) {
   const CheckedOutput output({static_cast<float>(barriers)});
   const device::Teams team(1, barrier_team_size());
   return output.trial([=] {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 namespace emmsp::bench {
 
@@ -11,7 +11,7 @@ namespace emmsp::bench {
 int barrier_team_size();
 
 /// One team passes `barriers` barriers.
-Trial barrier_trial(int barriers);
+TimedWork barrier_trial(int barriers);
 
 /// Where a team of the host's threads ran.
 struct Placement {

@@ -15,18 +15,18 @@
 namespace emmsp::bench {
 
 /// One cell of a row, under its column's name. NaN and empty text leave the cell empty.
-struct Field {
+struct NamedCell {
   template <std::integral Integer>
-  Field(std::string name, Integer number)
+  NamedCell(std::string name, Integer number)
       : column(std::move(name)), value(static_cast<std::int64_t>(number)) {}
-  Field(std::string name, double number) : column(std::move(name)), value(number) {}
-  Field(std::string name, std::string text) : column(std::move(name)), value(std::move(text)) {}
+  NamedCell(std::string name, double number) : column(std::move(name)), value(number) {}
+  NamedCell(std::string name, std::string text) : column(std::move(name)), value(std::move(text)) {}
 
   std::string column;
   std::variant<std::int64_t, double, std::string> value;
 };
 
-using Row = std::vector<Field>;
+using Row = std::vector<NamedCell>;
 using Chart = std::variant<report::LineChart, report::BarChart, report::Histogram>;
 
 /// One table. Its columns are those that its rows name, in order of appearance.

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t least_fitted_runs = 3;
 constexpr std::size_t most_fitted_runs = 101;
 
-double time_one_run(const Trial& trial) {
+double time_one_run(const TimedWork& trial) {
   trial.prepare();
   wait_for_device();
   const Stopwatch stopwatch;
@@ -22,7 +22,7 @@ double time_one_run(const Trial& trial) {
   return stopwatch.seconds();
 }
 
-void require_right_result(const std::string& what, const Trial& trial) {
+void require_right_result(const std::string& what, const TimedWork& trial) {
   if (!trial.check()) {
     throw Error(Error::Kind::system,
                 what +
@@ -31,9 +31,9 @@ void require_right_result(const std::string& what, const Trial& trial) {
   }
 }
 
-bool is_enough(const Effort& effort, std::size_t runs, double seconds) {
-  if (effort.repeats > 0) return runs >= static_cast<std::size_t>(effort.repeats);
-  return runs >= most_fitted_runs || (runs >= least_fitted_runs && seconds >= effort.seconds);
+bool is_enough(const TimingBudget& budget, std::size_t runs, double seconds) {
+  if (budget.repeats > 0) return runs >= static_cast<std::size_t>(budget.repeats);
+  return runs >= most_fitted_runs || (runs >= least_fitted_runs && seconds >= budget.seconds);
 }
 
 }  // namespace
@@ -47,12 +47,12 @@ double Timing::spread() const {
   return (percentile(samples, 0.75) - percentile(samples, 0.25)) / median();
 }
 
-Timing measure(const std::string& what, const Trial& trial, const Effort& effort) {
+Timing measure(const std::string& what, const TimedWork& trial, const TimingBudget& budget) {
   announce(what);
   Timing timing;
   timing.first = time_one_run(trial);
   require_right_result(what, trial);
-  if (effort.repeats == 0 && effort.may_run_once && timing.first > 2 * effort.seconds) {
+  if (budget.repeats == 0 && budget.may_run_once && timing.first > 2 * budget.seconds) {
     timing.samples = {timing.first};
     return timing;
   }
@@ -60,7 +60,7 @@ Timing measure(const std::string& what, const Trial& trial, const Effort& effort
   const Stopwatch stopwatch;
   for (bool last = false; !last;) {
     timing.samples.push_back(time_one_run(trial));
-    last = is_enough(effort, timing.samples.size(), stopwatch.seconds());
+    last = is_enough(budget, timing.samples.size(), stopwatch.seconds());
     if (last || trial.check_every_run) require_right_result(what, trial);
   }
   return timing;

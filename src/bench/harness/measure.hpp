@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 namespace emmsp::bench {
 
-struct Effort {
+struct TimingBudget {
   int repeats = 0;  ///< Timed runs after the first. 0 fits their number to `seconds`.
   double seconds = 0.5;
   bool may_run_once = true;  ///< Whether a first run of over twice `seconds` may be the only one.
@@ -26,6 +26,6 @@ struct Timing {
 };
 
 /// Throws Error, naming `what`, if a result is wrong.
-Timing measure(const std::string& what, const Trial& trial, const Effort& effort);
+Timing measure(const std::string& what, const TimedWork& trial, const TimingBudget& budget);
 
 }  // namespace emmsp::bench

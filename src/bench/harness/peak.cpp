@@ -17,7 +17,7 @@ constexpr int steps = device::is_gpu ? 1 << 13 : 1 << 20;
 /// Chain c goes from c to c + steps, which is exact in either precision. `one` arrives at run
 /// time, so that the compiler cannot know that.
 template <class T>
-struct Kernel {
+struct PeakKernel {
   T one;
 
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t /*thread*/, std::int64_t& right) const {
@@ -40,12 +40,12 @@ struct Kernel {
 };
 
 template <class T>
-PeakTrial trial() {
+PeakWork trial() {
   const std::int64_t threads = 4 * std::int64_t{device::Space().concurrency()};
   const std::int64_t lanes = threads * device::lane_count<T>;
   const auto right = std::make_shared<std::int64_t>(0);
   const volatile T one = 1;
-  const Kernel<T> kernel{one};
+  const PeakKernel<T> kernel{one};
   const auto run = [=] {
     Kokkos::parallel_reduce("emmsp::bench::peak", device::Range(0, threads), kernel, *right);
   };
@@ -55,9 +55,9 @@ PeakTrial trial() {
 
 }  // namespace peak
 
-PeakTrial peak_trial(Precision precision) {
+PeakWork peak_trial(FloatFormat precision) {
   wait_for_device();
-  return precision == Precision::float32 ? peak::trial<float>() : peak::trial<double>();
+  return precision == FloatFormat::float32 ? peak::trial<float>() : peak::trial<double>();
 }
 
 }  // namespace emmsp::bench

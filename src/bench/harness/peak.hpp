@@ -5,20 +5,20 @@
 
 namespace emmsp::bench {
 
-enum class Precision { float32, float64 };
+enum class FloatFormat { float32, float64 };
 
 /// Chains of multiply-adds that never touch memory, and how many of those one run does.
-struct PeakTrial {
-  Trial trial;
+struct PeakWork {
+  TimedWork trial;
   double multiply_adds = 0;
 };
 
-PeakTrial peak_trial(Precision precision);
+PeakWork peak_trial(FloatFormat precision);
 
 /// Multiply-adds a second in the best run, on all the threads in use.
-inline double measure_peak(Precision precision, const Effort& effort) {
-  const PeakTrial peak = peak_trial(precision);
-  return peak.multiply_adds / measure("The multiply-add peak", peak.trial, effort).best();
+inline double measure_peak(FloatFormat precision, const TimingBudget& budget) {
+  const PeakWork peak = peak_trial(precision);
+  return peak.multiply_adds / measure("The multiply-add peak", peak.trial, budget).best();
 }
 
 }  // namespace emmsp::bench

@@ -11,14 +11,14 @@
 namespace emmsp::bench {
 namespace {
 
-struct Announcement {
+struct CurrentStep {
   std::mutex guard;
   std::string what;
   int number = 0;
 };
 
-Announcement& latest() {
-  static Announcement only;
+CurrentStep& latest() {
+  static CurrentStep only;
   return only;
 }
 

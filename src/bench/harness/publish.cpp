@@ -21,7 +21,7 @@ namespace {
 std::vector<std::string> columns_of(const std::vector<Row>& rows) {
   std::vector<std::string> columns;
   for (const Row& row : rows) {
-    for (const Field& field : row) {
+    for (const NamedCell& field : row) {
       if (std::count(columns.begin(), columns.end(), field.column) == 0) {
         columns.push_back(field.column);
       }
@@ -34,7 +34,7 @@ std::vector<std::string> columns_of(const std::vector<Row>& rows) {
 std::vector<report::Cell> cells_of(const Row& row, const std::vector<std::string>& columns,
                                    bool for_person) {
   std::vector<report::Cell> cells(columns.size());
-  for (const Field& field : row) {
+  for (const NamedCell& field : row) {
     auto& cell = cells[std::find(columns.begin(), columns.end(), field.column) - columns.begin()];
     cell = std::visit([](const auto& value) { return report::Cell(value); }, field.value);
     if (for_person) cell.real = round_to_digits(cell.real, 3);
@@ -96,7 +96,7 @@ std::vector<Row> flat_rows(const Findings& findings, const device::Description& 
                         {"version", machine.version}};
   // The first row names every column, which puts the description's after all the others.
   for (const std::string& column : columns_of(rows)) {
-    const auto named = [&](const Field& field) { return field.column == column; };
+    const auto named = [&](const NamedCell& field) { return field.column == column; };
     if (std::none_of(rows[0].begin(), rows[0].end(), named)) rows[0].emplace_back(column, "");
   }
   for (Row& row : rows) row.insert(row.end(), description.begin(), description.end());

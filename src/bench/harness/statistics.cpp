@@ -16,7 +16,7 @@ std::vector<double> sorted(std::span<const double> samples) {
 /// A crowd is a twentieth of the samples within this relative width.
 constexpr double crowd_width = 0.02;
 
-struct Stretch {
+struct SampleRange {
   std::size_t first;
   std::size_t last;
 };
@@ -62,10 +62,10 @@ std::vector<Bin> histogram(std::span<const double> samples, int bins) {
   return counted;
 }
 
-std::vector<Group> find_groups(std::span<const double> samples) {
+std::vector<TimingCluster> find_groups(std::span<const double> samples) {
   const std::vector<double> ascending = sorted(samples);
   const std::size_t crowd = std::max<std::size_t>(3, ascending.size() / 20);
-  std::vector<Stretch> stretches;
+  std::vector<SampleRange> stretches;
   for (std::size_t first = 0, last = crowd - 1; last < ascending.size(); ++first, ++last) {
     if (ascending[last] > ascending[first] * (1 + crowd_width)) continue;
     if (stretches.empty() || is_valley(ascending, stretches.back().last, first, crowd)) {
@@ -74,9 +74,9 @@ std::vector<Group> find_groups(std::span<const double> samples) {
     stretches.back().last = last;
   }
 
-  std::vector<Group> groups;
+  std::vector<TimingCluster> groups;
   std::size_t grouped = 0;
-  for (const Stretch& stretch : stretches) {
+  for (const SampleRange& stretch : stretches) {
     const auto members =
         std::span(ascending).subspan(stretch.first, stretch.last - stretch.first + 1);
     groups.push_back({members.front(), percentile(members, 0.5), members.back(),

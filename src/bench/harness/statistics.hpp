@@ -21,7 +21,7 @@ struct Bin {
 /// Bins of equal ratio, from the least sample to the greatest.
 std::vector<Bin> histogram(std::span<const double> samples, int bins);
 
-struct Group {
+struct TimingCluster {
   double low = 0;
   double median = 0;
   double high = 0;
@@ -30,6 +30,6 @@ struct Group {
 
 /// The tight clusters that most samples fall into, ascending. Stragglers belong to none. Samples
 /// that are merely scattered give one wide group, or none.
-std::vector<Group> find_groups(std::span<const double> samples);
+std::vector<TimingCluster> find_groups(std::span<const double> samples);
 
 }  // namespace emmsp::bench

@@ -79,7 +79,7 @@ class PrimesBenchmark {
     } else {
       findings.notes.emplace_back("past 1e13 the count is not checked by a second method.");
     }
-    const Trial trial{
+    const TimedWork trial{
         [&] { primes_ = count(); },
         [&] { return std::exchange(expected, primes_).value_or(primes_) == primes_; }};
     const Timing timing = measure(fmt::format("Counting primes by {}", method), trial, effort_);
@@ -107,7 +107,7 @@ class PrimesBenchmark {
                                            primes_, method, duration_text(seconds)));
   }
 
-  Effort effort_;
+  TimingBudget effort_;
   bool is_gpu_ = device::describe().is_gpu;
   Section& counts_ = findings.add_section("counts", "Primes up to and including the limit");
   std::uint64_t primes_ = 0;

@@ -13,7 +13,7 @@
 namespace emmsp::bench {
 namespace sieve {
 
-struct Kernel {
+struct SieveKernel {
   device::Array<const int> columns;
   device::Array<const Stencil> stencils;
   device::Array<const std::uint8_t> stencil_bytes;
@@ -153,14 +153,14 @@ int segment_bytes_allowed() {
 std::uint64_t count_primes_by_sieve(std::uint64_t limit, int most_segment_bytes) {
   const SievePlan plan = plan_sieve(
       limit, std::min(most_segment_bytes, sieve::segment_bytes_allowed()), sizeof(sieve::Cell));
-  sieve::Kernel kernel{to_device("emmsp::bench::sieve_columns", plan.columns),
-                       to_device("emmsp::bench::sieve_stencils", plan.stencils),
-                       to_device("emmsp::bench::sieve_stencil_bytes", plan.stencil_bytes),
-                       to_device("emmsp::bench::sieve_primes", plan.primes),
-                       plan.listed_up_to,
-                       limit,
-                       plan.segment_blocks,
-                       plan.dense_primes};
+  sieve::SieveKernel kernel{to_device("emmsp::bench::sieve_columns", plan.columns),
+                            to_device("emmsp::bench::sieve_stencils", plan.stencils),
+                            to_device("emmsp::bench::sieve_stencil_bytes", plan.stencil_bytes),
+                            to_device("emmsp::bench::sieve_primes", plan.primes),
+                            plan.listed_up_to,
+                            limit,
+                            plan.segment_blocks,
+                            plan.dense_primes};
   const auto scratch = Kokkos::PerTeam(sieve::Words::shmem_size(kernel.scratch_words()));
 
   std::uint64_t total = plan.listed;

@@ -26,7 +26,7 @@ struct Divisor {
   Number largest_quotient;
 };
 
-struct Outcome {
+struct DivisionResult {
   bool survives;
   int tries;
 };
@@ -37,7 +37,7 @@ struct Tester {
   int begin;
   int end;
 
-  KOKKOS_INLINE_FUNCTION Outcome operator()(Number number) const {
+  KOKKOS_INLINE_FUNCTION DivisionResult operator()(Number number) const {
     if (number < 2 || number % 2 == 0) return {number == 2, 1};
     int i = begin;
     for (; i < end && divisors(i).square <= number; ++i) {
@@ -61,7 +61,7 @@ Tester full_tester(std::uint64_t limit) {
 }
 
 /// What threads work on: the numbers in `listed`, or if that is empty, those from `first` on.
-struct Candidates {
+struct TestedNumbers {
   Number first;
   int size;
   Numbers listed{};
@@ -71,9 +71,9 @@ struct Candidates {
   }
 };
 
-std::vector<Candidates> chunks_up_to(std::uint64_t limit) {
+std::vector<TestedNumbers> chunks_up_to(std::uint64_t limit) {
   const std::uint64_t end = std::min(limit + 1, largest_trial_limit);  // 2³² is not prime.
-  std::vector<Candidates> chunks;
+  std::vector<TestedNumbers> chunks;
   for (std::uint64_t first = 0; first < end; first += chunk_size) {
     chunks.push_back(
         {static_cast<Number>(first), static_cast<int>(std::min(chunk_size, end - first))});
@@ -81,7 +81,7 @@ std::vector<Candidates> chunks_up_to(std::uint64_t limit) {
   return chunks;
 }
 
-std::uint64_t count_survivors(const Candidates& candidates, const Tester& test) {
+std::uint64_t count_survivors(const TestedNumbers& candidates, const Tester& test) {
   int count = 0;
   Kokkos::parallel_reduce(
       "emmsp::bench::divide_and_count", Loop(0, candidates.size),
@@ -90,7 +90,7 @@ std::uint64_t count_survivors(const Candidates& candidates, const Tester& test) 
 }
 
 /// Writes each survivor to its place in `marks`, and 0 for the others.
-void mark_survivors(const Candidates& candidates, const Tester& test, const Numbers& marks) {
+void mark_survivors(const TestedNumbers& candidates, const Tester& test, const Numbers& marks) {
   Kokkos::parallel_for(
       "emmsp::bench::divide_and_mark", Loop(0, candidates.size), KOKKOS_LAMBDA(int i) {
         const Number number = candidates(i);
@@ -98,7 +98,7 @@ void mark_survivors(const Candidates& candidates, const Tester& test, const Numb
       });
 }
 
-Candidates pack_survivors(const Numbers& marks, const Numbers& packed) {
+TestedNumbers pack_survivors(const Numbers& marks, const Numbers& packed) {
   int count = 0;
   Kokkos::parallel_scan(
       "emmsp::bench::pack_survivors", device::Range(0, marks.size()),
@@ -116,7 +116,7 @@ struct Workspace {
   device::Buffer<Number> packed{"emmsp::bench::survivors"};
   std::vector<Number> on_host;
 
-  std::uint64_t count_by_flags(const Candidates& candidates, const Tester& test) {
+  std::uint64_t count_by_flags(const TestedNumbers& candidates, const Tester& test) {
     on_host.resize(candidates.size);
     const Numbers flags = marks.copy_of(on_host);
     mark_survivors(candidates, test, flags);
@@ -127,7 +127,8 @@ struct Workspace {
   /// Most numbers fall to the first few divisors, so each round tries eight times as many as the
   /// one before. `observe` sees each round's work.
   template <class Observer>
-  std::uint64_t count_in_rounds(Candidates candidates, const Tester& all, const Observer& observe) {
+  std::uint64_t count_in_rounds(TestedNumbers candidates, const Tester& all,
+                                const Observer& observe) {
     for (Tester test{all.divisors, 0, 0};;) {
       test.begin = test.end;
       test.end = std::min(all.end, std::max(4, 8 * test.begin));
@@ -141,7 +142,7 @@ struct Workspace {
 };
 
 /// The tries that the candidates cost, when each group of `lanes` waits for its slowest.
-std::uint64_t tries_in_lockstep(const Candidates& candidates, const Tester& test, int lanes) {
+std::uint64_t tries_in_lockstep(const TestedNumbers& candidates, const Tester& test, int lanes) {
   std::uint64_t total = 0;
   Kokkos::parallel_reduce(
       "emmsp::bench::count_tries", Loop(0, device::divide_up(candidates.size, lanes)),
@@ -163,7 +164,7 @@ std::uint64_t count_primes_by_division(std::uint64_t limit, Division way) {
   const division::Tester test = division::full_tester(limit);
   division::Workspace workspace;
   std::uint64_t total = 0;
-  for (const division::Candidates& chunk : division::chunks_up_to(limit)) {
+  for (const division::TestedNumbers& chunk : division::chunks_up_to(limit)) {
     if (way == Division::flags) {
       total += workspace.count_by_flags(chunk, test);
     } else if (way == Division::count) {
@@ -182,11 +183,12 @@ double idle_lane_share(std::uint64_t limit, Division way, int lanes) {
   division::Workspace workspace;
   std::uint64_t useful = 0;
   std::uint64_t spent = 0;
-  const auto observe = [&](const division::Candidates& candidates, const division::Tester& test) {
+  const auto observe = [&](const division::TestedNumbers& candidates,
+                           const division::Tester& test) {
     useful += division::tries_in_lockstep(candidates, test, 1);
     spent += division::tries_in_lockstep(candidates, test, lanes);
   };
-  for (const division::Candidates& chunk : division::chunks_up_to(limit)) {
+  for (const division::TestedNumbers& chunk : division::chunks_up_to(limit)) {
     if (way == Division::balanced) {
       workspace.count_in_rounds(chunk, all, observe);
     } else {

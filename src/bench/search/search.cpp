@@ -25,8 +25,8 @@ class SearchParts {
         fits_(chosen(options.fits, 200, 8'000)),
         effort_{repeats, 1.0},
         brief_{repeats, 0.1},
-        single_peak_(measure_peak(Precision::float32, brief_)),
-        double_peak_(measure_peak(Precision::float64, brief_)),
+        single_peak_(measure_peak(FloatFormat::float32, brief_)),
+        double_peak_(measure_peak(FloatFormat::float64, brief_)),
         findings_(findings) {}
 
   void queries() {
@@ -116,8 +116,8 @@ class SearchParts {
       const Series series{.values = values, .periods = std::vector{24, 168}};
       const std::vector<double> expected = forecast(series).values;
       std::vector<double> found;
-      const Trial trial{[&] { found = forecast(series).values; },
-                        [&] { return std::exchange(found, {}) == expected; }};
+      const TimedWork trial{[&] { found = forecast(series).values; },
+                            [&] { return std::exchange(found, {}) == expected; }};
       section.add({{"what", "forecast"}, {"points", points}}, measure("A forecast", trial, brief_));
     }
   }
@@ -147,8 +147,8 @@ class SearchParts {
   int queries_;
   int origin_points_;
   int fits_;
-  Effort effort_;
-  Effort brief_;
+  TimingBudget effort_;
+  TimingBudget brief_;
   double single_peak_;
   double double_peak_;
   Findings& findings_;

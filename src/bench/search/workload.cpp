@@ -88,7 +88,7 @@ double pairs_in(const std::vector<Request>& requests) {
 }
 
 Timing time_search(const std::vector<double>& values, const std::vector<Request>& requests,
-                   const Effort& effort) {
+                   const TimingBudget& budget) {
   engine::Engine engine = engine_for(values);
   std::vector<std::pair<std::size_t, int>> expected;
   constexpr std::size_t samples = 4;
@@ -107,11 +107,11 @@ Timing time_search(const std::vector<double>& values, const std::vector<Request>
   return measure(
       "The search",
       {[&] { results = engine.run(requests, {.forecasts = false, .matches = true}); }, check},
-      effort);
+      budget);
 }
 
 Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan,
-                            const Effort& effort) {
+                            const TimingBudget& budget) {
   const auto requests =
       analog_requests(static_cast<int>(values.size()), origins_in_forecast, fit_period);
   engine::Engine engine = engine_for(values);
@@ -123,21 +123,21 @@ Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan,
   return measure(
       "The seasonal search",
       {[&] { found = lags_by(scan); }, [&] { return std::exchange(found, {}) == expected; }},
-      effort);
+      budget);
 }
 
 Timing time_plain_loop(const std::vector<double>& values, const Request& request,
-                       const Effort& effort) {
+                       const TimingBudget& budget) {
   engine::Engine engine = engine_for(values);
   const int expected = direct_lag(engine, request);
   int lag = 0;
   return measure("The plain loop",
                  {[&] { lag = plain_loop(values, request).lag; },
                   [&] { return std::exchange(lag, 0) == expected; }},
-                 effort);
+                 budget);
 }
 
-FitTiming time_fits(const std::vector<double>& values, int count, const Effort& effort) {
+FitTiming time_fits(const std::vector<double>& values, int count, const TimingBudget& budget) {
   FitTiming fits;
   const auto requests = analog_requests(static_cast<int>(values.size()) - search_horizon, count, 1);
   for (const Request& request : requests) fits.multiply_adds += multiply_adds_in_fit(request);
@@ -151,7 +151,7 @@ FitTiming time_fits(const std::vector<double>& values, int count, const Effort& 
     return found.used.size() == requests.size() && beats_last_value(values, requests, found) &&
            std::equal(alone.rbegin(), alone.rend(), found.forecasts.rbegin());
   };
-  fits.timing = measure("The fits", {[&] { results = engine.run(requests, task); }, check}, effort);
+  fits.timing = measure("The fits", {[&] { results = engine.run(requests, task); }, check}, budget);
   return fits;
 }
 

@@ -20,11 +20,11 @@ double pairs_in(const std::vector<Request>& requests);
 /// Times the search for each request's best window, without the upload. A few requests are checked
 /// against the direct scan, which scores every candidate exactly.
 Timing time_search(const std::vector<double>& values, const std::vector<Request>& requests,
-                   const Effort& effort);
+                   const TimingBudget& budget);
 
 /// Times the plain loop on one request, and checks that the engine finds the same window.
 Timing time_plain_loop(const std::vector<double>& values, const Request& request,
-                       const Effort& effort);
+                       const TimingBudget& budget);
 
 struct FitTiming {
   Timing timing;
@@ -33,12 +33,13 @@ struct FitTiming {
 
 /// Times `count` hourly fits of the `auto` model, each with both its members' searches. The
 /// forecasts must beat the last value, and one must equal its fit alone.
-FitTiming time_fits(const std::vector<double>& values, int count, const Effort& effort);
+FitTiming time_fits(const std::vector<double>& values, int count, const TimingBudget& budget);
 
 /// A forecast's own origin, and its trials'.
 inline constexpr int origins_in_forecast = 21;
 
 /// Both analog members' searches and fits for one hourly forecast from the end of `values`.
-Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan, const Effort& effort);
+Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan,
+                            const TimingBudget& budget);
 
 }  // namespace emmsp::bench

@@ -1,7 +1,7 @@
 #include "bench/tiling/ladder.hpp"
 
 #include "bench/harness/arrays.hpp"
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 #include "bench/tiling/plain_loop.hpp"
 #include "bench/tiling/rungs.hpp"
 
@@ -33,25 +33,25 @@ void hoist_statistics(const Problem& problem) {
 
 template <Rung rung>
 void launch(const char* label, const Problem& problem) {
-  if (Kernel<rung>::uses_scales) hoist_statistics(problem);
+  if (RungKernel<rung>::uses_scales) hoist_statistics(problem);
   constexpr int threads = device::is_gpu ? gpu_threads : 1;
   device::TeamsWith<Kokkos::LaunchBounds<threads, 1>> teams(
       problem.tiles * problem.best.extent_int(0), threads);
-  const auto bytes = device::Scratch<float>::shmem_size(Kernel<rung>::scratch_floats);
+  const auto bytes = device::Scratch<float>::shmem_size(RungKernel<rung>::scratch_floats);
   Kokkos::parallel_for(label, teams.set_scratch_size(0, Kokkos::PerTeam(bytes)),
-                       Kernel<rung>{problem});
+                       RungKernel<rung>{problem});
 }
 
 }  // namespace rungs
 
-struct Ladder::State {
+struct TilingProblem::State {
   std::vector<float> values;
   std::vector<float> queries;
   std::vector<int> query_starts;
   rungs::Problem problem;
 };
 
-Ladder::Ladder(std::span<const double> values, std::span<const Request> requests) {
+TilingProblem::TilingProblem(std::span<const double> values, std::span<const Request> requests) {
   wait_for_device();
   state_ = std::make_unique<State>();
   const int tiles = device::divide_up(static_cast<int>(values.size()), rungs::tile);
@@ -73,14 +73,14 @@ Ladder::Ladder(std::span<const double> values, std::span<const Request> requests
                      tiles};
 }
 
-Ladder::~Ladder() = default;
+TilingProblem::~TilingProblem() = default;
 
-void Ladder::upload() {
+void TilingProblem::upload() {
   device::upload<float>(state_->problem.values.data(), state_->values);
   device::upload<float>(state_->problem.queries.data(), state_->queries);
 }
 
-std::vector<int> Ladder::search(Rung rung) {
+std::vector<int> TilingProblem::search(Rung rung) {
   const rungs::Problem& problem = state_->problem;
   Kokkos::deep_copy(device::Space(), problem.best, 0);
   switch (rung) {

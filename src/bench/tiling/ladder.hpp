@@ -19,11 +19,11 @@ enum class Rung {
   registers,  ///< A thread holds several windows' sums, so that each load serves them all.
 };
 
-class Ladder {
+class TilingProblem {
  public:
   /// Each request has window ladder_window, step 1, and at least one candidate.
-  Ladder(std::span<const double> values, std::span<const Request> requests);
-  ~Ladder();
+  TilingProblem(std::span<const double> values, std::span<const Request> requests);
+  ~TilingProblem();
 
   /// Copies the series and the queries to the device again.
   void upload();

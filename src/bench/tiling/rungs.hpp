@@ -109,7 +109,7 @@ struct Tile {
 };
 
 template <Rung rung>
-struct Kernel {
+struct RungKernel {
   Problem problem;
 
   static constexpr bool uses_scales = rung == Rung::hoisted || rung == Rung::registers;

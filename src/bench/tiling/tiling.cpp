@@ -11,30 +11,32 @@ namespace emmsp::bench {
 namespace {
 
 /// Over the whole call, since a rate over the difference of two noisy times could pass the peak.
-double rate_of(const Climb& climb, std::size_t rung) {
-  return climb.multiply_adds / climb.rungs[rung].call.median();
+double rate_of(const RungTimings& time_rungs, std::size_t rung) {
+  return time_rungs.multiply_adds / time_rungs.rungs[rung].call.median();
 }
 
-void add_rung_rows(const Climb& climb, double peak, Section& section) {
+void add_rung_rows(const RungTimings& time_rungs, double peak, Section& section) {
   for (std::size_t rung = 0; rung < rung_names.size(); ++rung) {
-    const RungTime& time = climb.rungs[rung];
-    section.add({{"points", climb.points}, {"queries", climb.queries}, {"rung", rung_names[rung]}},
+    const RungTime& time = time_rungs.rungs[rung];
+    section.add({{"points", time_rungs.points},
+                 {"queries", time_rungs.queries},
+                 {"rung", rung_names[rung]}},
                 time.call,
                 {{"kernel-ms", 1e3 * time.kernel()},
                  {"launch-ms", 1e3 * time.launch},
                  {"copy-ms", 1e3 * time.copy},
-                 {"gmadd-per-s", 1e-9 * rate_of(climb, rung)},
-                 {"peak-percent", 100 * rate_of(climb, rung) / peak}});
+                 {"gmadd-per-s", 1e-9 * rate_of(time_rungs, rung)},
+                 {"peak-percent", 100 * rate_of(time_rungs, rung) / peak}});
   }
 }
 
-report::BarChart ladder_chart(const std::vector<Climb>& batches, double peak) {
+report::BarChart ladder_chart(const std::vector<RungTimings>& batches, double peak) {
   report::BarChart chart{
       .title = fmt::format("The ladder, for a batch of {}", batches.front().queries),
       .caption = fmt::format("The single-precision peak is {}.", figure(1e-9 * peak)),
       .value = {.label = "Billions of multiply-adds a second"},
       .categories = {rung_names.begin(), rung_names.end()}};
-  for (const Climb& batch : batches) {
+  for (const RungTimings& batch : batches) {
     report::Values& bars = chart.groups.emplace_back();
     bars.name = fmt::format("{} points", batch.points);
     for (std::size_t rung = 0; rung < rung_names.size(); ++rung) {
@@ -44,7 +46,7 @@ report::BarChart ladder_chart(const std::vector<Climb>& batches, double peak) {
   return chart;
 }
 
-std::string judge_overhead(const Climb& single) {
+std::string judge_overhead(const RungTimings& single) {
   const RungTime& plain = single.rungs.front();
   const double overhead = plain.launch + plain.copy;
   return fmt::format(
@@ -57,7 +59,7 @@ std::string judge_overhead(const Climb& single) {
 
 }  // namespace
 
-std::vector<std::string> judge_ladder(const Climb& batch, double peak) {
+std::vector<std::string> judge_ladder(const RungTimings& batch, double peak) {
   const auto seconds = [&](std::size_t rung) { return batch.rungs[rung].call.median(); };
   const auto step = [&](std::size_t rung) { return speed_text(seconds(rung), seconds(rung - 1)); };
   const auto share = [&](std::size_t rung) { return figure(100 * rate_of(batch, rung) / peak); };
@@ -86,22 +88,23 @@ Findings run_tiling(const TilingOptions& options, int repeats) {
   const int batch_size = options.queries > 0         ? options.queries
                          : device::describe().is_gpu ? 365
                                                      : 32;
-  const Effort effort{repeats, 0.4};
-  const double peak = measure_peak(Precision::float32, effort);
+  const TimingBudget budget{repeats, 0.4};
+  const double peak = measure_peak(FloatFormat::float32, budget);
   Findings findings{"I copied each tile into scratch and saw no gain. Did I misuse it?"};
   Section& ladder = findings.add_section("ladder", "The search for the best window of 144 points");
   findings.add_section("peak", "Measured peak, in billions of multiply-adds a second").rows = {
       {{"precision", "single"}, {"gmadd-per-s", 1e-9 * peak}},
-      {{"precision", "double"}, {"gmadd-per-s", 1e-9 * measure_peak(Precision::float64, effort)}}};
+      {{"precision", "double"},
+       {"gmadd-per-s", 1e-9 * measure_peak(FloatFormat::float64, budget)}}};
 
   std::vector<int> sizes = options.points;
   std::sort(sizes.begin(), sizes.end());
-  std::vector<Climb> singles;
-  std::vector<Climb> batches;
+  std::vector<RungTimings> singles;
+  std::vector<RungTimings> batches;
   for (const int points : sizes) {
-    add_rung_rows(singles.emplace_back(climb(points, 1, effort)), peak, ladder);
+    add_rung_rows(singles.emplace_back(time_rungs(points, 1, budget)), peak, ladder);
     if (batch_size == 1) continue;
-    add_rung_rows(batches.emplace_back(climb(points, batch_size, effort)), peak, ladder);
+    add_rung_rows(batches.emplace_back(time_rungs(points, batch_size, budget)), peak, ladder);
   }
   if (batch_size == 1) batches = singles;
   ladder.charts.emplace_back(ladder_chart(batches, peak));

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bench/harness/findings.hpp"
-#include "bench/tiling/climb.hpp"
+#include "bench/tiling/rung_timings.hpp"
 
 namespace emmsp::bench {
 
@@ -20,6 +20,6 @@ struct TilingOptions {
 Findings run_tiling(const TilingOptions& options, int repeats);
 
 /// Says what each step up the ladder was worth. `peak` is in multiply-adds a second.
-std::vector<std::string> judge_ladder(const Climb& batch, double peak);
+std::vector<std::string> judge_ladder(const RungTimings& batch, double peak);
 
 }  // namespace emmsp::bench

@@ -18,15 +18,15 @@ using Word = std::uint64_t;
 
 /// One end of a copy: a kind of memory, and the processor that fills or checks it.
 template <class MemorySpace, class Processor>
-struct End {
+struct CopyEnd {
   using Memory = MemorySpace;
   using Loop = Kokkos::RangePolicy<Processor, Kokkos::IndexType<std::int64_t>>;
 };
-using OnDevice = End<device::Memory, device::Space>;
-using Pageable = End<Kokkos::HostSpace, device::HostThreads>;
-using Pinned = End<device::PinnedMemory, device::HostThreads>;
-using ManagedOnHost = End<device::ManagedMemory, device::HostThreads>;
-using ManagedOnDevice = End<device::ManagedMemory, device::Space>;
+using OnDevice = CopyEnd<device::Memory, device::Space>;
+using Pageable = CopyEnd<Kokkos::HostSpace, device::HostThreads>;
+using Pinned = CopyEnd<device::PinnedMemory, device::HostThreads>;
+using ManagedOnHost = CopyEnd<device::ManagedMemory, device::HostThreads>;
+using ManagedOnDevice = CopyEnd<device::ManagedMemory, device::Space>;
 
 /// Never zero, and different in every word.
 KOKKOS_INLINE_FUNCTION Word pattern(std::int64_t index) { return (index + 1) * 0x9e3779b97f4a7c15; }
@@ -65,38 +65,38 @@ std::span<std::byte> bytes_of(const Words& words) {
 
 /// The destination is left untouched, so the first run shows what first use costs.
 template <class From, class To>
-Trial trial(Route route, std::size_t count) {
+TimedWork trial(Route route, std::size_t count) {
   const auto from =
       device::page_aligned<Word, typename From::Memory>("emmsp::bench::copy_source", count);
   const auto to =
       device::page_aligned<Word, typename To::Memory>("emmsp::bench::copy_destination", count);
   const auto write_source = [=] { fill<typename From::Loop>(from.data(), count); };
-  Trial copy{.run = [=] { Kokkos::deep_copy(device::Space(), to, from); },
-             .check = [=] { return check_and_clear<typename To::Loop>(to.data(), count); },
-             .check_every_run = false};
+  TimedWork copy{.run = [=] { Kokkos::deep_copy(device::Space(), to, from); },
+                 .check = [=] { return check_and_clear<typename To::Loop>(to.data(), count); },
+                 .check_every_run = false};
   write_source();
   wait_for_device();
 
-  if (route.way == Way::managed) {
+  if (route.way == CopyMethod::managed) {
     copy.prepare = write_source;  // That takes the pages back from the reader.
     copy.run = [=] { copy_by_kernel<typename To::Loop>(to.data(), from.data(), count); };
-  } else if (route.way == Way::one_thread) {
+  } else if (route.way == CopyMethod::one_thread) {
     copy.run = [=] { std::memcpy(to.data(), from.data(), count * sizeof(Word)); };
-  } else if (route == Route{Direction::down, Way::staged}) {
+  } else if (route == Route{Direction::down, CopyMethod::staged}) {
     copy.run = [=] { device::staged_download(bytes_of(to), bytes_of(from).data()); };
-  } else if (route.way == Way::staged) {
+  } else if (route.way == CopyMethod::staged) {
     copy.run = [=] { device::staged_upload(bytes_of(to).data(), bytes_of(from)); };
   }
   return copy;
 }
 
-Trial trial_for(Route route, std::size_t count) {
+TimedWork trial_for(Route route, std::size_t count) {
   if (route.direction == Direction::within) return trial<OnDevice, OnDevice>(route, count);
   const bool up = route.direction == Direction::up;
-  if (route.way == Way::pinned) {
+  if (route.way == CopyMethod::pinned) {
     return up ? trial<Pinned, OnDevice>(route, count) : trial<OnDevice, Pinned>(route, count);
   }
-  if (route.way == Way::managed) {
+  if (route.way == CopyMethod::managed) {
     return up ? trial<ManagedOnHost, OnDevice>(route, count)
               : trial<ManagedOnDevice, Pageable>(route, count);
   }
@@ -109,7 +109,7 @@ bool has_room(Route route, std::size_t bytes) {
   const std::size_t with_margin = bytes + bytes / 8;
   if (!device::is_gpu) return 2 * with_margin <= host_bytes_available();
   if (route.direction == Direction::within) return 2 * with_margin <= device::gpu_free_bytes();
-  const std::size_t copies = route.way == Way::managed ? 2 : 1;
+  const std::size_t copies = route.way == CopyMethod::managed ? 2 : 1;
   return copies * with_margin <= std::min(host_bytes_available(), device::gpu_free_bytes());
 }
 
@@ -117,21 +117,22 @@ bool has_room(Route route, std::size_t bytes) {
 
 std::vector<Route> routes() {
   if (!device::is_gpu) {
-    return {{Direction::within, Way::plain},
-            {Direction::within, Way::one_thread},
-            {Direction::within, Way::staged}};
+    return {{Direction::within, CopyMethod::plain},
+            {Direction::within, CopyMethod::one_thread},
+            {Direction::within, CopyMethod::staged}};
   }
   std::vector<Route> all;
   for (const Direction direction : {Direction::up, Direction::down}) {
-    for (const Way way : {Way::plain, Way::pinned, Way::staged, Way::managed}) {
-      if (way != Way::managed || device::has_managed_memory) all.push_back({direction, way});
+    for (const CopyMethod way :
+         {CopyMethod::plain, CopyMethod::pinned, CopyMethod::staged, CopyMethod::managed}) {
+      if (way != CopyMethod::managed || device::has_managed_memory) all.push_back({direction, way});
     }
   }
-  all.push_back({Direction::within, Way::plain});
+  all.push_back({Direction::within, CopyMethod::plain});
   return all;
 }
 
-std::optional<Trial> copy_trial(Route route, std::size_t bytes) {
+std::optional<TimedWork> copy_trial(Route route, std::size_t bytes) {
   wait_for_device();
   if (!copying::has_room(route, bytes)) return std::nullopt;
   try {

@@ -5,14 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 namespace emmsp::bench {
 
 /// `within` stays in the device's memory, which on a host backend is the host's.
 enum class Direction { up, down, within };
 
-enum class Way {
+enum class CopyMethod {
   plain,       ///< Kokkos::deep_copy, with pageable memory at a host end.
   pinned,      ///< The same with pinned memory.
   managed,     ///< One processor reads pages that the other has just written.
@@ -22,7 +22,7 @@ enum class Way {
 
 struct Route {
   Direction direction;
-  Way way;
+  CopyMethod way;
 
   bool operator==(const Route&) const = default;
 };
@@ -32,6 +32,6 @@ std::vector<Route> routes();
 
 /// A copy between two new, distinct buffers, or nothing if there is no room for them. `bytes` is a
 /// multiple of 8.
-std::optional<Trial> copy_trial(Route route, std::size_t bytes);
+std::optional<TimedWork> copy_trial(Route route, std::size_t bytes);
 
 }  // namespace emmsp::bench

@@ -44,18 +44,18 @@ std::vector<std::size_t> copy_sizes(std::size_t largest) {
   return sizes;
 }
 
-std::optional<Timing> time_copy(Route route, std::size_t bytes, const Effort& effort) {
-  const std::optional<Trial> trial = copy_trial(route, bytes);
+std::optional<Timing> time_copy(Route route, std::size_t bytes, const TimingBudget& budget) {
+  const std::optional<TimedWork> trial = copy_trial(route, bytes);
   return trial ? std::optional(
-                     measure("A copy of " + size_text(static_cast<double>(bytes)), *trial, effort))
+                     measure("A copy of " + size_text(static_cast<double>(bytes)), *trial, budget))
                : std::nullopt;
 }
 
 void run_sweep(Sweep& sweep, std::size_t largest_bytes, int repeats, Section& section,
                Findings& findings) {
-  const Effort effort{.repeats = repeats, .seconds = 0.1, .may_run_once = false};
+  const TimingBudget budget{.repeats = repeats, .seconds = 0.1, .may_run_once = false};
   for (const std::size_t bytes : copy_sizes(largest_bytes)) {
-    const std::optional<Timing> timing = time_copy(sweep.route, bytes, effort);
+    const std::optional<Timing> timing = time_copy(sweep.route, bytes, budget);
     if (!timing) {
       findings.notes.push_back(fmt::format("skipped {} copies from {} on: there is no room.",
                                            sweep.name(), size_text(static_cast<double>(bytes))));
@@ -151,9 +151,9 @@ void study_variation(const Sweep& sweep, int samples, Findings& findings) {
   if (const std::optional<Timing> timing = time_copy(sweep.route, bytes, {samples})) {
     describe_variation(*timing, bytes, fmt::format("{} copies", sweep.way), topology, findings);
   }
-  const Effort effort{.seconds = 0.2, .may_run_once = false};
+  const TimingBudget budget{.seconds = 0.2, .may_run_once = false};
   compare_nodes(
-      topology, [&] { return time_copy(sweep.route, bytes, effort); }, bytes, findings);
+      topology, [&] { return time_copy(sweep.route, bytes, budget); }, bytes, findings);
 }
 
 }  // namespace
@@ -180,10 +180,10 @@ Findings run_transfer(const TransferOptions& options, int repeats) {
                          : "This build has no GPU, so these are real copies between host buffers. "
                            "The largest",
                   findings);
-  const Sweep& usual = sweep_of(sweeps, is_gpu ? Route{Direction::up, Way::plain}
-                                               : Route{Direction::within, Way::one_thread});
-  const Sweep& ideal = sweep_of(
-      sweeps, is_gpu ? Route{Direction::up, Way::pinned} : Route{Direction::within, Way::plain});
+  const Sweep& usual = sweep_of(sweeps, is_gpu ? Route{Direction::up, CopyMethod::plain}
+                                               : Route{Direction::within, CopyMethod::one_thread});
+  const Sweep& ideal = sweep_of(sweeps, is_gpu ? Route{Direction::up, CopyMethod::pinned}
+                                               : Route{Direction::within, CopyMethod::plain});
   judge_causes(usual, ideal, findings);
   judge_first_use(sweeps, findings);
   // Binding moves only the calling thread, so on a host the copy must be that thread's alone.

@@ -36,7 +36,7 @@ void add_histogram(const Timing& timing, Findings& findings) {
       .title = "Time of one copy", .x = {.label = "Milliseconds"}, .groups = {milliseconds}});
 }
 
-std::string explain_groups(const std::vector<Group>& groups, const Timing& timing,
+std::string explain_groups(const std::vector<TimingCluster>& groups, const Timing& timing,
                            const std::optional<Topology>& topology) {
   if (groups.size() > 1) {
     const bool has_one_node =
@@ -98,9 +98,9 @@ void describe_variation(const Timing& timing, std::size_t bytes, const std::stri
                         const std::optional<Topology>& topology, Findings& findings) {
   add_percentiles(timing, bytes, findings);
   add_histogram(timing, findings);
-  const std::vector<Group> groups = find_groups(timing.samples);
+  const std::vector<TimingCluster> groups = find_groups(timing.samples);
   Section& section = findings.add_section("groups", "Their groups");
-  for (const Group& group : groups) {
+  for (const TimingCluster& group : groups) {
     section.rows.push_back({{"from-ms", 1e3 * group.low},
                             {"median-ms", 1e3 * group.median},
                             {"to-ms", 1e3 * group.high},

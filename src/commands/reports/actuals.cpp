@@ -30,7 +30,8 @@ Actuals::Actuals(const Dataset& dataset) {
   }
 }
 
-// The later rows may open times that were closed, so the two series are matched by time.
+// Rows after the cutoff may fall on times that were closed before it, which shifts the positions.
+// So the cut and the whole series are matched by time.
 std::vector<double> Actuals::after(const grid::TimedSeries& series, std::size_t count) const {
   const auto found = uncut_.find(series.id);
   if (found == uncut_.end()) return {};

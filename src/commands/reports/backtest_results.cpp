@@ -1,8 +1,8 @@
 // Works out what the report of backtest shows.
 #include <algorithm>
 
-#include "commands/pages.hpp"
 #include "commands/reports/basics.hpp"
+#include "commands/reports/reports.hpp"
 #include "commands/reports/statistics.hpp"
 #include "commands/scores.hpp"
 #include "commands/vintage.hpp"

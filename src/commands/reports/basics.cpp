@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "commands/note_tally.hpp"
-#include "commands/pages.hpp"
+#include "commands/reports/reports.hpp"
 #include "commands/reports/statistics.hpp"
 #include "commands/review.hpp"
 #include "core/wording.hpp"

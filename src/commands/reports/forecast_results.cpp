@@ -1,9 +1,9 @@
 // Works out what the report of forecast and matches shows.
 #include <algorithm>
 
-#include "commands/pages.hpp"
 #include "commands/reports/actuals.hpp"
 #include "commands/reports/basics.hpp"
+#include "commands/reports/reports.hpp"
 #include "commands/reports/series_detail.hpp"
 #include "commands/reports/statistics.hpp"
 #include "commands/reports/total.hpp"

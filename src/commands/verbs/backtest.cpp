@@ -1,5 +1,5 @@
 // The verbs that forecast from past origins: backtest and tune.
-#include "commands/pages.hpp"
+#include "commands/reports/reports.hpp"
 #include "commands/review.hpp"
 #include "commands/scores.hpp"
 #include "commands/verbs/verbs.hpp"

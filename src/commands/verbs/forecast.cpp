@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "commands/pages.hpp"
+#include "commands/reports/reports.hpp"
 #include "commands/verbs/verbs.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"

@@ -9,15 +9,15 @@
 
 namespace emmsp::io {
 
-Kind kind_of(std::string_view cell, const Settings& settings) {
+CellKind kind_of(std::string_view cell, const ReadSettings& settings) {
   using calendar::DateOrder;
-  if (settings.means_missing(cell)) return Kind::missing;
-  if (parse_any_number(cell)) return Kind::number;
-  if (!has_digit(cell)) return Kind::text;
+  if (settings.means_missing(cell)) return CellKind::missing;
+  if (parse_any_number(cell)) return CellKind::number;
+  if (!has_digit(cell)) return CellKind::text;
   for (const DateOrder order : {DateOrder::dmy, DateOrder::mdy, DateOrder::ymd}) {
-    if (calendar::parse_time(cell, order)) return Kind::time;
+    if (calendar::parse_time(cell, order)) return CellKind::time;
   }
-  return calendar::parse_clock(cell) ? Kind::clock : Kind::text;
+  return calendar::parse_clock(cell) ? CellKind::clock : CellKind::text;
 }
 
 int Row::width() const {
@@ -26,7 +26,7 @@ int Row::width() const {
   return static_cast<int>(cells.rend() - last);
 }
 
-Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t most_rows) {
+Sample take_sample(const Dialect& dialect, const ReadSettings& settings, std::size_t most_rows) {
   // A header and a few rows are needed however wide they are.
   constexpr std::size_t fewest_rows = 4;
   const std::size_t most_bytes = 2000 * most_rows;
@@ -42,7 +42,7 @@ Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t
     for (const std::string& cell : row.cells) {
       // A padded dash also stands among text, so it does not show which columns hold numbers.
       const bool is_dash = cell == padded_dash && row.cells.size() > 1;
-      row.kinds.push_back(is_dash ? Kind::missing : kind_of(cell, settings));
+      row.kinds.push_back(is_dash ? CellKind::missing : kind_of(cell, settings));
       bytes += sizeof(std::string) + cell.size();
     }
   }

@@ -7,30 +7,30 @@
 #include <string_view>
 #include <vector>
 
-#include "io/settings.hpp"
+#include "io/detect/settings.hpp"
 #include "io/text/records.hpp"
 
 namespace emmsp::io {
 
-enum class Kind : std::uint8_t { missing, number, time, clock, text };
+enum class CellKind : std::uint8_t { missing, number, time, clock, text };
 
-Kind kind_of(std::string_view cell, const Settings& settings);
+CellKind kind_of(std::string_view cell, const ReadSettings& settings);
 
 /// A row of the sample, with the kind of each cell.
 struct Row {
   std::size_t line = 0;
   std::vector<std::string> cells;
-  std::vector<Kind> kinds;
+  std::vector<CellKind> kinds;
 
   [[nodiscard]] std::string_view cell(int column) const {
     return column >= 0 && column < std::ssize(cells) ? std::string_view(cells[column])
                                                      : std::string_view();
   }
-  [[nodiscard]] Kind kind(int column) const {
-    return column >= 0 && column < std::ssize(kinds) ? kinds[column] : Kind::missing;
+  [[nodiscard]] CellKind kind(int column) const {
+    return column >= 0 && column < std::ssize(kinds) ? kinds[column] : CellKind::missing;
   }
   [[nodiscard]] std::vector<std::string_view> views() const { return {cells.begin(), cells.end()}; }
-  [[nodiscard]] bool has(Kind wanted) const {
+  [[nodiscard]] bool has(CellKind wanted) const {
     return std::find(kinds.begin(), kinds.end(), wanted) != kinds.end();
   }
   /// The number of cells without the empty ones at the end.
@@ -44,7 +44,7 @@ struct Sample {
 };
 
 /// Reads at most `most_rows` rows.
-Sample take_sample(const Dialect& dialect, const Settings& settings, std::size_t most_rows);
+Sample take_sample(const Dialect& dialect, const ReadSettings& settings, std::size_t most_rows);
 
 /// Whether a name has a word such as "date" or "time".
 bool is_time_name(std::string_view name);

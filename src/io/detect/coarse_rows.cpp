@@ -25,7 +25,7 @@ void CoarseRows::add(std::size_t id, Precision precision, std::span<const calend
 bool CoarseRows::has(std::size_t id, Precision precision) const {
   if (id >= of_id_.size()) return false;
   const Times& times = of_id_[id];
-  // One or two finer times may be slips.
+  // One or two finer times may be typing errors, so they do not count as the series' step.
   if (precision >= times.finest || times.count < 3) return false;
   const calendar::Stamp span = calendar::usual_length(*calendar::named_span(precision));
   return 5 * ((times.last - times.first) / (times.count - 1)) < 3 * span &&

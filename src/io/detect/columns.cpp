@@ -9,12 +9,12 @@
 #include "core/setting.hpp"
 #include "core/spelling.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/detect/future_columns.hpp"
 #include "io/detect/month_table.hpp"
 #include "io/detect/spare_columns.hpp"
 #include "io/detect/suggestions.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -62,7 +62,7 @@ std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
       if (plain_name(table.names[column]) != name) continue;
       // If a file is sorted by time and has more series than the sample has rows, no id repeats in
       // the sample. All its rows then have the same date.
-      const auto dates = std::find(table.kinds.begin(), table.kinds.end(), Kind::time);
+      const auto dates = std::find(table.kinds.begin(), table.kinds.end(), CellKind::time);
       const bool one_date =
           !table.is_sampled_whole && dates != table.kinds.end() &&
           count_distinct(table, static_cast<int>(dates - table.kinds.begin())) == 1;
@@ -81,19 +81,20 @@ std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
                                  const std::vector<int>& free, bool with_empty) {
   std::vector<int> numeric, measured;
   for (const int column : free) {
-    const bool empty = table.kinds[column] == Kind::missing && !table.names[column].empty();
-    if (table.kinds[column] != Kind::number && !(with_empty && empty)) continue;
+    const bool empty = table.kinds[column] == CellKind::missing && !table.names[column].empty();
+    if (table.kinds[column] != CellKind::number && !(with_empty && empty)) continue;
     numeric.push_back(column);
     if (!is_bookkeeping(table, columns.time, column)) measured.push_back(column);
   }
   return measured.empty() ? numeric : measured;
 }
 
-/// `are_records` says that rows will be combined, which makes nonsense of receipt numbers.
+/// `are_records` says that rows will be combined. Labels such as receipt numbers are then never the
+/// values.
 int detect_value(const Table& table, const ColumnRoles& columns, const std::vector<int>& free,
                  bool are_records) {
   std::vector<int> numeric = numeric_columns(table, columns, free, false);
-  // Keys, and sizes such as "500 ml", give way to any other numbers.
+  // Any other column of numbers is preferred to keys, and to sizes such as "500 ml".
   const auto is_minor = [&](int column) {
     return may_be_keys(table, column) ||
            (!table.unit(column).empty() && 10 * count_distinct(table, column) <= table.rows.size());
@@ -105,7 +106,7 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
       // A column named y is taken even if it starts empty or holds text. Text in it is then
       // reported as an error, which is better than forecasting another column.
       if (value_name_rank(table.names[column]) == rank &&
-          (rank == 3 || table.kinds[column] == Kind::number))
+          (rank == 3 || table.kinds[column] == CellKind::number))
         best.push_back(column);
     }
   }
@@ -124,7 +125,8 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
   }
   if (numeric.size() == 1) return numeric[0];
   if (numeric.empty()) {
-    if (free.size() == 1 && !(are_records && table.kinds[free[0]] == Kind::text)) return free[0];
+    if (free.size() == 1 && !(are_records && table.kinds[free[0]] == CellKind::text))
+      return free[0];
     refuse(table.file(), table.first_line,
            Message("no column holds numbers; the columns are {}; add {}{--value COLUMN}, or {--sep "
                    "CHARACTER} if they are split wrongly",
@@ -147,7 +149,7 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
 
 /// Dates that repeat only between ids need no hour. A column named so then holds values.
 bool is_hour_needless(const Table& table, std::vector<int> keys, const TimeColumns& time) {
-  if (keys.empty() || !time.has(Part::hour) || time.clock != TimeColumns::Clock::slots ||
+  if (keys.empty() || !time.has(TimePart::hour) || time.clock != TimeColumns::Clock::slots ||
       time.coding == TimeColumns::Coding::year || count_distinct(table, time.main) < 8)
     return false;
   keys.push_back(time.main);
@@ -159,8 +161,8 @@ bool is_hour_needless(const Table& table, std::vector<int> keys, const TimeColum
 
 /// Whether --value all means a column named "id" too: it holds numbers, and no date comes twice.
 bool is_id_a_value(const Table& table, int column) {
-  const auto dates = std::ranges::find(table.kinds, Kind::time);
-  return table.kinds[column] == Kind::number && plain_name(table.names[column]) == "id" &&
+  const auto dates = std::ranges::find(table.kinds, CellKind::time);
+  return table.kinds[column] == CellKind::number && plain_name(table.names[column]) == "id" &&
          dates != table.kinds.end() && count_distinct(table, column) > 1 &&
          count_distinct(table, static_cast<int>(dates - table.kinds.begin())) == table.rows.size();
 }
@@ -170,7 +172,7 @@ void choose_all_values(const Table& table, const std::vector<int>& free, ColumnR
   columns.values = numeric_columns(table, columns, free, true);
   std::vector<int> spare = columns_except(table, {columns_except(table, {free}), columns.values});
   std::erase_if(spare, [&](int column) {
-    return table.kinds[column] != Kind::number || table.names[column].empty();
+    return table.kinds[column] != CellKind::number || table.names[column].empty();
   });
   if (spare.empty()) return;
   columns.notes.emplace_back(
@@ -178,7 +180,8 @@ void choose_all_values(const Table& table, const std::vector<int>& free, ColumnR
       list_columns(table, spare));
 }
 
-TimeColumns choose_time(const Table& table, const Settings& settings, const ColumnRoles& columns) {
+TimeColumns choose_time(const Table& table, const ReadSettings& settings,
+                        const ColumnRoles& columns) {
   const std::string& typed = settings.options.time;
   if (typed == "none") return {};
   std::vector<int> candidates = resolve(table, "time", {typed});
@@ -190,7 +193,7 @@ TimeColumns choose_time(const Table& table, const Settings& settings, const Colu
   const bool is_lone = table.value_columns == 0 && table.width() == 1;
   TimeColumns time = detect_time_columns(table, candidates, !typed.empty() || is_lone);
   if (typed.empty() && is_hour_needless(table, columns.ids, time)) {
-    std::erase(candidates, time.column(Part::hour));
+    std::erase(candidates, time.column(TimePart::hour));
     time = detect_time_columns(table, candidates, false);
   }
   if (time.coding == TimeColumns::Coding::text) {
@@ -224,6 +227,16 @@ std::vector<int> columns_except(const Table& table, std::initializer_list<std::v
   return rest;
 }
 
+int find_name(const std::vector<std::string>& names, std::string_view name) {
+  if (name.empty()) return -1;
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    const std::string plain = plain_name(name);
+    if (!plain.empty()) found = std::ranges::find(names, plain, plain_name);
+  }
+  return found == names.end() ? -1 : static_cast<int>(found - names.begin());
+}
+
 std::vector<int> resolve(const Table& table, std::string_view flag,
                          const std::vector<std::string>& arguments) {
   std::vector<int> columns;
@@ -243,7 +256,7 @@ std::vector<int> resolve(const Table& table, std::string_view flag,
   return columns;
 }
 
-ColumnRoles choose_columns(const Table& table, const Settings& settings) {
+ColumnRoles choose_columns(const Table& table, const ReadSettings& settings) {
   const ReadOptions& options = settings.options;
   const bool all = options.values.size() == 1 && options.values[0] == "all";
   ColumnRoles columns;

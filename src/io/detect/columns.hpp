@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "io/detect/settings.hpp"
 #include "io/detect/table.hpp"
 #include "io/detect/time_columns.hpp"
-#include "io/settings.hpp"
 
 namespace emmsp::io {
 
@@ -21,7 +21,7 @@ struct ColumnRoles {
   std::vector<Message> notes{};
 };
 
-ColumnRoles choose_columns(const Table& table, const Settings& settings);
+ColumnRoles choose_columns(const Table& table, const ReadSettings& settings);
 
 /// Resolves a flag's arguments, each a column or several with commas between them.
 std::vector<int> resolve(const Table& table, std::string_view flag,
@@ -32,5 +32,8 @@ std::string list_columns(const Table& table, const std::vector<int>& columns);
 
 /// The table's columns other than the given ones.
 std::vector<int> columns_except(const Table& table, std::initializer_list<std::vector<int>> taken);
+
+/// The index of a name, as it is or else in any letter case and punctuation; -1 if it is not there.
+int find_name(const std::vector<std::string>& names, std::string_view name);
 
 }  // namespace emmsp::io

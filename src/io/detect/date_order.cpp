@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "calendar/infer.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -19,7 +19,7 @@ double regularity(const std::set<calendar::Stamp>& distinct, bool is_sub_daily) 
   const std::vector<calendar::Stamp> days(distinct.begin(), distinct.end());
   if (days.size() < 2) return 1;
   const calendar::Inference inference = calendar::infer_grid(days);
-  if (inference.verdict != calendar::Inference::Verdict::regular) return 0;
+  if (inference.regularity != calendar::Inference::Regularity::regular) return 0;
   // Rows finer than daily should fill consecutive days. Hourly rows on the first of each month are
   // a misreading, however regular those days are.
   const calendar::TimeGrid daily{calendar::daily, days.front(), {}};
@@ -97,7 +97,7 @@ DateOrder DateOrderVote::decide(const std::string& file) const {
 }
 
 DateOrder decide_date_order(const Table& table, const TimeColumns& time) {
-  const int clock = time.column(Part::hour);
+  const int clock = time.column(TimePart::hour);
   DateOrderVote vote;
   for (const Row& row : table.rows) vote.add(row.cell(time.main), row.cell(clock), row.line);
   if (!vote.matters()) return DateOrder::dmy;

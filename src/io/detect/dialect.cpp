@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/cell.hpp"
 #include "io/detect/table.hpp"
 #include "io/detect/units.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -28,8 +28,8 @@ double readable_bytes(const Sample& sample, bool numbers_only) {
   double bytes = 0;
   for (const Row& row : sample.rows) {
     for (int column = 0; column < std::ssize(row.cells); ++column) {
-      const Kind kind = row.kind(column);
-      if (kind == Kind::number || (!numbers_only && kind != Kind::text))
+      const CellKind kind = row.kind(column);
+      if (kind == CellKind::number || (!numbers_only && kind != CellKind::text))
         bytes += static_cast<double>(row.cell(column).size());
     }
   }
@@ -40,7 +40,7 @@ double readable_bytes(const Sample& sample, bool numbers_only) {
 bool splits_most(const Sample& sample) {
   int balance = 0;
   for (const Row& row : sample.rows)
-    balance += row.cells.size() > 1 ? 1 : row.kind(0) == Kind::number ? -1 : 0;
+    balance += row.cells.size() > 1 ? 1 : row.kind(0) == CellKind::number ? -1 : 0;
   return balance > 0;
 }
 
@@ -50,19 +50,19 @@ bool has_header(const Sample& sample) {
          std::adjacent_find(
              sample.rows.begin(), sample.rows.end(), [&](const Row& above, const Row& below) {
                return above.cells.size() > 1 && above.cells.size() == below.cells.size() &&
-                      !has_digit(above.cell(0)) && !above.has(Kind::number) &&
-                      below.has(Kind::number);
+                      !has_digit(above.cell(0)) && !above.has(CellKind::number) &&
+                      below.has(CellKind::number);
              });
 }
 
-struct Split {
+struct SeparatorScore {
   char separator = no_separator;
   Sample sample;
   double score = 0;
 };
 
-Split best_split(Dialect dialect, const Settings& settings, const Sample& lines) {
-  Split best;
+SeparatorScore best_split(Dialect dialect, const ReadSettings& settings, const Sample& lines) {
+  SeparatorScore best;
   std::exception_ptr bad_quote;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     const auto holds_it = [&](const Row& line) {
@@ -110,13 +110,14 @@ bool is_split_number(const Row& row) {
 }
 
 /// Whether lines such as "12,5" or "1 250", which are numbers as they stand, are two columns.
-bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const Sample& lines,
-                         const Split& split) {
+bool is_table_of_numbers(const Dialect& dialect, const ReadSettings& settings, const Sample& lines,
+                         const SeparatorScore& split) {
   if (settings.series_in_rows) return true;
   if (split.separator == ',' && settings.decimal == ',') return false;
   const std::vector<Row>& rows = split.sample.rows;
-  const auto first_line = std::find_if(lines.rows.begin(), lines.rows.end(),
-                                       [](const Row& row) { return row.kind(0) == Kind::number; });
+  const auto first_line = std::find_if(lines.rows.begin(), lines.rows.end(), [](const Row& row) {
+    return row.kind(0) == CellKind::number;
+  });
   const auto first = std::find_if(rows.begin(), rows.end(),
                                   [&](const Row& row) { return row.line >= first_line->line; });
   if (first == rows.end()) return false;
@@ -128,9 +129,9 @@ bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const
            (first_line - 1)->cell(0).find(", ") == std::string_view::npos;
 
   const auto same_width = [&](const Row& row) {
-    return row.cells.size() == first->cells.size() || row.kind(0) != Kind::number;
+    return row.cells.size() == first->cells.size() || row.kind(0) != CellKind::number;
   };
-  if (first->cells.size() < 2 || first->has(Kind::text) ||
+  if (first->cells.size() < 2 || first->has(CellKind::text) ||
       !std::all_of(data.begin(), data.end(), same_width))
     return false;
   if (has_names) return (first - 1)->cells.size() == first->cells.size();
@@ -148,7 +149,7 @@ bool is_table_of_numbers(const Dialect& dialect, const Settings& settings, const
 
 }  // namespace
 
-Dialect detect_dialect(Source& source, const Settings& settings) {
+Dialect detect_dialect(ByteSource& source, const ReadSettings& settings) {
   Dialect dialect{&source, settings.options.encoding, no_separator};
   const Sample lines = take_sample(dialect, settings, dialect_rows);
   if (lines.rows.empty()) refuse(dialect.file(), 0, "the file is empty");
@@ -159,7 +160,7 @@ Dialect detect_dialect(Source& source, const Settings& settings) {
     dialect.separator = *given;
     return dialect;
   }
-  const Split split = best_split(dialect, settings, lines);
+  const SeparatorScore split = best_split(dialect, settings, lines);
   // Split at its space, "1.2 kW" below "999 W" would lose its scale.
   if (split.separator == ' ' && !has_header(split.sample) && settings.options.values.empty()) {
     Sample quantities = lines;
@@ -168,8 +169,9 @@ Dialect detect_dialect(Source& source, const Settings& settings) {
   const double unsplit = readable_bytes(lines, true);
   // `bare` means that the lines read best unsplit, as one number each. Counting such lines keeps
   // the digits in a title from outweighing them.
-  const auto numbers = std::count_if(lines.rows.begin(), lines.rows.end(),
-                                     [](const Row& row) { return row.kind(0) == Kind::number; });
+  const auto numbers = std::count_if(lines.rows.begin(), lines.rows.end(), [](const Row& row) {
+    return row.kind(0) == CellKind::number;
+  });
   const bool bare =
       unsplit > 0 && (unsplit >= split.score || 5 * numbers > 4 * std::ssize(lines.rows));
   if (!bare || is_table_of_numbers(dialect, settings, lines, split))

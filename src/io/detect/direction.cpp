@@ -43,7 +43,7 @@ bool mostly_falls(const Table& table, int column, const Read& read) {
 }  // namespace
 
 bool runs_newest_first(const Table& table, int column) {
-  if (table.kinds[column] != Kind::time) return mostly_falls(table, column, rough_time);
+  if (table.kinds[column] != CellKind::time) return mostly_falls(table, column, rough_time);
   // Dates that rise do so under either order of day and month, apart from where a month ends.
   for (const auto order : {calendar::DateOrder::dmy, calendar::DateOrder::mdy}) {
     const auto read = [&](std::string_view cell) -> std::optional<double> {

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/spare_columns.hpp"
-#include "io/message.hpp"
-#include "io/side/future.hpp"
 #include "io/text/number.hpp"
 
 namespace emmsp::io {
@@ -17,7 +16,7 @@ std::vector<std::string> unmatched_names(const Table& table,
   std::vector<std::string> unmatched;
   for (const std::string& name : names) {
     const bool is_spare = is_one_of(plain_name(name), "1 id index unnamed_0 step weekday") ||
-                          part_named(name) != Part::none;
+                          part_named(name) != TimePart::none;
     if (!is_spare && find_name(table.names, name) < 0) unmatched.push_back(cite(name));
   }
   return unmatched;
@@ -36,7 +35,8 @@ void choose_factors_of_future(const Table& table, const std::vector<std::string>
       has_value = true;
     } else if (find_name(future_columns, table.names[column]) >= 0) {
       columns.factors.push_back(column);
-    } else if (table.kinds[column] == Kind::number || read_truth(table.rows.front().cell(column))) {
+    } else if (table.kinds[column] == CellKind::number ||
+               read_truth(table.rows.front().cell(column))) {
       unused.push_back(column);
     }
   }
@@ -48,7 +48,7 @@ void choose_factors_of_future(const Table& table, const std::vector<std::string>
   }
   const std::vector<std::string> unmatched = unmatched_names(table, future_columns);
   if (unmatched.empty()) return;
-  // Unless the value is known, it is one of the unused columns.
+  // If the value column has not been chosen yet, one of the unused columns will become it.
   if (unused.size() <= (has_value ? 0 : 1)) {
     columns.notes.emplace_back("left out {} of {--future}, since a factor needs its past too",
                                list_of(unmatched));

@@ -23,41 +23,42 @@ std::set<std::string> wanted_names(const ReadOptions& options) {
 }
 
 /// A header has a cell above some column of numbers, and no date above a column of dates.
-bool may_be_header(const Row& row, std::span<const Kind> kinds) {
-  bool names_numbers = std::find(kinds.begin(), kinds.end(), Kind::number) == kinds.end();
+bool may_be_header(const Row& row, std::span<const CellKind> kinds) {
+  bool names_numbers = std::find(kinds.begin(), kinds.end(), CellKind::number) == kinds.end();
   for (int column = 0; column < std::ssize(kinds); ++column) {
-    if (kinds[column] == Kind::time && starts_with_digit(row.cell(column))) return false;
-    names_numbers |= kinds[column] == Kind::number && !row.cell(column).empty();
+    if (kinds[column] == CellKind::time && starts_with_digit(row.cell(column))) return false;
+    names_numbers |= kinds[column] == CellKind::number && !row.cell(column).empty();
   }
   // A header may lack a name for row numbers, or for the clock after a date and a space.
   const bool one_short = row.width() + 1 == std::ssize(kinds) && row.width() > 1;
   const bool title = row.cell(0).starts_with("```") || row.cell(0).starts_with("sep=") ||
                      (row.width() == 1 && (row.cell(0).starts_with('#') ||
-                                           (kinds.size() > 1 && kinds[0] != Kind::number)));
+                                           (kinds.size() > 1 && kinds[0] != CellKind::number)));
   return !title && (names_numbers || one_short);
 }
 
 /// A comment names the columns only if it has a name for each. Between spaces, prose has many.
-bool is_mere_comment(const Row& row, std::span<const Kind> kinds, char separator) {
+bool is_mere_comment(const Row& row, std::span<const CellKind> kinds, char separator) {
   if (!row.cell(0).starts_with('#')) return false;
   if (separator != ' ') return row.width() < std::ssize(kinds);
   const int names = row.width() - (row.cell(0) == "#" ? 1 : 0);
-  const bool lacks_clock = names + 1 == std::ssize(kinds) && names > 1 && kinds[1] == Kind::clock;
+  const bool lacks_clock =
+      names + 1 == std::ssize(kinds) && names > 1 && kinds[1] == CellKind::clock;
   return names != std::ssize(kinds) && !lacks_clock;
 }
 
-double header_score(const Row& row, std::span<const Kind> kinds,
+double header_score(const Row& row, std::span<const CellKind> kinds,
                     const std::set<std::string>& wanted) {
   std::unordered_set<std::string_view> seen;
   double score = row.width() > std::ssize(kinds) + 2 ? -0.5 : 0;
   for (int column = 0; column < std::ssize(kinds); ++column) {
     const std::string_view cell = row.cell(column);
     if (cell.empty() || !seen.insert(cell).second) continue;
-    const bool is_text = row.kind(column) == Kind::text;
+    const bool is_text = row.kind(column) == CellKind::text;
     if (is_text && wanted.contains(lowercase(cell))) score += 1e7;
     if (value_name_rank(cell) > 0) score += 2;
-    if (row.kind(column) == Kind::time) score -= 2;  // "Release date,2024-09-30"
-    if (kinds[column] != Kind::text && is_time_name(cell) && !cell.ends_with(':')) score += 1.5;
+    if (row.kind(column) == CellKind::time) score -= 2;  // "Release date,2024-09-30"
+    if (kinds[column] != CellKind::text && is_time_name(cell) && !cell.ends_with(':')) score += 1.5;
     if (!is_unit(cell))
       score += !is_text ? 0.3 : is_digit(cell.back()) && kinds.size() == 1 ? 0.9 : 1;
   }
@@ -79,14 +80,14 @@ bool is_unit(std::string_view cell) {
                    "units pcs");
 }
 
-const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds, char separator,
-                         const Settings& settings) {
+const Row* choose_header(std::span<const Row> above, std::span<const CellKind> kinds,
+                         char separator, const ReadSettings& settings) {
   const std::set<std::string> wanted = wanted_names(settings.options);
   const Row* best = nullptr;
   double best_score = -std::numeric_limits<double>::infinity();
   int rows_of_text = 0;
   for (auto row = above.rbegin(); row != above.rend() && rows_of_text < most_header_rows; ++row) {
-    rows_of_text += row->has(Kind::number) ? 0 : 1;
+    rows_of_text += row->has(CellKind::number) ? 0 : 1;
     // Once a likely header is found, stop at a blank line: what lies above that is metadata.
     if (best != nullptr && (row->width() == 0 || row->line + 1 < (row - 1)->line) &&
         best_score >= 1)

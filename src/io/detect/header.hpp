@@ -4,14 +4,14 @@
 #include <span>
 
 #include "io/detect/cell.hpp"
-#include "io/settings.hpp"
+#include "io/detect/settings.hpp"
 
 namespace emmsp::io {
 
 /// Picks the names from among titles, metadata, group names and units; null if no row has them.
 /// `kinds` are those of the data's columns.
-const Row* choose_header(std::span<const Row> above, std::span<const Kind> kinds, char separator,
-                         const Settings& settings);
+const Row* choose_header(std::span<const Row> above, std::span<const CellKind> kinds,
+                         char separator, const ReadSettings& settings);
 
 /// Whether a cell is a unit or a format, such as "MW", "[m/s]" or "yyyy-mm-dd".
 bool is_unit(std::string_view cell);

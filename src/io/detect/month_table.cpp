@@ -7,8 +7,8 @@
 #include "calendar/names.hpp"
 #include "core/setting.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/units.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -30,7 +30,7 @@ bool names_months(const Row& row) {
 }
 
 /// Takes the rows from the header on, or without one from the first year that has twelve cells.
-Table find_year_rows(const Dialect& dialect, const Settings& settings) {
+Table find_year_rows(const Dialect& dialect, const ReadSettings& settings) {
   Sample sample = take_sample(dialect, settings, 2000);
   std::vector<Row>& rows = sample.rows;
   Table table;
@@ -85,7 +85,7 @@ int find_year_column(const MonthTable& months) {
         2 * std::count_if(table.rows.begin(), table.rows.end(), holds_year) <=
             std::ssize(table.rows))
       continue;
-    if (part_named(table.names[column]) == Part::year) return column;
+    if (part_named(table.names[column]) == TimePart::year) return column;
     found = column;
   }
   return found;
@@ -126,7 +126,7 @@ ColumnRoles MonthTable::roles() const {
   return all;
 }
 
-MonthTable detect_month_table(const Dialect& dialect, const Settings& settings) {
+MonthTable detect_month_table(const Dialect& dialect, const ReadSettings& settings) {
   MonthTable months;
   Table& table = months.table = find_year_rows(dialect, settings);
   months.columns = find_month_columns(table.names);

@@ -24,7 +24,7 @@ struct MonthTable {
   [[nodiscard]] ColumnRoles roles() const;
 };
 
-MonthTable detect_month_table(const Dialect& dialect, const Settings& settings);
+MonthTable detect_month_table(const Dialect& dialect, const ReadSettings& settings);
 
 /// Reads 2019, or the first year of 2019-20 or 2019/2020.
 std::optional<int> read_year(std::string_view cell);

@@ -5,18 +5,18 @@
 
 #include "core/setting.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/coarse_rows.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/detect/units.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
 
 constexpr std::size_t sampled_series = 200;
 
-int count_kind(const Row& row, Kind kind) {
+int count_kind(const Row& row, CellKind kind) {
   return static_cast<int>(std::count(row.kinds.begin() + 1, row.kinds.end(), kind));
 }
 
@@ -29,12 +29,12 @@ bool numbers_the_columns(const Row& row) {
       is_one_of(name, "id unique_id name series item sku product country region geo");
   std::vector<int> numbers;
   for (int column = 1; column < row.width(); ++column) {
-    if (row.kind(column) != Kind::number) continue;
+    if (row.kind(column) != CellKind::number) continue;
     const int number = number_from<int>(row.cell(column)).value_or(-1);
     if (number < 0 || number > 999'999) return false;
     numbers.push_back(number);
   }
-  if (count_kind(row, Kind::time) > std::ssize(numbers)) return true;
+  if (count_kind(row, CellKind::time) > std::ssize(numbers)) return true;
   const bool are_years = std::all_of(numbers.begin(), numbers.end(),
                                      [](int number) { return number > 1500 && number < 2300; });
   if (are_years) numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
@@ -47,28 +47,28 @@ bool numbers_the_columns(const Row& row) {
     return labels_ids && std::ranges::all_of(numbers, is_time) && std::ranges::is_sorted(numbers);
   }
   const int step = are_years && numbers[1] < numbers[0] ? -1 : 1;
-  return (labels_ids || row.kind(1) == Kind::text) &&
+  return (labels_ids || row.kind(1) == CellKind::text) &&
          std::adjacent_find(numbers.begin(), numbers.end(),
                             [&](int a, int b) { return b != a + step; }) == numbers.end();
 }
 
 bool names_times(const Row& row) {
-  return count_kind(row, Kind::number) > 0
+  return count_kind(row, CellKind::number) > 0
              ? numbers_the_columns(row)
-             : count_kind(row, Kind::time) > 1 || are_year_weeks(row.cells);
+             : count_kind(row, CellKind::time) > 1 || are_year_weeks(row.cells);
 }
 
 /// Whether a row right below a header of times is more of the header, and not a series.
 bool continues_header(const Row& row, const Row& header) {
   bool is_empty = true, repeats = true;
   for (int column = 1; column < header.width(); ++column) {
-    if (header.kind(column) != Kind::number && header.kind(column) != Kind::time) continue;
-    is_empty &= row.kind(column) == Kind::missing;
+    if (header.kind(column) != CellKind::number && header.kind(column) != CellKind::time) continue;
+    is_empty &= row.kind(column) == CellKind::missing;
     repeats &= row.cell(column) == header.cell(column);
   }
   // Where the corner says "TIME", the name of the ids stands alone below it.
   return repeats ||
-         (count_kind(row, Kind::number) == 0 && (!is_empty || is_time_name(header.cell(0))));
+         (count_kind(row, CellKind::number) == 0 && (!is_empty || is_time_name(header.cell(0))));
 }
 
 /// Eurostat's corner cell names the ids, a backslash, and the time.
@@ -76,12 +76,12 @@ bool has_eurostat_corner(const Row& row) {
   return lowercase(row.cell(0)).find("\\time") != std::string::npos;
 }
 
-Table find_series_rows(const Dialect& dialect, const Settings& settings) {
+Table find_series_rows(const Dialect& dialect, const ReadSettings& settings) {
   Sample sample = take_sample(dialect, settings, sampled_series);
   std::vector<std::string> units = take_units(sample);
   std::vector<Row>& rows = sample.rows;
   const auto has_numbers = [](const Row& row) {
-    return count_kind(row, Kind::number) > 0 && !is_comment(row.cell(0));
+    return count_kind(row, CellKind::number) > 0 && !is_comment(row.cell(0));
   };
   auto first = std::find_if(rows.begin(), rows.end(), has_numbers);
   auto header = std::find_if(rows.begin(), first == rows.end() ? first : first + 1, names_times);
@@ -95,9 +95,10 @@ Table find_series_rows(const Dialect& dialect, const Settings& settings) {
     if (has_eurostat_corner(*header)) first = header + 1;
   } else {
     // Series with no values at all may come before the first that has some.
-    const auto above = std::find_if(
-        std::make_reverse_iterator(first), rows.rend(),
-        [](const Row& row) { return count_kind(row, Kind::missing) + 1 < std::ssize(row.kinds); });
+    const auto above =
+        std::find_if(std::make_reverse_iterator(first), rows.rend(), [](const Row& row) {
+          return count_kind(row, CellKind::missing) + 1 < std::ssize(row.kinds);
+        });
     header = above == rows.rend() ? rows.end() : above.base() - 1;
     if (header != rows.end() && first != rows.end()) first = header + 1;
   }
@@ -124,11 +125,11 @@ Table find_series_rows(const Dialect& dialect, const Settings& settings) {
 
 bool has_number(const Table& table, int column) {
   return std::any_of(table.rows.begin(), table.rows.end(),
-                     [&](const Row& row) { return row.kind(column) == Kind::number; });
+                     [&](const Row& row) { return row.kind(column) == CellKind::number; });
 }
 
 /// Takes the columns that the header gives a time, if they are most of those that hold numbers.
-void take_timed_columns(const Settings& settings, RowTable& rows) {
+void take_timed_columns(const ReadSettings& settings, RowTable& rows) {
   Table& table = rows.table;
   refuse_yearless_days(table.names, table.file(), table.header_line);
   DateOrderVote vote;
@@ -148,7 +149,7 @@ void take_timed_columns(const Settings& settings, RowTable& rows) {
     if (time && (name != table.names[column - 1] || has_number(table, column))) {
       timed.emplace_back(column, *time);
       coarse.add(0, *time);
-    } else if (table.kinds[column] == Kind::number && !name.empty()) {
+    } else if (table.kinds[column] == CellKind::number && !name.empty()) {
       // A mistyped time would otherwise lose its values.
       if (!timed.empty() && starts_with_digit(name) && !is_total_label(name) && timed.size() > 1) {
         refuse(table.file(), table.header_line,
@@ -182,7 +183,7 @@ bool is_flag_name(std::string_view name) {
 void take_numbered_columns(RowTable& rows) {
   const Table& table = rows.table;
   for (int column = 1; column < table.width(); ++column) {
-    const bool is_text = table.kinds[column] == Kind::text && table.rows.size() > 1;
+    const bool is_text = table.kinds[column] == CellKind::text && table.rows.size() > 1;
     const bool leads = is_text && rows.columns.empty() && column + 1 < table.width();
     const bool is_flag = !has_number(table, column) && is_flag_name(table.names[column]);
     if (table.header_line == 0 || !(leads || is_flag)) rows.columns.push_back(column);
@@ -191,7 +192,7 @@ void take_numbered_columns(RowTable& rows) {
 
 }  // namespace
 
-RowTable detect_row_table(const Dialect& dialect, const Settings& settings) {
+RowTable detect_row_table(const Dialect& dialect, const ReadSettings& settings) {
   RowTable rows;
   rows.table = find_series_rows(dialect, settings);
   if (rows.table.names.empty()) rows.table.names.resize(1), rows.table.kinds.resize(1);

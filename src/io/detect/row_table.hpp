@@ -18,6 +18,6 @@ struct RowTable {
   bool has_flags_in_cells = false;  ///< Eurostat's bulk files write "12.5 p".
 };
 
-RowTable detect_row_table(const Dialect& dialect, const Settings& settings);
+RowTable detect_row_table(const Dialect& dialect, const ReadSettings& settings);
 
 }  // namespace emmsp::io

@@ -8,8 +8,8 @@
 
 #include "calendar/parse_time.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/time_reader.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -36,14 +36,15 @@ class WeekNumbers {
     if (!read) return false;
     std::set<int>& late = late_of_year_[read->year];
     if (read->week > 12) late.insert(read->week);
-    // One is not enough: accounts may have a 13th period, and 2019-20 is a financial year.
+    // One number above 12 does not prove weeks: accounts may have a 13th period, and 2019-20 is a
+    // financial year.
     are_weeks_ |= late.size() >= 2;
     return true;
   }
 
   [[nodiscard]] bool are_weeks() const { return are_weeks_; }
 
-  /// Weeks would have passed 12 before another year began.
+  /// If these were weeks, the numbers would have passed 12 before another year began.
   [[nodiscard]] bool is_in_doubt() const { return !are_weeks_ && late_of_year_.size() < 2; }
 
  private:
@@ -78,7 +79,7 @@ bool holds_year_weeks(const Table& table, int column) {
   if (is_week_name(table.names[column])) return true;
   // Words such as "KW" settle it, since no month is written with them.
   if (std::ranges::any_of(table.rows.front().cell(column), is_letter)) return true;
-  if (numbers.is_in_doubt() && table.kinds[column] == Kind::number) {
+  if (numbers.is_in_doubt() && table.kinds[column] == CellKind::number) {
     read_below_sample(table, column, [&](std::string_view cell) {
       return numbers.add(cell) && numbers.is_in_doubt();
     });

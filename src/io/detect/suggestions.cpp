@@ -8,13 +8,13 @@
 namespace emmsp::io {
 namespace {
 
-/// Things that each sale has its own number for.
+/// Names of columns in which each sale has a number of its own.
 constexpr std::string_view documents =
     "receipt invoice order ticket transaction trans txn bill booking reference ref document line "
     "row "
     "record serial beleg bon rechnung bestell auftrag facture factura pedido чек";
 
-/// Things that many sales share.
+/// Names of columns whose values many sales share.
 constexpr std::string_view owners =
     "sku store shop branch till register customer client account item product article station site "
     "kunden artikel filiale";
@@ -79,9 +79,9 @@ Message suggest_id_flags(const Table& table, const ColumnRoles& columns) {
   // numbers. A column with a value of its own on most rows would give series of one point.
   const auto rank = [&](int column) {
     const std::size_t distinct = count_distinct(table, column);
-    const bool is_text = table.kinds[column] == Kind::text;
+    const bool is_text = table.kinds[column] == CellKind::text;
     if ((2 * distinct > table.rows.size() && !(has_few_times && is_text)) ||
-        (distinct == 1 && table.is_sampled_whole) || table.kinds[column] == Kind::missing ||
+        (distinct == 1 && table.is_sampled_whole) || table.kinds[column] == CellKind::missing ||
         is_named_after(table.names[column], documents))
       return 0;
     const std::string& name = table.names[column];

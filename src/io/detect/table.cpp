@@ -9,9 +9,9 @@
 
 #include "core/wording.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/header.hpp"
 #include "io/detect/units.hpp"
-#include "io/message.hpp"
 #include "io/text/number.hpp"
 
 namespace emmsp::io {
@@ -21,7 +21,7 @@ constexpr std::size_t table_rows = 2000;
 
 bool holds_data(const Row& row) {
   return (!is_comment(row.cell(0)) || is_hash_number(row.cell(0))) &&
-         (row.has(Kind::number) || row.has(Kind::time));
+         (row.has(CellKind::number) || row.has(CellKind::time));
 }
 
 /// The kinds of cell that a row of data has, which tells it from titles, metadata and footers.
@@ -34,34 +34,35 @@ class Shape {
     // Metadata may outnumber the rows of a short table, so the later rows decide.
     const auto later = std::span<const Row>(data).subspan(data.size() > 8 ? data.size() / 2 : 0);
     kinds_ = usual_kinds(later);
-    for (const Kind kind : {Kind::time, Kind::number}) {
+    for (const CellKind kind : {CellKind::time, CellKind::number}) {
       for (int column = 0; key_ < 0 && column < std::ssize(kinds_); ++column) {
         const auto count = std::count_if(later.begin(), later.end(),
                                          [&](const Row& row) { return row.kind(column) == kind; });
-        if (kinds_[column] == kind && (kind == Kind::number || 2 * count >= std::ssize(later)))
+        if (kinds_[column] == kind && (kind == CellKind::number || 2 * count >= std::ssize(later)))
           key_ = column;
       }
     }
   }
 
   [[nodiscard]] bool is_known() const { return key_ >= 0; }
-  [[nodiscard]] bool has_dates() const { return kinds_[key_] == Kind::time; }
-  [[nodiscard]] std::span<const Kind> kinds() const { return kinds_; }
+  [[nodiscard]] bool has_dates() const { return kinds_[key_] == CellKind::time; }
+  [[nodiscard]] std::span<const CellKind> kinds() const { return kinds_; }
 
   /// How many of the numeric columns hold this kind in a row.
-  [[nodiscard]] int count(const Row& row, Kind kind) const {
+  [[nodiscard]] int count(const Row& row, CellKind kind) const {
     int found = 0;
     for (int column = 0; column < std::ssize(kinds_); ++column) {
-      found += kinds_[column] == Kind::number && row.kind(column) == kind ? 1 : 0;
+      found += kinds_[column] == CellKind::number && row.kind(column) == kind ? 1 : 0;
     }
     return found;
   }
 
   [[nodiscard]] bool fits(const Row& row) const {
-    if (has_dates()) return row.kind(key_) == Kind::time;
-    return row.kind(key_) != Kind::text &&
-           (!is_comment(row.cell(0)) || (kinds_[0] == Kind::text && is_hash_number(row.cell(0)))) &&
-           count(row, Kind::number) > count(row, Kind::text);
+    if (has_dates()) return row.kind(key_) == CellKind::time;
+    return row.kind(key_) != CellKind::text &&
+           (!is_comment(row.cell(0)) ||
+            (kinds_[0] == CellKind::text && is_hash_number(row.cell(0)))) &&
+           count(row, CellKind::number) > count(row, CellKind::text);
   }
 
   /// Whether a row between the header and the first that fits is data, but empty or mistyped.
@@ -70,13 +71,13 @@ class Shape {
     // Text in every column of numbers makes it a row of formats or widths, such as "20d" and "14n".
     if (has_dates())
       return starts_with_digit(key) &&
-             (count(row, Kind::number) > 0 || count(row, Kind::text) == 0);
+             (count(row, CellKind::number) > 0 || count(row, CellKind::text) == 0);
     return !is_unit(key) && !is_comment(key) &&
-           (has_digit(key) || count(row, Kind::text) == 0 || kinds_.size() == 1);
+           (has_digit(key) || count(row, CellKind::text) == 0 || kinds_.size() == 1);
   }
 
  private:
-  std::vector<Kind> kinds_;
+  std::vector<CellKind> kinds_;
   int key_ = -1;  ///< The first column of dates, else the first of numbers.
 };
 
@@ -90,9 +91,9 @@ std::size_t find_first_data_row(const std::vector<Row>& rows, const Shape& shape
       continue;
     // Metadata such as "Latitude,52.5" is followed by a header with text over every number.
     const bool header_follows = !next_fits && !shape.has_dates() && shape.kinds().size() > 1 &&
-                                shape.count(rows[i + 1], Kind::number) == 0 &&
-                                shape.count(rows[i + 1], Kind::text) > 1;
-    if (next_fits || (shape.count(rows[i], Kind::number) > 0 && !header_follows)) return i;
+                                shape.count(rows[i + 1], CellKind::number) == 0 &&
+                                shape.count(rows[i + 1], CellKind::text) > 1;
+    if (next_fits || (shape.count(rows[i], CellKind::number) > 0 && !header_follows)) return i;
   }
   return rows.size();
 }
@@ -108,14 +109,14 @@ void name_columns(Table& table, const Row& header) {
     if (is_row_counter(table.rows, 0)) {
       table.names.insert(table.names.begin(), "");
     } else if (table.dialect.separator == ' ' && table.width() > 2 &&
-               table.kinds[1] == Kind::clock) {
+               table.kinds[1] == CellKind::clock) {
       table.names.insert(table.names.begin() + 1, "");
     }
   }
   // Columns past the header are an error, which the full pass reports with the line.
   table.kinds.resize(
       std::max<std::size_t>(header.width(), std::min(table.kinds.size(), table.names.size())),
-      Kind::missing);
+      CellKind::missing);
 }
 
 [[noreturn]] void refuse_without_data(const Dialect& dialect, const std::vector<Row>& rows) {
@@ -130,19 +131,20 @@ void name_columns(Table& table, const Row& header) {
 
 }  // namespace
 
-std::vector<Kind> usual_kinds(std::span<const Row> rows) {
+std::vector<CellKind> usual_kinds(std::span<const Row> rows) {
   std::vector<std::array<int, 5>> counts;
   for (const Row& row : rows) {
     counts.resize(std::max<std::size_t>(counts.size(), row.width()));
     for (int column = 0, width = row.width(); column < width; ++column) {
-      if (row.kind(column) != Kind::missing) ++counts[column][static_cast<int>(row.kind(column))];
+      if (row.kind(column) != CellKind::missing)
+        ++counts[column][static_cast<int>(row.kind(column))];
     }
   }
-  std::vector<Kind> kinds;
+  std::vector<CellKind> kinds;
   kinds.reserve(counts.size());
   for (const auto& count : counts)
     kinds.push_back(
-        static_cast<Kind>(std::max_element(count.begin(), count.end()) - count.begin()));
+        static_cast<CellKind>(std::max_element(count.begin(), count.end()) - count.begin()));
   return kinds;
 }
 
@@ -183,7 +185,7 @@ bool advances(const std::vector<double>& values, bool evenly) {
   return moves >= 2 && 4 * std::max(up, down) >= 3 * moves && (!evenly || 3 * most >= 2 * moves);
 }
 
-Table detect_table(const Dialect& dialect, const Settings& settings) {
+Table detect_table(const Dialect& dialect, const ReadSettings& settings) {
   Sample sample = take_sample(dialect, settings, table_rows);
   std::vector<std::string> units = take_units(sample);
   std::vector<Row>& rows = sample.rows;
@@ -194,11 +196,12 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   // Rows of missing values above the first number are data too. The header is sought above them,
   // since that search covers only a few rows.
   const auto is_empty_data = [&](const Row& row) {
-    return !shape.has_dates() && shape.count(row, Kind::text) == 0 &&
-           shape.count(row, Kind::number) == 0 && row.width() > 0;
+    return !shape.has_dates() && shape.count(row, CellKind::text) == 0 &&
+           shape.count(row, CellKind::number) == 0 && row.width() > 0;
   };
   std::size_t above = first;
-  while (above > 0 && is_empty_data(rows[above - 1]) && rows[above - 1].kind(0) == Kind::missing)
+  while (above > 0 && is_empty_data(rows[above - 1]) &&
+         rows[above - 1].kind(0) == CellKind::missing)
     --above;
   const Row* const header =
       choose_header(std::span(rows).first(above), shape.kinds(), dialect.separator, settings);
@@ -206,7 +209,7 @@ Table detect_table(const Dialect& dialect, const Settings& settings) {
   while (first > below_header && shape.is_odd_data(rows[first - 1])) --first;
   // If every row between the header and the data has a number, they are data with bad dates and not
   // metadata. The full pass will report them.
-  const auto has_number = [&](const Row& row) { return shape.count(row, Kind::number) > 0; };
+  const auto has_number = [&](const Row& row) { return shape.count(row, CellKind::number) > 0; };
   if (std::all_of(&rows[below_header], &rows[first], has_number)) first = below_header;
 
   Table table;

@@ -9,7 +9,7 @@
 
 #include "core/message.hpp"
 #include "io/detect/cell.hpp"
-#include "io/settings.hpp"
+#include "io/detect/settings.hpp"
 #include "io/text/records.hpp"
 
 namespace emmsp::io {
@@ -17,7 +17,7 @@ namespace emmsp::io {
 struct Table {
   Dialect dialect;
   std::vector<std::string> names;  ///< For each column; empty where the header gives none.
-  std::vector<Kind> kinds;         ///< For each column, the kind of most of its sampled cells.
+  std::vector<CellKind> kinds;     ///< For each column, the kind of most of its sampled cells.
   std::vector<std::string> units;  ///< As take_units() gives them, so it may be shorter.
   std::size_t header_line = 0;     ///< 0 without a header.
   std::size_t first_line = 1;      ///< Where the data starts.
@@ -41,10 +41,10 @@ struct Table {
   [[nodiscard]] std::string argument(int column) const;
 };
 
-Table detect_table(const Dialect& dialect, const Settings& settings);
+Table detect_table(const Dialect& dialect, const ReadSettings& settings);
 
 /// For each column, the kind of most of its cells that are not missing.
-std::vector<Kind> usual_kinds(std::span<const Row> rows);
+std::vector<CellKind> usual_kinds(std::span<const Row> rows);
 
 /// Whether a column counts its rows from 0 or 1.
 bool is_row_counter(std::span<const Row> rows, int column);

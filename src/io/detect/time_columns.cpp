@@ -6,10 +6,10 @@
 
 #include "calendar/names.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/direction.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/detect/time_reader.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -33,9 +33,9 @@ TimeColumns numeric_time(const Table& table, int column, bool named) {
   std::vector<double> values = numbers_in(table.rows, column);
   if (values.empty()) return {};
   const std::string name = plain_name(table.names[column]);
-  const bool called_time = named || is_time_name(name) || part_named(name) == Part::year;
-  const bool certain =
-      named || is_one_of(name, "ds date time datetime timestamp") || part_named(name) == Part::year;
+  const bool called_time = named || is_time_name(name) || part_named(name) == TimePart::year;
+  const bool certain = named || is_one_of(name, "ds date time datetime timestamp") ||
+                       part_named(name) == TimePart::year;
   const bool leads = column == 0 && value_name_rank(name) == 0;
   const bool plausible =
       certain || (called_time ? advances(values, false) : leads && advances(values, true));
@@ -67,11 +67,11 @@ TimeColumns numeric_time(const Table& table, int column, bool named) {
 }
 
 /// Whether a column can hold a part of a date that is at most `largest`.
-bool holds_part(const Table& table, int column, Part part, double largest) {
+bool holds_part(const Table& table, int column, TimePart part, double largest) {
   const std::string_view first = table.rows.front().cell(column);
-  if (table.kinds[column] == Kind::text) {
-    return part == Part::month ? calendar::month_named(first) != 0 || has_digit(first)
-                               : has_digit(first);
+  if (table.kinds[column] == CellKind::text) {
+    return part == TimePart::month ? calendar::month_named(first) != 0 || has_digit(first)
+                                   : has_digit(first);
   }
   const std::vector<double> values = numbers_in(table.rows, column);
   return !values.empty() &&
@@ -83,8 +83,8 @@ bool holds_part(const Table& table, int column, Part part, double largest) {
 /// and their numbers fit those parts.
 void take_parts_in_order(const Table& table, std::span<const int> candidates, bool named,
                          TimeColumns& time) {
-  if (candidates.size() < 2 || table.kinds[candidates[0]] != Kind::number ||
-      !holds_part(table, candidates[0], Part::year, 9999))
+  if (candidates.size() < 2 || table.kinds[candidates[0]] != CellKind::number ||
+      !holds_part(table, candidates[0], TimePart::year, 9999))
     return;
   const auto counts_to = [&](std::size_t position, double largest) {
     if (position >= candidates.size() || position + 1 >= table.kinds.size()) return false;
@@ -95,7 +95,7 @@ void take_parts_in_order(const Table& table, std::span<const int> candidates, bo
     return std::all_of(values.begin(), values.end(), is_count) && advances(values, true);
   };
   const bool has_day = named ? candidates.size() > 2 : counts_to(2, 31);
-  const bool has_month = holds_part(table, candidates[1], Part::month, 12);
+  const bool has_month = holds_part(table, candidates[1], TimePart::month, 12);
   const bool has_month_names = calendar::month_named(table.rows.front().cell(candidates[1])) != 0;
   if (!named && has_month_names) {
     if (!holds_compact_dates(table, candidates[0])) return;
@@ -106,9 +106,9 @@ void take_parts_in_order(const Table& table, std::span<const int> candidates, bo
     time.notes.emplace_back("read the first columns as year{}; if they are not, add {--time none}",
                             has_day ? ", month and day" : " and month");
   }
-  time.column(Part::year) = candidates[0];
-  time.column(has_month ? Part::month : Part::day_of_year) = candidates[1];
-  if (has_month && has_day) time.column(Part::day) = candidates[2];
+  time.column(TimePart::year) = candidates[0];
+  time.column(has_month ? TimePart::month : TimePart::day_of_year) = candidates[1];
+  if (has_month && has_day) time.column(TimePart::day) = candidates[2];
 }
 
 /// Finds year, month and day columns and their like, by name or else by the user's order.
@@ -116,28 +116,29 @@ TimeColumns split_date(const Table& table, std::span<const int> candidates, bool
   constexpr std::array<double, 6> largest{9999, 4, 12, 53, 366, 31};
   TimeColumns time;
   for (const int column : candidates) {
-    const Part part = part_named(table.names[column]);
-    if (part <= Part::day && !time.has(part) &&
+    const TimePart part = part_named(table.names[column]);
+    if (part <= TimePart::day && !time.has(part) &&
         holds_part(table, column, part, largest[static_cast<int>(part)]))
       time.column(part) = column;
   }
-  if (!time.has(Part::year)) take_parts_in_order(table, candidates, named, time);
-  const bool has_day = time.has(Part::month) && time.has(Part::day);
+  if (!time.has(TimePart::year)) take_parts_in_order(table, candidates, named, time);
+  const bool has_day = time.has(TimePart::month) && time.has(TimePart::day);
   // A table may have, say, both a week and a month column. Use those that give the finest date.
-  const Part finest = has_day                       ? Part::month
-                      : time.has(Part::day_of_year) ? Part::day_of_year
-                      : time.has(Part::week)        ? Part::week
-                      : time.has(Part::month)       ? Part::month
-                                                    : Part::quarter;
-  if (!time.has(Part::year) || !time.has(finest) ||
-      table.kinds[time.column(Part::year)] != Kind::number)
+  const TimePart finest = has_day                           ? TimePart::month
+                          : time.has(TimePart::day_of_year) ? TimePart::day_of_year
+                          : time.has(TimePart::week)        ? TimePart::week
+                          : time.has(TimePart::month)       ? TimePart::month
+                                                            : TimePart::quarter;
+  if (!time.has(TimePart::year) || !time.has(finest) ||
+      table.kinds[time.column(TimePart::year)] != CellKind::number)
     return {};
-  for (const Part part : {Part::quarter, Part::month, Part::week, Part::day_of_year}) {
+  for (const TimePart part :
+       {TimePart::quarter, TimePart::month, TimePart::week, TimePart::day_of_year}) {
     if (part != finest) time.column(part) = -1;
   }
-  if (!has_day) time.column(Part::day) = -1;
+  if (!has_day) time.column(TimePart::day) = -1;
   time.coding = Coding::year;
-  std::swap(time.main, time.column(Part::year));
+  std::swap(time.main, time.column(TimePart::year));
   return time;
 }
 
@@ -147,9 +148,9 @@ int date_column(const Table& table, std::span<const int> candidates) {
   int first = -1;
   for (const int column : candidates) {
     const auto dates = std::count_if(table.rows.begin(), table.rows.end(), [&](const Row& row) {
-      return row.kind(column) == Kind::time;
+      return row.kind(column) == CellKind::time;
     });
-    if (table.kinds[column] != Kind::time || 2 * dates < std::ssize(table.rows)) continue;
+    if (table.kinds[column] != CellKind::time || 2 * dates < std::ssize(table.rows)) continue;
     const bool called_time = is_time_name(table.names[column]);
     const bool varies = count_distinct(table, column) > 1;
     if (first < 0 ? called_time || varies : called_time && varies) return column;
@@ -168,11 +169,11 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
   }
   // A file's only column of numbers is its values.
   const bool has_spare_numbers =
-      named || std::ranges::count(table.kinds, Kind::number) > table.value_columns;
+      named || std::ranges::count(table.kinds, CellKind::number) > table.value_columns;
   for (const int column : candidates) {
     const bool may_be_time = named || column == 0 || is_time_name(table.names[column]) ||
-                             part_named(table.names[column]) == Part::week;
-    if (!may_be_time || (table.kinds[column] == Kind::number && !has_spare_numbers) ||
+                             part_named(table.names[column]) == TimePart::week;
+    if (!may_be_time || (table.kinds[column] == CellKind::number && !has_spare_numbers) ||
         !holds_year_weeks(table, column))
       continue;
     time.main = column;
@@ -183,11 +184,12 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
   // The order of preference is one column with the whole date, then a column for each part, then a
   // column of years alone.
   time = split_date(table, candidates, named);
-  if (time.has_stamps() && (named || part_named(table.names[time.main]) != Part::year)) return time;
+  if (time.has_stamps() && (named || part_named(table.names[time.main]) != TimePart::year))
+    return time;
   for (const bool years : {false, true}) {
     for (const int column : candidates) {
-      if (table.kinds[column] != Kind::number ||
-          (part_named(table.names[column]) == Part::year) != years)
+      if (table.kinds[column] != CellKind::number ||
+          (part_named(table.names[column]) == TimePart::year) != years)
         continue;
       TimeColumns whole = numeric_time(table, column, named);
       if (whole.main >= 0) return whole;
@@ -202,7 +204,7 @@ TimeColumns find_date(const Table& table, std::span<const int> candidates, bool 
 void refuse_unreadable_time(const Table& table, std::span<const int> candidates, bool named) {
   for (const int column : candidates) {
     const Row& row = table.rows.front();
-    const bool dated = table.kinds[column] == Kind::text && has_digit(row.cell(column)) &&
+    const bool dated = table.kinds[column] == CellKind::text && has_digit(row.cell(column)) &&
                        is_time_name(table.names[column]);
     if (!named && !dated) continue;
     refuse(table.file(), row.line,
@@ -216,10 +218,10 @@ void refuse_unreadable_time(const Table& table, std::span<const int> candidates,
 }
 
 bool looks_like_time(const Table& table, int column) {
-  if (table.kinds[column] == Kind::number)
+  if (table.kinds[column] == CellKind::number)
     return is_one_of(plain_name(table.names[column]), "ds date datetime timestamp") &&
            !is_row_counter(table.rows, column);
-  return table.kinds[column] == Kind::time ||
+  return table.kinds[column] == CellKind::time ||
          (count_distinct(table, column) > 1 &&
           std::all_of(table.rows.begin(), table.rows.end(),
                       [&](const Row& row) { return find_year(row.cell(column)) != 0; }));
@@ -231,14 +233,14 @@ void note_unread_time(const Table& table, std::span<const int> spare, bool is_un
                       TimeColumns& time) {
   for (const int column : spare) {
     const bool is_named =
-        is_time_name(table.names[column]) || part_named(table.names[column]) == Part::year;
+        is_time_name(table.names[column]) || part_named(table.names[column]) == TimePart::year;
     if (!is_named && !looks_like_time(table, column)) continue;
     if (runs_newest_first(table, column)) {
       time.notes.emplace_back(
           "column {} runs newest first but is not read as the time, so the series is backwards; "
           "sort the rows oldest first{}",
           table.label(column),
-          is_unwanted && table.kinds[column] == Kind::time
+          is_unwanted && table.kinds[column] == CellKind::time
               ? ", or put {--freq none} in place of {--time none}"
               : "");
       return;
@@ -253,7 +255,7 @@ void note_unread_time(const Table& table, std::span<const int> spare, bool is_un
   }
 }
 
-Part part_named(std::string_view name) {
+TimePart part_named(std::string_view name) {
   constexpr std::array<std::string_view, 9> names{
       "year yr yy yyyy jahr année annee an año ano anno jaar år vuosi rok год 年",
       "quarter qtr q quartal trimestre kvartal квартал",
@@ -267,7 +269,7 @@ Part part_named(std::string_view name) {
       "minute min mi mn minuto minuut minuta минута 分",
       "second sec ss sekunde секунда 秒"};
   const std::string plain = plain_name(name);
-  return static_cast<Part>(
+  return static_cast<TimePart>(
       std::find_if(names.begin(), names.end(),
                    [&](std::string_view list) { return is_one_of(plain, list); }) -
       names.begin());

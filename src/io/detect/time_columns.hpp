@@ -12,10 +12,10 @@
 namespace emmsp::io {
 
 /// A column that holds one part of a time, in order of size.
-enum class Part { year, quarter, month, week, day_of_year, day, hour, minute, second, none };
+enum class TimePart { year, quarter, month, week, day_of_year, day, hour, minute, second, none };
 
 /// The part that a column's name stands for.
-Part part_named(std::string_view name);
+TimePart part_named(std::string_view name);
 
 struct TimeColumns {
   /// What the main column holds.
@@ -35,15 +35,15 @@ struct TimeColumns {
   int main = -1;
   double epoch_unit = calendar::one_second;
   calendar::DateOrder order = calendar::DateOrder::dmy;
-  std::array<int, static_cast<int>(Part::none)> parts{-1, -1, -1, -1, -1, -1, -1, -1, -1};
+  std::array<int, static_cast<int>(TimePart::none)> parts{-1, -1, -1, -1, -1, -1, -1, -1, -1};
   Clock clock = Clock::slots;
   calendar::Stamp slot = calendar::one_hour;  ///< The length of a numbered part of the day.
   bool counts_from_one = false;               ///< Slot 1, or 01:00, starts at midnight.
   std::vector<Message> notes;
 
-  [[nodiscard]] int column(Part part) const { return parts[static_cast<int>(part)]; }
-  int& column(Part part) { return parts[static_cast<int>(part)]; }
-  [[nodiscard]] bool has(Part part) const { return column(part) >= 0; }
+  [[nodiscard]] int column(TimePart part) const { return parts[static_cast<int>(part)]; }
+  int& column(TimePart part) { return parts[static_cast<int>(part)]; }
+  [[nodiscard]] bool has(TimePart part) const { return column(part) >= 0; }
   [[nodiscard]] bool has_stamps() const {
     return coding != Coding::none && coding != Coding::counter;
   }

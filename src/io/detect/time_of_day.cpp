@@ -52,7 +52,7 @@ Table with_whole_days(Table table, std::span<const int> candidates, const TimeCo
   std::vector<int> clocks;
   std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(clocks), [&](int column) {
     const std::string name = plain_name(table.names[column]);
-    return table.kinds[column] == Kind::clock || part_named(name) == Part::hour ||
+    return table.kinds[column] == CellKind::clock || part_named(name) == TimePart::hour ||
            is_slot_name(name) || name == "time";
   });
   const Row last = table.rows.back();
@@ -89,7 +89,7 @@ bool take_clock_text(const Table& table, int column, bool needed, TimeColumns& t
   const auto is_clock = [&](const Row& row) {
     return calendar::parse_clock(row.cell(column)).has_value();
   };
-  if (table.kinds[column] == Kind::number || !(needed || is_time_name(table.names[column])) ||
+  if (table.kinds[column] == CellKind::number || !(needed || is_time_name(table.names[column])) ||
       4 * std::count_if(table.rows.begin(), table.rows.end(), is_clock) <
           3 * std::ssize(table.rows)) {
     return false;
@@ -115,14 +115,14 @@ bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns&
   const auto is_count = [](double value) {
     return value >= 0 && value < 1e6 && value == std::floor(value);
   };
-  if (table.kinds[column] != Kind::number || values.empty() ||
+  if (table.kinds[column] != CellKind::number || values.empty() ||
       !std::all_of(values.begin(), values.end(), is_count))
     return false;
   const double low = *std::min_element(values.begin(), values.end());
   const double high = *std::max_element(values.begin(), values.end());
   const std::string name = plain_name(table.names[column]);
-  const bool called_hour =
-      named || part_named(name) == Part::hour || is_one_of(name, "time hhmm hrmn uhrzeit время");
+  const bool called_hour = named || part_named(name) == TimePart::hour ||
+                           is_one_of(name, "time hhmm hrmn uhrzeit время");
   const bool called_slot = called_hour || is_slot_name(name);
   for (const int slots : {24, 48, 96, 288}) {
     const bool fills_day = low <= 1 && high - low + 1 >= slots && 24 * high <= 25 * slots;
@@ -149,20 +149,20 @@ bool take_clock_numbers(const Table& table, int column, bool named, TimeColumns&
 void take_minutes_and_seconds(const Table& table, std::span<const int> candidates, bool named,
                               TimeColumns& time) {
   for (const int column : candidates) {
-    if (column == time.column(Part::hour) || table.kinds[column] != Kind::number) continue;
+    if (column == time.column(TimePart::hour) || table.kinds[column] != CellKind::number) continue;
     const std::vector<double> values = numbers_in(table.rows, column);
     if (std::any_of(values.begin(), values.end(),
                     [](double v) { return v < 0 || v > 59 || v != std::floor(v); }))
       continue;
-    // Where the month is MM, the minute is often mm.
-    const Part part = plain_name(table.names[column]) == "mm" && time.has(Part::month)
-                          ? Part::minute
-                          : part_named(table.names[column]);
-    if (!time.has(Part::minute) && (named || part == Part::minute)) {
-      time.column(Part::minute) = column;
-    } else if (time.has(Part::minute) && !time.has(Part::second) &&
-               (named || part == Part::second)) {
-      time.column(Part::second) = column;
+    // A file whose month column is named MM often names its minute column mm.
+    const TimePart part = plain_name(table.names[column]) == "mm" && time.has(TimePart::month)
+                              ? TimePart::minute
+                              : part_named(table.names[column]);
+    if (!time.has(TimePart::minute) && (named || part == TimePart::minute)) {
+      time.column(TimePart::minute) = column;
+    } else if (time.has(TimePart::minute) && !time.has(TimePart::second) &&
+               (named || part == TimePart::second)) {
+      time.column(TimePart::second) = column;
     }
   }
 }
@@ -172,23 +172,23 @@ void take_clock_columns(const Table& table, std::span<const int> candidates, boo
                         bool needed, TimeColumns& time) {
   for (const int column : candidates) {
     if (!take_clock_text(table, column, needed, time)) continue;
-    time.column(Part::hour) = column;
+    time.column(TimePart::hour) = column;
     return;
   }
   if (!needed) return;
   // If only one column of numbers is left, it holds the values, however much it looks like hours.
   const auto used = time.used();
-  const auto is_numeric = [&](int column) { return table.kinds[column] == Kind::number; };
-  if (std::count(table.kinds.begin(), table.kinds.end(), Kind::number) -
+  const auto is_numeric = [&](int column) { return table.kinds[column] == CellKind::number; };
+  if (std::count(table.kinds.begin(), table.kinds.end(), CellKind::number) -
           std::count_if(used.begin(), used.end(), is_numeric) <=
       table.value_columns)
     return;
   for (const bool by_name : {true, false}) {
     for (const int column : candidates) {
-      if ((part_named(table.names[column]) == Part::hour) != by_name ||
+      if ((part_named(table.names[column]) == TimePart::hour) != by_name ||
           !take_clock_numbers(table, column, named, time))
         continue;
-      time.column(Part::hour) = column;
+      time.column(TimePart::hour) = column;
       if (time.clock == Clock::slots) take_minutes_and_seconds(table, candidates, named, time);
       return;
     }

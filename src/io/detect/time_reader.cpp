@@ -29,28 +29,31 @@ int read_part(std::string_view cell) {
 }
 
 std::optional<Time> read_split_date(const TimeColumns& columns, Cells cells) {
-  const auto part = [&](Part which) { return read_part(cell_at(cells, columns.column(which))); };
+  const auto part = [&](TimePart which) {
+    return read_part(cell_at(cells, columns.column(which)));
+  };
   int year = read_part(cell_at(cells, columns.main));
   if (year >= 0 && year < 100) year = calendar::full_year(year);
-  if (columns.has(Part::day_of_year))
-    return calendar::time_at(calendar::ordinal_day(year, part(Part::day_of_year)),
+  if (columns.has(TimePart::day_of_year))
+    return calendar::time_at(calendar::ordinal_day(year, part(TimePart::day_of_year)),
                              Time::Precision::day);
-  if (columns.has(Part::week))
-    return calendar::time_at(calendar::week_start(year, part(Part::week)), Time::Precision::week);
-  if (columns.has(Part::quarter))
-    return calendar::time_at(calendar::midnight({year, 3 * part(Part::quarter) - 2, 1}),
+  if (columns.has(TimePart::week))
+    return calendar::time_at(calendar::week_start(year, part(TimePart::week)),
+                             Time::Precision::week);
+  if (columns.has(TimePart::quarter))
+    return calendar::time_at(calendar::midnight({year, 3 * part(TimePart::quarter) - 2, 1}),
                              Time::Precision::quarter);
-  const std::string_view cell = cell_at(cells, columns.column(Part::month));
-  const int month = has_digit(cell) ? part(Part::month) : calendar::month_named(cell);
+  const std::string_view cell = cell_at(cells, columns.column(TimePart::month));
+  const int month = has_digit(cell) ? part(TimePart::month) : calendar::month_named(cell);
   // A "period" column may also hold quarters, and M13 for the whole year.
   if (cell == "M13")
     return calendar::time_at(calendar::midnight({year, 1, 1}), Time::Precision::year);
-  if (cell.starts_with('Q') && !columns.has(Part::day))
+  if (cell.starts_with('Q') && !columns.has(TimePart::day))
     return calendar::time_at(calendar::midnight({year, 3 * month - 2, 1}),
                              Time::Precision::quarter);
-  if (!columns.has(Part::day))
+  if (!columns.has(TimePart::day))
     return calendar::time_at(calendar::midnight({year, month, 1}), Time::Precision::month);
-  return calendar::time_at(calendar::midnight({year, month, part(Part::day)}),
+  return calendar::time_at(calendar::midnight({year, month, part(TimePart::day)}),
                            Time::Precision::day);
 }
 
@@ -84,10 +87,12 @@ std::optional<Time> read_year_week(std::string_view cell) {
 }
 
 std::optional<Stamp> read_slot(const TimeColumns& columns, Cells cells, int number) {
-  const int minute =
-      columns.has(Part::minute) ? read_part(cell_at(cells, columns.column(Part::minute))) : 0;
-  const int second =
-      columns.has(Part::second) ? read_part(cell_at(cells, columns.column(Part::second))) : 0;
+  const int minute = columns.has(TimePart::minute)
+                         ? read_part(cell_at(cells, columns.column(TimePart::minute)))
+                         : 0;
+  const int second = columns.has(TimePart::second)
+                         ? read_part(cell_at(cells, columns.column(TimePart::second)))
+                         : 0;
   Stamp start = (number - (columns.counts_from_one ? 1 : 0)) * columns.slot;
   // The day on which clocks go back has a 25th hour. It is merged with the 24th, so that it does
   // not collide with the next day's first.
@@ -100,7 +105,7 @@ std::optional<Stamp> read_slot(const TimeColumns& columns, Cells cells, int numb
 }
 
 std::optional<Stamp> read_time_of_day(const TimeColumns& columns, Cells cells) {
-  const std::string_view cell = cell_at(cells, columns.column(Part::hour));
+  const std::string_view cell = cell_at(cells, columns.column(TimePart::hour));
   if (columns.clock == Clock::text) {
     const auto clock = calendar::parse_clock(cell);
     if (!clock || !columns.counts_from_one) return clock;
@@ -132,7 +137,7 @@ std::optional<Time> read_time(const TimeColumns& columns, Cells cells) {
                              : columns.coding == Coding::week ? read_year_week(cell)
                              : columns.coding == Coding::year ? read_split_date(columns, cells)
                                                               : read_numeric_time(columns, cell);
-  if (!time || !columns.has(Part::hour)) return time;
+  if (!time || !columns.has(TimePart::hour)) return time;
   const auto clock = read_time_of_day(columns, cells);
   if (!clock) return std::nullopt;
   time->local += *clock;

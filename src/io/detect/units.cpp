@@ -43,8 +43,8 @@ bool is_unit_word(std::string_view word) {
 /// "12 m3" also reads as March 2012, but unlike "2012m3" is never meant so.
 bool may_have_unit(const Row& row, int column) {
   const std::string_view cell = row.cell(column);
-  return row.kind(column) == Kind::text ||
-         (row.kind(column) == Kind::time && (cell.ends_with("m2") || cell.ends_with("m3")) &&
+  return row.kind(column) == CellKind::text ||
+         (row.kind(column) == CellKind::time && (cell.ends_with("m2") || cell.ends_with("m3")) &&
           (cell.size() != 6 || cell[3] == ' '));
 }
 
@@ -91,10 +91,10 @@ std::vector<std::string> take_units(Sample& sample) {
                               })->first;
     int alike = 0, others = 0;
     for (const auto& [other, count] : of_unit) (unit_ratio(other, unit) ? alike : others) += count;
-    for (const Row& row : sample.rows) others += row.kind(column) == Kind::number ? 1 : 0;
+    for (const Row& row : sample.rows) others += row.kind(column) == CellKind::number ? 1 : 0;
     // Among names, a few such as "7 Eleven" show nothing.
     int texts = 0;
-    for (const Row& row : sample.rows) texts += row.kind(column) == Kind::text ? 1 : 0;
+    for (const Row& row : sample.rows) texts += row.kind(column) == CellKind::text ? 1 : 0;
     if (alike < 2 || alike <= others || 2 * alike <= texts) continue;
     units.resize(column + 1);
     units[column] = unit;
@@ -103,7 +103,7 @@ std::vector<std::string> take_units(Sample& sample) {
           may_have_unit(row, column) ? split_quantity(row.cell(column)) : std::nullopt;
       if (!quantity) continue;
       row.cells[column].resize(quantity->number.size());
-      row.kinds[column] = Kind::number;
+      row.kinds[column] = CellKind::number;
     }
   }
   return units;

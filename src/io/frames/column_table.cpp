@@ -65,7 +65,7 @@ grid::Vocabulary vocabulary_of(const ColumnTable& frame) {
       .row_prefix = frame.time_column.empty() ? "" : "column " + cite(frame.time_column) + ", "};
 }
 
-grid::Options grid_options(const ColumnTable& frame, const ReadOptions& options) {
+grid::GridOptions grid_options(const ColumnTable& frame, const ReadOptions& options) {
   constexpr std::size_t sampled_rows = 2000;  // As many as the reader samples from a file.
   std::vector<calendar::Time> sample(
       frame.times_are_numbers ? 0 : std::min(frame.times.size(), sampled_rows));
@@ -75,7 +75,7 @@ grid::Options grid_options(const ColumnTable& frame, const ReadOptions& options)
   }
   ParsedFile rules;
   rules.options.vocabulary = vocabulary_of(frame);
-  Settings settings(options);
+  ReadSettings settings(options);
   if (!settings.time_zone) settings.time_zone = frame.time_zone;
   set_time_rules(sample, settings.date_order.value_or(calendar::DateOrder::ymd), settings, rules);
   return std::move(rules.options);
@@ -129,7 +129,7 @@ LocalTimes parse_times(const std::vector<std::string>& cells, const std::string&
   refuse_yearless_days(cells, name, 0);
   ReadOptions options;
   options.date_order = date_order;
-  std::optional<calendar::DateOrder> order = Settings(options).date_order;
+  std::optional<calendar::DateOrder> order = ReadSettings(options).date_order;
   if (!order) {
     DateOrderVote vote;
     for (const std::string& cell : cells) vote.add(trim(cell), "", 0);

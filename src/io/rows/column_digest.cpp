@@ -95,7 +95,7 @@ inline bool ColumnDigest::add_numbers(Cells cells) {
 }
 
 std::optional<double> ColumnDigest::read_unusual(std::size_t slot, std::string_view cell) const {
-  const Settings& settings = rules_.settings;
+  const ReadSettings& settings = rules_.settings;
   if (rules_.is_counted(slot)) return settings.means_missing(cell) ? no_value : 1;
   const std::optional<double> value = read_number(cell, marks_[slot], settings);
   if (!value) return rules_.may_be_truth(slot) ? read_truth(cell) : std::nullopt;

@@ -19,7 +19,7 @@ namespace emmsp::io {
 
 /// What is known about all rows before the pass.
 struct RowRules {
-  const Settings& settings;
+  const ReadSettings& settings;
   const ColumnRoles& roles;
   std::optional<grid::Cutoff> cutoff;
   std::size_t most_cells = 0;  ///< A row with more, even empty ones, may have a split number.

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "grid/lookalikes.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
 #include "io/detect/suggestions.hpp"
 #include "io/detect/time_reader.hpp"
-#include "io/facts.hpp"
-#include "io/message.hpp"
 #include "io/rows/column_parser.hpp"
+#include "io/rows/facts.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/rows/length.hpp"
 #include "io/rows/time_rules.hpp"
@@ -29,7 +29,7 @@ std::vector<calendar::Time> sampled_times(const Table& table, const TimeColumns&
 
 }  // namespace
 
-ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
+ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& settings,
                                const Wanted& wanted) {
   const auto table = std::make_shared<const Table>(detect_table(dialect, settings));
   const ColumnRoles roles = choose_columns(*table, settings);
@@ -58,7 +58,8 @@ ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
   if (roles.ids.empty()) check_length(*table, roles.values.size());
   ParsedFile unread = parsed;
   const CoarseRows coarse = ColumnParser(*table, roles, settings, wanted, {}, parsed).run();
-  // Which rows are coarse shows only at the end, as the finest often come last.
+  // Rows of totals for coarser periods are known only after the pass, as the finest rows often come
+  // last.
   if (coarse.has_any()) {
     parsed = std::move(unread);
     ColumnParser(*table, roles, settings, wanted, coarse, parsed).run();

@@ -5,12 +5,12 @@
 #include "core/large_pages.hpp"
 #include "core/wording.hpp"
 #include "core/words.hpp"
+#include "io/base/limits.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/time_reader.hpp"
 #include "io/detect/units.hpp"
-#include "io/facts.hpp"
-#include "io/limits.hpp"
-#include "io/message.hpp"
 #include "io/rows/extra_cells.hpp"
+#include "io/rows/facts.hpp"
 #include "io/rows/length.hpp"
 #include "io/rows/number_rules.hpp"
 #include "io/text/number.hpp"
@@ -36,8 +36,9 @@ bool blank_lines_are_cells(const Table& table) {
 
 }  // namespace
 
-ColumnParser::ColumnParser(const Table& table, const ColumnRoles& roles, const Settings& settings,
-                           const Wanted& wanted, const CoarseRows& skipped, ParsedFile& parsed)
+ColumnParser::ColumnParser(const Table& table, const ColumnRoles& roles,
+                           const ReadSettings& settings, const Wanted& wanted,
+                           const CoarseRows& skipped, ParsedFile& parsed)
     : table_(table),
       roles_(roles),
       settings_(settings),
@@ -54,7 +55,7 @@ ColumnParser::ColumnParser(const Table& table, const ColumnRoles& roles, const S
       values_(table, settings, numeric_),
       strays_(table),
       ids_(roles.ids, parsed.columns.ids),
-      intake_(parsed),
+      collector_(parsed),
       has_ids_(!roles.ids.empty()),
       has_time_(roles.time.main >= 0),
       blank_is_gap_(blank_lines_are_cells(table)) {
@@ -62,16 +63,16 @@ ColumnParser::ColumnParser(const Table& table, const ColumnRoles& roles, const S
     for (grid::NumberColumn& column : *list) outputs_.push_back(&column.rows);
   }
   rules_.has_units = values_.has_units();
-  rules_.needs_has_value = intake_.sees_all();
+  rules_.needs_has_value = collector_.sees_all();
   for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
-    if (has_ids_ || intake_.sees_all() || slot >= roles.values.size() || wanted(slot))
+    if (has_ids_ || collector_.sees_all() || slot >= roles.values.size() || wanted(slot))
       rules_.slots.push_back(slot);
   }
 }
 
 void ColumnParser::finish(const Text& text) {
   if (states_.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
-  intake_.finish();
+  collector_.finish();
   strays_.add_notes(parsed_.notes);
   if (skipped_rows_ > 0) parsed_.notes.push_back(CoarseRows::note(skipped_rows_, "row"));
   parsed_.notes.insert(parsed_.notes.end(), values_.notes().begin(), values_.notes().end());
@@ -86,7 +87,7 @@ void ColumnParser::take_row(Cells cells, std::size_t line) {
   const std::size_t id = ids_.find(cells);
   const bool known = id < ids_.size();
   // The rows of a series that is not wanted are counted, but not parsed.
-  if (known && has_ids_ && states_[id] == State::unwanted && !intake_.sees_all()) {
+  if (known && has_ids_ && states_[id] == State::unwanted && !collector_.sees_all()) {
     strays_.expect_no_footer();
     ++parsed_.rows_of_id[id];
     return;
@@ -103,10 +104,10 @@ void ColumnParser::take_row(Cells cells, std::size_t line) {
     return;
   }
   if (time) coarse_.add(id, *time);
-  if (time && intake_.sees_all()) intake_.see(id, *time, line, has_value(cells));
+  if (time && collector_.sees_all()) collector_.see(id, *time, line, has_value(cells));
   for (; blank_rows_ > 0; --blank_rows_) add_row(id, {}, line, time);
   add_row(id, cells, line, time);
-  intake_.merge_now_and_then();
+  collector_.merge_now_and_then();
 }
 
 bool ColumnParser::has_value(Cells cells) const {

@@ -15,8 +15,8 @@
 #include "io/rows/bad_times.hpp"
 #include "io/rows/column_digest.hpp"
 #include "io/rows/id_index.hpp"
-#include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
+#include "io/rows/row_collector.hpp"
 #include "io/rows/stray_rows.hpp"
 #include "io/rows/value_reader.hpp"
 
@@ -25,7 +25,7 @@ namespace emmsp::io {
 class ColumnParser {
  public:
   /// Leaves out the rows that `skipped` has.
-  ColumnParser(const Table& table, const ColumnRoles& roles, const Settings& settings,
+  ColumnParser(const Table& table, const ColumnRoles& roles, const ReadSettings& settings,
                const Wanted& wanted, const CoarseRows& skipped, ParsedFile& parsed);
 
   /// Gives the coarse rows that it met.
@@ -72,7 +72,7 @@ class ColumnParser {
 
   const Table& table_;
   const ColumnRoles& roles_;
-  const Settings& settings_;
+  const ReadSettings& settings_;
   const Wanted& wanted_;
   const CoarseRows& skipped_;
   ParsedFile& parsed_;
@@ -82,7 +82,7 @@ class ColumnParser {
   ValueReader values_;
   StrayRows strays_;
   IdIndex ids_;
-  Intake intake_;
+  RowCollector collector_;
   CoarseRows coarse_;
   std::size_t skipped_rows_ = 0;
   BadTimes bad_times_{table_, roles_.time};

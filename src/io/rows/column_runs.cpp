@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/large_pages.hpp"
-#include "io/limits.hpp"
+#include "io/base/limits.hpp"
 #include "io/rows/column_parser.hpp"
 #include "io/rows/full_pass.hpp"
 #include "io/rows/number_rules.hpp"
@@ -13,7 +13,7 @@
 namespace emmsp::io {
 
 CoarseRows ColumnParser::run() {
-  run_full_pass(table_, settings_.effort, *this, parsed_.columns);
+  run_full_pass(table_, settings_.resources, *this, parsed_.columns);
   return std::move(coarse_);
 }
 
@@ -32,8 +32,8 @@ void ColumnParser::take(ColumnDigest& digest, Splitter& splitter, Splitter::Plac
   }
   store(pending);
   digest.reset(values_.known_marks(),
-               has_ids_ && !intake_.sees_all() &&
-                   skimming_pays(rows_wanted_, rows_seen_, settings_.effort.threads));
+               has_ids_ && !collector_.sees_all() &&
+                   skimming_pays(rows_wanted_, rows_seen_, settings_.resources.threads));
 }
 
 /// Does for a whole run what take_row() would for each row. False if take_row() has to.
@@ -45,7 +45,7 @@ inline bool ColumnParser::take_run(const Run& run, Pending& pending) {
   const std::size_t id = ids_.find(digest.key(run));
   if (id == ids_.size()) add_id(id, line);
   rows_seen_ += run.rows;
-  if (has_ids_ && states_[id] == State::unwanted && !intake_.sees_all()) {
+  if (has_ids_ && states_[id] == State::unwanted && !collector_.sees_all()) {
     parsed_.rows_of_id[id] += run.rows;
     return true;
   }
@@ -59,7 +59,7 @@ inline bool ColumnParser::take_run(const Run& run, Pending& pending) {
     return false;
   parsed_.rows_of_id[id] = rows;
   if (has_time_) coarse_.add(id, run.precision, {&digest.times[run.first], run.rows});
-  if (has_time_ && intake_.sees_all()) see(id, run, pending);
+  if (has_time_ && collector_.sees_all()) see(id, run, pending);
   if (states_[id] == State::wanted && run.kind != Run::Kind::past) keep(id, run, pending);
   return true;
 }
@@ -68,10 +68,10 @@ inline void ColumnParser::see(std::size_t id, const Run& run, const Pending& pen
   const ColumnDigest& digest = pending.digest;
   for (std::size_t row = run.first; row < run.first + run.rows; ++row) {
     const std::span values(&digest.numbers[row * numeric_.size()], roles_.values.size());
-    intake_.see(id,
-                {digest.times[row], digest.zones.empty() ? calendar::Zone{} : digest.zones[row]},
-                pending.first_line + digest.lines[row],
-                std::ranges::any_of(values, [](double value) { return !std::isnan(value); }));
+    collector_.see(id,
+                   {digest.times[row], digest.zones.empty() ? calendar::Zone{} : digest.zones[row]},
+                   pending.first_line + digest.lines[row],
+                   std::ranges::any_of(values, [](double value) { return !std::isnan(value); }));
   }
 }
 
@@ -113,7 +113,7 @@ void ColumnParser::store(Pending& pending) {
     const std::span<double> added = grow(*outputs_[rules_.slots[i]], count);
     for (std::size_t row = 0; row < count; ++row) added[row] = numbers[row * stride];
   }
-  intake_.merge_now_and_then();
+  collector_.merge_now_and_then();
 }
 
 }  // namespace emmsp::io

@@ -15,16 +15,17 @@ namespace {
 /// Whether a number's cell and the next are the two parts of one such as 1,757 or 12,5.
 bool is_split_at(const Table& table, Cells cells, int column) {
   const std::string_view head = cell_at(cells, column), tail = cell_at(cells, column + 1);
-  return table.dialect.separator == ',' && table.kinds[column] == Kind::number && has_digit(head) &&
-         head.find('.') == std::string_view::npos && starts_with_digit(tail) &&
+  return table.dialect.separator == ',' && table.kinds[column] == CellKind::number &&
+         has_digit(head) && head.find('.') == std::string_view::npos && starts_with_digit(tail) &&
          parse_any_number(fmt::format("{},{}", head, tail));
 }
 
 /// A name that was split shifts the ids from there on. A later number or time would show that.
 bool may_hide_shifted_id(const Table& table, std::span<const int> ids) {
   return !ids.empty() && table.dialect.separator != ' ' &&
-         std::all_of(table.kinds.begin() + std::ranges::max(ids), table.kinds.end(),
-                     [](Kind kind) { return kind == Kind::text || kind == Kind::missing; });
+         std::all_of(
+             table.kinds.begin() + std::ranges::max(ids), table.kinds.end(),
+             [](CellKind kind) { return kind == CellKind::text || kind == CellKind::missing; });
 }
 
 }  // namespace
@@ -50,8 +51,8 @@ std::optional<Message> find_shifted_cells(const Table& table, std::span<const in
                     });
   for (int column = 0; column + 1 < table.width() && !is_shifted; ++column) {
     // Rows may well differ in their empty cells at the end, so then the second part must be astray.
-    is_shifted =
-        is_split_at(table, cells, column) && (goes_on || table.kinds[column + 1] != Kind::number);
+    is_shifted = is_split_at(table, cells, column) &&
+                 (goes_on || table.kinds[column + 1] != CellKind::number);
   }
   if (!is_shifted) return std::nullopt;
   return Message(

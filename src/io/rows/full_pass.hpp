@@ -31,16 +31,16 @@ inline bool skimming_pays(std::size_t wanted, std::size_t all, const Threads& th
 ///     void take(Digest&, Splitter&, Place end);  // Also readies it for another chunk.
 ///     void finish(const Text&);
 template <class Parser>
-void run_full_pass(const Table& table, const Effort& effort, Parser& parser,
+void run_full_pass(const Table& table, const ReadResources& resources, Parser& parser,
                    grid::Columns& columns) {
   struct Task {
     decltype(parser.make_digest()) digest;
-    Chunk chunk{};
+    TextChunk chunk{};
     std::optional<Splitter> splitter{};  ///< It owns some of the digest's cells.
     std::optional<double> share_read{};
     ComingPages pages{};
   };
-  Chunks chunks(table.dialect, effort.threads.task_bytes);
+  Chunks chunks(table.dialect, resources.threads.task_bytes);
   const auto blank = parser.make_digest();
   std::size_t line = 1;
   PageScout scout;
@@ -68,9 +68,9 @@ void run_full_pass(const Table& table, const Effort& effort, Parser& parser,
     splitter.next();
     line = splitter.next_line();
     columns.for_each_column([&](auto& column) { scout.look_ahead(column, task.pages); });
-    if (effort.progress && task.share_read) effort.progress(*task.share_read);
+    if (resources.progress && task.share_read) resources.progress(*task.share_read);
   };
-  Pipeline<Task>::run(effort.threads, {[&] { return Task{blank}; }, take, work, finish});
+  Pipeline<Task>::run(resources.threads, {[&] { return Task{blank}; }, take, work, finish});
   parser.finish(chunks.text());
 }
 

@@ -1,21 +1,22 @@
 // The full pass, which parses every row into typed columns and checks what detection guessed.
 #pragma once
 
+#include "io/detect/settings.hpp"
 #include "io/rows/parsed_file.hpp"
-#include "io/settings.hpp"
 #include "io/text/records.hpp"
 
 namespace emmsp::io {
 
 /// For a file with a row for each point: a single, long or wide table.
-ParsedFile parse_column_layout(const Dialect& dialect, const Settings& settings,
+ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& settings,
                                const Wanted& wanted);
 
 /// For a file with a row for each series.
-ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings, const Wanted& wanted);
+ParsedFile parse_row_layout(const Dialect& dialect, const ReadSettings& settings,
+                            const Wanted& wanted);
 
 /// For a file with a row for each year and a column for each month.
-ParsedFile parse_month_layout(const Dialect& dialect, const Settings& settings,
+ParsedFile parse_month_layout(const Dialect& dialect, const ReadSettings& settings,
                               const Wanted& wanted);
 
 }  // namespace emmsp::io

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "grid/assemble.hpp"
-#include "io/limits.hpp"
-#include "io/message.hpp"
+#include "io/base/limits.hpp"
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 

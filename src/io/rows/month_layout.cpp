@@ -2,15 +2,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
 #include "io/detect/month_table.hpp"
 #include "io/detect/suggestions.hpp"
-#include "io/facts.hpp"
-#include "io/message.hpp"
 #include "io/rows/extra_cells.hpp"
+#include "io/rows/facts.hpp"
 #include "io/rows/id_index.hpp"
-#include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
+#include "io/rows/row_collector.hpp"
 #include "io/rows/stray_rows.hpp"
 #include "io/rows/time_rules.hpp"
 #include "io/rows/value_reader.hpp"
@@ -20,7 +20,7 @@ namespace {
 
 class YearParser {
  public:
-  YearParser(const MonthTable& months, const Settings& settings, const Wanted& wanted,
+  YearParser(const MonthTable& months, const ReadSettings& settings, const Wanted& wanted,
              ParsedFile& parsed)
       : months_(months),
         table_(months.table),
@@ -30,12 +30,12 @@ class YearParser {
         values_(table_, settings, months.columns),
         strays_(table_),
         ids_(months.ids, parsed.columns.ids),
-        intake_(parsed) {}
+        collector_(parsed) {}
 
   void run() {
     Records records(table_.dialect, table_.first_line);
     while (records.next()) take(records.cells(), records.line());
-    intake_.finish();
+    collector_.finish();
     strays_.add_notes(parsed_.notes);
     parsed_.notes.insert(parsed_.notes.end(), values_.notes().begin(), values_.notes().end());
     describe_text(records.text(), table_, values_.mark(0), parsed_);
@@ -70,7 +70,7 @@ class YearParser {
       doubt_short_row(*year, line);
     for (std::size_t slot = 0; slot < months_.columns.size(); ++slot)
       take_month(id, *year, slot, cell_at(cells, months_.columns[slot]), line);
-    intake_.merge_now_and_then();
+    collector_.merge_now_and_then();
   }
 
   /// Between spaces an empty cell cannot be seen, so later cells move to earlier months.
@@ -88,7 +88,7 @@ class YearParser {
   void take_month(std::size_t id, int year, std::size_t slot, std::string_view cell,
                   std::size_t line) {
     const calendar::Time time = months_.time_of(year, slot);
-    if (intake_.sees_all()) intake_.see(id, time, line, !settings_.means_missing(cell));
+    if (collector_.sees_all()) collector_.see(id, time, line, !settings_.means_missing(cell));
     const auto& cutoff = parsed_.options.cutoff;
     if (!wanted_(id) || (cutoff && cutoff->excludes(time.local, time.zone))) return;
     const std::optional<double> value = values_.read(slot, cell);
@@ -101,18 +101,18 @@ class YearParser {
 
   const MonthTable& months_;
   const Table& table_;
-  const Settings& settings_;
+  const ReadSettings& settings_;
   const Wanted& wanted_;
   ParsedFile& parsed_;
   ValueReader values_;
   StrayRows strays_;
   IdIndex ids_;
-  Intake intake_;
+  RowCollector collector_;
 };
 
 }  // namespace
 
-ParsedFile parse_month_layout(const Dialect& dialect, const Settings& settings,
+ParsedFile parse_month_layout(const Dialect& dialect, const ReadSettings& settings,
                               const Wanted& wanted) {
   const MonthTable months = detect_month_table(dialect, settings);
   ParsedFile parsed;

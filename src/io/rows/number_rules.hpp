@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/words.hpp"
-#include "io/settings.hpp"
+#include "io/detect/settings.hpp"
 #include "io/text/number.hpp"
 
 namespace emmsp::io {
@@ -18,7 +18,7 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 /// NaN if the cell is missing. Nothing if it is other text, or if it needs the mark and that is 0,
 /// for not yet known.
 inline std::optional<double> read_number(std::string_view cell, char mark,
-                                         const Settings& settings) {
+                                         const ReadSettings& settings) {
   if (!settings.options.na.empty() && settings.means_missing(cell)) return no_value;
   if (mark == '\0' && mark_evidence(cell) != MarkEvidence::none) return std::nullopt;
   const auto value = parse_number(cell, mark == ',' ? ',' : '.');
@@ -31,7 +31,7 @@ inline std::optional<double> read_number(std::string_view cell, char mark,
 
 /// A shortcut for read_number(). False if the cell needs that.
 [[gnu::always_inline]] inline bool read_usual_number(std::string_view cell, char mark,
-                                                     const Settings& settings, double& value) {
+                                                     const ReadSettings& settings, double& value) {
   // UTF-8 never holds this byte, so with the mark unknown only whole numbers pass.
   return settings.options.na.empty() &&
          parse_simple_number(cell, mark == '\0' ? '\xff' : mark, value);

@@ -16,7 +16,7 @@
 #include "grid/columns.hpp"
 #include "grid/coverage.hpp"
 #include "grid/options.hpp"
-#include "io/read.hpp"
+#include "io/base/options.hpp"
 
 namespace emmsp::io {
 
@@ -40,7 +40,7 @@ struct Faults {
 
 struct ParsedFile {
   grid::Columns columns;  ///< Every id, but only the rows of the wanted series.
-  grid::Options options;
+  grid::GridOptions options;
   std::optional<grid::Coverage> coverage;
   std::vector<std::size_t> rows_of_id;  ///< In the file, whether they were kept or not.
   std::vector<std::string> id_columns;  ///< Their names.

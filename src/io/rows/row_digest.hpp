@@ -30,8 +30,8 @@ class RowDigest {
     std::size_t count = 0;
   };
 
-  /// `sees_all` is Intake's.
-  RowDigest(const RowTable& rows, const Settings& settings, bool sees_all, char mark)
+  /// `sees_all` is RowCollector's.
+  RowDigest(const RowTable& rows, const ReadSettings& settings, bool sees_all, char mark)
       : rows_(rows), settings_(settings), sees_all_(sees_all), mark_(mark) {}
 
   /// Empties it. `skims` saves parsing when most series are expected to be unwanted.
@@ -49,7 +49,7 @@ class RowDigest {
   bool add_numbers();
 
   const RowTable& rows_;
-  const Settings& settings_;
+  const ReadSettings& settings_;
   bool sees_all_;
   char mark_;
   bool skims_ = false;

@@ -7,13 +7,13 @@
 
 #include "core/large_pages.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/row_table.hpp"
-#include "io/facts.hpp"
-#include "io/message.hpp"
+#include "io/rows/facts.hpp"
 #include "io/rows/full_pass.hpp"
-#include "io/rows/intake.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/rows/length.hpp"
+#include "io/rows/row_collector.hpp"
 #include "io/rows/row_digest.hpp"
 #include "io/rows/stray_rows.hpp"
 #include "io/rows/time_rules.hpp"
@@ -27,7 +27,7 @@ bool is_number(std::string_view cell) { return parse_any_number(cell).has_value(
 
 class SeriesParser {
  public:
-  SeriesParser(const RowTable& rows, const Settings& settings, const Wanted& wanted,
+  SeriesParser(const RowTable& rows, const ReadSettings& settings, const Wanted& wanted,
                ParsedFile& parsed)
       : rows_(rows),
         table_(rows.table),
@@ -37,10 +37,10 @@ class SeriesParser {
         ids_(parsed.columns.ids.parts.emplace_back()),
         reader_(table_, settings, {}),
         strays_(table_),
-        intake_(parsed) {}
+        collector_(parsed) {}
 
   [[nodiscard]] RowDigest make_digest() const {
-    return {rows_, settings_, intake_.sees_all(), reader_.known_marks()[0]};
+    return {rows_, settings_, collector_.sees_all(), reader_.known_marks()[0]};
   }
 
   void take(RowDigest& digest, Splitter& splitter, Splitter::Place /*end*/) {
@@ -56,14 +56,14 @@ class SeriesParser {
     for (std::size_t index = first_index; index < ids_.size(); ++index)
       wanted += wanted_(index) ? 1 : 0;
     digest.reset(reader_.known_marks()[0],
-                 !intake_.sees_all() &&
-                     skimming_pays(wanted, ids_.size() - first_index, settings_.effort.threads));
+                 !collector_.sees_all() &&
+                     skimming_pays(wanted, ids_.size() - first_index, settings_.resources.threads));
   }
 
   void finish(const Text& text) {
     if (ids_.empty()) refuse(table_.file(), table_.first_line, "there are no rows of data");
     for (const auto& [line, id] : empty_rows_) strays_.skip_as_footer(line, "");
-    intake_.finish();
+    collector_.finish();
     strays_.add_notes(parsed_.notes);
     parsed_.notes.insert(parsed_.notes.end(), reader_.notes().begin(), reader_.notes().end());
     describe_text(text, table_, reader_.mark(0), parsed_);
@@ -104,7 +104,7 @@ class SeriesParser {
 
   void add_series(Cells cells, std::size_t line) {
     // An empty cell is a gap, also at the end where zeros would otherwise follow.
-    pick_values(rows_, cells, intake_.sees_all(), values_);
+    pick_values(rows_, cells, collector_.sees_all(), values_);
     if (values_.size() > cells.size())
       check_implied_points(absent_cells_ += values_.size() - cells.size(), table_.file());
     add_series(
@@ -127,8 +127,8 @@ class SeriesParser {
         ids_.emplace_back(name.empty() ? fmt::format("line {}", line) : std::string(name));
     parsed_.rows_of_id.push_back(count);
     const std::size_t earlier = line_of_id_.emplace(id, line).first->second;
-    for (std::size_t i = 0; i < rows_.times.size() && intake_.sees_all(); ++i)
-      intake_.see(index, rows_.times[i], line, has_value(i));
+    for (std::size_t i = 0; i < rows_.times.size() && collector_.sees_all(); ++i)
+      collector_.see(index, rows_.times[i], line, has_value(i));
     if (!wanted_(index)) return;
     if (index == 0 && !parsed_.options.aggregate) reserve_points();
     const Message problem =
@@ -138,7 +138,7 @@ class SeriesParser {
     grid::Columns& columns = parsed_.columns;
     columns.id_of_row.resize(columns.values[0].rows.size(), static_cast<std::uint32_t>(index));
     if (!problem.empty()) parsed_.faults.of_id[index] = locate(table_.file(), line, problem);
-    intake_.merge_now_and_then();
+    collector_.merge_now_and_then();
   }
 
   /// Without this the columns would grow by doubling, which copies them and needs twice the memory.
@@ -183,13 +183,13 @@ class SeriesParser {
 
   const RowTable& rows_;
   const Table& table_;
-  const Settings& settings_;
+  const ReadSettings& settings_;
   const Wanted& wanted_;
   ParsedFile& parsed_;
   std::vector<std::string>& ids_;
   ValueReader reader_;
   StrayRows strays_;
-  Intake intake_;
+  RowCollector collector_;
   std::unordered_map<std::string, std::size_t> line_of_id_;
   std::vector<std::string_view> values_;  ///< The present row's.
   bool follows_blank_ = false;
@@ -199,7 +199,7 @@ class SeriesParser {
 
 }  // namespace
 
-ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
+ParsedFile parse_row_layout(const Dialect& dialect, const ReadSettings& settings,
                             const Wanted& wanted) {
   const RowTable rows = detect_row_table(dialect, settings);
   ParsedFile parsed;
@@ -211,7 +211,7 @@ ParsedFile parse_row_layout(const Dialect& dialect, const Settings& settings,
     refuse(rows.table.file(), 0, "{--agg} needs times, and the header has none; leave it out");
   set_time_rules(rows.times, rows.order, settings, parsed);
   SeriesParser parser(rows, settings, wanted, parsed);
-  run_full_pass(rows.table, settings.effort, parser, parsed.columns);
+  run_full_pass(rows.table, settings.resources, parser, parsed.columns);
   parsed.facts.push_back({"layout", "rows"});
   parsed.facts.push_back(
       {"date format",

@@ -4,7 +4,7 @@
 
 #include "core/wording.hpp"
 #include "core/words.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 #include "io/text/number.hpp"
 
 namespace emmsp::io {
@@ -41,7 +41,7 @@ bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line
     return true;
   }
   if (is_comment(first) &&
-      !(is_hash_number(first) && table_.kinds[0] == Kind::text && cells.size() > 1)) {
+      !(is_hash_number(first) && table_.kinds[0] == CellKind::text && cells.size() > 1)) {
     comments_.add(line);
   } else if (is_total_label(label) ||
              (label.empty() && std::any_of(cells.begin(), cells.end(), is_total_label))) {

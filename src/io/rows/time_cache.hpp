@@ -15,7 +15,7 @@ class TimeCache {
  public:
   explicit TimeCache(const TimeColumns& columns)
       : columns_(columns),
-        is_one_text_(columns.coding == TimeColumns::Coding::text && !columns.has(Part::hour)) {}
+        is_one_text_(columns.coding == TimeColumns::Coding::text && !columns.has(TimePart::hour)) {}
 
   /// False if the row has no valid time.
   bool read(Cells cells, calendar::Time& time) {

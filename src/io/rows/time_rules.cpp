@@ -7,7 +7,7 @@
 #include "calendar/infer.hpp"
 #include "core/setting.hpp"
 #include "core/words.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -39,7 +39,7 @@ Cutoff index_cutoff(const std::string& text) {
 }
 
 Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
-                   bool order_known, bool makes_days, const Settings& settings) {
+                   bool order_known, bool makes_days, const ReadSettings& settings) {
   const bool has_weeks = times.front().precision == Time::Precision::week;
   const auto week = has_weeks ? calendar::parse_year_week(trim(text)) : std::nullopt;
   // Among weeks 202310 is the tenth, but 2023-10 is October as everywhere.
@@ -71,8 +71,8 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
 }  // namespace
 
 void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
-                    const Settings& settings, ParsedFile& parsed) {
-  grid::Options& options = parsed.options;
+                    const ReadSettings& settings, ParsedFile& parsed) {
+  grid::GridOptions& options = parsed.options;
   const std::string& cutoff = settings.options.cutoff;
   options.frequency = settings.frequency;
   options.aggregate = settings.aggregate;

@@ -5,13 +5,13 @@
 #include <span>
 
 #include "calendar/parse_time.hpp"
+#include "io/detect/settings.hpp"
 #include "io/rows/parsed_file.hpp"
-#include "io/settings.hpp"
 
 namespace emmsp::io {
 
 /// Fills in the frequencies and the cutoff. `times` is empty for a file without timestamps.
 void set_time_rules(std::span<const calendar::Time> times, calendar::DateOrder order,
-                    const Settings& settings, ParsedFile& parsed);
+                    const ReadSettings& settings, ParsedFile& parsed);
 
 }  // namespace emmsp::io

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/units.hpp"
-#include "io/message.hpp"
 #include "io/rows/number_rules.hpp"
 
 namespace emmsp::io {
@@ -17,7 +17,7 @@ namespace {
 bool has_dotted_dates(const Table& table) {
   const Row& row = table.rows.front();
   for (int column = 0; column < table.width(); ++column) {
-    if (row.kind(column) == Kind::time && row.cell(column).find('.') <= 2) return true;
+    if (row.kind(column) == CellKind::time && row.cell(column).find('.') <= 2) return true;
   }
   return false;
 }
@@ -47,7 +47,7 @@ char ValueReader::Evidence::mark() const {
   return points + commas == 0 ? '\0' : commas > points ? ',' : '.';
 }
 
-ValueReader::ValueReader(const Table& table, const Settings& settings, std::vector<int> columns)
+ValueReader::ValueReader(const Table& table, const ReadSettings& settings, std::vector<int> columns)
     : table_(table),
       settings_(settings),
       columns_(std::move(columns)),
@@ -131,7 +131,7 @@ char ValueReader::mark_of_other_columns() const {
   Evidence all;
   for (const Row& row : table_.rows) {
     for (int column = 0; column < table_.width(); ++column) {
-      if (table_.kinds[column] == Kind::number) all.add(row.cell(column), row.line);
+      if (table_.kinds[column] == CellKind::number) all.add(row.cell(column), row.line);
     }
   }
   return all.points > 0 && all.commas > 0 ? '\0' : all.mark();

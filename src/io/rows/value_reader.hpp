@@ -7,15 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "io/detect/settings.hpp"
 #include "io/detect/table.hpp"
-#include "io/settings.hpp"
 
 namespace emmsp::io {
 
 class ValueReader {
  public:
   /// Each of `columns` has its own mark. With no columns, the whole table shares one.
-  ValueReader(const Table& table, const Settings& settings, std::vector<int> columns);
+  ValueReader(const Table& table, const ReadSettings& settings, std::vector<int> columns);
 
   /// Reads a cell of the `slot`-th column: NaN if missing, and nothing if it is other text.
   std::optional<double> read(std::size_t slot, std::string_view cell);
@@ -55,7 +55,7 @@ class ValueReader {
   char assume_mark(const Evidence& evidence);
 
   const Table& table_;
-  const Settings& settings_;
+  const ReadSettings& settings_;
   std::vector<int> columns_;
   std::vector<char> marks_;  ///< 0 until a cell needs it.
   std::vector<Evidence> evidence_;

@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/detect/dialect.hpp"
 #include "io/detect/time_reader.hpp"
-#include "io/message.hpp"
 #include "io/text/source.hpp"
 
 namespace emmsp::io {
@@ -20,13 +20,13 @@ namespace {
 }
 
 /// Lines such as "May 1, 2024" are whole dates, although they hold what could be separators.
-Dialect dialect_of_events(Source& source, const Settings& settings) {
+Dialect dialect_of_events(ByteSource& source, const ReadSettings& settings) {
   constexpr std::size_t sampled_lines = 400;
   Dialect unsplit{&source, settings.options.encoding, no_separator};
   const std::vector<Row> lines = take_sample(unsplit, settings, sampled_lines).rows;
-  const auto is_date = [](const Row& line) { return line.kind(0) == Kind::time; };
+  const auto is_date = [](const Row& line) { return line.kind(0) == CellKind::time; };
   const auto has_more = [](const Row& line) {
-    return line.kind(0) == Kind::text && starts_with_digit(line.cell(0)) &&
+    return line.kind(0) == CellKind::text && starts_with_digit(line.cell(0)) &&
            line.cell(0).find_first_of(",;|\t ") != std::string_view::npos;
   };
   if (std::ranges::any_of(lines, is_date) && std::ranges::none_of(lines, has_more)) return unsplit;
@@ -42,14 +42,14 @@ Dialect dialect_of_events(Source& source, const Settings& settings) {
 
 /// detect_table() finds a series' rows by their numbers, and could take a lone date for metadata.
 /// Here the first date starts the table, and the row above it is the header.
-Table table_of_events(const Dialect& dialect, const Settings& settings) {
+Table table_of_events(const Dialect& dialect, const ReadSettings& settings) {
   constexpr std::size_t sampled_rows = 2000;
   Sample sample = take_sample(dialect, settings, sampled_rows);
   std::vector<Row>& rows = sample.rows;
   std::erase_if(rows, [](const Row& row) { return row.width() == 0 || is_comment(row.cell(0)); });
   const bool has_text_dates =
-      std::ranges::any_of(rows, [](const Row& row) { return row.has(Kind::time); });
-  const Kind key = has_text_dates ? Kind::time : Kind::number;
+      std::ranges::any_of(rows, [](const Row& row) { return row.has(CellKind::time); });
+  const CellKind key = has_text_dates ? CellKind::time : CellKind::number;
   const auto is_dated = [&](const Row& row) { return row.has(key); };
   auto first = std::ranges::find_if(rows, is_dated);
   if (first == rows.end()) refuse_dateless(dialect.file(), rows.empty() ? 0 : rows[0].line);
@@ -68,18 +68,18 @@ Table table_of_events(const Dialect& dialect, const Settings& settings) {
     table.header_line = first[-1].line;
     table.names = first[-1].cells;
     if (dialect.separator != ' ' && first[-1].width() > 1)
-      table.kinds.resize(std::max(first[-1].width(), dates + 1), Kind::missing);
+      table.kinds.resize(std::max(first[-1].width(), dates + 1), CellKind::missing);
   }
   table.names.resize(table.kinds.size());
   return table;
 }
 
-TimeColumns dates_of_events(const Table& table, const Settings& settings) {
+TimeColumns dates_of_events(const Table& table, const ReadSettings& settings) {
   std::vector<int> columns(table.width());
   std::iota(columns.begin(), columns.end(), 0);
   TimeColumns time = detect_time_columns(table, columns, false);
   // Dates in bare digits would pass for a series' values, but this table has none.
-  if (!time.has_stamps() && table.kinds[0] == Kind::number)
+  if (!time.has_stamps() && table.kinds[0] == CellKind::number)
     time = detect_time_columns(table, std::span(columns).first(1), true);
   if (!time.has_stamps()) refuse_dateless(table.file(), table.first_line);
   if (time.coding == TimeColumns::Coding::text)
@@ -91,10 +91,10 @@ TimeColumns dates_of_events(const Table& table, const Settings& settings) {
 int column_of_names(const Table& table, const TimeColumns& time) {
   const std::vector<int> used = time.used();
   const auto rank = [&](int column) {
-    if (std::ranges::count(used, column) > 0 || table.kinds[column] == Kind::time) return 0;
+    if (std::ranges::count(used, column) > 0 || table.kinds[column] == CellKind::time) return 0;
     const std::string heading = plain_name(table.names[column]);
     if (is_one_of(heading, "name holiday event holiday_name event_name")) return 4;
-    if (table.kinds[column] != Kind::text) return 1;
+    if (table.kinds[column] != CellKind::text) return 1;
     return is_one_of(heading, "day weekday day_of_week") ? 2 : 3;
   };
   int best = 0;
@@ -120,8 +120,8 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
   ReadOptions heeded;
   heeded.date_order = options.date_order;
   heeded.encoding = options.encoding;
-  const Settings settings(heeded);
-  Source source(path);
+  const ReadSettings settings(heeded);
+  ByteSource source(path);
   const Table table = table_of_events(dialect_of_events(source, settings), settings);
   const TimeColumns dates = dates_of_events(table, settings);
   const int names = column_of_names(table, dates);
@@ -149,7 +149,7 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
   }
 
   std::vector<Message> notes = dates.notes;
-  if (std::ranges::count(table.kinds, Kind::time) > 1) {
+  if (std::ranges::count(table.kinds, CellKind::time) > 1) {
     notes.emplace_back("only the dates in column {} count; give each day of a longer event a row",
                        table.label(dates.main));
   }

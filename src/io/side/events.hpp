@@ -6,7 +6,7 @@
 
 #include "core/message.hpp"
 #include "emmsp/input.hpp"
-#include "io/read.hpp"
+#include "io/base/options.hpp"
 
 namespace emmsp::io {
 

@@ -7,11 +7,11 @@
 
 #include "core/setting.hpp"
 #include "core/words.hpp"
+#include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
 #include "io/detect/dialect.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/detect/time_columns.hpp"
-#include "io/message.hpp"
 #include "io/rows/layouts.hpp"
 #include "io/text/source.hpp"
 
@@ -38,14 +38,14 @@ std::vector<int> ids_of_future(const Table& table, const std::string& typed) {
     // A number counts the main input's columns, so it is trusted only where it finds text.
     const int number = number_from<int>(word).value_or(0);
     if (column < 0 && number >= 1 && number <= table.width() &&
-        table.kinds[number - 1] == Kind::text)
+        table.kinds[number - 1] == CellKind::text)
       column = number - 1;
     if (column >= 0) ids.push_back(column);
   }
   if (!ids.empty()) return ids;
   if (const int column = find_name(table.names, "unique_id"); column >= 0) return {column};
   const int column = typed.empty() ? find_name(table.names, "id") : -1;
-  const auto dates = std::ranges::find(table.kinds, Kind::time);
+  const auto dates = std::ranges::find(table.kinds, CellKind::time);
   const bool dates_repeat =
       dates != table.kinds.end() &&
       count_distinct(table, static_cast<int>(dates - table.kinds.begin())) < table.rows.size();
@@ -64,8 +64,8 @@ std::vector<int> typed_times(const Table& table, const std::string& typed) {
 /// Those that could each be the time, such as when a forecast was issued and what it is for.
 std::vector<int> date_columns(const Table& table, std::vector<int> candidates) {
   std::erase_if(candidates, [&](int column) {
-    if (table.kinds[column] != Kind::number) return table.kinds[column] != Kind::time;
-    return part_named(table.names[column]) != Part::none ||
+    if (table.kinds[column] != CellKind::number) return table.kinds[column] != CellKind::time;
+    return part_named(table.names[column]) != TimePart::none ||
            !detect_time_columns(table, {&column, 1}, false).has_stamps();
   });
   return candidates;
@@ -125,8 +125,8 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
            "there is only a time or an id; add the factors' columns");
   // The reader takes the first value column to tell a row of data from a footer.
   std::stable_partition(rest.begin(), rest.end(),
-                        [&](int one) { return table.kinds[one] == Kind::number; });
-  Settings settings(own);
+                        [&](int one) { return table.kinds[one] == CellKind::number; });
+  ReadSettings settings(own);
   settings.values_may_be_truths = true;
   settings.time_zone = nullptr;  // Only a series' step tells whether a midnight is just a date.
   own.id = as_argument(table, ids);
@@ -153,16 +153,6 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
 void group_rows(Future& future) {
   Faults none;
   group_future_rows(none, future);
-}
-
-int find_name(const std::vector<std::string>& names, std::string_view name) {
-  if (name.empty()) return -1;
-  auto found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    const std::string plain = plain_name(name);
-    if (!plain.empty()) found = std::ranges::find(names, plain, plain_name);
-  }
-  return found == names.end() ? -1 : static_cast<int>(found - names.begin());
 }
 
 std::vector<std::string> Future::numeric_columns() const {
@@ -199,8 +189,8 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   own.decimal = options.decimal;
   own.encoding = options.encoding;
   own.tz = options.tz;
-  Source source(path);
-  const Table table = detect_table(detect_dialect(source, Settings(own)), Settings(own));
+  ByteSource source(path);
+  const Table table = detect_table(detect_dialect(source, ReadSettings(own)), ReadSettings(own));
   const std::vector<int> ids = ids_of_future(table, options.id);
   const std::vector<int> named = typed_times(table, options.time);
   if (options.time == "none" || !named.empty()) return read_rows(table, own, ids, named, {});

@@ -12,7 +12,7 @@
 #include "core/message.hpp"
 #include "grid/columns.hpp"
 #include "grid/vocabulary.hpp"
-#include "io/read.hpp"
+#include "io/base/options.hpp"
 
 namespace emmsp::io {
 
@@ -60,8 +60,5 @@ Future read_future(const std::string& path, const ReadOptions& options);
 
 /// Fills in the groups, for columns that come from memory.
 void group_rows(Future& future);
-
-/// The index of a name, as it is or else in any letter case and punctuation; -1 if it is not there.
-int find_name(const std::vector<std::string>& names, std::string_view name);
 
 }  // namespace emmsp::io

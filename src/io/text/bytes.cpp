@@ -5,8 +5,8 @@
 #include <array>
 #include <new>
 
-#include "io/limits.hpp"
-#include "io/message.hpp"
+#include "io/base/limits.hpp"
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -30,7 +30,7 @@ struct Bytes::Gzip {
   bool between_members = false;
 };
 
-Bytes::Bytes(Source& source) : source_(source) {
+Bytes::Bytes(ByteSource& source) : source_(source) {
   std::array<char, 2> magic{};
   source.read(0, magic);
   if (magic == std::array{'\x1f', '\x8b'}) gzip_ = std::make_unique<Gzip>();

@@ -12,7 +12,7 @@ namespace emmsp::io {
 
 class Bytes {
  public:
-  explicit Bytes(Source& source);
+  explicit Bytes(ByteSource& source);
   ~Bytes();
 
   /// Fills `out`, and gives how many bytes there were: fewer only at the end.
@@ -32,7 +32,7 @@ class Bytes {
   std::size_t unpack(std::span<char> out);
   void check_growth() const;
 
-  Source& source_;
+  ByteSource& source_;
   std::uint64_t offset_ = 0;
   std::uint64_t unpacked_ = 0;
   std::unique_ptr<Gzip> gzip_;

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "emmsp/error.hpp"
-#include "io/limits.hpp"
+#include "io/base/limits.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -82,7 +82,7 @@ class CutFinder {
 Chunks::Chunks(const Dialect& dialect, std::size_t bytes)
     : dialect_(dialect), bytes_(bytes), text_(*dialect.source, dialect.encoding) {}
 
-bool Chunks::next(Chunk& chunk) {
+bool Chunks::next(TextChunk& chunk) {
   if (has_ended_) return false;
   chunk.text = rest_;
   // Doubling keeps the cost of a long record linear.
@@ -108,7 +108,7 @@ bool Chunks::next(Chunk& chunk) {
 }
 
 /// False if the text ends first.
-bool Chunks::read_up_to(std::size_t bytes, Chunk& chunk) {
+bool Chunks::read_up_to(std::size_t bytes, TextChunk& chunk) {
   try {
     while (chunk.text.size() < bytes && !failure_ && text_.read(chunk.text)) {
     }

@@ -14,14 +14,14 @@ inline constexpr char no_separator = '\n';
 
 /// Everything needed to split a file into cells. Each pass makes its own Records from it.
 struct Dialect {
-  Source* source = nullptr;
+  ByteSource* source = nullptr;
   std::string encoding;           ///< Empty to detect it.
   char separator = no_separator;  ///< A space stands for any run of spaces and tabs.
 
   [[nodiscard]] const std::string& file() const { return source->name(); }
 };
 
-struct Chunk {
+struct TextChunk {
   std::string text;
   // Why no more could be read. The text may then stop within a record. The error waits until the
   // records before it have been used, since one of them may have an earlier one.
@@ -35,12 +35,12 @@ class Chunks {
   Chunks(const Dialect& dialect, std::size_t bytes);
 
   /// False at the end.
-  bool next(Chunk& chunk);
+  bool next(TextChunk& chunk);
 
   [[nodiscard]] const Text& text() const { return text_; }
 
  private:
-  bool read_up_to(std::size_t bytes, Chunk& chunk);
+  bool read_up_to(std::size_t bytes, TextChunk& chunk);
 
   Dialect dialect_;
   std::size_t bytes_;

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstdint>
 
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 

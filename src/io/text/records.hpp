@@ -28,7 +28,7 @@ class Records {
   Dialect dialect_;
   std::size_t first_line_;
   Chunks chunks_;
-  Chunk chunk_;
+  TextChunk chunk_;
   std::optional<Splitter> splitter_;
 };
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/temporary_file.hpp"
-#include "io/limits.hpp"
-#include "io/message.hpp"
+#include "io/base/limits.hpp"
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -32,11 +32,11 @@ bool may_have_been_written(const struct stat& before, const struct stat& now) {
 
 }  // namespace
 
-void Source::Closer::operator()(std::FILE* file) const {
+void ByteSource::Closer::operator()(std::FILE* file) const {
   if (file != stdin) std::fclose(file);
 }
 
-Source::Source(const std::string& path) : name_(path == "-" ? "standard input" : path) {
+ByteSource::ByteSource(const std::string& path) : name_(path == "-" ? "standard input" : path) {
   File file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
   struct stat status {};
   if (!file || fstat(fileno(file.get()), &status) != 0)
@@ -56,10 +56,10 @@ Source::Source(const std::string& path) : name_(path == "-" ? "standard input" :
   }
 }
 
-Source::Source(std::string name, std::string bytes)
+ByteSource::ByteSource(std::string name, std::string bytes)
     : name_(std::move(name)), head_(std::move(bytes)) {}
 
-std::size_t Source::read(std::uint64_t offset, std::span<char> out) {
+std::size_t ByteSource::read(std::uint64_t offset, std::span<char> out) {
   const std::lock_guard lock(mutex_);
   keep_from_pipe(offset + out.size());
   std::size_t count = offset < head_.size() ? head_.copy(out.data(), out.size(), offset) : 0;
@@ -75,7 +75,7 @@ std::size_t Source::read(std::uint64_t offset, std::span<char> out) {
   return count;
 }
 
-void Source::keep_from_pipe(std::uint64_t wanted) {
+void ByteSource::keep_from_pipe(std::uint64_t wanted) {
   if (!pipe_ || wanted <= kept()) return;
   std::vector<char> bytes(wanted - kept());
   const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), pipe_.get());
@@ -90,7 +90,7 @@ void Source::keep_from_pipe(std::uint64_t wanted) {
   check_size();
 }
 
-void Source::spill(std::span<const char> bytes) {
+void ByteSource::spill(std::span<const char> bytes) {
   if (!store_) store_.reset(open_temporary());
   is_copy_ = true;
   if (!store_ || std::fwrite(bytes.data(), 1, bytes.size(), store_.get()) < bytes.size() ||
@@ -100,13 +100,13 @@ void Source::spill(std::span<const char> bytes) {
   stored_ += bytes.size();
 }
 
-void Source::check_size() const {
+void ByteSource::check_size() const {
   if (kept() <= limits::file_bytes) return;
   refuse(name_, 0,
          Message("it is larger than the limit of {} GiB; split it", limits::file_bytes >> 30));
 }
 
-void Source::check_unchanged(std::FILE* file) const {
+void ByteSource::check_unchanged(std::FILE* file) const {
   if (!when_opened_) return;
   struct stat now {};
   if (fstat(fileno(file), &now) != 0) fail("cannot read it");
@@ -115,7 +115,7 @@ void Source::check_unchanged(std::FILE* file) const {
          "it changed while it was being read; try again when it is whole, or read a copy");
 }
 
-void Source::fail(const char* action) const {
+void ByteSource::fail(const char* action) const {
   throw MessageError(Error::Kind::system,
                      locate(name_, 0, Message("{}: {}", action, last_error())));
 }

@@ -14,13 +14,13 @@
 
 namespace emmsp::io {
 
-class Source {
+class ByteSource {
  public:
   /// Opens a file, or standard input for "-".
-  explicit Source(const std::string& path);
+  explicit ByteSource(const std::string& path);
 
   /// Bytes that are in memory already.
-  Source(std::string name, std::string bytes);
+  ByteSource(std::string name, std::string bytes);
 
   /// Fills `out` with the bytes at `offset`, and gives how many there were: fewer only at the end.
   /// Throws Error if the file has changed since it was opened. Any thread may call it.

@@ -7,8 +7,8 @@
 #include <functional>
 
 #include "core/words.hpp"
-#include "io/limits.hpp"
-#include "io/message.hpp"
+#include "io/base/limits.hpp"
+#include "io/base/message.hpp"
 #include "io/text/number.hpp"
 #include "io/text/quoted_rows.hpp"
 
@@ -36,7 +36,7 @@ std::string without_doubled_quotes(std::string_view cell) {
 
 }  // namespace
 
-Splitter::Splitter(const Dialect& dialect, const Chunk& chunk, std::size_t first_line)
+Splitter::Splitter(const Dialect& dialect, const TextChunk& chunk, std::size_t first_line)
     : dialect_(dialect),
       chunk_(chunk),
       begin_(chunk.text.data()),

@@ -30,7 +30,7 @@ class Splitter {
   };
 
   /// `first_line` is the number of the chunk's first line.
-  Splitter(const Dialect& dialect, const Chunk& chunk, std::size_t first_line);
+  Splitter(const Dialect& dialect, const TextChunk& chunk, std::size_t first_line);
 
   /// Moves to the next record; false at the end. Throws Error, and stays in place, if it is bad.
   bool next();
@@ -61,7 +61,7 @@ class Splitter {
   void check_ending() const;
 
   const Dialect& dialect_;
-  const Chunk& chunk_;
+  const TextChunk& chunk_;
   const char* begin_;
   const char* end_;
   std::size_t first_line_;

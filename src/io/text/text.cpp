@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/words.hpp"
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 #include "io/text/encodings.hpp"
 
 namespace emmsp::io {
@@ -76,7 +76,7 @@ std::string encoding_from_start(const std::string& file, std::string_view start)
 
 }  // namespace
 
-Text::Text(Source& source, const std::string& encoding)
+Text::Text(ByteSource& source, const std::string& encoding)
     : bytes_(source), encoding_(iconv_name(encoding)) {
   fill();
   refuse_other_formats(source.name(), raw_);

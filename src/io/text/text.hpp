@@ -15,7 +15,7 @@ class Text {
  public:
   /// If `encoding` is empty it is detected: UTF-16 from the start of the file, and UTF-8 or a code
   /// page from the first bytes that are not ASCII.
-  Text(Source& source, const std::string& encoding);
+  Text(ByteSource& source, const std::string& encoding);
 
   /// Appends the next piece. False at the end, or if is_broken().
   bool read(std::string& out);

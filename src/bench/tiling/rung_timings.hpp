@@ -19,7 +19,7 @@ struct RungTime {
   [[nodiscard]] double kernel() const;
 };
 
-struct Climb {
+struct RungTimings {
   int points = 0;
   int queries = 0;
   double multiply_adds = 0;  ///< Those of Σxq, which no rung can avoid.
@@ -27,6 +27,6 @@ struct Climb {
 };
 
 /// The queries end at the series' last points. `points` is at least `queries` + 2 windows.
-Climb climb(int points, int queries, const Effort& effort);
+RungTimings time_rungs(int points, int queries, const TimingBudget& budget);
 
 }  // namespace emmsp::bench

@@ -18,7 +18,4 @@ void describe_text(const Text& text, const Table& table, char decimal, ParsedFil
 
 void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile& parsed);
 
-/// Adds what came out: series, points, frequency and span.
-void describe_series(Data& data);
-
 }  // namespace emmsp::io

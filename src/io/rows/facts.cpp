@@ -1,13 +1,12 @@
-#include "io/facts.hpp"
+#include "io/rows/facts.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <numeric>
 #include <unordered_set>
 
+#include "io/base/message.hpp"
 #include "io/detect/time_reader.hpp"
-#include "io/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -100,31 +99,6 @@ void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile
            : fmt::format("{}{}, as in {}", date_coding(table, time),
                          time.counts_from_one ? ", the day's hours or periods counted from 1" : "",
                          time_text(time, table.rows.front().views()))});
-}
-
-void describe_series(Data& data) {
-  std::size_t points = 0, gaps = 0;
-  std::vector<std::string> frequencies;
-  std::optional<calendar::Frequency> previous;
-  for (const grid::TimedSeries& series : data.series) {
-    if (!series.error.empty()) continue;
-    points += series.values.size();
-    gaps += series.gaps;
-    if (frequencies.size() > 10 || previous == series.timeline.frequency()) continue;
-    previous = series.timeline.frequency();
-    const std::string frequency = calendar::describe(*previous);
-    if (std::find(frequencies.begin(), frequencies.end(), frequency) == frequencies.end())
-      frequencies.push_back(frequency);
-  }
-  data.facts.push_back({"series", std::to_string(data.series.size())});
-  data.facts.push_back({"points", std::to_string(points)});
-  data.facts.push_back({"missing points", std::to_string(gaps)});
-  data.facts.push_back({"frequency", list_of(frequencies)});
-  if (data.series.size() == 1 && points > 0) {
-    const calendar::Timeline& timeline = data.series[0].timeline;
-    data.facts.push_back({"first", timeline.format(0)});
-    data.facts.push_back({"last", timeline.format(static_cast<std::int64_t>(points) - 1)});
-  }
 }
 
 }  // namespace emmsp::io

@@ -17,7 +17,7 @@ Message locate(const std::string& file, std::size_t line, const Message& message
 /// Throws a data error with locate()'s message.
 [[noreturn]] void refuse(const std::string& file, std::size_t line, const Message& message);
 
-/// Has the grid module speak of this file and its lines.
+/// The terms in which the grid module's messages name this file and its lines.
 grid::Vocabulary file_vocabulary(const std::string& file);
 
 /// Items with commas between them; of a long list, the first few and how many more there are.

@@ -1,4 +1,4 @@
-#include "io/message.hpp"
+#include "io/base/message.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "io/settings.hpp"
+#include "io/detect/settings.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/words.hpp"
-#include "io/limits.hpp"
-#include "io/message.hpp"
+#include "io/base/limits.hpp"
+#include "io/base/message.hpp"
 #include "io/text/number.hpp"
 #include "io/text/records.hpp"
 
@@ -48,9 +48,9 @@ calendar::DateOrder parse_date_order(const std::string& text) {
 
 }  // namespace
 
-Settings::Settings(const ReadOptions& given, Effort given_effort)
+ReadSettings::ReadSettings(const ReadOptions& given, ReadResources given_effort)
     : options(given),
-      effort(std::move(given_effort)),
+      resources(std::move(given_effort)),
       series_in_rows(given.layout == "rows"),
       aggregate(grid::parse_aggregate(given.agg)),
       fill(grid::parse_fill(given.fill)) {
@@ -97,7 +97,7 @@ Settings::Settings(const ReadOptions& given, Effort given_effort)
   }
 }
 
-bool Settings::means_missing(std::string_view cell) const {
+bool ReadSettings::means_missing(std::string_view cell) const {
   return is_missing(cell) ||
          std::any_of(options.na.begin(), options.na.end(),
                      [&](const std::string& token) { return trim(token) == trim(cell); });

@@ -10,13 +10,13 @@
 #include "calendar/frequency.hpp"
 #include "calendar/parse_time.hpp"
 #include "grid/combine.hpp"
-#include "io/read.hpp"
+#include "io/base/options.hpp"
 
 namespace emmsp::io {
 
-struct Settings {
+struct ReadSettings {
   /// Throws a usage error for a bad flag.
-  explicit Settings(const ReadOptions& given, Effort given_effort = {});
+  explicit ReadSettings(const ReadOptions& given, ReadResources given_effort = {});
 
   /// Whether a cell is empty, a usual word for "no value", or named by --na.
   [[nodiscard]] bool means_missing(std::string_view cell) const;
@@ -30,7 +30,7 @@ struct Settings {
   }
 
   const ReadOptions& options;
-  Effort effort;
+  ReadResources resources;
   bool series_in_rows = false;
   bool values_may_be_truths = false;  ///< As factors always may: TRUE and FALSE.
   std::optional<grid::Aggregate> aggregate;

@@ -9,9 +9,9 @@
 
 namespace emmsp::io {
 
-class Intake {
+class RowCollector {
  public:
-  explicit Intake(ParsedFile& parsed)
+  explicit RowCollector(ParsedFile& parsed)
       : parsed_(parsed),
         survey_(parsed.options, !parsed.columns.times_are_numbers),
         merger_(parsed.columns, parsed.options) {}

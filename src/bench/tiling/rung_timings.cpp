@@ -1,4 +1,4 @@
-#include "bench/tiling/climb.hpp"
+#include "bench/tiling/rung_timings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,14 +36,14 @@ class SearchProblem {
     expected_.back() = plain_loop(values_, requests_.back()).lag;
   }
 
-  Timing time_search(std::size_t rung, const Effort& effort) {
-    const Trial trial{[&] { search(rung); }, [&] { return take_answer(); }};
-    return measure(std::string("The rung '") + rung_names[rung] + "'", trial, effort);
+  Timing time_search(std::size_t rung, const TimingBudget& budget) {
+    const TimedWork trial{[&] { search(rung); }, [&] { return take_answer(); }};
+    return measure(std::string("The rung '") + rung_names[rung] + "'", trial, budget);
   }
 
   /// The searches that follow check what was copied.
-  double time_upload(std::size_t rung, const Effort& effort) {
-    return measure("An upload", {[&] { upload(rung); }, [] { return true; }}, effort).median();
+  double time_upload(std::size_t rung, const TimingBudget& budget) {
+    return measure("An upload", {[&] { upload(rung); }, [] { return true; }}, budget).median();
   }
 
   [[nodiscard]] double multiply_adds() const {
@@ -95,7 +95,7 @@ class SearchProblem {
 
   std::vector<double> values_;
   std::vector<Request> requests_;
-  Ladder ladder_;
+  TilingProblem ladder_;
   std::optional<engine::Engine> engine_;
   std::vector<int> expected_;
   std::vector<int> lags_;
@@ -105,16 +105,16 @@ class SearchProblem {
 
 double RungTime::kernel() const { return std::max(0.0, call.median() - launch); }
 
-Climb climb(int points, int queries, const Effort& effort) {
+RungTimings time_rungs(int points, int queries, const TimingBudget& budget) {
   SearchProblem problem(points, queries);
   SearchProblem one_window(ladder_window + ladder_horizon, 1);
-  const Effort brief{.repeats = effort.repeats, .seconds = 0.02, .may_run_once = false};
-  Climb result{points, queries, problem.multiply_adds()};
+  const TimingBudget brief{.repeats = budget.repeats, .seconds = 0.02, .may_run_once = false};
+  RungTimings result{points, queries, problem.multiply_adds()};
   for (std::size_t rung = 0; rung < rung_names.size(); ++rung) {
     RungTime& time = result.rungs[rung];
     time.copy = problem.time_upload(rung, brief);
     time.launch = one_window.time_search(rung, brief).best();
-    time.call = problem.time_search(rung, effort);
+    time.call = problem.time_search(rung, budget);
   }
   return result;
 }

@@ -5,7 +5,7 @@
 
 namespace emmsp::bench {
 
-struct Trial {
+struct TimedWork {
   /// The timed work. It may leave kernels running: the harness waits for them.
   std::function<void()> run;
   /// Whether the last run's result is right. It also spoils that result, or else a later run that

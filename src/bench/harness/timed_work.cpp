@@ -1,4 +1,4 @@
-#include "bench/harness/trial.hpp"
+#include "bench/harness/timed_work.hpp"
 
 #include "device/runtime.hpp"
 #include "device/space.hpp"
