@@ -9,9 +9,10 @@ inline constexpr int most_members = 12;
 
 /// All that the combiner knows of a member besides its forecasts.
 struct Standing {
-  double prior = 0;       ///< The log of its weight before the trials.
-  double per_cycles = 0;  ///< What that gains with the log of the cycles seen.
-  double mean_prior = 0;  ///< In place of both, when the means of sparse counts are combined.
+  double prior = 0;        ///< The log of its weight before the trials.
+  double per_cycles = 0;   ///< What that gains with the log of the cycles seen,
+  double when_sparse = 0;  ///< and on sparse counts.
+  double mean_prior = 0;   ///< In place of all those, when the means of sparse counts are combined.
   /// Its spreads come from fitted values or ignore the step, so the trials rescale them in full.
   bool is_overconfident = false;
 };

@@ -12,7 +12,7 @@ class Tournament {
   static constexpr int rows = 8;
 
   Tournament(const oracle::Repaired& series, const Combination& model) : fixture_({series}) {
-    plan.members = {{0.5, 0, -2}, {-1, 0.7, -3, true}, {-1.7, -0.6}, {-2, 0.7}};
+    plan.members = {{0.5, 0, -1, -2}, {-1, 0.7, -0.5, -3, true}, {-1.7, -0.6, 0.5}, {-2, 0.7}};
     plan.deviates = {-9, -2.7764451051977934, -1.2, 0, 0.1, 1.5332062740589443, 3};
     post_members(model);
     for (const int row : {0, rows - 3, rows - 2, rows - 1}) {

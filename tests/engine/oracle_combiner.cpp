@@ -161,7 +161,8 @@ class Panel {
       const Standing& standing = plan_.members[m];
       const double prior = of_mean && task_.is_sparse
                                ? standing.mean_prior
-                               : standing.prior + standing.per_cycles * task_.log_cycles;
+                               : standing.prior + standing.per_cycles * task_.log_cycles +
+                                     task_.is_sparse * standing.when_sparse;
       const double ratio = (record.own[m] + pad) / (record.usual[m] + pad);
       const double credit = ratio < 1 ? record.count[m] / most(record.count) : 1;
       if (plays(task_.row, m)) weights[m] = std::exp(prior) * std::pow(ratio, -sharpness * credit);

@@ -118,7 +118,8 @@ struct Combine {
 
   KOKKOS_FUNCTION double prior_of(const Combination& task, int member) const {
     const Standing& standing = input.members(member);
-    return standing.prior + standing.per_cycles * task.log_cycles;
+    return standing.prior + standing.per_cycles * task.log_cycles +
+           (task.is_sparse ? standing.when_sparse : 0);
   }
 
   KOKKOS_FUNCTION void combine_quantiles(const device::Team& team, const Contest& contest,

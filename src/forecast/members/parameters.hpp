@@ -10,19 +10,22 @@ namespace emmsp::forecasting {
 
 // Score: the logarithm of each member's weight before the trials. See Standing.
 
-inline constexpr Standing structural_standing{.prior = 0.5, .mean_prior = -2};
+inline constexpr Standing structural_standing{.prior = 0.5, .when_sparse = -1, .mean_prior = -2};
 inline constexpr Standing coarse_standing{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
-inline constexpr Standing analog_standing{
-    .prior = -1.1, .per_cycles = 0.7, .mean_prior = -3, .is_overconfident = true};
+inline constexpr Standing analog_standing{.prior = -1.1,
+                                          .per_cycles = 0.7,
+                                          .when_sparse = -0.5,
+                                          .mean_prior = -3,
+                                          .is_overconfident = true};
 inline constexpr Standing recent_standing{
-    .prior = -1.7, .per_cycles = -0.6, .is_overconfident = true};
+    .prior = -1.7, .per_cycles = -0.6, .when_sparse = 0.5, .is_overconfident = true};
 inline constexpr Standing cycle_standing{.prior = -1.6, .per_cycles = 0.6, .mean_prior = -0.5};
 inline constexpr Standing long_cycle_standing{.prior = -0.9, .per_cycles = 0.8, .mean_prior = -2};
 inline constexpr Standing last_standing{.prior = -2, .per_cycles = 0.7, .mean_prior = -5};
 
 inline constexpr Standing year_ago_standing{
     .prior = -2.5, .mean_prior = -3, .is_overconfident = true};
-inline constexpr Standing long_run_standing{.prior = -2, .mean_prior = 0};
+inline constexpr Standing long_run_standing{.prior = -2, .when_sparse = 0.5, .mean_prior = 0};
 
 // The analog members
 
