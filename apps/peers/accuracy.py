@@ -109,7 +109,7 @@ def by_statsforecast(name: str, pasts: list[Any], task: Task) -> Array:
     for past in pasts:
         values = past.ffill().dropna().to_numpy()
         forecast = model.forecast(y=values, h=task.horizon, level=levels)
-        floor = 0 if values.min() >= 0 else -np.inf  # emmsp has this floor, so the peers get it too.
+        floor = 0 if values.min() >= 0 else -np.inf  # The peers get emmsp's floor.
         deciles.append(np.column_stack([forecast[key] for key in keys]).clip(floor))
     return np.array(deciles)
 

@@ -91,6 +91,24 @@ TEST_CASE("scaling a series scales its forecast, also where that ends its whole 
   }
 }
 
+TEST_CASE("quantiles keep to packs of six, but not to a divisor that two levels share by chance") {
+  Random random(11);
+  Values packs(200);
+  for (double& value : packs) value = 6 * random.count(3);
+  const emmsp::Interval band = emmsp::forecast(view(packs)).intervals.at(0);
+  for (const double bound : band.upper) CHECK(std::fmod(bound, 6) == 0);
+
+  Values price(101, 1.0);
+  for (int t = 3; t < 100; t += random.whole(2, 5)) price[t] = 2;
+  price.back() = 1.375;
+  Values sales(100);
+  for (int t = 0; t < 100; ++t) sales[t] = 180 - 80 * price[t];
+  emmsp::Series series = view(sales);
+  series.factors = {{"price", price}};
+  CHECK(emmsp::forecast(series, {.model = emmsp::Model::structural, .horizon = 1}).values.at(0) ==
+        Approx(70).margin(2));
+}
+
 TEST_CASE("the first step does not depend on the horizon") {
   const auto all = varied_series(3);
   const auto alone = forecast_each(all, {.horizon = 1});

@@ -10,6 +10,8 @@
 namespace emmsp::forecasting {
 
 void Grain::see(double value) {
+  if (value != last_) least_change_ = std::min(least_change_, std::abs(value - last_));
+  last_ = value;
   value = std::abs(value);
   are_whole_ = are_whole_ && value == std::trunc(value);
   if (is_lost_ || value == 0) return;
@@ -32,8 +34,11 @@ void Grain::see(double value) {
 }
 
 void Grain::describe(Support& support, double scale) const {
-  if (is_lost_ || are_whole_) {
-    support.grain = are_whole_ && scale == 1 ? (is_lost_ ? 1 : std::round(size_)) : 0;
+  // Values such as 20 and 100 share a coarse divisor by chance. Counts also change by just one.
+  const bool is_unit = !is_lost_ && (largest_ >= fewest_fine_grains * size_ ||
+                                     std::nearbyint(least_change_ / size_) == 1);
+  if (!is_unit || are_whole_) {
+    support.grain = are_whole_ && scale == 1 ? (is_unit ? std::round(size_) : 1) : 0;
     return;
   }
   // Dividing by a whole number gives 12.34, where multiplying by 0.01 may give 12.340000000000002.

@@ -1,6 +1,7 @@
 // What a job's values before an origin say about the values that it can take.
 #pragma once
 
+#include <limits>
 #include "core/combination.hpp"
 #include "forecast/prepare/job.hpp"
 
@@ -16,6 +17,8 @@ class Grain {
  private:
   double size_ = 0;  ///< 0 until a value is not 0.
   double largest_ = 0;
+  double last_ = std::numeric_limits<double>::infinity();
+  double least_change_ = std::numeric_limits<double>::infinity();
   bool is_lost_ = false;
   bool are_whole_ = true;
 };

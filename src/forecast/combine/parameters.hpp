@@ -33,6 +33,8 @@ inline constexpr double most_log_cycles = 1.5;
 /// they are its multiples to this share of the largest. Finer steps are lost in rounding.
 inline constexpr double most_grains = 1e5;
 inline constexpr double grain_tolerance = 1e-9;
+/// Limit: rounding to a divisor this much smaller than the largest value does no harm.
+inline constexpr double fewest_fine_grains = 30;
 /// Theory: a series that has come back this often to exactly its highest value, and never passed
 /// it, has a ceiling there. So has one that is only ever 0 or one other value, after this many.
 inline constexpr int visits_to_ceiling = 10;
