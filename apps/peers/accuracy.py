@@ -69,9 +69,8 @@ def list_tasks(arguments: argparse.Namespace) -> Iterator[Task]:
 
 
 def read_series(task: Task) -> list[Any]:
-    opener = gzip.open if task.file.suffix == ".gz" else open
-    with opener(task.file, "rt") as file:
-        text = file.read()
+    data = task.file.read_bytes()
+    text = (gzip.decompress(data) if task.file.suffix == ".gz" else data).decode()
     if "unique_id" in text.partition("\n")[0]:
         table = pd.read_csv(io.StringIO(text), parse_dates=["ds"]).sort_values("ds")
         return [rows.set_index("ds").y.astype(float) for _, rows in table.groupby("unique_id")]
@@ -157,7 +156,8 @@ def main() -> None:
     print("Scores are MASE / CRPS.")
     for task in tasks:
         series = read_series(task)
-        *ours, inside = score(task, series, partial(by_emmsp, arguments.emmsp))
+        mase, crps, inside = score(task, series, partial(by_emmsp, arguments.emmsp))
+        ours = (mase, crps)
         others = dict(task.published)
         for peer in PEERS if has_peers and not others else []:
             others[peer] = score(task, series, partial(by_statsforecast, peer))[:2]

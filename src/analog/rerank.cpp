@@ -12,7 +12,7 @@ namespace {
 using device::Team;
 
 /// One request's candidates. Those whose merit is `absent` may not be used, and are left out.
-struct Field {
+struct CandidateMerits {
   Request request;
   Candidates candidates;
   const double* merits;
@@ -27,15 +27,15 @@ KOKKOS_FUNCTION double range_of(const Team& team, const double* values, int coun
 
 /// Writes each candidate's squared distance from the query in one factor, and returns that factor's
 /// scale: the deviation of its shape among the query and the candidates.
-KOKKOS_FUNCTION double compare_factor(const Team& team, const Field& field, const double* factor,
-                                      double* distances) {
-  const FactorSpan query = FactorSpan::at(factor, field.request, 0);
+KOKKOS_FUNCTION double compare_factor(const Team& team, const CandidateMerits& ranked,
+                                      const double* factor, double* distances) {
+  const FactorSpan query = FactorSpan::at(factor, ranked.request, 0);
   double shape_distances = 0;
   double mean_gaps = 0;
   int rows = 0;
-  device::for_each(team, field.candidates.count, [&](int index) {
-    if (!field.counts(index)) return;
-    const FactorSpan past = FactorSpan::at(factor, field.request, field.candidates.lag(index));
+  device::for_each(team, ranked.candidates.count, [&](int index) {
+    if (!ranked.counts(index)) return;
+    const FactorSpan past = FactorSpan::at(factor, ranked.request, ranked.candidates.lag(index));
     const double mean_gap = past.mean - query.mean;
     const auto shape = device::ordered_sums<1>(query.length, [&](int i, auto& sum) {
       const auto gap =
@@ -55,9 +55,9 @@ KOKKOS_FUNCTION double compare_factor(const Team& team, const Field& field, cons
   // the query and the mean shape.
   const double of_mean = device::sum_over(team, query.length, [&](int i) {
     double gaps = 0;
-    for (int index = 0; index < field.candidates.count; ++index) {
-      if (field.counts(index))
-        gaps += query.around[i - field.candidates.lag(index)] - query.around[i];
+    for (int index = 0; index < ranked.candidates.count; ++index) {
+      if (ranked.counts(index))
+        gaps += query.around[i - ranked.candidates.lag(index)] - query.around[i];
     }
     const double gap = (gaps - mean_gaps) / rows;
     return gap * gap;
@@ -81,21 +81,21 @@ struct AddFactorDistances {
     const int count = list.capacity;
     if (series.factor_count == 0 || device::extent_of(team, merits, count).count == 0) return;
 
-    const Field field{request, Candidates(request), merits};
+    const CandidateMerits ranked{request, Candidates(request), merits};
     double* in_one = work.data() + 2 * list.first;
     double* in_all = in_one + count;
     device::for_each(team, count,
-                     [&](int i) { in_all[i] = field.counts(i) ? 0 : +device::absent; });
+                     [&](int i) { in_all[i] = ranked.counts(i) ? 0 : +device::absent; });
     int features = 0;
     for (int factor = 0; factor < series.factor_count; ++factor) {
-      const double scale = compare_factor(team, field, series.factor(factor), in_one);
+      const double scale = compare_factor(team, ranked, series.factor(factor), in_one);
       const double range = range_of(team, series.factor(factor), request.origin + request.horizon);
       const double gain = range > 0 && scale > least_factor_variation * range ? 1 / scale : 0;
       if (team.team_rank() == 0) chunk.factor_gains_of(list.request)[factor] = gain;
       if (gain == 0) continue;
       features += FactorSpan::length_for(request) + 1;
       device::for_each(team, count, [&](int i) {
-        if (field.counts(i)) in_all[i] += in_one[i] * gain * gain;
+        if (ranked.counts(i)) in_all[i] += in_one[i] * gain * gain;
       });
     }
     if (features == 0) return;
@@ -106,7 +106,7 @@ struct AddFactorDistances {
     const double usual_gap = device::median(team, in_all, count) / features + least_factor_distance;
     team.team_barrier();
     device::for_each(team, count, [&](int i) {
-      if (!field.counts(i)) return;
+      if (!ranked.counts(i)) return;
       // Rounding to single precision turns near ties into exact ones, so that another
       // implementation of the model breaks them the same way.
       const double distance = -merits[i] / usual_distance + in_all[i] / features / usual_gap;

@@ -8,11 +8,12 @@ namespace emmsp {
 inline constexpr int most_members = 12;
 
 /// All that the combiner knows of a member besides its forecasts.
-struct Standing {
-  double prior = 0;        ///< The log of its weight before the trials.
+struct MemberPrior {
+  double log_weight = 0;   ///< The log of its weight before the trials.
   double per_cycles = 0;   ///< What that gains with the log of the cycles seen,
   double when_sparse = 0;  ///< and on sparse counts.
-  double mean_prior = 0;   ///< In place of all those, when the means of sparse counts are combined.
+  double for_sparse_means =
+      0;  ///< In place of all those, when the means of sparse counts are combined.
   /// Its spreads come from fitted values or ignore the step, so the trials rescale them in full.
   bool is_overconfident = false;
 };
@@ -48,7 +49,7 @@ struct Support {
   bool is_negated = false;
 };
 
-/// One forecast to combine. Rows number the (series, origin) pairs on the board.
+/// One forecast to combine. Rows number the (series, origin) pairs in the slot table.
 struct Combination {
   int series = 0;
   int origin = 0;
@@ -59,7 +60,7 @@ struct Combination {
   int trials = 0;
   int spacing = 1;        ///< Between trial origins.
   int periods[2] = {};    ///< The series' period and a multiple of it, or 0.
-  double log_cycles = 0;  ///< See Standing::per_cycles.
+  double log_cycles = 0;  ///< See MemberPrior::per_cycles.
   Support support{};
 
   bool is_sparse = false;
@@ -82,7 +83,7 @@ constexpr double near_share(int step, int near_steps) {
   return 2 * step < near_steps ? 1 : 2.0 * (near_steps - step) / (near_steps + 1);
 }
 
-struct Verdict {
+struct Diagnostics {
   bool has_forecast = false;         ///< If no member had one, the last value stands in.
   int shift_position = -1;           ///< Where a level shift was accepted, if one was.
   float weights[most_members] = {};  ///< Each member's mean share of the point forecast.

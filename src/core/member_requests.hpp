@@ -11,7 +11,7 @@ struct Target {
   int series = 0;
   int origin = 0;  ///< How many values are known.
   int horizon = 1;
-  std::int64_t place = 0;  ///< The slot's offset on the board.
+  std::int64_t place = 0;  ///< The slot's offset in the slot table.
 };
 
 /// A seasonal cycle of the filter bank, as a sum of slowly changing sines and cosines.

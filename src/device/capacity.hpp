@@ -36,9 +36,9 @@ inline std::size_t chunk_bytes() {
   return std::clamp<std::size_t>(2 * Space().concurrency(), 8, 16) * mebibyte;
 }
 
-/// The bytes of members' forecasts to make at once. Each filling of the board takes dozens of
+/// The bytes of members' forecasts to make at once. Each filling of the slot table takes dozens of
 /// launches, so many threads want more work in it, as far as the series' own size affords.
-inline std::size_t board_bytes(std::size_t chunk, std::size_t points) {
+inline std::size_t slot_table_bytes(std::size_t chunk, std::size_t points) {
   if (is_gpu) return chunk;
   const std::size_t wanted = (std::size_t{4} << 20) * Space().concurrency();
   return std::clamp(wanted, chunk, chunk + std::min(64 * points, 3 * chunk));

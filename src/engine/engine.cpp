@@ -14,7 +14,7 @@ namespace emmsp::engine {
 namespace {
 
 /// Kernels trust their requests, so a caller's mistake must stop here.
-void check(const Request& request, std::span<const device::StoredSeries> all, Model model) {
+void check(const Request& request, std::span<const device::StoredSeries> all, FitKind model) {
   const bool names_series = request.series >= 0 && request.series < static_cast<int>(all.size());
   static constexpr device::StoredSeries empty;
   const device::StoredSeries& series = names_series ? all[request.series] : empty;
@@ -22,7 +22,7 @@ void check(const Request& request, std::span<const device::StoredSeries> all, Mo
       std::min({request.horizon, request.window, request.step, request.neighbors, request.period}) >
           0 &&
       request.window <= request.origin && request.origin <= series.size && request.slots >= 0 &&
-      (model == Model::affine || series.factor_count == 0 ||
+      (model == FitKind::affine || series.factor_count == 0 ||
        request.origin + request.horizon <= series.factor_size);
   if (!is_sound)
     throw std::invalid_argument("the engine got a request that lies outside its series");
@@ -39,7 +39,7 @@ T* extend(std::vector<T>& values, std::vector<std::size_t>& firsts,
 }
 
 /// Spares a batch of several chunks the copies, and the doubled memory, of growing vectors.
-void reserve_for(std::span<const Request> requests, const Task& task, Results& results) {
+void reserve_for(std::span<const Request> requests, const FitTask& task, Results& results) {
   std::size_t steps = 0;
   std::size_t matches = 0;
   for (const Request& request : requests) {
@@ -50,11 +50,12 @@ void reserve_for(std::span<const Request> requests, const Task& task, Results& r
   results.first_step.reserve(task.forecasts ? requests.size() : 0);
   results.first_match.reserve(task.matches ? requests.size() : 0);
   results.forecasts.reserve(steps);
-  results.spreads.reserve(task.model == Model::ridge ? steps : 0);
+  results.spreads.reserve(task.model == FitKind::ridge ? steps : 0);
   results.matches.reserve(matches);
 }
 
-void collect(const ChunkPlan& plan, const FittedChunk& fitted, const Task& task, Results& results) {
+void collect(const ChunkPlan& plan, const FittedChunk& fitted, const FitTask& task,
+             Results& results) {
   const auto& [chunk, outputs] = fitted;
   // Growing the vectors takes page faults. Done before the first download, which waits for the
   // device, that overlaps with a GPU's work.
@@ -63,7 +64,7 @@ void collect(const ChunkPlan& plan, const FittedChunk& fitted, const Task& task,
       task.matches ? extend(results.matches, results.first_match, plan.first_neighbor) : nullptr;
   double* forecasts =
       task.forecasts ? extend(results.forecasts, results.first_step, plan.first_step) : nullptr;
-  const bool has_spreads = task.forecasts && task.model == Model::ridge;
+  const bool has_spreads = task.forecasts && task.model == FitKind::ridge;
   if (has_spreads) results.spreads.resize(results.forecasts.size());
 
   device::download(results.used.data() + results.used.size() - plan.requests.size(), chunk.used);
@@ -90,8 +91,8 @@ void on_device(const std::function<void()>& step) {
   }
 }
 
-void Engine::State::plan_chunk(std::span<const Request> remaining, const Task& task) {
-  const bool is_ridge = task.model == Model::ridge;
+void Engine::State::plan_chunk(std::span<const Request> remaining, const FitTask& task) {
+  const bool is_ridge = task.model == FitKind::ridge;
   const int arrays = is_ridge ? 2 : task.forecasts ? 1 : 0;
   plan.first_neighbor.assign(1, 0);
   plan.first_step.assign(1, 0);
@@ -111,8 +112,8 @@ void Engine::State::plan_chunk(std::span<const Request> remaining, const Task& t
   plan.requests = remaining.first(count);
 }
 
-FittedChunk Engine::State::run_chunk(const Task& task) {
-  const bool is_ridge = task.model == Model::ridge;
+FittedChunk Engine::State::run_chunk(const FitTask& task) {
+  const bool is_ridge = task.model == FitKind::ridge;
   const std::size_t count = plan.requests.size();
   const analog::Chunk chunk{store.on_device(),
                             requests.copy_of(plan.requests),
@@ -147,7 +148,7 @@ void Engine::replace_series(std::span<const History> histories) {
   on_device([&] { state_->store.load(histories); });
 }
 
-Results Engine::run(std::span<const Request> requests, const Task& task) {
+Results Engine::run(std::span<const Request> requests, const FitTask& task) {
   Results results;
   for (std::span<const Request> remaining = requests; !remaining.empty();) {
     state_->plan_chunk(remaining, task);

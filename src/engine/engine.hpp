@@ -25,21 +25,21 @@ struct History {
   std::span<const double> readings{};
 };
 
-enum class Model {
+enum class FitKind {
   affine,  ///< `classic`: the windows with the largest |r|, each mapped linearly onto the query.
   ridge,   ///< One member of `auto`: a ridge regression over the windows with the largest r.
 };
 
 using emmsp::ScanKind;
 
-struct Task {
-  Model model = Model::affine;
+struct FitTask {
+  FitKind model = FitKind::affine;
   bool forecasts = true;
   bool matches = false;
   ScanKind scan = ScanKind::cheapest;
 };
 
-/// What `Task` asked for, in the order of the requests.
+/// What `FitTask` asked for, in the order of the requests.
 struct Results {
   /// How many windows each request used. With none, its forecast repeats the last value and its
   /// spread is 0.
@@ -65,17 +65,17 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  /// Takes these series in place of those it has, and keeps its working memory. A board's slots
-  /// must then be cleared.
+  /// Takes these series in place of those it has, and keeps its working memory. The slot table's
+  /// slots must then be cleared.
   void replace_series(std::span<const History> histories);
 
   /// Working memory grows with the longest series, not with the batch. Neighbouring requests share
   /// work, so order them by series, window, then origin. To compare window lengths, order them
   /// by series, origin, then ascending window.
-  Results run(std::span<const Request> requests, const Task& task);
+  Results run(std::span<const Request> requests, const FitTask& task);
 
  private:
-  friend class Board;
+  friend class EnsembleEngine;
   struct State;
   std::unique_ptr<State> state_;
 };

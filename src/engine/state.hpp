@@ -43,8 +43,8 @@ struct FittedChunk {
 struct Engine::State {
   explicit State(std::span<const History> histories) { store.load(histories); }
 
-  void plan_chunk(std::span<const Request> remaining, const Task& task);
-  FittedChunk run_chunk(const Task& task);
+  void plan_chunk(std::span<const Request> remaining, const FitTask& task);
+  FittedChunk run_chunk(const FitTask& task);
 
   Store store;
   std::size_t chunk_bytes = device::chunk_bytes();

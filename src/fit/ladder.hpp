@@ -6,7 +6,7 @@ namespace emmsp::fit {
 
 /// A logarithmic scale of counts: a rung for each below 2 << bits, then 1 << bits in every octave.
 template <int bits>
-struct Ladder {
+struct LogScale {
   KOKKOS_FUNCTION static constexpr int rung_below(int count) {
     int octave = 0;
     while (count >> octave >= 2 << bits) ++octave;

@@ -6,7 +6,7 @@
 
 #include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/options.hpp"
+#include "forecast/series/option_checks.hpp"
 
 namespace emmsp::forecasting {
 namespace {

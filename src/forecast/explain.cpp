@@ -5,8 +5,8 @@
 #include "forecast/groups.hpp"
 #include "forecast/members/member.hpp"
 #include "forecast/members/structural.hpp"
-#include "forecast/options.hpp"
-#include "forecast/predict.hpp"
+#include "forecast/refits.hpp"
+#include "forecast/series/option_checks.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -16,7 +16,7 @@ double size_of_shift(const Job& job, int position) {
   const Prepared& data = job.data;
   const std::span<const double> readings =
       data.readings.empty() ? data.values : std::span(data.readings);
-  const int period = job.recipe.period() <= position ? job.recipe.period() : 1;
+  const int period = job.settings.period() <= position ? job.settings.period() : 1;
   double mean = 0;
   double count = 0;
   for (int t = position; t < data.size(); ++t) {
@@ -44,16 +44,16 @@ std::vector<Explanation> explain_all(std::span<const Series> series, Options opt
   std::vector<Explanation> results(series.size());
   const Workers workers(true);
   Fitter fitter({}, workers);
-  const Lineup lineup = lineup_for(options);
+  const MemberList list = members_for(options);
   const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
-  const auto add_verdict = [&](Job& job, const Predicted& predicted) {
+  const auto add_diagnostics = [&](Job& job, const Predicted& predicted) {
     std::vector<Cause>& causes = results[job.series].causes;
-    for (std::size_t m = 0; m < lineup.members.size(); ++m) {
-      const double weight = predicted.verdict->weights[m];
+    for (std::size_t m = 0; m < list.members.size(); ++m) {
+      const double weight = predicted.diagnostics->weights[m];
       if (weight > 0)
-        causes.push_back({Cause::Kind::member, std::string(lineup.members[m]->name), weight});
+        causes.push_back({Cause::Kind::member, std::string(list.members[m]->name), weight});
     }
-    if (const int shift = predicted.verdict->shift_position; shift > 0) {
+    if (const int shift = predicted.diagnostics->shift_position; shift > 0) {
       causes.push_back(
           {Cause::Kind::shift, job.input.name(job.data.offset + shift), size_of_shift(job, shift)});
       causes.back().positions.push_back(job.data.offset + shift);
@@ -64,7 +64,7 @@ std::vector<Explanation> explain_all(std::span<const Series> series, Options opt
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
     predict_all(jobs, options, fitter, progress, [&](std::span<const Predicted> batch) {
-      for (const Predicted& predicted : batch) add_verdict(jobs[predicted.job], predicted);
+      for (const Predicted& predicted : batch) add_diagnostics(jobs[predicted.job], predicted);
     });
     fitter.turn_to(jobs);
     for (int j = 0; j < std::ssize(jobs); ++j) {

@@ -5,8 +5,8 @@
 #include "emmsp/emmsp.hpp"
 #include "forecast/clock_changes.hpp"
 #include "forecast/groups.hpp"
-#include "forecast/predict.hpp"
-#include "forecast/runs.hpp"
+#include "forecast/prepare/runs.hpp"
+#include "forecast/refits.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -14,13 +14,13 @@ namespace {
 void note_how_made(const Job& job, const Predicted& predicted, const Notes& notes) {
   if (predicted.is_too_short || predicted.found_no_window)
     note_stand_in(job, predicted.found_no_window, notes);
-  if (predicted.verdict != nullptr && predicted.verdict->shift_position >= 0) {
+  if (predicted.diagnostics != nullptr && predicted.diagnostics->shift_position >= 0) {
     // A shift's first readings looked wild when they came.
-    if (job.data.first_wild >= predicted.verdict->shift_position)
+    if (job.data.first_wild >= predicted.diagnostics->shift_position)
       notes.withdraw(Note::Kind::outlier);
     notes.add(Note::Kind::level_shift,
               Message("accepted a level shift at {}, and forecasts from the new level",
-                      notes.name(job.data.offset + predicted.verdict->shift_position)));
+                      notes.name(job.data.offset + predicted.diagnostics->shift_position)));
   }
   if (job.data.size() == 1 && predicted.levels > 0) {
     notes.add(Note::Kind::intervals,
@@ -41,7 +41,7 @@ void make_room(std::span<const Job> jobs, const Options& options, PanelForecast&
     all.horizons[job.series] = runs.horizon;
     all.strides[job.series] = runs.step;
     all.origins[job.series] = job.end;
-    all.periods[job.series] = job.recipe.periods();
+    all.periods[job.series] = job.settings.periods();
   }
   all.values.resize(all.offsets.back());
   for (Interval& interval : all.intervals) {

@@ -18,12 +18,12 @@ constexpr std::size_t points_of_overhead = 64;
 
 /// The jobs of some neighbouring series. One object serves each group in turn, and so allocates
 /// its memory once.
-class Group {
+class JobGroup {
  public:
-  explicit Group(const Options& options) : calendar_(options) {}
+  explicit JobGroup(const Options& options) : calendar_(options) {}
 
   std::span<Job> prepare(const Inputs& inputs, std::size_t begin, std::size_t end,
-                         const Workers& workers, const Stages& stages) {
+                         const Workers& workers, const GroupStages& stages) {
     lay_out(inputs, begin, end);
     errors_.assign(jobs_.size(), {});
     workers.for_each("emmsp::forecast::prepare", jobs_.size(), [&](std::size_t i) {
@@ -71,12 +71,12 @@ class Group {
 }  // namespace
 
 void run_in_groups(const Inputs& inputs, const Options& options, const Workers& workers,
-                   const Stages& stages) try {
+                   const GroupStages& stages) try {
   const auto weight_of = [&](std::size_t i) { return inputs.length_of(i) + points_of_overhead; };
   std::size_t total = 0;
   for (std::size_t i = 0; i < inputs.size(); ++i) total += weight_of(i);
   const Progress progress(options.progress);
-  Group group(options);
+  JobGroup group(options);
   std::size_t done = 0;
   for (std::size_t begin = 0, end = 0; begin < inputs.size(); begin = end) {
     std::size_t weight = 0;

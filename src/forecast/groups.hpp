@@ -7,12 +7,12 @@
 #include <span>
 #include <string>
 
+#include "forecast/model/workers.hpp"
 #include "forecast/prepare/job.hpp"
-#include "forecast/workers.hpp"
 
 namespace emmsp::forecasting {
 
-struct Stages {
+struct GroupStages {
   /// Completes a job that has its input, on any thread. An Error fails that series alone.
   std::function<void(Job& job)> prepare;
   /// Hears of the failed series in order, on the calling thread.
@@ -21,7 +21,7 @@ struct Stages {
 };
 
 void run_in_groups(const Inputs& inputs, const Options& options, const Workers& workers,
-                   const Stages& stages);
+                   const GroupStages& stages);
 
 /// A `fail` stage that leaves nothing in a result but the error.
 template <class Result>

@@ -6,11 +6,11 @@
 
 #include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/alone/classic.hpp"
+#include "forecast/classic/classic.hpp"
 #include "forecast/combine/trials.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/members/member.hpp"
-#include "forecast/options.hpp"
+#include "forecast/series/option_checks.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -18,12 +18,12 @@ namespace {
 /// Appends the `top` best matches. Those past the ones that the model uses have no weight.
 void append_best(const Job& job, std::string_view member, int window, std::span<Neighbor> found,
                  int top, std::vector<Match>& windows) {
-  const bool is_classic = job.recipe.model() == Model::classic;
+  const bool is_classic = job.settings.model() == Model::classic;
   std::stable_sort(found.begin(), found.end(), [&](const Neighbor& a, const Neighbor& b) {
     return is_classic ? std::abs(a.r) > std::abs(b.r) : a.r > b.r;
   });
   const int count = static_cast<int>(found.size());
-  const int used = std::min(job.recipe.neighbors(), count);
+  const int used = std::min(job.settings.neighbors(), count);
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   for (int rank = 1; rank <= std::min(top, count); ++rank) {
     const Neighbor& neighbor = found[rank - 1];
@@ -43,12 +43,12 @@ void match_classic(std::span<const Job> jobs, Fitter& fitter, int top,
                    std::vector<Matches>& results) {
   std::vector<Request> requests;
   for (int j = 0; j < std::ssize(jobs); ++j) {
-    if (!jobs[j].recipe.can_fit(jobs[j].data.size())) continue;
+    if (!jobs[j].settings.can_fit(jobs[j].data.size())) continue;
     requests.push_back(classic_search(jobs[j], j, jobs[j].data.size()));
     requests.back().neighbors =
         std::max(requests.back().neighbors, top);  // Runners-up are listed too.
   }
-  fitter.run(requests, {engine::Model::affine, false, true}, [&](std::size_t i, const Fit& fit) {
+  fitter.run(requests, {engine::FitKind::affine, false, true}, [&](std::size_t i, const Fit& fit) {
     const Job& job = jobs[requests[i].series];
     append_best(job, "classic", requests[i].window, fit.matches, top, results[job.series].windows);
   });
@@ -60,12 +60,12 @@ void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitte
   std::vector<Request> requests;
   for (int j = 0; j < std::ssize(jobs); ++j) {
     const int n = jobs[j].data.size();
-    const Target target{j, n, std::max(jobs[j].recipe.horizon(), near_horizon(jobs[j], n))};
+    const Target target{j, n, std::max(jobs[j].settings.horizon(), near_horizon(jobs[j], n))};
     if (!member.can_forecast(jobs[j], target)) continue;
     const Request request = member.search(jobs[j], target);
     if (std::exchange(windows[j], request.window) != request.window) requests.push_back(request);
   }
-  fitter.run(requests, {engine::Model::ridge, false, true}, [&](std::size_t i, const Fit& fit) {
+  fitter.run(requests, {engine::FitKind::ridge, false, true}, [&](std::size_t i, const Fit& fit) {
     const Job& job = jobs[requests[i].series];
     append_best(job, member.name, requests[i].window, fit.matches, top,
                 results[job.series].windows);
@@ -73,7 +73,7 @@ void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitte
 }
 
 void note_no_matches(const Job& job, bool was_searched, const Notes& notes) {
-  if (job.recipe.needs_windows()) return note_stand_in(job, was_searched, notes);
+  if (job.settings.needs_windows()) return note_stand_in(job, was_searched, notes);
   notes.add(Note::Kind::fallback,
             Message("the series {}, so its forecast rests on no past windows",
                     was_searched ? "is mostly gaps" : "is too short at this horizon"));
@@ -89,14 +89,15 @@ std::vector<Matches> match_all(std::span<const Series> series, Options options, 
     std::vector<int> windows(jobs.size());
     const bool is_classic = options.model == Model::classic;
     if (is_classic) match_classic(jobs, fitter, top, results);
-    for (const Member* member : is_classic ? Lineup{}.members : lineup_for(options).members) {
+    for (const Member* member : is_classic ? MemberList{}.members : members_for(options).members) {
       if (member->search != nullptr) match_member(jobs, *member, fitter, top, windows, results);
     }
     for (std::size_t j = 0; j < jobs.size(); ++j) {
       Job& job = jobs[j];
       Matches& result = results[job.series];
       result.origin = job.end;
-      const bool was_searched = is_classic ? job.recipe.can_fit(job.data.size()) : windows[j] != 0;
+      const bool was_searched =
+          is_classic ? job.settings.can_fit(job.data.size()) : windows[j] != 0;
       if (result.windows.empty()) note_no_matches(job, was_searched, job.notes_for(options));
       job.hand_over(result);
     }

@@ -2,14 +2,14 @@
 // otherwise, so that the forecast variances are exact.
 #include <stdexcept>
 
-#include "engine/board_fixture.hpp"
+#include "engine/ensemble_fixture.hpp"
 #include "engine/samples.hpp"
 #include "support/catch.hpp"
 
 namespace emmsp {
 namespace {
 
-using samples::BoardFixture;
+using samples::EnsembleFixture;
 using samples::misfit;
 
 constexpr Cycles daily{{{24, 3}}};
@@ -27,10 +27,10 @@ std::vector<double> mapped(std::vector<double> values, double (*map)(double)) {
 oracle::Distribution checked_bank(const oracle::Repaired& series, int horizon, BankRequest request,
                                   double tolerance = float_misfit) {
   const auto filters = samples::random_filters();
-  BoardFixture fixture({series});
+  EnsembleFixture fixture({series});
   request.target = fixture.target(0, static_cast<int>(series.values.size()), horizon);
   fixture.make_room();
-  fixture.board.post_filter_bank({&request, 1}, filters);
+  fixture.ensemble.write_filter_bank({&request, 1}, filters);
   oracle::Distribution actual = fixture.read(request.target);
   CHECK(misfit(actual, oracle::filter_bank(series, request, filters)) < tolerance);
   return actual;
@@ -42,10 +42,10 @@ TEST_CASE("a bank of one filter gives its Gaussian process's mean", "[small]") {
   for (int t = 0; t < 30; ++t) values[t] = (t % 2 == 0 ? 5 : -5) * std::pow(0.9, t) - 0.02 * t;
   std::array<Filter, bank_filters> filters;
   filters.fill({0.5, 0.5, 0.02, 0.8, 0, 0.7, 0.6, {{2, 0.1, 1}, {1, 0.3, 2}}, 1e9});
-  BoardFixture fixture({{values}});
+  EnsembleFixture fixture({{values}});
   const BankRequest request{fixture.target(0, 30, 20), {{{4, 2}, {9.5, 2}}}};
   fixture.make_room();
-  fixture.board.post_filter_bank({&request, 1}, filters);
+  fixture.ensemble.write_filter_bank({&request, 1}, filters);
   const auto actual = fixture.read(request.target);
   const auto expected = oracle::gaussian_mean(filters[0], request.cycles, values, 20);
   for (int h = 0; h < 20; ++h) CHECK(actual.steps.at(h).mean == Approx(expected[h]).margin(1e-4));
@@ -148,7 +148,7 @@ TEST_CASE("the bank gives the same bits for an origin alone as in a shared pass 
   for (int t = 0; t < 300; ++t) growing[t] = t == 280 ? -5 : (growing[t] + 9) * std::exp(t / 30.0);
   const std::vector<oracle::Repaired> series{{samples::ordinary(300, 10)}, {growing}};
   const auto filters = samples::random_filters();
-  BoardFixture together(series);
+  EnsembleFixture together(series);
   std::vector<BankRequest> requests;
   for (const int index : {0, 1}) {
     for (const int origin : {1, 2, 30, 127, 129, 200, 281, 300}) {
@@ -157,20 +157,20 @@ TEST_CASE("the bank gives the same bits for an origin alone as in a shared pass 
     }
   }
   together.make_room();
-  together.board.post_filter_bank(requests, filters);
-  BoardFixture alone(series);
+  together.ensemble.write_filter_bank(requests, filters);
+  EnsembleFixture alone(series);
   for (const BankRequest& request : requests) {
     const auto [index, origin, horizon, place] = request.target;
     const BankRequest own{alone.target(index, origin, horizon), request.cycles};
     alone.make_room();
-    alone.board.post_filter_bank({&own, 1}, filters);
+    alone.ensemble.write_filter_bank({&own, 1}, filters);
     CAPTURE(index, origin);
     CHECK(misfit(alone.read(own.target), together.read(request.target), 1) == 0);
   }
 }
 
-TEST_CASE("the board refuses a request outside its series or slots") {
-  BoardFixture fixture({{samples::ordinary(50, 12)}});
+TEST_CASE("the slot table refuses a request outside its series or slots") {
+  EnsembleFixture fixture({{samples::ordinary(50, 12)}});
   const Target target = fixture.target(0, 50, 4);
   fixture.make_room();
   const auto filters = samples::random_filters();
@@ -182,14 +182,15 @@ TEST_CASE("the board refuses a request outside its series or slots") {
                              {target, {{{99, 19}}}},
                              {target, {}, 0, 1, 0, true}};
   for (const BankRequest& request : bad) {
-    CHECK_THROWS_AS(fixture.board.post_filter_bank({&request, 1}, filters), std::invalid_argument);
+    CHECK_THROWS_AS(fixture.ensemble.write_filter_bank({&request, 1}, filters),
+                    std::invalid_argument);
   }
   for (const RecentRequest& request :
        {RecentRequest{target, 51}, RecentRequest{target, 1, 1, 321}}) {
-    CHECK_THROWS_AS(fixture.board.post_phase_quantiles({&request, 1}), std::invalid_argument);
+    CHECK_THROWS_AS(fixture.ensemble.write_phase_quantiles({&request, 1}), std::invalid_argument);
   }
   const Target early{0, 1, 4};
-  CHECK_THROWS_AS(fixture.board.post_random_walks({&early, 1}), std::invalid_argument);
+  CHECK_THROWS_AS(fixture.ensemble.write_random_walks({&early, 1}), std::invalid_argument);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ TEST_CASE("a request gives the same bits alone as among thousands of series") {
   std::transform(all.begin(), all.end(), histories.begin(),
                  [](const auto& data) { return data.history(); });
 
-  for (const auto model : {engine::Model::affine, engine::Model::ridge}) {
+  for (const auto model : {engine::FitKind::affine, engine::FitKind::ridge}) {
     const auto together = engine::Engine(histories).run(requests, {model});
     for (std::size_t i = 0; i < requests.size(); i += 125) {
       Request alone = requests[i];
@@ -46,7 +46,7 @@ TEST_CASE("a request outside its series is refused") {
        {Request{.series = 1, .origin = 50}, Request{.origin = 51},
         Request{.origin = 5, .window = 6}, Request{.origin = 50, .step = 0},
         Request{.origin = 50, .horizon = 2}}) {
-    CHECK_THROWS_AS(engine.run({&request, 1}, {engine::Model::ridge}), std::invalid_argument);
+    CHECK_THROWS_AS(engine.run({&request, 1}, {engine::FitKind::ridge}), std::invalid_argument);
   }
   CHECK(engine.run({}, {}).used.empty());
 }

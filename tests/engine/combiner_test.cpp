@@ -1,5 +1,5 @@
-// The combiner against brute force, on what real members left on the board.
-#include "engine/board_fixture.hpp"
+// The combiner against brute force, on what real members left in the slot table.
+#include "engine/ensemble_fixture.hpp"
 #include "engine/samples.hpp"
 #include "support/catch.hpp"
 
@@ -7,11 +7,11 @@ namespace emmsp {
 namespace {
 
 /// Four members' forecasts from 8 origins, and the combinations of the first and the last three.
-class Tournament {
+class CombinerFixture {
  public:
   static constexpr int rows = 8;
 
-  Tournament(const oracle::Repaired& series, const Combination& model) : fixture_({series}) {
+  CombinerFixture(const oracle::Repaired& series, const Combination& model) : fixture_({series}) {
     plan.members = {{0.5, 0, -1, -2}, {-1, 0.7, -0.5, -3, true}, {-1.7, -0.6, 0.5}, {-2, 0.7}};
     plan.deviates = {-9, -2.7764451051977934, -1.2, 0, 0.1, 1.5332062740589443, 3};
     post_members(model);
@@ -31,8 +31,8 @@ class Tournament {
   }
 
   void run() {
-    verdicts.resize(plan.combinations.size());
-    fixture_.board.combine(plan, output, verdicts);
+    all_diagnostics.resize(plan.combinations.size());
+    fixture_.ensemble.combine(plan, output, all_diagnostics);
   }
 
   void check_against_oracle() {
@@ -48,7 +48,7 @@ class Tournament {
 
   engine::CombinationPlan plan;
   std::vector<double> output;
-  std::vector<Verdict> verdicts;
+  std::vector<Diagnostics> all_diagnostics;
 
  private:
   [[nodiscard]] int origin_of(int row, const Combination& model) const {
@@ -69,9 +69,9 @@ class Tournament {
       walks.push_back(own[3]);
     }
     fixture_.make_room();
-    fixture_.board.post_filter_bank(banks, samples::random_filters());
-    fixture_.board.post_phase_quantiles(phases);
-    fixture_.board.post_random_walks(walks);
+    fixture_.ensemble.write_filter_bank(banks, samples::random_filters());
+    fixture_.ensemble.write_phase_quantiles(phases);
+    fixture_.ensemble.write_random_walks(walks);
     forecasts_.resize(rows);
     for (std::size_t i = 0; i < all.size(); ++i) {
       // The second member misses the early rows, and the last one a late row.
@@ -81,7 +81,7 @@ class Tournament {
     }
   }
 
-  samples::BoardFixture fixture_;
+  samples::EnsembleFixture fixture_;
   std::vector<std::vector<oracle::Distribution>> forecasts_;
 };
 
@@ -101,10 +101,10 @@ TEST_CASE("the combiner is the oracle's at each horizon, with gaps in the trials
     task.horizon = horizon;
 
     task.gives_mean = horizon % 10 == 0;
-    Tournament tournament(series, task);
-    tournament.check_against_oracle();
-    CHECK(tournament.verdicts.back().has_forecast);
-    CHECK(tournament.verdicts.back().shift_position == -1);
+    CombinerFixture combiner(series, task);
+    combiner.check_against_oracle();
+    CHECK(combiner.all_diagnostics.back().has_forecast);
+    CHECK(combiner.all_diagnostics.back().shift_position == -1);
   }
 }
 
@@ -117,24 +117,24 @@ TEST_CASE("the combiner is the oracle's on sparse counts within limits", "[small
   task.support.grain = 1;
   task.is_sparse = true;
   task.gives_mean = GENERATE(false, true);
-  Tournament({counts}, task).check_against_oracle();
+  CombinerFixture({counts}, task).check_against_oracle();
 }
 
 TEST_CASE("the combiner yields to a member that has seen a level shift", "[small]") {
   std::vector<double> values = samples::ordinary(150, 3);
   for (int t = 143; t < 150; ++t) values[t] += 50;
-  Tournament tournament({values}, plain_task);
-  tournament.check_against_oracle();
-  CHECK(tournament.verdicts.front().shift_position == -1);
-  CHECK(tournament.verdicts.back().shift_position == 143);
+  CombinerFixture combiner({values}, plain_task);
+  combiner.check_against_oracle();
+  CHECK(combiner.all_diagnostics.front().shift_position == -1);
+  CHECK(combiner.all_diagnostics.back().shift_position == 143);
 }
 
 TEST_CASE("the combiner holds both levels while a shift is undecided", "[small]") {
   std::vector<double> values = samples::ordinary(150, 3);
   for (int t = 148; t < 150; ++t) values[t] += 50;
-  Tournament tournament({values}, plain_task);
-  tournament.check_against_oracle();
-  const double* output = &tournament.output[tournament.plan.combinations.back().first_output];
+  CombinerFixture combiner({values}, plain_task);
+  combiner.check_against_oracle();
+  const double* output = &combiner.output[combiner.plan.combinations.back().first_output];
   CHECK(output[6 * 10] - output[2 * 10] > 50);
 }
 
@@ -144,10 +144,10 @@ TEST_CASE("the combiner turns to the members that know a recurring peak", "[smal
   Combination task = plain_task;
   task.gives_mean = GENERATE(false, true);
   const auto forecast_of_peak = [&] {
-    Tournament tournament({values}, task);
-    tournament.plan.members[1].prior = -5;  // The one member that reads each phase.
-    tournament.check_against_oracle();
-    return tournament.output[tournament.plan.combinations.back().first_output + 4];
+    CombinerFixture combiner({values}, task);
+    combiner.plan.members[1].log_weight = -5;  // The one member that reads each phase.
+    combiner.check_against_oracle();
+    return combiner.output[combiner.plan.combinations.back().first_output + 4];
   };
   const double unaware = forecast_of_peak();
   task.periods[0] = 24;
@@ -156,28 +156,28 @@ TEST_CASE("the combiner turns to the members that know a recurring peak", "[smal
 
 TEST_CASE("the near steps fade into the far ones, and a monotone series keeps its direction",
           "[small]") {
-  Tournament tournament({samples::ordinary(150, 6)}, plain_task);
-  tournament.run();
-  Combination& task = tournament.plan.combinations.back();
-  const double* output = &tournament.output[task.first_output];
+  CombinerFixture combiner({samples::ordinary(150, 6)}, plain_task);
+  combiner.run();
+  Combination& task = combiner.plan.combinations.back();
+  const double* output = &combiner.output[task.first_output];
   const std::vector<double> far(output, output + 10);
   task.near_steps = 4;
-  tournament.plan.near_steps.assign(Slot::size(4), 100);
-  tournament.run();
+  combiner.plan.near_steps.assign(Slot::size(4), 100);
+  combiner.run();
   const double near_shares[] = {1, 1, 0.8, 0.4, 0};
   for (int h = 0; h < 5; ++h) CHECK(output[h] == Approx(std::lerp(far[h], 100, near_shares[h])));
   task.support.direction = 1;
-  tournament.run();
+  combiner.run();
   CHECK(std::vector(output, output + 10) == std::vector(10, 100.0));
 }
 
 TEST_CASE("with no member's forecast, the combiner repeats the last value") {
   const std::vector<double> values = samples::ordinary(150, 4);
-  Tournament tournament({values}, plain_task);
-  std::fill(tournament.plan.places.end() - 4, tournament.plan.places.end(), -1);
-  tournament.run();
-  const double* output = &tournament.output[tournament.plan.combinations.back().first_output];
-  CHECK_FALSE(tournament.verdicts.back().has_forecast);
+  CombinerFixture combiner({values}, plain_task);
+  std::fill(combiner.plan.places.end() - 4, combiner.plan.places.end(), -1);
+  combiner.run();
+  const double* output = &combiner.output[combiner.plan.combinations.back().first_output];
+  CHECK_FALSE(combiner.all_diagnostics.back().has_forecast);
   CHECK(output[9] == values.back());
   // The last deviate is 3, and the fourth step is twice as uncertain as the first.
   CHECK(output[7 * 10 + 3] == Approx(values.back() + 3 * 2 * plain_task.support.usual_change));

@@ -9,7 +9,7 @@
 namespace emmsp {
 namespace {
 
-engine::Results fitted(const oracle::Data& data, const Request& request, engine::Model model) {
+engine::Results fitted(const oracle::Data& data, const Request& request, engine::FitKind model) {
   const engine::History history = data.history();
   return engine::Engine({&history, 1}).run({&request, 1}, {model, true, true});
 }
@@ -26,7 +26,7 @@ double gap_between(const std::vector<double>& a, const std::vector<double>& b) {
 void require_oracle_ridge(const oracle::Data& data, const Request& request) {
   CAPTURE(request.origin, request.horizon, request.window, request.step, request.neighbors,
           request.slots);
-  const auto results = fitted(data, request, engine::Model::ridge);
+  const auto results = fitted(data, request, engine::FitKind::ridge);
   const oracle::Fit expected = oracle::ridge(data, request);
   REQUIRE(gap_between(results.forecasts, expected.forecast) < 1e-8);
   REQUIRE(gap_between(results.spreads, expected.spread) < 1e-8);
@@ -40,7 +40,7 @@ TEST_CASE("the affine fit is the oracle's") {
   for (const int neighbors : {1, 2, 30, 2000}) {
     const Request request{
         .origin = 880, .horizon = 13, .window = 48, .step = 2, .neighbors = neighbors};
-    const auto results = fitted(data, request, engine::Model::affine);
+    const auto results = fitted(data, request, engine::FitKind::affine);
     CHECK(gap_between(results.forecasts, oracle::affine(data, request).forecast) < 1e-9);
   }
 }
@@ -49,14 +49,14 @@ TEST_CASE("the affine fit recovers a planted map") {
   std::vector<double> values = samples::ordinary(600, 2);
   for (int i = 0; i < 40; ++i) values[560 + i] = 7 - 3 * values[100 + i];
   const auto results =
-      fitted({values}, {.origin = 600, .horizon = 2, .window = 40}, engine::Model::affine);
+      fitted({values}, {.origin = 600, .horizon = 2, .window = 40}, engine::FitKind::affine);
   CHECK(results.matches.at(0).slope == Approx(-3));
   CHECK(results.matches.at(0).intercept == Approx(7));
   CHECK(results.forecasts.at(1) == Approx(7 - 3 * values[141]));
 }
 
 TEST_CASE("with no candidate, either fit repeats the last value") {
-  for (const auto model : {engine::Model::affine, engine::Model::ridge}) {
+  for (const auto model : {engine::FitKind::affine, engine::FitKind::ridge}) {
     const auto results = fitted({{1, 5, 2, 4}}, {.origin = 4, .horizon = 2, .window = 3}, model);
     CHECK(results.used == std::vector{0});
     CHECK(results.forecasts == std::vector{4.0, 4.0});
@@ -105,10 +105,10 @@ TEST_CASE("the ridge fit is the oracle's on random shapes, with and without fact
 TEST_CASE("factors that say nothing are left out") {
   oracle::Data data{samples::ordinary(800, 4)};
   const Request request{0, 790, 10, 24, 12, 40, 12, 2};
-  const auto without = fitted(data, request, engine::Model::ridge);
+  const auto without = fitted(data, request, engine::FitKind::ridge);
   data.factors.assign(2, std::vector<double>(800, 3.5));
   for (int i = 0; i < 800; ++i) data.factors[1][i] = 0.1 * (i % 12);
-  CHECK(gap_between(fitted(data, request, engine::Model::ridge).forecasts, without.forecasts) <
+  CHECK(gap_between(fitted(data, request, engine::FitKind::ridge).forecasts, without.forecasts) <
         1e-9);
   data.factors.push_back(samples::ordinary(800, 5));
   require_oracle_ridge(data, request);
@@ -132,12 +132,12 @@ TEST_CASE("both fits are the oracle's on data that is hard to compute with") {
     oracle::Data& data = sample.second;
     CAPTURE(sample.first, neighbors);
     const oracle::Fit affine = oracle::affine(data, request);
-    CHECK(gap_between(fitted(data, request, engine::Model::affine).forecasts, affine.forecast) <=
+    CHECK(gap_between(fitted(data, request, engine::FitKind::affine).forecasts, affine.forecast) <=
           tolerance_for(data, request, affine));
     for (const bool has_factor : {false, true}) {
       CAPTURE(has_factor);
       if (has_factor) data.factors.push_back(samples::ordinary(1506, 9));
-      const auto results = fitted(data, request, engine::Model::ridge);
+      const auto results = fitted(data, request, engine::FitKind::ridge);
       const oracle::Fit ridge = oracle::ridge(data, request);
       CHECK(gap_between(results.forecasts, ridge.forecast) <= tolerance_for(data, request, ridge));
       CHECK(gap_between(results.spreads, ridge.spread) <= tolerance_for(data, request, ridge));

@@ -25,7 +25,7 @@ struct Scored {
 };
 
 /// Every usable candidate by brute force in extended precision, best first.
-std::vector<Scored> search(const Data& data, const Request& request, engine::Model model);
+std::vector<Scored> search(const Data& data, const Request& request, engine::FitKind model);
 
 struct Fit {
   std::vector<double> forecast;

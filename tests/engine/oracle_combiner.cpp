@@ -158,14 +158,15 @@ class Panel {
     const Record record = record_at(node, of_mean);
     Numbers weights(members_);
     for (std::size_t m = 0; m < members_; ++m) {
-      const Standing& standing = plan_.members[m];
-      const double prior = of_mean && task_.is_sparse
-                               ? standing.mean_prior
-                               : standing.prior + standing.per_cycles * task_.log_cycles +
-                                     task_.is_sparse * standing.when_sparse;
+      const MemberPrior& prior = plan_.members[m];
+      const double log_weight = of_mean && task_.is_sparse
+                                    ? prior.for_sparse_means
+                                    : prior.log_weight + prior.per_cycles * task_.log_cycles +
+                                          task_.is_sparse * prior.when_sparse;
       const double ratio = (record.own[m] + pad) / (record.usual[m] + pad);
       const double credit = ratio < 1 ? record.count[m] / most(record.count) : 1;
-      if (plays(task_.row, m)) weights[m] = std::exp(prior) * std::pow(ratio, -sharpness * credit);
+      if (plays(task_.row, m))
+        weights[m] = std::exp(log_weight) * std::pow(ratio, -sharpness * credit);
     }
     normalize(weights);
     return weights;

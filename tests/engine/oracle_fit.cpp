@@ -67,7 +67,7 @@ struct Training {
 };
 
 Training choose(const Data& data, const Request& request) {
-  auto scored = search(data, request, engine::Model::ridge);
+  auto scored = search(data, request, engine::FitKind::ridge);
   std::sort(scored.begin(), scored.end(),
             [](const Scored& a, const Scored& b) { return a.lag < b.lag; });
   const auto count = static_cast<int>(scored.size());
@@ -112,7 +112,7 @@ MatrixXd minus_row(const MatrixXd& matrix, const MatrixXd& row) {
 }  // namespace
 
 Fit affine(const Data& data, const Request& request) {
-  auto best = search(data, request, engine::Model::affine);
+  auto best = search(data, request, engine::FitKind::affine);
   best.resize(std::min<std::size_t>(best.size(), request.neighbors));
   if (best.empty()) return {std::vector(request.horizon, data.values[request.origin - 1]), {}};
   Fit fit{std::vector<double>(request.horizon), {}};

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/board.hpp"
+#include "engine/ensemble_engine.hpp"
 
 namespace emmsp::oracle {
 

@@ -26,7 +26,7 @@ bool is_mostly_filled(const Data& data, int start, int span) {
 
 }  // namespace
 
-std::vector<Scored> search(const Data& data, const Request& request, engine::Model model) {
+std::vector<Scored> search(const Data& data, const Request& request, engine::FitKind model) {
   const int length = request.window;
   std::vector<long double> query(length);
   std::vector<long double> window(length);
@@ -38,11 +38,11 @@ std::vector<Scored> search(const Data& data, const Request& request, engine::Mod
     if (lag < request.horizon || is_mostly_filled(data, start, length + request.horizon)) continue;
     const long double squares = centre(&data.values[start], length, window.data());
     const bool is_flat = std::min(squares, query_squares) <= 0x1p-960L;
-    if (is_flat && model == engine::Model::affine) continue;
+    if (is_flat && model == engine::FitKind::affine) continue;
     const long double cross = std::inner_product(query.begin(), query.end(), window.begin(), 0.0L);
     const long double exact = is_flat ? 0 : cross / std::sqrt(squares * query_squares);
     const auto r = static_cast<double>(std::round(exact * 0x1p40L) / 0x1p40L);
-    scored.push_back({lag, r, model == engine::Model::affine ? std::abs(r) : r});
+    scored.push_back({lag, r, model == engine::FitKind::affine ? std::abs(r) : r});
   }
   std::stable_sort(scored.begin(), scored.end(),
                    [](const Scored& a, const Scored& b) { return a.rank > b.rank; });

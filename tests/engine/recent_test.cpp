@@ -1,5 +1,5 @@
 // The recent-value members against brute force, and the analog members' slots.
-#include "engine/board_fixture.hpp"
+#include "engine/ensemble_fixture.hpp"
 #include "engine/samples.hpp"
 #include "support/catch.hpp"
 
@@ -12,7 +12,7 @@ TEST_CASE("the phase quantiles are the oracle's on random shapes, with ties and 
   oracle::Repaired gappy{samples::ordinary(500, 3)};
   for (int t = 1; t < 500; ++t)
     gappy.readings[t] = t % 6 == 1 || t % 50 > 40 ? NAN : gappy.values[t];
-  samples::BoardFixture fixture({{samples::ordinary(500, 1)}, counts, gappy});
+  samples::EnsembleFixture fixture({{samples::ordinary(500, 1)}, counts, gappy});
 
   std::mt19937 random(4);
   const auto between = [&](int low, int high) {
@@ -28,7 +28,7 @@ TEST_CASE("the phase quantiles are the oracle's on random shapes, with ties and 
                         between(1, 35), between(0, 4), between(1, 3)});
   }
   fixture.make_room();
-  fixture.board.post_phase_quantiles(requests);
+  fixture.ensemble.write_phase_quantiles(requests);
   CHECK(fixture.read(requests[2].target).steps.empty());  // One of its phases is never seen.
   for (const RecentRequest& request : requests) {
     const Target& target = request.target;
@@ -39,11 +39,11 @@ TEST_CASE("the phase quantiles are the oracle's on random shapes, with ties and 
 }
 
 TEST_CASE("a year's phases are its dates, wherever the leap days fall", "[small]") {
-  samples::BoardFixture fixture({{samples::ordinary(2500, 9)}});
+  samples::EnsembleFixture fixture({{samples::ordinary(2500, 9)}});
   for (const int leap_day : {-20'000, -3, 700, 2499, 2510}) {
     const RecentRequest request{fixture.target(0, 2500, 40), 365, 3, 13, 0, 1, 0, leap_day};
     fixture.make_room();
-    fixture.board.post_phase_quantiles({&request, 1});
+    fixture.ensemble.write_phase_quantiles({&request, 1});
     CAPTURE(leap_day);
     CHECK(samples::misfit(fixture.read(request.target),
                           oracle::phase_quantiles(fixture.series[0], request)) < 1e-10);
@@ -51,27 +51,27 @@ TEST_CASE("a year's phases are its dates, wherever the leap days fall", "[small]
 }
 
 TEST_CASE("the shape within blocks is added to the forecast of their means", "[small]") {
-  samples::BoardFixture fixture({{samples::ordinary(310, 5)}});
+  samples::EnsembleFixture fixture({{samples::ordinary(310, 5)}});
   for (const int period : {8, 24}) {
     const RecentRequest request{fixture.target(0, 310, 30), period, 4, 17, period / 24, 1, 8};
     fixture.make_room();
-    fixture.board.post_random_walks({&request.target, 1});
+    fixture.ensemble.write_random_walks({&request.target, 1});
     const auto expected =
         oracle::phase_quantiles(fixture.series[0], request, fixture.read(request.target));
-    fixture.board.post_phase_quantiles({&request, 1});
+    fixture.ensemble.write_phase_quantiles({&request, 1});
     CHECK(samples::misfit(fixture.read(request.target), expected) < 1e-10);
   }
 }
 
 TEST_CASE("the random walk is the oracle's", "[small]") {
-  samples::BoardFixture fixture({{samples::ordinary(1000, 6)}});
+  samples::EnsembleFixture fixture({{samples::ordinary(1000, 6)}});
   std::vector<Target> targets;
   for (const int horizon : {1, 2, 3, 16, 17, 150}) {
     for (const int origin : {2, horizon + 1, 1000})
       targets.push_back(fixture.target(0, origin, horizon));
   }
   fixture.make_room();
-  fixture.board.post_random_walks(targets);
+  fixture.ensemble.write_random_walks(targets);
   for (const Target& target : targets) {
     CAPTURE(target.origin, target.horizon);
     CHECK(samples::misfit(fixture.read(target), oracle::random_walk(fixture.series[0], target)) <
@@ -83,11 +83,11 @@ TEST_CASE("a ridge fit is posted as it is, unless it moves further than its wind
           "[small]") {
   std::vector<double> stepped = samples::ordinary(43, 7);
   for (int t = 24; t < 43; ++t) stepped[t] += 500;
-  samples::BoardFixture fixture({{samples::ordinary(200, 8)}, {stepped}});
+  samples::EnsembleFixture fixture({{samples::ordinary(200, 8)}, {stepped}});
   const std::vector<Request> requests{{0, 200, 23, 24, 1, 30}, {1, 43, 23, 14, 1, 30}};
   const std::vector<Target> targets{fixture.target(0, 200, 23), fixture.target(1, 43, 23)};
   fixture.make_room();
-  fixture.board.post_ridge_fits(requests, std::vector{targets[0].place, targets[1].place});
+  fixture.ensemble.write_ridge_fits(requests, std::vector{targets[0].place, targets[1].place});
 
   const oracle::Fit fit = oracle::ridge({fixture.series[0].values}, requests[0]);
   const oracle::Distribution posted = fixture.read(targets[0]);
@@ -104,7 +104,7 @@ TEST_CASE("a ridge fit is posted as it is, unless it moves further than its wind
 }
 
 TEST_CASE("a long series' ridge fits reach their own slots, though they are made by phase") {
-  samples::BoardFixture fixture({{samples::ordinary(200'000, 8)}});
+  samples::EnsembleFixture fixture({{samples::ordinary(200'000, 8)}});
   std::vector<Request> requests;
   std::vector<Target> targets;
   std::vector<std::int64_t> places;
@@ -114,7 +114,7 @@ TEST_CASE("a long series' ridge fits reach their own slots, though they are made
     places.push_back(targets.back().place);
   }
   fixture.make_room();
-  fixture.board.post_ridge_fits(requests, places);
+  fixture.ensemble.write_ridge_fits(requests, places);
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const oracle::Fit fit = oracle::ridge({fixture.series[0].values}, requests[i]);
     CHECK(fixture.read(targets[i]).steps.at(0).mean == Approx(fit.forecast[0]));

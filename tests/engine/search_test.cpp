@@ -9,7 +9,7 @@
 namespace emmsp {
 namespace {
 
-using engine::Model;
+using engine::FitKind;
 
 constexpr ScanKind all_scans[] = {ScanKind::direct, ScanKind::tiled,  ScanKind::diagonal,
                                   ScanKind::nested, ScanKind::cycles, ScanKind::cheapest};
@@ -17,7 +17,7 @@ constexpr ScanKind all_scans[] = {ScanKind::direct, ScanKind::tiled,  ScanKind::
 using Matches = std::vector<std::pair<int, double>>;
 
 std::vector<Matches> found_by(ScanKind scan, const oracle::Data& data,
-                              const std::vector<Request>& requests, Model model) {
+                              const std::vector<Request>& requests, FitKind model) {
   const engine::History history = data.history();
   const auto results = engine::Engine({&history, 1}).run(requests, {model, false, true, scan});
   std::vector<Matches> found(requests.size());
@@ -50,7 +50,7 @@ void require_agreement(const Matches& found, const std::vector<oracle::Scored>& 
 }
 
 /// All scans must agree to the bit on every request, and with the oracle on `checked` of them.
-void require_exact(const oracle::Data& data, const std::vector<Request>& requests, Model model,
+void require_exact(const oracle::Data& data, const std::vector<Request>& requests, FitKind model,
                    std::size_t checked = 6) {
   const auto direct = found_by(ScanKind::direct, data, requests, model);
   for (std::size_t sample = 0; sample < checked; ++sample) {
@@ -76,7 +76,7 @@ std::vector<Request> at_origins(Request shape, int first, int last, int stride =
 }
 
 int lag_at_end(ScanKind scan, const std::vector<double>& values, int window,
-               Model model = Model::affine) {
+               FitKind model = FitKind::affine) {
   const Request request{.origin = static_cast<int>(values.size()), .horizon = 5, .window = window};
   return found_by(scan, {values}, {request}, model).at(0).at(0).first;
 }
@@ -95,7 +95,7 @@ TEST_CASE("every scan finds the oracle's windows on random shapes") {
     const int stride = between(1, 3);
     const int first = std::max(shape.window, count - stride * (shape.neighbors > 1 ? 4 : 90));
     CAPTURE(seed, count, shape.horizon, shape.window, shape.step, shape.neighbors, stride);
-    for (const Model model : {Model::affine, Model::ridge}) {
+    for (const FitKind model : {FitKind::affine, FitKind::ridge}) {
       require_exact({samples::ordinary(count, seed)}, at_origins(shape, first, count, stride),
                     model);
     }
@@ -109,7 +109,7 @@ TEST_CASE("every scan finds the best window of every origin in the hard cases") 
       CAPTURE(sample.first, step);
       require_exact(sample.second,
                     at_origins({.horizon = 4, .window = 40, .step = step}, count - 450, count),
-                    Model::affine, 20);
+                    FitKind::affine, 20);
     }
   }
 }
@@ -117,7 +117,7 @@ TEST_CASE("every scan finds the best window of every origin in the hard cases") 
 TEST_CASE("every scan finds the best 400 windows in the hard cases") {
   constexpr int count = 12000;
   for (const auto& sample : samples::hard_cases(count)) {
-    for (const Model model : {Model::affine, Model::ridge}) {
+    for (const FitKind model : {FitKind::affine, FitKind::ridge}) {
       CAPTURE(sample.first, model);
       require_exact(
           sample.second,
@@ -143,7 +143,7 @@ TEST_CASE("windows of whole cycles are found at any stride of the origins", "[sm
     const int first = std::max(shape.window, count - 40 * stride);
     CAPTURE(seed, count, shape.horizon, shape.window, step, shape.neighbors, stride);
     require_exact({samples::ordinary(count, seed)}, at_origins(shape, first, count, stride),
-                  seed % 4 < 2 ? Model::ridge : Model::affine, 2);
+                  seed % 4 < 2 ? FitKind::ridge : FitKind::affine, 2);
   }
 }
 
@@ -157,7 +157,7 @@ TEST_CASE("windows of whole cycles are found in the hard cases") {
         requests.insert(requests.end(), more.begin(), more.end());
       }
     }
-    for (const Model model : {Model::affine, Model::ridge}) {
+    for (const FitKind model : {FitKind::affine, FitKind::ridge}) {
       CAPTURE(sample.first, model);
       require_exact(sample.second, requests, model, 4);
     }
@@ -166,12 +166,12 @@ TEST_CASE("windows of whole cycles are found in the hard cases") {
 
 TEST_CASE("every scan serves every origin from the first") {
   require_exact({samples::ordinary(2500, 3)}, at_origins({.horizon = 2, .window = 17}, 17, 2500),
-                Model::affine, 30);
+                FitKind::affine, 30);
 }
 
 TEST_CASE("a window may be longer than scratch memory") {
   require_exact({samples::ordinary(16500, 4)},
-                at_origins({.horizon = 3, .window = 14000}, 16498, 16500), Model::affine, 1);
+                at_origins({.horizon = 3, .window = 14000}, 16498, 16500), FitKind::affine, 1);
 }
 
 TEST_CASE("windows of many lengths at one origin share a scan") {
@@ -184,7 +184,7 @@ TEST_CASE("windows of many lengths at one origin share a scan") {
       }
     }
     CAPTURE(sample.first);
-    require_exact(sample.second, requests, Model::affine);
+    require_exact(sample.second, requests, FitKind::affine);
   }
 }
 
@@ -202,7 +202,7 @@ TEST_CASE("a mirrored window is the best for the affine model and not for the ri
   for (int i = 0; i < 50; ++i) values[700 + i] = 10 - 2 * values[2950 + i];
   for (const ScanKind scan : all_scans) {
     CHECK(lag_at_end(scan, values, 50) == 2250);
-    CHECK(lag_at_end(scan, values, 50, Model::ridge) != 2250);
+    CHECK(lag_at_end(scan, values, 50, FitKind::ridge) != 2250);
   }
 }
 

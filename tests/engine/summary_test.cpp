@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "core/distribution.hpp"
-#include "engine/board.hpp"
+#include "engine/ensemble_engine.hpp"
 #include "engine/samples.hpp"
 #include "support/catch.hpp"
 
@@ -17,7 +17,7 @@ TEST_CASE("a summary lies where its steps put it", "[small]") {
   const std::vector<double> values = samples::ordinary(200, 1);
   const engine::History history{values, {}, {}};
   engine::Engine engine({&history, 1});
-  engine::Board board(engine);
+  engine::EnsembleEngine ensemble(engine);
 
   engine::CombinationPlan plan;
   plan.members.resize(1);
@@ -34,13 +34,13 @@ TEST_CASE("a summary lies where its steps put it", "[small]") {
                         .trials = rows - 1,
                         .spacing = horizon,
                         .support = {.lowest = -1e100, .highest = 1e100}}};
-  board.clear(rows * Slot::size(horizon));
-  board.post_random_walks(targets);
+  ensemble.clear(rows * Slot::size(horizon));
+  ensemble.write_random_walks(targets);
   const auto combined = [&](std::size_t count) {
     std::vector<double> output(3 * count);
-    Verdict verdict;
-    board.combine(plan, output, {&verdict, 1});
-    REQUIRE(verdict.has_forecast);
+    Diagnostics diagnostics;
+    ensemble.combine(plan, output, {&diagnostics, 1});
+    REQUIRE(diagnostics.has_forecast);
     return output;
   };
   const std::vector<double> steps = combined(horizon);

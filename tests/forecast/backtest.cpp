@@ -1,5 +1,5 @@
 // Backtests and tuning.
-#include "forecast/alone/fit_table.hpp"
+#include "forecast/classic/fit_table.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 
@@ -97,7 +97,7 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
   // At the longer horizon, the fits between an origin and its trials far outnumber a table's rows.
   const int horizon = GENERATE(6, 40);
   Job job;
-  job.recipe = Recipe({.model = Model::classic, .horizon = horizon}, {});
+  job.settings = ModelSettings({.model = Model::classic, .horizon = horizon}, {});
   Values zeros(2000);
   job.data.values = zeros;
   job.data.filled.resize(2000);
@@ -112,16 +112,16 @@ TEST_CASE("a table that moves on in small steps makes each fit once and keeps it
   int wrong = 0;
   for (; !table.is_last(); ++steps) {
     std::ptrdiff_t budget = 30'000;
-    std::vector<Vacancy> rows;
+    std::vector<PendingFit> rows;
     table.advance(budget, rows);
-    for (const Vacancy& row : rows) {
+    for (const PendingFit& row : rows) {
       row.values[5] = row.n;
       *row.has_forecast = row.n % 2;
       ++made[row.n];
     }
     for (std::size_t origin = table.begin(); origin < table.end(); ++origin) {
       const int n = job.origins()[origin];
-      if (!job.recipe.can_fit(n)) continue;
+      if (!job.settings.can_fit(n)) continue;
       wrong += table.values(n)[5] != n;
       for (const int trial : list_trials(job, n, storage)) {
         wrong += table.values(trial)[5] != trial || table.has_forecast(trial) != (trial % 2 == 1);

@@ -1,6 +1,6 @@
 // Intervals, the floor, and the quantiles behind them.
-#include "forecast/alone/order_statistics.hpp"
-#include "forecast/student.hpp"
+#include "forecast/classic/order_statistics.hpp"
+#include "forecast/model/student.hpp"
 #include "samples.hpp"
 #include "support/catch.hpp"
 
@@ -46,7 +46,7 @@ TEST_CASE("one step ahead, the naive half-width is a rank among the last 56 chan
   CHECK(!said(forecast, emmsp::Note::Kind::intervals).empty());
 }
 
-TEST_CASE("with no trials, a lone model's intervals are Student's t on the naive errors") {
+TEST_CASE("with no trials, a point model's intervals are Student's t on the naive errors") {
   const Values values{10, 13, 9};
   const emmsp::Forecast forecast =
       emmsp::forecast(view(values), {.model = Model::naive, .horizon = 4, .floor = no_floor});

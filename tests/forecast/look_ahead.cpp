@@ -71,7 +71,7 @@ TEST_CASE("no frequency lets a backtest look ahead, where the bank's start moves
   }
 }
 
-TEST_CASE("no backtest looks ahead where members join, on blocks, or as the rhythm changes") {
+TEST_CASE("no backtest looks ahead where members join, on blocks, or as the seasonality changes") {
   const Setting settings[] = {
       {"M", {12}, 46, 6, {28, 1}},
       {"D", {7}, 50, 4, {38, 1}, true},

@@ -79,10 +79,10 @@ TEST_CASE("a factor that drives the series improves the automatic model") {
   for (int t = 0; t < 500; ++t) values[t] += 6 * factor[t];
   factor[0] = factor[100] = missing;
   emmsp::Series series = view(values, {6});
-  const emmsp::BacktestOptions wishes{.origins = {.count = 10}, .baselines = false};
-  const double without = backtest_one(series, {}, wishes).scores[0].mae;
+  const emmsp::BacktestOptions backtest_options{.origins = {.count = 10}, .baselines = false};
+  const double without = backtest_one(series, {}, backtest_options).scores[0].mae;
   series.factors = {{"x", factor}};
-  const emmsp::Backtest with = backtest_one(series, {}, wishes);
+  const emmsp::Backtest with = backtest_one(series, {}, backtest_options);
   CHECK(with.scores[0].mae < 0.5 * without);
   CHECK(said(with, Kind::factors) == "filled 2 missing values of the factor 'x'");
 }

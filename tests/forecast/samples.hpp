@@ -107,8 +107,8 @@ inline bool mentions(const std::string& text, const char* part) {
 }
 
 inline emmsp::Backtest backtest_one(const emmsp::Series& series, const emmsp::Options& options,
-                                    const emmsp::BacktestOptions& wishes) {
-  return emmsp::backtest({&series, 1}, options, wishes).front();
+                                    const emmsp::BacktestOptions& backtest_options) {
+  return emmsp::backtest({&series, 1}, options, backtest_options).front();
 }
 
 }  // namespace samples

@@ -116,7 +116,7 @@ Timing time_seasonal_search(const std::vector<double>& values, ScanKind scan,
       analog_requests(static_cast<int>(values.size()), origins_in_forecast, fit_period);
   engine::Engine engine = engine_for(values);
   const auto lags_by = [&](ScanKind kind) {
-    return lags_of(engine.run(requests, {engine::Model::ridge, false, true, kind}));
+    return lags_of(engine.run(requests, {engine::FitKind::ridge, false, true, kind}));
   };
   const std::vector<int> expected = lags_by(ScanKind::direct);
   std::vector<int> found;
@@ -143,7 +143,7 @@ FitTiming time_fits(const std::vector<double>& values, int count, const TimingBu
   for (const Request& request : requests) fits.multiply_adds += multiply_adds_in_fit(request);
 
   engine::Engine engine = engine_for(values);
-  const engine::Task task{.model = engine::Model::ridge};
+  const engine::FitTask task{.model = engine::FitKind::ridge};
   const std::vector<double> alone = engine.run({&requests.back(), 1}, task).forecasts;
   engine::Results results;
   const auto check = [&] {

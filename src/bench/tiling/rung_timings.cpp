@@ -69,7 +69,8 @@ class SearchProblem {
       return;
     }
     // Neighbouring origins could share sums along diagonals, but then it would be another search.
-    const engine::Task task{.forecasts = false, .matches = true, .scan = engine::ScanKind::tiled};
+    const engine::FitTask task{
+        .forecasts = false, .matches = true, .scan = engine::ScanKind::tiled};
     for (const Neighbor& match : engine_->run(requests_, task).matches) lags_.push_back(match.lag);
   }
 

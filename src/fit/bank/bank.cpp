@@ -14,16 +14,16 @@ KOKKOS_INLINE_FUNCTION int length_of(const BankRequest& request) {
 
 /// Requests with the same cycles. Pass i serves those from first_requests(i) to the next.
 struct BankWork {
-  Board board;
+  SlotTable slot_table;
   device::Array<BankRequest> requests;
   device::Array<int> first_requests;
-  device::Array<Frame> frames;
+  device::Array<BankFrame> frames;
   device::Array<double> effects;
   int most_factors;
 
   KOKKOS_FUNCTION BankPoints points(int index) const {
     const BankRequest& request = requests(index);
-    return {board.series(request.target.series), request.start, request.block,
+    return {slot_table.series(request.target.series), request.start, request.block,
             request.uses_factors ? &effects(std::int64_t{index} * most_factors) : nullptr};
   }
 };
@@ -61,7 +61,7 @@ struct RunBank {
       const BankPoints points = work.points(i);
       if (i == first || !work.frames(i).equals(pass.frame)) pass.restart(work.frames(i));
       pass.run_to(points, length_of(request));
-      mixture.write(pass, work.frames(i), request, points, work.board.slot(request.target));
+      mixture.write(pass, work.frames(i), request, points, work.slot_table.slot(request.target));
     }
   }
 };
@@ -102,7 +102,7 @@ FilterBank::FilterBank(std::span<const Filter, bank_filters> filters)
   rates_ = device::Buffer<FilterRates>("emmsp::fit::filter_rates").copy_of({&rates, 1});
 }
 
-void FilterBank::forecast(const Board& board, std::span<const device::StoredSeries> series,
+void FilterBank::forecast(const SlotTable& slot_table, std::span<const device::StoredSeries> series,
                           std::span<const BankRequest> requests) {
   const auto by_cycles = [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); };
   if (!std::is_sorted(requests.begin(), requests.end(), by_cycles)) {
@@ -113,12 +113,13 @@ void FilterBank::forecast(const Board& board, std::span<const device::StoredSeri
   while (!requests.empty()) {
     const auto end =
         std::upper_bound(requests.begin(), requests.end(), requests.front(), by_cycles);
-    forecast_alike(board, series, requests.first(end - requests.begin()));
+    forecast_alike(slot_table, series, requests.first(end - requests.begin()));
     requests = requests.subspan(end - requests.begin());
   }
 }
 
-void FilterBank::forecast_alike(const Board& board, std::span<const device::StoredSeries> series,
+void FilterBank::forecast_alike(const SlotTable& slot_table,
+                                std::span<const device::StoredSeries> series,
                                 std::span<const BankRequest> requests) {
   TableExtent extent;
   int most_factors = 0;
@@ -139,7 +140,7 @@ void FilterBank::forecast_alike(const Board& board, std::span<const device::Stor
 
   if (!table_.is_for(requests.front().cycles)) std::swap(table_, previous_table_);
   const Gains gains = table_.covering(filters_, requests.front().cycles, extent);
-  const BankWork work{board,
+  const BankWork work{slot_table,
                       requests_.copy_of(requests),
                       passes_.copy_of(first_requests_),
                       frames_.take(requests.size()),
@@ -147,7 +148,7 @@ void FilterBank::forecast_alike(const Board& board, std::span<const device::Stor
                       most_factors};
   latest_effects_ = work.effects;
   if (most_factors > 0) {
-    regression_.run(board, work.requests, gains, rates_, extent.longest, most_factors,
+    regression_.run(slot_table, work.requests, gains, rates_, extent.longest, most_factors,
                     work.effects);
   }
   Kokkos::parallel_for("emmsp::fit::bank_frames", device::Range(0, passes), FindFrames{work});

@@ -14,15 +14,15 @@ class FilterBank {
   explicit FilterBank(std::span<const Filter, bank_filters> filters);
 
   /// Requests for one series share a pass if they differ only in their origins, so list those by
-  /// ascending origin. `series` is the host's copy of the board's.
-  void forecast(const Board& board, std::span<const device::StoredSeries> series,
+  /// ascending origin. `series` is the host's copy of the slot table's.
+  void forecast(const SlotTable& slot_table, std::span<const device::StoredSeries> series,
                 std::span<const BankRequest> requests);
 
   /// The effect of a unit of each factor, if the latest call had one request, and that used them.
   [[nodiscard]] const device::Array<double>& latest_effects() const { return latest_effects_; }
 
  private:
-  void forecast_alike(const Board& board, std::span<const device::StoredSeries> series,
+  void forecast_alike(const SlotTable& slot_table, std::span<const device::StoredSeries> series,
                       std::span<const BankRequest> requests);
 
   device::Array<Filter> filters_;
@@ -35,7 +35,7 @@ class FilterBank {
   std::vector<int> first_requests_;
   device::Buffer<BankRequest> requests_{"emmsp::fit::bank_requests"};
   device::Buffer<int> passes_{"emmsp::fit::bank_passes"};
-  device::Buffer<Frame> frames_{"emmsp::fit::bank_frames"};
+  device::Buffer<BankFrame> frames_{"emmsp::fit::bank_frames"};
   device::Buffer<double> effects_{"emmsp::fit::factor_effects"};
 };
 

@@ -60,7 +60,8 @@ struct BankEvidence {
   }
 
   /// Says whether the level has shifted, or may have.
-  KOKKOS_FUNCTION void write_header(const Frame& frame, const BankPoints& source, Slot slot) const {
+  KOKKOS_FUNCTION void write_header(const BankFrame& frame, const BankPoints& source,
+                                    Slot slot) const {
     double belief = 0;
     int surest = 0;
     const auto belief_of = [&](int scale) {

@@ -56,7 +56,7 @@ struct Regression {
 
 /// Each team takes every so many requests, in working memory of its own.
 struct RegressOnFactors {
-  Board board;
+  SlotTable slot_table;
   device::Array<BankRequest> requests;
   Gains gains;
   device::Array<FilterRates> rates;
@@ -70,7 +70,7 @@ struct RegressOnFactors {
                                            .teams_per_multiprocessor = 2};
 
   /// One request's columns, and the team's memory for them.
-  struct Work {
+  struct FactorColumns {
     const device::StoredSeries& series;
     int start;
     int length;
@@ -104,12 +104,13 @@ struct RegressOnFactors {
     double* doubles = systems.data() + team.league_rank() * doubles_each(most_factors);
     const BankRequest& request = requests(item);
     if (!request.uses_factors) return;
-    const Work work{board.series(request.target.series),
-                    request.start,
-                    request.target.origin - request.start,
-                    errors.data() + team.league_rank() * floats_each(longest, most_factors),
-                    doubles + most_factors + 1,
-                    doubles};
+    const FactorColumns work{
+        slot_table.series(request.target.series),
+        request.start,
+        request.target.origin - request.start,
+        errors.data() + team.league_rank() * floats_each(longest, most_factors),
+        doubles + most_factors + 1,
+        doubles};
     device::for_each(team, work.columns(), [&](int c) { work.ranges[c] = range_of(work, c); });
     team.team_barrier();
     device::for_each_cell(team, work.columns(), filter_groups,
@@ -125,7 +126,7 @@ struct RegressOnFactors {
     });
   }
 
-  KOKKOS_FUNCTION static double range_of(const Work& work, int c) {
+  KOKKOS_FUNCTION static double range_of(const FactorColumns& work, int c) {
     const double* values = work.column(c);
     double range = 0;
     for (int t = 1; t < work.length; ++t)
@@ -134,7 +135,7 @@ struct RegressOnFactors {
   }
 
   /// Stores the filters' errors on one column, each divided by its deviation.
-  KOKKOS_FUNCTION void filter_column(const Work& work, int c, int filter) const {
+  KOKKOS_FUNCTION void filter_column(const FactorColumns& work, int c, int filter) const {
     const double* values = work.column(c);
     FilterStates states{};
     for (int t = 0; t < work.length; ++t) {
@@ -151,7 +152,7 @@ struct RegressOnFactors {
     }
   }
 
-  KOKKOS_FUNCTION static void multiply(const Work& work, int pair, int filter) {
+  KOKKOS_FUNCTION static void multiply(const FactorColumns& work, int pair, int filter) {
     const int i = pair / work.columns();
     const int j = pair % work.columns();
     if (j > i) return;
@@ -164,7 +165,7 @@ struct RegressOnFactors {
       work.regression(filter + k).product(i, j) = device::lane(sum, k);
   }
 
-  KOKKOS_FUNCTION void regress(const Work& work, int filter) const {
+  KOKKOS_FUNCTION void regress(const FactorColumns& work, int filter) const {
     int count = 0;
     double log_variances = 0;
     for (int t = 0; t < work.length; ++t) {
@@ -179,7 +180,7 @@ struct RegressOnFactors {
   }
 
   /// Over the filters, weighted by their likelihoods, and in the series' own units.
-  KOKKOS_FUNCTION static double mean_effect(const Work& work, int factor) {
+  KOKKOS_FUNCTION static double mean_effect(const FactorColumns& work, int factor) {
     double best = work.regression(0).log_likelihood();
     for (int i = 1; i < filters_used; ++i)
       best = device::larger(best, work.regression(i).log_likelihood());
@@ -196,7 +197,7 @@ struct RegressOnFactors {
 
 }  // namespace
 
-void FactorRegression::run(const Board& board, const device::Array<BankRequest>& requests,
+void FactorRegression::run(const SlotTable& slot_table, const device::Array<BankRequest>& requests,
                            const Gains& gains, const device::Array<FilterRates>& rates, int longest,
                            int most_factors, const device::Array<double>& effects) {
   const std::size_t floats = RegressOnFactors::floats_each(longest, most_factors);
@@ -206,7 +207,7 @@ void FactorRegression::run(const Board& board, const device::Array<BankRequest>&
                                                  device::chunk_bytes());
   device::launch_on_teams(
       "emmsp::fit::factor_effects", teams, requests.size(),
-      RegressOnFactors{board, requests, gains, rates, errors_.take(teams * floats),
+      RegressOnFactors{slot_table, requests, gains, rates, errors_.take(teams * floats),
                        systems_.take(teams * doubles), effects, longest, most_factors});
 }
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "fit/bank/filter_lanes.hpp"
-#include "fit/board.hpp"
+#include "fit/slot_table.hpp"
 
 namespace emmsp::fit {
 
@@ -14,9 +14,9 @@ class FactorRegression {
  public:
   /// Writes `most_factors` numbers for each request that uses factors: the effect of a unit of
   /// each. No request reads more than `longest` points.
-  void run(const Board& board, const device::Array<BankRequest>& requests, const Gains& gains,
-           const device::Array<FilterRates>& rates, int longest, int most_factors,
-           const device::Array<double>& effects);
+  void run(const SlotTable& slot_table, const device::Array<BankRequest>& requests,
+           const Gains& gains, const device::Array<FilterRates>& rates, int longest,
+           int most_factors, const device::Array<double>& effects);
 
  private:
   device::Buffer<float> errors_{"emmsp::fit::factor_errors"};

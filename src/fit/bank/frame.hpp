@@ -5,7 +5,7 @@
 
 #include "device/lanes.hpp"
 #include "fit/bank/parameters.hpp"
-#include "fit/board.hpp"
+#include "fit/slot_table.hpp"
 
 namespace emmsp::fit {
 
@@ -44,10 +44,10 @@ struct BankPoints {
 };
 
 /// The scales that the bank runs on: the values, their cube roots and their logarithms.
-enum Scale { plain_scale, root_scale, log_scale, most_scales };
+enum BankScale { plain_scale, root_scale, log_scale, most_scales };
 
 /// Each scale is 0 at the first point, and has the plain one's slope there.
-struct Frame {
+struct BankFrame {
   double first = 0;
   double unit = 0;  ///< 0 while no point differs from the first, so that the forecast is exact.
   double lift = 0;  ///< Added before a root is taken, since roots are too steep near 0.
@@ -56,7 +56,7 @@ struct Frame {
   double highest = 0;
 
   /// Whether a pass in one frame serves the other too.
-  [[nodiscard]] KOKKOS_FUNCTION bool equals(const Frame& other) const {
+  [[nodiscard]] KOKKOS_FUNCTION bool equals(const BankFrame& other) const {
     return unit == other.unit && lift == other.lift && scales == other.scales;
   }
 
@@ -105,7 +105,7 @@ class FrameFinder {
     sum_ += value;
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION Frame frame() const {
+  [[nodiscard]] KOKKOS_FUNCTION BankFrame frame() const {
     if (range_ == 0) return {first_};
     const double mean = sum_ / count_;
     const bool has_roots = lowest_ >= 0;

@@ -13,7 +13,7 @@
 namespace emmsp::fit {
 
 /// A filter's states. The cycles' sines and cosines follow these four.
-enum State { level_state, slope_state, drift_state, transient_state, first_wave };
+enum FilterState { level_state, slope_state, drift_state, transient_state, first_wave };
 
 inline constexpr int most_states = first_wave + 2 * most_harmonics;
 
@@ -22,8 +22,8 @@ inline constexpr int state_group = 4;
 
 /// Forecast variances change slowly with the length of the history and with the step, so the table
 /// has them at rungs only. A length is rounded down, and steps are interpolated.
-using LengthLadder = Ladder<2>;
-using StepLadder = Ladder<3>;
+using LengthLadder = LogScale<2>;
+using StepLadder = LogScale<3>;
 
 /// What a table must cover.
 struct TableExtent {

@@ -11,25 +11,27 @@ class BankMixture {
   /// A GPU's threads each read a row, and an odd length spreads them over the scratch's banks.
   static constexpr int row_pitch = bank_tracks + (device::tiles::bank_team > 1 ? 1 : 0);
 
-  struct Moments {
+  struct StepMoments {
     float mean;
     float deviation;
   };
 
-  struct Room {
+  struct MixtureScratch {
     float forecasts[steps_at_once][row_pitch];
     BankEvidence evidence;
-    Moments moments[steps_at_once][most_scales];
+    StepMoments moments[steps_at_once][most_scales];
     float first_deviations[most_scales];
   };
 
  public:
-  static constexpr int scratch_bytes = device::scratch_for<Room>(1);
+  static constexpr int scratch_bytes = device::scratch_for<MixtureScratch>(1);
 
   KOKKOS_FUNCTION explicit BankMixture(const device::Team& team)
-      : team_(team), room_(*device::scratch_array<Room>(team, 1)), evidence_(room_.evidence) {}
+      : team_(team),
+        room_(*device::scratch_array<MixtureScratch>(team, 1)),
+        evidence_(room_.evidence) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(BankPass& pass, const Frame& frame,
+  KOKKOS_FORCEINLINE_FUNCTION void write(BankPass& pass, const BankFrame& frame,
                                          const BankRequest& request, const BankPoints& source,
                                          Slot slot) const {
     evidence_.find(team_, pass, request.shift_reach);
@@ -81,8 +83,8 @@ class BankMixture {
   }
 
   /// The mean and deviation of one scale's mixture at a step, whose forecasts are in `row`.
-  KOKKOS_FUNCTION Moments moments_of(const Gains& gains, int length, int step, int row,
-                                     int scale) const {
+  KOKKOS_FUNCTION StepMoments moments_of(const Gains& gains, int length, int step, int row,
+                                         int scale) const {
     const int first = scale * bank_filters;
     const float* forecasts = &room_.forecasts[row][first];
     const auto weight = [&](int i) { return device::load(evidence_.weights + first + i); };
@@ -113,7 +115,7 @@ class BankMixture {
   }
 
   /// A running mean of the scales' forecasts, so that scales which agree give exactly theirs.
-  KOKKOS_FUNCTION void write_step(const Frame& frame, const Moments* moments, int errors,
+  KOKKOS_FUNCTION void write_step(const BankFrame& frame, const StepMoments* moments, int errors,
                                   double of_factors, Slot slot, int step) const {
     double blend[knot_count + 1] = {};
     double total = 0;
@@ -129,8 +131,8 @@ class BankMixture {
   }
 
   /// Writes one scale's knots and then its mean, in the series' units.
-  KOKKOS_FORCEINLINE_FUNCTION void forecast_on(int scale, const Frame& frame,
-                                               const Moments& moments, int errors,
+  KOKKOS_FORCEINLINE_FUNCTION void forecast_on(int scale, const BankFrame& frame,
+                                               const StepMoments& moments, int errors,
                                                double* values) const {
     const double heavy_share = 1 - evidence_.scales[scale].normal_share;
     const double noise = device::smaller(room_.first_deviations[scale], moments.deviation);
@@ -165,7 +167,7 @@ class BankMixture {
   }
 
   const device::Team& team_;
-  Room& room_;
+  MixtureScratch& room_;
   BankEvidence& evidence_;
 };
 

@@ -37,7 +37,7 @@ struct Tracks {
 
 class BankPass {
   /// One point, ready for the filters.
-  struct Point {
+  struct ScaledPoint {
     float reading[most_scales];
     float log_stretch[most_scales];  ///< Of each scale against the plain one, there.
     float size;                      ///< The magnitude of the repaired value.
@@ -54,7 +54,7 @@ class BankPass {
   /// A GPU thread holds one track. A CPU thread holds all, in groups as wide as its lanes.
   static constexpr int groups = (bank_tracks - 1) / (device::tiles::bank_team * float_lanes) + 1;
   static constexpr int scratch_bytes =
-      device::scratch_for<Point>(points_at_once) + device::scratch_for<Quad>(staged_quads);
+      device::scratch_for<ScaledPoint>(points_at_once) + device::scratch_for<Quad>(staged_quads);
 
   KOKKOS_FUNCTION BankPass(const device::Team& team, const Gains& table,
                            const FilterRates& settings, double cycle)
@@ -62,10 +62,10 @@ class BankPass {
         rates(settings),
         team_(team),
         cycle_(static_cast<float>(cycle)),
-        points_(device::scratch_array<Point>(team, points_at_once)),
+        points_(device::scratch_array<ScaledPoint>(team, points_at_once)),
         stage_(device::scratch_array<Quad>(team, staged_quads)) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void restart(const Frame& next) {
+  KOKKOS_FORCEINLINE_FUNCTION void restart(const BankFrame& next) {
     frame = next;
     time = errors = 0;
     memory = size_ = 0;
@@ -104,20 +104,20 @@ class BankPass {
 
   const Gains& gains;
   const FilterRates& rates;
-  Frame frame;
+  BankFrame frame;
   int time = 0;
   int errors = 0;    ///< How many the sums hold. The first point only sets the level.
   float memory = 0;  ///< Their count in the recent sums.
   double log_stretch[most_scales] = {};
 
  private:
-  KOKKOS_FUNCTION Point point_at(const BankPoints& source, int at) const {
+  KOKKOS_FUNCTION ScaledPoint point_at(const BankPoints& source, int at) const {
     const auto bounded = [](double value) {
       return static_cast<float>(
           device::larger(-largest_scaled_reading, device::smaller(value, +largest_scaled_reading)));
     };
     const double reading = source.reading(at);
-    Point point{{}, {}, 0, !is_known(reading), source.is_wild(at)};
+    ScaledPoint point{{}, {}, 0, !is_known(reading), source.is_wild(at)};
     if (point.is_gap) return point;
     const double repaired = point.is_wild ? source.repaired(at) : reading;
     point.reading[plain_scale] = bounded(frame.plain(reading));
@@ -135,7 +135,7 @@ class BankPass {
     return point;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void take_in(const Point& point, const float* row) {
+  KOKKOS_FORCEINLINE_FUNCTION void take_in(const ScaledPoint& point, const float* row) {
     const bool has_error = time > 0 && !point.is_gap;
     size_ = device::larger(size_, point.size);
     for_each_group([&](Tracks& tracks, int first) {
@@ -199,7 +199,7 @@ class BankPass {
 
   const device::Team& team_;
   float cycle_;  ///< The first cycle's length.
-  Point* points_;
+  ScaledPoint* points_;
   Quad* stage_;
   Tracks tracks_[groups];
   float size_ = 0;  ///< The largest so far.

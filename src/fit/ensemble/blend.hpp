@@ -9,7 +9,7 @@
 namespace emmsp::fit {
 
 /// The members' forecasts from a combination's own origin.
-struct Entries {
+struct CurrentForecasts {
   Slot slots[most_members];
   double stretches[most_members];
   int first = -1;    ///< The first member that has a forecast.
@@ -20,9 +20,9 @@ struct Entries {
 
 class Blend {
  public:
-  KOKKOS_FUNCTION Blend(const Contest& contest, const Entries& entries,
+  KOKKOS_FUNCTION Blend(const TrialForecasts& view, const CurrentForecasts& current,
                         const MemberWeights& weights, int step)
-      : contest_(contest), entries_(entries), step_(step) {
+      : view_(view), current_(current), step_(step) {
     const double place = weights.place_of(step);
     for_each_member([&](int m) { shares_[m] = weights.at(m, place); });
     find_heaviest();
@@ -54,8 +54,8 @@ class Blend {
   /// An average of members that know of a peak and members that do not is right for neither.
   KOKKOS_FUNCTION void favour_those_with_the_peak() {
     // Rare sales all look like peaks, and meet at some phase by chance.
-    if (contest_.task.is_sparse) return;
-    const auto peak = RecurringPeak::at(contest_.series, contest_.task, step_, unit());
+    if (view_.task.is_sparse) return;
+    const auto peak = RecurringPeak::at(view_.series, view_.task, step_, unit());
     if (peak.height == 0) return;
     const auto missed = [&](int m) { return peak.missed_by(quantile(m, median_knot)); };
     double least = device::infinity;
@@ -76,7 +76,7 @@ class Blend {
   KOKKOS_FUNCTION void yield_to_shift() {
     for_each_member([&](int m) {
       shares_[m] =
-          (1 - entries_.belief) * shares_[m] + (m == entries_.shifted ? entries_.belief : 0);
+          (1 - current_.belief) * shares_[m] + (m == current_.shifted ? current_.belief : 0);
     });
     find_heaviest();
   }
@@ -95,11 +95,11 @@ class Blend {
       const double added = scatter / knot_variance * knot_deviate(knot) * knot_deviate(knot);
       knots[knot] = median + (knot < median_knot ? -1 : 1) * std::sqrt(own * own + added);
     }
-    if (entries_.undecided >= 0) hold_both_levels(knots);
+    if (current_.undecided >= 0) hold_both_levels(knots);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION double mean() const {
-    return average([&](int m) { return contest_.bounded(entries_.slots[m].mean(step_)); });
+    return average([&](int m) { return view_.bounded(current_.slots[m].mean(step_)); });
   }
 
   KOKKOS_FUNCTION void add_shares_to(double* totals) const {
@@ -109,13 +109,13 @@ class Blend {
  private:
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_member(const Visit& visit) const {
-    for (int m = entries_.first; m < contest_.members; ++m) {
-      if (entries_.slots[m].data != nullptr) visit(m);
+    for (int m = current_.first; m < view_.members; ++m) {
+      if (current_.slots[m].data != nullptr) visit(m);
     }
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double quantile(int member, int knot) const {
-    return contest_.quantile(entries_.slots[member], entries_.stretches[member], knot, step_);
+    return view_.quantile(current_.slots[member], current_.stretches[member], knot, step_);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double width(int member) const {
@@ -125,12 +125,12 @@ class Blend {
   /// The members' mean half-width.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double unit() const {
     return average([&](int m) { return width(m); }) / 2 +
-           least_scale_of_change * contest_.task.support.usual_change;
+           least_scale_of_change * view_.task.support.usual_change;
   }
 
   /// An average of quantiles lies between two levels, and may hold neither.
   KOKKOS_FUNCTION void hold_both_levels(double* knots) const {
-    const Slot slot = entries_.slots[entries_.undecided];
+    const Slot slot = current_.slots[current_.undecided];
     const double median = slot.quantile(median_knot, step_);
     const double margin = level_margin * (slot.to_higher_level() - slot.to_lower_level());
     for (int knot = 0; knot < 2; ++knot) {
@@ -142,7 +142,7 @@ class Blend {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void find_heaviest() {
-    heaviest_ = entries_.first;
+    heaviest_ = current_.first;
     for_each_member([&](int m) { heaviest_ = shares_[m] > shares_[heaviest_] ? m : heaviest_; });
   }
 
@@ -155,8 +155,8 @@ class Blend {
     return base + sum;
   }
 
-  const Contest& contest_;
-  const Entries& entries_;
+  const TrialForecasts& view_;
+  const CurrentForecasts& current_;
   int step_;
   int heaviest_ = 0;
   double shares_[most_members];

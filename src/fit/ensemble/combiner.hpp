@@ -1,19 +1,20 @@
 // Combines the members' forecasts by their errors at the trial origins. It sees the forecasts and
-// the members' standings, and nothing of how a member works.
+// the members' priors, and nothing of how a member works.
 #pragma once
 
 #include <cstdint>
 
 #include "core/combination.hpp"
-#include "fit/board.hpp"
 #include "fit/ensemble/parameters.hpp"
+#include "fit/slot_table.hpp"
 
 namespace emmsp::fit {
 
 struct CombinerInput {
-  Board board;
-  device::Array<Standing> members;
-  /// By row, then member: the slot's offset on the board, or -1 if the member sat that row out.
+  SlotTable slot_table;
+  device::Array<MemberPrior> members;
+  /// By row, then member: the slot's offset in the slot table, or -1 if the member has no forecast
+  /// of that row.
   device::Array<std::int64_t> places;
   device::Array<TrialRow> trials;
   device::Array<Combination> combinations;
@@ -24,7 +25,7 @@ class Combiner {
   /// Fills each combination's Slot in `steps`. Its means are only those of the members if the point
   /// forecast or a summary needs them. `longest_horizon` is of the combinations that have trials.
   void combine(const CombinerInput& input, int longest_horizon, const device::Array<double>& steps,
-               const device::Array<Verdict>& verdicts, std::size_t chunk_bytes);
+               const device::Array<Diagnostics>& all_diagnostics, std::size_t chunk_bytes);
 
  private:
   device::Buffer<double> memory_{"emmsp::fit::combiner_memory"};

@@ -7,32 +7,43 @@ namespace emmsp::fit {
 
 /// The members' joint error in a trial, relative to their width and clipped. NaN if it is not
 /// known.
-KOKKOS_INLINE_FUNCTION double standard_error(const Contest& contest, const MemberWeights& weights,
-                                             const TrialRow& trial, int step) {
-  const double actual = contest.actual(trial, step);
+KOKKOS_INLINE_FUNCTION double standard_error(const TrialForecasts& view,
+                                             const MemberWeights& weights, const TrialRow& trial,
+                                             int step) {
+  const double actual = view.actual(trial, step);
   if (!is_known(actual)) return NAN;
   const double place = weights.place_of(step);
   double error = 0;
   double width = 0;
-  for (int m = 0; m < contest.members; ++m) {
-    const Slot slot = contest.slot(trial.row, m);
+  for (int m = 0; m < view.members; ++m) {
+    const Slot slot = view.slot(trial.row, m);
     if (slot.data == nullptr) continue;
-    const auto quantile = [&](int knot) { return contest.quantile(slot, 1, knot, step); };
+    const auto quantile = [&](int knot) { return view.quantile(slot, 1, knot, step); };
     const double weight = weights.at(m, place);
     // Sparse counts lie above their medians at every step, which is no shared error.
-    error += weight * (actual - (contest.task.is_sparse ? slot.mean(step) : quantile(median_knot)));
+    error += weight * (actual - (view.task.is_sparse ? slot.mean(step) : quantile(median_knot)));
     width += weight * (quantile(knot_count - 1) - quantile(0));
   }
   return width > 0 ? device::larger(-1.0, device::smaller(error / width, 1.0)) : NAN;
 }
 
-/// Fills in the verdict's correlations. With few trials they stay near values that are usual.
-KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const Contest& contest,
-                                                 const MemberWeights& weights, Verdict& verdict) {
-  enum Sum { count, neighbor_products, neighbor_squares, run_products, run_squares, sums };
-  const Combination& task = contest.task;
+/// Fills in the correlations in `diagnostics`. With few trials they stay near values that are
+/// usual.
+KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team,
+                                                 const TrialForecasts& view,
+                                                 const MemberWeights& weights,
+                                                 Diagnostics& diagnostics) {
+  enum CorrelationSum {
+    count,
+    neighbor_products,
+    neighbor_squares,
+    run_products,
+    run_squares,
+    sums
+  };
+  const Combination& task = view.task;
   double total[sums] = {};
-  device::for_each(team, verdict.has_forecast ? task.trials : 0, [&](int i) {
+  device::for_each(team, diagnostics.has_forecast ? task.trials : 0, [&](int i) {
     for (int first = 0; first < task.horizon; first += task.summary_step) {
       double before = NAN;
       double sum = 0;
@@ -40,7 +51,7 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const
       int known = 0;
       for (int step = first; step < device::smaller(first + task.summary_step, task.horizon);
            ++step) {
-        const double error = standard_error(contest, weights, contest.trial(i), step);
+        const double error = standard_error(view, weights, view.trial(i), step);
         if (is_known(error + before)) {
           total[neighbor_products] += error * before;
           total[neighbor_squares] += (error * error + before * before) / 2;
@@ -65,16 +76,16 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team, const
     return static_cast<float>(
         device::larger((runs * seen + prior_runs * usual) / (runs + prior_runs), 0.0));
   };
-  verdict.neighbor_correlation = blended(total[neighbor_products], total[neighbor_squares],
-                                         prior_neighbor_correlation, prior_neighbor_runs);
+  diagnostics.neighbor_correlation = blended(total[neighbor_products], total[neighbor_squares],
+                                             prior_neighbor_correlation, prior_neighbor_runs);
   // There are many more pairs of neighbours than runs, so they guide the guess at the runs'. Sparse
   // counts have a rate that is more uncertain than any of their trials shows.
   const double usual =
       task.is_sparse ? sparse_run_correlation
                      : device::smaller(least_run_correlation + run_per_neighbor_correlation *
-                                                                   verdict.neighbor_correlation,
+                                                                   diagnostics.neighbor_correlation,
                                        +prior_neighbor_correlation);
-  verdict.run_correlation =
+  diagnostics.run_correlation =
       blended(total[run_products], total[run_squares], usual, prior_correlated_runs);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/combination.hpp"
-#include "fit/board.hpp"
+#include "fit/slot_table.hpp"
 
 namespace emmsp::fit {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/combination.hpp"
-#include "fit/board.hpp"
 #include "fit/ensemble/parameters.hpp"
+#include "fit/slot_table.hpp"
 
 namespace emmsp::fit {
 

@@ -48,15 +48,17 @@ struct Correlation {
   double carried = 0;
 
   /// Matches both of the measured correlations, as far as this form can.
-  KOKKOS_FUNCTION Correlation(const Verdict& verdict, int steps) {
+  KOKKOS_FUNCTION Correlation(const Diagnostics& diagnostics, int steps) {
     const double neighbor = device::smaller(
-        device::larger(verdict.neighbor_correlation, verdict.run_correlation), +most_correlation);
+        device::larger(diagnostics.neighbor_correlation, diagnostics.run_correlation),
+        +most_correlation);
     double low = 0;
     double high = neighbor;
     for (int halving = 0; halving < correlation_halvings; ++halving) {
       shared = (low + high) / 2;
       carried = (neighbor - shared) / (1 - shared);
-      (shared + (1 - shared) * mean_power(steps) < verdict.run_correlation ? low : high) = shared;
+      (shared + (1 - shared) * mean_power(steps) < diagnostics.run_correlation ? low : high) =
+          shared;
     }
   }
 
@@ -82,7 +84,7 @@ KOKKOS_FORCEINLINE_FUNCTION double value_at(Slot slot, int step, double normal) 
 }
 
 /// One run of a forecast's steps.
-struct Run {
+struct StepRun {
   const Combination& task;
   Slot slot;
   const Correlation& correlation;
@@ -90,12 +92,12 @@ struct Run {
   int first;
   int steps;
 
-  struct Path {
+  struct DrawnPath {
     double sum;
     double peak;  ///< The caller's peak, which is the least value of a negated series.
   };
 
-  [[nodiscard]] KOKKOS_FUNCTION Path draw_path(int path) const {
+  [[nodiscard]] KOKKOS_FUNCTION DrawnPath draw_path(int path) const {
     // The shared error matters most, so it is spread evenly.
     const double common = std::sqrt(correlation.shared) * spread_evenly(path);
     const double own_size = std::sqrt(1 - correlation.shared);
@@ -134,17 +136,17 @@ struct Summarize {
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     double* results = device::scratch_array<double>(team, paths);
     const Combination& task = input.steps.combinations(item);
-    const Correlation correlation(input.verdicts(item), task.summary_step);
+    const Correlation correlation(input.all_diagnostics(item), task.summary_step);
     const Spikes spikes(team, input.series(task.series), task);
     const int runs = device::divide_up(task.steps, task.summary_step);
     for (int index = 0; index < runs; ++index) {
       const int first = index * task.summary_step;
-      const Run run{task,        input.steps.of(task),
-                    correlation, spikes,
-                    first,       device::smaller(task.summary_step, task.steps - first)};
+      const StepRun run{task,        input.steps.of(task),
+                        correlation, spikes,
+                        first,       device::smaller(task.summary_step, task.steps - first)};
       team.team_barrier();
       const double total = device::sum_over(team, paths, [&](int path) {
-        const Run::Path drawn = run.draw_path(path);
+        const StepRun::DrawnPath drawn = run.draw_path(path);
         return results[path] = input.statistic == Summary::Statistic::max ? drawn.peak : drawn.sum;
       });
       team.team_barrier();
@@ -152,7 +154,7 @@ struct Summarize {
     }
   }
 
-  KOKKOS_FUNCTION void write(const device::Team& team, const Run& run, const double* results,
+  KOKKOS_FUNCTION void write(const device::Team& team, const StepRun& run, const double* results,
                              double drawn_mean, double* place, int pitch) const {
     const Combination& task = run.task;
     const bool is_peak = input.statistic == Summary::Statistic::max;

@@ -11,7 +11,7 @@ struct SummaryInput {
   Summary::Statistic statistic;
   device::Array<device::StoredSeries> series;
   CombinedSteps steps;
-  device::Array<Verdict> verdicts;
+  device::Array<Diagnostics> all_diagnostics;
   device::Array<double> deviates;
 };
 

@@ -13,8 +13,8 @@ namespace emmsp::fit {
 using Steps = device::Lanes<double>;
 inline constexpr int step_lanes = device::lane_count<double>;
 
-/// One combination's view of the board.
-struct Contest {
+/// One combination's view of the slot table.
+struct TrialForecasts {
   const CombinerInput& input;
   const Combination& task;
   const device::StoredSeries& series;
@@ -24,7 +24,7 @@ struct Contest {
   KOKKOS_FORCEINLINE_FUNCTION Slot slot(int row, int member) const {
     const std::int64_t place = input.places(std::int64_t{row} * members + member);
     if (place < 0) return {nullptr, 0};
-    const Slot found = input.board.slot(place, task.horizon);
+    const Slot found = input.slot_table.slot(place, task.horizon);
     return found.has_forecast() ? found : Slot{nullptr, 0};
   }
 
@@ -79,13 +79,13 @@ class MemberWeights {
   static constexpr int nodes = weight_nodes;
   enum Sum { own_loss, usual_loss, trial_count, sums };
 
-  struct Room {
+  struct NodeScratch {
     double at_nodes[sums][most_members][nodes];
     double weights[most_members][nodes];
   };
 
  public:
-  static constexpr int scratch_bytes = device::scratch_for<Room>(1);
+  static constexpr int scratch_bytes = device::scratch_for<NodeScratch>(1);
 
   /// A combination without trials needs none.
   KOKKOS_FUNCTION static std::size_t doubles_for(int members, int horizon) {
@@ -94,29 +94,29 @@ class MemberWeights {
   }
 
   KOKKOS_FUNCTION explicit MemberWeights(const device::Team& team)
-      : team_(team), room_(*device::scratch_array<Room>(team, 1)) {}
+      : team_(team), room_(*device::scratch_array<NodeScratch>(team, 1)) {}
 
   /// `loss(slot, member, first_step, actuals)` scores some steps, and `prior(member)` is a log
   /// weight.
   template <class Loss, class Prior>
-  KOKKOS_FUNCTION void find(const Contest& contest, double* memory, const Loss& loss,
+  KOKKOS_FUNCTION void find(const TrialForecasts& view, double* memory, const Loss& loss,
                             const Prior& prior) {
-    horizon_ = contest.task.horizon;
+    horizon_ = view.task.horizon;
     pitch_ = device::round_up(horizon_, +step_lanes);
     last_distance_ = log_distance(horizon_ - 1);
-    members_ = contest.members;
+    members_ = view.members;
     memory_ = memory;
-    most_evidence_ = most_evidence(contest);
+    most_evidence_ = most_evidence(view);
     team_.team_barrier();
-    const bool has_trials = contest.task.trials > 0;
-    if (has_trials) add_up_losses(contest, loss);
+    const bool has_trials = view.task.trials > 0;
+    if (has_trials) add_up_losses(view, loss);
     team_.team_barrier();
     device::for_each_cell(team_, sums * members_, nodes, [&](int array, int node) {
       room_.at_nodes[array / members_][array % members_][node] =
           has_trials ? around(node, memory_ + array * pitch_) : 0;
     });
     team_.team_barrier();
-    device::for_each(team_, nodes, [&](int node) { weigh(contest, node, prior); });
+    device::for_each(team_, nodes, [&](int node) { weigh(view, node, prior); });
     team_.team_barrier();
   }
 
@@ -134,13 +134,12 @@ class MemberWeights {
  private:
   /// Trials in which nothing was sold favour whichever member says 0, and tell nothing of the next
   /// sale. So on sparse counts, they count for no more trials than they hold sales.
-  KOKKOS_FUNCTION double most_evidence(const Contest& contest) const {
-    const Combination& task = contest.task;
+  KOKKOS_FUNCTION double most_evidence(const TrialForecasts& view) const {
+    const Combination& task = view.task;
     if (!task.is_sparse || task.trials == 0) return device::infinity;
-    const int first = contest.trial(task.trials - 1).origin;
-    return device::sum_over(team_, task.origin - first, [&](int i) {
-      return contest.series.values[first + i] != 0 ? 1.0 : 0.0;
-    });
+    const int first = view.trial(task.trials - 1).origin;
+    return device::sum_over(team_, task.origin - first,
+                            [&](int i) { return view.series.values[first + i] != 0 ? 1.0 : 0.0; });
   }
 
   KOKKOS_FUNCTION double log_distance(int step) const {
@@ -155,7 +154,7 @@ class MemberWeights {
 
   /// A member that missed some trials is compared with the others on the rest alone.
   template <class Loss>
-  KOKKOS_FUNCTION void add_up_losses(const Contest& contest, const Loss& loss) const {
+  KOKKOS_FUNCTION void add_up_losses(const TrialForecasts& view, const Loss& loss) const {
     const double node_spacing = last_distance_ / (nodes - 1);
     device::for_each(team_, pitch_, [&](int step) {
       const double distance = log_distance(step);
@@ -167,16 +166,16 @@ class MemberWeights {
     device::for_each(team_, sums * members_ * pitch_, [&](int cell) { memory_[cell] = 0; });
     team_.team_barrier();
     double recency = 1;
-    for (int i = 0; i < contest.task.trials; ++i, recency *= trial_recency) {
-      const TrialRow trial = contest.trial(i);
+    for (int i = 0; i < view.task.trials; ++i, recency *= trial_recency) {
+      const TrialRow trial = view.trial(i);
       Slot slots[most_members];
       int present = 0;
       for (int m = 0; m < members_; ++m) {
-        slots[m] = contest.slot(trial.row, m);
+        slots[m] = view.slot(trial.row, m);
         present += slots[m].data != nullptr ? 1 : 0;
       }
       if (present == 0) continue;
-      contest.for_known_steps(team_, trial, [&](int first, const Steps& actuals) {
+      view.for_known_steps(team_, trial, [&](int first, const Steps& actuals) {
         const auto add = [&](int sum, int member, const Steps& value) {
           double* cell = &by_step(sum, member, first);
           device::store(cell, device::load(cell) + value);
@@ -216,10 +215,10 @@ class MemberWeights {
   }
 
   template <class Prior>
-  KOKKOS_FUNCTION void weigh(const Contest& contest, int node, const Prior& prior) const {
+  KOKKOS_FUNCTION void weigh(const TrialForecasts& view, int node, const Prior& prior) const {
     // Overlapping trials share their errors, and count for less.
     const double fresh_share =
-        device::smaller(1.0, static_cast<double>(contest.task.spacing) / horizon_);
+        device::smaller(1.0, static_cast<double>(view.task.spacing) / horizon_);
     const double most_trials =
         largest(trial_count, nodes - 1) / 2 + largest(trial_count, nodes / 2) / 2;
     const double sharpness =
@@ -231,7 +230,7 @@ class MemberWeights {
       double worse = std::log((sum(own_loss) + pad) / (sum(usual_loss) + pad));
       // A member gets only part of the credit for doing well in part of the trials.
       if (worse < 0) worse *= sum(trial_count) / largest(trial_count, node);
-      const bool has_forecast = contest.slot(contest.task.row, m).data != nullptr;
+      const bool has_forecast = view.slot(view.task.row, m).data != nullptr;
       room_.weights[m][node] = has_forecast ? prior(m) - sharpness * worse : -device::infinity;
       best = device::larger(best, room_.weights[m][node]);
     }
@@ -242,7 +241,7 @@ class MemberWeights {
   }
 
   const device::Team& team_;
-  Room& room_;
+  NodeScratch& room_;
   double* memory_ = nullptr;
   double most_evidence_ = 0;
   double last_distance_ = 0;

@@ -43,7 +43,7 @@ KOKKOS_INLINE_FUNCTION int cycles_before(const RecentRequest& request, int posit
 /// A batch of requests. Each gets as many places for phases, blocks and cycles as any of them
 /// needs.
 struct PhaseWork {
-  Board board;
+  SlotTable slot_table;
   device::Array<RecentRequest> requests;
   PhaseExtent most;
   device::Array<double> block_means;
@@ -63,8 +63,9 @@ struct AverageBlocks {
     if (request.block == 0 || cycle >= cycles_of(request) ||
         block >= device::divide_up(phases_of(request), request.block))
       return;
-    const double* values = work.board.series(request.target.series).values + request.target.origin -
-                           (cycle + 1) * request.period + block * request.block;
+    const double* values = work.slot_table.series(request.target.series).values +
+                           request.target.origin - (cycle + 1) * request.period +
+                           block * request.block;
     const auto sums = device::ordered_sums<1>(request.block, [&](int i, auto& sum) {
       sum.of[0] += load_like(sum, values + i) - values[0];
     });
@@ -78,7 +79,7 @@ struct ExpectForecasts {
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const RecentRequest& request = work.requests(index);
-    if (request.block == 0) work.board.slot(request.target).set_header(true);
+    if (request.block == 0) work.slot_table.slot(request.target).set_header(true);
   }
 };
 
@@ -167,7 +168,7 @@ struct PhaseQuantiles {
     for (int lane = 0; lane < phase_lanes; ++lane) {
       const Phase& own = phases[lane];
       if (own.request == nullptr) continue;
-      const Slot slot = work.board.slot(own.request->target);
+      const Slot slot = work.slot_table.slot(own.request->target);
       if (own.request->block == 0 && !is_known(device::lane(results[knot_count], lane)))
         slot.set_header(false);
       // The last turn of the period may end among the lanes.
@@ -197,7 +198,7 @@ struct PhaseQuantiles {
     constexpr int width = std::is_same_v<Value, double> ? 1 : phase_lanes;
     const RecentRequest request = *own.request;
     const int origin = request.target.origin;
-    const device::StoredSeries& series = work.board.series(request.target.series);
+    const device::StoredSeries& series = work.slot_table.series(request.target.series);
     const double* values = series.values;
     const double* readings = request.block != 0 ? values : series.readings;
     const double* means =
@@ -272,10 +273,11 @@ void PhaseExtent::cover(const RecentRequest& request) {
     blocks = std::max(blocks, device::divide_up(phases_of(request), request.block));
 }
 
-void PhaseForecaster::forecast(const Board& board, const device::Array<RecentRequest>& requests,
+void PhaseForecaster::forecast(const SlotTable& slot_table,
+                               const device::Array<RecentRequest>& requests,
                                const PhaseExtent& most, std::size_t chunk_bytes) {
   if (requests.size() == 0) return;
-  const PhaseWork work{board, requests, most,
+  const PhaseWork work{slot_table, requests, most,
                        block_means_.take(requests.size() * most.blocks * most.cycles)};
   if (most.blocks > 0) {
     Kokkos::parallel_for("emmsp::fit::block_means", device::Range(0, work.block_means.size()),

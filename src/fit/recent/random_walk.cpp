@@ -13,7 +13,7 @@ namespace {
 /// Measures the changes over a few distances, and interpolates between them. Past those that the
 /// history holds several times, they grow with the root of the distance.
 struct RandomWalk {
-  Board board;
+  SlotTable slot_table;
   device::Array<Target> targets;
 
   /// 1, 2, 4 and so on, and the farthest.
@@ -28,7 +28,7 @@ struct RandomWalk {
     double* changes = device::scratch_array<double>(team, most_distances);
     const Target target = targets(item);
     const int length = device::smaller(target.origin, walk_horizons * target.horizon + walk_values);
-    const double* values = board.series(target.series).values + target.origin - length;
+    const double* values = slot_table.series(target.series).values + target.origin - length;
     const int farthest =
         device::smaller(target.horizon, device::divide_up(length, +walk_distances_held));
     const auto distance_at = [&](int i) { return device::smaller(1 << i, farthest); };
@@ -44,7 +44,7 @@ struct RandomWalk {
     }
     team.team_barrier();
 
-    const Slot slot = board.slot(target);
+    const Slot slot = slot_table.slot(target);
     device::for_each(team, target.horizon, [&](int step) {
       const int distance = device::smaller(step + 1, farthest);
       int above = 0;
@@ -63,8 +63,8 @@ struct RandomWalk {
 
 }  // namespace
 
-void forecast_random_walk(const Board& board, const device::Array<Target>& targets) {
-  device::launch_teams("emmsp::fit::random_walk", targets.size(), RandomWalk{board, targets});
+void forecast_random_walk(const SlotTable& slot_table, const device::Array<Target>& targets) {
+  device::launch_teams("emmsp::fit::random_walk", targets.size(), RandomWalk{slot_table, targets});
 }
 
 }  // namespace emmsp::fit

@@ -1,7 +1,7 @@
 // The members that read a distribution off the latest values.
 #pragma once
 
-#include "fit/board.hpp"
+#include "fit/slot_table.hpp"
 
 namespace emmsp::fit {
 
@@ -18,7 +18,7 @@ struct PhaseExtent {
 /// Weighted quantiles of the values at each step's phase.
 class PhaseForecaster {
  public:
-  void forecast(const Board& board, const device::Array<RecentRequest>& requests,
+  void forecast(const SlotTable& slot_table, const device::Array<RecentRequest>& requests,
                 const PhaseExtent& most, std::size_t chunk_bytes);
 
  private:
@@ -27,6 +27,6 @@ class PhaseForecaster {
 };
 
 /// The last value, as uncertain as the recent changes over each distance. It needs two values.
-void forecast_random_walk(const Board& board, const device::Array<Target>& targets);
+void forecast_random_walk(const SlotTable& slot_table, const device::Array<Target>& targets);
 
 }  // namespace emmsp::fit

@@ -18,13 +18,13 @@ class MemberData {
   int count;  ///< Of neighbours.
   int rows;   ///< Padded.
   double* memory;
-  Stage stage;
+  ScratchTile stage;
   double* weights;  ///< They sum to 1 over the neighbours, and are 0 in the other rows.
   double* roots;    ///< The weights' square roots, and 1 for the query.
   double* spare;    ///< Three arrays with a number for each row, for the caller.
 
   KOKKOS_FUNCTION MemberData(const analog::Chunk& chunk, int index, double* team_memory,
-                             Stage scratch)
+                             ScratchTile scratch)
       : request(chunk.requests(index)),
         layout(request, chunk.series(request.series).factor_count),
         count(chunk.used(index)),

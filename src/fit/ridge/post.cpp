@@ -8,10 +8,10 @@
 namespace emmsp::fit {
 namespace {
 
-struct PostRidgeFits {
+struct WriteRidgeFits {
   analog::Chunk chunk;
   Outputs outputs;
-  Board board;
+  SlotTable slot_table;
   device::Array<std::int64_t> places;
 
   static constexpr device::TeamNeeds needs{.threads = device::tiles::recent_team,
@@ -19,7 +19,7 @@ struct PostRidgeFits {
 
   KOKKOS_FUNCTION void operator()(const device::Team& team, int index) const {
     const int used = chunk.used(index);
-    const Slot slot = board.slot(places(index), chunk.requests(index).horizon);
+    const Slot slot = slot_table.slot(places(index), chunk.requests(index).horizon);
     if (team.team_rank() == 0) slot.set_header(used > 0);
     if (used == 0) return;
     // A fit's residuals understate its errors, and more so with few windows.
@@ -63,10 +63,10 @@ struct PostRidgeFits {
 
 }  // namespace
 
-void post_ridge_fits(const analog::Chunk& chunk, const Outputs& outputs, const Board& board,
-                     const device::Array<std::int64_t>& places) {
+void write_ridge_fits(const analog::Chunk& chunk, const Outputs& outputs,
+                      const SlotTable& slot_table, const device::Array<std::int64_t>& places) {
   device::launch_teams("emmsp::fit::post_ridge", chunk.requests.size(),
-                       PostRidgeFits{chunk, outputs, board, places});
+                       WriteRidgeFits{chunk, outputs, slot_table, places});
 }
 
 }  // namespace emmsp::fit

@@ -124,7 +124,7 @@ KOKKOS_FUNCTION void multiply(const device::Team& team, Matrix c, Matrix a, Matr
 }
 
 /// Team scratch for the operands of a product.
-struct Stage {
+struct ScratchTile {
   double* data;
   int size;
 };
@@ -154,7 +154,7 @@ KOKKOS_FORCEINLINE_FUNCTION void stage_rows(const device::Team& team, Matrix fro
 /// together are far larger than the caches, so a thread that read its own operands would wait for
 /// memory at every step. Here the team copies many rows at once into scratch, and reads them there.
 template <Into into>
-KOKKOS_FUNCTION void multiply_tall(const device::Team& team, Stage stage, Matrix c, Matrix a,
+KOKKOS_FUNCTION void multiply_tall(const device::Team& team, ScratchTile stage, Matrix c, Matrix a,
                                    Matrix b, ProductShape shape) {
   const int a_size = a.data == b.data ? 0 : a.pitch;
   const int slice = stage.size / (a_size + b.pitch);

@@ -32,7 +32,7 @@ struct FitRidge {
 
   KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
     const int index = queue(item);
-    const Stage stage{device::scratch_array<double>(team, stage_size), stage_size};
+    const ScratchTile stage{device::scratch_array<double>(team, stage_size), stage_size};
     const MemberData data(chunk, index, memory.data() + team.league_rank() * doubles_each, stage);
     double* forecast = &outputs.forecasts(outputs.first_step(index));
     double* spread = &outputs.spreads(outputs.first_step(index));

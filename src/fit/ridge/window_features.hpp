@@ -12,7 +12,7 @@ namespace emmsp::fit {
 /// The latest values come first, one to a feature, and then the blocks from the newest to the
 /// oldest.
 class WindowFeatures {
-  using Ages = Ladder<block_octave_bits>;
+  using Ages = LogScale<block_octave_bits>;
 
  public:
   static constexpr int blocks_in_octave = 1 << block_octave_bits;

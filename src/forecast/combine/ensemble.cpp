@@ -6,13 +6,12 @@
 #include <tuple>
 
 #include "core/distribution.hpp"
+#include "forecast/combine/batch.hpp"
 #include "forecast/combine/history.hpp"
 #include "forecast/combine/parameters.hpp"
-#include "forecast/combine/round.hpp"
 #include "forecast/combine/trials.hpp"
-#include "forecast/prepare/rhythm.hpp"
-#include "forecast/runs.hpp"
-#include "forecast/student.hpp"
+#include "forecast/model/student.hpp"
+#include "forecast/prepare/runs.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -55,7 +54,7 @@ struct Zeros {
 
 /// Sets all that depends on how far the members forecast.
 void set_horizon(Combination& combination, const Job& job, int horizon, int real_values) {
-  const int period = rhythm_of(job, combination.origin).period;
+  const int period = seasonality_of(job, combination.origin).period;
   const double cycles = real_values / std::max(1.0 * period, 1.0 * horizon / trials_in_horizon);
   combination.horizon = horizon;
   combination.spacing = trial_spacing(job, combination.origin, horizon);
@@ -64,14 +63,15 @@ void set_horizon(Combination& combination, const Job& job, int horizon, int real
 }
 
 /// A member's weight over all steps, of which the near forecast gave the first few.
-void join_weights(const Verdict& near, const Combination& combination, Verdict& verdict) {
+void join_weights(const Diagnostics& near, const Combination& combination,
+                  Diagnostics& diagnostics) {
   double steps = 0;
   for (int step = 0; step < combination.near_steps; ++step)
     steps += near_share(step, combination.near_steps);
   const auto share = static_cast<float>(steps / combination.steps);
   for (int m = 0; m < most_members; ++m)
-    verdict.weights[m] += share * (near.weights[m] - verdict.weights[m]);
-  if (verdict.shift_position < 0) verdict.shift_position = near.shift_position;
+    diagnostics.weights[m] += share * (near.weights[m] - diagnostics.weights[m]);
+  if (diagnostics.shift_position < 0) diagnostics.shift_position = near.shift_position;
 }
 
 class Ensemble {
@@ -80,10 +80,10 @@ class Ensemble {
       : jobs_(jobs),
         options_(options),
         fitter_(fitter),
-        round_(fitter_, lineup_for(options), deviates_for(options), options.summary),
+        batch_(fitter_, members_for(options), deviates_for(options), options.summary),
         columns_each_(1 + signed_levels(options).size()) {}
 
-  void run(const Progress& progress, const Sink& sink) {
+  void run(const Progress& progress, const PredictionSink& sink) {
     std::size_t total = 0;
     for (const Job& job : jobs_) total += job.origins().size();
     for (std::size_t done = 0; done < total; done += waiting_.size()) {
@@ -106,22 +106,24 @@ class Ensemble {
 
   Tiers tiers_at(int j, int n, HistorySummary& history) const {
     const Job& job = jobs_[j];
-    const Rhythm rhythm = rhythm_of(job, n);
-    const int steps = job.recipe.horizon();
+    const Seasonality seasonality = seasonality_of(job, n);
+    const int steps = job.settings.horizon();
     history.move_to(job, n);
     const Zeros zeros(job, n);
-    const bool sparse = zeros.share > (rhythm.is_fine() ? sparse_sub_daily_zeros : sparse_zeros);
+    const bool sparse =
+        zeros.share > (seasonality.is_fine() ? sparse_sub_daily_zeros : sparse_zeros);
     // The medians of skewed values add up to too little, but one run of zeros is a stop and no
     // skew.
     // Peaks are not added up.
     const bool is_peak = options_.summary && options_.summary->statistic == Summary::Statistic::max;
     const bool suits_mean =
-        !is_peak && (sparse || (!rhythm.is_fine() && zeros.share > skewed_zeros && zeros.runs > 1));
+        !is_peak &&
+        (sparse || (!seasonality.is_fine() && zeros.share > skewed_zeros && zeros.runs > 1));
     const Combination common{
         .series = j,
         .origin = n,
         .steps = steps,
-        .periods = {rhythm.period > 1 ? rhythm.period : 0, rhythm.second_period},
+        .periods = {seasonality.period > 1 ? seasonality.period : 0, seasonality.second_period},
         .support = history.support(options_),
 
         .is_sparse = sparse,
@@ -147,14 +149,14 @@ class Ensemble {
       waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
       doubles += horizon * columns_each_;
       const int near = near_horizon(jobs_[job_], jobs_[job_].known_at(origin_));
-      if (near < jobs_[job_].recipe.horizon()) near_doubles += Slot::size(near);
+      if (near < jobs_[job_].settings.horizon()) near_doubles += Slot::size(near);
       if (++origin_ < jobs_[job_].origins().size()) continue;
       ++job_;
       origin_ = 0;
     }
     describe_waiting();
     columns_.resize(doubles);
-    verdicts_.resize(waiting_.size());
+    diagnostics_.resize(waiting_.size());
     std::span<double> unused = columns_;
     for (Predicted& predicted : waiting_) {
       predicted.columns = unused.first(predicted.horizon * columns_each_);
@@ -210,12 +212,12 @@ class Ensemble {
     if (!std::is_sorted(order_.begin(), order_.end(), is_before))
       std::sort(order_.begin(), order_.end(), is_before);
     for (std::size_t begin = 0, end = 0; begin < order_.size(); begin = end) {
-      round_.clear(near);
+      batch_.clear(near);
       do {
-        round_.add(combination(order_[end]),
+        batch_.add(combination(order_[end]),
                    near ? std::span<double>() : tiers_[order_[end]].near_steps);
-      } while (++end < order_.size() && !round_.is_full_for(combination(order_[end])));
-      round_.run(progress.part(begin, end, order_.size()));
+      } while (++end < order_.size() && !batch_.is_full_for(combination(order_[end])));
+      batch_.run(progress.part(begin, end, order_.size()));
       fitter_.workers().for_each("emmsp::forecast::publish", end - begin, [&](std::size_t i) {
         near ? keep_near_steps(i, order_[begin + i]) : publish(i, order_[begin + i]);
       });
@@ -223,36 +225,36 @@ class Ensemble {
     }
   }
 
-  void keep_near_steps(std::size_t in_round, std::size_t place) {
-    std::ranges::copy(round_.output(in_round), tiers_[place].near_steps.begin());
-    verdicts_[place] = round_.verdict(in_round);
+  void keep_near_steps(std::size_t in_batch, std::size_t place) {
+    std::ranges::copy(batch_.output(in_batch), tiers_[place].near_steps.begin());
+    diagnostics_[place] = batch_.diagnostics(in_batch);
   }
 
-  void publish(std::size_t in_round, std::size_t place) {
+  void publish(std::size_t in_batch, std::size_t place) {
     Predicted& out = waiting_[place];
     const Job& job = jobs_[out.job];
-    const std::span<const double> output = round_.output(in_round);
+    const std::span<const double> output = batch_.output(in_batch);
     std::copy(output.begin(), output.end(), out.columns.begin());
     Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
-    Verdict verdict = round_.verdict(in_round);
+    Diagnostics diagnostics = batch_.diagnostics(in_batch);
     if (!tiers_[place].near_steps.empty())
-      join_weights(verdicts_[place], tiers_[place].whole, verdict);
-    out.verdict = &(verdicts_[place] = verdict);
-    out.is_too_short = round_.has_only_stand_ins(in_round);
-    out.found_no_window = !out.verdict->has_forecast;
+      join_weights(diagnostics_[place], tiers_[place].whole, diagnostics);
+    out.diagnostics = &(diagnostics_[place] = diagnostics);
+    out.is_too_short = batch_.has_only_stand_ins(in_batch);
+    out.found_no_window = !out.diagnostics->has_forecast;
   }
 
   std::span<const Job> jobs_;
   const Options& options_;
   Fitter& fitter_;
-  Round round_;
+  CombinationBatch batch_;
   std::size_t columns_each_;
   int job_ = 0;  ///< With `origin_`, the next to take.
   std::size_t origin_ = 0;
   HistorySummary history_;
   std::vector<Predicted> waiting_;
   std::vector<Tiers> tiers_;
-  std::vector<Verdict> verdicts_;
+  std::vector<Diagnostics> diagnostics_;
   std::vector<std::size_t> order_;
   std::vector<double> columns_;
   std::vector<double> near_steps_;
@@ -261,7 +263,7 @@ class Ensemble {
 }  // namespace
 
 void predict_by_ensemble(std::span<const Job> jobs, const Options& options, Fitter& fitter,
-                         const Progress& progress, const Sink& sink) {
+                         const Progress& progress, const PredictionSink& sink) {
   fitter.turn_to(jobs);
   Ensemble(jobs, options, fitter).run(progress, sink);
 }

@@ -15,7 +15,7 @@ inline constexpr int history_per_near_horizon = 3;
 /// near horizon of sub-daily data cost most, and fewer do as well there.
 inline constexpr int most_member_trials = 20;
 inline constexpr int most_far_trials = 12;
-/// Limit: the steps of all trials together, which bounds the board's memory at long horizons.
+/// Limit: the steps of all trials together, which bounds the slot table's memory at long horizons.
 inline constexpr int most_trial_steps = 25'000;
 /// Score: trials start this many times in a horizon.
 inline constexpr int trials_in_horizon = 4;

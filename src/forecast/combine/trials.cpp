@@ -3,40 +3,39 @@
 #include <algorithm>
 
 #include "forecast/combine/parameters.hpp"
-#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 
 int near_horizon(const Job& job, int n) {
-  const Recipe& recipe = job.recipe;
-  if (recipe.model() != Model::automatic || recipe.window() != 0) return recipe.horizon();
-  const Rhythm rhythm = rhythm_of(job, n);
-  int steps = rhythm.year != 0 ? near_weeks_of_days * rhythm.period : usual_near_horizon;
-  if (rhythm.is_fine())
-    steps = std::clamp(rhythm.period, +usual_near_horizon, +longest_near_horizon);
+  const ModelSettings& settings = job.settings;
+  if (settings.model() != Model::automatic || settings.window() != 0) return settings.horizon();
+  const Seasonality seasonality = seasonality_of(job, n);
+  int steps = seasonality.year != 0 ? near_weeks_of_days * seasonality.period : usual_near_horizon;
+  if (seasonality.is_fine())
+    steps = std::clamp(seasonality.period, +usual_near_horizon, +longest_near_horizon);
   steps = std::clamp(n / history_per_near_horizon, 1, steps);
   // Factors are known only as far as the horizon.
-  return job.data.factors.empty() ? steps : std::min(steps, recipe.horizon());
+  return job.data.factors.empty() ? steps : std::min(steps, settings.horizon());
 }
 
 int trial_spacing(const Job& job, int n, int horizon) {
   // On fine data, trials start at the same time of day as the forecast.
-  const Rhythm rhythm = rhythm_of(job, n);
-  const int unit = rhythm.is_fine() ? rhythm.period : 1;
+  const Seasonality seasonality = seasonality_of(job, n);
+  const int unit = seasonality.is_fine() ? seasonality.period : 1;
   return (std::max(horizon / trials_in_horizon, 1) + unit - 1) / unit * unit;
 }
 
 int trials_wanted(const Job& job, int n, int horizon) {
-  const bool is_costly = rhythm_of(job, n).is_fine() && horizon > near_horizon(job, n);
+  const bool is_costly = seasonality_of(job, n).is_fine() && horizon > near_horizon(job, n);
   return std::min(is_costly ? most_far_trials : most_member_trials, most_trial_steps / horizon);
 }
 
 void list_trial_origins(const Job& job, const Combination& combination, std::vector<int>& origins) {
   const int n = combination.origin;
   const int spacing = combination.spacing;
-  const Rhythm rhythm = rhythm_of(job, n);
+  const Seasonality seasonality = seasonality_of(job, n);
   // A trial that has not seen a whole cycle would favour the members that know of none.
-  const int cycle = n >= 2 * rhythm.period ? rhythm.period : 0;
+  const int cycle = n >= 2 * seasonality.period ? seasonality.period : 0;
   const int earliest =
       std::max({(n - 1) / history_per_first_trial + 1, fewest_values_in_trial, cycle + 1});
   const int wanted = trials_wanted(job, n, combination.horizon);
@@ -47,7 +46,7 @@ void list_trial_origins(const Job& job, const Combination& combination, std::vec
     if (!job.data.is_filled(origin - 1)) origins.push_back(origin);
   }
   // A season that is about to begin shows only in a trial at the same time of year.
-  const int year = rhythm.exact_year;
+  const int year = seasonality.exact_year;
   const int year_ago = n - (year + spacing / 2) / spacing * spacing;
   if (!origins.empty() && year_ago < origins.back() && year_ago > year &&
       !job.data.is_filled(year_ago - 1)) {

@@ -12,7 +12,7 @@ namespace emmsp::forecasting {
 namespace {
 
 /// Where two rules explain the same days equally well, the earlier kind is the one reported.
-enum Kind {
+enum RuleKind {
   date,
   nth_weekday,
   friday_after_thursday,
@@ -109,7 +109,7 @@ std::string describe_monthly_rule(int kind, int key) {
 }  // namespace
 
 DateRules::DateRules(int day, bool is_weekly) {
-  const auto add = [&](Kind kind, int key) { numbers[count++] = kind * rules_of_a_kind + key; };
+  const auto add = [&](RuleKind kind, int key) { numbers[count++] = kind * rules_of_a_kind + key; };
   const auto date_at = [&](int offset) {
     return calendar::date_of((day + offset) * calendar::one_day);
   };

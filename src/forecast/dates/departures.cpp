@@ -51,10 +51,10 @@ Departures::Departures(std::vector<double> departures) : left_(std::move(departu
   const double correlation =
       squares > 0 ? std::clamp(products / squares, 0.0, most_neighbor_correlation) : 0;
   neighbor_share_ = correlation / (1 + correlation * correlation);
-  noise_ = robust_deviation(count(), [&](int i) { return surprise(i); });
+  noise_ = robust_deviation(count(), [&](int i) { return innovation(i); });
 }
 
-double Departures::surprise(int stretch) const {
+double Departures::innovation(int stretch) const {
   if (stretch >= count()) return std::numeric_limits<double>::quiet_NaN();
   const auto beside = [&](int i) {
     return i >= 0 && i < count() && !std::isnan(left_[i]) ? left_[i] : 0;
@@ -62,31 +62,31 @@ double Departures::surprise(int stretch) const {
   return left_[stretch] - neighbor_share_ * (beside(stretch - 1) + beside(stretch + 1));
 }
 
-void Departures::Evidence::add(double surprise) {
-  if (std::isnan(surprise)) return;
+void Departures::InnovationSums::add(double innovation) {
+  if (std::isnan(innovation)) return;
   count += 1;
-  sum += surprise;
-  squares += surprise * surprise;
+  sum += innovation;
+  squares += innovation * innovation;
 }
 
-Departures::Evidence Departures::evidence(const Occasion& occasion) const {
-  Evidence evidence;
+Departures::InnovationSums Departures::evidence(const DateEffect& occasion) const {
+  InnovationSums evidence;
   for (const int stretch : occasion.stretches) {
-    if (stretch >= occasion.learnt_from) evidence.add(surprise(stretch));
+    if (stretch >= occasion.learnt_from) evidence.add(innovation(stretch));
   }
   return evidence;
 }
 
-void Departures::refit(Occasion& occasion) {
-  const Evidence seen = evidence(occasion);
+void Departures::refit(DateEffect& occasion) {
+  const InnovationSums seen = evidence(occasion);
   if (seen.count == 0) return;
   change_effect(occasion,
                 (seen.sum - occasion.penalty * occasion.effect) / (seen.count + occasion.penalty));
 }
 
-void Departures::withdraw(Occasion& occasion) { change_effect(occasion, -occasion.effect); }
+void Departures::withdraw(DateEffect& occasion) { change_effect(occasion, -occasion.effect); }
 
-void Departures::change_effect(Occasion& occasion, double change) {
+void Departures::change_effect(DateEffect& occasion, double change) {
   occasion.effect += change;
   for (const int stretch : occasion.stretches) {
     if (stretch < count()) left_[stretch] -= change;

@@ -10,7 +10,7 @@
 namespace emmsp::forecasting {
 
 /// Stretches that share an effect, such as every Christmas Day.
-struct Occasion {
+struct DateEffect {
   Cause::Kind kind = Cause::Kind::calendar;
   std::string name;
   std::vector<int> stretches;  ///< Ascending; past and future.
@@ -22,7 +22,7 @@ struct Occasion {
 };
 
 /// Weather and the like move neighbouring days together, which would hide a holiday. So each
-/// departure is judged by its surprise: what is left once its neighbours' are allowed for.
+/// departure is judged by its innovation: what is left once its neighbours' are allowed for.
 class Departures {
  public:
   /// One for each stretch, and NaN where it is not known.
@@ -31,29 +31,29 @@ class Departures {
   [[nodiscard]] int count() const { return static_cast<int>(left_.size()); }
 
   /// NaN where it is not known. The effects fitted so far are taken off.
-  [[nodiscard]] double surprise(int stretch) const;
+  [[nodiscard]] double innovation(int stretch) const;
 
-  /// The deviation of an ordinary stretch's surprise.
+  /// The deviation of an ordinary stretch's innovation.
   [[nodiscard]] double noise() const { return noise_; }
 
-  struct Evidence {
+  struct InnovationSums {
     double count = 0;
     double sum = 0;
     double squares = 0;
 
-    void add(double surprise);
+    void add(double innovation);
     [[nodiscard]] double mean() const { return count > 0 ? sum / count : 0; }
   };
-  [[nodiscard]] Evidence evidence(const Occasion& occasion) const;
+  [[nodiscard]] InnovationSums evidence(const DateEffect& occasion) const;
 
   /// Makes the occasion's effect the best one, given all the others.
-  void refit(Occasion& occasion);
+  void refit(DateEffect& occasion);
 
   /// Takes the occasion's effect back, and makes it 0.
-  void withdraw(Occasion& occasion);
+  void withdraw(DateEffect& occasion);
 
  private:
-  void change_effect(Occasion& occasion, double change);
+  void change_effect(DateEffect& occasion, double change);
 
   std::vector<double> left_;
   double neighbor_share_ = 0;

@@ -11,7 +11,7 @@
 #include "forecast/dates/occasions.hpp"
 #include "forecast/dates/parameters.hpp"
 #include "forecast/dates/profiles.hpp"
-#include "forecast/prepare/parameters.hpp"
+#include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -82,7 +82,7 @@ std::vector<double> departures_of(std::span<const double> values,
 
 /// A stretch that is mostly missing, or not over yet, is unknown.
 std::vector<double> means_by_stretch(std::span<const double> departures,
-                                     const Stretches& stretches) {
+                                     const DateSpans& stretches) {
   const int known = static_cast<int>(departures.size());
   std::vector<double> means(stretches.begun_before(known), unknown);
   for (int i = 0; i < std::ssize(means); ++i) {
@@ -101,19 +101,19 @@ std::vector<double> means_by_stretch(std::span<const double> departures,
 }
 
 /// An effect is only an estimate, and some occasions vary more than ordinary days do.
-double widening_for(const Occasion& occasion, const Departures& departures) {
+double widening_for(const DateEffect& occasion, const Departures& departures) {
   const double noise = departures.noise();
-  const Departures::Evidence seen = departures.evidence(occasion);
+  const Departures::InnovationSums seen = departures.evidence(occasion);
   if (noise == 0 || std::abs(occasion.effect) < noise) return 1;
   const double scatter =
       (seen.squares / (noise * noise) + prior_occurrences) / (seen.count - 1 + prior_occurrences);
   return std::clamp(std::sqrt(scatter * (1 + 1 / std::max(seen.count, 1.0))), 1.0, most_widening);
 }
 
-void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector<double>& by_point,
+void add_dates(const Calendar& calendar, const DateSpans& stretches, std::vector<double>& by_point,
                Effects& effects) {
   Departures departures(means_by_stretch(by_point, stretches));
-  std::vector<Occasion> occasions;
+  std::vector<DateEffect> occasions;
   if (calendar.has_holidays) add_holidays(calendar.holidays, stretches, departures, occasions);
   if (calendar.learns_dates && departures.count() >= fewest_stretches_for_dates) {
     add_recurring_dates(stretches, effects.multiplies, departures, occasions);
@@ -121,7 +121,7 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
   refit_all(departures, occasions, final_sweeps);
 
   std::vector<double> totals(stretches.count());
-  for (const Occasion& occasion : occasions) {
+  for (const DateEffect& occasion : occasions) {
     const auto widening = static_cast<float>(widening_for(occasion, departures));
     for (const int stretch : occasion.stretches) {
       totals[stretch] += occasion.effect;
@@ -142,7 +142,7 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
   if (stretches.has_times_of_day()) add_profiles(occasions, stretches, by_point, effects.sizes);
 
   // A holiday is reported with what it shares with the others, as it was on its latest days.
-  for (const Occasion& occasion : occasions) {
+  for (const DateEffect& occasion : occasions) {
     if (occasion.name.empty()) continue;
     double size = occasion.effect;
     if (occasion.kind == Cause::Kind::holiday) {
@@ -164,7 +164,7 @@ void add_dates(const Calendar& calendar, const Stretches& stretches, std::vector
 /// The position after the latest value, from `from` on, that has changed since a week before by far
 /// more than any other lately; or `from`. It may be a special day, which a forecast must not wait
 /// to learn.
-int end_of_latest_surprise(std::span<const double> values, int from, int lag) {
+int end_of_latest_jump(std::span<const double> values, int from, int lag) {
   int end = from;
   double largest = 0;
   for (int t = std::max(from - changes_compared, lag); t < std::ssize(values); ++t) {
@@ -212,7 +212,7 @@ EffectFinder::EffectFinder(const Input& input, const Calendar& calendar, int beg
   if (lag_ == 0) lag_ = period;
 }
 
-int EffectFinder::lesson_end(int origin) const {
+int EffectFinder::training_end(int origin) const {
   // At most the latest sixteenth of the history waits, and no more than a month or two.
   const int longest_wait = (lag_ > days_in_week ? sub_daily_weeks_waited : weeks_waited) * lag_;
   const int stride =
@@ -220,45 +220,45 @@ int EffectFinder::lesson_end(int origin) const {
                longest_wait);
   const int end = origin - (origin - begin_) % stride;
   const bool watches = uses_dates_ && lag_ <= days_in_week;
-  return std::max(watches ? end_of_latest_surprise(input_.values.first(origin), end, lag_) : end,
+  return std::max(watches ? end_of_latest_jump(input_.values.first(origin), end, lag_) : end,
                   end_of_latest_flag(input_, begin_, end, origin));
 }
 
-int EffectFinder::lesson_begin(int lesson_end) const {
-  const std::int64_t lessons = uses_dates_ ? std::int64_t{weeks_learnt_from} * lag_ : lesson_end;
-  return static_cast<int>(std::max<std::int64_t>(begin_, lesson_end - lessons));
+int EffectFinder::training_begin(int training_end) const {
+  const std::int64_t windows = uses_dates_ ? std::int64_t{weeks_learnt_from} * lag_ : training_end;
+  return static_cast<int>(std::max<std::int64_t>(begin_, training_end - windows));
 }
 
-void EffectFinder::require_holidays(int lesson_end, int end) const {
+void EffectFinder::require_holidays(int training_end, int end) const {
   if (!uses_dates_ || !calendar_.has_holidays) return;
-  for (const int position : {lesson_begin(lesson_end), end - 1}) {
+  for (const int position : {training_begin(training_end), end - 1}) {
     calendar_.holidays.require_covers(
         static_cast<int>(calendar::floor_div(input_.time_at(position), calendar::one_day)));
   }
 }
 
-Effects EffectFinder::find(int lesson_end, int end) const {
+Effects EffectFinder::find(int training_end, int end) const {
   Effects effects;
-  const Stretches stretches = uses_dates_ ? Stretches(input_, begin_, end) : Stretches();
-  const int first = lesson_begin(lesson_end);
-  const auto values = input_.values.first(lesson_end);
-  const std::vector<Flag> flags = flags_among(input_, begin_, lesson_end);
+  const DateSpans stretches = uses_dates_ ? DateSpans(input_, begin_, end) : DateSpans();
+  const int first = training_begin(training_end);
+  const auto values = input_.values.first(training_end);
+  const std::vector<Flag> flags = flags_among(input_, begin_, training_end);
   const bool has_dates =
-      uses_dates_ &&
-      (calendar_.has_holidays || stretches.begun_before(lesson_end) >= fewest_stretches_for_dates);
+      uses_dates_ && (calendar_.has_holidays ||
+                      stretches.begun_before(training_end) >= fewest_stretches_for_dates);
   choose_scale(values.subspan(first), effects);
   if (effects.lift == 0 || (flags.empty() && !has_dates)) return {};
 
   std::vector<double> scaled;
-  assign_large(scaled, lesson_end, unknown);
-  for (int t = first; t < lesson_end; ++t) {
+  assign_large(scaled, training_end, unknown);
+  for (int t = first; t < training_end; ++t) {
     if (!std::isfinite(values[t])) continue;
     scaled[t] =
         effects.multiplies ? std::log(values[t] / effects.lift + 1) : values[t] / effects.unit;
   }
   std::vector<bool> is_special(end);
   for (const Flag& flag : flags) {
-    for (int t = first; t < lesson_end; ++t) is_special[t] = is_special[t] || flag.at(t) != 0;
+    for (int t = first; t < training_end; ++t) is_special[t] = is_special[t] || flag.at(t) != 0;
   }
   std::vector<double> departures = departures_of(scaled, is_special, first, lag_);
 

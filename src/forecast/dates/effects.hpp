@@ -8,7 +8,7 @@
 #include "calendar/holidays.hpp"
 #include "core/combination.hpp"
 #include "emmsp/results.hpp"
-#include "forecast/prepare/input.hpp"
+#include "forecast/series/input.hpp"
 
 namespace emmsp::forecasting {
 
@@ -59,16 +59,16 @@ class EffectFinder {
 
   /// Where the values end from which an origin's effects are learnt. It never lies after the
   /// origin.
-  [[nodiscard]] int lesson_end(int origin) const;
+  [[nodiscard]] int training_end(int origin) const;
 
   /// Throws Error unless the holidays are known for all that `find` would read and forecast.
-  void require_holidays(int lesson_end, int end) const;
+  void require_holidays(int training_end, int end) const;
 
   /// For the positions before `end`.
-  [[nodiscard]] Effects find(int lesson_end, int end) const;
+  [[nodiscard]] Effects find(int training_end, int end) const;
 
  private:
-  [[nodiscard]] int lesson_begin(int lesson_end) const;
+  [[nodiscard]] int training_begin(int training_end) const;
 
   const Input& input_;
   const Calendar& calendar_;

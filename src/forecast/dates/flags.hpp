@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "forecast/prepare/input.hpp"
+#include "forecast/series/input.hpp"
 
 namespace emmsp::forecasting {
 

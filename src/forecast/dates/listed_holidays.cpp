@@ -23,7 +23,7 @@ void note_once(std::vector<int>& stretches, int stretch) {
 }
 
 std::array<StretchesByName, roles> by_role(std::span<const calendar::Holiday> holidays,
-                                           const Stretches& stretches) {
+                                           const DateSpans& stretches) {
   std::array<StretchesByName, roles> all;
   std::vector<bool> is_holiday(stretches.count());
   for (const calendar::Holiday& holiday : holidays) {
@@ -48,12 +48,12 @@ std::array<StretchesByName, roles> by_role(std::span<const calendar::Holiday> ho
 }
 
 /// The penalty that suits effects of the size that these seem to have, once chance is allowed for.
-double penalty_for(std::span<const Occasion> occasions, const Departures& departures) {
+double penalty_for(std::span<const DateEffect> occasions, const Departures& departures) {
   const double variance = departures.noise() * departures.noise();
   double excess = 0;
   double count = 0;
-  for (const Occasion& occasion : occasions) {
-    const Departures::Evidence seen = departures.evidence(occasion);
+  for (const DateEffect& occasion : occasions) {
+    const Departures::InnovationSums seen = departures.evidence(occasion);
     if (seen.count == 0) continue;
     excess += seen.sum * seen.mean() - variance;
     count += seen.count;
@@ -64,21 +64,21 @@ double penalty_for(std::span<const Occasion> occasions, const Departures& depart
 
 }  // namespace
 
-void add_holidays(const calendar::Holidays& holidays, const Stretches& stretches,
-                  Departures& departures, std::vector<Occasion>& occasions) {
+void add_holidays(const calendar::Holidays& holidays, const DateSpans& stretches,
+                  Departures& departures, std::vector<DateEffect>& occasions) {
   const int margin = 2 * stretches.days_each();
   const auto all = by_role(
       holidays.between(stretches.day(0) - margin, stretches.day(stretches.count() - 1) + margin),
       stretches);
   const auto fit_from = [&](std::size_t first) {
-    const std::span<Occasion> added = std::span(occasions).subspan(first);
+    const std::span<DateEffect> added = std::span(occasions).subspan(first);
     const double penalty = penalty_for(added, departures);
-    for (Occasion& occasion : added) occasion.penalty = penalty;
+    for (DateEffect& occasion : added) occasion.penalty = penalty;
     refit_all(departures, occasions, holiday_sweeps);
   };
   // A role without days is fitted too, so that the effects do not depend on how far ahead we look.
   for (int role = 0; role < roles; ++role) {
-    Occasion shared{Cause::Kind::holiday, "", {}};
+    DateEffect shared{Cause::Kind::holiday, "", {}};
     for (const auto& [name, own] : all[role])
       shared.stretches.insert(shared.stretches.end(), own.begin(), own.end());
     std::sort(shared.stretches.begin(), shared.stretches.end());

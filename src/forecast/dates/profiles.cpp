@@ -13,7 +13,7 @@ using Profile = std::array<double, most_parts_of_day>;
 /// The departures within each day, from that day's mean.
 class DayShapes {
  public:
-  DayShapes(const Stretches& stretches, std::span<double> departures)
+  DayShapes(const DateSpans& stretches, std::span<double> departures)
       : stretches_(stretches),
         departures_(departures),
         days_(std::max(stretches.begun_before(static_cast<int>(departures.size())) - 1, 0)) {
@@ -33,7 +33,7 @@ class DayShapes {
   }
 
   /// Fits an occasion's shape to what the occasions before it have left.
-  void fit(const Occasion& occasion, std::span<double> sizes) {
+  void fit(const DateEffect& occasion, std::span<double> sizes) {
     const auto [shape, days] = mean_shape(occasion.stretches, occasion.learnt_from);
     const double squares = sum_of_squares(shape);
     if (squares == 0) return;
@@ -90,7 +90,7 @@ class DayShapes {
     return mean;
   }
 
-  const Stretches& stretches_;
+  const DateSpans& stretches_;
   std::span<double> departures_;
   int days_;  ///< Those that are over.
   int day_length_ = 1;
@@ -99,11 +99,11 @@ class DayShapes {
 
 }  // namespace
 
-void add_profiles(std::span<const Occasion> occasions, const Stretches& stretches,
+void add_profiles(std::span<const DateEffect> occasions, const DateSpans& stretches,
                   std::span<double> departures, std::span<double> sizes) {
   if (occasions.empty()) return;
   DayShapes shapes(stretches, departures);
-  for (const Occasion& occasion : occasions) shapes.fit(occasion, sizes);
+  for (const DateEffect& occasion : occasions) shapes.fit(occasion, sizes);
 }
 
 }  // namespace emmsp::forecasting

@@ -11,7 +11,7 @@ namespace emmsp::forecasting {
 
 /// Adds each occasion's shape through the day to `sizes`, as far as it stands out from chance.
 /// `departures` are by point, and are used up.
-void add_profiles(std::span<const Occasion> occasions, const Stretches& stretches,
+void add_profiles(std::span<const DateEffect> occasions, const DateSpans& stretches,
                   std::span<double> departures, std::span<double> sizes);
 
 }  // namespace emmsp::forecasting

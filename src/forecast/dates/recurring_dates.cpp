@@ -10,7 +10,7 @@ namespace emmsp::forecasting {
 namespace {
 
 template <class Visit>
-void for_each_rule(const Stretches& stretches, int stretch, const Visit& visit) {
+void for_each_rule(const DateSpans& stretches, int stretch, const Visit& visit) {
   for (int offset = 0; offset < stretches.days_each(); ++offset) {
     for (const int rule : DateRules(stretches.day(stretch) + offset, stretches.days_each() > 1))
       visit(rule);
@@ -18,7 +18,7 @@ void for_each_rule(const Stretches& stretches, int stretch, const Visit& visit) 
 }
 
 /// Occurrences that disagree with each other weaken a rule, so one freak day makes no date.
-double strength_of(const Departures::Evidence& seen, double noise) {
+double strength_of(const Departures::InnovationSums& seen, double noise) {
   if (seen.count < 2) return 0;
   const double scatter = seen.squares - seen.sum * seen.mean();
   const double variance =
@@ -29,7 +29,7 @@ double strength_of(const Departures::Evidence& seen, double noise) {
 
 class DateSearch {
  public:
-  DateSearch(const Stretches& stretches, Departures& departures, std::vector<Occasion>& occasions)
+  DateSearch(const DateSpans& stretches, Departures& departures, std::vector<DateEffect>& occasions)
       : stretches_(stretches),
         departures_(departures),
         occasions_(occasions),
@@ -39,7 +39,7 @@ class DateSearch {
            last_day - stretches.day(first_monthly_ - 1) < days_for_monthly_rule)
       --first_monthly_;
     for (int stretch = 0; stretch < departures.count(); ++stretch) {
-      if (std::isnan(departures.surprise(stretch))) continue;
+      if (std::isnan(departures.innovation(stretch))) continue;
       for_each_rule(stretches, stretch, [&](int rule) {
         if (!is_monthly_rule(rule) || stretch >= first_monthly_) picks_.push_back({rule, stretch});
       });
@@ -52,7 +52,7 @@ class DateSearch {
   template <class Strength>
   bool add_best(double least, double doubt, const Strength& strength) {
     evidence_.assign(date_rule_count, {});
-    for (const Pick& pick : picks_) evidence_[pick.rule].add(departures_.surprise(pick.stretch));
+    for (const Pick& pick : picks_) evidence_[pick.rule].add(departures_.innovation(pick.stretch));
     int best = -1;
     double best_strength = 0;
     double most_explained = 0;
@@ -91,23 +91,23 @@ class DateSearch {
     return picked_by_[rule];
   }
 
-  const Stretches& stretches_;
+  const DateSpans& stretches_;
   Departures& departures_;
-  std::vector<Occasion>& occasions_;
+  std::vector<DateEffect>& occasions_;
   int first_monthly_;
   std::vector<Pick> picks_;  ///< Of the stretches that can be learnt from.
-  std::vector<Departures::Evidence> evidence_;
+  std::vector<Departures::InnovationSums> evidence_;
   std::vector<bool> is_taken_ = std::vector<bool>(date_rule_count);
   std::vector<std::vector<int>> picked_by_;  ///< Past and future. Most series never need it.
 };
 
 /// The chance that some two or more of a date's days would depart as far as they do, if they were
-/// like the days that no date explains. `unexplained` holds those days' surprises, ascending.
-double chance_of(const Occasion& date, const Departures& departures,
+/// like the days that no date explains. `unexplained` holds those days' innovations, ascending.
+double chance_of(const DateEffect& date, const Departures& departures,
                  std::span<const double> unexplained) {
   std::vector<double> shares;
   for (const int stretch : date.stretches) {
-    const double own = like_spike_share * (departures.surprise(stretch) + date.effect);
+    const double own = like_spike_share * (departures.innovation(stretch) + date.effect);
     if (stretch < date.learnt_from || std::isnan(own)) continue;
     const auto beyond = date.effect > 0
                             ? unexplained.end() - std::ranges::lower_bound(unexplained, own)
@@ -142,19 +142,19 @@ bool are_too_many_for_chance(std::vector<double> chances, std::size_t days) {
 /// Standard errors assume light tails, where spikes on random days will share some rule by chance.
 /// So this drops the dates from `first` on that the series' unexplained spikes could have made.
 /// Their days are then unexplained too, which may bring down others.
-void drop_chance_dates(const Stretches& stretches, bool has_holidays, std::size_t first,
-                       Departures& departures, std::vector<Occasion>& occasions) {
+void drop_chance_dates(const DateSpans& stretches, bool has_holidays, std::size_t first,
+                       Departures& departures, std::vector<DateEffect>& occasions) {
   for (std::size_t count = 0;
        occasions.size() > first && std::exchange(count, occasions.size()) != occasions.size();) {
     std::vector<double> unexplained;
     for (int stretch = 0; stretch < departures.count(); ++stretch) {
-      if (const double surprise = departures.surprise(stretch); !std::isnan(surprise))
-        unexplained.push_back(surprise);
+      if (const double innovation = departures.innovation(stretch); !std::isnan(innovation))
+        unexplained.push_back(innovation);
     }
     std::ranges::sort(unexplained);
     // Weeks have fewer rules that differ, so chance has fewer tries.
     std::vector<double> chances;
-    for (const Occasion& date : std::span(occasions).subspan(first)) {
+    for (const DateEffect& date : std::span(occasions).subspan(first)) {
       chances.push_back(chance_of(date, departures, unexplained) / stretches.days_each());
     }
     const bool keeps_dates = has_holidays || are_too_many_for_chance(chances, unexplained.size());
@@ -168,18 +168,18 @@ void drop_chance_dates(const Stretches& stretches, bool has_holidays, std::size_
 
 }  // namespace
 
-void refit_all(Departures& departures, std::vector<Occasion>& occasions, int sweeps) {
+void refit_all(Departures& departures, std::vector<DateEffect>& occasions, int sweeps) {
   for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (Occasion& occasion : occasions) departures.refit(occasion);
+    for (DateEffect& occasion : occasions) departures.refit(occasion);
   }
 }
 
-void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Departures& departures,
-                         std::vector<Occasion>& occasions) {
+void add_recurring_dates(const DateSpans& stretches, bool are_logarithms, Departures& departures,
+                         std::vector<DateEffect>& occasions) {
   const double noise = departures.noise();
   if (noise == 0) return;
   DateSearch search(stretches, departures, occasions);
-  const auto repeated = [&](int /*rule*/, const Departures::Evidence& seen) {
+  const auto repeated = [&](int /*rule*/, const Departures::InnovationSums& seen) {
     const double strength = strength_of(seen, noise);
     if (!are_logarithms || seen.sum > 0) return strength;
     return std::min(strength, deepest_fall * std::sqrt(seen.count) / noise);
@@ -187,7 +187,7 @@ void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Depart
   const std::size_t listed = occasions.size();
   const bool has_holidays = std::any_of(
       occasions.begin(), occasions.end(),
-      [&](const Occasion& one) { return std::abs(one.effect) > clear_holiday * noise; });
+      [&](const DateEffect& one) { return std::abs(one.effect) > clear_holiday * noise; });
   if (!search.add_best(has_holidays ? further_date_strength : first_date_strength, 0, repeated))
     return;
   const auto has_room = [&] { return occasions.size() - listed < most_dates; };
@@ -198,7 +198,7 @@ void add_recurring_dates(const Stretches& stretches, bool are_logarithms, Depart
   // series keeps holidays, a lone departure of the same kind is likely to be one too.
   if (occasions.size() - listed < 2 || listed > 0 || stretches.days_each() > 1) return;
   const double side = occasions[listed].effect < 0 ? -1 : 1;
-  const auto lone = [&](int rule, const Departures::Evidence& seen) {
+  const auto lone = [&](int rule, const Departures::InnovationSums& seen) {
     return seen.count == 1 && is_date_on_weekdays(rule) ? side * seen.sum / noise : 0;
   };
   while (has_room() && search.add_best(first_date_strength, doubt_of_lone_date, lone)) continue;

@@ -32,7 +32,7 @@ int points_in_week(const Input& input) {
   return 0;
 }
 
-Stretches::Stretches(const Input& input, int begin, int end)
+DateSpans::DateSpans(const Input& input, int begin, int end)
     : points_in_week_(forecasting::points_in_week(input)) {
   if (points_in_week_ == 0) return;
   // With even steps, no day after the first is shorter than this, so these need not be asked.
@@ -49,12 +49,12 @@ Stretches::Stretches(const Input& input, int begin, int end)
   begins_.push_back(end);
 }
 
-int Stretches::begun_before(int position) const {
+int DateSpans::begun_before(int position) const {
   const auto last = begins_.begin() + count();
   return static_cast<int>(std::lower_bound(begins_.begin(), last, position) - begins_.begin());
 }
 
-int Stretches::holding(int day) const {
+int DateSpans::holding(int day) const {
   const auto after = std::upper_bound(days_.begin(), days_.end(), day);
   if (after == days_.begin() || day >= after[-1] + days_each()) return -1;
   return static_cast<int>(after - days_.begin()) - 1;

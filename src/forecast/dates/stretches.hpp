@@ -3,19 +3,19 @@
 
 #include <vector>
 
-#include "forecast/prepare/input.hpp"
-#include "forecast/prepare/parameters.hpp"
+#include "forecast/series/input.hpp"
+#include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
 
-class Stretches {
+class DateSpans {
  public:
   /// None, as for a series without dates.
-  Stretches() = default;
+  DateSpans() = default;
 
   /// Of the positions from `begin` to `end`. There are none unless the series has times, and they
   /// repeat from week to week.
-  Stretches(const Input& input, int begin, int end);
+  DateSpans(const Input& input, int begin, int end);
 
   [[nodiscard]] int count() const { return static_cast<int>(days_.size()); }
   [[nodiscard]] int begin(int stretch) const { return begins_[stretch]; }

@@ -11,14 +11,14 @@
 #include "forecast/evaluate/scores.hpp"
 #include "forecast/evaluate/vintages.hpp"
 #include "forecast/groups.hpp"
-#include "forecast/predict.hpp"
-#include "forecast/runs.hpp"
+#include "forecast/prepare/runs.hpp"
+#include "forecast/refits.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
 /// The chosen model's options, then each baseline's.
-std::vector<Options> contestants(const Options& options, bool has_baselines) {
+std::vector<Options> models_to_score(const Options& options, bool has_baselines) {
   std::vector<Options> all{options};
   for (const Model model : {Model::classic, Model::seasonal_naive, Model::naive}) {
     if (!has_baselines || model == options.model) continue;
@@ -41,27 +41,28 @@ double effort(const Options& options) {
 }
 
 /// One model's backtest of a group of jobs.
-class Contest {
+class ModelBacktest {
  public:
-  Contest(std::span<const Series> series, std::span<Job> jobs, const Options& options,
-          const BacktestOptions& wishes, bool is_chosen, const Workers& workers)
+  ModelBacktest(std::span<const Series> series, std::span<Job> jobs, const Options& options,
+                const BacktestOptions& backtest_options, bool is_chosen, const Workers& workers)
       : series_(series),
         jobs_(jobs),
         options_(options),
         quantiles_(options.quantiles.size()),
-        wishes_(wishes),
+        backtest_options_(backtest_options),
         is_chosen_(is_chosen),
         workers_(workers),
         entries_(jobs.size()) {
-    for (int decile = 1; wishes.crps && decile <= deciles; ++decile)
+    for (int decile = 1; backtest_options.crps && decile <= deciles; ++decile)
       options_.quantiles.push_back(10 * decile);
   }
 
   void run(const Progress& progress, std::vector<Backtest>& results) {
     workers_.for_each("emmsp::forecast::scale", jobs_.size(), [&](std::size_t j) {
       const Job& job = jobs_[j];
-      entries_[j].scorer.emplace(job.input.values, job.origins(), job.recipe.period(),
-                                 Runs(job, options_), options_.levels.size(), wishes_.breakdown);
+      entries_[j].scorer.emplace(job.input.values, job.origins(), job.settings.period(),
+                                 Runs(job, options_), options_.levels.size(),
+                                 backtest_options_.breakdown);
     });
     Fitter fitter(jobs_, workers_);
     predict_all(jobs_, options_, fitter, progress,
@@ -69,13 +70,14 @@ class Contest {
     for (std::size_t j = 0; j < jobs_.size(); ++j) {
       Backtest& result = results[jobs_[j].series];
       result.scores.push_back(entries_[j].scorer->score(options_.model));
-      if (!wishes_.crps) result.scores.back().crps = std::numeric_limits<double>::quiet_NaN();
+      if (!backtest_options_.crps)
+        result.scores.back().crps = std::numeric_limits<double>::quiet_NaN();
       if (is_chosen_) note_origins(entries_[j], jobs_[j], jobs_[j].notes_for(options_));
     }
   }
 
  private:
-  struct Entry {
+  struct SeriesScores {
     std::optional<Scorer> scorer;
     std::size_t stand_ins = 0;
     std::size_t naive_intervals = 0;
@@ -104,7 +106,7 @@ class Contest {
 
   void score(std::span<const Predicted> batch) {
     const std::size_t levels = options_.levels.size();
-    tallies_.resize(batch.size());
+    error_sums_.resize(batch.size());
     covered_.resize(batch.size() * levels);
     const auto covered = [&](std::size_t i) {
       return std::span(covered_).subspan(i * levels, levels);
@@ -113,26 +115,26 @@ class Contest {
       std::vector<double> summary;
       const Prediction prediction = view(batch[i], summary);
       const double scale = entries_[batch[i].job].scorer->scale();
-      tallies_[i] = Tally(prediction.actual, prediction.values, scale);
-      if (wishes_.crps) {
-        tallies_[i].add_deciles(prediction.actual,
-                                batch[i].quantiles().last(deciles * prediction.actual.size()),
-                                scale);
+      error_sums_[i] = ScoreSums(prediction.actual, prediction.values, scale);
+      if (backtest_options_.crps) {
+        error_sums_[i].add_deciles(prediction.actual,
+                                   batch[i].quantiles().last(deciles * prediction.actual.size()),
+                                   scale);
       }
       count_covered(prediction, covered(i));
     });
     VintageForecasts vintages(series_, jobs_, batch, options_, is_chosen_);
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      Entry& entry = entries_[batch[i].job];
+      SeriesScores& entry = entries_[batch[i].job];
       if (const VintageForecast* vintage = vintages.at(i)) {
         score_vintage(*vintage, *entry.scorer, covered(i));
         continue;
       }
       const Prediction prediction = view(batch[i], summary_);
-      entry.scorer->add(prediction, tallies_[i], covered(i));
+      entry.scorer->add(prediction, error_sums_[i], covered(i));
       entry.stand_ins += batch[i].is_too_short || batch[i].found_no_window;
       entry.naive_intervals += batch[i].has_naive_intervals;
-      if (is_chosen_ && wishes_.on_prediction) stream(prediction);
+      if (is_chosen_ && backtest_options_.on_prediction) stream(prediction);
     }
   }
 
@@ -140,14 +142,14 @@ class Contest {
     Prediction prediction = vintage.prediction();
     if (prediction.values.empty()) return scorer.skip();
     const std::size_t count = prediction.values.size();
-    Tally tally(prediction.actual, prediction.values, scorer.scale());
-    if (wishes_.crps)
-      tally.add_deciles(prediction.actual, prediction.quantiles.last(deciles * count),
-                        scorer.scale());
+    ScoreSums error_sums(prediction.actual, prediction.values, scorer.scale());
+    if (backtest_options_.crps)
+      error_sums.add_deciles(prediction.actual, prediction.quantiles.last(deciles * count),
+                             scorer.scale());
     prediction.quantiles = prediction.quantiles.first(quantiles_ * count);
     count_covered(prediction, covered);
-    scorer.add(prediction, tally, covered);
-    if (is_chosen_ && wishes_.on_prediction) stream(prediction);
+    scorer.add(prediction, error_sums, covered);
+    if (is_chosen_ && backtest_options_.on_prediction) stream(prediction);
   }
 
   /// The caller is promised NaN for a missing value, though it may have given an infinity.
@@ -157,10 +159,10 @@ class Contest {
         actual_.begin(), actual_.end(), [](double value) { return std::isinf(value); },
         std::numeric_limits<double>::quiet_NaN());
     prediction.actual = actual_;
-    wishes_.on_prediction(prediction);
+    backtest_options_.on_prediction(prediction);
   }
 
-  void note_origins(const Entry& entry, const Job& job, const Notes& notes) const {
+  void note_origins(const SeriesScores& entry, const Job& job, const Notes& notes) const {
     const auto share = [all = job.origins().size()](std::size_t count) {
       if (count < all) return fmt::format("{} of {} origins", count, all);
       return all == 1 ? "the only origin" : fmt::format("all {} origins", all);
@@ -184,11 +186,11 @@ class Contest {
   std::span<Job> jobs_;
   Options options_;  ///< For the CRPS, the deciles follow the caller's quantiles.
   std::size_t quantiles_;
-  const BacktestOptions& wishes_;
+  const BacktestOptions& backtest_options_;
   bool is_chosen_;
   const Workers& workers_;
-  std::vector<Entry> entries_;
-  std::vector<Tally> tallies_;
+  std::vector<SeriesScores> entries_;
+  std::vector<ScoreSums> error_sums_;
   std::vector<int> covered_;
   std::vector<double> actual_;
   std::vector<double> summary_;
@@ -198,22 +200,22 @@ class Contest {
 /// are dropped, since they would repeat the chosen model's.
 void turn_to_baseline(Job& job, const Options& options) {
   std::vector<Note> dropped;
-  job.recipe = Recipe(options, job.recipe.periods(), job.input.horizon);
+  job.settings = ModelSettings(options, job.settings.periods(), job.input.horizon);
   job.data =
-      prepare_values(job.input, job.recipe, false, {job.input, options, dropped}, job.storage);
+      prepare_values(job.input, job.settings, false, {job.input, options, dropped}, job.storage);
 }
 
 std::vector<Backtest> backtest_all(std::span<const Series> series, const Options& options,
-                                   const BacktestOptions& wishes) {
+                                   const BacktestOptions& backtest_options) {
   std::vector<Backtest> results(series.size());
-  const Workers workers(uses_kernels(options.model) || wishes.baselines);
-  const std::vector<Options> models = contestants(options, wishes.baselines);
+  const Workers workers(uses_kernels(options.model) || backtest_options.baselines);
+  const std::vector<Options> models = models_to_score(options, backtest_options.baselines);
   double total = 0;
   for (const Options& model : models) total += effort(model);
 
   const auto prepare = [&](Job& job) {
-    prepare_backtest(job, options, wishes.origins);
-    if (wishes.breakdown) results[job.series].stretches = stretch_starts(job.origins());
+    prepare_backtest(job, options, backtest_options.origins);
+    if (backtest_options.breakdown) results[job.series].stretches = stretch_starts(job.origins());
     results[job.series].scores.reserve(models.size());
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
@@ -222,7 +224,7 @@ std::vector<Backtest> backtest_all(std::span<const Series> series, const Options
       const bool is_chosen = &model == &models.front();
       workers.for_each("emmsp::forecast::prepare", is_chosen ? 0 : jobs.size(),
                        [&](std::size_t j) { turn_to_baseline(jobs[j], model); });
-      Contest(series, jobs, model, wishes, is_chosen, workers)
+      ModelBacktest(series, jobs, model, backtest_options, is_chosen, workers)
           .run(progress.part(done, done + effort(model), total), results);
       done += effort(model);
     }

@@ -7,8 +7,8 @@
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/evaluate/parameters.hpp"
-#include "forecast/options.hpp"
-#include "forecast/prepare/periods.hpp"
+#include "forecast/series/option_checks.hpp"
+#include "forecast/series/periods.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -24,16 +24,17 @@ struct Lattice {
 
 /// The origins that the options ask for, from `start` on. The last one is always among them, even
 /// if the series is too short there for the model.
-Lattice lay_out(Extent extent, const Recipe& recipe, const Origins& origins, int start = 0) {
+Lattice lay_out(PositionRange extent, const ModelSettings& settings, const Origins& origins,
+                int start = 0) {
   Lattice lattice;
-  lattice.stride = origins.stride != 0 ? origins.stride : recipe.horizon();
-  lattice.last = extent.end - recipe.horizon();
+  lattice.stride = origins.stride != 0 ? origins.stride : settings.horizon();
+  lattice.last = extent.end - settings.horizon();
   const bool is_default = !origins.all && origins.count == 0;
   const int earliest = extent.begin + (is_default ? (extent.end - extent.begin + 1) / 2 : 1);
   int steps = std::max(lattice.last - std::max(earliest, start), 0) / lattice.stride;
   if (!origins.all) steps = std::min(steps, (is_default ? default_origins : origins.count) - 1);
   lattice.first = lattice.last - steps * lattice.stride;
-  while (lattice.first < lattice.last && !recipe.can_fit(lattice.first - extent.begin)) {
+  while (lattice.first < lattice.last && !settings.can_fit(lattice.first - extent.begin)) {
     lattice.first += lattice.stride;
   }
   return lattice;
@@ -41,10 +42,11 @@ Lattice lay_out(Extent extent, const Recipe& recipe, const Origins& origins, int
 
 /// Detection may read only what precedes the first origin, which in turn depends on the period.
 /// So it reads less and less until the two agree.
-Periods periods_before_origins(const Input& input, Extent extent, const Options& options,
+Periods periods_before_origins(const Input& input, PositionRange extent, const Options& options,
                                const Origins& origins) {
   const auto first_origin = [&](const Periods& periods) {
-    return std::max(lay_out(extent, Recipe(options, periods, input.horizon), origins).first, 0);
+    return std::max(lay_out(extent, ModelSettings(options, periods, input.horizon), origins).first,
+                    0);
   };
   int end = first_origin({});
   if (options.horizon == 0 && input.horizon == 0)
@@ -66,7 +68,7 @@ bool needs_period(const Input& input, const Options& options) {
 
 /// The shortest history that shows the same period as its first half does, or 0 if there is none in
 /// the earlier half of the series. Asking twice keeps a few cycles from passing off a wrong period.
-int history_with_period(const Input& input, Extent extent) {
+int history_with_period(const Input& input, PositionRange extent) {
   const int longest = std::min((extent.end - extent.begin) / 2, 2 * detection_span);
   Periods earlier;
   for (int n = first_history_for_period; n <= longest; n *= 2) {
@@ -79,8 +81,8 @@ int history_with_period(const Input& input, Extent extent) {
 
 /// The earliest origins come before any period can be detected. If one shows later, this sets
 /// `periods` and returns the origin to start from. Otherwise it returns 0.
-int wait_for_period(const Input& input, Extent extent, const Options& options, const Notes& notes,
-                    Periods& periods) {
+int wait_for_period(const Input& input, PositionRange extent, const Options& options,
+                    const Notes& notes, Periods& periods) {
   const int n = history_with_period(input, extent);
   const int origin = extent.begin + n;
   if (n == 0) return 0;
@@ -94,7 +96,7 @@ int wait_for_period(const Input& input, Extent extent, const Options& options, c
   return origin;
 }
 
-void note_unseen_period(const Input& input, Extent extent, const Notes& notes) {
+void note_unseen_period(const Input& input, PositionRange extent, const Notes& notes) {
   const int period = periods_before(input, extent.end)[0];
   if (period == 0) return;
   notes.add(Note::Kind::period,
@@ -113,20 +115,20 @@ void validate_origins(const Origins& origins) {
 void prepare_backtest(Job& job, const Options& options, const Origins& origins) {
   const Input& input = job.input;
   const Notes notes = job.notes_for(options);
-  const Extent extent = real_extent(input.values);
+  const PositionRange extent = real_extent(input.values);
   Periods periods = periods_before_origins(input, extent, options, origins);
   const bool waits =
       origins.all && periods[0] == 0 && needs_detection(input) && needs_period(input, options);
   const int start = waits ? wait_for_period(input, extent, options, notes, periods) : 0;
-  job.recipe = Recipe(options, periods, input.horizon);
+  job.settings = ModelSettings(options, periods, input.horizon);
   job.end = extent.end;
 
-  const Lattice lattice = lay_out(extent, job.recipe, origins, start);
+  const Lattice lattice = lay_out(extent, job.settings, origins, start);
   if (lattice.last <= extent.begin) {
     throw MessageError(Error::Kind::data,
                        Message("with {}, the series is too short to backtest a horizon of {}: give "
                                "more values or a shorter {}",
-                               count_of(extent.end - extent.begin, "value"), job.recipe.horizon(),
+                               count_of(extent.end - extent.begin, "value"), job.settings.horizon(),
                                notes.option("horizon")));
   }
   if (periods[0] == 0 && lattice.first - extent.begin < detection_span) {

@@ -46,7 +46,8 @@ double mean_seasonal_change(std::span<const double> history, std::size_t period,
 
 }  // namespace
 
-Tally::Tally(std::span<const double> actual, std::span<const double> forecast, double scale) {
+ScoreSums::ScoreSums(std::span<const double> actual, std::span<const double> forecast,
+                     double scale) {
   for (std::size_t h = 0; h < forecast.size(); ++h) {
     if (!std::isfinite(actual[h])) continue;
     const double real = actual[h] * scale;
@@ -61,8 +62,8 @@ Tally::Tally(std::span<const double> actual, std::span<const double> forecast, d
   }
 }
 
-void Tally::add_deciles(std::span<const double> actual, std::span<const double> quantiles,
-                        double scale) {
+void ScoreSums::add_deciles(std::span<const double> actual, std::span<const double> quantiles,
+                            double scale) {
   for (int decile = 0; decile < deciles; ++decile) {
     const double probability = (decile + 1) / 10.0;
     for (std::size_t h = 0; h < actual.size(); ++h) {
@@ -73,7 +74,7 @@ void Tally::add_deciles(std::span<const double> actual, std::span<const double> 
   }
 }
 
-Tally& Tally::operator+=(const Tally& other) {
+ScoreSums& ScoreSums::operator+=(const ScoreSums& other) {
   count += other.count;
   absolute += other.absolute;
   squared += other.squared;
@@ -84,7 +85,9 @@ Tally& Tally::operator+=(const Tally& other) {
   return *this;
 }
 
-double Tally::mae(double scale) const { return count > 0 ? absolute / count / scale : no_score; }
+double ScoreSums::mae(double scale) const {
+  return count > 0 ? absolute / count / scale : no_score;
+}
 
 void count_covered(const Prediction& prediction, std::span<int> covered) {
   const std::size_t horizon = prediction.actual.size();
@@ -109,15 +112,16 @@ Scorer::Scorer(std::span<const double> values, std::span<const int> origins, int
       by_step_(has_breakdown ? runs.count() : 0),
       by_stretch_(has_breakdown ? stretch_count(origins_) : 0) {}
 
-void Scorer::add(const Prediction& prediction, const Tally& tally, std::span<const int> covered) {
-  total_ += tally;
+void Scorer::add(const Prediction& prediction, const ScoreSums& error_sums,
+                 std::span<const int> covered) {
+  total_ += error_sums;
   for (std::size_t level = 0; level < covered.size(); ++level) covered_[level] += covered[level];
   if (!by_stretch_.empty()) {
-    by_stretch_[stretch_of(added_ + skipped_, origins_)] += tally;
+    by_stretch_[stretch_of(added_ + skipped_, origins_)] += error_sums;
     // A vintage may have a horizon of its own.
     for (std::size_t h = 0; h < std::min(by_step_.size(), prediction.values.size()); ++h) {
       by_step_[h] +=
-          Tally(prediction.actual.subspan(h, 1), prediction.values.subspan(h, 1), scale_);
+          ScoreSums(prediction.actual.subspan(h, 1), prediction.values.subspan(h, 1), scale_);
     }
   }
   ++added_;
@@ -139,8 +143,9 @@ Score Scorer::score(Model model) const {
   score.bias = 100 * total_.excess / magnitude;
   score.crps = 2 * total_.pinball / deciles / magnitude;
   for (const double covered : covered_) score.coverage.push_back(100 * covered / count);
-  for (const Tally& tally : by_step_) score.mae_by_step.push_back(tally.mae(scale_));
-  for (const Tally& tally : by_stretch_) score.mae_by_stretch.push_back(tally.mae(scale_));
+  for (const ScoreSums& error_sums : by_step_) score.mae_by_step.push_back(error_sums.mae(scale_));
+  for (const ScoreSums& error_sums : by_stretch_)
+    score.mae_by_stretch.push_back(error_sums.mae(scale_));
   return score;
 }
 

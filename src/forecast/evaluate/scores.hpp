@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "emmsp/results.hpp"
-#include "forecast/runs.hpp"
+#include "forecast/prepare/runs.hpp"
 
 namespace emmsp::forecasting {
 
 inline constexpr int deciles = 9;
 
 /// Sums over the real values of one or more forecasts. Errors are in units of 1 / scale.
-struct Tally {
+struct ScoreSums {
   double count = 0;
   double absolute = 0;
   double squared = 0;
@@ -23,11 +23,11 @@ struct Tally {
   double magnitude = 0;  ///< Of the actual values.
   double pinball = 0;
 
-  Tally() = default;
-  Tally(std::span<const double> actual, std::span<const double> forecast, double scale);
+  ScoreSums() = default;
+  ScoreSums(std::span<const double> actual, std::span<const double> forecast, double scale);
   /// `quantiles` holds one decile after another.
   void add_deciles(std::span<const double> actual, std::span<const double> quantiles, double scale);
-  Tally& operator+=(const Tally& other);
+  ScoreSums& operator+=(const ScoreSums& other);
 
   /// NaN if nothing was counted.
   [[nodiscard]] double mae(double scale) const;
@@ -46,7 +46,7 @@ class Scorer {
   [[nodiscard]] double scale() const { return scale_; }
 
   /// Takes the origins in order.
-  void add(const Prediction& prediction, const Tally& tally, std::span<const int> covered);
+  void add(const Prediction& prediction, const ScoreSums& error_sums, std::span<const int> covered);
   void skip();  ///< For an origin that has no forecast.
 
   [[nodiscard]] Score score(Model model) const;
@@ -57,10 +57,10 @@ class Scorer {
   std::size_t origins_;
   std::size_t added_ = 0;
   std::size_t skipped_ = 0;
-  Tally total_;
+  ScoreSums total_;
   std::vector<double> covered_;
-  std::vector<Tally> by_step_;
-  std::vector<Tally> by_stretch_;
+  std::vector<ScoreSums> by_step_;
+  std::vector<ScoreSums> by_stretch_;
 };
 
 /// The first origin of each stretch of Score::mae_by_stretch.

@@ -4,20 +4,20 @@
 #include "core/limits.hpp"
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/alone/classic.hpp"
+#include "forecast/classic/classic.hpp"
 #include "forecast/evaluate/origins.hpp"
 #include "forecast/evaluate/parameters.hpp"
 #include "forecast/evaluate/scores.hpp"
 #include "forecast/groups.hpp"
-#include "forecast/options.hpp"
+#include "forecast/series/option_checks.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
 constexpr std::size_t requests_at_once = 100'000;
 
-std::vector<int> multiples_of_period(const Recipe& recipe) {
-  const int unit = recipe.period() > 1 ? recipe.period() : std::max(recipe.horizon(), 2);
+std::vector<int> multiples_of_period(const ModelSettings& settings) {
+  const int unit = settings.period() > 1 ? settings.period() : std::max(settings.horizon(), 2);
   std::vector<int> windows;
   for (int k = 1; k <= default_windows && k * unit <= limits::window; ++k) {
     windows.push_back(k * unit);
@@ -31,7 +31,7 @@ void keep_comparable(Job& job, std::vector<int>& windows) {
   const auto half = std::lower_bound(job.past_origins.begin(), job.past_origins.end(),
                                      job.data.offset + job.data.size() / 2);
   const auto fits = [&](int window, int origin) {
-    return job.recipe.with_window(window).can_fit(origin - job.data.offset);
+    return job.settings.with_window(window).can_fit(origin - job.data.offset);
   };
   const int pivot = half == job.past_origins.end() ? job.past_origins.back() : *half;
   std::erase_if(windows, [&](int window) { return !fits(window, pivot); });
@@ -43,7 +43,7 @@ void prepare_tuning(Job& job, const Options& options, const Origins& origins,
                     const std::vector<int>& given, Tuning& result) {
   prepare_backtest(job, options, origins);
   const Notes notes = job.notes_for(options);
-  std::vector<int> windows = given.empty() ? multiples_of_period(job.recipe) : given;
+  std::vector<int> windows = given.empty() ? multiples_of_period(job.settings) : given;
   const std::size_t had_origins = job.past_origins.size();
   keep_comparable(job, windows);
   if (job.past_origins.size() < 2) {
@@ -90,17 +90,17 @@ class Tuner {
   }
 
  private:
-  struct Place {
+  struct TunedFit {
     std::size_t origin = 0;
     std::size_t window = 0;
-    Tally tally{};
+    ScoreSums error_sums{};
   };
 
   void queue(int j, std::size_t origin) {
     const Job& job = jobs_[j];
     const std::vector<WindowScore>& scores = results_[job.series].scores;
     for (std::size_t w = 0; w < scores.size(); ++w) {
-      requests_.push_back(job.recipe.request(j, job.known_at(origin), scores[w].window));
+      requests_.push_back(job.settings.request(j, job.known_at(origin), scores[w].window));
       places_.push_back({origin, w});
     }
   }
@@ -110,14 +110,14 @@ class Tuner {
       const Job& job = jobs_[requests_[i].series];
       job.data.publish(fit.forecast, requests_[i].origin, options_);
       const auto actual = job.input.values.subspan(job.past_origins[places_[i].origin]);
-      places_[i].tally = Tally(actual, fit.forecast, job.data.scale);
+      places_[i].error_sums = ScoreSums(actual, fit.forecast, job.data.scale);
     });
     for (std::size_t i = 0; i < places_.size(); ++i) add(jobs_[requests_[i].series], places_[i]);
     requests_.clear();
     places_.clear();
   }
 
-  void add(const Job& job, const Place& place) {
+  void add(const Job& job, const TunedFit& place) {
     Tuning& result = results_[job.series];
     const std::size_t windows = result.scores.size();
     if (place.origin == 0 && place.window == 0) {
@@ -126,7 +126,7 @@ class Tuner {
     }
     (place.origin < (origins_per_held_out - 1) * job.past_origins.size() / origins_per_held_out
          ? choose_
-         : check_)[place.window] += place.tally;
+         : check_)[place.window] += place.error_sums;
     if (place.origin + 1 < job.past_origins.size() || place.window + 1 < windows) return;
     std::size_t best = 0;
     for (std::size_t w = 0; w < windows; ++w) {
@@ -142,13 +142,14 @@ class Tuner {
   std::vector<Tuning>& results_;
   Fitter fitter_;
   std::vector<Request> requests_;
-  std::vector<Place> places_;
-  std::vector<Tally> choose_;  ///< By window, for the job being added up.
-  std::vector<Tally> check_;
+  std::vector<TunedFit> places_;
+  std::vector<ScoreSums> choose_;  ///< By window, for the job being added up.
+  std::vector<ScoreSums> check_;
 };
 
-std::vector<Tuning> tune_all(std::span<const Series> series, Options options, TuneOptions wishes) {
-  std::vector<int>& windows = wishes.windows;
+std::vector<Tuning> tune_all(std::span<const Series> series, Options options,
+                             TuneOptions backtest_options) {
+  std::vector<int>& windows = backtest_options.windows;
   std::sort(windows.begin(), windows.end());
   windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
   for (const int window : windows) require_within("a window", window, 2, limits::window);
@@ -160,7 +161,7 @@ std::vector<Tuning> tune_all(std::span<const Series> series, Options options, Tu
   std::vector<Tuning> results(series.size());
   const Workers workers(true);
   const auto prepare = [&](Job& job) {
-    prepare_tuning(job, options, wishes.origins, windows, results[job.series]);
+    prepare_tuning(job, options, backtest_options.origins, windows, results[job.series]);
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
     Tuner(jobs, options, workers, results).run(progress);

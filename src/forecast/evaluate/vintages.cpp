@@ -70,11 +70,11 @@ void VintageForecasts::forecast_next() {
     const Job& job = jobs_[batch_[next_].job];
     if (!series_[job.series].vintage_at) continue;
     const std::size_t origin = job.origins()[batch_[next_].origin];
-    auto vintage = series_[job.series].vintage_at(origin, job.recipe.horizon());
+    auto vintage = series_[job.series].vintage_at(origin, job.settings.horizon());
     if (!vintage) continue;
     known.push_back(vintage->series);
     if (!has_factors_) known.back().factors.clear();
-    points += origin + job.recipe.horizon();
+    points += origin + job.settings.horizon();
     ready_[next_] = {std::move(vintage), job.series, origin};
   }
   if (known.empty()) return;

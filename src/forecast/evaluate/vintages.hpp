@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "emmsp/results.hpp"
-#include "forecast/predict.hpp"
+#include "forecast/model/predicted.hpp"
 
 namespace emmsp::forecasting {
 

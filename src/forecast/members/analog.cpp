@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "forecast/members/member.hpp"
-#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -10,20 +9,20 @@ namespace {
 /// `units` is the window's length in periods, or 0 for the length that the user gave.
 template <int units>
 Request analog_search(const Job& job, const Target& target) {
-  const Recipe& recipe = job.recipe;
+  const ModelSettings& settings = job.settings;
   const int n = target.origin;
-  const Rhythm rhythm = rhythm_of(job, n);
-  const int period = n >= cycles_for_period * rhythm.period ? rhythm.period : 1;
+  const Seasonality seasonality = seasonality_of(job, n);
+  const int period = n >= cycles_for_period * seasonality.period ? seasonality.period : 1;
 
   const int unit = period >= shortest_window_period
                        ? period
                        : std::max({period, target.horizon, shortest_window_unit});
   const int longest = std::clamp(2 * period, longest_usual_window, longest_window);
   const int window =
-      units == 0 ? recipe.window() : std::min({units * unit, n / history_per_window, longest});
-  const int step = recipe.step() != 0 ? recipe.step() : period;
-  const int slots = period > 1 ? rhythm.second_period / period : 0;
-  return {target.series, n, target.horizon, window, step, recipe.neighbors(), period, slots};
+      units == 0 ? settings.window() : std::min({units * unit, n / history_per_window, longest});
+  const int step = settings.step() != 0 ? settings.step() : period;
+  const int slots = period > 1 ? seasonality.second_period / period : 0;
+  return {target.series, n, target.horizon, window, step, settings.neighbors(), period, slots};
 }
 
 /// A member of `auto` wants four candidate windows. One that the user asked for makes do with one.
@@ -40,15 +39,15 @@ bool has_candidates(const Job& job, const Target& target) {
 template <int units>
 void fit_ridges(Fitter& fitter, std::span<const Target> targets) {
   const auto place_of = [](const Job&, const Target& target) { return target.place; };
-  fitter.board().post_ridge_fits(requests_for(fitter, targets, analog_search<units>),
-                                 requests_for(fitter, targets, place_of));
+  fitter.ensemble_engine().write_ridge_fits(requests_for(fitter, targets, analog_search<units>),
+                                            requests_for(fitter, targets, place_of));
 }
 
 template <int units>
 constexpr Member analog_member(std::string_view name) {
   return {name,
           Model::analog,
-          analog_standing,
+          analog_prior,
           has_candidates<units>,
           fit_ridges<units>,
           analog_search<units>};

@@ -6,10 +6,12 @@ namespace emmsp::forecasting {
 extern const Member last_member{
     .name = "last",
     .family = Model::automatic,
-    .standing = last_standing,
+    .prior = last_prior,
     .can_forecast = [](const Job&,
                        const Target& target) { return target.origin >= values_for_walk; },
-    .forecast = [](Fitter& fitter,
-                   std::span<const Target> targets) { fitter.board().post_random_walks(targets); }};
+    .forecast =
+        [](Fitter& fitter, std::span<const Target> targets) {
+          fitter.ensemble_engine().write_random_walks(targets);
+        }};
 
 }  // namespace emmsp::forecasting

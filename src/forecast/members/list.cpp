@@ -12,7 +12,7 @@ namespace emmsp::forecasting {
   }()
 // NOLINTEND(bugprone-macro-parentheses)
 
-Lineup lineup_for(const Options& options) {
+MemberList members_for(const Options& options) {
   static const Member* const all[] = {
       EMMSP_MEMBER(structural_member),    //
       EMMSP_MEMBER(coarse_member),        //
@@ -29,17 +29,17 @@ Lineup lineup_for(const Options& options) {
 
   const bool has_window = options.window != 0 && options.model != Model::structural;
   const Model model = has_window ? Model::analog : options.model;
-  Lineup lineup;
+  MemberList list;
   for (const Member* member : all) {
-    if (model == Model::automatic || member->family == model) lineup.members.push_back(member);
+    if (model == Model::automatic || member->family == model) list.members.push_back(member);
   }
-  if (has_window) lineup.members = {EMMSP_MEMBER(window_member)};
-  lineup.first_stand_in = lineup.members.size();
+  if (has_window) list.members = {EMMSP_MEMBER(window_member)};
+  list.first_stand_in = list.members.size();
   for (const Member* member : all) {
     if (model == Model::analog && member->family == Model::structural)
-      lineup.members.push_back(member);
+      list.members.push_back(member);
   }
-  return lineup;
+  return list;
 }
 
 }  // namespace emmsp::forecasting

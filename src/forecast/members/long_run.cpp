@@ -3,25 +3,24 @@
 #include "forecast/members/member.hpp"
 
 #include <algorithm>
-#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 
 extern const Member long_run_member{
     .name = "long-run",
     .family = Model::automatic,
-    .standing = long_run_standing,
+    .prior = long_run_prior,
     .can_forecast =
         [](const Job& job, const Target& target) {
           return target.origin > std::max(job.data.first_zero, fewest_recent_values) &&
-                 !rhythm_of(job, target.origin).is_fine();
+                 !seasonality_of(job, target.origin).is_fine();
         },
     .forecast =
         [](Fitter& fitter, std::span<const Target> targets) {
           const auto request = [](const Job&, const Target& target) {
             return RecentRequest{target, 1, long_run_memory, most_recent_values};
           };
-          fitter.board().post_phase_quantiles(requests_for(fitter, targets, request));
+          fitter.ensemble_engine().write_phase_quantiles(requests_for(fitter, targets, request));
         }};
 
 }  // namespace emmsp::forecasting

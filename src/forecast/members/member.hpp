@@ -9,32 +9,32 @@
 
 #include "core/combination.hpp"
 #include "core/member_requests.hpp"
-#include "forecast/fitter.hpp"
 #include "forecast/members/parameters.hpp"
+#include "forecast/model/fitter.hpp"
 
 namespace emmsp::forecasting {
 
 struct Member {
   std::string_view name;
   Model family;  ///< The model that runs it without the rest; `automatic` for none.
-  Standing standing;
+  MemberPrior prior;
   /// Like the forecast, the answer must not depend on the values from the target's origin on.
   bool (*can_forecast)(const Job& job, const Target& target);
-  /// Fills the targets' slots on the fitter's board. A target's series is a job.
+  /// Fills the targets' slots on the fitter's slot table. A target's series is a job.
   void (*forecast)(Fitter& fitter, std::span<const Target> targets);
   /// For a member that compares windows: its search, which `matches` repeats.
   Request (*search)(const Job& job, const Target& target) = nullptr;
 };
 
 /// A model's members.
-struct Lineup {
+struct MemberList {
   std::vector<const Member*> members;
   /// Those from here on are no part of the model. They stand in where none of the others can
   /// forecast.
   std::size_t first_stand_in = 0;
 };
 
-Lineup lineup_for(const Options& options);
+MemberList members_for(const Options& options);
 
 /// One request for each target. They last until the next call for requests of the same type.
 template <class Make>

@@ -8,24 +8,30 @@
 
 namespace emmsp::forecasting {
 
-// Score: the logarithm of each member's weight before the trials. See Standing.
+// Score: the logarithm of each member's weight before the trials. See MemberPrior.
 
-inline constexpr Standing structural_standing{.prior = 0.5, .when_sparse = -1, .mean_prior = -2};
-inline constexpr Standing coarse_standing{.prior = -1, .per_cycles = 0.7, .mean_prior = -2};
-inline constexpr Standing analog_standing{.prior = -1.1,
+inline constexpr MemberPrior structural_prior{
+    .log_weight = 0.5, .when_sparse = -1, .for_sparse_means = -2};
+inline constexpr MemberPrior coarse_prior{
+    .log_weight = -1, .per_cycles = 0.7, .for_sparse_means = -2};
+inline constexpr MemberPrior analog_prior{.log_weight = -1.1,
                                           .per_cycles = 0.7,
                                           .when_sparse = -0.5,
-                                          .mean_prior = -3,
+                                          .for_sparse_means = -3,
                                           .is_overconfident = true};
-inline constexpr Standing recent_standing{
-    .prior = -1.7, .per_cycles = -0.6, .when_sparse = 0.5, .is_overconfident = true};
-inline constexpr Standing cycle_standing{.prior = -1.6, .per_cycles = 0.6, .mean_prior = -0.5};
-inline constexpr Standing long_cycle_standing{.prior = -0.9, .per_cycles = 0.8, .mean_prior = -2};
-inline constexpr Standing last_standing{.prior = -2, .per_cycles = 0.7, .mean_prior = -5};
+inline constexpr MemberPrior recent_prior{
+    .log_weight = -1.7, .per_cycles = -0.6, .when_sparse = 0.5, .is_overconfident = true};
+inline constexpr MemberPrior cycle_prior{
+    .log_weight = -1.6, .per_cycles = 0.6, .for_sparse_means = -0.5};
+inline constexpr MemberPrior long_cycle_prior{
+    .log_weight = -0.9, .per_cycles = 0.8, .for_sparse_means = -2};
+inline constexpr MemberPrior last_prior{
+    .log_weight = -2, .per_cycles = 0.7, .for_sparse_means = -5};
 
-inline constexpr Standing year_ago_standing{
-    .prior = -2.5, .mean_prior = -3, .is_overconfident = true};
-inline constexpr Standing long_run_standing{.prior = -2, .when_sparse = 0.5, .mean_prior = 0};
+inline constexpr MemberPrior year_ago_prior{
+    .log_weight = -2.5, .for_sparse_means = -3, .is_overconfident = true};
+inline constexpr MemberPrior long_run_prior{
+    .log_weight = -2, .when_sparse = 0.5, .for_sparse_means = 0};
 
 // The analog members
 

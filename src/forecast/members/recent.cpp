@@ -2,7 +2,6 @@
 // skewed or spiky data.
 #include "forecast/members/member.hpp"
 #include "forecast/members/phases.hpp"
-#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -20,7 +19,7 @@ int span_of_latest_sales(const Job& job, int n) {
 }
 
 RecentRequest all_phases(const Job& job, const Target& target) {
-  const bool is_fine = rhythm_of(job, target.origin).is_fine();
+  const bool is_fine = seasonality_of(job, target.origin).is_fine();
   const double memory = is_fine
                             ? sub_daily_memory
                             : memory_per_step * std::max(target.horizon, shortest_memory_horizon);
@@ -28,37 +27,38 @@ RecentRequest all_phases(const Job& job, const Target& target) {
 }
 
 RecentRequest phases_of_period(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
-  return (rhythm.is_fine() ? same_time_of_day : same_phase)(target, rhythm.period, period_memory,
-                                                            rhythm.period / period_per_blur);
+  const Seasonality seasonality = seasonality_of(job, target.origin);
+  return (seasonality.is_fine() ? same_time_of_day : same_phase)(
+      target, seasonality.period, period_memory, seasonality.period / period_per_blur);
 }
 
 /// Without a longer cycle, it is the period again with a shorter memory.
 RecentRequest phases_of_longer_cycle(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
-  if (rhythm.is_fine())
-    return same_time_of_day(target, rhythm.second_period, long_cycle_memory,
-                            rhythm.period / period_per_sharp_blur);
-  if (rhythm.year != 0) return same_phase(target, rhythm.year, long_cycle_memory, rhythm.period);
-  return same_phase(target, rhythm.period, long_cycle_memory, 0);
+  const Seasonality seasonality = seasonality_of(job, target.origin);
+  if (seasonality.is_fine())
+    return same_time_of_day(target, seasonality.second_period, long_cycle_memory,
+                            seasonality.period / period_per_sharp_blur);
+  if (seasonality.year != 0)
+    return same_phase(target, seasonality.year, long_cycle_memory, seasonality.period);
+  return same_phase(target, seasonality.period, long_cycle_memory, 0);
 }
 
 template <RecentRequest (*request)(const Job&, const Target&)>
-constexpr Member phase_member(std::string_view name, Standing standing) {
+constexpr Member phase_member(std::string_view name, MemberPrior prior) {
   const auto has_two_cycles = [](const Job& job, const Target& target) {
     return target.origin >= std::max(2 * request(job, target).period, fewest_recent_values);
   };
   const auto forecast = [](Fitter& fitter, std::span<const Target> targets) {
-    fitter.board().post_phase_quantiles(requests_for(fitter, targets, request));
+    fitter.ensemble_engine().write_phase_quantiles(requests_for(fitter, targets, request));
   };
-  return {name, Model::automatic, standing, has_two_cycles, forecast};
+  return {name, Model::automatic, prior, has_two_cycles, forecast};
 }
 
 }  // namespace
 
-extern const Member recent_member = phase_member<all_phases>("recent", recent_standing);
-extern const Member cycle_member = phase_member<phases_of_period>("cycle", cycle_standing);
+extern const Member recent_member = phase_member<all_phases>("recent", recent_prior);
+extern const Member cycle_member = phase_member<phases_of_period>("cycle", cycle_prior);
 extern const Member long_cycle_member =
-    phase_member<phases_of_longer_cycle>("long-cycle", long_cycle_standing);
+    phase_member<phases_of_longer_cycle>("long-cycle", long_cycle_prior);
 
 }  // namespace emmsp::forecasting

@@ -9,7 +9,6 @@
 #include "forecast/members/filters.hpp"
 #include "forecast/members/member.hpp"
 #include "forecast/members/phases.hpp"
-#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -38,57 +37,59 @@ int first_value_read(const Prepared& data, int origin, int wanted) {
 }
 
 /// The points in a block of the coarse member, or 1 if it has no use.
-int block_of(const Rhythm& rhythm, int horizon) {
-  if (rhythm.is_fine()) return rhythm.period;
+int block_of(const Seasonality& seasonality, int horizon) {
+  if (seasonality.is_fine()) return seasonality.period;
   if (horizon <= longest_plain_horizon) return 1;
   const int block = (horizon + blocks_in_horizon - 1) / blocks_in_horizon;
-  const int period = rhythm.period <= horizon / periods_for_whole_blocks ? rhythm.period : 1;
+  const int period =
+      seasonality.period <= horizon / periods_for_whole_blocks ? seasonality.period : 1;
   return (block + period - 1) / period * period;
 }
 
 bool has_blocks(const Job& job, const Target& target) {
-  const int block = block_of(rhythm_of(job, target.origin), target.horizon);
+  const int block = block_of(seasonality_of(job, target.origin), target.horizon);
   return block > 1 && target.origin / block >= fewest_blocks;
 }
 
 /// The coarse member knows the second period, and the cycles that repeat within its blocks.
-bool blocks_miss_a_cycle(const Rhythm& rhythm, int horizon) {
+bool blocks_miss_a_cycle(const Seasonality& seasonality, int horizon) {
   const auto is_missed = [&](const Cycle& cycle) {
-    return cycle.harmonics > 0 && std::fmod(block_of(rhythm, horizon), cycle.length) != 0;
+    return cycle.harmonics > 0 && std::fmod(block_of(seasonality, horizon), cycle.length) != 0;
   };
-  return !rhythm.is_fine() && (is_missed(rhythm.cycles.of[0]) || is_missed(rhythm.cycles.of[1]));
+  return !seasonality.is_fine() &&
+         (is_missed(seasonality.cycles.of[0]) || is_missed(seasonality.cycles.of[1]));
 }
 
 /// At very long horizons the coarse member does as well and costs less, unless factors or a cycle
 /// must be followed point by point.
 bool suits_fine_bank(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
+  const Seasonality seasonality = seasonality_of(job, target.origin);
   const int horizon = target.horizon;
   return horizon <= longest_bank_horizon || !job.data.factors.empty() || !has_blocks(job, target) ||
-         blocks_miss_a_cycle(rhythm, horizon);
+         blocks_miss_a_cycle(seasonality, horizon);
 }
 
 BankRequest bank_on_values(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
-  const int start = first_value_read(job.data, target.origin, rhythm.bank_points);
+  const Seasonality seasonality = seasonality_of(job, target.origin);
+  const int start = first_value_read(job.data, target.origin, seasonality.bank_points);
   return {target,
-          rhythm.cycles,
+          seasonality.cycles,
           start,
           1,
-          std::max(2 * rhythm.period, shortest_shift_reach),
+          std::max(2 * seasonality.period, shortest_shift_reach),
           !job.data.factors.empty()};
 }
 
 BankRequest bank_on_blocks(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
-  const int block = block_of(rhythm, target.horizon);
-  const int turn = rhythm.second_period / block;
+  const Seasonality seasonality = seasonality_of(job, target.origin);
+  const int block = block_of(seasonality, target.horizon);
+  const int turn = seasonality.second_period / block;
   const int start = target.origin % block + block * first_read(target.origin / block, blocks_read);
   return {target, {{{1.0 * turn, std::min(turn / 2, harmonics_of_long_cycle)}}}, start, block};
 }
 
 RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
-  const int block = block_of(rhythm_of(job, target.origin), target.horizon);
+  const int block = block_of(seasonality_of(job, target.origin), target.horizon);
   RecentRequest request =
       same_time_of_day(target, block, period_memory, block / period_per_sharp_blur);
   request.block = block;
@@ -97,45 +98,47 @@ RecentRequest shape_of_latest_blocks(const Job& job, const Target& target) {
 
 /// A Sunday's shape from earlier Sundays.
 RecentRequest shape_of_like_blocks(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
-  RecentRequest request = same_time_of_day(target, rhythm.second_period, period_memory,
-                                           rhythm.period / period_per_sharp_blur);
-  request.block = rhythm.period;
+  const Seasonality seasonality = seasonality_of(job, target.origin);
+  RecentRequest request = same_time_of_day(target, seasonality.second_period, period_memory,
+                                           seasonality.period / period_per_sharp_blur);
+  request.block = seasonality.period;
   return request;
 }
 
 bool has_three_long_cycles(const Job& job, const Target& target) {
-  const Rhythm rhythm = rhythm_of(job, target.origin);
-  return rhythm.is_fine() && target.origin / cycles_for_own_shape >= rhythm.second_period;
+  const Seasonality seasonality = seasonality_of(job, target.origin);
+  return seasonality.is_fine() && target.origin / cycles_for_own_shape >= seasonality.second_period;
 }
 
 void forecast_values(Fitter& fitter, std::span<const Target> targets) {
-  fitter.board().post_filter_bank(requests_for(fitter, targets, bank_on_values), bank_of_filters());
+  fitter.ensemble_engine().write_filter_bank(requests_for(fitter, targets, bank_on_values),
+                                             bank_of_filters());
 }
 
 template <RecentRequest (*shape)(const Job&, const Target&)>
 void forecast_blocks(Fitter& fitter, std::span<const Target> targets) {
-  fitter.board().post_filter_bank(requests_for(fitter, targets, bank_on_blocks), bank_of_filters());
-  fitter.board().post_phase_quantiles(requests_for(fitter, targets, shape));
+  fitter.ensemble_engine().write_filter_bank(requests_for(fitter, targets, bank_on_blocks),
+                                             bank_of_filters());
+  fitter.ensemble_engine().write_phase_quantiles(requests_for(fitter, targets, shape));
 }
 
 }  // namespace
 
 std::vector<double> structural_factor_effects(Fitter& fitter, int job) {
   const Prepared& data = fitter.job(job).data;
-  fitter.board().clear(Slot::size(1));
-  std::vector<double> effects = fitter.board().factor_effects(
+  fitter.ensemble_engine().clear(Slot::size(1));
+  std::vector<double> effects = fitter.ensemble_engine().factor_effects(
       bank_on_values(fitter.job(job), {job, data.size()}), bank_of_filters());
   for (std::size_t f = 0; f < effects.size(); ++f)
     effects[f] *= data.sign * data.factor_scales[f] / data.scale;
   return effects;
 }
 
-extern const Member structural_member{"structural", Model::structural, structural_standing,
+extern const Member structural_member{"structural", Model::structural, structural_prior,
                                       suits_fine_bank, forecast_values};
-extern const Member coarse_member{"coarse", Model::structural, coarse_standing, has_blocks,
+extern const Member coarse_member{"coarse", Model::structural, coarse_prior, has_blocks,
                                   forecast_blocks<shape_of_latest_blocks>};
-extern const Member coarse_cycle_member{"coarse-cycle", Model::structural, coarse_standing,
+extern const Member coarse_cycle_member{"coarse-cycle", Model::structural, coarse_prior,
                                         has_three_long_cycles,
                                         forecast_blocks<shape_of_like_blocks>};
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "forecast/fitter.hpp"
+#include "forecast/model/fitter.hpp"
 
 namespace emmsp::forecasting {
 

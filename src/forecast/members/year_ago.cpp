@@ -4,7 +4,6 @@
 #include "calendar/stamp.hpp"
 #include "forecast/members/member.hpp"
 #include "forecast/members/phases.hpp"
-#include "forecast/prepare/rhythm.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -17,7 +16,7 @@ int position_of_a_leap_day(const Job& job) {
 }
 
 RecentRequest same_date(const Job& job, const Target& target) {
-  const int year = rhythm_of(job, target.origin).exact_year;
+  const int year = seasonality_of(job, target.origin).exact_year;
   RecentRequest request = same_phase(target, year, long_cycle_memory, 0);
   if (year == static_cast<int>(days_in_year) && job.input.has_times())
     request.leap_day = position_of_a_leap_day(job);
@@ -29,15 +28,15 @@ RecentRequest same_date(const Job& job, const Target& target) {
 extern const Member year_ago_member{
     .name = "year-ago",
     .family = Model::automatic,
-    .standing = year_ago_standing,
+    .prior = year_ago_prior,
     .can_forecast =
         [](const Job& job, const Target& target) {
-          const int year = rhythm_of(job, target.origin).exact_year;
+          const int year = seasonality_of(job, target.origin).exact_year;
           return year != 0 && target.origin > years_for_year_ago * year;
         },
     .forecast =
         [](Fitter& fitter, std::span<const Target> targets) {
-          fitter.board().post_phase_quantiles(requests_for(fitter, targets, same_date));
+          fitter.ensemble_engine().write_phase_quantiles(requests_for(fitter, targets, same_date));
         }};
 
 }  // namespace emmsp::forecasting

@@ -6,43 +6,43 @@
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/dates/stretches.hpp"
-#include "forecast/prepare/periods.hpp"
-#include "forecast/runs.hpp"
+#include "forecast/prepare/runs.hpp"
+#include "forecast/series/periods.hpp"
 
 namespace emmsp::forecasting {
 
 void Job::hand_over(Outcome& outcome) {
   outcome.notes = std::move(notes);
-  outcome.periods = listed(recipe.periods());
-  outcome.horizon = recipe.horizon();
+  outcome.periods = listed(settings.periods());
+  outcome.horizon = settings.horizon();
 }
 
 EffectFinder Job::effect_finder(int begin) const {
-  return {input, *calendar, begin, recipe.period()};
+  return {input, *calendar, begin, settings.period()};
 }
 
 void prepare_data(Job& job, const Options& options, int future) {
   const Notes notes = job.notes_for(options);
-  const Recipe& recipe = job.recipe;
+  const ModelSettings& settings = job.settings;
   // A backtest's origins are prepared later, each from its own history.
   const bool is_forecast = job.past_origins.empty();
   const int begin =
-      (is_forecast ? history_of(job.input, recipe) : real_extent(job.input.values)).begin;
+      (is_forecast ? history_of(job.input, settings) : real_extent(job.input.values)).begin;
   Effects effects;
   if (const EffectFinder finder = job.effect_finder(begin);
       is_ensemble(options.model) && finder.has_work()) {
     const int end = job.end + future;
-    finder.require_holidays(finder.lesson_end(job.origins().front()), end);
-    effects = finder.find(finder.lesson_end(job.origins().back()), end);
+    finder.require_holidays(finder.training_end(job.origins().front()), end);
+    effects = finder.find(finder.training_end(job.origins().back()), end);
   }
-  job.data = prepare_values(job.input, recipe, options.repair_outliers, notes, job.storage,
+  job.data = prepare_values(job.input, settings, options.repair_outliers, notes, job.storage,
                             std::move(effects));
   if (const int idle = begin - real_extent(job.input.values).begin; idle > 0) {
     notes.add(Note::Kind::late_start,
               Message("the series starts at {}, so the {} before that are left out",
                       notes.name(begin), count_of(idle, "zero")));
   }
-  prepare_factors(job.input, recipe, future, notes, job.data);
+  prepare_factors(job.input, settings, future, notes, job.data);
   job.data.add_factor_of_effects();
 
   if (job.calendar->has_holidays && !is_ensemble(options.model)) {
@@ -60,12 +60,13 @@ void prepare_data(Job& job, const Options& options, int future) {
 void prepare_forecast(Job& job, const Options& options) {
   const Notes notes = job.notes_for(options);
   job.end = real_extent(job.input.values).end;
-  job.recipe = Recipe(options, periods_before(job.input, job.end), job.input.horizon);
-  prepare_data(job, options, job.recipe.horizon());
+  job.settings = ModelSettings(options, periods_before(job.input, job.end), job.input.horizon);
+  prepare_data(job, options, job.settings.horizon());
 
   const int n = job.data.size();
-  const int period = job.recipe.period();
-  if (job.recipe.needs_windows() && job.recipe.can_fit(n) && job.recipe.period_at(n) != period) {
+  const int period = job.settings.period();
+  if (job.settings.needs_windows() && job.settings.can_fit(n) &&
+      job.settings.period_at(n) != period) {
     notes.add(Note::Kind::period,
               Message("the series is too short for its period of {}, which needs {} values", period,
                       static_cast<int>(std::ceil(cycles_for_period * period))));
@@ -78,11 +79,11 @@ void prepare_forecast(Job& job, const Options& options) {
 }
 
 void note_stand_in(const Job& job, bool found_no_window, const Notes& notes) {
-  const Recipe& recipe = job.recipe;
+  const ModelSettings& settings = job.settings;
   const int n = job.data.size();
-  const std::string_view model = model_name(recipe.model());
-  const char* stand_in = recipe.naive_lag(n) > 1 ? "seasonal-naive" : "naive";
-  if (is_ensemble(recipe.model())) stand_in = "structural";
+  const std::string_view model = model_name(settings.model());
+  const char* stand_in = settings.naive_lag(n) > 1 ? "seasonal-naive" : "naive";
+  if (is_ensemble(settings.model())) stand_in = "structural";
   if (found_no_window) {
     return notes.add(Note::Kind::fallback,
                      Message("{} found no window to compare (flat, or mostly gaps), and falls "
@@ -92,7 +93,7 @@ void note_stand_in(const Job& job, bool found_no_window, const Notes& notes) {
   notes.add(Note::Kind::fallback,
             Message("with {}, the series is too short for {} at this {}, and falls back to {}",
                     count_of(n, "value"), model,
-                    uses_kernels(recipe.model()) ? recipe.demands() : "period", stand_in));
+                    uses_kernels(settings.model()) ? settings.demands() : "period", stand_in));
 }
 
 std::size_t memory_share(std::span<const Job> jobs) {

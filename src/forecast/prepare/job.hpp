@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "emmsp/results.hpp"
-#include "forecast/prepare/input.hpp"
-#include "forecast/prepare/notes.hpp"
 #include "forecast/prepare/prepared.hpp"
-#include "forecast/prepare/recipe.hpp"
+#include "forecast/series/input.hpp"
+#include "forecast/series/model_settings.hpp"
+#include "forecast/series/notes.hpp"
+#include "forecast/series/seasonality.hpp"
 
 namespace emmsp::forecasting {
 
@@ -18,7 +19,7 @@ struct Job {
   Input input;
   const Calendar* calendar = nullptr;
   std::span<double> storage;  ///< For the prepared values.
-  Recipe recipe;
+  ModelSettings settings;
   Prepared data;
   int end = 0;                    ///< The position after the last real value.
   std::vector<int> past_origins;  ///< A backtest's. Without them, `end` is the one origin.
@@ -32,7 +33,7 @@ struct Job {
   /// How many prepared values an origin knows.
   [[nodiscard]] int known_at(std::size_t origin) const { return origins()[origin] - data.offset; }
 
-  /// For a job with its recipe, whose history starts at `begin`.
+  /// For a job with its settings, whose history starts at `begin`.
   [[nodiscard]] EffectFinder effect_finder(int begin) const;
 
   [[nodiscard]] Notes notes_for(const Options& options) { return {input, options, notes}; }
@@ -41,11 +42,15 @@ struct Job {
   void hand_over(Outcome& outcome);
 };
 
+inline Seasonality seasonality_of(const Job& job, int n) {
+  return seasonality_of(job.input, job.settings, n);
+}
+
 /// Makes `job` that of forecasting from the end of its input. Throws Error if the series is bad.
 void prepare_forecast(Job& job, const Options& options);
 
-/// For a job with its recipe and origins: prepares the values and factors as the last origin is to
-/// see them. `future` is how far the factors must reach past the values.
+/// For a job with its settings and origins: prepares the values and factors as the last origin is
+/// to see them. `future` is how far the factors must reach past the values.
 void prepare_data(Job& job, const Options& options, int future);
 
 /// Says why the model could not forecast, and what stands in.

@@ -11,7 +11,7 @@
 #include "core/wording.hpp"
 #include "emmsp/error.hpp"
 #include "forecast/prepare/repair.hpp"
-#include "forecast/prepare/rhythm.hpp"
+#include "forecast/series/seasonality.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -42,7 +42,7 @@ void mark_gaps(Prepared& data, const Notes& notes) {
 }
 
 /// Marks where any factor does something unusual, which may explain an unusual value.
-std::vector<bool> factor_events(const Input& input, Extent extent) {
+std::vector<bool> factor_events(const Input& input, PositionRange extent) {
   std::vector<bool> events(input.factor_count() > 0 ? extent.end - extent.begin : 0);
   for (std::size_t f = 0; f < input.factor_count(); ++f) {
     const auto values = input.factor(f).values;
@@ -53,25 +53,25 @@ std::vector<bool> factor_events(const Input& input, Extent extent) {
 }
 
 /// The lags at which a value may recur. A year is not a whole number of weeks, or always of days.
-std::vector<int> cycles_of(const Rhythm& rhythm) {
-  std::vector<int> cycles{rhythm.period, rhythm.second_period, rhythm.year, rhythm.exact_year,
-                          rhythm.exact_year + 1};
+std::vector<int> cycles_of(const Seasonality& seasonality) {
+  std::vector<int> cycles{seasonality.period, seasonality.second_period, seasonality.year,
+                          seasonality.exact_year, seasonality.exact_year + 1};
   std::erase_if(cycles, [](int cycle) { return cycle < 2; });
   return cycles;
 }
 
 /// Fills the gaps and replaces the wild readings. Returns where it replaced any.
-std::vector<int> repair_values(const Input& input, const Recipe& recipe, bool replaces_wild,
-                               Prepared& data) {
+std::vector<int> repair_values(const Input& input, const ModelSettings& settings,
+                               bool replaces_wild, Prepared& data) {
   // Whatever a meter adds stays added, so none of its readings is wild.
   if (data.direction != 0) {
     interpolate_gaps(data.values);
     return {};
   }
   if (!replaces_wild && data.filled.empty()) return {};
-  RepairRules rules{recipe.period(), replaces_wild};
+  RepairRules rules{settings.period(), replaces_wild};
   if (replaces_wild) {
-    rules.cycles = cycles_of(rhythm_of(input, recipe, limits::points));
+    rules.cycles = cycles_of(seasonality_of(input, settings, limits::points));
     rules.is_explained = factor_events(input, {data.offset, data.offset + data.size()});
   }
   Repairs repairs = repair(data.values, rules);
@@ -147,37 +147,6 @@ std::vector<double> filled_factor(const FactorInput& factor, const Prepared& dat
 
 }  // namespace
 
-Extent real_extent(std::span<const double> values) {
-  if (values.size() > limits::points) {
-    throw MessageError(Error::Kind::data,
-                       Message("the series has {} points, and the limit is {}: use its latest part",
-                               values.size(), limits::points));
-  }
-  const auto first = std::find_if(values.begin(), values.end(), is_real);
-  if (first == values.end()) {
-    throw Error(Error::Kind::data, "the series has no values: give it at least one number");
-  }
-  const auto last = std::find_if(values.rbegin(), values.rend(), is_real);
-  return {static_cast<int>(first - values.begin()), static_cast<int>(values.rend() - last)};
-}
-
-int first_nonzero(std::span<const double> values) {
-  const auto counts = [](double value) { return value != 0 && is_real(value); };
-  return static_cast<int>(std::find_if(values.begin(), values.end(), counts) - values.begin());
-}
-
-double safe_scale(std::span<const double> values) {
-  constexpr int largest_exponent = 1000;  // Two to this power is still finite.
-  double largest = 0;
-  for (const double value : values) {
-    if (std::abs(value) > largest && is_real(value)) largest = std::abs(value);
-  }
-  const int exponent = largest > 0 ? std::ilogb(largest) : 0;
-  // Large values shrink no further than they must, which spares the small ones beside them.
-  if (exponent > safe_exponent) return std::ldexp(1.0, safe_exponent - exponent);
-  return exponent < -safe_exponent ? std::ldexp(1.0, std::min(-exponent, largest_exponent)) : 1.0;
-}
-
 Prepared::Limits Prepared::limits(int n, const Options& options) const {
   constexpr double largest = std::numeric_limits<double>::max();
   const bool is_one_sided = one_sidedness.holds_at(n);
@@ -206,29 +175,29 @@ void Prepared::publish(std::span<double> forecast, int n, const Options& options
   }
 }
 
-std::optional<Launch> launch_of(const Input& input, const Recipe& recipe) {
+std::optional<Launch> launch_of(const Input& input, const ModelSettings& settings) {
   // A factor may explain the zeros.
-  if (!is_ensemble(recipe.model()) || input.factor_count() > 0) return std::nullopt;
+  if (!is_ensemble(settings.model()) || input.factor_count() > 0) return std::nullopt;
   const Launch launch(input.values);
   return launch.from < launch.until ? std::optional(launch) : std::nullopt;
 }
 
-Extent history_of(const Input& input, const Recipe& recipe) {
-  Extent extent = real_extent(input.values);
-  const std::optional<Launch> launch = launch_of(input, recipe);
+PositionRange history_of(const Input& input, const ModelSettings& settings) {
+  PositionRange extent = real_extent(input.values);
+  const std::optional<Launch> launch = launch_of(input, settings);
   if (launch && launch->holds_at(extent.end)) extent.begin = launch->position;
   return extent;
 }
 
-Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
+Prepared prepare_values(const Input& input, const ModelSettings& settings, bool repair_outliers,
                         const Notes& notes, std::span<double> storage, Effects effects) {
   Prepared data;
-  const Extent extent = history_of(input, recipe);
+  const PositionRange extent = history_of(input, settings);
   const auto readings = input.values.first(extent.end).subspan(extent.begin);
   data.offset = extent.begin;
   data.values = storage.first(readings.size());
   data.effects = std::move(effects);
-  if (is_ensemble(recipe.model())) {
+  if (is_ensemble(settings.model())) {
     const Sign orientation = orientation_of(readings);
     const Sign direction = direction_of(readings);
     data.sign = orientation.value;
@@ -241,7 +210,7 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
   for (int t = 0; t < data.size(); ++t) data.values[t] = reading_at(t);
   mark_gaps(data, notes);
   const std::vector<int> replaced =
-      repair_values(input, recipe, repair_outliers && is_ensemble(recipe.model()), data);
+      repair_values(input, settings, repair_outliers && is_ensemble(settings.model()), data);
   note_outliers(input, data, replaced, notes);
   if (!replaced.empty()) data.first_wild = replaced.front();
   data.first_zero = static_cast<int>(std::ranges::find(data.values, 0.0) - data.values.begin());
@@ -252,7 +221,7 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
     data.one_sidedness.see(value, is_special);
   }
   data.scale = rescale(data.values);
-  if (is_ensemble(recipe.model()) && !(replaced.empty() && data.filled.empty())) {
+  if (is_ensemble(settings.model()) && !(replaced.empty() && data.filled.empty())) {
     data.readings.resize(readings.size());
     for (int t = 0; t < data.size(); ++t) {
       data.readings[t] = is_real(readings[t]) ? std::clamp(reading_at(t) * data.scale,
@@ -263,10 +232,10 @@ Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_ou
   return data;
 }
 
-void prepare_factors(const Input& input, const Recipe& recipe, int future, const Notes& notes,
-                     Prepared& data) {
+void prepare_factors(const Input& input, const ModelSettings& settings, int future,
+                     const Notes& notes, Prepared& data) {
   if (input.factor_count() == 0) return;
-  if (!uses_kernels(recipe.model())) {
+  if (!uses_kernels(settings.model())) {
     return notes.add(Note::Kind::factors, "the naive models use no factors");
   }
   if (input.factor_count() > limits::factors) {
@@ -277,7 +246,7 @@ void prepare_factors(const Input& input, const Recipe& recipe, int future, const
   for (std::size_t f = 0; f < input.factor_count(); ++f) {
     const FactorInput factor = input.factor(f);
     require_future(factor, end, end + future, notes);
-    data.factors.push_back(filled_factor(factor, data, end + future, recipe.period(), notes));
+    data.factors.push_back(filled_factor(factor, data, end + future, settings.period(), notes));
     data.factor_scales.push_back(rescale(data.factors.back()));
   }
 }

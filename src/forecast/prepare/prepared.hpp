@@ -8,27 +8,12 @@
 #include <optional>
 #include "emmsp/input.hpp"
 #include "forecast/dates/effects.hpp"
-#include "forecast/prepare/notes.hpp"
-#include "forecast/prepare/recipe.hpp"
 #include "forecast/prepare/shape.hpp"
+#include "forecast/series/model_settings.hpp"
+#include "forecast/series/notes.hpp"
+#include "forecast/series/values.hpp"
 
 namespace emmsp::forecasting {
-
-/// The positions from the first real value to one past the last.
-struct Extent {
-  int begin = 0;
-  int end = 0;
-};
-
-/// Throws Error if there is no real value, or too many.
-Extent real_extent(std::span<const double> values);
-
-/// The position of the first real value other than 0, or the size if there is none.
-int first_nonzero(std::span<const double> values);
-
-/// A power of two that brings `values` to where their squares neither overflow nor vanish.
-/// It is 1 for all but extreme magnitudes.
-double safe_scale(std::span<const double> values);
 
 struct Prepared {
   int offset = 0;  ///< The caller's position of values[0].
@@ -69,17 +54,17 @@ struct Prepared {
 };
 
 /// The launch that an ensemble's history starts with at some origins, if there is one.
-std::optional<Launch> launch_of(const Input& input, const Recipe& recipe);
+std::optional<Launch> launch_of(const Input& input, const ModelSettings& settings);
 
 /// The values that a forecast from the end of the input reads.
-Extent history_of(const Input& input, const Recipe& recipe);
+PositionRange history_of(const Input& input, const ModelSettings& settings);
 
 /// `storage` has room for all the input's values. The effects must reach past them.
-Prepared prepare_values(const Input& input, const Recipe& recipe, bool repair_outliers,
+Prepared prepare_values(const Input& input, const ModelSettings& settings, bool repair_outliers,
                         const Notes& notes, std::span<double> storage, Effects effects = {});
 
 /// Adds the factors, up to `future` points past the values. Throws Error if one is missing there.
-void prepare_factors(const Input& input, const Recipe& recipe, int future, const Notes& notes,
-                     Prepared& data);
+void prepare_factors(const Input& input, const ModelSettings& settings, int future,
+                     const Notes& notes, Prepared& data);
 
 }  // namespace emmsp::forecasting

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "forecast/prepare/parameters.hpp"
+#include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
 

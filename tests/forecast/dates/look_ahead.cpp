@@ -94,10 +94,11 @@ TEST_CASE("series of unlike calendars are backtested together as they are alone"
   const Values plain = seasonal(200, 12, 6);
   const std::vector<emmsp::Series> all{daily.series(), view(plain, {12}), weekly.series()};
   const emmsp::Options options{.horizon = 9, .holidays = {"DE"}};
-  const emmsp::BacktestOptions wishes{.origins = {.count = 3}, .baselines = false};
-  const auto together = emmsp::backtest(all, options, wishes);
+  const emmsp::BacktestOptions backtest_options{.origins = {.count = 3}, .baselines = false};
+  const auto together = emmsp::backtest(all, options, backtest_options);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    CHECK(together[i].scores.at(0).mae == backtest_one(all[i], options, wishes).scores.at(0).mae);
+    CHECK(together[i].scores.at(0).mae ==
+          backtest_one(all[i], options, backtest_options).scores.at(0).mae);
   }
 }
 

@@ -1,0 +1,233 @@
+#include "engine/ensemble_engine.hpp"
+
+#include <algorithm>
+
+#include <numeric>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "engine/state.hpp"
+#include "fit/bank/bank.hpp"
+#include "fit/ensemble/combiner.hpp"
+#include "fit/ensemble/summary.hpp"
+#include "fit/recent/recent.hpp"
+#include "fit/ridge/post.hpp"
+#include "search/cycle_scan.hpp"
+
+namespace emmsp::engine {
+namespace {
+
+/// Requests whose origins are whole steps apart share a table in the cycle scan. Where a series'
+/// tables may not all fit in a chunk, such requests must be neighbours, or each would make its
+/// own. Returns the order for that, or nothing if the given one will do.
+std::vector<std::size_t> order_by_phase(std::span<const Request> requests,
+                                        std::span<const device::StoredSeries> series,
+                                        std::size_t chunk_bytes) {
+  const auto phase_of = [&](const Request& request) {
+    const int points = series[request.series].size;
+    return search::CycleScan::outgrows_chunk(request, points, chunk_bytes)
+               ? request.origin % request.step
+               : 0;
+  };
+  if (std::ranges::none_of(requests, phase_of)) return {};
+  std::vector<std::size_t> order(requests.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    return std::pair(requests[i].series, phase_of(requests[i]));
+  });
+  return order;
+}
+
+}  // namespace
+
+struct EnsembleEngine::State {
+  /// Kernels trust their requests, so a caller's mistake must stop here.
+  void check(const Target& target, bool is_sound) const {
+    is_sound = is_sound && target.series >= 0 && target.series < std::ssize(series) &&
+               target.origin >= 1 && target.origin <= series[target.series].size &&
+               target.horizon >= 1 && target.place >= 0 &&
+               target.place + Slot::size(target.horizon) <=
+                   static_cast<std::int64_t>(slot_table.slots.size());
+    if (!is_sound)
+      throw std::invalid_argument("the engine got a request that lies outside its series or slots");
+  }
+
+  fit::CombinedSteps combine(const CombinationPlan& plan,
+                             const device::Array<Diagnostics>& diagnostics_to_fill,
+                             std::size_t chunk_bytes) {
+    if (plan.members.size() > most_members)
+      throw std::invalid_argument("the engine got too many members");
+    int longest_horizon = 1;
+    for (const Combination& one : plan.combinations) {
+      if (one.trials > 0) longest_horizon = std::max(longest_horizon, one.horizon);
+    }
+    const Combination& last = plan.combinations.back();
+    fit::CombinedSteps combined{combinations.copy_of(plan.combinations),
+                                steps.take(last.first_step + Slot::size(last.steps))};
+    combiner.combine({slot_table, members.copy_of(plan.members), places.copy_of(plan.places),
+                      trials.copy_of(plan.trials), combined.combinations},
+                     longest_horizon, combined.slots, diagnostics_to_fill, chunk_bytes);
+    return combined;
+  }
+
+  std::span<const device::StoredSeries> series;
+  fit::SlotTable slot_table;
+  std::optional<fit::FilterBank> bank;
+  fit::PhaseForecaster phases;
+  fit::Combiner combiner;
+  device::Buffer<double> slots{"emmsp::engine::slots"};
+  device::Buffer<std::int64_t> places{"emmsp::engine::places"};
+  device::Buffer<RecentRequest> recent_requests{"emmsp::engine::recent_requests"};
+  device::Buffer<Target> targets{"emmsp::engine::targets"};
+  device::Buffer<MemberPrior> members{"emmsp::engine::priors"};
+  device::Buffer<double> deviates{"emmsp::engine::deviates"};
+  device::Buffer<TrialRow> trials{"emmsp::engine::trials"};
+  device::Buffer<Combination> combinations{"emmsp::engine::combinations"};
+  device::Buffer<StepChange> changes{"emmsp::engine::step_changes"};
+  device::Buffer<double> near_steps{"emmsp::engine::near_steps"};
+  device::Buffer<double> steps{"emmsp::engine::combined_steps"};
+  device::Buffer<double> output{"emmsp::engine::output"};
+  device::Buffer<Diagnostics> all_diagnostics{"emmsp::engine::all_diagnostics"};
+};
+
+EnsembleEngine::EnsembleEngine(Engine& engine) : engine_(*engine.state_) {
+  on_device([&] { state_ = std::make_unique<State>(); });
+}
+
+EnsembleEngine::~EnsembleEngine() { free_on_device(state_); }
+
+std::int64_t EnsembleEngine::capacity() const {
+  return static_cast<std::int64_t>(
+      device::slot_table_bytes(engine_.chunk_bytes, engine_.store.points()) / sizeof(double));
+}
+
+void EnsembleEngine::clear(std::int64_t doubles) {
+  on_device([&] {
+    state_->series = engine_.store.on_host();
+    state_->slot_table.series = engine_.store.on_device();
+    state_->slot_table
+        .slots = {};  // So that the old block can be freed before the new one is taken.
+    // The combiner reads whole vectors of steps, and the last may end past its slot.
+    state_->slot_table.slots = state_->slots.take(doubles + device::lane_count<double> - 1);
+  });
+}
+
+void EnsembleEngine::write_ridge_fits(std::span<const Request> requests,
+                                      std::span<const std::int64_t> places) {
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    state_->check({requests[i].series, requests[i].origin, requests[i].horizon, places[i]}, true);
+  }
+  std::vector<Request> ordered_requests;
+  std::vector<std::int64_t> ordered_places;
+  for (const std::size_t i : order_by_phase(requests, state_->series, engine_.chunk_bytes)) {
+    ordered_requests.push_back(requests[i]);
+    ordered_places.push_back(places[i]);
+  }
+  if (!ordered_requests.empty()) {
+    requests = ordered_requests;
+    places = ordered_places;
+  }
+  const FitTask task{.model = FitKind::ridge};
+  for (std::size_t done = 0; done < requests.size(); done += engine_.plan.requests.size()) {
+    engine_.plan_chunk(requests.subspan(done), task);
+    on_device([&] {
+      const auto own_places =
+          state_->places.copy_of(places.subspan(done, engine_.plan.requests.size()));
+      const FittedChunk fitted = engine_.run_chunk(task);
+      fit::write_ridge_fits(fitted.chunk, fitted.outputs, state_->slot_table, own_places);
+    });
+  }
+}
+
+void EnsembleEngine::write_phase_quantiles(std::span<const RecentRequest> requests) {
+  fit::PhaseExtent extent;
+  for (const RecentRequest& request : requests) {
+    state_->check(
+        request.target,
+        request.period >= 1 && request.period <= request.target.origin && request.cycles >= 1 &&
+            (request.block == 0 || request.period % request.block == 0) && request.blur >= 0 &&
+            request.cycles * (2 * request.blur + 1) <= most_recent_values);
+    extent.cover(request);
+  }
+  on_device([&] {
+    state_->phases.forecast(state_->slot_table, state_->recent_requests.copy_of(requests), extent,
+                            engine_.chunk_bytes);
+  });
+}
+
+void EnsembleEngine::write_random_walks(std::span<const Target> targets) {
+  for (const Target& target : targets) state_->check(target, target.origin >= 2);
+  on_device(
+      [&] { fit::forecast_random_walk(state_->slot_table, state_->targets.copy_of(targets)); });
+}
+
+void EnsembleEngine::write_filter_bank(std::span<const BankRequest> requests,
+                                       std::span<const Filter, bank_filters> filters) {
+  for (const auto& [target, cycles, start, block, reach, uses_factors] : requests) {
+    const int span = target.origin - start;
+    state_->check(target, start >= 0 && block >= 1 && span >= block && span % block == 0 &&
+                              span / block <= most_bank_points &&
+                              cycles.of[0].harmonics + cycles.of[1].harmonics <= most_harmonics);
+    const device::StoredSeries& series = state_->series[target.series];
+    state_->check(target, !uses_factors || (block == 1 && series.factor_count > 0 &&
+                                            target.origin + target.horizon <= series.factor_size));
+  }
+  on_device([&] {
+    if (!state_->bank) state_->bank.emplace(filters);
+    state_->bank->forecast(state_->slot_table, state_->series, requests);
+  });
+}
+
+std::vector<double> EnsembleEngine::factor_effects(const BankRequest& request,
+                                                   std::span<const Filter, bank_filters> filters) {
+  write_filter_bank({&request, 1}, filters);
+  std::vector<double> effects;
+  on_device([&] {
+    if (!state_->bank) return;
+    effects.resize(state_->bank->latest_effects().size());
+    device::download(effects.data(), state_->bank->latest_effects());
+  });
+  return effects;
+}
+
+void EnsembleEngine::combine(const CombinationPlan& plan, std::span<double> output,
+                             std::span<Diagnostics> all_diagnostics) {
+  on_device([&] {
+    State& state = *state_;
+    const auto device_diagnostics = state.all_diagnostics.take(all_diagnostics.size());
+    const fit::CombinedSteps steps = state.combine(plan, device_diagnostics, engine_.chunk_bytes);
+    fit::finish_steps(steps, state.near_steps.copy_of(plan.near_steps),
+                      state.changes.copy_of(plan.changes));
+    const auto deviates = state.deviates.copy_of(plan.deviates);
+    const auto device_output = state.output.take(output.size());
+    if (plan.statistic) {
+      fit::summarize(
+          {*plan.statistic, state.slot_table.series, steps, device_diagnostics, deviates},
+          device_output);
+    } else {
+      fit::write_steps(steps, deviates, device_output);
+    }
+    device::download(output.data(), device_output);
+    device::download(all_diagnostics.data(), device_diagnostics);
+  });
+}
+
+void EnsembleEngine::combine_near_steps(const CombinationPlan& plan, std::span<double> steps,
+                                        std::span<Diagnostics> all_diagnostics) {
+  on_device([&] {
+    const auto device_diagnostics = state_->all_diagnostics.take(all_diagnostics.size());
+    device::download(steps.data(),
+                     state_->combine(plan, device_diagnostics, engine_.chunk_bytes).slots);
+    device::download(all_diagnostics.data(), device_diagnostics);
+  });
+}
+
+std::vector<double> EnsembleEngine::slots() const {
+  std::vector<double> copy(state_->slot_table.slots.size());
+  on_device([&] { device::download(copy.data(), state_->slot_table.slots); });
+  return copy;
+}
+
+}  // namespace emmsp::engine

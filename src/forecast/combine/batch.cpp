@@ -1,0 +1,184 @@
+#include "forecast/combine/batch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/distribution.hpp"
+#include "forecast/combine/trials.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+constexpr std::size_t rows_in_block = 64;
+
+}  // namespace
+
+CombinationBatch::CombinationBatch(Fitter& fitter, MemberList list, std::vector<double> deviates,
+                                   const std::optional<Summary>& summary)
+    : fitter_(fitter),
+      list_(std::move(list)),
+      plan_(fitter.kept<Lists>().plan),
+      capacity_(fitter.ensemble_engine().capacity()),
+      rows_(fitter.kept<Lists>().rows),
+      row_order_(fitter.kept<Lists>().row_order),
+      targets_(fitter.kept<Lists>().targets),
+      output_(fitter.kept<Lists>().output) {
+  plan_.members.clear();
+  for (const Member* member : list_.members) plan_.members.push_back(member->prior);
+  plan_.deviates = std::move(deviates);
+  plan_.statistic = summary ? std::optional(summary->statistic) : std::nullopt;
+}
+
+bool CombinationBatch::shares_trials(const Combination& next) const {
+  if (plan_.combinations.empty()) return false;
+  const Combination& last = plan_.combinations.back();
+  return next.series == last.series && next.horizon == last.horizon &&
+         next.spacing == last.spacing && next.origin > last.origin &&
+         (next.origin - last.origin) % next.spacing == 0;
+}
+
+bool CombinationBatch::is_full_for(const Combination& next) const {
+  if (slot_doubles_ + step_doubles_ < capacity_) return false;
+  // A new batch makes the trials again, so that must not be most of its work.
+  const std::ptrdiff_t shared_rows = std::ssize(rows_) - first_shared_row_;
+  return !shares_trials(next) ||
+         shared_rows > 2 * trials_wanted(fitter_.job(next.series), next.origin, next.horizon);
+}
+
+std::size_t CombinationBatch::outputs_of(const Combination& combination) const {
+  if (are_near_) return Slot::size(combination.steps);
+  const int step = std::max(combination.summary_step, 1);
+  return (combination.steps + step - 1) / step * (1 + plan_.deviates.size());
+}
+
+void CombinationBatch::list_changes(Combination& combination) {
+  const Prepared& data = fitter_.job(combination.series).data;
+  if (are_near_ || data.effects.empty()) return;
+  combination.first_change = std::ssize(plan_.changes);
+  for (int step = 0; step < combination.steps; ++step) {
+    plan_.changes.push_back(data.effects.at(data.offset + combination.origin + step));
+    plan_.changes.back().offset *= data.sign * data.scale;
+  }
+}
+
+int CombinationBatch::row_at(const Combination& combination, int origin) {
+  const auto place = std::partition_point(row_order_.begin() + first_shared_row_, row_order_.end(),
+                                          [&](int row) { return rows_[row].origin < origin; });
+  if (place != row_order_.end() && rows_[*place].origin == origin) return *place;
+  row_order_.insert(place, static_cast<int>(rows_.size()));
+  rows_.push_back({combination.series, origin, combination.horizon});
+  slot_doubles_ += std::ssize(list_.members) * Slot::size(combination.horizon);
+  return static_cast<int>(rows_.size()) - 1;
+}
+
+void CombinationBatch::add(Combination combination, std::span<const double> near_steps) {
+  if (!shares_trials(combination)) first_shared_row_ = static_cast<int>(rows_.size());
+  list_trial_origins(fitter_.job(combination.series), combination, trial_origins_);
+  combination.first_trial = static_cast<int>(plan_.trials.size());
+  combination.trials = static_cast<int>(trial_origins_.size());
+  plan_.trials.resize(plan_.trials.size() + trial_origins_.size());
+  for (int i = combination.trials - 1; i >= 0; --i) {
+    plan_.trials[combination.first_trial + i] = {row_at(combination, trial_origins_[i]),
+                                                 trial_origins_[i]};
+  }
+  combination.row = row_at(combination, combination.origin);
+  list_changes(combination);
+  combination.first_near = std::ssize(plan_.near_steps);
+  plan_.near_steps.insert(plan_.near_steps.end(), near_steps.begin(), near_steps.end());
+  combination.first_step =
+      std::exchange(step_doubles_, step_doubles_ + Slot::size(combination.steps));
+  combination.first_output = std::ssize(output_);
+  output_.resize(output_.size() + outputs_of(combination));
+  plan_.combinations.push_back(combination);
+}
+
+void CombinationBatch::choose_members(std::size_t row, Counts& counts) {
+  const Target& target = rows_[row];
+  const Job& job = fitter_.job(target.series);
+  const std::size_t members = list_.members.size();
+  bool needs_stand_in = true;
+  for (std::size_t m = 0; m < members; ++m) {
+    const bool is_stand_in = m >= list_.first_stand_in;
+    const bool takes_part =
+        (!is_stand_in || needs_stand_in) && list_.members[m]->can_forecast(job, target);
+    if (takes_part && !is_stand_in) needs_stand_in = false;
+    plan_.places[row * members + m] = takes_part ? 0 : -1;
+    counts.targets[m] += takes_part ? 1 : 0;
+    counts.doubles += takes_part ? Slot::size(target.horizon) : 0;
+  }
+}
+
+std::vector<std::span<const Target>> CombinationBatch::list_targets() {
+  const std::size_t members = list_.members.size();
+  plan_.places.resize(rows_.size() * members);
+  targets_.resize(std::max(targets_.size(), plan_.places.size()));
+  // Each block of rows counts its targets, learns how many come before, and then lists them.
+  std::vector<Counts> before((rows_.size() + rows_in_block - 1) / rows_in_block);
+  const auto for_each_block = [&](const char* label, const auto& visit) {
+    fitter_.workers().for_each(label, before.size(), [&](std::size_t block) {
+      Counts counts = before[block];
+      const std::size_t end = std::min((block + 1) * rows_in_block, rows_.size());
+      for (std::size_t i = block * rows_in_block; i < end; ++i) visit(row_order_[i], counts);
+      before[block] = counts;
+    });
+  };
+  for_each_block("emmsp::forecast::choose_members",
+                 [&](std::size_t row, Counts& counts) { choose_members(row, counts); });
+  std::vector<std::span<const Target>> by_member;
+  for (std::size_t m = 0, listed = 0; m < members; ++m) {
+    const std::size_t first = listed;
+    for (Counts& counts : before) listed += std::exchange(counts.targets[m], listed);
+    by_member.push_back(std::span(targets_).subspan(first, listed - first));
+  }
+  slot_doubles_ = 0;
+  for (Counts& counts : before) slot_doubles_ += std::exchange(counts.doubles, slot_doubles_);
+  for_each_block("emmsp::forecast::list_targets", [&](std::size_t row, Counts& next) {
+    Target target = rows_[row];
+    for (std::size_t m = 0; m < members; ++m) {
+      if (plan_.places[row * members + m] < 0) continue;
+      plan_.places[row * members + m] = target.place = next.doubles;
+      next.doubles += Slot::size(target.horizon);
+      targets_[next.targets[m]++] = target;
+    }
+  });
+  return by_member;
+}
+
+void CombinationBatch::run(const Progress& progress) {
+  const auto targets = list_targets();
+  fitter_.ensemble_engine().clear(slot_doubles_);
+  for (std::size_t m = 0; m < targets.size(); ++m) {
+    if (targets[m].empty()) continue;
+    progress.report(m, targets.size() + 1);
+    list_.members[m]->forecast(fitter_, targets[m]);
+  }
+  diagnostics_.resize(plan_.combinations.size());
+  if (are_near_) return fitter_.ensemble_engine().combine_near_steps(plan_, output_, diagnostics_);
+  fitter_.ensemble_engine().combine(plan_, output_, diagnostics_);
+}
+
+bool CombinationBatch::has_only_stand_ins(std::size_t i) const {
+  const auto places =
+      std::span(plan_.places)
+          .subspan(plan_.combinations[i].row * list_.members.size(), list_.first_stand_in);
+  return std::all_of(places.begin(), places.end(), [](std::int64_t place) { return place < 0; });
+}
+
+std::span<const double> CombinationBatch::output(std::size_t i) const {
+  const Combination& combination = plan_.combinations[i];
+  return std::span(output_).subspan(combination.first_output, outputs_of(combination));
+}
+
+void CombinationBatch::clear(bool are_near) {
+  are_near_ = are_near;
+  plan_.near_steps.clear();
+  row_order_.clear();
+  plan_.trials.clear();
+  plan_.combinations.clear();
+  rows_.clear();
+  output_.clear();
+  plan_.changes.clear();
+  slot_doubles_ = step_doubles_ = 0;
+}
+
+}  // namespace emmsp::forecasting
