@@ -34,7 +34,7 @@ class NoteTally {
   };
 
   std::vector<TopicCount> topics_;
-  std::unordered_map<std::string, std::size_t> by_topic_;
+  std::unordered_map<std::size_t, std::size_t> by_topic_;
 };
 
 }  // namespace emmsp::commands

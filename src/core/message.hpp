@@ -41,96 +41,105 @@ class Message {
 
   template <class... Fields>
   Message(const char* pattern, const Fields&... fields) {
-    if (*pattern != '\0') body_ = std::make_shared<const Body>(Body{pattern, {field(fields)...}});
+    if (*pattern == '\0') return;
+    const auto body = std::make_shared<Body>();
+    body->words.reserve(std::string_view(pattern).size() + 8 * sizeof...(fields));
+    body->add(pattern, fields...);
+    body_ = body;
   }
 
   /// An option whose name or value is not known in advance.
   static Message option(std::string_view name, std::string_view value = {}) {
-    return {"{}", Field{std::string(value), std::string(name), true}};
+    return Message(
+        Body{.terms = {{0, std::string(name), std::string(value)}}, .topic = hash(name)});
   }
 
   /// A name, such as a factor's, that makes a message a different one from those with other names.
-  static Message subject(const std::string& name) { return worded(name, name); }
+  static Message subject(const std::string& name) { return worded(name, hash(name)); }
 
   /// One that is in words already, as the library's are.
-  static Message worded(std::string text, std::string topic) {
-    return text.empty() ? Message() : Message("{}", Field{std::move(text), std::move(topic)});
+  static Message worded(std::string text, std::size_t topic) {
+    return text.empty() ? Message() : Message(Body{.words = std::move(text), .topic = topic});
   }
 
   /// The same message about this file, whose name then starts its text. Empty means no file.
   [[nodiscard]] Message in_file(std::string file) const {
-    Message located;
-    if (body_)
-      located.body_ =
-          std::make_shared<const Body>(Body{body_->pattern, body_->fields, std::move(file)});
-    return located;
+    return body_ ? Message(Body{body_->words, body_->terms, body_->topic, std::move(file)}) : *this;
   }
 
   [[nodiscard]] std::string_view file() const { return body_ ? body_->file : std::string_view(); }
   [[nodiscard]] bool empty() const { return !body_; }
 
+  /// Equal for messages with the same patterns and subjects, whatever their other fields.
+  [[nodiscard]] std::size_t topic() const { return body_ ? body_->topic : 0; }
+
   [[nodiscard]] std::string text(const Wording& wording = {}) const {
     if (!body_) return "";
-    std::string words = body_->file.empty() ? "" : body_->file + ": ";
-    std::string_view rest = body_->pattern;
-    for (std::size_t next = 0, open = 0; (open = rest.find('{')) != std::string_view::npos;) {
-      const std::string_view slot = rest.substr(open + 1, rest.find('}', open) - open - 1);
-      words += rest.substr(0, open);
-      rest.remove_prefix(open + slot.size() + 2);
-      if (slot.empty()) {
-        const Field& one = body_->fields.at(next++);
-        words += one.is_option ? wording.option(one.topic, one.text) : one.text;
-        words += one.part ? Message(one.part).text(wording) : "";
-      } else if (slot == "convert") {
-        words += wording.convert;
-      } else {
-        const std::size_t space = slot.find(' ');
-        words += wording.option(slot.substr(0, space).substr(2),
-                                space == std::string_view::npos ? "" : slot.substr(space + 1));
-      }
+    std::string words = body_->words;
+    for (auto term = body_->terms.rbegin(); term != body_->terms.rend(); ++term) {
+      words.insert(term->offset, term->option.empty() ? std::string(wording.convert)
+                                                      : wording.option(term->option, term->value));
     }
-    return words.append(rest);
-  }
-
-  /// Equal for messages with the same patterns and subjects, whatever their other fields.
-  [[nodiscard]] std::string topic() const {
-    if (!body_) return "";
-    std::string key(body_->pattern);
-    for (const Field& one : body_->fields)
-      key.append(1, '\n').append(one.part ? Message(one.part).topic() : one.topic);
-    return key;
+    return body_->file.empty() ? std::move(words) : body_->file + ": " + words;
   }
 
   bool operator==(const Message& other) const {
-    if (!body_ || !other.body_) return body_ == other.body_;
-    const auto same = [](const Field& a, const Field& b) {
-      return a.text == b.text && a.topic == b.topic && Message(a.part) == Message(b.part);
-    };
-    return body_->pattern == other.body_->pattern && file() == other.file() &&
-           std::ranges::equal(body_->fields, other.body_->fields, same);
+    return body_ && other.body_ ? *body_ == *other.body_ : body_ == other.body_;
   }
 
  private:
-  struct Body;
-  struct Field {
-    std::string text{};
-    std::string topic{};  ///< For an option, its name.
-    bool is_option = false;
-    std::shared_ptr<const Body> part{};
+  static std::size_t hash(std::string_view text) { return std::hash<std::string_view>{}(text); }
+
+  /// What the reader's Wording puts in at an offset: an option, or without one Wording::convert.
+  struct Term {
+    std::size_t offset;
+    std::string option;
+    std::string value;
+    bool operator==(const Term&) const = default;
   };
+
+  /// All that is the same for every reader is joined at once, since each of a million series may
+  /// have a note.
   struct Body {
-    std::string_view pattern;
-    std::vector<Field> fields;
+    std::string words{};
+    std::vector<Term> terms{};
+    std::size_t topic = 0;
     std::string file{};
+    bool operator==(const Body&) const = default;
+
+    template <class... Fields>
+    void add(const char* pattern, const Fields&... fields) {
+      std::string_view rest = pattern;
+      topic = 31 * topic + hash(rest);
+      ((add_up_to_field(rest), add(fields)), ...);
+      add_up_to_field(rest);
+    }
+    void add(std::string_view text) { words += text; }
+    void add(std::integral auto number) { words += std::to_string(number); }
+    void add(const Message& part) {
+      topic = 31 * topic + part.topic();
+      if (part.empty()) return;
+      if (!part.file().empty()) words.append(part.file()).append(": ");
+      for (const Term& term : part.body_->terms) terms.emplace_back(term).offset += words.size();
+      words += part.body_->words;
+    }
+
+    void add_up_to_field(std::string_view& rest) {
+      for (std::size_t open = 0; (open = rest.find('{')) != std::string_view::npos;) {
+        std::string_view slot = rest.substr(open + 1, rest.find('}', open) - open - 1);
+        words += rest.substr(0, open);
+        rest.remove_prefix(open + slot.size() + 2);
+        if (slot.empty()) return;
+        slot = slot == "convert" ? "" : slot.substr(2);
+        const std::string_view name = slot.substr(0, slot.find(' '));
+        slot.remove_prefix(std::min(name.size() + 1, slot.size()));
+        terms.push_back({words.size(), std::string(name), std::string(slot)});
+      }
+      words += std::exchange(rest, {});
+    }
   };
 
-  explicit Message(std::shared_ptr<const Body> body) : body_(std::move(body)) {}
-
-  static Field field(const Field& same) { return same; }
-  static Field field(const Message& part) { return {.part = part.body_}; }
-  static Field field(const char* pattern) { return field(Message(pattern)); }
-  static Field field(std::string_view text) { return {std::string(text)}; }
-  static Field field(std::integral auto number) { return {std::to_string(number)}; }
+  explicit Message(Body body) : body_(std::make_shared<const Body>(std::move(body))) {}
 
   /// Shared, so that a series without an error pays only for a null pointer.
   std::shared_ptr<const Body> body_;
@@ -146,7 +155,7 @@ class MessageError : public Error {
 
 inline Message message_of(const Error& error) {
   const auto* const typed = dynamic_cast<const MessageError*>(&error);
-  return typed != nullptr ? typed->message : Message::worded(error.what(), error.what());
+  return typed != nullptr ? typed->message : Message::subject(error.what());
 }
 
 }  // namespace emmsp

@@ -121,7 +121,7 @@ std::vector<Forecast> by_series(PanelForecast all) {
   for (auto& [series, note] : all.notes) results[series].notes.push_back(std::move(note));
   for (auto& [series, error, topic] : all.failures) {
     results[series].error = std::move(error);
-    results[series].error_topic = std::move(topic);
+    results[series].error_topic = topic;
   }
   return results;
 }

@@ -30,8 +30,8 @@ struct Note {
   Kind kind = Kind::gaps;
   std::string text{};  ///< A clause in lower case, without the series' name or a full stop.
   /// For grouping the notes of many series: it is equal where they say the same thing, and differ
-  /// only in counts and times. Its content is no text to show, and may change between releases.
-  std::string topic{};
+  /// only in counts and times. It is a hash, and may change between releases.
+  std::size_t topic = 0;
 };
 
 /// What every result tells about its series.
@@ -42,7 +42,7 @@ struct Outcome {
   std::vector<Note> notes{};
   std::vector<int> periods{};  ///< As given or detected.
   int horizon = 0;
-  std::string error_topic{};  ///< As Note::topic, for the error.
+  std::size_t error_topic = 0;  ///< As Note::topic, for the error.
 };
 
 struct Interval {
@@ -73,7 +73,7 @@ struct PanelForecast {
   struct Failure {
     std::size_t series = 0;
     std::string error{};
-    std::string error_topic{};
+    std::size_t error_topic = 0;
   };
 
   /// Series i's steps are at [offsets[i], offsets[i + 1]) of each array. One that failed has none.
