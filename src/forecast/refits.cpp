@@ -1,9 +1,9 @@
 #include "forecast/refits.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
-#include <optional>
 #include "forecast/classic/point_model.hpp"
 #include "forecast/combine/ensemble.hpp"
 

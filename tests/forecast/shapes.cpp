@@ -41,6 +41,29 @@ Drawn late_launch(Random& random, int horizon) {
           horizon, [&](int t) { return t < idle ? 0 : rate; }, as_counts(random));
 }
 
+Drawn weeks_after_launch(Random& random, int horizon) {
+  return Drawn(random, "W", 40 + random.whole(5, 9))
+      .fill(
+          horizon, [](int t) { return t < 40 ? 0 : 100; }, within(random, 0.05));
+}
+
+Drawn two_short_seasons(Random& random, int horizon) {
+  const int month = random.whole(2, 6);
+  return Drawn(random, "M", random.whole(24, 30))
+      .fill(
+          horizon, [&](int t) { return (t + month) % 12 < 2 ? 500 : 0; }, within(random, 0.05));
+}
+
+Drawn yearly_wave(Random& random, int horizon) {
+  const double phase = random.between(0, 6);
+  const auto mean = [&](int t) {
+    return 10 + 12 * std::sin(phase + 2 * std::numbers::pi * t / 365.25);
+  };
+  return Drawn(random, "D", 900).fill(horizon, mean, [&](double usual) {
+    return usual + 3 * random.normal();
+  });
+}
+
 Drawn slow_seller_with_returns(Random& random, int horizon) {
   const double rate = random.between(0.3, 0.8);
   Drawn drawn(random, "D", 300);
@@ -153,6 +176,9 @@ TEST_CASE("the forecast of each ordinary shape stays near its true course") {
   const Family families[] = {{"flat counts for a year", 12, 365, 0.2, flat_counts},
                              {"a first week", 40, 28, 0.25, first_week},
                              {"a launch after zeros", 20, 28, 0.3, late_launch},
+                             {"weeks after a launch", 20, 13, 0.12, weeks_after_launch},
+                             {"two short seasons", 20, 12, 0.25, two_short_seasons},
+                             {"a yearly wave in days", 4, 365, 0.15, yearly_wave},
                              {"returns", 12, 28, 0.3, slow_seller_with_returns},
                              {"payments", 12, 28, 0.3, payments},
                              {"peak months", 40, 12, 0.05, peak_months},

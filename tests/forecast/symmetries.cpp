@@ -210,6 +210,23 @@ TEST_CASE("a series that never falls is not forecast to fall, and the reverse") 
   }
 }
 
+TEST_CASE("a meter goes on from a large last increment, but not from a slip of the pen") {
+  Random random(12);
+  Drawn meter(random, "D", 200);
+  meter.fill(
+      0, [](int t) { return 1000 + 9 * t; },
+      [&](double mean) { return mean + random.between(0, 3); });
+  const double last = meter.values.back();
+  for (const auto& [reading, level] : {std::pair{last + 500, last + 500}, {10 * last, last}}) {
+    meter.values.back() = reading;
+    const emmsp::Forecast forecast = emmsp::forecast(meter.series(), {.horizon = 14});
+    CHECK(forecast.values.back() == Approx(level + 9 * 14).margin(30));
+    CHECK(said(forecast, Kind::outlier).empty() == (reading == level));
+  }
+  const Values short_history{100, 110, 120, 130, 190};
+  CHECK(std::ranges::min(emmsp::forecast(view(short_history)).values) >= 190);
+}
+
 TEST_CASE("after two values far from the level, the interval holds the old level and the new") {
   Random random(9);
   for (const char* frequency : {"M", "D", "h", "W"}) {
@@ -238,7 +255,7 @@ TEST_CASE("a backtest equals its forecasts through a launch, a recurrence and a 
   all[2].fill(
       0, [](int t) { return t < 15 ? -20 : 20; }, within(random, 0.1));
   all[3].fill(
-      0, [](int t) { return t == 90 ? -300 : 4; },
+      0, [](int t) { return t == 90 ? -9000 : (t == 30 || t == 70 ? 40 * t : 4); },
       [&](double mean) { return total += mean + random.between(0, 2); });
   all[3].values[50] = missing;
   for (const Drawn& drawn : all) {

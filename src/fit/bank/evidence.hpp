@@ -36,7 +36,9 @@ struct BankEvidence {
   float weights[bank_tracks];      ///< They add up to 1 on each scale. At first, log likelihoods.
   float variances[bank_tracks];    ///< Of each track's errors, relative to its filter's, weighted.
   float shift_times[bank_tracks];  ///< Negative unless the track has just seen a shift.
-  float far_errors[bank_tracks];  ///< The latest error, where it ends a run that the track resists.
+  float far_errors[bank_tracks];   ///< The latest error, where it ends a run of large ones.
+  float
+      jumped[bank_tracks];  ///< 1 if the track jumped at the second error of that run, and else 0.
   float drifts[bank_tracks];
   float flatness[bank_tracks];  ///< The errors' squared mean size over their mean loss.
   OfScale scales[most_scales];
@@ -71,20 +73,23 @@ struct BankEvidence {
       belief += belief_of(scale);
       if (belief_of(scale) > belief_of(surest)) surest = scale;
     }
-    // The filters that resist the latest errors stand for the old level, and those that jumped for
-    // the new one.
-    const auto weight = [&](int i) { return device::load(weights + i); };
-    const float resisting = sum_over_filters(plain_scale, [&](int i) {
-      return device::load(far_errors + i) != 0 ? weight(i) : Floats{};
-    });
+    // Two errors are too few to be sure of a shift, even where the likeliest filter has jumped. The
+    // medians lie as far toward the new level as such filters have weight.
+    const auto weighted = [&](const auto& term) {
+      return sum_over_filters(plain_scale,
+                              [&](int i) { return device::load(weights + i) * term(i); });
+    };
+    const float undecided = weighted(
+        [&](int i) { return device::load(far_errors + i) != 0 ? Floats{} + 1 : Floats{}; });
     double to_old = 0;
     double to_new = 0;
-    if (resisting > least_resisting_share) {
-      const float errors = sum_over_filters(
-          plain_scale, [&](int i) { return weight(i) * device::load(far_errors + i); });
-      const double shift = errors / resisting * frame.unit;
-      to_old = -(1 - resisting) * shift;
-      to_new = resisting * shift;
+    if (undecided > least_undecided_share) {
+      const double shift =
+          weighted([&](int i) { return device::load(far_errors + i); }) / undecided * frame.unit;
+      const float moved =
+          weighted([&](int i) { return device::load(jumped + i); }) + (1 - undecided);
+      to_old = -device::smaller(moved, 1.0F) * shift;
+      to_new = shift + to_old;
     }
     slot.set_header(true, device::smaller(belief_per_weight * belief, 1.0),
                     source.start + scales[surest].shift_time * source.block,
@@ -107,8 +112,13 @@ struct BankEvidence {
       device::store(variances + first, widening(pass.errors) / 2 * variance);
       device::store(flatness + first, tracks.sizes / count * tracks.sizes / loss);
       device::store(drifts + first, tracks.states.of[drift_state]);
-      device::store(far_errors + first,
-                    device::magnitude(tracks.streak) > 1 ? tracks.far_error : Floats{});
+      const Floats has_jumped = tracks.shift_time == static_cast<float>(pass.time - 2)
+                                    ? device::smaller(tracks.shifts, Floats{} + 1)
+                                    : Floats{};
+      device::store(jumped + first, has_jumped);
+      device::store(far_errors + first, device::magnitude(tracks.streak) + 2 * has_jumped > 1
+                                            ? tracks.far_error
+                                            : Floats{});
       // Only a large, recent and rare shift counts.
       const Floats none = device::splat(-1.0F);
       Floats time =

@@ -74,9 +74,9 @@ inline constexpr float prior_tail_errors = 60;
 /// Score: a drift keeps half its effect if its square is this many variances, one history ahead.
 inline constexpr float drift_doubt = 0.5F;
 /// Theory: two errors in a row that are this many clips large do not come by chance. The old level
-/// stays in play while this share of the filters keeps to it.
+/// stays in play while this share of the filters has seen no more, or keeps to it.
 inline constexpr float far_clips = 1.5F;
-inline constexpr float least_resisting_share = 0.25F;
+inline constexpr float least_undecided_share = 0.25F;
 /// Score: a level shift counts if it is this many clips large, and no more than this many were
 /// seen.
 inline constexpr float least_shift_size = 3;

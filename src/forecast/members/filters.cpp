@@ -99,7 +99,9 @@ std::array<Filter, bank_filters> draw_filters() {
       give_trend(*filter, (i + 0.5) / filters_of_special_trend);
       const double size = i % 2 == 0 ? 0 : special_seasons[i / 2 % 2];
       filter->seasons[0] = {size, size > 0 ? season_change.low : 0, 1};
-      filter->seasons[1] = {};
+      const bool has_second = i > 0 && i + 1 < filters_of_special_trend;
+      filter->seasons[1] = {has_second ? special_seasons[0] : 0, has_second ? season_change.low : 0,
+                            special_second_falloff};
     }
   }
   for (Filter& one : filters) one.awaits_cycle = one.seasons[0].size > least_awaited_season;

@@ -20,7 +20,7 @@ inline constexpr MemberPrior analog_prior{.log_weight = -1.1,
                                           .for_sparse_means = -3,
                                           .is_overconfident = true};
 inline constexpr MemberPrior recent_prior{
-    .log_weight = -1.7, .per_cycles = -0.6, .when_sparse = 0.5, .is_overconfident = true};
+    .log_weight = -1.7, .per_cycles = -0.6, .when_sparse = 0.5};
 inline constexpr MemberPrior cycle_prior{
     .log_weight = -1.6, .per_cycles = 0.6, .for_sparse_means = -0.5};
 inline constexpr MemberPrior long_cycle_prior{
@@ -88,6 +88,8 @@ inline constexpr double steepest_falloffs[2]{2.5, 3.5};
 /// other one of them has no season, and the rest take turns with these variances.
 inline constexpr int filters_of_special_trend = 4;
 inline constexpr double special_seasons[2]{100, 3};
+/// The middle two of each kind also have a second season, which is smooth.
+inline constexpr double special_second_falloff = 3;
 /// Against a noise of 1. A smooth trend's log likelihood starts this far behind.
 inline constexpr Spread smooth_slope_variance{1, 1000};
 inline constexpr double smooth_damping = 0.85;

@@ -45,13 +45,18 @@ RecentRequest phases_of_longer_cycle(const Job& job, const Target& target) {
 
 template <RecentRequest (*request)(const Job&, const Target&)>
 constexpr Member phase_member(std::string_view name, MemberPrior prior) {
-  const auto has_two_cycles = [](const Job& job, const Target& target) {
-    return target.origin >= std::max(2 * request(job, target).period, fewest_recent_values);
+  const auto has_enough = [](const Job& job, const Target& target) {
+    const int period = request(job, target).period;
+    // The trials of a series with two years of months have seen only one, and must judge `cycle`
+    // too.
+    const bool needs_one =
+        request == phases_of_period && !seasonality_of(job, target.origin).is_fine();
+    return target.origin >= std::max(needs_one ? period + 1 : 2 * period, fewest_recent_values);
   };
   const auto forecast = [](Fitter& fitter, std::span<const Target> targets) {
     fitter.ensemble_engine().write_phase_quantiles(requests_for(fitter, targets, request));
   };
-  return {name, Model::automatic, prior, has_two_cycles, forecast};
+  return {name, Model::automatic, prior, has_enough, forecast};
 }
 
 }  // namespace

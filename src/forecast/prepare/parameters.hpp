@@ -8,8 +8,13 @@ namespace emmsp::forecasting {
 
 /// Limit: a series is negated once one sign has this majority, which noise about 0 soon never has.
 inline constexpr int majority_to_turn = 3;
-/// Theory: six values that have no trend are in ascending order once in 720 times.
-inline constexpr int moves_for_direction = 5;
+/// Theory: five values that have no trend are in ascending order once in 120 times.
+inline constexpr int moves_for_direction = 4;
+/// Score: a last move of this many times the whole range before it is more likely a slip of the
+/// pen.
+inline constexpr double ranges_in_slip = 5;
+/// Limit: two values after the zeros may be an outlier, and have no spread to forecast by.
+inline constexpr int values_for_launch = 3;
 /// Theory: zeros at the start are left out if a steady rate would give so many with less than this
 /// chance, and until a later pause is this part of their length.
 inline constexpr double chance_of_launch = 1e-3;

@@ -66,6 +66,8 @@ std::vector<int> repair_values(const Input& input, const ModelSettings& settings
   // Whatever a meter adds stays added, so none of its readings is wild.
   if (data.direction != 0) {
     interpolate_gaps(data.values);
+    if (replaces_wild)
+      data.first_origin = std::max(data.first_origin, data.offset + absorb_jumps(data.values));
     return {};
   }
   if (!replaces_wild && data.filled.empty()) return {};
@@ -224,9 +226,10 @@ Prepared prepare_values(const Input& input, const ModelSettings& settings, bool 
   if (is_ensemble(settings.model()) && !(replaced.empty() && data.filled.empty())) {
     data.readings.resize(readings.size());
     for (int t = 0; t < data.size(); ++t) {
-      data.readings[t] = is_real(readings[t]) ? std::clamp(reading_at(t) * data.scale,
-                                                           -largest_safe_value, largest_safe_value)
-                                              : std::numeric_limits<double>::quiet_NaN();
+      const double reading = data.direction != 0 ? data.values[t] : reading_at(t) * data.scale;
+      data.readings[t] = is_real(readings[t])
+                             ? std::clamp(reading, -largest_safe_value, largest_safe_value)
+                             : std::numeric_limits<double>::quiet_NaN();
     }
   }
   return data;

@@ -147,6 +147,22 @@ void interpolate_gaps(std::span<double> values) {
   }
 }
 
+int absorb_jumps(std::span<double> values) {
+  int end = 0;
+  double largest = 0;
+  for (int t = 1, moves = 0; t < std::ssize(values); ++t) {
+    const double jump = values[t] - values[t - 1];
+    if (moves + 1 >= moves_for_direction && std::abs(jump) > outlier_jumps * largest) {
+      const double excess = jump - (values[t - 1] - values[0]) / (t - 1);
+      for (double& earlier : values.first(t)) earlier += excess;
+      end = t + 1;
+    }
+    largest = std::max(largest, std::abs(jump));
+    moves += jump != 0 ? 1 : 0;
+  }
+  return end;
+}
+
 void mark_events(std::span<const double> factor, std::vector<bool>& events) {
   NthLargest<rank_of_extreme> lows;  // Negated.
   NthLargest<rank_of_extreme> highs;

@@ -27,6 +27,11 @@ Repairs repair(std::span<double> values, const RepairRules& rules);
 /// last values must be real.
 void interpolate_gaps(std::span<double> values);
 
+/// For a series that keeps its direction, such as a meter's readings: moves the values before each
+/// record jump up to it, so that the level stays and the jump looks ordinary. Returns the position
+/// after the last such jump, or 0.
+int absorb_jumps(std::span<double> values);
+
 /// Sets `events` where a factor jumps to one of the most extreme values that it has had so far.
 void mark_events(std::span<const double> factor, std::vector<bool>& events);
 

@@ -32,9 +32,16 @@ Sign direction_of(std::span<const double> values) {
     if (!std::isfinite(values[t]) || values[t] == last) continue;
     const int move = values[t] > last ? 1 : -1;
     if (move == -side) return {0, direction.value != 0 ? t + 1 : 0};
+    const bool may_be_slip =
+        direction.value != 0 &&
+        std::abs(values[t] - last) > ranges_in_slip * std::abs(last - values.front());
+    if (may_be_slip && t + 1 == std::ssize(values)) return {0, t + 1};
+    if (may_be_slip) direction.since = t + 2;
     side = move;
     last = values[t];
-    if (++moves == moves_for_direction) direction = {side, t + 1};
+    // A fall toward 0 that chance made would end the series, so it needs one more move.
+    if (++moves == moves_for_direction + (side * values.front() < 0 ? 1 : 0))
+      direction = {side, t + 1};
   }
   return direction;
 }
@@ -58,7 +65,7 @@ Launch::Launch(std::span<const double> values) {
     }
     // At a steady rate, this is the chance that all the later sales would lie after the first.
     const double span = t - position;
-    if (from > end && span >= shortest_history &&
+    if (from > end && span + 1 >= values_for_launch &&
         std::pow(span / (span + idle), sales) < chance_of_launch)
       from = t + 1;
   }
