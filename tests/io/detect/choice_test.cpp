@@ -102,6 +102,28 @@ TEST_CASE("a column's cells, and not its name alone, make it a spare one") {
   check_has(notes_on(spare, "value=all"), {"leaves out", "'ID' (1)", "'hour' (8)"});
 }
 
+TEST_CASE("a shifted row is refused though its extra cell is empty") {
+  const auto later = [](const char* format) { return rows(format, 10, day, new_year + 50 * day); };
+  check_has(refusal("date,y,comment\n" + rows("%F,949,", 50, day) + later("%F,1,757,")),
+            {"line 52", "the table has 3 columns", "has 4 cells"});
+  check_has(
+      refusal("date,y,temp,comment\n" + rows("%F,949,20.5,", 50, day) + later("%F,1,757,20.5,")),
+      {"line 52", "the table has 4 columns", "has 5 cells"});
+  check_has(refusal("date,y,comment\n" + rows("%F,1,757,", 50, day) + later("%F,949,")),
+            {"line 2", "the table has 3 columns", "has 4 cells"});
+  // Stray separators shift nothing, on some rows or on all.
+  for (const auto& [usual, last] : {std::pair{"%F,949,", "%F,12,,"},
+                                    {"%F,949,ok", "%F,12,ok,"},
+                                    {"%F,949,300,", "%F,12,757"},
+                                    {"%F,949,300", "%F,12,757,"},
+                                    {"%F,949", "%F,12,757,"},
+                                    {"%F,949,,", "%F,12,757,"}}) {
+    CAPTURE(usual, last);
+    CHECK(load("date,y,other\n" + rows(usual, 50, day) + later(last)).series.at(0).values.back() ==
+          12);
+  }
+}
+
 TEST_CASE("a separator that shifts a row's cells is refused, and a remark is not") {
   const std::string days = rows("%F,900,ok", 9, day);
   for (const char* row :
