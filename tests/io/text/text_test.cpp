@@ -95,6 +95,23 @@ TEST_CASE("a code page is detected, and named in a note") {
             {"line 1", "not valid UTF-8", "--encoding"});
 }
 
+TEST_CASE("a few words are Western unless that garbles them") {
+  for (const auto& [encoding, first, second] : {std::array{"Windows-1252", "Köln", "Liège"},
+                                                {"Windows-1252", "Café latte", "Tea ½ price"},
+                                                {"Windows-1252", "Škoda", "Seat"},
+                                                {"CP932", "東京", "大阪"},
+                                                {"Windows-1250", "Łódź", "Kraków"},
+                                                {"Windows-1250", "Gdańsk", "Poznań"},
+                                                {"Windows-1250", "Příbram", "Třebíč"},
+                                                {"Windows-1254", "İstanbul", "İzmir"}}) {
+    const std::string text = "store,date,y\n" + rows(first + std::string(",%F,{0}"), 30, day) +
+                             rows(second + std::string(",%F,{0}"), 30, day);
+    const io::Data data = load(encode(text, encoding), "id=store");
+    CHECK(data.series.at(0).id == first);
+    CHECK(data.series.at(1).id == second);
+  }
+}
+
 TEST_CASE("an encoding may be spelled as in Python") {
   for (const auto& [python, name] : {std::pair{"latin-1", "LATIN1"},
                                      {"latin_1", "LATIN1"},
