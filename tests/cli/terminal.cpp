@@ -39,11 +39,11 @@ TEST_CASE_METHOD(Workplace, "a table fits the terminal, and is left whole for a 
 
 TEST_CASE_METHOD(Workplace, "long work shows its progress on a terminal only") {
   if (run("command -v script").status != 0) return skip("no script program");
-  // A reader that dawdles makes the work long on any machine, once a few blocks of rows are
-  // written.
+  // A reader that dawdles makes the work long on any machine, once a block of rows is written.
+  // With more threads, one of them would wait for it in place of the work.
   write("slow.sh",
-        "emmsp backtest wave.csv --model naive -H 300 --level none --origins 290 --stride 1 "
-        "--predictions - |"
+        "emmsp backtest wave.csv --model naive -H 96 --level none --origins 400 --stride 1 "
+        "--threads 1 --predictions - |"
         "{ head -1; sleep 0.6; cat; } > /dev/null");
   CHECK(has(run("TERM=xterm script -qec 'sh slow.sh' /dev/null").out, " s left"));
   CHECK(run("sed 's/naive/naive -q/' slow.sh >quiet.sh; TERM=xterm script -qec 'sh quiet.sh' "
