@@ -115,7 +115,8 @@ RefitPart part_ending_at(const Job& whole, const RefitWindow& refit, std::size_t
 }
 
 /// By ascending origins.
-std::vector<RefitPart> parts_of(const Job& whole, RefitWindow refit, const Options& options) {
+std::vector<RefitPart> parts_of(const Job& whole, const RefitWindow& refit,
+                                const Options& options) {
   std::vector<RefitPart> parts;
   for (std::size_t end = refit.last + 1; end > refit.first; end = parts.back().first) {
     parts.push_back(part_ending_at(whole, refit, end - 1, options));
@@ -158,8 +159,8 @@ void predict_all(std::span<const Job> jobs, const Options& options, Fitter& fitt
     join_those_without_effects(refits);
     std::vector<std::vector<RefitPart>> by_refit(refits.size());
     workers.for_each("emmsp::forecast::prepare", refits.size(), [&](std::size_t i) {
-      const Job& whole = jobs[refits[i].job];
-      by_refit[i] = parts_of(whole, std::move(refits[i]), options);
+      by_refit[i] = parts_of(jobs[refits[i].job], refits[i], options);
+      refits[i].effects = {};  // Each part has its own copy.
     });
     std::vector<Job> part_jobs;
     std::vector<const RefitPart*> parts;

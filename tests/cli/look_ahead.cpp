@@ -127,9 +127,9 @@ TEST_CASE("a backtest's rows are those of the file cut at each origin, over rand
                         : kind == 3 ? maker.days(1 + maker.below(2), 4, 0)
                         : kind == 4 ? maker.office_hours()
                                     : maker.hours(clocks, change, kind > 5);
-    const int horizon = table.horizon + maker.below(3);
+    const int steps = table.horizon + maker.below(3);
     const std::string options =
-        " -H " + std::to_string(horizon) + " --model " +
+        " -H " + std::to_string(steps) + " --model " +
         maker.one_of({"auto", "auto", "structural", "classic", "seasonal-naive"}) +
         maker.one_of({"", " --level 50 --quantiles 5,60", " --point mean", " --ceiling 100"}) +
         maker.one_of({"", "", " --summarize sum", " --summarize max:4", " --summarize mean:3"}) +

@@ -216,8 +216,9 @@ TEST_CASE("a meter goes on from a large last increment, but not from a slip of t
   meter.fill(
       0, [](int t) { return 1000 + 9 * t; },
       [&](double mean) { return mean + random.between(0, 3); });
-  const double last = meter.values.back();
-  for (const auto& [reading, level] : {std::pair{last + 500, last + 500}, {10 * last, last}}) {
+  const double latest = meter.values.back();
+  for (const auto& [reading, level] :
+       {std::pair{latest + 500, latest + 500}, {10 * latest, latest}}) {
     meter.values.back() = reading;
     const emmsp::Forecast forecast = emmsp::forecast(meter.series(), {.horizon = 14});
     CHECK(forecast.values.back() == Approx(level + 9 * 14).margin(30));
