@@ -32,7 +32,7 @@ emmsp_ship_licence(robin-map ${nanobind_DIR}/../ext/robin_map/include/tsl/robin_
 # Boost's licence asks for no notice in compiled code.
 foreach(package libcli11-dev libeigen3-dev libfmt-dev libgomp1 libhowardhinnant-date-dev
                 libtomlplusplus-dev libuchardet-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev)
-  string(REGEX REPLACE "^lib|-dev$|1$" "" name ${package})
+  string(REGEX REPLACE "^lib(howardhinnant-)?|-dev$|1$" "" name ${package})
   emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
 endforeach()
 foreach(licence Apache-2.0 GPL-3 MPL-1.1 MPL-2.0)
