@@ -29,8 +29,7 @@ class Blend {
   }
 
   /// The trials judge a member by its past. This judges the forecast itself: one that is vaguer
-  /// than
-  /// the others' counts for less.
+  /// than the others' counts for less.
   KOKKOS_FUNCTION void favour_the_sure() {
     const double unit = this->unit();
     if (unit <= 0) return;
