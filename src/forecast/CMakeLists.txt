@@ -16,7 +16,7 @@ emmsp_add_module(forecast
     classic/classic.cpp classic/errors.cpp classic/factor_fit.cpp classic/fit_table.cpp
     classic/intervals.cpp classic/order_statistics.cpp classic/point_model.cpp
     classic/spill_file.cpp
-    clock_changes.cpp explain.cpp forecast.cpp groups.cpp matches.cpp refits.cpp
+    clock_changes.cpp explain.cpp forecast.cpp groups.cpp matches.cpp pool.cpp refits.cpp
     evaluate/backtest.cpp evaluate/origins.cpp evaluate/scores.cpp evaluate/tune.cpp
     evaluate/vintages.cpp
   DEPENDS emmsp_calendar emmsp_engine emmsp_device Boost::headers Eigen3::Eigen fmt::fmt)

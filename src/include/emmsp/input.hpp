@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -17,11 +18,25 @@ namespace emmsp {
 /// A time as the series' own clock shows it, such as `std::chrono::local_days{2024y / 1 / 31}`.
 using Time = std::chrono::local_time<std::chrono::microseconds>;
 
-/// An external factor, aligned with its series. It must be known through the forecast's last step.
+/// An external factor, aligned with its series. Its values must reach the forecast's last step,
+/// unless it has a `fill` or `is_past`. NaN or an infinity is a gap.
 struct Factor {
+  /// What a gap stands for. `automatic` takes the gaps of a factor that has had only one value for
+  /// a flag that is off, and those of a mostly empty factor of words for a word of their own. It
+  /// interpolates a factor on a coarser step, and otherwise repeats the last value.
+  enum class Fill { automatic, zero, last, linear };
+
   std::string name{};
   std::span<const double> values{};
+  /// If not empty, each value is an index into these. Series may number the same words differently.
+  std::span<const std::string> words{};
+  bool is_categorical = false;  ///< Its numbers are codes, and not quantities.
+  bool is_past = false;         ///< It is known only up to the origin, and never read past it.
+  Fill fill = Fill::automatic;
 };
+
+/// What the series of one table teach each other. See learn_pool().
+class Pool;
 
 struct Vintage;
 
@@ -53,6 +68,12 @@ struct Series {
   /// For a backtest, if the series at a past origin was more than these values cut short, such as
   /// by having other closed times. It gives null where the cut values will do for that horizon.
   std::function<std::shared_ptr<const Vintage>(std::size_t origin, int horizon)> vintage_at{};
+  /// Unique in its table. A pool chooses its sample by the ids, and explain() names siblings by
+  /// them.
+  std::string_view id{};
+  std::shared_ptr<const Pool> pool{};  ///< If set, it replaces Options::pool for this series.
+  /// Without times: the number of values[0]'s step, on a count that a pool's series share.
+  std::int64_t first_step = 0;
 };
 
 /// A series as it was known at a past origin. If it cannot be forecast, that origin is left out.
@@ -121,6 +142,9 @@ struct Options {
   std::optional<double> ceiling{};  ///< The highest value to forecast.
   bool learn_dates = true;          ///< Look for recurring dates in series that have times.
   std::optional<Summary> summary{};
+  std::shared_ptr<const Pool>
+      pool{};          ///< From learn_pool(). Without one, each series stands alone.
+  bool parts = false;  ///< Fill in Forecast::parts and Prediction::parts.
 };
 
 /// Where a backtest forecasts from. The last origin is one horizon before the series' end.
@@ -143,6 +167,7 @@ struct Prediction {
   std::size_t stride =
       1;  ///< As in Forecast. A summary of `actual` is NaN if any value is missing.
   const Vintage* vintage = nullptr;  ///< What the forecast was made from, if it was one.
+  std::span<const double> parts{};   ///< Those of Forecast::parts, laid out as the bounds are.
 };
 
 struct BacktestOptions {

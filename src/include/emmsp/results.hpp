@@ -56,12 +56,21 @@ struct Quantile {
   std::vector<double> values{};
 };
 
+/// A share of the point forecast. A forecast's parts add up to its values.
+struct Part {
+  std::string name{};
+  std::vector<double> values{};
+};
+
 struct Forecast : Outcome {
   std::size_t origin = 0;  ///< The position of the first step.
   std::vector<double> values{};
   std::vector<Interval> intervals{};  ///< In the order of Options::levels.
   std::vector<Quantile> quantiles{};  ///< In the order of Options::quantiles.
   std::size_t stride = 1;  ///< Positions from one value to the next: more than 1 for a summary.
+  /// With Options::parts: "base", "calendar", "holidays", and then one for each factor, measured
+  /// from its recent mean, or from a flag being off.
+  std::vector<Part> parts{};
 };
 
 /// The forecasts of a Panel, in flat arrays.
@@ -87,6 +96,8 @@ struct PanelForecast {
   std::vector<Quantile> quantiles{};  ///< In the order of Options::quantiles.
   std::vector<SeriesNote> notes{};    ///< By ascending series.
   std::vector<Failure> failures{};    ///< By ascending series.
+  /// As in Forecast, with each factor name of the call once. It is 0 for a series that lacks it.
+  std::vector<Part> parts{};
 };
 
 /// One of the things that a forecast is made of.
@@ -95,8 +106,11 @@ struct Cause {
     member,    ///< The value is its mean weight.
     calendar,  ///< A recurring date. The value is what it adds to a point at the recent level.
     holiday,   ///< Likewise.
-    factor,    ///< The value is what one more unit of it adds.
-    shift,     ///< A level shift, named by its time. The value is its size.
+    /// The value is the mean change in the point forecast for one more unit of it at every step, or
+    /// for a flag or word being on and not off. A word is named as in "weather=rain".
+    factor,
+    shift,    ///< A level shift, named by its time. The value is its size.
+    sibling,  ///< A series of the pool that lent its effects, by its id. The value is its weight.
   };
 
   Kind kind = Kind::member;
@@ -104,10 +118,17 @@ struct Cause {
   double value = 0;
   /// Ascending: the points of a date or holiday up to the forecast's end, or a shift's first point.
   std::vector<std::size_t> positions{};
+  /// The mean size of what a date, holiday or factor adds to the steps of this forecast.
+  double importance = 0;
+  /// Of a factor: its index in Series::factors, and the two values that were compared if it is a
+  /// flag or a word. Those are equal for a quantity.
+  std::size_t factor = 0;
+  double off = 0;
+  double on = 0;
 };
 
 struct Explanation : Outcome {
-  std::vector<Cause> causes{};  ///< In the order of their kinds.
+  std::vector<Cause> causes{};  ///< In the order of their kinds, and then of their importance.
 };
 
 /// A past window that resembles the latest one.
