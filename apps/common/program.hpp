@@ -40,13 +40,13 @@ class Program {
   void add_resource_options(CLI::App& command);
 
   /// As parsed, for an action that changes them and calls device::configure again.
-  device::Resources& resources() { return resources_; }
+  device::StartOptions& resources() { return resources_; }
 
   int run(int argc, char** argv);
 
  private:
   CLI::App parser_;
-  device::Resources resources_;
+  device::StartOptions resources_;
   std::map<const CLI::App*, Action> actions_;
   std::vector<std::string> first_examples_;
 };

@@ -197,7 +197,7 @@ void refuse_results_as_inputs(const BatchCommand& command, const Catalog& catalo
   }
 }
 
-std::size_t plan_and_work(BatchCommand command, const device::Resources& resources) {
+std::size_t plan_and_work(BatchCommand command, const device::StartOptions& resources) {
   const Stopwatch stopwatch;
   const Shard shard = command.shard ? *command.shard : array_shard();
   const std::optional<Launcher> launcher = find_launcher();
@@ -251,7 +251,7 @@ std::size_t plan_and_work(BatchCommand command, const device::Resources& resourc
 
 }  // namespace
 
-std::size_t run(const BatchCommand& command, const device::Resources& resources) try {
+std::size_t run(const BatchCommand& command, const device::StartOptions& resources) try {
   commands::validate(command.settings);
   if (command.folder.empty()) throw Error(Error::Kind::usage, "--out needs a folder's name.");
   stop_on_signals();

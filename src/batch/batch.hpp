@@ -23,6 +23,6 @@ struct BatchCommand {
 
 /// Does this process's part, and merges the results if it finishes last. Returns the number
 /// of failures to report in this process's exit status. Throws Error if the batch cannot go on.
-std::size_t run(const BatchCommand& command, const device::Resources& resources);
+std::size_t run(const BatchCommand& command, const device::StartOptions& resources);
 
 }  // namespace emmsp::batch

@@ -40,7 +40,7 @@ std::optional<Zone> take_offset(Cursor& cursor) {
     return std::nullopt;
   }
   cursor = ahead;
-  return Zone{Zone::Kind::offset,
+  return Zone{Zone::Notation::offset,
               static_cast<std::int16_t>((east ? 1 : -1) * (60 * hours.value + minutes.value))};
 }
 
@@ -101,7 +101,8 @@ Zone take_zone(Cursor& cursor) {
     cursor = ahead;
     return *offset;
   }
-  return {name == "Z" || name == "z" || name == "UTC" ? Zone::Kind::utc : Zone::Kind::none, 0};
+  return {name == "Z" || name == "z" || name == "UTC" ? Zone::Notation::utc : Zone::Notation::none,
+          0};
 }
 
 std::optional<Stamp> parse_clock(std::string_view text) {

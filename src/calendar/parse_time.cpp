@@ -13,7 +13,7 @@
 namespace emmsp::calendar {
 namespace {
 
-using Precision = Time::Precision;
+using Precision = ParsedTime::Precision;
 
 /// Up to three parts of a date, and a letter for each: n for one or two digits, o for three, Y for
 /// four, m for a month's name or M01, q for a quarter and w for a week.
@@ -80,7 +80,7 @@ DateParts take_parts(Cursor& cursor) {
 }
 
 /// The date whose year, month and day are the parts at these positions; -1 stands for no day.
-std::optional<Time> arrange(const DateParts& parts, int year, int month, int day) {
+std::optional<ParsedTime> arrange(const DateParts& parts, int year, int month, int day) {
   const bool short_year = parts.letters[year] == 'n';
   const bool quarter = parts.letters[month] == 'q';
   auto time = time_at(midnight({short_year ? full_year(parts.values[year]) : parts.values[year],
@@ -93,7 +93,7 @@ std::optional<Time> arrange(const DateParts& parts, int year, int month, int day
   return time;
 }
 
-std::optional<Time> arrange_by_order(const DateParts& parts, DateOrder order) {
+std::optional<ParsedTime> arrange_by_order(const DateParts& parts, DateOrder order) {
   if (order == DateOrder::ymd && parts.are("nnY")) return std::nullopt;
   auto time = order == DateOrder::dmy   ? arrange(parts, 2, 1, 0)
               : order == DateOrder::mdy ? arrange(parts, 2, 0, 1)
@@ -102,7 +102,7 @@ std::optional<Time> arrange_by_order(const DateParts& parts, DateOrder order) {
   return time;
 }
 
-std::optional<Time> interpret(const DateParts& parts, DateOrder order) {
+std::optional<ParsedTime> interpret(const DateParts& parts, DateOrder order) {
   const auto [first, second, third] = parts.values;
   if (parts.are("Ynn") || parts.are("Ymn")) return arrange(parts, 0, 1, 2);
   if (parts.are("nnY") || parts.are("nnn")) return arrange_by_order(parts, order);
@@ -125,7 +125,7 @@ std::optional<Time> interpret(const DateParts& parts, DateOrder order) {
 }
 
 /// Takes 202401 or 20240131.
-std::optional<Time> take_compact_date(Cursor& cursor) {
+std::optional<ParsedTime> take_compact_date(Cursor& cursor) {
   const int year = cursor.take_digits(4).value;
   const int month = cursor.take_digits(2).value;
   const Digits day = cursor.take_digits(2);
@@ -144,7 +144,7 @@ void skip_weekday(Cursor& cursor) {
 }
 
 /// Adds the clock and zone that follow a date, if any do.
-void take_time_of_day(Cursor& cursor, ClockSpellings spellings, Time& time) {
+void take_time_of_day(Cursor& cursor, ClockSpellings spellings, ParsedTime& time) {
   Cursor ahead = cursor;
   if (ahead.take('T') || ahead.take('t')) {
     spellings.compact = true;
@@ -161,10 +161,10 @@ void take_time_of_day(Cursor& cursor, ClockSpellings spellings, Time& time) {
   cursor = ahead;
 }
 
-std::optional<Time> take_time(Cursor& cursor, DateOrder order) {
+std::optional<ParsedTime> take_time(Cursor& cursor, DateOrder order) {
   if (!is_digit(cursor.peek())) skip_weekday(cursor);
   ClockSpellings spellings{.compact = Cursor(cursor).take_digits(6).count == 6};
-  std::optional<Time> time;
+  std::optional<ParsedTime> time;
   if (spellings.compact) {
     time = take_compact_date(cursor);
   } else {
@@ -179,7 +179,7 @@ std::optional<Time> take_time(Cursor& cursor, DateOrder order) {
 
 }  // namespace
 
-[[gnu::flatten]] bool parse_plain_iso(std::string_view text, Time& time) {
+[[gnu::flatten]] bool parse_plain_iso(std::string_view text, ParsedTime& time) {
   const std::size_t size = text.size();
   if ((size != 10 && size != 16 && size != 19) || text[4] != '-' || text[7] != '-') return false;
   bool valid = true;
@@ -205,23 +205,23 @@ std::optional<Time> take_time(Cursor& cursor, DateOrder order) {
   return true;
 }
 
-std::optional<Frequency> named_span(Time::Precision precision) {
+std::optional<Frequency> named_span(ParsedTime::Precision precision) {
   switch (precision) {
-    case Time::Precision::year:
+    case ParsedTime::Precision::year:
       return Frequency{Frequency::Unit::months, 12};
-    case Time::Precision::quarter:
+    case ParsedTime::Precision::quarter:
       return Frequency{Frequency::Unit::months, 3};
-    case Time::Precision::month:
+    case ParsedTime::Precision::month:
       return Frequency{Frequency::Unit::months, 1};
-    case Time::Precision::week:
+    case ParsedTime::Precision::week:
       return Frequency{Frequency::Unit::fixed, one_week};
     default:
       return std::nullopt;
   }
 }
 
-std::optional<Time> parse_time(std::string_view text, DateOrder order) {
-  if (Time time; parse_plain_iso(text, time)) return time;
+std::optional<ParsedTime> parse_time(std::string_view text, DateOrder order) {
+  if (ParsedTime time; parse_plain_iso(text, time)) return time;
   Cursor cursor{text};
   const auto start = take_time(cursor, order);
   if (!start || cursor.rest.empty()) return start;
@@ -233,7 +233,7 @@ std::optional<Time> parse_time(std::string_view text, DateOrder order) {
   return alike && cursor.rest.empty() ? start : std::nullopt;
 }
 
-std::optional<Time> YearWeek::time() const {
+std::optional<ParsedTime> YearWeek::time() const {
   const std::optional<Stamp> monday = week_start(year, week);
   // A week belongs to the year of its Thursday.
   if (!monday || date_of(*monday + 3 * one_day).year != year) return std::nullopt;

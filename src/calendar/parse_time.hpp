@@ -14,7 +14,7 @@ namespace emmsp::calendar {
 /// month, reads the same in all three.
 enum class DateOrder { dmy, mdy, ymd };
 
-struct Time {
+struct ParsedTime {
   /// The smallest part that the text gives.
   enum class Precision : std::uint8_t { year, quarter, month, week, day, clock };
 
@@ -27,28 +27,29 @@ struct Time {
 };
 
 /// The length of what a time such as 2024-06 or 2024Q2 names. Nothing for a day or less.
-std::optional<Frequency> named_span(Time::Precision precision);
+std::optional<Frequency> named_span(ParsedTime::Precision precision);
 
 /// A time with no zone, or nothing if `start` is nothing.
-inline std::optional<Time> time_at(std::optional<Stamp> start, Time::Precision precision) {
+inline std::optional<ParsedTime> time_at(std::optional<Stamp> start,
+                                         ParsedTime::Precision precision) {
   if (!start) return std::nullopt;
-  return Time{.local = *start, .zone = {}, .precision = precision};
+  return ParsedTime{.local = *start, .zone = {}, .precision = precision};
 }
 
 /// Reads "2024-01-31" and "2024-01-31 13:45[:00]", which most large files hold, by position alone.
 /// False for any other text. Returning an optional would cost more than the parsing.
-bool parse_plain_iso(std::string_view text, Time& time);
+bool parse_plain_iso(std::string_view text, ParsedTime& time);
 
 /// Reads a date with an optional time and zone, or a month, quarter, week or year. A range gives
 /// its start. Bare digits are read as 2024, 202401, 20240131, 2024013113 and so on.
-std::optional<Time> parse_time(std::string_view text, DateOrder order);
+std::optional<ParsedTime> parse_time(std::string_view text, DateOrder order);
 
 struct YearWeek {
   int year = 0;
   int week = 0;  ///< From 0 to 53, so it need not be a week of ISO 8601.
 
   /// Its Monday, or nothing if ISO 8601 has no such week.
-  [[nodiscard]] std::optional<Time> time() const;
+  [[nodiscard]] std::optional<ParsedTime> time() const;
 };
 
 /// Reads 202348, 2023-48, 48/2023 or KW 48.2023. Alone, many of these could be months too.

@@ -14,7 +14,7 @@ std::shared_ptr<const TimeZone> TimeZone::named(const std::string& name) try {
   const date::sys_seconds end{std::chrono::seconds(end_of_calendar / one_second)};
   for (date::sys_seconds time{std::chrono::seconds(start_of_calendar / one_second)}; time < end;) {
     const date::sys_info info = rules->get_info(time);
-    const Zone zone{Zone::Kind::offset, static_cast<std::int16_t>(info.offset.count() / 60)};
+    const Zone zone{Zone::Notation::offset, static_cast<std::int16_t>(info.offset.count() / 60)};
     if (transitions.empty() || transitions.back().zone != zone)
       transitions.push_back({time.time_since_epoch().count() * one_second, zone});
     time = info.end;
@@ -42,7 +42,7 @@ TimeZone::Offsets TimeZone::offsets_of(Stamp local) const {
 }
 
 void TimeZone::convert(Stamp& local, Zone& zone) const {
-  if (zone.kind == Zone::Kind::none) return;
+  if (zone.kind == Zone::Notation::none) return;
   const Stamp instant = local - zone.offset();
   zone = at(instant);
   local = instant + zone.offset();

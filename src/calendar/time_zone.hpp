@@ -13,9 +13,9 @@ namespace emmsp::calendar {
 
 /// How a stamp says where on Earth it was written.
 struct Zone {
-  enum class Kind : std::uint8_t { none, utc, offset };
+  enum class Notation : std::uint8_t { none, utc, offset };
 
-  Kind kind = Kind::none;
+  Notation kind = Notation::none;
   std::int16_t minutes = 0;  ///< East of Greenwich.
 
   [[nodiscard]] Stamp offset() const { return minutes * one_minute; }

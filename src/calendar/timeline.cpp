@@ -32,8 +32,8 @@ class StampWriter {
   }
 
   void zone(Zone zone) {
-    if (zone.kind == Zone::Kind::utc) text_[size_++] = 'Z';
-    if (zone.kind != Zone::Kind::offset) return;
+    if (zone.kind == Zone::Notation::utc) text_[size_++] = 'Z';
+    if (zone.kind != Zone::Notation::offset) return;
     field(zone.minutes < 0 ? '-' : '+', std::abs(zone.minutes) / 60, 2);
     field(':', std::abs(zone.minutes) % 60, 2);
   }

@@ -72,7 +72,7 @@ bool Timeline::clocks_change_within(std::int64_t first, std::int64_t last) const
 }
 
 Stamp Timeline::on_own_clock(Stamp local, Zone zone) const {
-  if (zone.kind == Zone::Kind::none) return local;
+  if (zone.kind == Zone::Notation::none) return local;
   const Stamp instant = local - zone.offset();
   if (time_zone_ && (is_local_ || !has_offsets()))
     return instant + time_zone_->at(instant).offset();
@@ -109,7 +109,7 @@ void Timeline::list_coming_steps(std::int64_t origin, int horizon, Count count) 
   for (const auto& [instant, point, minutes] : steps) {
     coming.points.push_back(point);
     coming.times.push_back(instant + minutes * one_minute);
-    coming.zones.push_back({Zone::Kind::offset, minutes});
+    coming.zones.push_back({Zone::Notation::offset, minutes});
   }
   coming_ = std::make_shared<const ComingSteps>(std::move(coming));
 }

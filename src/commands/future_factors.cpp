@@ -15,7 +15,7 @@ namespace {
 
 using calendar::Frequency;
 using calendar::Stamp;
-using Rows = std::span<const std::size_t>;
+using RowIndices = std::span<const std::size_t>;
 
 std::vector<std::string> column_names(const io::Future& future) {
   std::vector<std::string> names;
@@ -25,7 +25,8 @@ std::vector<std::string> column_names(const io::Future& future) {
 
 /// The future may have only some of the id's columns, as with each shop's weather for all its
 /// items. Null if it has no rows for this series.
-const io::Future::Group* group_for(const io::Data& data, std::size_t i, const io::Future& future) {
+const io::Future::SeriesRows* group_for(const io::Data& data, std::size_t i,
+                                        const io::Future& future) {
   if (data.id_columns.empty()) {
     if (future.groups.size() == 1) return &future.groups.begin()->second;
     io::refuse(future.name, 0,
@@ -60,7 +61,7 @@ Stamp instant_of(const grid::Columns& columns, std::size_t row) {
 /// Tells which of the future's rows belong to each coming point of one series.
 class RowMatcher {
  public:
-  RowMatcher(const grid::TimedSeries& series, const io::Future& future, Rows rows)
+  RowMatcher(const grid::TimedSeries& series, const io::Future& future, RowIndices rows)
       : timeline_(series.timeline),
         columns_(future.columns),
         rows_(rows),
@@ -81,7 +82,7 @@ class RowMatcher {
       const Stamp gap = instant_of(columns_, b) - instant_of(columns_, a);
       return gap > 0 && 4 * gap < 3 * (is_daily ? calendar::one_day : step.count);
     };
-    const Rows sample = rows.first(std::min<std::size_t>(rows.size(), 100));
+    const RowIndices sample = rows.first(std::min<std::size_t>(rows.size(), 100));
     has_finer_rows_ = std::ranges::adjacent_find(sample, is_finer) != sample.end();
     // Rows that are about a step apart go to the nearest point, as readings a second early should.
     if (!is_daily && !has_finer_rows_) lead_ = (step.count - 1) / 2;
@@ -93,8 +94,8 @@ class RowMatcher {
   }
 
   /// Those of the coming point h, from 0.
-  [[nodiscard]] Rows rows_of(int h) const {
-    if (columns_.times.empty()) return h < std::ssize(rows_) ? rows_.subspan(h, 1) : Rows{};
+  [[nodiscard]] RowIndices rows_of(int h) const {
+    if (columns_.times.empty()) return h < std::ssize(rows_) ? rows_.subspan(h, 1) : RowIndices{};
     const auto [from, to] = span_of(first_ + h);
     const auto time = [&](std::size_t row) { return time_of(row) + lead_; };
     const auto begin = std::ranges::lower_bound(rows_, from, {}, time);
@@ -143,7 +144,7 @@ class RowMatcher {
 
   const calendar::Timeline& timeline_;
   const grid::Columns& columns_;
-  Rows rows_;
+  RowIndices rows_;
   bool has_weeks_;  ///< What was read as a month is the number of a week.
   std::int64_t first_;
   std::vector<std::size_t> by_local_time_;
@@ -153,7 +154,7 @@ class RowMatcher {
 
 /// A time may repeat only when clocks go back. Otherwise the rows are those of several series.
 void refuse_repeated_times(const io::Future& future, const calendar::TimeZone* time_zone,
-                           Rows rows) {
+                           RowIndices rows) {
   const auto repeat = std::ranges::adjacent_find(rows, [&](std::size_t a, std::size_t b) {
     const auto differs = [&](const grid::NumberColumn& column) {
       return std::islessgreater(column.rows[a], column.rows[b]);
@@ -174,7 +175,7 @@ void refuse_repeated_times(const io::Future& future, const calendar::TimeZone* t
 }
 
 /// NaN if no row has a value.
-double mean_of(const std::vector<double>& column, Rows rows) {
+double mean_of(const std::vector<double>& column, RowIndices rows) {
   double mean = std::numeric_limits<double>::quiet_NaN();
   int count = 0;
   for (const std::size_t row : rows) {
@@ -210,10 +211,10 @@ std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::
                                                      bool keeps_sentinels) {
   const io::Future& future = file.timed_by(data.time_column);
   const grid::TimedSeries& series = data.series[i];
-  const io::Future::Group* group = group_for(data, i, future);
+  const io::Future::SeriesRows* group = group_for(data, i, future);
   if (group && !group->fault.empty()) throw MessageError(Error::Kind::data, group->fault);
-  const RowMatcher matcher(series, future, group ? Rows(group->rows) : Rows{});
-  std::vector<Rows> rows(horizon);
+  const RowMatcher matcher(series, future, group ? RowIndices(group->rows) : RowIndices{});
+  std::vector<RowIndices> rows(horizon);
   for (int h = 0; h < horizon; ++h) {
     rows[h] = matcher.rows_of(h);
     refuse_repeated_times(future, series.timeline.time_zone(), rows[h]);

@@ -106,7 +106,7 @@ void unbind_thread() {
 #endif
 }
 
-int allotted_gpu(const Resources& resources, int gpus) {
+int allotted_gpu(const StartOptions& resources, int gpus) {
   const int rank = resources.sharing.node > 1 ? resources.local_rank : local_rank_in_environment();
   return resources.device.value_or(rank % gpus);
 }

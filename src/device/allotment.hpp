@@ -20,6 +20,6 @@ void unbind_thread();
 int cpus_in_quota(const std::filesystem::path& root);
 
 /// The GPU that the user named, or else this process's local rank modulo `gpus`.
-int allotted_gpu(const Resources& resources, int gpus);
+int allotted_gpu(const StartOptions& resources, int gpus);
 
 }  // namespace emmsp::device

@@ -26,7 +26,7 @@ namespace {
 
 struct Runtime {
   std::mutex turn;  ///< Guards Kokkos, and the rest of this struct.
-  Resources resources;
+  StartOptions resources;
   bool keeps_to_caller = false;
   bool owns_kokkos = false;        ///< False if the host program started it.
   bool is_inherited = false;       ///< Kokkos was started before a fork, by a thread that is gone.
@@ -91,7 +91,7 @@ void start_and_run(Runtime& state, const std::function<void()>& work) {
 
 }  // namespace
 
-void configure(const Resources& resources) {
+void configure(const StartOptions& resources) {
   const std::lock_guard lock(runtime().turn);
   if (!Kokkos::is_initialized()) runtime().resources = resources;
   if (runtime().is_inherited) runtime().resources.threads = resources.threads;

@@ -16,7 +16,7 @@ struct Sharing {
   int cpus = 1;  ///< On those in its affinity mask.
 };
 
-struct Resources {
+struct StartOptions {
   int threads = 0;  ///< 0 follows OMP_NUM_THREADS, the allocation and the CPU affinity.
   /// Among the visible GPUs. By default, the local rank modulo their count.
   std::optional<int> device;
@@ -29,7 +29,7 @@ struct Resources {
 
 /// Says what Kokkos is to be started with. It has no effect once Kokkos runs, except that a forked
 /// process may ask for fewer threads before its first call.
-void configure(const Resources& resources);
+void configure(const StartOptions& resources);
 
 /// Runs `work` where Kokkos may be used, and rethrows what it throws. Everything that launches a
 /// kernel, or makes or frees a View, belongs inside. Any thread may call this, also from an OpenMP

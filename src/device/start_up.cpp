@@ -52,7 +52,7 @@ int number_in_flag(const std::string& flag, std::string_view value) {
 
 /// Kokkos aborts on a bad flag, and its releases spell some differently. So the flags that emmsp
 /// can check move into `resources`, and those that pass are respelled for this release.
-std::vector<std::string> checked_flags(Resources& resources) {
+std::vector<std::string> checked_flags(StartOptions& resources) {
   std::vector<std::string> passed;
   for (const std::string& flag : resources.kokkos_flags) {
     const auto equals = flag.find('=');
@@ -80,7 +80,7 @@ std::vector<std::string> checked_flags(Resources& resources) {
   return passed;
 }
 
-int chosen_gpu(const Resources& resources) {
+int chosen_gpu(const StartOptions& resources) {
   const int count = gpu_count();
   if (count == 0) {
     throw Error(Error::Kind::system, std::string("this is the ") + backend_name +
@@ -96,7 +96,7 @@ int chosen_gpu(const Resources& resources) {
   return index;
 }
 
-int threads_asked(const Resources& resources) {
+int threads_asked(const StartOptions& resources) {
   if (resources.threads < 0 || resources.threads > limits::threads) {
     throw Error(Error::Kind::usage,
                 "the number of threads must be from 1 to " + std::to_string(limits::threads) + ".");
@@ -106,7 +106,7 @@ int threads_asked(const Resources& resources) {
   return std::min(allotted_threads(resources.sharing), limits::threads);
 }
 
-std::vector<std::string> start_up_arguments(Resources resources) {
+std::vector<std::string> start_up_arguments(StartOptions resources) {
   std::vector<std::string> arguments = checked_flags(resources);
   resources.threads = threads_granted(threads_asked(resources));
   const bool kokkos_maps_device = std::any_of(arguments.begin(), arguments.end(), [](auto& flag) {
@@ -128,7 +128,7 @@ std::vector<std::string> start_up_arguments(Resources resources) {
 
 /// Kokkos ends the program if one of these variables disagrees with a flag, and some releases do
 /// so on a device number that does not exist. They become defaults that emmsp's own checks see.
-void adopt_environment(Resources& resources) {
+void adopt_environment(StartOptions& resources) {
   if (const char* threads = std::getenv("KOKKOS_NUM_THREADS")) {
     if (resources.threads == 0) resources.threads = number_in_flag("KOKKOS_NUM_THREADS", threads);
     unsetenv("KOKKOS_NUM_THREADS");
@@ -141,7 +141,7 @@ void adopt_environment(Resources& resources) {
 
 }  // namespace
 
-int threads_to_start(Resources resources) try {
+int threads_to_start(StartOptions resources) try {
   const char* const variable = std::getenv("KOKKOS_NUM_THREADS");
   if (variable != nullptr && resources.threads == 0)
     resources.threads = number_in_flag("KOKKOS_NUM_THREADS", variable);
@@ -155,7 +155,7 @@ int threads_to_start(Resources resources) try {
   return 1;  // Starting Kokkos reports it.
 }
 
-void initialize_kokkos(Resources& resources) {
+void initialize_kokkos(StartOptions& resources) {
   fix_openmp_team_size();
   adopt_environment(resources);
   std::vector<std::string> arguments = start_up_arguments(resources);

@@ -11,7 +11,7 @@ namespace emmsp::grid {
 enum class Aggregate { mean, sum, count, min, max, last };
 
 /// What a step with no row means.
-enum class Fill { past, zero };
+enum class GapFill { past, zero };
 
 /// By the enumerators' names.
 inline std::optional<Aggregate> parse_aggregate(std::string_view name) {
@@ -23,9 +23,9 @@ inline std::optional<Aggregate> parse_aggregate(std::string_view name) {
   return std::nullopt;
 }
 
-inline std::optional<Fill> parse_fill(std::string_view name) {
-  if (name == "past") return Fill::past;
-  return name == "zero" ? std::optional(Fill::zero) : std::nullopt;
+inline std::optional<GapFill> parse_fill(std::string_view name) {
+  if (name == "past") return GapFill::past;
+  return name == "zero" ? std::optional(GapFill::zero) : std::nullopt;
 }
 
 inline bool adds_up(std::optional<Aggregate> how) {

@@ -87,7 +87,7 @@ bool Coverage::ends_early(Stamp last_row, Stamp end) const {
 CoverageSurvey::CoverageSurvey(const GridOptions& options, bool has_stamps)
     : options_(options),
       has_stamps_(has_stamps),
-      is_needed_((options.aggregate || options.fill == Fill::zero) &&
+      is_needed_((options.aggregate || options.fill == GapFill::zero) &&
                  options.frequency != Frequency{}),
       stretch_(!options.frequency ? finest_record_step
                : calendar::is_daily_or_coarser(*options.frequency)

@@ -40,10 +40,10 @@ class GridSearch {
     }
   }
 
-  std::vector<EarlierGrids::Stage> stages() {
+  std::vector<EarlierGrids::Version> versions() {
     const std::size_t all = rows_.stamps.size();
     search(prefix(2), {all, whole_.grid, times_seen(all)});
-    return std::move(stages_);
+    return std::move(versions_);
   }
 
  private:
@@ -76,7 +76,7 @@ class GridSearch {
     constexpr std::size_t few_rows = 64;
     const bool is_same = have_same_points(low.grid, high.grid);
     if (high.rows <= low.rows + 1) {
-      if (!is_same) stages_.push_back({rows_.stamps[low.rows] + whole_.lead, low.grid});
+      if (!is_same) versions_.push_back({rows_.stamps[low.rows] + whole_.lead, low.grid});
     } else if (!is_same || low.times_seen != high.times_seen ||
                (is_sparse_ && low.rows < few_rows)) {
       const Prefix middle = prefix((low.rows + high.rows) / 2);
@@ -91,15 +91,16 @@ class GridSearch {
   Stamp step_;
   bool is_sparse_;
   std::vector<std::size_t> new_times_;  ///< The rows that are the first at their time of the week.
-  std::vector<EarlierGrids::Stage> stages_;
+  std::vector<EarlierGrids::Version> versions_;
 };
 
 }  // namespace
 
 const TimeGrid* EarlierGrids::before(const TimeGrid& whole, std::int64_t point) const {
-  const auto stage = std::ranges::partition_point(
-      stages, [&](const Stage& one) { return whole.index_of(one.until) < point; });
-  return stage == stages.end() || have_same_points(stage->grid, whole) ? nullptr : &stage->grid;
+  const auto version = std::ranges::partition_point(
+      versions, [&](const Version& one) { return whole.index_of(one.until) < point; });
+  return version == versions.end() || have_same_points(version->grid, whole) ? nullptr
+                                                                             : &version->grid;
 }
 
 std::shared_ptr<const EarlierGrids> find_earlier_grids(
@@ -111,8 +112,8 @@ std::shared_ptr<const EarlierGrids> find_earlier_grids(
   const auto skips = [&](Stamp a, Stamp b) { return b - a > calendar::usual_length(step); };
   if (rows.stamps.size() < 3 || std::ranges::adjacent_find(rows.stamps, skips) == rows.stamps.end())
     return nullptr;
-  EarlierGrids grids{GridSearch(rows, whole, choose).stages(), fills_zeros};
-  return grids.stages.empty() ? nullptr : std::make_shared<const EarlierGrids>(std::move(grids));
+  EarlierGrids grids{GridSearch(rows, whole, choose).versions(), fills_zeros};
+  return grids.versions.empty() ? nullptr : std::make_shared<const EarlierGrids>(std::move(grids));
 }
 
 }  // namespace emmsp::grid

@@ -14,13 +14,14 @@ namespace emmsp::grid {
 struct TimedRows;
 
 struct EarlierGrids {
-  struct Stage {
+  struct Version {
     calendar::Stamp until = 0;  ///< The time of the row that ends it.
     calendar::TimeGrid grid;
   };
 
-  std::vector<Stage> stages;  ///< Ascending. After the last, the rows have the whole series' grid.
-  bool fills_zeros = false;   ///< Whether a point with no row is 0.
+  std::vector<Version>
+      versions;              ///< Ascending. After the last, the rows have the whole series' grid.
+  bool fills_zeros = false;  ///< Whether a point with no row is 0.
 
   /// The grid of the rows before a point of the `whole` grid, or null if it is the same.
   [[nodiscard]] const calendar::TimeGrid* before(const calendar::TimeGrid& whole,

@@ -18,7 +18,7 @@ struct Cutoff {
   std::optional<calendar::Stamp> offset{};
 
   [[nodiscard]] bool excludes(calendar::Stamp local, calendar::Zone zone) const {
-    const bool instants = offset && zone.kind != calendar::Zone::Kind::none;
+    const bool instants = offset && zone.kind != calendar::Zone::Notation::none;
     return instants ? local - zone.offset() > last - *offset : local > last;
   }
 };
@@ -33,7 +33,7 @@ struct GridOptions {
   /// with a note. Factors are always averaged.
   std::optional<Aggregate> aggregate{};
   /// Unset, it is zero for sums and counts of records, and otherwise past.
-  std::optional<Fill> fill{};
+  std::optional<GapFill> fill{};
   /// Leave out the times of the week that never have a row.
   bool finds_closed_times = true;
   /// Average the rows that share a time however many they are. Otherwise many repeats are an error,

@@ -91,8 +91,8 @@ RowMerger::Key RowMerger::key_of(std::size_t row) const {
           columns_.id_of_row.empty() ? 0 : columns_.id_of_row[row],
           columns_.zones.empty() ? calendar::Zone{} : columns_.zones[row]};
   // Days follow the local date, whatever the offset.
-  if (calendar::is_daily_or_coarser(step) && key.zone.kind != calendar::Zone::Kind::none)
-    key.zone = {calendar::Zone::Kind::utc, 0};
+  if (calendar::is_daily_or_coarser(step) && key.zone.kind != calendar::Zone::Notation::none)
+    key.zone = {calendar::Zone::Notation::utc, 0};
   return key;
 }
 

@@ -18,7 +18,7 @@ namespace {
 using calendar::Stamp;
 using calendar::Zone;
 
-bool has_offset(Zone zone) { return zone.kind != Zone::Kind::none; }
+bool has_offset(Zone zone) { return zone.kind != Zone::Notation::none; }
 
 void require_offsets_alike(std::span<const Zone> zones, std::span<const std::uint32_t> numbers,
                            const Vocabulary& vocabulary) {

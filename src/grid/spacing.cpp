@@ -216,7 +216,7 @@ std::optional<Spacing> choose_shared_spacing(const Coverage& coverage, const Gri
 
 bool fills_zeros(const GridOptions& options, const Coverage* coverage) {
   if (coverage == nullptr) return false;
-  return options.fill ? options.fill == Fill::zero
+  return options.fill ? options.fill == GapFill::zero
                       : adds_up(options.aggregate) && coverage->are_records;
 }
 

@@ -94,7 +94,7 @@ SeriesPage::SeriesTable score_table(const BacktestResults& results, bool gives_w
     SeriesPage::Texts texts{amount(score.mae), percent(score.wape / 100),
                             signed_percent(score.bias / 100), signed_percent(score.excess)};
     if (gives_warning) {
-      texts.insert(texts.begin(), score.warning == BacktestOverview::Warning::baseline_is_better
+      texts.insert(texts.begin(), score.warning == BacktestOverview::Weakness::baseline_is_better
                                       ? fmt::format("{} did much better", score.baseline)
                                       : "Its ranges were far too narrow");
     }

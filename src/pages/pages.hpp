@@ -107,7 +107,7 @@ struct ForecastResults : PageBasics {
 
 /// The chosen model's backtest on one series, or on all of them together.
 struct BacktestOverview {
-  enum class Warning { none, baseline_is_better, narrow_intervals };
+  enum class Weakness { none, baseline_is_better, narrow_intervals };
 
   std::size_t origins = 0;
   double mae = NAN;
@@ -116,13 +116,13 @@ struct BacktestOverview {
   double coverage = NAN;        ///< Of the first interval.
   std::string_view baseline{};  ///< The one with the least error, or empty.
   double excess = NAN;          ///< How much larger the error is than that one's, as a share.
-  Warning warning = Warning::none;
+  Weakness warning = Weakness::none;
 };
 
 /// Each model's scores, as the command writes them.
 struct ScoreTable {
   std::vector<std::vector<report::Cell>> rows{};
-  std::vector<report::Values> coverage{};  ///< For each model, a percentage at each level.
+  std::vector<report::BarGroup> coverage{};  ///< For each model, a percentage at each level.
 };
 
 /// One forecast of a backtest. It has no bounds if no interval was asked for.

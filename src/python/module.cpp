@@ -26,23 +26,23 @@ namespace {
 namespace nb = nanobind;
 
 template <class Item>
-using Array = nb::ndarray<const Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using HostArray = nb::ndarray<const Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Texts = std::vector<std::string>;
-using NamedArrays = std::vector<std::pair<std::string, Array<double>>>;
+using NamedArrays = std::vector<std::pair<std::string, HostArray<double>>>;
 
 /// A frame that keeps the arrays that it views alive.
 class HeldFrame : public io::ColumnTable {
  public:
   explicit HeldFrame(std::string frame_name) { name = std::move(frame_name); }
 
-  void set_ids(Texts columns, std::vector<Texts> parts, const Array<std::uint32_t>& indices) {
+  void set_ids(Texts columns, std::vector<Texts> parts, const HostArray<std::uint32_t>& indices) {
     id_columns = std::move(columns);
     ids.parts = std::move(parts);
     id_of_row = hold(indices);
   }
 
-  void set_times(const Array<std::int64_t>& local, bool are_numbers,
-                 const std::optional<Array<std::int16_t>>& minutes) {
+  void set_times(const HostArray<std::int64_t>& local, bool are_numbers,
+                 const std::optional<HostArray<std::int16_t>>& minutes) {
     times = hold(local);
     times_are_numbers = are_numbers;
     if (!minutes) return;
@@ -55,7 +55,7 @@ class HeldFrame : public io::ColumnTable {
     std::vector<calendar::TimeZone::Transition> transitions;
     transitions.reserve(offsets_from.size());
     for (const auto& [instant, minutes] : offsets_from)
-      transitions.push_back({instant, {calendar::Zone::Kind::offset, minutes}});
+      transitions.push_back({instant, {calendar::Zone::Notation::offset, minutes}});
     time_zone = std::make_shared<const calendar::TimeZone>(std::move(transitions));
   }
 
@@ -66,7 +66,7 @@ class HeldFrame : public io::ColumnTable {
 
  private:
   template <class Item>
-  std::span<const Item> hold(const Array<Item>& array) {
+  std::span<const Item> hold(const HostArray<Item>& array) {
     held_.emplace_back(array);
     return {array.data(), array.size()};
   }

@@ -12,14 +12,14 @@ namespace {
 
 constexpr int longest_category = 44;
 
-AxisRange extent_of(const std::vector<Values>& groups, bool log) {
+AxisRange extent_of(const std::vector<BarGroup>& groups, bool log) {
   AxisRange extent{.log = log};
-  for (const Values& group : groups) extent.include(group.values);
+  for (const BarGroup& group : groups) extent.include(group.values);
   return extent;
 }
 
 // A bar starts at zero, or on a log axis somewhat below the smallest value.
-Scale bar_scale(Axis axis, const std::vector<Values>& groups, double margin) {
+Scale bar_scale(Axis axis, const std::vector<BarGroup>& groups, double margin) {
   AxisRange extent = extent_of(groups, axis.log);
   if (axis.log) extent.include(extent.low / 2);
   axis.from_zero = true;
@@ -32,15 +32,15 @@ std::string rectangle(const Box& box, std::string_view css_class, std::size_t gr
                      box.left);
 }
 
-void list_groups(const std::vector<Values>& groups, Plot& plot) {
+void list_groups(const std::vector<BarGroup>& groups, Plot& plot) {
   for (std::size_t g = 0; g < groups.size(); ++g) {
     plot.add_to_legend(groups[g].name, "bar " + color_class(next_color, g));
   }
 }
 
-std::vector<Values> count_into_bins(const Histogram& chart, const Scale& x, int bins) {
-  std::vector<Values> counts;
-  for (const Values& group : chart.groups) {
+std::vector<BarGroup> count_into_bins(const Histogram& chart, const Scale& x, int bins) {
+  std::vector<BarGroup> counts;
+  for (const BarGroup& group : chart.groups) {
     counts.push_back({group.name, std::vector<double>(bins)});
     for (const double value : group.values) {
       const double share = x.share(value);
@@ -71,7 +71,7 @@ std::string draw_chart(const BarChart& chart) {
     plot.draw_text(row.left, row.top + 14, "name", shorten(chart.categories[c], longest_category));
     std::string hover = printable(shorten(chart.categories[c], 120));
     for (std::size_t g = 0; g < chart.groups.size(); ++g) {
-      const Values& group = chart.groups[g];
+      const BarGroup& group = chart.groups[g];
       const double end = c < group.values.size() ? row.x(scale.share(group.values[c])) : NAN;
       if (std::isnan(end)) continue;
       const double top = row.top + label_height + thickness * static_cast<double>(g);
@@ -88,7 +88,7 @@ std::string draw_chart(const BarChart& chart) {
 std::string draw_chart(const Histogram& chart) {
   const int bins = std::clamp(chart.bins, 1, 400);
   const Scale x(chart.x, extent_of(chart.groups, chart.x.log), 0.01);
-  const std::vector<Values> counts = count_into_bins(chart, x, bins);
+  const std::vector<BarGroup> counts = count_into_bins(chart, x, bins);
   const Scale y = bar_scale({.log = chart.log_counts, .whole = true}, counts, 0.03);
   Plot plot(300, true, y, "Count");
   plot.draw_x_axis(x, chart.x.label, false);

@@ -72,7 +72,7 @@ struct LineChart {
   int height = 300;  ///< In pixels.
 };
 
-struct Values {
+struct BarGroup {
   std::string name{};
   std::vector<double> values{};
 };
@@ -83,7 +83,7 @@ struct BarChart {
   std::string caption{};
   Axis value{};
   std::vector<std::string> categories{};
-  std::vector<Values> groups{};  ///< A value for each category; NaN draws no bar.
+  std::vector<BarGroup> groups{};  ///< A value for each category; NaN draws no bar.
 };
 
 /// Counts raw samples into bins, which are geometric on a log axis.
@@ -91,7 +91,7 @@ struct Histogram {
   std::string title{};
   std::string caption{};
   Axis x{};
-  std::vector<Values> groups{};
+  std::vector<BarGroup> groups{};
   int bins = 60;
   bool log_counts = false;
 };

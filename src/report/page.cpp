@@ -17,8 +17,8 @@ std::string term(const std::pair<std::string, std::string>& fact) {
 
 std::string cell_html(const Cell& cell, bool is_figure) {
   if (!cell.is_number()) return (is_figure ? "<td class=n>" : "<td>") + name_html(cell.text);
-  return "<td class=n>" +
-         (cell.type == Cell::Type::real ? short_number(cell.real) : std::to_string(cell.integer));
+  return "<td class=n>" + (cell.type == Cell::Content::real ? short_number(cell.real)
+                                                            : std::to_string(cell.integer));
 }
 
 constexpr std::string_view table_end = "</table></div>\n";

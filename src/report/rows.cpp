@@ -20,7 +20,7 @@ constexpr std::size_t flush_bytes = 1 << 16;
 // The shortest digits that read back as the same number, whatever the locale.
 void append_number(const Cell& cell, std::string& out) {
   std::array<char, 32> digits;
-  const char* end = cell.type == Cell::Type::integer
+  const char* end = cell.type == Cell::Content::integer
                         ? fmt::format_to(digits.data(), FMT_COMPILE("{}"), cell.integer)
                         : fmt::format_to(digits.data(), FMT_COMPILE("{}"), cell.real + 0.0);
   out.append(digits.data(), end - digits.data());
@@ -30,7 +30,7 @@ class CsvEncoder final : public RowEncoder {
  public:
   void encode(std::span<const Cell> row, bool /*is_first*/, std::string& out) const override {
     for (const Cell& cell : row) {
-      if (cell.type == Cell::Type::text) {
+      if (cell.type == Cell::Content::text) {
         append_csv_text(cell.text, out);
       } else if (cell.is_number()) {
         append_number(cell, out);
@@ -57,9 +57,9 @@ class JsonEncoder final : public RowEncoder {
     out += is_first ? "[\n" : ",\n";
     for (std::size_t i = 0; i < row.size(); ++i) {
       out += keys_[i];
-      if (row[i].type == Cell::Type::text) {
+      if (row[i].type == Cell::Content::text) {
         append_json_text(row[i].text, out);
-      } else if (row[i].type == Cell::Type::empty) {
+      } else if (row[i].type == Cell::Content::empty) {
         out += "null";
       } else {
         append_number(row[i], out);

@@ -20,19 +20,20 @@ enum class Format { table, csv, json };
 
 /// Nothing, a number or a text, which the cell only views. A number that is not finite is nothing.
 struct Cell {
-  enum class Type { empty, integer, real, text };
+  enum class Content { empty, integer, real, text };
 
   Cell() = default;
   template <std::integral Integer>
-  Cell(Integer value) : type(Type::integer), integer(static_cast<std::int64_t>(value)) {}
-  Cell(double value) : type(value - value == 0 ? Type::real : Type::empty), real(value) {}
-  Cell(std::string_view value) : type(value.empty() ? Type::empty : Type::text), text(value) {}
+  Cell(Integer value) : type(Content::integer), integer(static_cast<std::int64_t>(value)) {}
+  Cell(double value) : type(value - value == 0 ? Content::real : Content::empty), real(value) {}
+  Cell(std::string_view value)
+      : type(value.empty() ? Content::empty : Content::text), text(value) {}
   Cell(const std::string& value) : Cell(std::string_view(value)) {}
   Cell(const char* value) : Cell(std::string_view(value)) {}
 
-  [[nodiscard]] bool is_number() const { return type == Type::integer || type == Type::real; }
+  [[nodiscard]] bool is_number() const { return type == Content::integer || type == Content::real; }
 
-  Type type = Type::empty;
+  Content type = Content::empty;
   std::int64_t integer = 0;
   double real = 0;
   std::string_view text;

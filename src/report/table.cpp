@@ -29,7 +29,7 @@ using TableRow = std::vector<TableCell>;
 int digits_for(std::span<const Cell> row) {
   AxisRange extent;
   for (const Cell& cell : row) {
-    if (cell.type == Cell::Type::real) extent.include(cell.real);
+    if (cell.type == Cell::Content::real) extent.include(cell.real);
   }
   if (!(extent.low < extent.high)) return 4;
   const double closeness = std::abs(extent.high) / (extent.high - extent.low);
@@ -47,10 +47,10 @@ std::string table_number(double value, int digits) {
 }
 
 TableCell to_entry(const Cell& cell, int digits) {
-  if (cell.type == Cell::Type::empty) return {};
-  if (cell.type == Cell::Type::text) return {printable(cell.text)};
-  std::string text = cell.type == Cell::Type::integer ? std::to_string(cell.integer)
-                                                      : table_number(cell.real, digits);
+  if (cell.type == Cell::Content::empty) return {};
+  if (cell.type == Cell::Content::text) return {printable(cell.text)};
+  std::string text = cell.type == Cell::Content::integer ? std::to_string(cell.integer)
+                                                         : table_number(cell.real, digits);
   const auto whole = static_cast<int>(std::min(text.find_first_of(".e"), text.size()));
   return {std::move(text), whole};
 }
@@ -76,16 +76,16 @@ struct TableColumn {
     return whole > 0 ? std::max(width - display_width(line), 0) : 0;
   }
 };
-using Part = std::vector<TableColumn>;
+using ColumnBlock = std::vector<TableColumn>;
 
-int width_of(const Part& part) {
+int width_of(const ColumnBlock& part) {
   return std::accumulate(
       part.begin(), part.end(), -column_gap,
       [](int sum, const TableColumn& column) { return sum + column.width + column_gap; });
 }
 
 // Takes from the widest columns of text until the part fits, but leaves them `least`.
-void narrow(Part& part, int room, int least) {
+void narrow(ColumnBlock& part, int room, int least) {
   const auto spare = [&](const TableColumn& column) {
     return column.width - std::max(least, column.whole + column.fraction);
   };
@@ -98,15 +98,15 @@ void narrow(Part& part, int room, int least) {
   }
 }
 
-std::vector<Part> divide(const Part& columns, int room) {
-  const Part keys(columns.begin(), columns.begin() + std::min(key_columns, columns.size()));
-  std::vector<Part> parts{keys};
+std::vector<ColumnBlock> divide(const ColumnBlock& columns, int room) {
+  const ColumnBlock keys(columns.begin(), columns.begin() + std::min(key_columns, columns.size()));
+  std::vector<ColumnBlock> parts{keys};
   for (const TableColumn& column : std::span(columns).subspan(keys.size())) {
     const bool is_full = width_of(parts.back()) + column_gap + column.width > room;
     if (is_full && parts.back().size() > keys.size()) parts.push_back(keys);
     parts.back().push_back(column);
   }
-  for (Part& part : parts) narrow(part, room, 2);
+  for (ColumnBlock& part : parts) narrow(part, room, 2);
   return parts;
 }
 
@@ -116,7 +116,7 @@ int wrapped_width(std::string_view heading) {
   return std::max(display_width(heading.substr(0, cut)), display_width(heading.substr(cut)));
 }
 
-void print(const Part& part, const TableRow& row, std::string& out) {
+void print(const ColumnBlock& part, const TableRow& row, std::string& out) {
   std::vector<std::string_view> rests;
   for (const TableColumn& column : part) rests.emplace_back(row[column.index].text);
   do {
@@ -154,8 +154,8 @@ class TableEncoder final : public Encoder {
 
   void finish(std::string& out) override {
     if (parts_printed_ > 0 && held_.empty()) return;
-    const std::vector<Part> parts = lay_out();
-    for (const Part& part : parts) {
+    const std::vector<ColumnBlock> parts = lay_out();
+    for (const ColumnBlock& part : parts) {
       if (parts.size() > 1 && parts_printed_ > 0) out += '\n';
       if (parts.size() > 1 || parts_printed_ == 0) print(part, headings_, out);
       for (const TableRow& row : held_) print(part, row, out);
@@ -165,8 +165,8 @@ class TableEncoder final : public Encoder {
   }
 
  private:
-  [[nodiscard]] Part sized(int (*heading_width)(std::string_view)) const {
-    Part part = columns_;
+  [[nodiscard]] ColumnBlock sized(int (*heading_width)(std::string_view)) const {
+    ColumnBlock part = columns_;
     for (TableColumn& column : part) {
       column.width = std::max({heading_width(headings_[column.index].text), column.text,
                                column.whole + column.fraction});
@@ -174,8 +174,8 @@ class TableEncoder final : public Encoder {
     return part;
   }
 
-  [[nodiscard]] std::vector<Part> lay_out() const {
-    Part part = sized(display_width);
+  [[nodiscard]] std::vector<ColumnBlock> lay_out() const {
+    ColumnBlock part = sized(display_width);
     if (room_ == 0 || width_of(part) <= room_) return {part};
     part = sized(wrapped_width);
     narrow(part, room_, longest_stamp);
@@ -183,7 +183,7 @@ class TableEncoder final : public Encoder {
   }
 
   int room_;
-  Part columns_;
+  ColumnBlock columns_;
   TableRow headings_;
   std::vector<TableRow> held_;
   std::size_t parts_printed_ = 0;

@@ -11,8 +11,8 @@ TEST_CASE("every dispatch kernel passes its check, which fails without a run") {
   wait_for_device();
   std::vector<TimedWork> trials{barrier_trial(3), moving_sums_trial(false, 3 * access_block),
                                 moving_sums_trial(true, 3 * access_block)};
-  for (const Loop loop :
-       {Loop::serial, Loop::openmp, Loop::range, Loop::team_chunks, Loop::team_per_item}) {
+  for (const LoopStyle loop : {LoopStyle::serial, LoopStyle::openmp, LoopStyle::range,
+                               LoopStyle::team_chunks, LoopStyle::team_per_item}) {
     for (const int items : {1, 4097}) trials.push_back(loop_trial(loop, items));
   }
   for (const Adder adder : {Adder::scalar, Adder::lanes}) {

@@ -85,14 +85,14 @@ TEST_CASE("text that is no time is refused") {
 }
 
 TEST_CASE("zones are offsets, UTC, or nothing for a name") {
-  const std::vector<std::pair<std::string, Zone>> cases{{"Z", {Zone::Kind::utc, 0}},
-                                                        {" UTC", {Zone::Kind::utc, 0}},
-                                                        {"+00:00", {Zone::Kind::offset, 0}},
-                                                        {"+05:30", {Zone::Kind::offset, 330}},
-                                                        {"-0800", {Zone::Kind::offset, -480}},
-                                                        {"+02", {Zone::Kind::offset, 120}},
-                                                        {" GMT+0100", {Zone::Kind::offset, 60}},
-                                                        {" CEST", {Zone::Kind::none, 0}}};
+  const std::vector<std::pair<std::string, Zone>> cases{{"Z", {Zone::Notation::utc, 0}},
+                                                        {" UTC", {Zone::Notation::utc, 0}},
+                                                        {"+00:00", {Zone::Notation::offset, 0}},
+                                                        {"+05:30", {Zone::Notation::offset, 330}},
+                                                        {"-0800", {Zone::Notation::offset, -480}},
+                                                        {"+02", {Zone::Notation::offset, 120}},
+                                                        {" GMT+0100", {Zone::Notation::offset, 60}},
+                                                        {" CEST", {Zone::Notation::none, 0}}};
   for (const auto& entry : cases) {
     CAPTURE(entry.first);
     CHECK(parse_time("2024-02-09 15:04:00" + entry.first, DateOrder::dmy).value().zone ==

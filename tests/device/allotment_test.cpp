@@ -46,7 +46,7 @@ TEST_CASE("a version 1 quota is read from the cpu controller's group") {
   CHECK(quota_with(groups, files("cpu/other", "100000")) == 0);
 }
 
-int gpu_with(const Texts& variables, const Resources& resources = {}) {
+int gpu_with(const Texts& variables, const StartOptions& resources = {}) {
   for (const auto& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
   const int gpu = allotted_gpu(resources, 4);
   for (const auto& [name, value] : variables) ::unsetenv(name.c_str());
@@ -61,7 +61,7 @@ TEST_CASE("a process takes the GPU of its local rank, under any launcher") {
   CHECK(gpu_with({{"SLURM_LOCALID", "1"}, {"OMPI_COMM_WORLD_LOCAL_RANK", "0"}}) == 0);
   CHECK(gpu_with({{"SLURM_LOCALID", "-3"}}) == 0);
 
-  Resources resources;
+  StartOptions resources;
   resources.local_rank = 3;
   resources.sharing.node = 4;
   CHECK(gpu_with({{"SLURM_LOCALID", "1"}}, resources) == 3);

@@ -19,7 +19,7 @@ std::string central_european(std::int64_t from, std::int64_t to, std::int64_t st
 }
 
 std::int64_t instant_of(const std::string& stamp) {
-  const calendar::Time time = calendar::parse_time(stamp, calendar::DateOrder::ymd).value();
+  const calendar::ParsedTime time = calendar::parse_time(stamp, calendar::DateOrder::ymd).value();
   return (time.local - time.zone.offset()) / calendar::one_second;
 }
 

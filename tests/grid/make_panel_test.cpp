@@ -73,7 +73,7 @@ TEST_CASE("errors about columns in memory name the row and the argument") {
   check_has(error_of(columns), {"row 2: the time is missing"});
 
   columns = on_days({1, 2, 3}, {1, 2, 3});
-  columns.zones = {{}, {}, {calendar::Zone::Kind::utc, 0}};
+  columns.zones = {{}, {}, {calendar::Zone::Notation::utc, 0}};
   check_has(error_of(columns), {"row 3: only one of this time and that on row 1"});
   columns.zones = {};
   columns.ids.parts = {{"a"}};

@@ -34,7 +34,7 @@ class RandomTable {
     if (step_ >= 0 && chance(3)) force_frequency();
     if (chance(3)) cut_off();
     if (step_ >= 0 && chance(2)) choose_aggregate();
-    if (chance(4)) options.fill = grid::Fill::zero, flags += " fill=zero";
+    if (chance(4)) options.fill = grid::GapFill::zero, flags += " fill=zero";
   }
 
   std::string text;
@@ -66,7 +66,7 @@ class RandomTable {
       const std::int16_t minutes = row.point < 20 ? 60 : 120;
       const std::int64_t local = seconds_of(row.point) + (with_offsets_ ? 60 * minutes : 0);
       columns.times.push_back(local * 1'000'000);
-      if (with_offsets_) columns.zones.push_back({calendar::Zone::Kind::offset, minutes});
+      if (with_offsets_) columns.zones.push_back({calendar::Zone::Notation::offset, minutes});
       text += spell(local) + (with_offsets_ ? fmt::format("+0{}:00,", minutes / 60) : ",");
     }
     std::vector<double> cells;

@@ -38,7 +38,8 @@ std::string host_name() {
   return system.nodename;
 }
 
-void find_neighbours(std::span<const RankAffinity> places, int rank, device::Resources& resources) {
+void find_neighbours(std::span<const RankAffinity> places, int rank,
+                     device::StartOptions& resources) {
   resources.local_rank = 0;
   resources.sharing = {};
   for (int other = 0; other < std::ssize(places); ++other) {
@@ -49,7 +50,7 @@ void find_neighbours(std::span<const RankAffinity> places, int rank, device::Res
   }
 }
 
-void start_device(Ranks& ranks, device::Resources resources) {
+void start_device(Ranks& ranks, device::StartOptions resources) {
   find_neighbours(ranks.gather(own_place), ranks.rank(), resources);
   ranks.on_each([&] {
     device::configure(resources);

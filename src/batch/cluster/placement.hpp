@@ -21,9 +21,10 @@ struct RankAffinity {
 std::string host_name();
 
 /// Sets the local rank of `rank`, and how many ranks it shares its node and its CPUs with.
-void find_neighbours(std::span<const RankAffinity> places, int rank, device::Resources& resources);
+void find_neighbours(std::span<const RankAffinity> places, int rank,
+                     device::StartOptions& resources);
 
 /// Starts Kokkos on this rank's share of its node. All ranks call it.
-void start_device(Ranks& ranks, device::Resources resources);
+void start_device(Ranks& ranks, device::StartOptions resources);
 
 }  // namespace emmsp::batch

@@ -13,7 +13,7 @@
 namespace emmsp::bench {
 namespace {
 
-const char* loop_name(Loop loop) {
+const char* loop_name(LoopStyle loop) {
   const char* const names[] = {"serial", "openmp", "range", "team-chunks", "team-per-item"};
   return names[static_cast<int>(loop)];
 }
@@ -33,7 +33,7 @@ struct DispatchStudies {
     return timing.median();
   }
 
-  double time_loop(Section& section, Loop loop, int count) const {
+  double time_loop(Section& section, LoopStyle loop, int count) const {
     return time(section, loop_name(loop), count, loop_trial(loop, count));
   }
 
@@ -41,9 +41,9 @@ struct DispatchStudies {
     constexpr int barriers = 1000;
     Section& section =
         findings.add_section("fixed-costs", "A launch with next to no work, and barriers");
-    if (has_openmp_loop()) time_loop(section, Loop::openmp, host_threads);
-    const double range = time_loop(section, Loop::range, host_threads);
-    const double team = time_loop(section, Loop::team_per_item, host_threads);
+    if (has_openmp_loop()) time_loop(section, LoopStyle::openmp, host_threads);
+    const double range = time_loop(section, LoopStyle::range, host_threads);
+    const double team = time_loop(section, LoopStyle::team_per_item, host_threads);
     const double one = time(section, "barriers", 1, barrier_trial(1));
     const double many = time(section, "barriers", barriers + 1, barrier_trial(barriers + 1));
     findings.verdict.push_back(fmt::format(
@@ -60,8 +60,8 @@ struct DispatchStudies {
     report::Line launched{.name = "range", .style = report::Line::Style::marked};
     for (int count = 256; count <= items; count *= 4) {
       serial.x.push_back(count);
-      serial.y.push_back(time_loop(section, Loop::serial, count));
-      launched.y.push_back(time_loop(section, Loop::range, count));
+      serial.y.push_back(time_loop(section, LoopStyle::serial, count));
+      launched.y.push_back(time_loop(section, LoopStyle::range, count));
     }
     launched.x = serial.x;
     const std::optional<double> size = break_even(serial.x, serial.y, launched.y);
@@ -85,10 +85,10 @@ struct DispatchStudies {
       findings.notes.emplace_back("this build has no OpenMP, so the hand-written loop is serial.");
     }
     const double by_hand =
-        time_loop(section, has_openmp_loop() ? Loop::openmp : Loop::serial, items);
-    const double range = time_loop(section, Loop::range, items);
-    const double chunks = time_loop(section, Loop::team_chunks, items);
-    const double per_item = time_loop(section, Loop::team_per_item, items);
+        time_loop(section, has_openmp_loop() ? LoopStyle::openmp : LoopStyle::serial, items);
+    const double range = time_loop(section, LoopStyle::range, items);
+    const double chunks = time_loop(section, LoopStyle::team_chunks, items);
+    const double per_item = time_loop(section, LoopStyle::team_per_item, items);
     findings.verdict.push_back(fmt::format(
         "Beside a hand-written loop on the host, RangePolicy is {}, teams that loop over chunks "
         "are {}, and GPU-style teams with an item a thread are {}.{}",

@@ -80,7 +80,7 @@ bool has_openmp_loop() {
 #endif
 }
 
-TimedWork loop_trial(Loop loop, int items) {
+TimedWork loop_trial(LoopStyle loop, int items) {
   constexpr looping::Function functions[] = {looping::serial_loop, looping::openmp_loop,
                                              looping::range_loop, looping::team_chunks_loop,
                                              looping::team_per_item_loop};
@@ -89,7 +89,7 @@ TimedWork loop_trial(Loop loop, int items) {
   std::vector<float> expected(items);
   std::transform(inputs.begin(), inputs.end(), expected.begin(),
                  [](float x) { return 3 * x * x + 2 * x + 1; });
-  if (loop == Loop::serial || loop == Loop::openmp) {
+  if (loop == LoopStyle::serial || loop == LoopStyle::openmp) {
     return looping::host_trial(function, inputs, std::move(expected));
   }
   const device::Array<float> x = to_device("emmsp::bench::loop_input", inputs);

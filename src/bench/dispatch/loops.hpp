@@ -5,7 +5,7 @@
 
 namespace emmsp::bench {
 
-enum class Loop {
+enum class LoopStyle {
   serial,         ///< A plain loop on one host thread.
   openmp,         ///< A hand-written `omp parallel for` on the host's threads.
   range,          ///< RangePolicy.
@@ -16,6 +16,6 @@ enum class Loop {
 /// Whether this build was compiled with OpenMP.
 bool has_openmp_loop();
 
-TimedWork loop_trial(Loop loop, int items);
+TimedWork loop_trial(LoopStyle loop, int items);
 
 }  // namespace emmsp::bench

@@ -6,7 +6,7 @@
 
 namespace emmsp::bench {
 
-void Section::add(Row what, const Timing& timing, const Row& derived) {
+void Section::add(NamedRow what, const Timing& timing, const NamedRow& derived) {
   what.emplace_back("runs", timing.samples.size());
   what.emplace_back("median-ms", 1e3 * timing.median());
   what.emplace_back("spread-percent", 100 * timing.spread());

@@ -26,18 +26,18 @@ struct NamedCell {
   std::variant<std::int64_t, double, std::string> value;
 };
 
-using Row = std::vector<NamedCell>;
+using NamedRow = std::vector<NamedCell>;
 using Chart = std::variant<report::LineChart, report::BarChart, report::Histogram>;
 
 /// One table. Its columns are those that its rows name, in order of appearance.
 struct Section {
   std::string name;  ///< Marks its rows in CSV and JSON, where all sections share one table.
   std::string title;
-  std::vector<Row> rows{};
+  std::vector<NamedRow> rows{};
   std::vector<Chart> charts{};
 
   /// Adds a row: `what` was measured, then runs, median-ms and spread-percent, then `derived`.
-  void add(Row what, const Timing& timing, const Row& derived = {});
+  void add(NamedRow what, const Timing& timing, const NamedRow& derived = {});
 };
 
 struct Findings {

@@ -18,9 +18,9 @@
 namespace emmsp::bench {
 namespace {
 
-std::vector<std::string> columns_of(const std::vector<Row>& rows) {
+std::vector<std::string> columns_of(const std::vector<NamedRow>& rows) {
   std::vector<std::string> columns;
-  for (const Row& row : rows) {
+  for (const NamedRow& row : rows) {
     for (const NamedCell& field : row) {
       if (std::count(columns.begin(), columns.end(), field.column) == 0) {
         columns.push_back(field.column);
@@ -31,7 +31,7 @@ std::vector<std::string> columns_of(const std::vector<Row>& rows) {
 }
 
 /// For a person, timings are cut to the few digits that mean something.
-std::vector<report::Cell> cells_of(const Row& row, const std::vector<std::string>& columns,
+std::vector<report::Cell> cells_of(const NamedRow& row, const std::vector<std::string>& columns,
                                    bool for_person) {
   std::vector<report::Cell> cells(columns.size());
   for (const NamedCell& field : row) {
@@ -42,10 +42,11 @@ std::vector<report::Cell> cells_of(const Row& row, const std::vector<std::string
   return cells;
 }
 
-void write_rows(const std::vector<Row>& rows, report::Format format, report::Sink& sink) {
+void write_rows(const std::vector<NamedRow>& rows, report::Format format, report::Sink& sink) {
   const std::vector<std::string> columns = columns_of(rows);
   report::RowWriter writer(sink, format, columns);
-  for (const Row& row : rows) writer.write(cells_of(row, columns, format == report::Format::table));
+  for (const NamedRow& row : rows)
+    writer.write(cells_of(row, columns, format == report::Format::table));
   writer.finish();
 }
 
@@ -79,27 +80,27 @@ void write_for_person(const Findings& findings, const device::Description& machi
   }
 }
 
-std::vector<Row> flat_rows(const Findings& findings, const device::Description& machine) {
-  std::vector<Row> rows;
+std::vector<NamedRow> flat_rows(const Findings& findings, const device::Description& machine) {
+  std::vector<NamedRow> rows;
   for (const Section& section : findings.sections) {
-    for (Row row : section.rows) {
+    for (NamedRow row : section.rows) {
       row.insert(row.begin(), {"section", section.name});
       rows.push_back(std::move(row));
     }
   }
-  const Row description{{"backend", machine.backend},
-                        {"device", machine.device},
-                        {"cpu", machine.cpu},
-                        {"threads", machine.threads},
-                        {"instruction-set", machine.instruction_set},
-                        {"kokkos", machine.kokkos_version},
-                        {"version", machine.version}};
+  const NamedRow description{{"backend", machine.backend},
+                             {"device", machine.device},
+                             {"cpu", machine.cpu},
+                             {"threads", machine.threads},
+                             {"instruction-set", machine.instruction_set},
+                             {"kokkos", machine.kokkos_version},
+                             {"version", machine.version}};
   // The first row names every column, which puts the description's after all the others.
   for (const std::string& column : columns_of(rows)) {
     const auto named = [&](const NamedCell& field) { return field.column == column; };
     if (std::none_of(rows[0].begin(), rows[0].end(), named)) rows[0].emplace_back(column, "");
   }
-  for (Row& row : rows) row.insert(row.end(), description.begin(), description.end());
+  for (NamedRow& row : rows) row.insert(row.end(), description.begin(), description.end());
   return rows;
 }
 
@@ -145,7 +146,7 @@ std::string findings_page(const Findings& findings, const device::Description& m
     }
     const std::vector<std::string> columns = columns_of(section.rows);
     page.table(columns);
-    for (const Row& row : section.rows) page.row(cells_of(row, columns, true));
+    for (const NamedRow& row : section.rows) page.row(cells_of(row, columns, true));
   }
   return page.html();
 }

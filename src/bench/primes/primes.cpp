@@ -72,7 +72,7 @@ class PrimesBenchmark {
   };
 
   double time_count(const char* method, std::uint64_t limit,
-                    const std::function<std::uint64_t()>& count, const Row& derived = {}) {
+                    const std::function<std::uint64_t()>& count, const NamedRow& derived = {}) {
     std::optional<std::uint64_t> expected;
     if (limit <= largest_legendre_limit) {
       expected = count_primes_by_legendre(limit);

@@ -29,13 +29,13 @@ struct SieveKernel {
   }
 
   KOKKOS_INLINE_FUNCTION void stamp(const device::Team& team, const Segment segment) const {
-    const auto* marks = reinterpret_cast<const Cell*>(stencil_bytes.data());
+    const auto* marks = reinterpret_cast<const SieveCell*>(stencil_bytes.data());
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, segment_blocks), [&](int block) {
-      Cell* __restrict__ cells = segment.cells + block * block_cells;
+      SieveCell* __restrict__ cells = segment.cells + block * block_cells;
       const auto lanes = Kokkos::ThreadVectorRange(team, int{block_cells});
       Kokkos::parallel_for(lanes, [&](int i) { cells[i] = 0; });
       for (int s = 0; s < stencils.extent_int(0); ++s) {
-        const Cell* __restrict__ stencil =
+        const SieveCell* __restrict__ stencil =
             marks + stencils(s).first_cell +
             position(stencils(s).start, segment.column, segment.index * segment_blocks + block);
         Kokkos::parallel_for(lanes, [&](int i) { cells[i] |= stencil[i]; });
@@ -53,7 +53,7 @@ struct SieveKernel {
       const int sure_hits = table[i].sure_hits;
       Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, int{cell_bits}), [&](int run) {
         const std::uint32_t bit = first + run * prime;
-        const auto mask = static_cast<Cell>(1U << (bit % cell_bits));
+        const auto mask = static_cast<SieveCell>(1U << (bit % cell_bits));
         std::size_t cell = bit / cell_bits;
         int hits = sure_hits;
         for (; hits >= 4; hits -= 4) {
@@ -72,7 +72,7 @@ struct SieveKernel {
     Kokkos::parallel_for(Kokkos::TeamVectorRange(team, begin, end), [&](int i) {
       const std::uint32_t prime = table[i].first_bit.modulus;
       std::uint32_t bit = position(table[i].first_bit, segment.column, segment.index);
-      const auto mask = [&] { return static_cast<Cell>(1U << (bit % cell_bits)); };
+      const auto mask = [&] { return static_cast<SieveCell>(1U << (bit % cell_bits)); };
       for (int hit = table[i].sure_hits; hit > 0; --hit, bit += prime) {
         segment.mark(bit / cell_bits, mask());
       }
@@ -116,7 +116,7 @@ struct SieveKernel {
     const Words words(team.team_scratch(0), scratch_words());
     const int column_count = columns.extent_int(0);
     const Segment segment{
-        reinterpret_cast<Cell*>(words.data()),
+        reinterpret_cast<SieveCell*>(words.data()),
         static_cast<std::uint32_t>(segment_blocks * block_cells),
         static_cast<std::uint32_t>(columns(team.league_rank() % column_count)),
         static_cast<std::uint32_t>(first_segment + team.league_rank() / column_count)};
@@ -151,8 +151,9 @@ int segment_bytes_allowed() {
 }  // namespace sieve
 
 std::uint64_t count_primes_by_sieve(std::uint64_t limit, int most_segment_bytes) {
-  const SievePlan plan = plan_sieve(
-      limit, std::min(most_segment_bytes, sieve::segment_bytes_allowed()), sizeof(sieve::Cell));
+  const SievePlan plan =
+      plan_sieve(limit, std::min(most_segment_bytes, sieve::segment_bytes_allowed()),
+                 sizeof(sieve::SieveCell));
   sieve::SieveKernel kernel{to_device("emmsp::bench::sieve_columns", plan.columns),
                             to_device("emmsp::bench::sieve_stencils", plan.stencils),
                             to_device("emmsp::bench::sieve_stencil_bytes", plan.stencil_bytes),

@@ -12,9 +12,9 @@ namespace emmsp::bench::sieve {
 
 // A GPU's threads share a segment, and their atomics work on words. A CPU thread has a segment to
 // itself, and with bytes it needs a quarter as many runs for a dense prime.
-using Cell = std::conditional_t<device::is_gpu, std::uint32_t, std::uint8_t>;
-inline constexpr int cell_bits = 8 * sizeof(Cell);
-inline constexpr int block_cells = sieve_block_bytes / sizeof(Cell);
+using SieveCell = std::conditional_t<device::is_gpu, std::uint32_t, std::uint8_t>;
+inline constexpr int cell_bits = 8 * sizeof(SieveCell);
+inline constexpr int block_cells = sieve_block_bytes / sizeof(SieveCell);
 inline constexpr int spare_cells = 64;
 
 using Word = std::uint64_t;
@@ -40,12 +40,12 @@ KOKKOS_INLINE_FUNCTION Word lowest_bits(std::int64_t count) {
 
 /// One team's stretch of a column. A set bit is a composite number.
 struct Segment {
-  Cell* cells;
+  SieveCell* cells;
   std::uint32_t size;  ///< In cells, without the spare ones that follow.
   std::uint32_t column;
   std::uint32_t index;
 
-  KOKKOS_FORCEINLINE_FUNCTION void mark(std::size_t cell, Cell mask) const {
+  KOKKOS_FORCEINLINE_FUNCTION void mark(std::size_t cell, SieveCell mask) const {
     if constexpr (device::is_gpu) {
       Kokkos::atomic_fetch_or(cells + cell, mask);
     } else {
@@ -55,7 +55,7 @@ struct Segment {
 
   /// Whether a run's last hit falls inside is a coin toss, which a CPU would mispredict. So there
   /// a miss goes to a spare cell, and to a different one for each prime lest the writes queue up.
-  KOKKOS_FORCEINLINE_FUNCTION void mark_if_inside(std::uint32_t cell, Cell mask,
+  KOKKOS_FORCEINLINE_FUNCTION void mark_if_inside(std::uint32_t cell, SieveCell mask,
                                                   std::uint32_t prime) const {
     if constexpr (device::is_gpu) {
       if (cell < size) mark(cell, mask);

@@ -64,13 +64,14 @@ TilingProblem::TilingProblem(std::span<const double> values, std::span<const Req
     state_->query_starts.push_back(request.origin - request.window);
     windows.push_back(request.origin - request.window - request.horizon + 1);
   }
-  state_->problem = {to_device("emmsp::bench::ladder_values", state_->values),
-                     to_device("emmsp::bench::ladder_queries", state_->queries),
-                     to_device("emmsp::bench::ladder_windows", windows),
-                     device::Array<float>("emmsp::bench::ladder_scales", tiles * rungs::tile),
-                     device::Array<rungs::Key>("emmsp::bench::ladder_best", requests.size()),
-                     ladder_window,
-                     tiles};
+  state_->problem = {
+      to_device("emmsp::bench::ladder_values", state_->values),
+      to_device("emmsp::bench::ladder_queries", state_->queries),
+      to_device("emmsp::bench::ladder_windows", windows),
+      device::Array<float>("emmsp::bench::ladder_scales", tiles * rungs::tile),
+      device::Array<rungs::PackedMatch>("emmsp::bench::ladder_best", requests.size()),
+      ladder_window,
+      tiles};
 }
 
 TilingProblem::~TilingProblem() = default;
@@ -97,7 +98,7 @@ std::vector<int> TilingProblem::search(Rung rung) {
       rungs::launch<Rung::registers>("emmsp::bench::rung_registers", problem);
       break;
   }
-  const std::vector<rungs::Key> keys = to_host(problem.best);
+  const std::vector<rungs::PackedMatch> keys = to_host(problem.best);
   std::vector<int> lags = state_->query_starts;
   for (std::size_t i = 0; i < keys.size(); ++i) lags[i] -= static_cast<int>(keys[i] & 0xffffffff);
   return lags;

@@ -21,10 +21,10 @@ inline constexpr int tile = gpu_threads * held;
 static_assert(tile % (held * lanes) == 0 && ladder_window % (held * lanes) == 0);
 
 /// A score above a window's start, so that one integer maximum picks the best, latest window.
-using Key = unsigned long long;
+using PackedMatch = unsigned long long;
 
-KOKKOS_FORCEINLINE_FUNCTION void keep_best(Key& best, float score, int start) {
-  best = device::larger(best, Key{device::bits_as<std::uint32_t>(score)} << 32 | start);
+KOKKOS_FORCEINLINE_FUNCTION void keep_best(PackedMatch& best, float score, int start) {
+  best = device::larger(best, PackedMatch{device::bits_as<std::uint32_t>(score)} << 32 | start);
 }
 
 struct Problem {
@@ -32,7 +32,7 @@ struct Problem {
   device::Array<float> queries;  ///< Centred and of length 1, so Σxq / ‖x − mean‖ is r.
   device::Array<int> windows;    ///< How many each query may match.
   device::Array<float> scales;   ///< 1 / ‖x − mean‖ of each window, once hoisted.
-  device::Array<Key> best;
+  device::Array<PackedMatch> best;
   int window;
   int tiles;
 };
@@ -82,7 +82,8 @@ KOKKOS_FORCEINLINE_FUNCTION void add_terms(Floats (&sums)[held], const float* x,
 
 /// Scores the held * lanes windows from `start` on.
 KOKKOS_FORCEINLINE_FUNCTION void score_in_registers(const float* x, const float* query, int window,
-                                                    const float* scales, int start, Key& best) {
+                                                    const float* scales, int start,
+                                                    PackedMatch& best) {
   Floats sums[held] = {};
   for (int block = 0; block < window; block += held * lanes) {
     for (int j = block; j < block + lanes; ++j) add_terms(sums, x + j, query + j);
@@ -135,7 +136,8 @@ struct RungKernel {
     return {values, query, scales, from.windows};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void score(const Tile& in, int first, int i, Key& best) const {
+  KOKKOS_FORCEINLINE_FUNCTION void score(const Tile& in, int first, int i,
+                                         PackedMatch& best) const {
     if constexpr (rung == Rung::registers) {
       const int at = i * held * lanes;
       score_in_registers(in.values + at, in.query, problem.window, in.scales + at, first + at,
@@ -158,10 +160,11 @@ struct RungKernel {
     const Tile in = rung == Rung::plain ? in_memory : staged(team, in_memory);
 
     const int windows_a_thread = rung == Rung::registers ? held * lanes : 1;
-    Key best = 0;
+    PackedMatch best = 0;
     Kokkos::parallel_reduce(
         Kokkos::TeamThreadRange(team, device::divide_up(windows, windows_a_thread)),
-        [&](int i, Key& so_far) { score(in, first, i, so_far); }, Kokkos::Max<Key>(best));
+        [&](int i, PackedMatch& so_far) { score(in, first, i, so_far); },
+        Kokkos::Max<PackedMatch>(best));
     Kokkos::single(Kokkos::PerTeam(team),
                    [&] { Kokkos::atomic_fetch_max(&problem.best(request), best); });
   }

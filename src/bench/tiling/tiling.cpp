@@ -37,7 +37,7 @@ report::BarChart ladder_chart(const std::vector<RungTimings>& batches, double pe
       .value = {.label = "Billions of multiply-adds a second"},
       .categories = {rung_names.begin(), rung_names.end()}};
   for (const RungTimings& batch : batches) {
-    report::Values& bars = chart.groups.emplace_back();
+    report::BarGroup& bars = chart.groups.emplace_back();
     bars.name = fmt::format("{} points", batch.points);
     for (std::size_t rung = 0; rung < rung_names.size(); ++rung) {
       bars.values.push_back(1e-9 * rate_of(batch, rung));

@@ -10,7 +10,7 @@ namespace emmsp::bench {
 namespace {
 
 void add_percentiles(const Timing& timing, std::size_t bytes, Findings& findings) {
-  Row derived{{"cv-percent", 100 * coefficient_of_variation(timing.samples)}};
+  NamedRow derived{{"cv-percent", 100 * coefficient_of_variation(timing.samples)}};
   for (const int percent : {0, 5, 25, 75, 95, 100}) {
     derived.emplace_back(fmt::format("p{}-ms", percent),
                          1e3 * percentile(timing.samples, percent / 100.0));
@@ -30,7 +30,7 @@ void add_histogram(const Timing& timing, Findings& findings) {
                             {"runs", bin.count},
                             {"bar", std::string((bin.count * full_bar + total - 1) / total, '#')}});
   }
-  report::Values milliseconds{"Copies", timing.samples};
+  report::BarGroup milliseconds{"Copies", timing.samples};
   for (double& sample : milliseconds.values) sample *= 1e3;
   section.charts.emplace_back(report::Histogram{
       .title = "Time of one copy", .x = {.label = "Milliseconds"}, .groups = {milliseconds}});

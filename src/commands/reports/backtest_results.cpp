@@ -19,14 +19,14 @@ BacktestOverview overview_of(std::span<const Score> scores, std::span<const doub
   if (!chosen.coverage.empty()) {
     overview.coverage = chosen.coverage[0];
     if (overview.coverage < levels[0] - 30)
-      overview.warning = BacktestOverview::Warning::narrow_intervals;
+      overview.warning = BacktestOverview::Weakness::narrow_intervals;
   }
   const auto best = std::min_element(scores.begin() + 1, scores.end(),
                                      [](const Score& a, const Score& b) { return a.mae < b.mae; });
   if (best == scores.end()) return overview;
   overview.baseline = model_name(best->model);
   overview.excess = pages::relative_change(chosen.mae, best->mae);
-  if (overview.excess > 0.25) overview.warning = BacktestOverview::Warning::baseline_is_better;
+  if (overview.excess > 0.25) overview.warning = BacktestOverview::Weakness::baseline_is_better;
   return overview;
 }
 
@@ -126,7 +126,7 @@ std::string backtest_page(const Dataset& dataset, const Options& options, const 
   std::vector<double> importance(dataset.size(), NAN);
   for (const std::size_t i : results.largest) {
     const BacktestOverview overview = overview_of(backtests[i].scores, options.levels);
-    if (overview.warning != BacktestOverview::Warning::none) importance[i] = overview.mae;
+    if (overview.warning != BacktestOverview::Weakness::none) importance[i] = overview.mae;
     results.wins += overview.excess < 0;
     results.overviews[i] = overview;
   }

@@ -103,7 +103,7 @@ std::string_view model_name(Model model) {
 
 void set_resources(const Resources& resources) {
   if (resources.threads < 0) refuse("the number of threads must not be negative");
-  device::Resources wanted;
+  device::StartOptions wanted;
   wanted.threads = resources.threads;
   wanted.device = resources.device;
   device::configure(wanted);

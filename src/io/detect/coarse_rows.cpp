@@ -6,7 +6,7 @@
 
 namespace emmsp::io {
 
-using Precision = calendar::Time::Precision;
+using Precision = calendar::ParsedTime::Precision;
 
 void CoarseRows::add(std::size_t id, Precision precision, std::span<const calendar::Stamp> stamps) {
   if (id >= of_id_.size()) of_id_.resize(id + 1);

@@ -14,15 +14,15 @@ namespace emmsp::io {
 
 class CoarseRows {
  public:
-  void add(std::size_t id, const calendar::Time& time) {
+  void add(std::size_t id, const calendar::ParsedTime& time) {
     add(id, time.precision, {&time.local, 1});
   }
-  void add(std::size_t id, calendar::Time::Precision precision,
+  void add(std::size_t id, calendar::ParsedTime::Precision precision,
            std::span<const calendar::Stamp> stamps);
 
   /// Once all times have been added: whether this one names a span that holds several of the id's
   /// finest times. So 2024-02 beside 2024-01-01 and 2024-03-01 is only another spelling.
-  [[nodiscard]] bool has(std::size_t id, calendar::Time::Precision precision) const;
+  [[nodiscard]] bool has(std::size_t id, calendar::ParsedTime::Precision precision) const;
 
   [[nodiscard]] bool has_any() const;
 
@@ -31,8 +31,8 @@ class CoarseRows {
 
  private:
   struct Times {
-    calendar::Time::Precision coarsest = calendar::Time::Precision::day;
-    calendar::Time::Precision finest = calendar::Time::Precision::year;
+    calendar::ParsedTime::Precision coarsest = calendar::ParsedTime::Precision::day;
+    calendar::ParsedTime::Precision finest = calendar::ParsedTime::Precision::year;
     std::int64_t count = 0;  ///< Of the finest, as are the next two.
     calendar::Stamp first = 0;
     calendar::Stamp last = 0;

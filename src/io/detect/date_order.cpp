@@ -69,7 +69,7 @@ std::size_t DateOrderVote::fewest_failures() const {
 
 bool DateOrderVote::is_settled() const {
   // One or two dates that an order cannot read may be typing errors, so they do not rule it out.
-  const auto is_close = [&](const Reading& reading) {
+  const auto is_close = [&](const OrderTrial& reading) {
     return reading.failures <= fewest_failures() + 2;
   };
   return std::count_if(readings_.begin(), readings_.end(), is_close) == 1;

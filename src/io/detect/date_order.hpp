@@ -32,17 +32,17 @@ class DateOrderVote {
   [[nodiscard]] calendar::DateOrder decide(const std::string& file) const;
 
  private:
-  struct Reading {
+  struct OrderTrial {
     std::size_t failures = 0;
     std::set<calendar::Stamp> days;
   };
 
-  using Times = std::array<std::optional<calendar::Time>, 3>;
+  using Times = std::array<std::optional<calendar::ParsedTime>, 3>;
 
   const Times& read(std::string_view cell);
   [[nodiscard]] std::size_t fewest_failures() const;
 
-  std::array<Reading, 3> readings_;
+  std::array<OrderTrial, 3> readings_;
   /// Months such as 01/02/2024 never settle the order, so all rows vote, and with the same few
   /// cells.
   std::unordered_map<std::string, Times> known_;

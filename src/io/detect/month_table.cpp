@@ -114,9 +114,10 @@ std::vector<int> find_month_columns(std::span<const std::string> names) {
   return columns;
 }
 
-calendar::Time MonthTable::time_of(int first_year, std::size_t slot) const {
+calendar::ParsedTime MonthTable::time_of(int first_year, std::size_t slot) const {
   const auto number = calendar::month_number({first_year, first_month, 1}) + static_cast<int>(slot);
-  return *calendar::time_at(calendar::day_in_month(number, {}), calendar::Time::Precision::month);
+  return *calendar::time_at(calendar::day_in_month(number, {}),
+                            calendar::ParsedTime::Precision::month);
 }
 
 ColumnRoles MonthTable::roles() const {

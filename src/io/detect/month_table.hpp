@@ -19,7 +19,7 @@ struct MonthTable {
   int first_month = 1;       ///< Of `columns`: 7 for a financial year from July.
 
   /// The month of the `slot`-th column, in a row that starts in `first_year`.
-  [[nodiscard]] calendar::Time time_of(int first_year, std::size_t slot) const;
+  [[nodiscard]] calendar::ParsedTime time_of(int first_year, std::size_t slot) const;
 
   [[nodiscard]] ColumnRoles roles() const;
 };

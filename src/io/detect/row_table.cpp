@@ -139,7 +139,7 @@ void take_timed_columns(const ReadSettings& settings, RowTable& rows) {
     rows.order = settings.date_order ? *settings.date_order : vote.decide(table.file());
   const bool has_weeks = are_year_weeks(table.names);
   CoarseRows coarse;
-  std::vector<std::pair<int, calendar::Time>> timed;
+  std::vector<std::pair<int, calendar::ParsedTime>> timed;
   std::vector<std::string> others;
   for (int column = 1; column < table.width(); ++column) {
     const std::string& name = table.names[column];

@@ -13,7 +13,8 @@ struct RowTable {
   /// The columns that hold values, of those that the header or the sample reaches. Text about the
   /// series, flags beside the values and totals are left out.
   std::vector<int> columns;
-  std::vector<calendar::Time> times;  ///< One for each of `columns`, if the header gives them.
+  std::vector<calendar::ParsedTime>
+      times;  ///< One for each of `columns`, if the header gives them.
   calendar::DateOrder order = calendar::DateOrder::dmy;
   bool has_flags_in_cells = false;  ///< Eurostat's bulk files write "12.5 p".
 };

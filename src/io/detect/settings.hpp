@@ -22,10 +22,10 @@ struct ReadSettings {
   [[nodiscard]] bool means_missing(std::string_view cell) const;
 
   /// Moves a time that has an offset to the zone of --tz, whose days and cutoff it then follows.
-  void localize(calendar::Time& time) const {
-    if (epochs_have_offset && time.is_epoch) time.zone = {calendar::Zone::Kind::utc, 0};
+  void localize(calendar::ParsedTime& time) const {
+    if (epochs_have_offset && time.is_epoch) time.zone = {calendar::Zone::Notation::utc, 0};
     time.is_epoch = false;
-    if (time_zone && time.precision == calendar::Time::Precision::clock)
+    if (time_zone && time.precision == calendar::ParsedTime::Precision::clock)
       time_zone->convert(time.local, time.zone);
   }
 
@@ -34,7 +34,7 @@ struct ReadSettings {
   bool series_in_rows = false;
   bool values_may_be_truths = false;  ///< As factors always may: TRUE and FALSE.
   std::optional<grid::Aggregate> aggregate;
-  std::optional<grid::Fill> fill;
+  std::optional<grid::GapFill> fill;
   std::optional<char> separator;
   std::optional<char> decimal;
   std::optional<calendar::DateOrder> date_order;

@@ -63,7 +63,7 @@ bool is_week_name(std::string_view name) {
 /// A month's name and one or two digits, read as that month of a short year.
 std::optional<calendar::Date> month_and_number(std::string_view cell) {
   const auto time = calendar::parse_time(cell, calendar::DateOrder::dmy);
-  if (!time || !time->short_year || time->precision != calendar::Time::Precision::month)
+  if (!time || !time->short_year || time->precision != calendar::ParsedTime::Precision::month)
     return std::nullopt;
   return calendar::date_of(time->local);
 }

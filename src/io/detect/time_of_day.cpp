@@ -32,7 +32,7 @@ SampledDates look_at_dates(const Table& table, const TimeColumns& time) {
     dates.repeat |= !seen.insert(std::move(key)).second;
     if (const auto read = read_time(time, row.views())) {
       dates.are_days &= calendar::time_of_day(read->local) == 0 &&
-                        read->precision >= calendar::Time::Precision::day;
+                        read->precision >= calendar::ParsedTime::Precision::day;
     }
     if (!dates.are_days) break;
   }

@@ -13,8 +13,8 @@
 namespace emmsp::io {
 namespace {
 
+using calendar::ParsedTime;
 using calendar::Stamp;
-using calendar::Time;
 using Clock = TimeColumns::Clock;
 using Coding = TimeColumns::Coding;
 
@@ -28,7 +28,7 @@ int read_part(std::string_view cell) {
   return digits.count > 0 && cursor.rest.empty() ? digits.value : -1;
 }
 
-std::optional<Time> read_split_date(const TimeColumns& columns, Cells cells) {
+std::optional<ParsedTime> read_split_date(const TimeColumns& columns, Cells cells) {
   const auto part = [&](TimePart which) {
     return read_part(cell_at(cells, columns.column(which)));
   };
@@ -36,33 +36,33 @@ std::optional<Time> read_split_date(const TimeColumns& columns, Cells cells) {
   if (year >= 0 && year < 100) year = calendar::full_year(year);
   if (columns.has(TimePart::day_of_year))
     return calendar::time_at(calendar::ordinal_day(year, part(TimePart::day_of_year)),
-                             Time::Precision::day);
+                             ParsedTime::Precision::day);
   if (columns.has(TimePart::week))
     return calendar::time_at(calendar::week_start(year, part(TimePart::week)),
-                             Time::Precision::week);
+                             ParsedTime::Precision::week);
   if (columns.has(TimePart::quarter))
     return calendar::time_at(calendar::midnight({year, 3 * part(TimePart::quarter) - 2, 1}),
-                             Time::Precision::quarter);
+                             ParsedTime::Precision::quarter);
   const std::string_view cell = cell_at(cells, columns.column(TimePart::month));
   const int month = has_digit(cell) ? part(TimePart::month) : calendar::month_named(cell);
   // A "period" column may also hold quarters, and M13 for the whole year.
   if (cell == "M13")
-    return calendar::time_at(calendar::midnight({year, 1, 1}), Time::Precision::year);
+    return calendar::time_at(calendar::midnight({year, 1, 1}), ParsedTime::Precision::year);
   if (cell.starts_with('Q') && !columns.has(TimePart::day))
     return calendar::time_at(calendar::midnight({year, 3 * month - 2, 1}),
-                             Time::Precision::quarter);
+                             ParsedTime::Precision::quarter);
   if (!columns.has(TimePart::day))
-    return calendar::time_at(calendar::midnight({year, month, 1}), Time::Precision::month);
+    return calendar::time_at(calendar::midnight({year, month, 1}), ParsedTime::Precision::month);
   return calendar::time_at(calendar::midnight({year, month, part(TimePart::day)}),
-                           Time::Precision::day);
+                           ParsedTime::Precision::day);
 }
 
-std::optional<Time> read_numeric_time(const TimeColumns& columns, std::string_view cell) {
+std::optional<ParsedTime> read_numeric_time(const TimeColumns& columns, std::string_view cell) {
   const auto number = parse_any_number(cell);
   if (!number) return std::nullopt;
   if (columns.coding == Coding::counter) {
     if (!(std::abs(*number) < 1e15) || *number != std::floor(*number)) return std::nullopt;
-    return calendar::time_at(static_cast<Stamp>(*number), Time::Precision::clock);
+    return calendar::time_at(static_cast<Stamp>(*number), ParsedTime::Precision::clock);
   }
   constexpr double serial_of_1970 = 25'569;
   const bool serial = columns.coding == Coding::serial;
@@ -73,15 +73,15 @@ std::optional<Time> read_numeric_time(const TimeColumns& columns, std::string_vi
                            : std::round(*number * columns.epoch_unit);
   if (!(stamp >= calendar::start_of_calendar && stamp < calendar::end_of_calendar))
     return std::nullopt;
-  return Time{.local = static_cast<Stamp>(stamp), .zone = {}, .is_epoch = !serial};
+  return ParsedTime{.local = static_cast<Stamp>(stamp), .zone = {}, .is_epoch = !serial};
 }
 
-std::optional<Time> read_text_time(std::string_view cell, calendar::DateOrder order) {
-  const std::optional<Time> time = calendar::parse_time(cell, order);
+std::optional<ParsedTime> read_text_time(std::string_view cell, calendar::DateOrder order) {
+  const std::optional<ParsedTime> time = calendar::parse_time(cell, order);
   return time ? time : calendar::parse_time(as_bare_digits(cell), order);
 }
 
-std::optional<Time> read_year_week(std::string_view cell) {
+std::optional<ParsedTime> read_year_week(std::string_view cell) {
   const auto week = calendar::parse_year_week(as_bare_digits(cell));
   return week ? week->time() : std::nullopt;
 }
@@ -131,17 +131,18 @@ std::string as_bare_digits(std::string_view cell) {
   return std::string(cell);
 }
 
-std::optional<Time> read_time(const TimeColumns& columns, Cells cells) {
+std::optional<ParsedTime> read_time(const TimeColumns& columns, Cells cells) {
   const std::string_view cell = cell_at(cells, columns.main);
-  std::optional<Time> time = columns.coding == Coding::text   ? read_text_time(cell, columns.order)
-                             : columns.coding == Coding::week ? read_year_week(cell)
-                             : columns.coding == Coding::year ? read_split_date(columns, cells)
-                                                              : read_numeric_time(columns, cell);
+  std::optional<ParsedTime> time =
+      columns.coding == Coding::text   ? read_text_time(cell, columns.order)
+      : columns.coding == Coding::week ? read_year_week(cell)
+      : columns.coding == Coding::year ? read_split_date(columns, cells)
+                                       : read_numeric_time(columns, cell);
   if (!time || !columns.has(TimePart::hour)) return time;
   const auto clock = read_time_of_day(columns, cells);
   if (!clock) return std::nullopt;
   time->local += *clock;
-  time->precision = Time::Precision::clock;
+  time->precision = ParsedTime::Precision::clock;
   return time;
 }
 

@@ -14,7 +14,7 @@ namespace emmsp::io {
 std::string as_bare_digits(std::string_view cell);
 
 /// For a counter, `local` is the number itself. Gives nothing if a cell cannot be read.
-std::optional<calendar::Time> read_time(const TimeColumns& columns, Cells cells);
+std::optional<calendar::ParsedTime> read_time(const TimeColumns& columns, Cells cells);
 
 /// The cells that hold a row's time, with spaces between them.
 std::string time_text(const TimeColumns& columns, Cells cells);

@@ -20,7 +20,7 @@ namespace {
 
 calendar::Zone zone_of(std::int16_t minutes) {
   return minutes == no_offset ? calendar::Zone{}
-                              : calendar::Zone{calendar::Zone::Kind::offset, minutes};
+                              : calendar::Zone{calendar::Zone::Notation::offset, minutes};
 }
 
 /// The grid sorts its columns in place, so it needs copies. Each is a thread's task.
@@ -67,7 +67,7 @@ grid::Vocabulary vocabulary_of(const ColumnTable& frame) {
 
 grid::GridOptions grid_options(const ColumnTable& frame, const ReadOptions& options) {
   constexpr std::size_t sampled_rows = 2000;  // As many as the reader samples from a file.
-  std::vector<calendar::Time> sample(
+  std::vector<calendar::ParsedTime> sample(
       frame.times_are_numbers ? 0 : std::min(frame.times.size(), sampled_rows));
   for (std::size_t row = 0; row < sample.size(); ++row) {
     sample[row].local = frame.times[row];
@@ -137,7 +137,7 @@ LocalTimes parse_times(const std::vector<std::string>& cells, const std::string&
   }
   LocalTimes times;
   for (const std::string& cell : cells) {
-    const std::optional<calendar::Time> time = calendar::parse_time(trim(cell), *order);
+    const std::optional<calendar::ParsedTime> time = calendar::parse_time(trim(cell), *order);
     if (!time) break;
     times.add(time->local, time->zone);
   }

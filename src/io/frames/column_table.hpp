@@ -23,7 +23,7 @@ struct LocalTimes {
   bool are_numbers = false;
 
   static std::int16_t offset_of(calendar::Zone zone) {
-    return zone.kind == calendar::Zone::Kind::none ? no_offset : zone.minutes;
+    return zone.kind == calendar::Zone::Notation::none ? no_offset : zone.minutes;
   }
 
   void add(calendar::Stamp time, calendar::Zone zone) {

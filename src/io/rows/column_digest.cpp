@@ -23,7 +23,6 @@ void ColumnDigest::reset(const std::vector<char>& marks, bool skims) {
 }
 
 void ColumnDigest::add(Cells cells, Splitter::Place place) {
-  using RunKind = Run::Kind;
   const ColumnRoles& roles = rules_.roles;
   const std::string_view id = id_key(cells, roles.ids, joined_);
   const bool has_same_id =
@@ -35,7 +34,7 @@ void ColumnDigest::add(Cells cells, Splitter::Place place) {
     return;
   }
   const bool has_time = roles.time.main >= 0;
-  calendar::Time time;
+  calendar::ParsedTime time;
   const bool is_timed = has_time && time_cache_.read(cells, time);
   if (is_timed) rules_.settings.localize(time);
   const bool is_past = is_timed && rules_.cutoff && rules_.cutoff->excludes(time.local, time.zone);
@@ -53,7 +52,7 @@ void ColumnDigest::add(Cells cells, Splitter::Place place) {
   ++runs.back().rows;
   lines.push_back(static_cast<std::uint32_t>(place.line));
   if (!has_time) return;
-  if (time.zone.kind != calendar::Zone::Kind::none || !zones.empty()) {
+  if (time.zone.kind != calendar::Zone::Notation::none || !zones.empty()) {
     zones.resize(times.size());
     zones.push_back(time.zone);
   }
@@ -104,7 +103,7 @@ std::optional<double> ColumnDigest::read_unusual(std::size_t slot, std::string_v
   return *value;
 }
 
-void ColumnDigest::start_run(Run::Kind kind, Splitter::Place place, std::string_view id) {
+void ColumnDigest::start_run(RunKind kind, Splitter::Place place, std::string_view id) {
   const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
   runs.push_back({.kind = kind,
                   .offset = narrow(place.offset),

@@ -43,19 +43,19 @@ struct RowRules {
   }
 };
 
+enum class RunKind : std::uint8_t {
+  odd,      ///< Not parsed: only the parser can tell what they are.
+  plain,    ///< They have one id, times of one precision, and numbers or gaps.
+  past,     ///< The same, after the cutoff.
+  skimmed,  ///< They have one id. The first is plain, and the rest were not parsed.
+};
+
 class ColumnDigest {
  public:
   /// Neighbouring rows that the parser can treat alike. It ends where the next one starts.
   struct Run {
-    enum class Kind : std::uint8_t {
-      odd,      ///< Not parsed: only the parser can tell what they are.
-      plain,    ///< They have one id, times of one precision, and numbers or gaps.
-      past,     ///< The same, after the cutoff.
-      skimmed,  ///< They have one id. The first is plain, and the rest were not parsed.
-    };
-
-    Kind kind = Kind::odd;
-    calendar::Time::Precision precision{};
+    RunKind kind = RunKind::odd;
+    calendar::ParsedTime::Precision precision{};
     // A chunk is far shorter than 4 GB.
     std::uint32_t offset = 0;
     std::uint32_t line = 0;
@@ -89,7 +89,7 @@ class ColumnDigest {
   bool add_numbers(Cells cells);
   [[nodiscard]] std::optional<double> read_unusual(std::size_t slot, std::string_view cell) const;
   [[nodiscard]] bool is_unlabelled(Cells cells) const;
-  void start_run(Run::Kind kind, Splitter::Place place, std::string_view id);
+  void start_run(RunKind kind, Splitter::Place place, std::string_view id);
 
   const RowRules& rules_;
   TimeCache time_cache_;

@@ -17,8 +17,8 @@
 namespace emmsp::io {
 namespace {
 
-std::vector<calendar::Time> sampled_times(const Table& table, const TimeColumns& columns) {
-  std::vector<calendar::Time> times;
+std::vector<calendar::ParsedTime> sampled_times(const Table& table, const TimeColumns& columns) {
+  std::vector<calendar::ParsedTime> times;
   if (!columns.has_stamps()) return times;
   for (const Row& row : table.rows) {
     if (const auto time = read_time(columns, row.views())) times.push_back(*time);

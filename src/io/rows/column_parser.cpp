@@ -92,7 +92,8 @@ void ColumnParser::take_row(Cells cells, std::size_t line) {
     ++parsed_.rows_of_id[id];
     return;
   }
-  std::optional<calendar::Time> time = has_time_ ? read_time(roles_.time, cells) : std::nullopt;
+  std::optional<calendar::ParsedTime> time =
+      has_time_ ? read_time(roles_.time, cells) : std::nullopt;
   if (time) settings_.localize(*time);
   if (has_time_ ? !time && skip_undated(cells, line, known) : skip_unnumbered(cells, line, known))
     return;
@@ -178,7 +179,7 @@ void ColumnParser::spoil(std::size_t id, std::size_t line, const Message& proble
 }
 
 void ColumnParser::add_row(std::size_t id, Cells cells, std::size_t line,
-                           const std::optional<calendar::Time>& time) {
+                           const std::optional<calendar::ParsedTime>& time) {
   const std::size_t rows = ++parsed_.rows_of_id[id];
   if (rows > limits::points) refuse_length(table_, line);
   if (states_[id] != State::wanted) return;

@@ -40,7 +40,7 @@ void ColumnParser::take(ColumnDigest& digest, Splitter& splitter, Splitter::Plac
 inline bool ColumnParser::take_run(const Run& run, Pending& pending) {
   const ColumnDigest& digest = pending.digest;
   const std::size_t line = pending.first_line + run.line;
-  if (run.kind == Run::Kind::odd || line < table_.first_line) return false;
+  if (run.kind == RunKind::odd || line < table_.first_line) return false;
   strays_.expect_no_footer();
   const std::size_t id = ids_.find(digest.key(run));
   if (id == ids_.size()) add_id(id, line);
@@ -53,14 +53,14 @@ inline bool ColumnParser::take_run(const Run& run, Pending& pending) {
   if (blank_rows_ > 0) store(pending);
   for (; blank_rows_ > 0; --blank_rows_) add_row(id, {}, line, {});
   const std::size_t rows = parsed_.rows_of_id[id] + run.rows;
-  if (run.kind == Run::Kind::skimmed || rows > limits::points) return false;
+  if (run.kind == RunKind::skimmed || rows > limits::points) return false;
   if (has_time_ ? skipped_.has(id, run.precision)
                 : rules_.cutoff && rules_.cutoff->excludes(static_cast<calendar::Stamp>(rows), {}))
     return false;
   parsed_.rows_of_id[id] = rows;
   if (has_time_) coarse_.add(id, run.precision, {&digest.times[run.first], run.rows});
   if (has_time_ && collector_.sees_all()) see(id, run, pending);
-  if (states_[id] == State::wanted && run.kind != Run::Kind::past) keep(id, run, pending);
+  if (states_[id] == State::wanted && run.kind != RunKind::past) keep(id, run, pending);
   return true;
 }
 

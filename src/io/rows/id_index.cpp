@@ -26,7 +26,7 @@ std::size_t IdIndex::find(std::string_view key) {
   }
   const std::uint32_t hash = hash_of_key(key);
   for (std::size_t at = hash;; ++at) {
-    const Slot slot = table_[at & (table_.size() - 1)];
+    const Bucket slot = table_[at & (table_.size() - 1)];
     if (slot.id_plus_one == 0) return size();
     if (slot.hash == hash && key_of(slot.id_plus_one - 1) == key)
       return last_ = slot.id_plus_one - 1;
@@ -37,7 +37,7 @@ void IdIndex::add() {
   last_ = size();
   ends_.push_back((keys_ += key_).size());
   if (2 * size() > table_.size()) {
-    for (const Slot slot : std::exchange(table_, std::vector<Slot>(2 * table_.size()))) {
+    for (const Bucket slot : std::exchange(table_, std::vector<Bucket>(2 * table_.size()))) {
       if (slot.id_plus_one != 0) insert(slot);
     }
   }
@@ -50,7 +50,7 @@ void IdIndex::add() {
   }
 }
 
-void IdIndex::insert(Slot slot) {
+void IdIndex::insert(Bucket slot) {
   std::size_t at = slot.hash;
   while (table_[at & (table_.size() - 1)].id_plus_one != 0) ++at;
   table_[at & (table_.size() - 1)] = slot;

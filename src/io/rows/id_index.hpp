@@ -41,7 +41,7 @@ class IdIndex {
   [[nodiscard]] bool is_blank() const { return columns_.size() == 1 && key_.empty(); }
 
  private:
-  struct Slot {
+  struct Bucket {
     std::uint32_t hash = 0;
     std::uint32_t id_plus_one = 0;
   };
@@ -49,7 +49,7 @@ class IdIndex {
   [[nodiscard]] std::string_view key_of(std::size_t id) const {
     return {keys_.data() + ends_[id], ends_[id + 1] - ends_[id]};
   }
-  void insert(Slot slot);
+  void insert(Bucket slot);
 
   std::span<const int> columns_;
   grid::Ids& ids_;
@@ -57,7 +57,7 @@ class IdIndex {
   std::string_view key_;  ///< What find() saw last.
   std::string keys_;      ///< End to end, which saves an allocation for each.
   std::vector<std::size_t> ends_{0};
-  std::vector<Slot> table_;  ///< A hash table with linear probing, at most half full.
+  std::vector<Bucket> table_;  ///< A hash table with linear probing, at most half full.
   std::size_t last_ = 0;
 };
 

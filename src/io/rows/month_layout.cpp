@@ -87,7 +87,7 @@ class YearParser {
 
   void take_month(std::size_t id, int year, std::size_t slot, std::string_view cell,
                   std::size_t line) {
-    const calendar::Time time = months_.time_of(year, slot);
+    const calendar::ParsedTime time = months_.time_of(year, slot);
     if (collector_.sees_all()) collector_.see(id, time, line, !settings_.means_missing(cell));
     const auto& cutoff = parsed_.options.cutoff;
     if (!wanted_(id) || (cutoff && cutoff->excludes(time.local, time.zone))) return;

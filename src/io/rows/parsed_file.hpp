@@ -49,8 +49,8 @@ struct ParsedFile {
   std::vector<Message> notes;
   std::vector<Fact> facts;
 
-  void add_time(const calendar::Time& time, std::size_t line) {
-    if (time.zone.kind != calendar::Zone::Kind::none || !columns.zones.empty()) {
+  void add_time(const calendar::ParsedTime& time, std::size_t line) {
+    if (time.zone.kind != calendar::Zone::Notation::none || !columns.zones.empty()) {
       columns.zones.resize(columns.times.size());  // For any rows before the first with a zone.
       columns.zones.push_back(time.zone);
     }

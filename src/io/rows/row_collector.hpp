@@ -19,7 +19,7 @@ class RowCollector {
   /// Whether see() needs the rows of all series, wanted or not, for a batch's shards to agree.
   [[nodiscard]] bool sees_all() const { return survey_.is_needed(); }
 
-  void see(std::size_t id, const calendar::Time& time, std::size_t line, bool has_value) {
+  void see(std::size_t id, const calendar::ParsedTime& time, std::size_t line, bool has_value) {
     survey_.add(id, time.local, time.zone, line, has_value);
   }
 

@@ -53,7 +53,7 @@ void RowDigest::reset(char mark, bool skims) {
 }
 
 void RowDigest::add(Cells cells, Splitter::Place place) {
-  Series& series = series_.emplace_back(Series{place, {}, numbers_.size()});
+  ParsedRow& series = series_.emplace_back(ParsedRow{place, {}, numbers_.size()});
   cells = without_padding(cells);
   if (rows_.table.units.size() > 1) return;  // Only the parser reads units.
   if (cells.size() < 2 || cells[0] == rows_.table.names[0] || has_values_past_times(rows_, cells))

@@ -23,7 +23,7 @@ bool has_values_past_times(const RowTable& rows, Cells cells);
 
 class RowDigest {
  public:
-  struct Series {
+  struct ParsedRow {
     Splitter::Place place;
     std::string_view id;  ///< Empty if the row was not parsed, as only the parser can judge it.
     std::size_t first = 0;
@@ -40,8 +40,8 @@ class RowDigest {
   void add(Cells cells, Splitter::Place place);
 
   [[nodiscard]] bool is_skimmed() const { return skims_; }
-  [[nodiscard]] std::span<const Series> series() const { return series_; }
-  [[nodiscard]] std::span<const double> values(const Series& series) const {
+  [[nodiscard]] std::span<const ParsedRow> series() const { return series_; }
+  [[nodiscard]] std::span<const double> values(const ParsedRow& series) const {
     return std::span(numbers_).subspan(series.first, series.count);
   }
 
@@ -53,7 +53,7 @@ class RowDigest {
   bool sees_all_;
   char mark_;
   bool skims_ = false;
-  std::vector<Series> series_;
+  std::vector<ParsedRow> series_;
   std::vector<double> numbers_;
   std::vector<std::string_view> picked_;
 };

@@ -45,7 +45,7 @@ class SeriesParser {
 
   void take(RowDigest& digest, Splitter& splitter, Splitter::Place /*end*/) {
     const std::size_t first_line = splitter.next_line(), first_index = ids_.size();
-    for (const RowDigest::Series& series : digest.series()) {
+    for (const RowDigest::ParsedRow& series : digest.series()) {
       const std::size_t line = first_line + series.place.line;
       if (line < table_.first_line || take_parsed(digest, series, line)) continue;
       splitter.go_to(series.place);
@@ -71,7 +71,7 @@ class SeriesParser {
 
  private:
   /// False if the row has to go through take().
-  bool take_parsed(const RowDigest& digest, const RowDigest::Series& series, std::size_t line) {
+  bool take_parsed(const RowDigest& digest, const RowDigest::ParsedRow& series, std::size_t line) {
     if (series.id.empty() || follows_blank_ || (digest.is_skimmed() && wanted_(ids_.size())))
       return false;
     add_series(
@@ -157,15 +157,16 @@ class SeriesParser {
   template <class Read>
   Message add_points(std::size_t line, std::size_t count, const Read& read) {
     const auto has_offset = [](calendar::Zone zone) {
-      return zone.kind != calendar::Zone::Kind::none;
+      return zone.kind != calendar::Zone::Notation::none;
     };
-    const std::vector<calendar::Time>& times = rows_.times;
+    const std::vector<calendar::ParsedTime>& times = rows_.times;
     const std::optional<grid::Cutoff>& cutoff = parsed_.options.cutoff;
     std::optional<bool> first_has_offset;
     for (std::size_t i = 0; i < count; ++i) {
-      calendar::Time time =
-          times.empty() ? calendar::Time{.local = static_cast<calendar::Stamp>(i + 1), .zone = {}}
-                        : times[i];
+      calendar::ParsedTime time =
+          times.empty()
+              ? calendar::ParsedTime{.local = static_cast<calendar::Stamp>(i + 1), .zone = {}}
+              : times[i];
       settings_.localize(time);
       if (cutoff && cutoff->excludes(time.local, time.zone)) continue;
       const std::optional<double> value = read(i);

@@ -18,7 +18,7 @@ class TimeCache {
         is_one_text_(columns.coding == TimeColumns::Coding::text && !columns.has(TimePart::hour)) {}
 
   /// False if the row has no valid time.
-  bool read(Cells cells, calendar::Time& time) {
+  bool read(Cells cells, calendar::ParsedTime& time) {
     const std::string_view cell = cell_at(cells, columns_.main);
     return (is_one_text_ && calendar::parse_plain_iso(cell, time)) || look_up(cells, cell, time);
   }
@@ -27,11 +27,11 @@ class TimeCache {
   struct Entry {
     std::array<char, 31> text{};
     std::uint8_t size = 0;
-    calendar::Time time;
+    calendar::ParsedTime time;
   };
 
   /// Other spellings take ten times as long to parse, and the series of a file share their times.
-  bool look_up(Cells cells, std::string_view cell, calendar::Time& time) {
+  bool look_up(Cells cells, std::string_view cell, calendar::ParsedTime& time) {
     constexpr std::size_t size = 4096, rows_to_pay = 256;
     Entry* entry = nullptr;
     if (is_one_text_ && !cell.empty() && cell.size() <= sizeof entry->text &&

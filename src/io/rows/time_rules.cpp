@@ -13,13 +13,13 @@ namespace emmsp::io {
 namespace {
 
 using calendar::Frequency;
+using calendar::ParsedTime;
 using calendar::Stamp;
-using calendar::Time;
 using grid::Cutoff;
 
-std::optional<calendar::TimeGrid> usual_grid(std::span<const Time> times) {
+std::optional<calendar::TimeGrid> usual_grid(std::span<const ParsedTime> times) {
   std::vector<Stamp> stamps;
-  for (const Time& time : times) stamps.push_back(time.local);
+  for (const ParsedTime& time : times) stamps.push_back(time.local);
   const bool all_equal = std::equal(stamps.begin() + 1, stamps.end(), stamps.begin());
   if (!all_equal) return calendar::common_grid(std::move(stamps));
   // One time has no step, but its spelling may show one: 2024-06 is a month.
@@ -38,9 +38,10 @@ Cutoff index_cutoff(const std::string& text) {
               cite(text)));
 }
 
-Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calendar::DateOrder order,
-                   bool order_known, bool makes_days, const ReadSettings& settings) {
-  const bool has_weeks = times.front().precision == Time::Precision::week;
+Cutoff time_cutoff(const std::string& text, std::span<const ParsedTime> times,
+                   calendar::DateOrder order, bool order_known, bool makes_days,
+                   const ReadSettings& settings) {
+  const bool has_weeks = times.front().precision == ParsedTime::Precision::week;
   const auto week = has_weeks ? calendar::parse_year_week(trim(text)) : std::nullopt;
   // Among weeks 202310 is the tenth, but 2023-10 is October as everywhere.
   auto time = calendar::parse_time(trim(text), order);
@@ -52,8 +53,8 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
   }
   settings.localize(*time);
   Cutoff cutoff{time->local, std::nullopt};
-  if (time->zone.kind != calendar::Zone::Kind::none) cutoff.offset = time->zone.offset();
-  const auto at_same_hour = [&](const Time& other) {
+  if (time->zone.kind != calendar::Zone::Notation::none) cutoff.offset = time->zone.offset();
+  const auto at_same_hour = [&](const ParsedTime& other) {
     return calendar::time_of_day(other.local - times.front().local) == 0;
   };
   const bool is_daily = makes_days || (times.front().local != times.back().local &&
@@ -62,7 +63,7 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
   // reading whatever its hour.
   if (const auto span = calendar::named_span(time->precision)) {
     cutoff.last = calendar::TimeGrid{*span, time->local, {}}.at(1) - 1;
-  } else if (time->precision == Time::Precision::day && is_daily) {
+  } else if (time->precision == ParsedTime::Precision::day && is_daily) {
     cutoff.last += calendar::one_day - 1;
   }
   return cutoff;
@@ -70,7 +71,7 @@ Cutoff time_cutoff(const std::string& text, std::span<const Time> times, calenda
 
 }  // namespace
 
-void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
+void set_time_rules(std::span<const ParsedTime> times, calendar::DateOrder order,
                     const ReadSettings& settings, ParsedFile& parsed) {
   grid::GridOptions& options = parsed.options;
   const std::string& cutoff = settings.options.cutoff;
@@ -97,16 +98,17 @@ void set_time_rules(std::span<const Time> times, calendar::DateOrder order,
     if (!cutoff.empty()) options.cutoff = index_cutoff(cutoff);
     return;
   }
-  std::vector<Time> known(times.begin(), times.end());
-  for (Time& time : known) settings.localize(time);
+  std::vector<ParsedTime> known(times.begin(), times.end());
+  for (ParsedTime& time : known) settings.localize(time);
   if (!cutoff.empty())
     options.cutoff = time_cutoff(
         cutoff, known, order, times.front().ordered || settings.date_order,
         options.aggregate && options.frequency && calendar::is_daily_or_coarser(*options.frequency),
         settings);
   if (options.cutoff)
-    std::erase_if(
-        known, [&](const Time& time) { return options.cutoff->excludes(time.local, time.zone); });
+    std::erase_if(known, [&](const ParsedTime& time) {
+      return options.cutoff->excludes(time.local, time.zone);
+    });
   if (!known.empty()) options.usual_grid = usual_grid(known);
   if (times.front().short_year)
     parsed.notes.emplace_back("the years have two digits, and are read as 1940 to 2039");

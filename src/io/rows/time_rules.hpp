@@ -11,7 +11,7 @@
 namespace emmsp::io {
 
 /// Fills in the frequencies and the cutoff. `times` is empty for a file without timestamps.
-void set_time_rules(std::span<const calendar::Time> times, calendar::DateOrder order,
+void set_time_rules(std::span<const calendar::ParsedTime> times, calendar::DateOrder order,
                     const ReadSettings& settings, ParsedFile& parsed);
 
 }  // namespace emmsp::io

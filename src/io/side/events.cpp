@@ -131,9 +131,9 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
   while (records.next()) {
     const Cells cells = records.cells();
     if (std::ranges::all_of(cells, &std::string_view::empty)) continue;
-    const std::optional<calendar::Time> time = read_time(dates, cells);
+    const std::optional<calendar::ParsedTime> time = read_time(dates, cells);
     if (!time && is_comment(cells[0])) continue;
-    if (!time || time->precision < calendar::Time::Precision::day) {
+    if (!time || time->precision < calendar::ParsedTime::Precision::day) {
       refuse(table.file(), records.line(),
              Message("{} is not a valid day such as 2024-11-29; correct or remove the row",
                      cite(time_text(dates, cells))));

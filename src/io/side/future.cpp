@@ -99,7 +99,7 @@ std::string as_argument(const Table& table, const std::vector<int>& columns) {
 
 void group_future_rows(Faults& faults, Future& future) {
   const grid::Columns& columns = future.columns;
-  std::vector<Future::Group> groups(columns.ids.size());
+  std::vector<Future::SeriesRows> groups(columns.ids.size());
   for (std::size_t row = 0; row < columns.values[0].rows.size(); ++row)
     groups[columns.id_of_row.empty() ? 0 : columns.id_of_row[row]].rows.push_back(row);
   for (auto& [id, fault] : faults.of_id) groups[id].fault = std::move(fault);
@@ -168,7 +168,7 @@ const Future& Future::timed_by(const std::string& time_column) const {
   if (readings.empty()) return *this;
   std::vector<std::string> names;
   names.reserve(readings.size());
-  for (const Reading& reading : readings) names.push_back(reading.time_column);
+  for (const Candidate& reading : readings) names.push_back(reading.time_column);
   const int named = find_name(names, time_column), chosen = named < 0 ? likeliest_reading : named;
   if (chosen < 0) {
     refuse(name, 0,
@@ -202,11 +202,12 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   };
   if (dates.size() < 2 || table.header_line == 0) return read_without({});
 
-  std::vector<Future::Reading> readings;
+  std::vector<Future::Candidate> readings;
   for (const int column : dates) {
     std::vector<int> others = dates;
     std::erase(others, column);
-    Future::Reading& reading = readings.emplace_back(Future::Reading{table.names[column], {}, {}});
+    Future::Candidate& reading =
+        readings.emplace_back(Future::Candidate{table.names[column], {}, {}});
     try {
       reading.rows = std::make_shared<const Future>(read_without(others));
     } catch (const Error& error) {

@@ -18,7 +18,7 @@ namespace emmsp::io {
 
 struct Future {
   /// The rows of one id.
-  struct Group {
+  struct SeriesRows {
     std::vector<std::size_t> rows;  ///< By time.
     Message fault;                  ///< Why none of them can be used.
     /// For each of `columns.values`, the first cell that is not a number.
@@ -31,21 +31,21 @@ struct Future {
   std::vector<std::string> id_columns;
   grid::Columns columns;  ///< `values` has every column other than the time and the id.
   /// By the cells of `id_columns`. A file with no id has one group, whose key is empty.
-  std::map<std::vector<std::string>, Group> groups;
+  std::map<std::vector<std::string>, SeriesRows> groups;
   std::vector<Message> notes;  ///< Each names the file.
 
   /// Times such as 202403 are read as months, but are weeks to a weekly series.
   bool may_have_weeks = false;
 
   /// The file as it reads by one of several columns of dates.
-  struct Reading {
+  struct Candidate {
     std::string time_column;
     std::shared_ptr<const Future> rows;  ///< Null if it fails.
     Message error;
   };
   /// Empty if the time is not in doubt. Otherwise only the input's time column can settle it, and
   /// the inputs are read later.
-  std::vector<Reading> readings;
+  std::vector<Candidate> readings;
   int likeliest_reading = -1;  ///< For an input whose time has another name; -1 if none is.
 
   /// The rows for an input whose time column has this name. Throws Error if they are in doubt.

@@ -8,7 +8,7 @@ TEST_CASE("a rank counts the neighbours on its own node and CPUs") {
   const std::vector<RankAffinity> places = {
       {"a", {0, 1}}, {"b", {0, 1}}, {"a", {2, 3}}, {"b", {2, 3}}, {"a", {2, 3}}};
   const auto found = [&](int rank) {
-    device::Resources resources;
+    device::StartOptions resources;
     find_neighbours(places, rank, resources);
     return std::vector{resources.local_rank, resources.sharing.node, resources.sharing.cpus};
   };
