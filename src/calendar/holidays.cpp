@@ -18,9 +18,10 @@
 namespace emmsp::calendar {
 namespace {
 
-// Two strings, which cost nothing to compile or to load, and are parsed only where they are used.
-//   place_table: code|other names|first and last year|numbers of lines in date_table
+// Three strings, which cost nothing to compile or to load, and are parsed only where they are used.
+//   place_table: code|other names|first and last year|lines in date_table|line in week_table
 //   date_table:  name|flags (o: observed, e: estimated)|steps
+//   week_table:  the first weekend, then each later day with its new weekend|working weekend days
 // A step is the days since the previous date, or since 1970, less 365 so that most are one digit.
 #include "calendar/holiday_table/table.inc"
 
@@ -47,6 +48,7 @@ struct HolidayRegion {
   int first_year = 0;
   int last_year = 0;
   std::string_view date_lines;
+  std::string_view week_line;
 
   [[nodiscard]] std::string_view country() const { return code.substr(0, 2); }
 };
@@ -57,7 +59,7 @@ const std::vector<HolidayRegion>& places() {
     for (const std::string_view line : pieces(place_table, '\n')) {
       const std::vector<std::string_view> fields = pieces(line, '|');
       const std::vector<int> years = integers(fields[2]);
-      parsed.push_back({fields[0], fields[1], years[0], years[1], fields[3]});
+      parsed.push_back({fields[0], fields[1], years[0], years[1], fields[3], fields[4]});
     }
     return parsed;
   }();
@@ -154,6 +156,15 @@ Holidays::Holidays(std::span<const std::string> codes, std::span<const Event> ev
       listed.insert(listed.end(), days.begin(), days.end());
     }
   }
+  if (!codes.empty()) {
+    const int line = integers(place_of(codes.front()).week_line).front();
+    const std::vector<std::string_view> fields = pieces(pieces(week_table, '\n')[line], '|');
+    const std::vector<int> numbers = integers(fields[0]);
+    weekends_.front().weekdays = numbers[0];
+    for (std::size_t i = 1; i < numbers.size(); i += 2)
+      weekends_.push_back({numbers[i], numbers[i + 1]});
+    if (fields.size() > 1) working_weekend_days_ = integers(fields[1]);
+  }
   for (const Event& event : events) {
     by_name[event.name.empty() ? "event" : event.name].push_back(
         {.day = static_cast<int>(event.day.time_since_epoch().count())});
@@ -177,6 +188,17 @@ Holidays::Holidays(std::span<const std::string> codes, std::span<const Event> ev
 std::span<const Holiday> Holidays::between(int first, int last) const {
   const auto begin = std::ranges::lower_bound(holidays_, first, {}, &Holiday::day);
   return {begin, std::ranges::upper_bound(begin, holidays_.end(), last, {}, &Holiday::day)};
+}
+
+bool Holidays::is_weekend(int day) const {
+  const Weekend& weekend =
+      *std::prev(std::ranges::upper_bound(weekends_, day, {}, &Weekend::since));
+  const int since_monday = (day % 7 + 10) % 7;  // 1970 began on a Thursday.
+  return (weekend.weekdays >> since_monday & 1) != 0;
+}
+
+bool Holidays::is_working_weekend_day(int day) const {
+  return std::ranges::binary_search(working_weekend_days_, day);
 }
 
 void Holidays::require_covers(int day) const {

@@ -36,6 +36,14 @@ class Holidays {
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
+  /// By the first code's weekend at that time, or Saturday and Sunday if there is no code. Outside
+  /// the table's years the nearest rule holds. A working weekend day still counts as one.
+  [[nodiscard]] bool is_weekend(int day) const;
+
+  /// A day of the weekend that the first code's government made a working day, in return for a day
+  /// off beside a holiday. Such days are announced only a year or so ahead.
+  [[nodiscard]] bool is_working_weekend_day(int day) const;
+
   /// The days that the table has for all the codes. Events alone cover every int.
   [[nodiscard]] int first_day() const { return first_day_; }
   [[nodiscard]] int last_day() const { return last_day_; }
@@ -45,6 +53,13 @@ class Holidays {
   void require_covers(int day) const;
 
  private:
+  struct Weekend {
+    int since;
+    int weekdays;  ///< A bit for each, from Monday's 1.
+  };
+
+  std::vector<Weekend> weekends_{Weekend{std::numeric_limits<int>::min(), 0b1100000}};
+  std::vector<int> working_weekend_days_;
   std::vector<Holiday> holidays_;
   std::vector<std::string> names_;
   std::vector<std::string> codes_;

@@ -172,6 +172,49 @@ TEST_CASE("Codes and events make one list") {
   CHECK(Holidays({}, events).covers(day_of(9999, 12, 31)));
 }
 
+TEST_CASE("A weekend is that of the first code, at the time") {
+  const auto weekend = [](const Holidays& holidays, int y, int month) {
+    std::vector<unsigned> found;  // Monday is 1.
+    for (int day = day_of(y, month, 10); day < day_of(y, month, 17); ++day) {
+      if (holidays.is_weekend(day)) found.push_back(weekday_of(day).iso_encoding());
+    }
+    std::ranges::sort(found);
+    return found;
+  };
+  const std::vector<unsigned> thursday_friday{4, 5};
+  const std::vector<unsigned> friday_saturday{5, 6};
+  const std::vector<unsigned> saturday_sunday{6, 7};
+  for (const int y : {1900, 1969, 2024, 2200}) {
+    CHECK(weekend(Holidays(), y, 3) == saturday_sunday);
+    CHECK(weekend(of({"DE-BY", "IL"}), y, 3) == saturday_sunday);
+    CHECK(weekend(of({"IL", "DE-BY"}), y, 3) == friday_saturday);
+  }
+  CHECK(weekend(of({"SA"}), 2013, 6) == thursday_friday);
+  CHECK(weekend(of({"SA"}), 2013, 7) == friday_saturday);
+  CHECK(weekend(of({"AE"}), 2021, 12) == friday_saturday);
+  CHECK(weekend(of({"AE"}), 2022, 1) == saturday_sunday);
+  CHECK(weekend(of({"MY"}), 2023, 5) == saturday_sunday);
+  CHECK(weekend(of({"MY-03"}), 2023, 5) == friday_saturday);  // Kelantan.
+}
+
+TEST_CASE("Working weekend days are those that were decreed") {
+  const auto worked_in = [](const Holidays& holidays, int y) {
+    Days days;
+    for (int day = day_of(y, 1, 1); day <= day_of(y, 12, 31); ++day) {
+      if (holidays.is_working_weekend_day(day)) days.push_back(day);
+    }
+    return days;
+  };
+  CHECK(worked_in(of({"CN"}), 2024) ==
+        Days{day_of(2024, 2, 4), day_of(2024, 2, 18), day_of(2024, 4, 7), day_of(2024, 4, 28),
+             day_of(2024, 5, 11), day_of(2024, 9, 14), day_of(2024, 9, 29), day_of(2024, 10, 12)});
+  CHECK(worked_in(of({"HU"}), 2024) ==
+        Days{day_of(2024, 8, 3), day_of(2024, 12, 7), day_of(2024, 12, 14)});
+  CHECK(of({"CN"}).is_weekend(day_of(2024, 2, 4)));
+  CHECK(worked_in(of({"US", "CN"}), 2024).empty());
+  CHECK(worked_in(Holidays(), 2024).empty());
+}
+
 TEST_CASE("A day outside the table is refused") {
   const Holidays holidays = of({"US", "IN"});
   const auto check = [&](int day) {

@@ -13,7 +13,7 @@ import sys
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -180,6 +180,24 @@ def date_lines(found: set[Holiday]) -> list[str]:
     ]
 
 
+def week_line(code: str, years: range) -> str:
+    """`weekend, and each later day with its new weekend|working weekend days`.
+
+    Days count from 1970. A weekend has a bit for each day of the week, from Monday's 1.
+    """
+    country, _, region = code.partition("-")
+    found = holidays.country_holidays(country, subdiv=region or None, years=years)
+    start, end = date(years[0], 1, 1), date(years[-1] + 1, 1, 1)
+    days = [start + timedelta(n) for n in range((end - start).days)]
+    weekends = [sum(1 << day.weekday() for day in days[:7] if found.is_weekend(day))]
+    for day in days:
+        bit = 1 << day.weekday()
+        if found.is_weekend(day) != bool(weekends[-1] & bit):
+            weekends += [(day - EPOCH).days, weekends[-1] ^ bit]
+    working = sorted((day - EPOCH).days for day in found.weekend_workdays)
+    return "|".join(" ".join(map(str, numbers)) for numbers in (weekends, working))
+
+
 def other_names(country: str) -> str:
     """What people may type for a country: "United Kingdom,GBR,UK"."""
     name, _, *codes = next(entry for entry in REGISTRY.values() if entry[1] == country)
@@ -191,13 +209,17 @@ def main() -> None:
     if f"holidays=={package.version}" not in (HERE / "requirements.txt").read_text().split():
         sys.exit("first run: pip install -r requirements.txt")
     line_numbers: dict[str, int] = {}
+    week_numbers: dict[str, int] = {}
     places = []
     for country in COUNTRIES.split():
         years = covered_years(country)
         for code, found in places_of(country, years).items():
             used = [line_numbers.setdefault(line, len(line_numbers)) for line in date_lines(found)]
             names = other_names(country) if code == country else ""
-            places.append(f"{code}|{names}|{years[0]} {years[-1]}|{' '.join(map(str, used))}")
+            week = week_numbers.setdefault(week_line(code, years), len(week_numbers))
+            places.append(
+                f"{code}|{names}|{years[0]} {years[-1]}|{' '.join(map(str, used))}|{week}"
+            )
 
     def literal(name: str, lines: Iterable[str]) -> str:
         return f'constexpr char {name}[] = R"table(' + "\n".join(lines) + ')table";\n'
@@ -206,7 +228,8 @@ def main() -> None:
     (HERE / "table.inc").write_text(
         f"// Written by generate.py from {credit}.\n// See LICENSE in this folder.\n"
         + literal("place_table", places)
-        + literal("date_table", line_numbers),
+        + literal("date_table", line_numbers)
+        + literal("week_table", week_numbers),
         encoding="utf-8",
     )
     (HERE / "LICENSE").write_text(
