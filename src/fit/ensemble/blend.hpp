@@ -26,48 +26,37 @@ class Blend {
     const double place = weights.place_of(step);
     for_each_member([&](int m) { shares_[m] = weights.at(m, place); });
     find_heaviest();
+    measure_unit();
   }
 
   /// The trials judge a member by its past. This judges the forecast itself: one that is vaguer
   /// than the others' counts for less.
   KOKKOS_FUNCTION void favour_the_sure() {
-    const double unit = this->unit();
-    if (unit <= 0) return;
-    double total = 0;
-    for_each_member([&](int m) {
-      const double vague = least_width_share + width(m) / (2 * unit);
-      total += shares_[m] /= std::sqrt(vague);
-    });
-
-    for_each_member([&](int m) { shares_[m] /= total; });
+    if (unit_ <= 0) return;
+    reweigh(
+        [&](int m) { return shares_[m] / std::sqrt(least_width_share + width(m) / (2 * unit_)); });
   }
 
   KOKKOS_FUNCTION void drop_traces() {
-    double total = 0;
-    for_each_member(
-        [&](int m) { total += shares_[m] = device::larger(shares_[m] - negligible_share, 0.0); });
-    for_each_member([&](int m) { shares_[m] /= total; });
-    find_heaviest();
+    reweigh([&](int m) { return device::larger(shares_[m] - negligible_share, 0.0); });
   }
 
   /// An average of members that know of a peak and members that do not is right for neither.
   KOKKOS_FUNCTION void favour_those_with_the_peak() {
     // Rare sales all look like peaks, and meet at some phase by chance.
     if (view_.task.is_sparse) return;
-    const auto peak = RecurringPeak::at(view_.series, view_.task, step_, unit());
+    const auto peak = RecurringPeak::at(view_.series, view_.task, step_, unit_);
     if (peak.height == 0) return;
     const auto missed = [&](int m) { return peak.missed_by(quantile(m, median_knot)); };
     double least = device::infinity;
     for_each_member([&](int m) {
       if (shares_[m] > 0) least = device::smaller(least, missed(m));
     });
-    double total = 0;
-    for_each_member([&](int m) {
+    reweigh([&](int m) {
       const double excess = (missed(m) - least) / tolerated_miss;
-      total += shares_[m] *= std::exp(-excess * excess);
+      return shares_[m] * std::exp(-excess * excess);
     });
-    for_each_member([&](int m) { shares_[m] /= total; });
-    find_heaviest();
+    measure_unit();
   }
 
   /// After a fresh level shift the other members still see the old level, and the trials cannot
@@ -121,10 +110,18 @@ class Blend {
     return quantile(member, knot_count - 2) - quantile(member, 1);
   }
 
-  /// The members' mean half-width.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double unit() const {
-    return average([&](int m) { return width(m); }) / 2 +
-           least_scale_of_change * view_.task.support.usual_change;
+  KOKKOS_FORCEINLINE_FUNCTION void measure_unit() {
+    unit_ = average([&](int m) { return width(m); }) / 2 +
+            least_scale_of_change * view_.task.support.usual_change;
+  }
+
+  /// Gives each member a share in proportion to `weight`.
+  template <class Weight>
+  KOKKOS_FORCEINLINE_FUNCTION void reweigh(const Weight& weight) {
+    double total = 0;
+    for_each_member([&](int m) { total += shares_[m] = weight(m); });
+    for_each_member([&](int m) { shares_[m] /= total; });
+    find_heaviest();
   }
 
   /// An average of quantiles lies between two levels, and may hold neither.
@@ -158,6 +155,7 @@ class Blend {
   const CurrentForecasts& current_;
   int step_;
   int heaviest_ = 0;
+  double unit_ = 0;  ///< The members' mean half-width, by the trials' weights and any peak.
   double shares_[most_members];
 };
 

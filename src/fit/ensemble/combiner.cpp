@@ -6,6 +6,7 @@
 #include "device/tiles.hpp"
 #include "fit/ensemble/blend.hpp"
 #include "fit/ensemble/correlations.hpp"
+#include "fit/ensemble/finish.hpp"
 
 namespace emmsp::fit {
 namespace {
@@ -67,7 +68,7 @@ KOKKOS_INLINE_FUNCTION bool is_undecided(const TrialForecasts& view, Slot slot) 
 
 struct Combine {
   CombinerInput input;
-  device::Array<double> steps;
+  CombinedSteps steps;
   device::Array<Diagnostics> all_diagnostics;
   device::Array<double> memory;
   std::size_t doubles_each;
@@ -168,7 +169,7 @@ struct Combine {
       blend.drop_traces();
       blend.yield_to_shift();
       if (task.gives_mean) blend.add_shares_to(shares);
-      result_of(task).mean(step) = blend.mean();
+      steps.of(task).mean(step) = blend.mean();
     });
   }
 
@@ -176,19 +177,14 @@ struct Combine {
                                          const TrialForecasts& view) const {
     const Combination& task = view.task;
     device::for_each(team, task.steps, [&](int step) {
-      result_of(task).set_symmetric(step, view.series.values[task.origin - 1],
-                                    task.support.usual_change * std::sqrt(step + 1.0));
+      steps.of(task).set_symmetric(step, view.series.values[task.origin - 1],
+                                   task.support.usual_change * std::sqrt(step + 1.0));
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Slot result_of(const Combination& task) const {
-    return {steps.data() + task.first_step, task.steps};
-  }
-
   KOKKOS_FUNCTION void write(const Combination& task, const double* knots, int step) const {
-    for (int knot = 0; knot < knot_count; ++knot)
-      result_of(task).quantile(knot, step) = knots[knot];
-    result_of(task).mean(step) = knots[median_knot];
+    for (int knot = 0; knot < knot_count; ++knot) steps.of(task).quantile(knot, step) = knots[knot];
+    steps.of(task).mean(step) = knots[median_knot];
   }
 };
 
@@ -202,9 +198,12 @@ void Combiner::combine(const CombinerInput& input, int longest_horizon,
   const std::size_t count = input.combinations.size();
   const std::size_t teams =
       device::teams_within(Combine::needs, count, sizeof(double) * doubles, chunk_bytes);
-  device::launch_on_teams(
-      "emmsp::fit::combine", teams, count,
-      Combine{input, steps, all_diagnostics, memory_.take(teams * doubles), doubles});
+  device::launch_on_teams("emmsp::fit::combine", teams, count,
+                          Combine{input,
+                                  {input.combinations, steps},
+                                  all_diagnostics,
+                                  memory_.take(teams * doubles),
+                                  doubles});
 }
 
 }  // namespace emmsp::fit
