@@ -40,9 +40,10 @@ struct LaunchPlan {
   std::size_t failures = 0;  ///< Of the whole batch, if it is merged.
   bool is_merged = false;
   bool is_replacement = false;
+  bool pools = false;  ///< A batch keeps the pooling that it began with.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchPlan, launch, fingerprint, series, prefixed_ids, failures,
-                                   is_merged, is_replacement)
+                                   is_merged, is_replacement, pools)
 
 std::vector<std::size_t> series_of(Shard shard, const Catalog& catalog, Model model) {
   std::vector<std::size_t> all(catalog.size());
@@ -113,6 +114,7 @@ LaunchPlan open_folder(const BatchCommand& command, Shard shard, const Catalog& 
   const BatchIdentity batch = recorded_identity(folder.manifest());
   LaunchPlan start;
   start.fingerprint = batch.fingerprint;
+  start.pools = recorded_pooling(folder.manifest());
   // A batch keeps the ids that it began with, and earlier releases prefixed only the shared ones.
   const std::optional<IdHashes> recorded = recorded_prefixed_ids(folder.manifest());
   start.prefixed_ids = recorded ? *recorded : shared_ids(catalog.inputs());
@@ -218,6 +220,7 @@ std::size_t plan_and_work(BatchCommand command, const device::StartOptions& reso
     return open_folder(command, shard, catalog);
   });
   ranks.finalize();
+  command.settings.pools = start.pools;
 
   // mpirun kills all ranks as soon as one exits with a nonzero status. So under a launcher, only
   // the rank that merges, which is the last to finish, reports failed series in its exit status.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <optional>
 
 #include "batch/base/log.hpp"
@@ -180,6 +181,18 @@ std::deque<InputPart> next_inputs(const Catalog& catalog, std::span<const std::s
   return parts;
 }
 
+/// The part's series, and those that its input's pool learns from.
+std::vector<std::size_t> positions_to_read(const InputPart& part, const InputFile& input,
+                                           const Settings& settings) {
+  if (!uses_pool(settings)) return part.positions;
+  std::vector<std::uint64_t> id_hashes(input.series.size());
+  std::ranges::transform(input.series, id_hashes.begin(), &SeriesEntry::id_hash);
+  std::vector<std::size_t> positions;
+  std::ranges::set_union(part.positions, commands::pool_candidates(id_hashes),
+                         std::back_inserter(positions));
+  return positions;
+}
+
 }  // namespace
 
 std::size_t work(const Catalog& catalog, const IdPrefixes& prefixes,
@@ -191,12 +204,16 @@ std::size_t work(const Catalog& catalog, const IdPrefixes& prefixes,
   while (!sink.rest().empty()) {
     std::deque<InputPart> parts = next_inputs(catalog, sink.rest());
     commands::SeriesSource source{std::vector<const commands::Dataset*>(parts.size()), false};
+    source.own.resize(parts.size());
     device::for_each_on_host("emmsp::batch::read", parts.size(), [&](std::size_t i) {
       InputPart& part = parts[i];
-      io::Data data = catalog.read(part.input, part.positions);
-      for (grid::TimedSeries& one : data.series)
-        prefixes.apply(catalog.inputs()[part.input], one.id);
-      source.datasets[i] = &part.dataset.emplace(std::move(data), settings, verb.reach);
+      const InputFile& input = catalog.inputs()[part.input];
+      const std::vector<std::size_t> read = positions_to_read(part, input, settings);
+      for (const std::size_t position : part.positions)
+        source.own[i].push_back(std::ranges::lower_bound(read, position) - read.begin());
+      source.datasets[i] =
+          &part.dataset.emplace(catalog.read(part.input, read), settings, verb.reach,
+                                [&](std::string& id) { prefixes.apply(input, id); });
     });
     verb.run({settings, std::move(source), sink});
   }

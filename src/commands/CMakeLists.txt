@@ -1,8 +1,8 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 emmsp_add_module(commands
-  SOURCES dataset.cpp future_factors.cpp hash.cpp horizon.cpp note_tally.cpp review.cpp rows.cpp
-          runner.cpp scores.cpp series_view.cpp side_files.cpp vintage.cpp
+  SOURCES dataset.cpp future_factors.cpp hash.cpp horizon.cpp note_tally.cpp owned_factor.cpp
+          review.cpp rows.cpp runner.cpp scores.cpp series_view.cpp side_files.cpp vintage.cpp
           files/file_command.cpp options/table.cpp options/values.cpp
           verbs/backtest.cpp verbs/forecast.cpp verbs/inspect.cpp
           reports/actuals.cpp reports/backtest_results.cpp reports/basics.cpp

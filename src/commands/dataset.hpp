@@ -1,12 +1,16 @@
 // A file that has been read, in the form that the library's calls take.
 #pragma once
 
+#include <cstdint>
+#include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "commands/owned_factor.hpp"
 #include "commands/settings.hpp"
 #include "emmsp/results.hpp"
 #include "io/read.hpp"
@@ -16,9 +20,18 @@ namespace emmsp::commands {
 /// Whether a command goes past the series' ends, and so needs the factors' coming values.
 enum class Reach { history, future };
 
+/// Whether the series of an input learn from each other. Only the ensembles do.
+bool uses_pool(const Settings& settings);
+
+/// The ascending positions of the series that an input's pool chooses its sample from. The hashes
+/// of the ids alone decide, so a batch's worker knows which to read besides its own.
+std::vector<std::size_t> pool_candidates(std::span<const std::uint64_t> id_hashes);
+
 class Dataset {
  public:
-  Dataset(io::Data data, const Settings& settings, Reach reach = Reach::future);
+  /// `rename` changes an id as it is shown. The pool keeps the input's own.
+  Dataset(io::Data data, const Settings& settings, Reach reach = Reach::future,
+          const std::function<void(std::string&)>& rename = {});
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;
 
@@ -46,9 +59,13 @@ class Dataset {
   std::vector<Series> series_;
   std::optional<Settings> settings_;  ///< Kept if a series may have vintages.
   /// The factors of each series that --future or a change of the clocks has continued.
-  std::vector<std::vector<std::vector<double>>> continued_factors_;
+  std::deque<OwnedFactor> continued_factors_;
+  std::deque<std::string> own_ids_;  ///< Kept if the series are renamed.
+  std::vector<Series> pool_sample_;  ///< The pool refers to these.
 
+  void add_factors(std::size_t i);
   void look_ahead(std::size_t i, const Settings& settings, Reach reach);
+  void share_pool(const Settings& settings);
 };
 
 /// The `ds` text of a position.

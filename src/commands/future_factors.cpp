@@ -7,8 +7,12 @@
 
 #include "emmsp/error.hpp"
 #include "grid/sentinel.hpp"
+#include "grid/word_tally.hpp"
+#include "io/base/limits.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
+#include "io/detect/word_survey.hpp"
+#include "io/text/number.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -102,6 +106,12 @@ class RowMatcher {
     return {begin, std::ranges::lower_bound(begin, rows_.end(), to, {}, time)};
   }
 
+  /// Whether there is a row for the coming point h, or for a later one.
+  [[nodiscard]] bool reaches(int h) const {
+    if (columns_.times.empty()) return h < std::ssize(rows_);
+    return !rows_.empty() && time_of(rows_.back()) + lead_ >= span_of(first_ + h).first;
+  }
+
  private:
   /// On the series' clock.
   [[nodiscard]] Stamp time_of(std::size_t row) const {
@@ -164,7 +174,8 @@ void refuse_repeated_times(const io::Future& future, const calendar::TimeZone* t
         time_zone != nullptr ? time_zone->offsets_of(time).jump() < 0
                              : calendar::clocks_may_change(time, calendar::ClockChange::back);
     return instant_of(future.columns, a) == instant_of(future.columns, b) && !clocks_go_back &&
-           std::ranges::any_of(future.columns.values, differs);
+           (std::ranges::any_of(future.columns.values, differs) ||
+            std::ranges::any_of(future.columns.factors, differs));
   });
   if (repeat == rows.end()) return;
   const grid::Vocabulary& words = future.vocabulary;
@@ -174,30 +185,18 @@ void refuse_repeated_times(const io::Future& future, const calendar::TimeZone* t
                        words.row(future.columns.row_numbers[repeat[0]])));
 }
 
-/// NaN if no row has a value.
-double mean_of(const std::vector<double>& column, RowIndices rows) {
-  double mean = std::numeric_limits<double>::quiet_NaN();
-  int count = 0;
-  for (const std::size_t row : rows) {
-    if (std::isnan(column[row])) continue;
-    ++count;
-    mean = count == 1 ? column[row] : mean + (column[row] / count - mean / count);
-  }
-  return mean;
-}
-
-/// Such as "2024-03-01, 2024-03-05 to 2024-03-07"; empty if the horizon has no gap.
-std::string missing_times(const grid::TimedSeries& series, const std::vector<double>& factor) {
+/// Such as "2024-03-01, 2024-03-05 to 2024-03-07".
+template <class Lacks>
+std::string missing_times(const grid::TimedSeries& series, std::int64_t end,
+                          const Lacks& lacks_row) {
   const calendar::Timeline& timeline = series.timeline;
-  const auto lacks = [&](std::int64_t t) {
-    return std::isnan(factor[t]) && !timeline.is_skipped(t);
-  };
+  const auto lacks = [&](std::int64_t t) { return lacks_row(t) && !timeline.is_skipped(t); };
   const auto text = [&](std::int64_t t) { return timeline.format(timeline.step_of_point(t)); };
   std::vector<std::string> runs;
-  for (std::int64_t t = std::ssize(series.values); t < std::ssize(factor); ++t) {
+  for (std::int64_t t = std::ssize(series.values); t < end; ++t) {
     if (!lacks(t)) continue;
     const std::int64_t first = t;
-    while (t + 1 < std::ssize(factor) && lacks(t + 1)) ++t;
+    while (t + 1 < end && lacks(t + 1)) ++t;
     runs.push_back((timeline.has_stamps() ? "" : "point ") + text(first) +
                    (t == first ? "" : " to " + text(t)));
   }
@@ -206,57 +205,122 @@ std::string missing_times(const grid::TimedSeries& series, const std::vector<dou
 
 }  // namespace
 
-std::vector<std::vector<double>> factors_with_future(const io::Data& data, std::size_t i,
-                                                     const io::Future& file, int horizon,
-                                                     bool keeps_sentinels) {
-  const io::Future& future = file.timed_by(data.time_column);
+ComingRows::ComingRows(const io::Data& data, std::size_t i, const io::Future& file, int points)
+    : data_(data),
+      series_(i),
+      future_(file.timed_by(data.time_column)),
+      group_(group_for(data, i, future_)) {
+  if (group_ && !group_->fault.empty()) throw MessageError(Error::Kind::data, group_->fault);
   const grid::TimedSeries& series = data.series[i];
-  const io::Future::SeriesRows* group = group_for(data, i, future);
-  if (group && !group->fault.empty()) throw MessageError(Error::Kind::data, group->fault);
-  const RowMatcher matcher(series, future, group ? RowIndices(group->rows) : RowIndices{});
-  std::vector<RowIndices> rows(horizon);
-  for (int h = 0; h < horizon; ++h) {
-    rows[h] = matcher.rows_of(h);
-    refuse_repeated_times(future, series.timeline.time_zone(), rows[h]);
+  const RowMatcher matcher(series, future_, group_ ? RowIndices(group_->rows) : RowIndices{});
+  for (int h = 0; h < points; ++h) {
+    const RowIndices rows = matcher.rows_of(h);
+    refuse_repeated_times(future_, series.timeline.time_zone(), rows);
+    rows_.emplace_back(rows.begin(), rows.end());
   }
+  reaches_end_ = has_any() && matcher.reaches(points - 1);
+}
 
-  const std::vector<std::string> names = column_names(future);
-  const bool by_position = !future.has_header && names.size() == data.factors.size();
-  std::vector<std::vector<double>> factors;
-  for (std::size_t f = 0; f < data.factors.size(); ++f) {
-    const std::string& name = data.factor_names[f];
-    const int column = by_position ? static_cast<int>(f) : io::find_name(names, name);
-    if (group && column >= 0 && group->column_faults.contains(column))
-      throw MessageError(Error::Kind::data, group->column_faults.at(column));
-    std::vector<double>& factor = factors.emplace_back(series.values.size() + horizon,
-                                                       std::numeric_limits<double>::quiet_NaN());
-    const std::span<const double> own = data.factor(i, f);
-    std::copy_n(own.begin(), std::min(own.size(), factor.size()), factor.begin());
-    for (int h = 0; h < horizon && column >= 0; ++h) {
-      const double value = mean_of(future.columns.values[column].rows, rows[h]);
-      if (!std::isnan(value)) factor[series.values.size() + h] = value;
+bool ComingRows::has_any() const { return !std::ranges::all_of(rows_, &Rows::empty); }
+
+int ComingRows::column_of(std::size_t f) const {
+  const std::vector<std::string> names = column_names(future_);
+  if (future_.has_header) return io::find_name(names, data_.factor_names[f]);
+  // Without a header, the columns are the factors that are known ahead, in order.
+  const std::span roles = data_.factor_roles;
+  const auto known_ahead = [](std::span<const io::FactorRole> some) {
+    return std::ranges::count(some, false, &io::FactorRole::is_past);
+  };
+  if (known_ahead(roles) != std::ssize(names)) return io::find_name(names, data_.factor_names[f]);
+  return roles[f].is_past ? -1 : static_cast<int>(known_ahead(roles.first(f)));
+}
+
+/// The mean, or NaN if no row has a value.
+double ComingRows::number_at(const Rows& rows, int column) const {
+  const grid::NumberColumn& numbers = future_.columns.values[column];
+  const grid::NumberColumn* const text = future_.words_of(numbers);
+  double mean = std::numeric_limits<double>::quiet_NaN();
+  int count = 0;
+  for (const std::size_t row : rows) {
+    const double number = numbers.rows[row];
+    if (!std::isnan(number)) {
+      ++count;
+      mean = count == 1 ? number : mean + (number / count - mean / count);
+    } else if (text != nullptr && !std::isnan(text->rows[row])) {
+      // A file's reader has refused such a cell already, but a frame's has not.
+      const std::string& word = text->words[static_cast<std::size_t>(text->rows[row])];
+      if (io::is_missing(word) || io::parse_any_number(word)) continue;
+      io::refuse(future_.name, 0,
+                 Message("{} in column {} is not a number, as that factor's past values are; "
+                         "correct it, or name the column in {--categorical}",
+                         cite(word), Message::subject(cite(numbers.name))));
     }
-
-    // Only the past shows that a coming -999 lies far from the real values.
-    const grid::GridOptions options{.keeps_sentinels = keeps_sentinels};
-    std::vector<double> checked = factor;
-    grid::Sentinels(options, false).remove_from(checked);
-    std::copy(checked.end() - horizon, checked.end(), factor.end() - horizon);
-
-    const std::string missing = missing_times(series, factor);
-    if (missing.empty()) continue;
-    if (column < 0) {
-      io::refuse(future.name, 0,
-                 Message("there is no column {} for that factor's coming values; besides the "
-                         "time and the id, the columns are {}",
-                         Message::subject(cite(name)), io::list_of(names)));
-    }
-    io::refuse(future.name, 0,
-               group ? Message("{} has no value for {}; add the rows, or shorten {--horizon}",
-                               Message::subject(cite(name)), missing)
-                     : Message("no row has this series' id; add those for {}", missing));
   }
-  return factors;
+  return mean;
+}
+
+/// The commonest word, or NaN if no row has one.
+double ComingRows::word_at(const Rows& rows, int column, OwnedFactor& factor) const {
+  const grid::NumberColumn& numbers = future_.columns.values[column];
+  const grid::NumberColumn* const text = future_.words_of(numbers);
+  grid::WordTally tally;
+  for (const std::size_t row : rows) {
+    const double cell = (text != nullptr ? *text : numbers).rows[row];
+    if (std::isnan(cell)) continue;
+    tally.add(text != nullptr ? factor.value_of(text->words[static_cast<std::size_t>(cell)])
+                              : factor.value_of(cell),
+              1);
+  }
+  if (factor.words().size() > 2 * limits::words)
+    io::refuse(future_.name, 0, io::WordSurvey::too_many(cite(numbers.name)));
+  return tally.empty() ? std::numeric_limits<double>::quiet_NaN() : tally.commonest(factor.words());
+}
+
+void ComingRows::write(std::size_t f, bool keeps_sentinels, OwnedFactor& factor) const {
+  const std::size_t origin = data_.series[series_].values.size();
+  std::vector<double>& values = factor.values;
+  values.resize(origin + rows_.size(), std::numeric_limits<double>::quiet_NaN());
+  const int column = column_of(f);
+  if (column < 0 || group_ == nullptr) return;
+  const bool is_read_as_words =
+      factor.has_words() && future_.words_of(future_.columns.values[column]) != nullptr;
+  if (!is_read_as_words && group_->column_faults.contains(column))
+    throw MessageError(Error::Kind::data, group_->column_faults.at(column));
+  for (std::size_t h = 0; h < rows_.size(); ++h) {
+    const double value =
+        factor.has_words() ? word_at(rows_[h], column, factor) : number_at(rows_[h], column);
+    if (!std::isnan(value)) values[origin + h] = value;
+  }
+  if (factor.has_words()) return;
+  // Only the past shows that a coming -999 lies far from the real values.
+  const grid::GridOptions options{.keeps_sentinels = keeps_sentinels};
+  std::vector<double> checked = values;
+  grid::Sentinels(options, false).remove_from(checked);
+  std::copy(checked.end() - std::ssize(rows_), checked.end(), values.end() - std::ssize(rows_));
+}
+
+void ComingRows::require_reach(std::size_t f) const {
+  const grid::TimedSeries& series = data_.series[series_];
+  const bool has_column = column_of(f) >= 0;
+  if (has_column && reaches_end_) return;
+  const std::int64_t origin = std::ssize(series.values);
+  const std::int64_t own_end = std::ssize(data_.factor(series_, f));
+  const std::string missing = missing_times(
+      series, origin + std::ssize(rows_),
+      [&](std::int64_t t) { return t >= own_end && (!has_column || rows_[t - origin].empty()); });
+  if (missing.empty()) return;
+  const std::string& name = data_.factor_names[f];
+  if (!has_column) {
+    io::refuse(future_.name, 0,
+               Message("there is no column {} for that factor's coming values; besides the "
+                       "time and the id, the columns are {}",
+                       Message::subject(cite(name)), io::list_of(column_names(future_))));
+  }
+  io::refuse(future_.name, 0,
+             group_ ? Message("{} has no value for {}; add the rows, shorten {--horizon}, or say "
+                              "what they stand for with {--exog-fill}",
+                              Message::subject(cite(name)), missing)
+                    : Message("no row has this series' id; add those for {}", missing));
 }
 
 }  // namespace emmsp::commands

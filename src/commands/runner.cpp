@@ -14,23 +14,25 @@ void Runner::for_slices(std::size_t bytes_each,
   const std::size_t most_bytes = scale * 32'000'000;
   const std::size_t most = std::clamp<std::size_t>(most_bytes / (bytes_each + 1), 1, most_series);
   std::size_t all = 0;
-  for (const Dataset* one : source.datasets) all += one->size();
+  for (std::size_t d = 0; d < source.datasets.size(); ++d) all += source.count_in(d);
 
   Slice slice{.places = {}, .series = {}, .options = settings.options};
   slice.options.progress = [&](double share) {
     sink.on_progress(ResultSink::Stage::rows, (slice.first + share * slice.series.size()) / all);
   };
   std::vector<Series> joined;
-  auto current = source.datasets.begin();
+  std::size_t current = 0;
   for (std::size_t next = 0; slice.first < all; slice.first += slice.places.size()) {
     slice.places.resize(sink.slice_size(std::min(most, all - slice.first)));
     for (Slice::SeriesPlace& place : slice.places) {
-      for (; next == (*current)->size(); next = 0) ++current;
-      place = {*current, next++};
+      for (; next == source.count_in(current); next = 0) ++current;
+      place = {source.datasets[current], source.is_whole ? next : source.own[current][next]};
+      ++next;
     }
-    // The library takes one array, so the series are copied if they come from several datasets.
-    if (slice.places.front().dataset == *current) {
-      slice.series = (*current)->series().subspan(slice.places.front().index, slice.places.size());
+    // The library takes one array, so the series are copied unless they lie side by side.
+    const Slice::SeriesPlace front = slice.places.front(), back = slice.places.back();
+    if (front.dataset == back.dataset && back.index - front.index < slice.places.size()) {
+      slice.series = front.dataset->series().subspan(front.index, slice.places.size());
     } else {
       joined.clear();
       for (const auto& [owner, index] : slice.places) joined.push_back(owner->series()[index]);

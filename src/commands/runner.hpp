@@ -16,6 +16,13 @@ namespace emmsp::commands {
 struct SeriesSource {
   std::vector<const Dataset*> datasets;  ///< Several only in a batch, whose files may be small.
   bool is_whole = true;  ///< False for a part of a batch, whose merge adds the rows about all.
+  /// For each dataset of such a part, the ascending indices of its own series. The others were read
+  /// only for the pool.
+  std::vector<std::vector<std::size_t>> own{};
+
+  [[nodiscard]] std::size_t count_in(std::size_t dataset) const {
+    return is_whole ? datasets[dataset]->size() : own[dataset].size();
+  }
 };
 
 /// The series of one call to the library.

@@ -16,7 +16,11 @@ Series view_of(const grid::TimedSeries& source, const std::string& frequency,
     return (timeline.has_stamps() ? "" : "point ") +
            timeline.format(timeline.step_of_point(static_cast<std::int64_t>(point)));
   };
-  if (!timeline.has_stamps()) return series;
+  if (!timeline.has_stamps()) {
+    const std::int64_t step = std::max<std::int64_t>(timeline.number(1) - timeline.number(0), 1);
+    series.first_step = calendar::floor_div(timeline.number(0), step);
+    return series;
+  }
   const auto time_at = [&timeline](std::size_t point) {
     return Time(
         std::chrono::microseconds(timeline.time_of_point(static_cast<std::int64_t>(point))));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <sstream>
 
@@ -62,9 +63,12 @@ std::vector<Message> read_side_files(Settings& settings) {
   const auto future =
       std::make_shared<const io::Future>(io::read_future(settings.future_file, settings.read));
   settings.future = future;
-  settings.read.future_columns = future->numeric_columns();
-  if (settings.read.future_columns.empty()) {
-    io::refuse(future->name, 0, "no column holds numbers; add the factors' coming values");
+  const io::ReadOptions& read = settings.read;
+  future->offer_columns(settings.read);
+  if (read.exog.empty() && read.future_columns.empty() && read.future_word_columns.empty()) {
+    io::refuse(future->name, 0,
+               "no column holds numbers or words; add the factors' coming values, or name the "
+               "factors with {--exog}");
   }
   notes.insert(notes.end(), future->notes.begin(), future->notes.end());
   return notes;
@@ -86,7 +90,7 @@ std::string future_digest(const Settings& settings) {
   if (!settings.future) return "";
   const io::Future& future = *settings.future;
   const grid::Columns& columns = future.columns;
-  Hasher hasher;
+  Hasher hasher, words;
   for (const grid::NumberColumn& column : columns.values) hasher.add(column.name + '\n');
   for (const auto& [id, group] : future.groups) {
     for (const std::string& cell : id) hasher.add(cell + '\n');
@@ -96,10 +100,15 @@ std::string future_digest(const Settings& settings) {
       for (const grid::NumberColumn& column : columns.values)
         text += fmt::format(" {:.17g}", column.rows[row]);
       hasher.add(text + '\n');
+      for (const grid::NumberColumn& column : columns.factors) {
+        const double index = column.rows[row];
+        words.add((std::isnan(index) ? "" : column.words[static_cast<std::size_t>(index)]) + '\n');
+      }
     }
   }
-  return fmt::format("{} with hash {}", count_of(columns.values[0].rows.size(), "row"),
-                     hash_text(hasher.hash()));
+  return fmt::format(
+      "{} with hash {}{}", count_of(columns.values[0].rows.size(), "row"), hash_text(hasher.hash()),
+      columns.factors.empty() ? "" : ", and words with hash " + hash_text(words.hash()));
 }
 
 }  // namespace emmsp::commands

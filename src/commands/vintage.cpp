@@ -40,17 +40,8 @@ std::vector<std::optional<std::size_t>> same_points(const calendar::TimeGrid& wh
   return positions;
 }
 
-/// As anywhere in a backtest, a gap among a factor's coming values does not stop the forecast.
-void fill_coming_gaps(std::size_t origin, std::vector<double>& factor) {
-  double last = NAN;
-  for (std::size_t point = 0; point < factor.size(); ++point) {
-    if (!std::isnan(factor[point])) last = factor[point];
-    if (point >= origin) factor[point] = last;
-  }
-}
-
-void fill_in(const grid::TimedSeries& whole, const std::vector<Factor>& factors,
-             const Settings& settings, calendar::Stamp last, CutSeries& cut) {
+void fill_in(const grid::TimedSeries& whole, const Series& series, const Settings& settings,
+             calendar::Stamp last, CutSeries& cut) {
   const calendar::Timeline& timeline = cut.source.timeline;
   const std::int64_t end = timeline.grid().index_of(last) + 1;
   const bool fills_zeros = whole.earlier_grids && whole.earlier_grids->fills_zeros;
@@ -59,21 +50,22 @@ void fill_in(const grid::TimedSeries& whole, const std::vector<Factor>& factors,
   cut.source.values = cut.values;
   cut.frequency = calendar::abbreviate(timeline.frequency());
   cut.series = view_of(cut.source, cut.frequency, settings);
+  cut.series.id = series.id;
+  cut.series.pool = series.pool;
   count_horizon(settings, cut.source, cut.series);
   const int points = list_coming_steps(settings, cut.source, cut.series);
   const std::int64_t steps =
       cut.series.coming_points.empty() ? points : std::ssize(cut.series.coming_points);
   for (std::int64_t step = 0; step < steps; ++step)
     cut.positions.emplace_back(whole.timeline.find(timeline, end + step));
-  if (factors.empty()) return;
+  if (series.factors.empty()) return;
 
   auto positions = same_points(whole.timeline.grid(), timeline.grid(), end + points);
   // Without a time zone, the coming points keep the last offset, and leave the whole one's clock.
   if (timeline.time_zone() == nullptr) std::ranges::copy(cut.positions, positions.begin() + end);
-  for (const Factor& factor : factors) {
-    fill_coming_gaps(end, cut.factors.emplace_back(pick(factor.values, positions, NAN)));
-    cut.series.factors.push_back({factor.name, cut.factors.back()});
-  }
+  cut.series.factors = series.factors;
+  for (Factor& factor : cut.series.factors)
+    factor.values = cut.factors.emplace_back(pick(factor.values, positions, NAN));
 }
 
 }  // namespace
@@ -83,8 +75,7 @@ bool may_have_vintages(const grid::TimedSeries& series) {
          series.timeline.clocks_change_within(0, std::ssize(series.values) - 1);
 }
 
-std::shared_ptr<const Vintage> vintage_of(const grid::TimedSeries& whole,
-                                          const std::vector<Factor>& factors,
+std::shared_ptr<const Vintage> vintage_of(const grid::TimedSeries& whole, const Series& series,
                                           const Settings& settings, std::size_t origin,
                                           int horizon) {
   const calendar::Timeline& timeline = whole.timeline;
@@ -99,7 +90,7 @@ std::shared_ptr<const Vintage> vintage_of(const grid::TimedSeries& whole,
     return cut;
   try {
     cut->source.timeline = timeline.cut(end, grid != nullptr ? *grid : timeline.grid());
-    fill_in(whole, factors, settings, last, *cut);
+    fill_in(whole, series, settings, last, *cut);
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::system) throw;
     cut->series = {};

@@ -15,9 +15,8 @@ namespace emmsp::commands {
 
 bool may_have_vintages(const grid::TimedSeries& series);
 
-/// For Series::vintage_at.
-std::shared_ptr<const Vintage> vintage_of(const grid::TimedSeries& whole,
-                                          const std::vector<Factor>& factors,
+/// For Series::vintage_at. `series` is the view of `whole`.
+std::shared_ptr<const Vintage> vintage_of(const grid::TimedSeries& whole, const Series& series,
                                           const Settings& settings, std::size_t origin,
                                           int horizon);
 

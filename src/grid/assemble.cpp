@@ -85,7 +85,7 @@ class Assembly {
     const auto notes_on = [&](NumberColumn& column) {
       Sentinels sentinels(options_, false);
       // A column that no wanted series needs has no rows.
-      if (!column.rows.empty())
+      if (!column.rows.empty() && column.words.empty())
         sentinels.remove_from(std::span(column.rows).subspan(rows.first, rows.count));
       return sentinels.notes();
     };
@@ -116,6 +116,7 @@ class Assembly {
     reserve_large(panel_.values, points);
     for (const NumberColumn& factor : columns_.factors) {
       panel_.factor_names.push_back(factor.name);
+      panel_.factor_words.push_back(factor.words);
       reserve_large(panel_.factors.emplace_back(), points);
     }
   }

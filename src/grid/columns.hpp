@@ -19,8 +19,9 @@ struct Sources {
 
 struct NumberColumn {
   std::string name{};
-  std::vector<double> rows{};      ///< NaN where missing.
-  std::vector<Sources> sources{};  ///< For each row, once a RowMerger has run. Callers give none.
+  std::vector<double> rows{};        ///< NaN where missing.
+  std::vector<Sources> sources{};    ///< For each row, once a RowMerger has run. Callers give none.
+  std::vector<std::string> words{};  ///< For a factor of words, whose rows are indices into these.
 };
 
 /// The distinct ids, each listed once. An id may have several parts, such as a store and an item:

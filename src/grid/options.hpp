@@ -30,7 +30,7 @@ struct GridOptions {
   std::optional<calendar::TimeGrid> usual_grid{};
   std::optional<Cutoff> cutoff{};
   /// How the rows of one step combine, however many have the same time. Unset, they are averaged
-  /// with a note. Factors are always averaged.
+  /// with a note. Factors are always averaged, and of words the commonest is taken.
   std::optional<Aggregate> aggregate{};
   /// Unset, it is zero for sums and counts of records, and otherwise past.
   std::optional<GapFill> fill{};

@@ -9,6 +9,7 @@
 #include "grid/limits.hpp"
 #include "grid/placement.hpp"
 #include "grid/repairs.hpp"
+#include "grid/word_tally.hpp"
 
 namespace emmsp::grid {
 namespace {
@@ -67,6 +68,7 @@ void Placer::append_by_time(const IdRows& rows, const NumberColumn& column, RowR
   if (const int dropped = trim_gaps(timed.numbers.front()); dropped > 0) {
     binning.grid.origin = binning.grid.at(dropped);
     for (int& point : points_) point -= dropped;
+    series.partial.point -= dropped;
     set_timeline();
   }
 
@@ -177,6 +179,8 @@ void Placer::append_points(const IdRows& rows, const NumberColumn& column, std::
   make_room(out, points);
   out.resize(start + points, gap);
   assign_large(counts_, points, -1);
+  WordTally tally;
+  int tallied_point = -1;
   for (std::size_t i = 0; i < points_.size(); ++i) {
     const int point = points_[i];
     if (point < 0 || point >= points) continue;
@@ -184,8 +188,16 @@ void Placer::append_points(const IdRows& rows, const NumberColumn& column, std::
     counts_[point] = std::max(counts_[point], 0);
     if (!is_real(column.rows[row])) continue;
     const double merged = column.sources.empty() ? 1 : column.sources[row].count;
-    const Subtotal all = combine(how, {out[start + point], static_cast<double>(counts_[point])},
-                                 {column.rows[row], merged});
+    const Subtotal earlier{out[start + point], static_cast<double>(counts_[point])};
+    Subtotal all = combine(how, earlier, {column.rows[row], merged});
+    if (!column.words.empty() && earlier.rows > 0) {
+      if (std::exchange(tallied_point, point) != point) {
+        tally.clear();
+        tally.add(earlier.value, earlier.rows);
+      }
+      tally.add(column.rows[row], merged);
+      all.value = tally.commonest(column.words);
+    }
     out[start + point] = all.value;
     counts_[point] = static_cast<int>(all.rows);
   }
@@ -224,8 +236,15 @@ void Placer::blank_partial_steps(std::span<const Sources> sources, TimedSeries& 
   if (coverage_->starts_late(is_about_table ? coverage_->first : sources.front().first,
                              timeline.time_of_point(0)))
     blank(0, "first");
-  if (coverage_->ends_early(is_about_table ? coverage_->last : sources.back().last, end))
+  const calendar::Stamp last_row = is_about_table ? coverage_->last : sources.back().last;
+  if (coverage_->ends_early(last_row, end)) {
+    const calendar::Stamp start = timeline.time_of_point(last);
+    const calendar::Stamp reached =
+        coverage_->early_end.value_or(last_row + calendar::usual_length(coverage_->row_step));
+    const double share = static_cast<double>(reached - start) / static_cast<double>(end - start);
+    if (is_real(values[last])) series.partial = {last, values[last], std::clamp(share, 0.0, 1.0)};
     blank(last, "last");
+  }
   if (!is_about_table) note_short_sums(values, counts_, series);
 }
 

@@ -148,6 +148,10 @@ void RowMerger::add_numbers(std::size_t row, std::size_t target) {
     NumberColumn& column = column_at(slot);
     if (column.rows.empty()) continue;  // The reader was not asked for it.
     double value = column.rows[row];
+    if (!column.words.empty() && !std::isnan(value)) {
+      add_word(value, time, slot, target);
+      continue;
+    }
     empty_cells_ += std::isnan(value) ? 1 : 0;
     if (aggregate_at(slot) != Aggregate::count && may_be_sentinel(value)) {
       suspects_.push_back({std::exchange(value, NAN), time, static_cast<std::uint32_t>(target),
@@ -156,6 +160,19 @@ void RowMerger::add_numbers(std::size_t row, std::size_t target) {
     ranges_[first_range + slot].add(value);
     add_number(aggregate_at(slot), value, time, column, target);
   }
+}
+
+void RowMerger::add_word(double word, Stamp time, std::size_t slot, std::size_t target) {
+  NumberColumn& column = column_at(slot);
+  const std::size_t key = target * slots() + slot;
+  const double earlier = target < column.sources.size() ? column.sources[target].count : 0;
+  if (earlier > 0 && (word != column.rows[target] || tallies_.contains(key))) {
+    WordTally& tally = tallies_[key];
+    if (tally.empty()) tally.add(column.rows[target], earlier);
+    tally.add(word, 1);
+    word = column.rows[target] = tally.commonest(column.words);
+  }
+  add_number(Aggregate::mean, word, time, column, target);  // The mean of equal numbers is exact.
 }
 
 }  // namespace emmsp::grid

@@ -5,11 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "grid/columns.hpp"
 #include "grid/options.hpp"
 #include "grid/sentinel.hpp"
+#include "grid/word_tally.hpp"
 
 namespace emmsp::grid {
 
@@ -54,6 +56,7 @@ class RowMerger {
   std::uint32_t& slot_of(const Key& key);
   void grow_table();
   void add_numbers(std::size_t row, std::size_t target);
+  void add_word(double word, calendar::Stamp time, std::size_t slot, std::size_t target);
 
   Columns& columns_;
   const GridOptions& options_;
@@ -64,6 +67,8 @@ class RowMerger {
   std::size_t empty_cells_ = 0;
   std::vector<HeldSentinel> suspects_;
   std::vector<ValueRange> ranges_;  ///< Of the other values, for each id and slot.
+  /// For each merged row and slot that has had different words.
+  std::unordered_map<std::size_t, WordTally> tallies_;
 };
 
 }  // namespace emmsp::grid

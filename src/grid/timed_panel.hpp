@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,6 +15,13 @@
 
 namespace emmsp::grid {
 
+/// A last step that is only partly over. Its sum so far is not among the series' values.
+struct PartialStep {
+  std::int64_t point = -1;  ///< Negative if there is none.
+  double sum = 0;
+  double share = 0;  ///< Of the step's time that is over.
+};
+
 struct TimedSeries {
   std::string id;  ///< The id, the value column's name, or both with a slash between them.
   /// Its part of the panel's values: one for each point of the timeline, with NaN for gaps. The
@@ -25,6 +33,7 @@ struct TimedSeries {
   Message error;
   std::size_t gaps = 0;  ///< Its NaNs, without those in an hour that the clocks skipped.
   std::shared_ptr<const EarlierGrids> earlier_grids{};  ///< Null if there are none.
+  PartialStep partial{};
 };
 
 struct TimedPanel {
@@ -42,6 +51,7 @@ struct TimedPanel {
   std::vector<std::size_t> offsets{0};  ///< Series i has values [offsets[i], offsets[i + 1]).
 
   std::vector<std::string> factor_names;
+  std::vector<std::vector<std::string>> factor_words;  ///< As NumberColumn::words.
   /// An array for each factor, with NaN where missing. A series' part starts at the time of its
   /// first value and reaches to its last future row, so the factors have offsets of their own.
   std::vector<std::vector<double>> factors;

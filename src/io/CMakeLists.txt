@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET GLOBAL uchardet)
 
 emmsp_add_module(io
-  SOURCES read.cpp base/message.cpp
+  SOURCES read.cpp base/factor_roles.cpp base/message.cpp
           text/bytes.cpp text/chunks.cpp text/converter.cpp text/encodings.cpp text/number.cpp
           text/quoted_rows.cpp text/records.cpp text/source.cpp
           text/splitter.cpp text/text.cpp
@@ -12,6 +12,7 @@ emmsp_add_module(io
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
           detect/future_columns.cpp detect/short_dates.cpp detect/spare_columns.cpp
           detect/settings.cpp detect/time_reader.cpp detect/units.cpp
+          detect/factor_columns.cpp detect/word_survey.cpp
           frames/arrow_column.cpp frames/column_table.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
           rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp

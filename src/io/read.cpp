@@ -39,11 +39,12 @@ Data read_source(ByteSource& source, const ReadSettings& settings, const Wanted&
     return parsed.faults.find(position / per_id, position % per_id, per_id);
   };
   std::vector<std::vector<std::string>> cells;
-  if (!settings.options.future_columns.empty()) cells = id_cells(parsed.columns, wanted);
+  if (settings.options.keeps_id_cells) cells = id_cells(parsed.columns, wanted);
   Data data{grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage,
                            settings.resources.threads, {wanted, fault}),
             source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
   data.time_column = std::move(parsed.time_column);
+  data.factor_roles = std::move(parsed.factor_roles);
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
   describe_series(data);
   return data;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "grid/timed_panel.hpp"
+#include "io/base/factor_roles.hpp"
 #include "io/base/options.hpp"
 
 namespace emmsp::io {
@@ -21,11 +22,12 @@ struct Data : grid::TimedPanel {
   /// Periods are left to the caller, which may have to detect them.
   std::vector<Fact> facts;
   std::vector<std::string> id_columns;  ///< Their names.
-  /// Each series' cells in those columns, if there is a --future to match them with.
+  /// Each series' cells in those columns, if there are coming values to match them with.
   std::vector<std::vector<std::string>> id_cells;
   /// The series as they are without the cutoff, for a report to show what came of a forecast.
   std::shared_ptr<const grid::TimedPanel> uncut{};
   std::string time_column{};  ///< Its name, by which --future's is chosen.
+  std::vector<FactorRole> factor_roles{};
 };
 
 /// Adds the facts about what came out: series, points, frequency and span. read() does so itself.

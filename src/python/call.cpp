@@ -153,8 +153,7 @@ CallResult run_call(const Call& call, CallProgress& progress) {
     result.notes.push_back(note.text(python_wording()));
   if (call.future != nullptr) {
     settings.future = std::make_shared<const io::Future>(future_of(*call.future));
-    for (const auto& column : call.future->values)
-      settings.read.future_columns.push_back(column.name);
+    settings.future->offer_columns(settings.read);
   }
   CallSink sink(call, options, progress, result);
   const Threads threads = result.table.threads = device::plain_threads();

@@ -200,8 +200,12 @@ TEST_CASE("a factor that has another name in --future is not left out") {
   const std::string future = "time,heat,temp\n" + coming([](int t) { return heat_row(t) + ",5"; });
   shop.expect_refusal(shop.command(future), 1, "--future has 'temp'");
   CHECK(shop.agrees(future, "--exog heat"));
-  shop.expect_refusal(shop.command("time,heat\n" + coming([](int t) { return hour(t) + ",-999"; })),
-                      1, "'heat' has no value");
+  const auto with_cell = [&](const std::string& cell) {
+    const Finished finished = shop.run(shop.command(
+        "time,heat\n" + coming([&](int t) { return hour(t) + ',' + cell; }), "--exog heat"));
+    return finished.out + finished.err;
+  };
+  CHECK(with_cell("-999") == with_cell(""));
 }
 
 TEST_CASE("the flag --future follows half months and numbered weeks") {

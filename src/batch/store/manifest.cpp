@@ -164,6 +164,7 @@ bool create_manifest(const std::string& path, const BatchSpec& spec) {
                    {"version", version()},  {"backend", device::describe().backend},
                    {"started", now_text()}, {"shards", spec.shards}};
   manifest.update(spec_json(spec));
+  manifest["pooled"] = spec.settings.pools;
   Json& prefixed = manifest["prefixed_ids"] = Json::array();
   for (const std::uint64_t id : spec.prefixed_ids) prefixed.push_back(commands::hash_text(id));
   report::Output output(path);
@@ -198,6 +199,10 @@ void record_completion(const std::string& path, const Completion& completion) {
 
 int recorded_shards(const std::string& path) {
   return with_manifest(path, [](const Json& manifest) -> int { return manifest.at("shards"); });
+}
+
+bool recorded_pooling(const std::string& path) {
+  return with_manifest(path, [](const Json& manifest) { return manifest.value("pooled", false); });
 }
 
 std::optional<IdHashes> recorded_prefixed_ids(const std::string& path) {

@@ -46,6 +46,9 @@ void record_completion(const std::string& path, const Completion& completion);
 /// How many shards the batch began with.
 int recorded_shards(const std::string& path);
 
+/// Whether the series of an input learn from each other. They did not in release 0.2 or earlier.
+bool recorded_pooling(const std::string& path);
+
 /// Nothing in a manifest of release 0.2 or earlier.
 std::optional<IdHashes> recorded_prefixed_ids(const std::string& path);
 

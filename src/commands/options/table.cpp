@@ -107,6 +107,9 @@ std::vector<OptionSpec> make_table() {
        .help = "The factors' coming values, by time and id", .keyword = "X_df",
        .set = [](const GivenOption& given, Settings& to) { to.future_file = given.word(); },
        .record = future_digest},
+      choice_for([](Settings& to, int n) { to.pools = n == 0; },
+          {.name = "pool", .choices = {"auto", "none"},
+           .help = "Learn effects from all of a file's series [auto]"}),
 
       for_reader(&ReadOptions::values, {.name = "value", .placeholder = "COL",
           .help = "Column to forecast. Repeat it, or say all", .keyword = "target_col"}),
@@ -117,6 +120,12 @@ std::vector<OptionSpec> make_table() {
       // The reader splits these at commas itself, since a column's name may hold one.
       for_reader(&ReadOptions::exog, {.name = "exog", .placeholder = "COL,COL",
           .help = "External factors, known through the horizon"}),
+      for_reader(&ReadOptions::past_exog, {.name = "past-exog", .placeholder = "COL,COL",
+          .help = "Factors that are known only up to the origin"}),
+      for_reader(&ReadOptions::categorical, {.name = "categorical", .placeholder = "COL,COL",
+          .help = "Factors whose numbers are codes"}),
+      for_reader(&ReadOptions::exog_fill, {.name = "exog-fill", .placeholder = "COL:HOW",
+          .help = "A factor's gaps are zero, last or linear"}),
       for_reader(&ReadOptions::cutoff, {.name = "cutoff", .placeholder = "TIME",
           .help = "Forecast as if the values ended here"}),
       for_reader(&ReadOptions::layout, {.name = "layout", .choices = {"columns", "rows", "months"},

@@ -101,6 +101,8 @@ Total::Total(const Dataset& dataset, std::span<const std::size_t> members, const
   series = dataset.series()[longest];
   series.values = source.values = values_;
   series.factors.clear();
+  series.id = {};
+  series.pool = nullptr;
   series.horizon = horizon;
   series.coming_points =
       series.coming_points.first(std::min<std::size_t>(horizon, series.coming_points.size()));

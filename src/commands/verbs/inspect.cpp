@@ -68,12 +68,22 @@ void run_inspect(const Runner& run) {
   rows.finish();
 }
 
+void write_factor(double value, const std::vector<std::string>& words, RowBuilder& row) {
+  if (words.empty()) {
+    row.real(value);
+  } else {
+    row.text(std::isnan(value) ? std::string_view() : words[static_cast<std::size_t>(value)]);
+  }
+}
+
 /// Every point of every series, and after them the rows that only the factors have.
 void run_read(const Runner& run) {
   using Type = OutputColumn::Type;
   const io::Data& data = run.dataset().file();
   OutputColumns columns{{"unique_id", Type::id}, {"ds", Type::time}, {"y"}};
-  for (const std::string& factor : data.factor_names) columns.push_back({factor});
+  for (std::size_t f = 0; f < data.factors.size(); ++f)
+    columns.push_back(
+        {data.factor_names[f], data.factor_words[f].empty() ? Type::real : Type::text});
   RowSink& rows = run.open(columns);
   run.for_slices(sizeof(Outcome), [&](const Slice& slice) {
     const auto write = [&](std::size_t i, const Outcome& /*outcome*/, RowBuilder& row) {
@@ -85,7 +95,8 @@ void run_read(const Runner& run) {
       for (std::size_t t = 0; t < points; ++t) {
         if (series.timeline.is_skipped(static_cast<std::int64_t>(t))) continue;
         row.id(label).time(series.timeline, t).real(t < known ? series.values[t] : NAN);
-        for (std::size_t f = 0; f < data.factors.size(); ++f) row.real(data.factor(index, f)[t]);
+        for (std::size_t f = 0; f < data.factors.size(); ++f)
+          write_factor(data.factor(index, f)[t], data.factor_words[f], row);
         row.end();
       }
     };

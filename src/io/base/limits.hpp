@@ -10,6 +10,7 @@ namespace emmsp::limits {
 
 inline constexpr std::size_t line_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t columns = 1'000'000;
+inline constexpr std::size_t words = 1'000;  ///< Different ones in a factor.
 inline constexpr std::uint64_t file_bytes = std::uint64_t{64} << 30;  ///< Packed or unpacked.
 
 /// Tables shrink 3 to 30 times under gzip. Small files may shrink by any factor.

@@ -11,6 +11,7 @@
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/factor_columns.hpp"
 #include "io/detect/future_columns.hpp"
 #include "io/detect/month_table.hpp"
 #include "io/detect/spare_columns.hpp"
@@ -237,6 +238,17 @@ int find_name(const std::vector<std::string>& names, std::string_view name) {
   return found == names.end() ? -1 : static_cast<int>(found - names.begin());
 }
 
+std::vector<int> find_names(const std::vector<std::string>& names, std::string_view list) {
+  std::vector<int> found;
+  while (!list.empty()) {
+    const bool is_whole = std::ranges::count(names, list) > 0;  // A name may hold a comma itself.
+    const std::string_view name = is_whole ? list : list.substr(0, list.find(','));
+    found.push_back(find_name(names, name));
+    list.remove_prefix(std::min(name.size() + 1, list.size()));
+  }
+  return found;
+}
+
 std::vector<int> resolve(const Table& table, std::string_view flag,
                          const std::vector<std::string>& arguments) {
   std::vector<int> columns;
@@ -262,14 +274,16 @@ ColumnRoles choose_columns(const Table& table, const ReadSettings& settings) {
   ColumnRoles columns;
   if (!all) columns.values = resolve(table, "value", options.values);
   columns.factors = resolve(table, "exog", options.exog);
+  for (const int column : resolve(table, "past-exog", options.past_exog)) {
+    if (!contains(columns.factors, column)) columns.factors.push_back(column);
+  }
   if (options.id != "none") columns.ids = resolve(table, "id", {options.id});
   if (options.id.empty())
     columns.ids = detect_id(table, columns_except(table, {columns.values, columns.factors}));
   if (all && options.id.empty() && !settings.aggregate)
     std::erase_if(columns.ids, [&](int column) { return is_id_a_value(table, column); });
   columns.time = choose_time(table, settings, columns);
-  if (options.exog.empty() && !options.future_columns.empty())
-    choose_factors_of_future(table, options.future_columns, columns);
+  if (options.exog.empty()) choose_factors_of_future(table, options, columns);
 
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.factors});
@@ -293,6 +307,7 @@ ColumnRoles choose_columns(const Table& table, const ReadSettings& settings) {
         Error::Kind::usage,
         Message("column {} cannot be both {--value} and {--exog}", table.label(column)));
   }
+  (settings.is_future ? add_word_readings : describe_factors)(table, settings, columns);
   return columns;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/base/factor_roles.hpp"
 #include "io/detect/settings.hpp"
 #include "io/detect/table.hpp"
 #include "io/detect/time_columns.hpp"
@@ -19,6 +20,8 @@ struct ColumnRoles {
   std::vector<int> factors;
   bool counts_rows = false;  ///< There is no value column, so the time's stands in for it.
   std::vector<Message> notes{};
+  std::vector<FactorRole> factor_roles{};
+  std::vector<std::vector<std::string>> factor_words{};  ///< Sorted. None for a factor of numbers.
 };
 
 ColumnRoles choose_columns(const Table& table, const ReadSettings& settings);
@@ -35,5 +38,8 @@ std::vector<int> columns_except(const Table& table, std::initializer_list<std::v
 
 /// The index of a name, as it is or else in any letter case and punctuation; -1 if it is not there.
 int find_name(const std::vector<std::string>& names, std::string_view name);
+
+/// Likewise for a name, or for several with commas between them.
+std::vector<int> find_names(const std::vector<std::string>& names, std::string_view list);
 
 }  // namespace emmsp::io

@@ -1,6 +1,7 @@
 #include "io/detect/future_columns.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/words.hpp"
 #include "io/base/message.hpp"
@@ -24,12 +25,17 @@ std::vector<std::string> unmatched_names(const Table& table,
 
 }  // namespace
 
-void choose_factors_of_future(const Table& table, const std::vector<std::string>& future_columns,
+void choose_factors_of_future(const Table& table, const ReadOptions& options,
                               ColumnRoles& columns) {
+  std::vector<std::string> future_columns = options.future_columns;
+  future_columns.insert(future_columns.end(), options.future_word_columns.begin(),
+                        options.future_word_columns.end());
+  if (future_columns.empty()) return;
   std::vector<int> unused;
+  const std::vector<int> past = std::exchange(columns.factors, {});
   bool has_value = !columns.values.empty();
   for (const int column :
-       columns_except(table, {columns.time.used(), columns.ids, columns.values})) {
+       columns_except(table, {columns.time.used(), columns.ids, columns.values, past})) {
     if (is_bookkeeping(table, columns.time, column) || may_be_keys(table, column)) continue;
     if (columns.values.empty() && value_name_rank(table.names[column]) > 1) {
       has_value = true;
@@ -46,7 +52,8 @@ void choose_factors_of_future(const Table& table, const std::vector<std::string>
                    "{}; a factor needs its past too, so give it one name in both files",
                    list_of(future_columns), list_columns(table, columns_except(table, {}))));
   }
-  const std::vector<std::string> unmatched = unmatched_names(table, future_columns);
+  columns.factors.insert(columns.factors.end(), past.begin(), past.end());
+  const std::vector<std::string> unmatched = unmatched_names(table, options.future_columns);
   if (unmatched.empty()) return;
   // If the value column has not been chosen yet, one of the unused columns will become it.
   if (unused.size() <= (has_value ? 0 : 1)) {

@@ -8,9 +8,8 @@
 
 namespace emmsp::io {
 
-/// Sets the factors to the free columns that --future has too. One that is named like a value stays
+/// Adds to the factors the free columns that --future has too. One that is named like a value stays
 /// the value. Throws Error if there are none, or if a factor may have another name in each file.
-void choose_factors_of_future(const Table& table, const std::vector<std::string>& future_columns,
-                              ColumnRoles& columns);
+void choose_factors_of_future(const Table& table, const ReadOptions& options, ColumnRoles& columns);
 
 }  // namespace emmsp::io

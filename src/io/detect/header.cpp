@@ -16,7 +16,7 @@ constexpr int most_header_rows = 16;
 /// The names that the user gave, which the header must hold.
 std::set<std::string> wanted_names(const ReadOptions& options) {
   std::set<std::string> names{lowercase(options.time), lowercase(options.id)};
-  for (const auto* list : {&options.values, &options.exog}) {
+  for (const auto* list : {&options.values, &options.exog, &options.past_exog}) {
     for (const std::string& name : *list) names.insert(lowercase(name));
   }
   return names;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/words.hpp"
+#include "io/base/factor_roles.hpp"
 #include "io/base/limits.hpp"
 #include "io/base/message.hpp"
 #include "io/text/number.hpp"
@@ -61,13 +62,15 @@ ReadSettings::ReadSettings(const ReadOptions& given, ReadResources given_effort)
   if (!given.fill.empty() && !fill) bad_flag("fill", given.fill, "past or zero");
   if (!given.closed.empty() && !is_one_of(given.closed, "auto none"))
     bad_flag("closed", given.closed, "auto or none");
-  if (given.layout == "months" && !(given.values.empty() && given.exog.empty())) {
+  const bool has_factors = !given.exog.empty() || !given.past_exog.empty() ||
+                           !given.categorical.empty() || !parse_fills(given.exog_fill).empty();
+  if (given.layout == "months" && (!given.values.empty() || has_factors)) {
     throw MessageError(
         Error::Kind::usage,
         "{--layout months} takes the values from the months; leave out {--value} and {--exog}");
   }
   if (series_in_rows &&
-      !(given.values.empty() && given.exog.empty() && given.id.empty() && given.time.empty())) {
+      !(given.values.empty() && !has_factors && given.id.empty() && given.time.empty())) {
     throw MessageError(Error::Kind::usage,
                        "{--layout rows} has no columns to choose; leave out {--value}, {--time}, "
                        "{--id} and {--exog}");

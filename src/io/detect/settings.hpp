@@ -32,7 +32,7 @@ struct ReadSettings {
   const ReadOptions& options;
   ReadResources resources;
   bool series_in_rows = false;
-  bool values_may_be_truths = false;  ///< As factors always may: TRUE and FALSE.
+  bool is_future = false;  ///< The values are factors' coming ones, so they may be truths or words.
   std::optional<grid::Aggregate> aggregate;
   std::optional<grid::GapFill> fill;
   std::optional<char> separator;

@@ -1,6 +1,7 @@
 #include "io/frames/column_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -11,8 +12,10 @@
 #include "core/words.hpp"
 #include "emmsp/error.hpp"
 #include "grid/make_panel.hpp"
+#include "io/detect/columns.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/detect/short_dates.hpp"
+#include "io/detect/word_survey.hpp"
 #include "io/rows/time_rules.hpp"
 
 namespace emmsp::io {
@@ -44,6 +47,7 @@ grid::Columns columns_of(const ColumnTable& frame, const Threads& threads) {
     to.resize(from.size());
     for (std::size_t i = 0; i < from.size(); ++i) {
       to[i].name = from[i].name;
+      to[i].words = from[i].words;
       copies.emplace_back([&from, &to, i] { append(to[i].rows, from[i].rows); });
     }
   };
@@ -105,9 +109,12 @@ Data read_table(const ColumnTable& frame, const ReadOptions& options, const Thre
   static_cast<grid::TimedPanel&>(data) =
       grid::make_panel(columns_of(frame, threads), grid_options(frame, options), threads);
   data.name = frame.name;
+  data.factor_roles = factor_roles(options, data.factors.size(), [&](auto, std::string_view word) {
+    return find_names(data.factor_names, word);
+  });
   data.id_columns = frame.id_columns;
   const std::size_t per_id = data.series.size() / frame.ids.size();
-  for (std::size_t i = 0; !options.future_columns.empty() && i < data.series.size(); ++i)
+  for (std::size_t i = 0; options.keeps_id_cells && i < data.series.size(); ++i)
     data.id_cells.push_back(cells_of(frame.ids, i / per_id));
   if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(frame, options, threads, data);
   return data;
@@ -122,6 +129,23 @@ Future future_of(const ColumnTable& frame) {
   future.columns = columns_of(frame, {});
   group_rows(future);
   return future;
+}
+
+FactorCells read_factor_cells(const std::vector<std::string>& cells,
+                              std::span<const std::size_t> counts,
+                              const std::vector<std::string>& na, bool forces_words,
+                              const std::string& label) {
+  ReadOptions options;
+  options.na = na;
+  const ReadSettings settings(options);
+  WordSurvey survey(settings);
+  for (std::size_t i = 0; i < cells.size(); ++i) survey.add(cells[i], counts[i]);
+  if (!forces_words && !survey.holds_words()) return {};
+  if (survey.is_full()) throw MessageError(Error::Kind::data, WordSurvey::too_many(label));
+  FactorCells read{survey.words(), {}, forces_words ? "" : survey.note(label).text()};
+  for (const std::string& cell : cells)
+    read.indices.push_back(read_word(cell, read.words, settings).value_or(NAN));
+  return read;
 }
 
 LocalTimes parse_times(const std::vector<std::string>& cells, const std::string& date_order,

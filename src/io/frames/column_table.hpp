@@ -37,6 +37,7 @@ struct ColumnTable {
   struct NamedNumbers {
     std::string name;
     std::span<const double> rows;
+    std::vector<std::string> words{};
   };
 
   std::string name;  ///< The argument's, for messages.
@@ -55,8 +56,22 @@ struct ColumnTable {
 /// What read() gives for a file with the same rows, without the facts.
 Data read_table(const ColumnTable& frame, const ReadOptions& options, const Threads& threads);
 
-/// The frame's value columns as the factors' coming values.
+/// The frame's columns as those of Future::columns.
 Future future_of(const ColumnTable& frame);
+
+/// A factor's column of text, as a file with the same cells gives it.
+struct FactorCells {
+  std::vector<std::string> words;  ///< Empty if the column holds numbers.
+  std::vector<double> indices;     ///< Into them, for each distinct cell. NaN if it is missing.
+  std::string note;
+};
+
+/// `counts` has each distinct cell's rows. With `forces_words` even numbers are words. `label`
+/// stands for the column in messages.
+FactorCells read_factor_cells(const std::vector<std::string>& cells,
+                              std::span<const std::size_t> counts,
+                              const std::vector<std::string>& na, bool forces_words,
+                              const std::string& label);
 
 /// Reads the distinct cells of a column of text as a file's times are read. It stops before the
 /// first that is no time. `name` stands for the column in messages.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/detect/word_survey.hpp"
 #include "io/rows/id_index.hpp"
 #include "io/rows/number_rules.hpp"
 
@@ -78,7 +79,7 @@ inline bool ColumnDigest::add_numbers(Cells cells) {
   if (rules_.has_units) return false;
   for (const std::size_t slot : rules_.slots) {
     const std::string_view cell = cell_at(cells, rules_.numeric[slot]);
-    if (double number = 0; !rules_.is_counted(slot) &&
+    if (double number = 0; !rules_.is_counted(slot) && rules_.words_of(slot) == nullptr &&
                            read_usual_number(cell, marks_[slot], rules_.settings, number)) {
       numbers.push_back(number);
       continue;
@@ -96,6 +97,7 @@ inline bool ColumnDigest::add_numbers(Cells cells) {
 std::optional<double> ColumnDigest::read_unusual(std::size_t slot, std::string_view cell) const {
   const ReadSettings& settings = rules_.settings;
   if (rules_.is_counted(slot)) return settings.means_missing(cell) ? no_value : 1;
+  if (const auto* words = rules_.words_of(slot)) return read_word(cell, *words, settings);
   const std::optional<double> value = read_number(cell, marks_[slot], settings);
   if (!value) return rules_.may_be_truth(slot) ? read_truth(cell) : std::nullopt;
   if (rules_.needs_has_value && std::isnan(*value) && !settings.means_missing(cell))

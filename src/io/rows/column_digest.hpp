@@ -39,7 +39,13 @@ struct RowRules {
     return settings.aggregate == grid::Aggregate::count && slot < roles.values.size();
   }
   [[nodiscard]] bool may_be_truth(std::size_t slot) const {
-    return settings.values_may_be_truths || slot >= roles.values.size();
+    return settings.is_future || slot >= roles.values.size();
+  }
+  /// Null unless the slot is a factor of words.
+  [[nodiscard]] const std::vector<std::string>* words_of(std::size_t slot) const {
+    if (slot < roles.values.size()) return nullptr;
+    const std::vector<std::string>& words = roles.factor_words[slot - roles.values.size()];
+    return words.empty() ? nullptr : &words;
   }
 };
 

@@ -43,7 +43,9 @@ ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& setti
     columns.values.push_back({std::move(name)});
   if (roles.counts_rows) columns.values[0].name = "count";
   for (std::string& name : distinct_names(*table, roles.factors))
-    columns.factors.push_back({std::move(name)});
+    columns.factors.push_back(
+        {std::move(name), {}, {}, roles.factor_words[columns.factors.size()]});
+  parsed.factor_roles = roles.factor_roles;
   parsed.id_columns = distinct_names(*table, roles.ids);
   columns.times_are_numbers = !roles.time.has_stamps();
   parsed.options.vocabulary = file_vocabulary(table->file());

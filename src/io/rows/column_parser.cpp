@@ -9,6 +9,7 @@
 #include "io/base/message.hpp"
 #include "io/detect/time_reader.hpp"
 #include "io/detect/units.hpp"
+#include "io/detect/word_survey.hpp"
 #include "io/rows/extra_cells.hpp"
 #include "io/rows/facts.hpp"
 #include "io/rows/length.hpp"
@@ -208,12 +209,19 @@ void ColumnParser::add_row(std::size_t id, Cells cells, std::size_t line,
 double ColumnParser::read_value(std::size_t id, std::size_t slot, std::string_view cell,
                                 std::size_t line) {
   if (rules_.is_counted(slot)) return settings_.means_missing(cell) ? no_value : 1;
-  if (const auto value = values_.read(slot, cell)) return *value;
+  const std::vector<std::string>* const words = rules_.words_of(slot);
+  if (const auto value = words ? read_word(cell, *words, settings_) : values_.read(slot, cell))
+    return *value;
   if (const auto truth = rules_.may_be_truth(slot) ? read_truth(cell) : std::nullopt) return *truth;
-  if (!has_ids_ && roles_.values.size() == 1)
-    refuse(table_.file(), line, values_.explain(slot, cell));
+  const auto problem = [&] {
+    const Message why = values_.explain(slot, cell);
+    if (!rules_.may_be_truth(slot) || parse_any_number(cell)) return why;
+    return Message("{}; if the column holds words or codes, name it in {--categorical}", why);
+  };
+  if (!has_ids_ && roles_.values.size() == 1 && !settings_.is_future)
+    refuse(table_.file(), line, problem());
   Message& fault = parsed_.faults.of_column[{id, slot}];
-  if (fault.empty()) fault = locate(table_.file(), line, values_.explain(slot, cell));
+  if (fault.empty()) fault = locate(table_.file(), line, problem());
   return no_value;
 }
 

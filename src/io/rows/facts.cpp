@@ -92,6 +92,11 @@ void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile
   parsed.facts.push_back({"id column", list_names(table, columns.ids)});
   if (!columns.factors.empty())
     parsed.facts.push_back({"factor columns", list_names(table, columns.factors)});
+  std::vector<int> of_words;
+  for (std::size_t f = 0; f < columns.factor_words.size(); ++f) {
+    if (!columns.factor_words[f].empty()) of_words.push_back(columns.factors[f]);
+  }
+  if (!of_words.empty()) parsed.facts.push_back({"factors of words", list_names(table, of_words)});
   parsed.facts.push_back(
       {"date format",
        time.main < 0

@@ -16,6 +16,7 @@
 #include "grid/columns.hpp"
 #include "grid/coverage.hpp"
 #include "grid/options.hpp"
+#include "io/base/factor_roles.hpp"
 #include "io/base/options.hpp"
 
 namespace emmsp::io {
@@ -45,6 +46,7 @@ struct ParsedFile {
   std::vector<std::size_t> rows_of_id;  ///< In the file, whether they were kept or not.
   std::vector<std::string> id_columns;  ///< Their names.
   std::string time_column;              ///< Its name, or that of the first of several.
+  std::vector<FactorRole> factor_roles;
   Faults faults;
   std::vector<Message> notes;
   std::vector<Fact> facts;

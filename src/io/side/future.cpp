@@ -127,7 +127,7 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
   std::stable_partition(rest.begin(), rest.end(),
                         [&](int one) { return table.kinds[one] == CellKind::number; });
   ReadSettings settings(own);
-  settings.values_may_be_truths = true;
+  settings.is_future = true;
   settings.time_zone = nullptr;  // Only a series' step tells whether a midnight is just a date.
   own.id = as_argument(table, ids);
   own.time = as_argument(table, times);
@@ -155,13 +155,20 @@ void group_rows(Future& future) {
   group_future_rows(none, future);
 }
 
-std::vector<std::string> Future::numeric_columns() const {
-  std::vector<std::string> names;
+const grid::NumberColumn* Future::words_of(const grid::NumberColumn& column) const {
+  const auto found = std::ranges::find(columns.factors, column.name, &grid::NumberColumn::name);
+  return found == columns.factors.end() ? nullptr : &*found;
+}
+
+void Future::offer_columns(ReadOptions& options) const {
+  options.keeps_id_cells = true;
   for (const grid::NumberColumn& column : columns.values) {
-    if (!std::ranges::all_of(column.rows, [](double value) { return std::isnan(value); }))
-      names.push_back(column.name);
+    if (!std::ranges::all_of(column.rows, [](double value) { return std::isnan(value); })) {
+      options.future_columns.push_back(column.name);
+    } else if (words_of(column) != nullptr) {
+      options.future_word_columns.push_back(column.name);
+    }
   }
-  return names;
 }
 
 const Future& Future::timed_by(const std::string& time_column) const {

@@ -29,7 +29,9 @@ struct Future {
   grid::Vocabulary vocabulary;
   bool has_header = false;
   std::vector<std::string> id_columns;
-  grid::Columns columns;  ///< `values` has every column other than the time and the id.
+  /// `values` has every column other than the time and the id, as numbers. `factors` has those with
+  /// text once more, as words, since only the input says which a factor is.
+  grid::Columns columns;
   /// By the cells of `id_columns`. A file with no id has one group, whose key is empty.
   std::map<std::vector<std::string>, SeriesRows> groups;
   std::vector<Message> notes;  ///< Each names the file.
@@ -51,8 +53,11 @@ struct Future {
   /// The rows for an input whose time column has this name. Throws Error if they are in doubt.
   [[nodiscard]] const Future& timed_by(const std::string& time_column) const;
 
-  /// The names of the columns that hold numbers, which may therefore be factors.
-  [[nodiscard]] std::vector<std::string> numeric_columns() const;
+  /// One of `columns.values` read as words. Null if it has no text, or too many different ones.
+  [[nodiscard]] const grid::NumberColumn* words_of(const grid::NumberColumn& column) const;
+
+  /// Tells the input's reader which columns are not empty here, and may therefore be factors.
+  void offer_columns(ReadOptions& options) const;
 };
 
 /// `options` are the main input's. --time and --id count where this file has those columns.

@@ -54,6 +54,10 @@ class Options(TypedDict, total=False):
     target_col: Names | None
     exog: Names | None
     X_df: Any
+    past_exog: Names | None
+    categorical: Names | None
+    exog_fill: Names | Mapping[str, Literal["zero", "last", "linear"]] | None
+    pool: Literal["auto", "none"] | None
 
     freq: Any
     tz: str | datetime.tzinfo | None
