@@ -54,7 +54,7 @@ endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The emmsp project" CACHE STRING "The package's Maintainer field")
-set(CPACK_PACKAGE_DESCRIPTION "Programs and a C++ library that forecast the series in a CSV file,
+set(CPACK_PACKAGE_DESCRIPTION "Programs and a C++ library that forecast the series in a CSV file or workbook,
 with intervals, backtests and HTML reports, on Kokkos.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

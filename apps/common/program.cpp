@@ -85,10 +85,12 @@ int Program::run(int argc, char** argv) {
   return actions_.at(parser_.get_subcommands().front())();
 }
 
-void add_output_options(CLI::App& command, report::Destination& destination) {
-  static const std::map<std::string, report::Format> formats = {{"csv", report::Format::csv},
-                                                                {"json", report::Format::json},
-                                                                {"table", report::Format::table}};
+void add_output_options(CLI::App& command, report::Destination& destination,
+                        bool has_typed_formats) {
+  using report::Format;
+  std::map<std::string, Format> formats{
+      {"csv", Format::csv}, {"json", Format::json}, {"table", Format::table}};
+  if (has_typed_formats) formats.insert({{"xlsx", Format::xlsx}, {"parquet", Format::parquet}});
   add_choice(command, "--format", formats, destination.format,
              "[by the name of -o; table on a terminal; else csv]")
       ->group("Output");

@@ -52,7 +52,8 @@ class Program {
 };
 
 /// --format and -o.
-void add_output_options(CLI::App& command, report::Destination& destination);
+void add_output_options(CLI::App& command, report::Destination& destination,
+                        bool has_typed_formats = false);
 
 /// --report.
 void add_report_option(CLI::App& command, report::Destination& destination);

@@ -6,6 +6,7 @@
 #include "common/usage.hpp"
 #include "config/config.hpp"
 #include "emmsp/error.hpp"
+#include "io/formats/parquet_parts.hpp"
 #include "options.hpp"
 #include "subcommands.hpp"
 
@@ -24,7 +25,9 @@ struct FileSubcommand {
 
 void refuse_folder(const std::string& path) {
   std::error_code ignored;
-  if (path == "-" || !std::filesystem::is_directory(path, ignored)) return;
+  if (path == "-" || !std::filesystem::is_directory(path, ignored) ||
+      !io::parquet_parts(path).empty())
+    return;
   throw Error(Error::Kind::data,
               path + ": this is a folder; name a file, or use emmsp batch --backtest with --out");
 }
@@ -40,7 +43,7 @@ CLI::App& add_file_command(Program& program, const FileSubcommand& about) {
       program.add_command(std::string(about.verb.name), about.description, about.examples, run);
   add_config_option(command);
   command.get_option("--config")->each([job](const std::string& path) { job->config = path; });
-  command.add_option("FILE", job->input, "A CSV or similar file; - is standard input")
+  command.add_option("FILE", job->input, "A CSV, .xlsx or Parquet file; - is standard input")
       ->required()
       ->type_name("");
   for (const OptionGroup group : about.own_options)
@@ -52,7 +55,7 @@ CLI::App& add_file_command(Program& program, const FileSubcommand& about) {
         ->type_name("FILE");
   }
   add_series_options(command, job->settings);
-  add_output_options(command, job->destination);
+  add_output_options(command, job->destination, true);
   if (about.has_page) {
     add_report_option(command, job->destination);
     for (const char* flag : {"--title", "--unit"}) command.get_option(flag)->group("Output");
@@ -71,7 +74,8 @@ void add_file_commands(Program& program) {
        "Forecast every series in a file",
        {"emmsp forecast load.csv -H 48 --report load.html",
         "emmsp forecast sales.csv --id store --value units -o forecasts.csv",
-        "emmsp forecast prices.csv --value price --exog demand,wind"}});
+        "emmsp forecast prices.csv --value price --exog demand,wind"},
+       {OptionGroup::forecast}});
   add({.verb = commands::explain_verb,
        .description = "Say what each forecast is made of",
        .examples = {"emmsp explain sales.csv -H 28", "emmsp explain load.csv --holidays US"},

@@ -1,12 +1,3 @@
-#include "subcommands.hpp"
+#include "commands/command_line.hpp"
 
-int main(int argc, char** argv) {
-  using namespace emmsp::app;
-  return run_program(argc, argv, "emmsp",
-                     "Forecast any time series, with no training and no tuning",
-                     [](Program& program) {
-                       add_file_commands(program);
-                       add_batch(program);
-                       add_info(program);
-                     });
-}
+int main(int argc, char** argv) { return emmsp::commands::run_command_line(argc, argv); }

@@ -79,11 +79,20 @@ std::string Timeline::format(std::int64_t index) const {
   return text;
 }
 
-std::string to_text(Stamp stamp) {
+void append_stamp(Stamp stamp, bool has_clock, Zone zone, std::string& out) {
   StampWriter writer;
   writer.date(stamp);
-  if (time_of_day(stamp) != 0) writer.clock(stamp, stamp);
-  return std::string(writer.text());
+  if (has_clock) {
+    writer.clock(stamp, stamp);
+    writer.zone(zone);
+  }
+  out += writer.text();
+}
+
+std::string to_text(Stamp stamp) {
+  std::string text;
+  append_stamp(stamp, time_of_day(stamp) != 0, {}, text);
+  return text;
 }
 
 }  // namespace emmsp::calendar

@@ -133,6 +133,9 @@ class Timeline {
   std::shared_ptr<const ComingSteps> coming_;
 };
 
+/// Appends a stamp of the years 1 to 9999 as ISO 8601. Only one with its clock gets the zone.
+void append_stamp(Stamp stamp, bool has_clock, Zone zone, std::string& out);
+
 /// A stamp for a message: the date, and the time unless it is midnight.
 std::string to_text(Stamp stamp);
 

@@ -5,8 +5,11 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <filesystem>
 #include <fstream>
 #include <vector>
+
+#include "io/formats/parquet_parts.hpp"
 
 namespace emmsp::commands {
 
@@ -26,11 +29,14 @@ std::uint64_t Hasher::hash() const { return XXH64_digest(state_.get()); }
 
 std::uint64_t hash_of_file(const std::string& path) {
   Hasher hasher;
-  std::ifstream file(path, std::ios::binary);
   std::vector<char> block(1 << 16);
-  while (file) {
-    file.read(block.data(), std::ssize(block));
-    hasher.add({block.data(), static_cast<std::size_t>(file.gcount())});
+  for (const std::string& part : io::files_of_table(path)) {
+    // The names of a part's folders may hold its ids.
+    if (part != path) hasher.add(std::filesystem::path(part).lexically_relative(path).string());
+    for (std::ifstream file(part, std::ios::binary); file;) {
+      file.read(block.data(), std::ssize(block));
+      hasher.add({block.data(), static_cast<std::size_t>(file.gcount())});
+    }
   }
   return hasher.hash();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "commands/pivot.hpp"
 #include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
 
@@ -48,6 +49,12 @@ RowSink& Runner::open(const OutputColumns& columns) const {
   static struct : RowSink {
     void write(std::size_t /*count*/, std::size_t /*each*/, const WriteBlock& /*write*/) override {}
   } unwanted;
+  if (settings.pivots) {
+    pivot_ = make_pivot(columns, [this](const OutputColumns& pivoted) {
+      return sink.open(OutputTable::main, pivoted);
+    });
+    return *pivot_;
+  }
   RowSink* const rows = sink.open(OutputTable::main, columns);
   return rows != nullptr ? *rows : unwanted;
 }

@@ -108,6 +108,9 @@ class Runner {
   const Settings& settings;
   const SeriesSource source;
   ResultSink& sink;
+
+ private:
+  mutable std::unique_ptr<RowSink> pivot_;
 };
 
 /// What a command does to its series. verbs/ defines them.

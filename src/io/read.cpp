@@ -7,18 +7,25 @@
 #include "grid/assemble.hpp"
 #include "grid/names.hpp"
 #include "io/base/message.hpp"
-#include "io/detect/dialect.hpp"
+#include "io/formats/input.hpp"
 #include "io/rows/layouts.hpp"
-#include "io/text/source.hpp"
 
 namespace emmsp::io {
 namespace {
 
-ParsedFile parse_source(ByteSource& source, const ReadSettings& settings, const Wanted& wanted) {
-  const Dialect dialect = detect_dialect(source, settings);
+ParsedFile parse_layout(const Input& input, const ReadSettings& settings, const Wanted& wanted) {
+  const Dialect dialect = input.dialect(settings);
   if (settings.options.layout == "months") return parse_month_layout(dialect, settings, wanted);
-  return settings.series_in_rows ? parse_row_layout(dialect, settings, wanted)
-                                 : parse_column_layout(dialect, settings, wanted);
+  if (settings.series_in_rows) return parse_row_layout(dialect, settings, wanted);
+  return parse_column_layout(dialect, settings, wanted, input.typed_rows(settings, wanted));
+}
+
+ParsedFile parse_input(const Input& input, ReadSettings settings, const Wanted& wanted) {
+  if (!settings.time_zone && settings.options.time != "none")
+    settings.time_zone = input.time_zone();
+  ParsedFile parsed = parse_layout(input, settings, wanted);
+  input.describe(parsed.facts);
+  return parsed;
 }
 
 std::vector<std::vector<std::string>> id_cells(const grid::Columns& columns, const Wanted& wanted) {
@@ -32,8 +39,8 @@ std::vector<std::vector<std::string>> id_cells(const grid::Columns& columns, con
   return cells;
 }
 
-Data read_source(ByteSource& source, const ReadSettings& settings, const Wanted& wanted) {
-  ParsedFile parsed = parse_source(source, settings, wanted);
+Data read_input(const Input& input, const ReadSettings& settings, const Wanted& wanted) {
+  ParsedFile parsed = parse_input(input, settings, wanted);
   const std::size_t per_id = parsed.columns.values.size();
   const auto fault = [&](std::size_t position) {
     return parsed.faults.find(position / per_id, position % per_id, per_id);
@@ -42,7 +49,7 @@ Data read_source(ByteSource& source, const ReadSettings& settings, const Wanted&
   if (settings.options.keeps_id_cells) cells = id_cells(parsed.columns, wanted);
   Data data{grid::assemble(std::move(parsed.columns), parsed.options, parsed.coverage,
                            settings.resources.threads, {wanted, fault}),
-            source.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
+            input.name(), std::move(parsed.facts), std::move(parsed.id_columns), std::move(cells)};
   data.time_column = std::move(parsed.time_column);
   data.factor_roles = std::move(parsed.factor_roles);
   data.notes.insert(data.notes.begin(), parsed.notes.begin(), parsed.notes.end());
@@ -52,11 +59,11 @@ Data read_source(ByteSource& source, const ReadSettings& settings, const Wanted&
 
 bool every_series(std::size_t /*position*/) { return true; }
 
-void add_uncut(ByteSource& source, ReadOptions options, const ReadResources& resources,
+void add_uncut(const Input& input, ReadOptions options, const ReadResources& resources,
                Data& data) try {
   options.cutoff.clear();
   data.uncut = std::make_shared<const Data>(
-      read_source(source, ReadSettings(options, resources), every_series));
+      read_input(input, ReadSettings(options, resources), every_series));
 } catch (const Error& error) {
   if (error.kind() != Error::Kind::data) throw;
   data.notes.emplace_back(
@@ -93,23 +100,23 @@ void describe_series(Data& data) {
 
 Data read(const std::string& path, const ReadOptions& options, const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  ByteSource source(path);
-  Data data = read_source(source, settings, every_series);
-  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(source, options, resources, data);
+  const Input input(path, settings);
+  Data data = read_input(input, settings, every_series);
+  if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(input, options, resources, data);
   return data;
 }
 
 Data read_bytes(std::string name, std::string bytes, const ReadOptions& options,
                 const ReadResources& resources) {
-  ByteSource source(std::move(name), std::move(bytes));
-  return read_source(source, ReadSettings(options, resources), every_series);
+  const ReadSettings settings(options, resources);
+  return read_input(Input(std::move(name), std::move(bytes), settings), settings, every_series);
 }
 
 std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
                             const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  ByteSource source(path);
-  const ParsedFile parsed = parse_source(source, settings, [](std::size_t) { return false; });
+  const Input input(path, settings);
+  const ParsedFile parsed = parse_input(input, settings, [](std::size_t) { return false; });
   const std::size_t per_id = parsed.columns.values.size();
   std::vector<Listing> listings;
   for (std::string& name : grid::series_names(parsed.columns.ids, parsed.columns.values))
@@ -121,8 +128,8 @@ std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
 Data read_chosen(const std::string& path, const ReadOptions& options,
                  const std::vector<std::size_t>& chosen, const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  ByteSource source(path);
-  return read_source(source, settings, [&](std::size_t position) {
+  const Input input(path, settings);
+  return read_input(input, settings, [&](std::size_t position) {
     return std::binary_search(chosen.begin(), chosen.end(), position);
   });
 }

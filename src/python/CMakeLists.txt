@@ -14,8 +14,8 @@ emmsp_add_module(python_calls
 
 # nanobind's sources are not written for a unity build.
 set(CMAKE_UNITY_BUILD OFF)
-nanobind_add_module(emmsp_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN emmsp module.cpp)
-target_link_libraries(emmsp_core PRIVATE emmsp_python_calls)
+nanobind_add_module(emmsp_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN emmsp module.cpp pyarrow_library.cpp)
+target_link_libraries(emmsp_core PRIVATE emmsp_command_line emmsp_python_calls)
 # Nothing that is linked in can then clash with another extension's copy, such as its Kokkos.
 target_link_options(emmsp_core PRIVATE -Wl,--exclude-libs,ALL)
 set(package ${PROJECT_BINARY_DIR}/python/emmsp)

@@ -1,18 +1,14 @@
 # What a wheel holds besides the Python files: the extension, the command, and the licences of all
 # that is compiled into them or that auditwheel puts beside them.
 install(TARGETS emmsp_core DESTINATION emmsp COMPONENT python)
-# The program lies in the package, where its libraries are at the same distance however pip installs.
-install(TARGETS emmsp DESTINATION emmsp/bin COMPONENT python)
 install(PROGRAMS launcher.py RENAME emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 
 # GCC 12 gave std::condition_variable::wait a new symbol version, which RHEL 9's library lacks.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_library(emmsp_older_wait OBJECT older_wait.cpp)
-  foreach(target emmsp emmsp_core)
-    target_link_libraries(${target} PRIVATE emmsp_older_wait)
-    target_link_options(${target} PRIVATE
-      -Wl,--wrap=_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE)
-  endforeach()
+  target_link_libraries(emmsp_core PRIVATE emmsp_older_wait)
+  target_link_options(emmsp_core PRIVATE
+    -Wl,--wrap=_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE)
 endif()
 
 function(emmsp_ship_licence name file)
@@ -34,6 +30,10 @@ foreach(package libcli11-dev libeigen3-dev libfmt-dev libgomp1 libhowardhinnant-
                 libtomlplusplus-dev libuchardet-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev)
   string(REGEX REPLACE "^lib(howardhinnant-)?|-dev$|1$" "" name ${package})
   emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
+endforeach()
+# libzip and libxlsxwriter bring the others with them, whose names differ in Debian 13.
+foreach(package libxlsxwriter-dev libzip-dev libbz2-1.0 libminizip1 libssl3 libssl3t64 libminizip1t64 libzstd1)
+  emmsp_ship_licence(${package} /usr/share/doc/${package}/copyright)
 endforeach()
 foreach(licence Apache-2.0 GPL-3 MPL-1.1 MPL-2.0)
   emmsp_ship_licence(${licence} /usr/share/common-licenses/${licence})

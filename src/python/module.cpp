@@ -1,4 +1,4 @@
-// emmsp._core: the only file that includes Python. emmsp/_core.pyi describes what it exports.
+// The extension emmsp._core. emmsp/_core.pyi describes what it exports.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
@@ -12,12 +12,14 @@
 #include <memory>
 #include <utility>
 
+#include "commands/command_line.hpp"
 #include "commands/options/table.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 #include "io/frames/arrow_column.hpp"
 #include "python/call.hpp"
 #include "python/keywords.hpp"
+#include "python/pyarrow_library.hpp"
 #include "report/console.hpp"
 
 namespace emmsp::python {
@@ -151,6 +153,15 @@ std::map<std::string, std::variant<std::string, std::size_t>> info() {
           {"instruction set", machine.instruction_set}};
 }
 
+int run_command(const std::vector<nb::bytes>& arguments) {
+  Texts words;
+  for (const nb::bytes& argument : arguments) words.emplace_back(argument.c_str());
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  const nb::gil_scoped_release pyarrow_may_run;
+  return commands::run_command_line(static_cast<int>(pointers.size()), pointers.data());
+}
+
 void define(nb::module_& module) {
   // A daemon thread may still hold a frame when the interpreter exits, which is no fault.
   nb::set_leak_warnings(false);
@@ -162,6 +173,7 @@ void define(nb::module_& module) {
       PyErr_SetString(failure.ptr(), error.message.text(python_wording()).c_str());
     }
   });
+  parquet::use_library(pyarrow_library());
   module.attr("VERSION") = version();
   module.attr("OPTIONS") = option_table();
   module.attr("NO_OFFSET") = io::no_offset;
@@ -195,6 +207,7 @@ void define(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> without_gil;
   module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg());
+  module.def("run_command", &run_command);
   module.def("info", &info, without_gil);
   module.def(
       "prefer_threads", [](int threads) { set_resources({.threads = threads}); }, without_gil);

@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view erase_line = "\r\x1b[K";
 std::atomic<bool> bar_is_shown = false;
 Verbosity chosen_verbosity = Verbosity::normal;
+Transcript* transcript = nullptr;
 
 // One write, so that lines from several ranks do not mix. A failure here has no one to tell.
 void put_on_stderr(std::string_view text) {
@@ -46,11 +47,19 @@ void set_verbosity(Verbosity verbosity) { chosen_verbosity = verbosity; }
 
 Verbosity verbosity() { return chosen_verbosity; }
 
+Transcript::Transcript() { transcript = this; }
+
+Transcript::~Transcript() { transcript = nullptr; }
+
 void tell_note(std::string_view note) {
+  if (transcript != nullptr) transcript->lines.push_back(printable(note));
   if (verbosity() != Verbosity::quiet) tell("emmsp: note", printable(note));
 }
 
-void tell_error(std::string_view message) { tell("emmsp: error", message); }
+void tell_error(std::string_view message) {
+  if (transcript != nullptr) transcript->lines.push_back("Error: " + printable(message));
+  tell("emmsp: error", message);
+}
 
 int terminal_width(int descriptor) {
   winsize size{};

@@ -3,6 +3,8 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
+
 #include "core/stopwatch.hpp"
 
 namespace emmsp::report {
@@ -20,6 +22,17 @@ Verbosity verbosity();
 /// One line, unless the verbosity is quiet.
 void tell_note(std::string_view note);
 void tell_error(std::string_view message);
+
+/// While it lives it keeps every note and error that is told, also those that are not printed.
+class Transcript {
+ public:
+  Transcript();
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+  ~Transcript();
+
+  std::vector<std::string> lines;
+};
 
 /// The width of the terminal behind a descriptor, or 80.
 int terminal_width(int descriptor);

@@ -16,7 +16,12 @@
 
 namespace emmsp::report {
 
-enum class Format { table, csv, json };
+enum class Format { table, csv, json, xlsx, parquet };
+
+/// A RowWriter writes these. The others are made from a TypedTable.
+constexpr bool is_text(Format format) {
+  return format != Format::xlsx && format != Format::parquet;
+}
 
 /// Nothing, a number or a text, which the cell only views. A number that is not finite is nothing.
 struct Cell {

@@ -12,7 +12,7 @@ TEST_CASE("an output's name sets its format") {
   CHECK(place.lines(forecast + "-o out.txt; cat out.txt") == place.lines(forecast));
   const std::vector<std::string> before = place.files();
   for (const char* flag :
-       {"-o out.xlsx", "-o out.parquet", "-o out.csv.gz", "--predictions out.xlsx"})
+       {"-o out.xls", "-o out.feather", "-o out.csv.gz", "--predictions out.ods"})
     place.expect_refusal(std::string("emmsp backtest ramp.csv ") + flag, 2, "does not write");
   CHECK(place.files() == before);
 }

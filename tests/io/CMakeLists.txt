@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 
 emmsp_add_tests(io
   SOURCES advice_test.cpp fuzz_test.cpp fuzzer.cpp limits_test.cpp round_trip_test.cpp threads_test.cpp
-          text/numbers_test.cpp text/text_test.cpp side/events_test.cpp
+          text/numbers_test.cpp text/text_test.cpp side/events_test.cpp formats/workbook_test.cpp
           detect/choice_test.cpp detect/exports_test.cpp detect/factors_test.cpp detect/table_test.cpp
           rows/layouts_test.cpp rows/many_test.cpp rows/steps_test.cpp rows/times_test.cpp
   DEPENDS emmsp_io fmt::fmt Iconv::Iconv ZLIB::ZLIB)
@@ -15,17 +15,18 @@ if(EMMSP_BUILD_FUZZER)
   endif()
   # The reader is compiled again with the sanitizers, which the other programs must not get.
   add_executable(fuzz_reader fuzzer.cpp)
-  foreach(module calendar grid io)
+  foreach(module calendar grid parquet io)
     get_target_property(sources emmsp_${module} SOURCES)
     list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/${module}/)
     target_sources(fuzz_reader PRIVATE ${sources})
   endforeach()
   find_package(date REQUIRED)
+  find_package(EXPAT REQUIRED)
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_compile_options(fuzz_reader PRIVATE ${sanitizers} -O2 -gline-tables-only
                          -fno-sanitize-coverage=trace-cmp)
   target_compile_definitions(fuzz_reader PRIVATE _GLIBCXX_ASSERTIONS)
   target_link_options(fuzz_reader PRIVATE ${sanitizers})
-  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date fmt::fmt Iconv::Iconv
-                        PkgConfig::uchardet ZLIB::ZLIB)
+  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date EXPAT::EXPAT fmt::fmt Iconv::Iconv
+                        PkgConfig::libzip PkgConfig::uchardet ZLIB::ZLIB)
 endif()

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "emmsp/error.hpp"
+#include "io/formats/archive.hpp"
 #include "io/read.hpp"
 
 namespace {
@@ -114,6 +116,19 @@ void add_record_options(std::uint8_t choice, emmsp::io::ReadOptions& options) {
   if (choice >= 128) options.closed = "none";
 }
 
+/// Changes at random would never get past an archive's checksums. So a file that starts with '<' is
+/// a workbook's XML, with a '~' after each of the parts that a Book has.
+std::string file_of(std::string bytes) {
+  if (!bytes.starts_with('<')) return bytes;
+  emmsp::test::Book book;
+  std::istringstream parts(bytes);
+  for (std::string* part :
+       {&book.first, &book.second, &book.strings, &book.styles, &book.workbook}) {
+    if (std::string text; std::getline(parts, text, '~')) *part = text;
+  }
+  return book.bytes();
+}
+
 void promise(bool kept, const char* what) {
   if (!kept) throw std::logic_error(what);
 }
@@ -145,7 +160,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   try {
     emmsp::io::ReadOptions options = options_for(bytes[0]);
     add_record_options(bytes[1], options);
-    const auto data = emmsp::io::read_bytes("fuzz", {bytes + 2, bytes + size}, options);
+    const auto data = emmsp::io::read_bytes("fuzz", file_of({bytes + 2, bytes + size}), options);
     promise(!data.series.empty(), "a file has a series");
     for (std::size_t i = 0; i < data.series.size(); ++i) check_series(data, i);
   } catch (const emmsp::Error&) {

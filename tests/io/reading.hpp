@@ -31,7 +31,8 @@ inline io::ReadOptions options_from(const std::string& flags) {
       {"sep", &options.sep},           {"decimal", &options.decimal},
       {"encoding", &options.encoding}, {"freq", &options.freq},
       {"cutoff", &options.cutoff},     {"agg", &options.agg},
-      {"fill", &options.fill},         {"closed", &options.closed}};
+      {"fill", &options.fill},         {"closed", &options.closed},
+      {"sheet", &options.sheet}};
   for (const std::string& flag : split(flags, ' ')) {
     const std::string name = flag.substr(0, flag.find('=')), value = flag.substr(name.size() + 1);
     if (single.contains(name)) {

@@ -1,7 +1,6 @@
 import io
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -9,32 +8,27 @@ import emmsp
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import read_output
-
-
-def find_command():
-    """The one that was built with the package: in its build folder, or installed by its wheel."""
-    places = [Path(emmsp.__file__).parents[2] / "bin", Path(sys.executable).parent]
-    return shutil.which("emmsp", path=os.pathsep.join(map(str, places)))
+from helpers import output_of, read_output
 
 
 @pytest.fixture
-def command(tmp_path):
+def program():
+    """The command in $EMMSP_BIN, else that of the package's build folder or of its wheel."""
+    places = [Path(emmsp.__file__).parents[2] / "bin", Path(sys.executable).parent]
+    path = os.environ.get("EMMSP_BIN") or os.pathsep.join(map(str, places))
+    return shutil.which("emmsp", path=path) or pytest.skip("the emmsp command was not built")
+
+
+@pytest.fixture
+def command(program, tmp_path):
     """Runs the emmsp command on a frame or a file, and gives its output with every digit."""
-    program = find_command()
-    if program is None:
-        pytest.skip("the emmsp command was not built")
 
     def run(verb, source=None, *flags):
         if isinstance(source, pd.DataFrame):
             source.to_csv(tmp_path / "input.csv", index=False)
             source = tmp_path / "input.csv"
-        words = [program, verb, *([] if source is None else [source]), *flags]
-        done = subprocess.run(list(map(str, words)), capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        if "--help" in flags:
-            return done.stdout
-        return read_output(io.StringIO(done.stdout))
+        text = output_of(program, verb, *([] if source is None else [source]), *flags).decode()
+        return text if "--help" in flags else read_output(io.StringIO(text))
 
     return run
 

@@ -1,6 +1,7 @@
 """Made-up series, and comparisons with the command's output."""
 
 import contextlib
+import subprocess
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,12 @@ import pandas as pd
 
 def as_pandas(frame: Any) -> Any:
     return frame if isinstance(frame, pd.DataFrame) else frame.to_pandas()
+
+
+def output_of(*words: Any) -> bytes:
+    done = subprocess.run(list(map(str, words)), capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def read_output(source: Any) -> Any:

@@ -100,7 +100,7 @@ def test_the_readers_advice_names_arguments(tmp_path):
     path.write_text("y\n1\n2\n3\nsee --id x\n5\n6\n")
     with pytest.raises(emmsp.Error, match="'see --id x'"):
         emmsp.read(path)
-    path.write_bytes(b"PAR1\x15")
+    path.write_bytes(b"PK\x05\x06".join([b"PK\x03\x04", bytes(18)]))
     assert "read it into a frame" in refusal(emmsp.read, path)
     assert refusal(emmsp.forecast, [1, 2], freq="D").endswith("or use period instead")
     assert "absent.csv" in refusal(emmsp.read, tmp_path / "absent.csv")

@@ -8,7 +8,14 @@ import emmsp
 import pytest
 from emmsp._options import CALL_KEYWORDS, TABLE
 
-CALLS = (emmsp.backtest, emmsp.cross_validation, emmsp.matches, emmsp.report, emmsp.tune)
+CALLS = (
+    emmsp.backtest,
+    emmsp.cross_validation,
+    emmsp.forecast,
+    emmsp.matches,
+    emmsp.report,
+    emmsp.tune,
+)
 
 
 def test_options_has_the_keywords_that_every_call_takes():
@@ -36,4 +43,4 @@ def test_types(option):
         if option.choices:
             assert {word for one in literals for word in typing.get_args(one)} == {*option.choices}
         assert int in kinds or option.placeholder.split("|")[0] != "N"
-        assert Sequence in map(typing.get_origin, kinds) or option.arity == "one"
+        assert Sequence in map(typing.get_origin, kinds) or option.arity in ("one", "none")

@@ -9,6 +9,7 @@
 
 #include "core/words.hpp"
 #include "emmsp/error.hpp"
+#include "io/formats/parquet_parts.hpp"
 #include "report/text.hpp"
 
 namespace emmsp::batch {
@@ -35,8 +36,9 @@ void add_folder(const fs::path& folder, const fs::path& name, const std::string&
   }
   for (const fs::directory_entry& entry : entries) {
     const std::string leaf = entry.path().filename();
-    if (leaf.starts_with('.')) continue;
-    if (entry.is_directory(error)) {
+    // Excel keeps a file named like ~$sales.xlsx beside a workbook that is open.
+    if (leaf.starts_with('.') || leaf.starts_with("~$")) continue;
+    if (entry.is_directory(error) && !io::is_parquet_table(entry.path())) {
       if (!entry.is_symlink(error)) add_folder(entry.path(), name / leaf, output_folder, found);
     } else if (!entry.is_other(error)) {
       found.push_back(input_at(entry.path(), name / leaf));
@@ -58,6 +60,8 @@ std::vector<InputFile> files_at(const std::string& path, const std::string& outp
                 fmt::format("cannot read {}: {}. Check the path.", path, error.message()));
   }
   if (!fs::is_directory(status)) return {input_at(path, fs::path(path).filename())};
+  if (io::is_parquet_table(path))
+    return {input_at(path, (fs::absolute(path) / "").lexically_normal().parent_path().filename())};
   std::vector<InputFile> found;
   add_folder(path, "", output_folder, found);
   std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.name < b.name; });
@@ -98,8 +102,12 @@ std::string legible(const std::string& name) {
 
 std::uint64_t size_of_file(const std::string& path) {
   std::error_code error;
-  const std::uintmax_t bytes = fs::file_size(path, error);
-  return error ? 0 : bytes;
+  std::uint64_t all = 0;
+  for (const std::string& file : io::files_of_table(path)) {
+    const std::uintmax_t bytes = fs::file_size(file, error);
+    all += error ? 0 : bytes;
+  }
+  return all;
 }
 
 std::vector<InputFile> list_inputs(const std::vector<std::string>& paths,

@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "commands/files/row_file.hpp"
 #include "commands/options/table.hpp"
 #include "commands/review.hpp"
 #include "commands/side_files.hpp"
+#include "commands/verbs/verbs.hpp"
+#include "core/wording.hpp"
 #include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
+#include "emmsp/emmsp.hpp"
 #include "emmsp/error.hpp"
+#include "io/formats/parquet_parts.hpp"
 #include "report/console.hpp"
 #include "report/sketch.hpp"
 
@@ -31,7 +36,8 @@ bool same_file(const std::string& a, const std::string& b) {
 // One output must replace neither an input nor another output.
 void refuse_clashes(const FileCommand& command) {
   std::vector<std::pair<std::string, std::string>> files = side_files(command.settings);
-  files.emplace_back("the input", command.input);
+  for (const std::string& file : io::files_of_table(command.input))
+    files.emplace_back("the input", file);
   std::string piped;
   for (auto& [flag, path] : files) {
     if (path != "-") continue;
@@ -78,37 +84,79 @@ void sketch_forecasts(const Dataset& dataset, const PanelForecast& forecasts,
   }
 }
 
+/// The fewest rows that the forecasts from one origin will have, for each series.
+std::size_t least_steps(const Series& series, const Options& options) {
+  if (series.values.empty()) return 0;
+  const int horizon = find_horizon(series, options);
+  if (!options.summary) return horizon;
+  const int step = series.summary_step > 0 ? series.summary_step : options.summary->step;
+  return step > 0 ? horizon / step : 1;
+}
+
+void expect_forecasts(const Dataset& dataset, const Settings& settings, const RowFile& file) {
+  const Options& options = settings.options;
+  const std::size_t measures = 1 + 2 * options.levels.size() + options.quantiles.size();
+  std::size_t rows = 0, times = 0;
+  for (const Series& series : dataset.series()) {
+    const std::size_t steps = least_steps(series, options);
+    rows += !settings.pivots ? steps : steps > 0 ? measures : 0;
+    times = std::max(times, steps);
+  }
+  file.expect(rows, settings.pivots ? 2 + times : 0);
+}
+
+/// A backtest goes back at least through the later half of each series, if it is asked to.
+void expect_predictions(const Dataset& dataset, const Settings& settings, const RowFile& file) {
+  constexpr std::size_t usual_origins = 100;
+  const Origins& asked = settings.backtest.origins;
+  const std::size_t most = asked.all ? SIZE_MAX : asked.count > 0 ? asked.count : usual_origins;
+  std::size_t rows = 0;
+  for (const Series& series : dataset.series()) {
+    if (series.values.empty()) continue;
+    const std::size_t horizon = find_horizon(series, settings.options);
+    const std::size_t room = std::max(series.values.size() / 2, horizon) - horizon;
+    rows += least_steps(series, settings.options) *
+            std::min(most, room / (asked.stride > 0 ? asked.stride : horizon));
+  }
+  file.expect(rows, 0);
+}
+
 /// Writes the rows and the page to files, and the notes to standard error.
 class FileSink final : public ResultSink {
  public:
   /// Opens the outputs under temporary names, so that a bad path wastes no work.
   FileSink(const Verb& verb, const FileCommand& command)
       : verb_(verb),
-        output_(command.destination.path),
-        format_(command.destination.format_for(*output_)) {
+        zone_(command.settings.read.tz),
+        main_(command.destination.path, [&](const report::Output& output) {
+          return command.destination.any_format_for(output);
+        }) {
+    if (!command.destination.report.empty()) page_.emplace(command.destination.report);
     if (!command.predictions.empty()) {
       // The file's ending decides, so that JSON scores can go with CSV predictions.
       const std::optional<Format> asked = command.destination.format;
-      prediction_format_ = report::format_of_name(command.predictions, asked)
-                               .value_or(asked == Format::json ? Format::json : Format::csv);
+      const Format format = report::format_of_name(command.predictions, asked)
+                                .value_or(asked && asked != Format::table ? *asked : Format::csv);
+      predictions_.emplace(command.predictions, [&](const report::Output&) { return format; });
     }
-    if (!command.destination.report.empty()) page_.emplace(command.destination.report);
-    if (prediction_format_) predictions_.emplace(command.predictions);
+    if (writes(Format::xlsx)) transcript_.emplace();
   }
 
-  void start(const Dataset& dataset) {
+  void start(const Dataset& dataset, const Settings& settings) {
+    if (main_.format == Format::xlsx && &verb_ == &forecast_verb)
+      expect_forecasts(dataset, settings, main_);
+    if (predictions_ && predictions_->format == Format::xlsx)
+      expect_predictions(dataset, settings, *predictions_);
     dataset_ = &dataset;
-    const bool writes_csv = format_ == Format::csv || prediction_format_ == Format::csv;
-    review_.emplace(dataset.size(), 1, verb_.runs_model && writes_csv);
+    review_.emplace(dataset.size(), 1, verb_.runs_model && writes(Format::csv));
     review_->add_file(dataset);
     bar_.emplace(std::string(verb_.name));
   }
 
   RowSink* open(OutputTable table, const OutputColumns& columns) override {
-    const Threads threads = device::plain_threads();
-    if (table == OutputTable::main) return &rows_.emplace(*output_, format_, columns, threads);
-    if (!predictions_) return nullptr;
-    return &prediction_rows_.emplace(*predictions_, *prediction_format_, columns, threads);
+    if (table == OutputTable::main)
+      return &main_.open(columns, capitalized(std::string(verb_.name)), zone_);
+    return predictions_ ? &predictions_->open(columns, "Predictions", zone_) : nullptr;
   }
 
   void on_outcome(const Slice& slice, std::size_t i, const Outcome& outcome) override {
@@ -128,8 +176,8 @@ class FileSink final : public ResultSink {
   }
 
   void on_forecasts(const Slice& slice, const PanelForecast& forecasts) override {
-    if (slice.first == 0 && output_->is_terminal() && format_ == Format::table)
-      sketch_forecasts(*dataset_, forecasts, *output_);
+    if (slice.first == 0 && main_.output.is_terminal() && main_.format == Format::table)
+      sketch_forecasts(*dataset_, forecasts, main_.output);
   }
 
   void on_progress(Stage stage, double share) override {
@@ -146,11 +194,14 @@ class FileSink final : public ResultSink {
 
   /// Gives every output its name, and returns how many series failed.
   std::size_t commit() {
-    for (const auto step : {&report::Output::close, &report::Output::commit}) {
-      for (auto* file : {&output_, &page_, &predictions_}) {
-        if (*file) (**file.*step)();
-      }
-    }
+    const std::vector<std::string> notes =
+        transcript_ ? transcript_->lines : std::vector<std::string>();
+    main_.close(notes);
+    if (page_) page_->close();
+    if (predictions_) predictions_->close(notes);
+    main_.output.commit();
+    if (page_) page_->commit();
+    if (predictions_) predictions_->output.commit();
     const std::size_t failures = review_->failures();
     if (failures > 0) {
       report::tell_error(fmt::format("{} of {} series failed. The rest were written.", failures,
@@ -160,11 +211,16 @@ class FileSink final : public ResultSink {
   }
 
  private:
+  [[nodiscard]] bool writes(Format format) const {
+    return main_.format == format || (predictions_ && predictions_->format == format);
+  }
+
   const Verb& verb_;
-  std::optional<report::Output> output_, page_, predictions_;
-  Format format_;
-  std::optional<Format> prediction_format_;
-  std::optional<TextRowSink> rows_, prediction_rows_;
+  std::string zone_;
+  RowFile main_;
+  std::optional<RowFile> predictions_;
+  std::optional<report::Output> page_;
+  std::optional<report::Transcript> transcript_;
   const Dataset* dataset_ = nullptr;
   std::optional<Review> review_;
   std::optional<report::ProgressBar> bar_;
@@ -185,7 +241,7 @@ std::size_t run_on_file(const Verb& verb, const FileCommand& command) {
     return io::read(command.input, settings.read,
                     {threads, [&](double share) { bar.update(share); }});
   });
-  sink.start(*dataset);
+  sink.start(*dataset, settings);
   verb.run({settings, {{dataset.get()}}, sink});
   return sink.commit();
 }

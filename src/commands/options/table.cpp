@@ -130,6 +130,8 @@ std::vector<OptionSpec> make_table() {
           .help = "Forecast as if the values ended here"}),
       for_reader(&ReadOptions::layout, {.name = "layout", .choices = {"columns", "rows", "months"},
           .help = "Each row is a series, or a year of months"}),
+      for_reader(&ReadOptions::sheet, {.name = "sheet", .placeholder = "NAME",
+          .help = "A workbook's sheet [the only one with data]"}),
       for_reader(&ReadOptions::na, {.name = "na", .placeholder = "TOKEN",
           .help = "Also read this as missing; none keeps -999"}),
       for_reader(&ReadOptions::date_order, {.name = "date-order", .choices = {"dmy", "mdy", "ymd"},
@@ -152,6 +154,9 @@ std::vector<OptionSpec> make_table() {
       for_reader(&ReadOptions::closed, {.name = "closed", .choices = {"auto", "none"},
           .help = "Skip times of the week with no rows"}),
 
+      {.name = "pivot", .group = Group::forecast, .arity = Arity::none,
+       .help = "A column for each time, and a row for each measure",
+       .set = [](const GivenOption&, Settings& to) { to.pivots = true; }},
       {.name = "windows", .group = Group::tune, .arity = Arity::list, .placeholder = "FIRST:LAST:STEP",
        .help = "Lengths: a range or a list [1 to 30 periods]", .set = set_windows},
       {.name = "origins", .group = Group::origins, .placeholder = "N|all",

@@ -13,8 +13,8 @@ inline constexpr std::size_t columns = 1'000'000;
 inline constexpr std::size_t words = 1'000;  ///< Different ones in a factor.
 inline constexpr std::uint64_t file_bytes = std::uint64_t{64} << 30;  ///< Packed or unpacked.
 
-/// Tables shrink 3 to 30 times under gzip. Small files may shrink by any factor.
-inline constexpr std::uint64_t gzip_ratio = 200;
-inline constexpr std::uint64_t gzip_free_bytes = std::uint64_t{4} << 20;
+/// Tables shrink 3 to 30 times in gzip or a workbook. Small files may shrink by any factor.
+inline constexpr std::uint64_t unpacked_ratio = 200;
+inline constexpr std::uint64_t unpacked_free_bytes = std::uint64_t{4} << 20;
 
 }  // namespace emmsp::limits

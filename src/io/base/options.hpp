@@ -28,6 +28,7 @@ struct ReadOptions {
   std::string fill;                    ///< --fill: "past" or "zero".
   std::string closed;                  ///< --closed: "auto" or "none".
   std::string tz;                      ///< --tz: a zone's name, such as "Europe/Berlin".
+  std::string sheet;                   ///< --sheet: its name, in a workbook.
   std::vector<std::string> past_exog;  ///< --past-exog, as --exog.
   std::vector<std::string> categorical;  ///< --categorical, likewise.
   std::vector<std::string> exog_fill;    ///< --exog-fill, such as "price:last,promo:zero".

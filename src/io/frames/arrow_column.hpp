@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/frames/arrow_abi.hpp"
+#include "core/arrow_abi.hpp"
 
 namespace emmsp::io {
 
@@ -34,21 +34,11 @@ class ArrowColumn {
   [[nodiscard]] CellCodes codes() const;
 
  private:
-  template <class Struct>
-  struct Owned : Struct {
-    Owned() : Struct{} {}
-    Owned(const Owned&) = delete;
-    Owned& operator=(const Owned&) = delete;
-    ~Owned() {
-      if (this->release != nullptr) this->release(this);
-    }
-  };
-
   /// Whether the values lie in one array of this format, without nulls.
   [[nodiscard]] bool is_one_array_of(std::string_view format) const;
 
-  Owned<ArrowSchema> table_;
-  std::deque<Owned<ArrowArray>> batches_;
+  ArrowOwned<ArrowSchema> table_;
+  std::deque<ArrowOwned<ArrowArray>> batches_;
   ArrowSchema schema_{};  ///< This and the chunks are the children of those, which own them.
   std::vector<ArrowArray> chunks_;
   std::size_t rows_ = 0;

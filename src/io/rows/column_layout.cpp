@@ -30,7 +30,7 @@ std::vector<calendar::ParsedTime> sampled_times(const Table& table, const TimeCo
 }  // namespace
 
 ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& settings,
-                               const Wanted& wanted) {
+                               const Wanted& wanted, const TypedRows& typed_rows) {
   const auto table = std::make_shared<const Table>(detect_table(dialect, settings));
   const ColumnRoles roles = choose_columns(*table, settings);
   ParsedFile parsed;
@@ -59,12 +59,17 @@ ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& setti
   set_time_rules(sampled_times(*table, roles.time), roles.time.order, settings, parsed);
   if (roles.ids.empty()) check_length(*table, roles.values.size());
   ParsedFile unread = parsed;
-  const CoarseRows coarse = ColumnParser(*table, roles, settings, wanted, {}, parsed).run();
-  // Rows of totals for coarser periods are known only after the pass, as the finest rows often come
-  // last.
-  if (coarse.has_any()) {
-    parsed = std::move(unread);
-    ColumnParser(*table, roles, settings, wanted, coarse, parsed).run();
+  if (typed_rows && typed_rows(*table, roles, parsed)) {
+    describe_lines(*table, settings.decimal.value_or('.'), parsed);
+  } else {
+    parsed = unread;
+    const CoarseRows coarse = ColumnParser(*table, roles, settings, wanted, {}, parsed).run();
+    // Rows of totals for coarser periods are known only after the pass, as the finest rows often
+    // come last.
+    if (coarse.has_any()) {
+      parsed = std::move(unread);
+      ColumnParser(*table, roles, settings, wanted, coarse, parsed).run();
+    }
   }
   if (const auto warning = grid::lookalike_warning(columns.ids, parsed.rows_of_id))
     parsed.notes.push_back(*warning);

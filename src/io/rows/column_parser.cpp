@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/large_pages.hpp"
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/base/limits.hpp"
@@ -126,21 +125,11 @@ void ColumnParser::add_id(std::size_t id, std::size_t line) {
     if (is_wanted_.back() != 0) state = State::wanted;
   }
   parsed_.rows_of_id.push_back(0);
-  if (id == 0 && state == State::wanted && !settings_.aggregate) reserve_rows();
-  if (ids_.is_blank()) spoil(id, line, "the id is empty; fill it in on every row");
-}
-
-/// Without this the columns would grow by doubling, which copies them and needs twice the memory.
-void ColumnParser::reserve_rows() const {
-  constexpr std::size_t most_cells = 50'000'000;
-  const std::size_t rows =
-      std::min(estimate_rows(table_) * 9 / 8, most_cells / (numeric_.size() + 2));
-  grid::Columns& columns = parsed_.columns;
-  if (has_ids_) reserve_large(columns.id_of_row, rows);
-  if (has_time_) reserve_large(columns.times, rows), reserve_large(columns.row_numbers, rows);
-  for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
-    if (has_ids_ || is_wanted(0, slot)) reserve_large(*outputs_[slot], rows);
+  if (id == 0 && state == State::wanted && !settings_.aggregate) {
+    parsed_.reserve(estimate_rows(table_) * 9 / 8, has_time_,
+                    [&](std::size_t slot) { return is_wanted(0, slot); });
   }
+  if (ids_.is_blank()) spoil(id, line, "the id is empty; fill it in on every row");
 }
 
 /// For a row whose time cannot be read: true if it is not data, such as a total or a footer, and

@@ -57,7 +57,6 @@ class ColumnParser {
   void take_row(Cells cells, std::size_t line);
   [[nodiscard]] bool has_value(Cells cells) const;
   void add_id(std::size_t id, std::size_t line);
-  void reserve_rows() const;
   bool skip_undated(Cells cells, std::size_t line, bool has_known_id);
   bool skip_unnumbered(Cells cells, std::size_t line, bool has_known_id);
   void spoil(std::size_t id, std::size_t line, const Message& problem);

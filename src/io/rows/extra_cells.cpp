@@ -61,6 +61,7 @@ std::size_t usual_cells(const Table& table) {
 
 std::optional<Message> find_shifted_cells(const Table& table, std::span<const int> ids,
                                           Cells cells) {
+  if (table.dialect.is_exact) return std::nullopt;
   const Cells extra = cells.subspan(std::min(cells.size(), table.kinds.size()));
   const auto filled = std::ranges::find_if_not(extra, &std::string_view::empty);
   const bool goes_on = filled != extra.end();

@@ -75,6 +75,10 @@ void describe_text(const Text& text, const Table& table, char decimal, ParsedFil
   parsed.facts.push_back({"encoding", text.encoding()});
   if (text.is_packed()) parsed.facts.push_back({"compression", "gzip"});
   parsed.facts.push_back({"separator", separator_name(table.dialect.separator)});
+  describe_lines(table, decimal, parsed);
+}
+
+void describe_lines(const Table& table, char decimal, ParsedFile& parsed) {
   parsed.facts.push_back({"decimal mark", std::string(1, decimal)});
   parsed.facts.push_back(
       {"header line", table.header_line == 0 ? "none" : std::to_string(table.header_line)});

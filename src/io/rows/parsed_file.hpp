@@ -1,6 +1,7 @@
 // What the full pass over a file gives: typed columns for the grid module, and what it found out.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -50,6 +51,20 @@ struct ParsedFile {
   Faults faults;
   std::vector<Message> notes;
   std::vector<Fact> facts;
+
+  /// Without this the columns would grow by doubling, which copies them and needs twice the memory.
+  /// A table without ids fills only the value columns that are wanted.
+  void reserve(std::size_t rows, bool has_times, const Wanted& is_wanted) {
+    constexpr std::size_t most_cells = 50'000'000;
+    rows = std::min(rows, most_cells / (columns.values.size() + columns.factors.size() + 2));
+    const bool has_ids = !columns.ids.parts.empty();
+    if (has_ids) reserve_large(columns.id_of_row, rows);
+    if (has_times) reserve_large(columns.times, rows), reserve_large(columns.row_numbers, rows);
+    for (std::size_t slot = 0; slot < columns.values.size(); ++slot) {
+      if (has_ids || is_wanted(slot)) reserve_large(columns.values[slot].rows, rows);
+    }
+    for (grid::NumberColumn& factor : columns.factors) reserve_large(factor.rows, rows);
+  }
 
   void add_time(const calendar::ParsedTime& time, std::size_t line) {
     if (time.zone.kind != calendar::Zone::Notation::none || !columns.zones.empty()) {

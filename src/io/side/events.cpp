@@ -9,7 +9,7 @@
 #include "io/detect/date_order.hpp"
 #include "io/detect/dialect.hpp"
 #include "io/detect/time_reader.hpp"
-#include "io/text/source.hpp"
+#include "io/formats/input.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -120,9 +120,12 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
   ReadOptions heeded;
   heeded.date_order = options.date_order;
   heeded.encoding = options.encoding;
+  heeded.sheet = options.sheet;
   const ReadSettings settings(heeded);
-  ByteSource source(path);
-  const Table table = table_of_events(dialect_of_events(source, settings), settings);
+  const Input input(path, settings, Input::Role::side);
+  const Table table = table_of_events(
+      input.is_text() ? dialect_of_events(input.source(), settings) : input.dialect(settings),
+      settings);
   const TimeColumns dates = dates_of_events(table, settings);
   const int names = column_of_names(table, dates);
 

@@ -16,7 +16,7 @@ struct EventList {
 };
 
 /// Reads a table of `date[,name]`, with or without a header. Of the input flags it heeds only
-/// --date-order and --encoding. Throws Error with the line of a row that has no valid day.
+/// --date-order, --encoding and --sheet. Throws Error with the line of a row that has no valid day.
 EventList read_events(const std::string& path, const ReadOptions& options);
 
 }  // namespace emmsp::io

@@ -9,11 +9,10 @@
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
-#include "io/detect/dialect.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/detect/time_columns.hpp"
+#include "io/formats/input.hpp"
 #include "io/rows/layouts.hpp"
-#include "io/text/source.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -196,8 +195,10 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   own.decimal = options.decimal;
   own.encoding = options.encoding;
   own.tz = options.tz;
-  ByteSource source(path);
-  const Table table = detect_table(detect_dialect(source, ReadSettings(own)), ReadSettings(own));
+  own.sheet = options.sheet;
+  const ReadSettings settings(own);
+  const Input input(path, settings, Input::Role::side);
+  const Table table = detect_table(input.dialect(settings), settings);
   const std::vector<int> ids = ids_of_future(table, options.id);
   const std::vector<int> named = typed_times(table, options.time);
   if (options.time == "none" || !named.empty()) return read_rows(table, own, ids, named, {});

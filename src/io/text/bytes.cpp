@@ -72,21 +72,22 @@ std::size_t Bytes::unpack(std::span<char> out) {
   }
   const std::size_t count = out.size() - stream.avail_out;
   unpacked_ += count;
-  check_growth();
+  check_unpacked(source_.name(), offset_ - stream.avail_in, unpacked_,
+                 "unpack it with gunzip first");
   return count;
 }
 
-void Bytes::check_growth() const {
-  const std::uint64_t packed = offset_ - gzip_->stream.avail_in;
-  if (unpacked_ > limits::gzip_free_bytes && unpacked_ > limits::gzip_ratio * packed) {
-    refuse(source_.name(), 0,
+void check_unpacked(const std::string& file, std::uint64_t packed, std::uint64_t unpacked,
+                    const char* remedy) {
+  if (unpacked > limits::unpacked_free_bytes && unpacked > limits::unpacked_ratio * packed) {
+    refuse(file, 0,
            Message("it unpacks to more than the limit of {} times its size; if it is a real "
-                   "table, unpack it with gunzip first",
-                   limits::gzip_ratio));
+                   "table, {}",
+                   limits::unpacked_ratio, remedy));
   }
-  if (unpacked_ > limits::file_bytes) {
+  if (unpacked > limits::file_bytes) {
     refuse(
-        source_.name(), 0,
+        file, 0,
         Message("it unpacks to more than the limit of {} GiB; split it", limits::file_bytes >> 30));
   }
 }

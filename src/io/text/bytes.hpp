@@ -10,6 +10,10 @@
 
 namespace emmsp::io {
 
+/// Refuses a file that has grown past the limits. `remedy` is a Message's pattern.
+void check_unpacked(const std::string& file, std::uint64_t packed, std::uint64_t unpacked,
+                    const char* remedy);
+
 class Bytes {
  public:
   explicit Bytes(ByteSource& source);
@@ -30,7 +34,6 @@ class Bytes {
   struct Gzip;
 
   std::size_t unpack(std::span<char> out);
-  void check_growth() const;
 
   ByteSource& source_;
   std::uint64_t offset_ = 0;

@@ -17,6 +17,7 @@ struct Dialect {
   ByteSource* source = nullptr;
   std::string encoding;           ///< Empty to detect it.
   char separator = no_separator;  ///< A space stands for any run of spaces and tabs.
+  bool is_exact = false;          ///< It was written from typed cells, so none is split wrongly.
 
   [[nodiscard]] const std::string& file() const { return source->name(); }
 };

@@ -59,6 +59,13 @@ ByteSource::ByteSource(const std::string& path) : name_(path == "-" ? "standard 
 ByteSource::ByteSource(std::string name, std::string bytes)
     : name_(std::move(name)), head_(std::move(bytes)) {}
 
+ByteSource::ByteSource(std::string name, std::function<bool(std::string&)> make)
+    : name_(std::move(name)), has_known_size_(false), make_(std::move(make)) {}
+
+void ByteSource::read_to_end() {
+  while (pipe_) keep_from_pipe(kept() + pipe_bytes_in_memory / 8);
+}
+
 std::size_t ByteSource::read(std::uint64_t offset, std::span<char> out) {
   const std::lock_guard lock(mutex_);
   keep_from_pipe(offset + out.size());
@@ -76,16 +83,24 @@ std::size_t ByteSource::read(std::uint64_t offset, std::span<char> out) {
 }
 
 void ByteSource::keep_from_pipe(std::uint64_t wanted) {
+  for (std::string made; make_ && kept() < wanted; made.clear()) {
+    if (!make_(made)) make_ = nullptr;
+    append(made);
+  }
   if (!pipe_ || wanted <= kept()) return;
   std::vector<char> bytes(wanted - kept());
   const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), pipe_.get());
   if (std::ferror(pipe_.get()) != 0) fail("cannot read it");
   check_unchanged(pipe_.get());
   if (count < bytes.size()) pipe_.reset();
+  append({bytes.data(), count});
+}
+
+void ByteSource::append(std::string_view bytes) {
   if (head_.size() < pipe_bytes_in_memory) {
-    head_.append(bytes.data(), count);
+    head_ += bytes;
   } else {
-    spill({bytes.data(), count});
+    spill(bytes);
   }
   check_size();
 }

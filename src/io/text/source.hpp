@@ -6,11 +6,13 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace emmsp::io {
 
@@ -21,6 +23,16 @@ class ByteSource {
 
   /// Bytes that are in memory already.
   ByteSource(std::string name, std::string bytes);
+
+  /// Bytes that are made only as far as they are read. `make` appends the next ones, and gives
+  /// false if there are none.
+  ByteSource(std::string name, std::function<bool(std::string&)> make);
+
+  /// Adds to bytes that were in memory. Many go to a temporary file, as those of a pipe do.
+  void append(std::string_view bytes);
+
+  /// Makes size() that of the whole, also for a pipe.
+  void read_to_end();
 
   /// Fills `out` with the bytes at `offset`, and gives how many there were: fewer only at the end.
   /// Throws Error if the file has changed since it was opened. Any thread may call it.
@@ -52,6 +64,7 @@ class ByteSource {
   std::string name_;
   bool has_known_size_ = true;
   mutable std::mutex mutex_;
+  std::function<bool(std::string&)> make_;
   File pipe_;         ///< Null for a regular file, and once the pipe has ended.
   std::string head_;  ///< The first bytes of a pipe.
   File store_;        ///< A regular file, or a temporary one with the rest of a pipe.

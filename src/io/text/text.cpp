@@ -39,10 +39,10 @@ Converter::Result check_utf8(std::string_view bytes) {
 }
 
 void refuse_other_formats(const std::string& file, std::string_view start) {
-  constexpr std::array<std::pair<std::string_view, const char*>, 8> formats{{
-      {"PK\x03\x04", "a ZIP archive or an Excel workbook; unpack it, or {convert}"},
-      {"\xd0\xcf\x11\xe0", "an Excel workbook; {convert}"},
-      {"PAR1\x15", "a Parquet file; {convert}"},
+  // The first two get this far only inside gzip.
+  constexpr std::array<std::pair<std::string_view, const char*>, 7> formats{{
+      {"PK\x03\x04", "a packed workbook or ZIP archive; unpack it first"},
+      {"PAR1\x15", "a packed Parquet file; unpack it first"},
       {"%PDF-", "a PDF document; export the table as CSV"},
       {"BZh91AY", "packed with bzip2; unpack it first"},
       {"\xfd\x37zXZ", "packed with xz; unpack it first"},
@@ -75,6 +75,8 @@ std::string encoding_from_start(const std::string& file, std::string_view start)
 }
 
 }  // namespace
+
+bool is_utf8(std::string_view bytes) { return check_utf8(bytes).used == bytes.size(); }
 
 Text::Text(ByteSource& source, const std::string& encoding)
     : bytes_(source), encoding_(iconv_name(encoding)) {

@@ -11,6 +11,8 @@
 
 namespace emmsp::io {
 
+bool is_utf8(std::string_view bytes);
+
 class Text {
  public:
   /// If `encoding` is empty it is detected: UTF-16 from the start of the file, and UTF-8 or a code

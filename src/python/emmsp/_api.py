@@ -10,12 +10,15 @@ from ._report import Report
 from ._sources import source_of
 
 
-def forecast(df: Any, h: Horizon | None = None, **options: Unpack[Options]) -> Any:
+def forecast(
+    df: Any, h: Horizon | None = None, *, pivot: bool = False, **options: Unpack[Options]
+) -> Any:
     """Forecasts every series from its last value.
 
     Args:
         df: A pandas or polars frame, a pyarrow table, a pandas Series, an array, or a file's path.
         h: The number of steps, or a length of time such as "36h". By default one period, else 12.
+        pivot: Give a column for each time, and a row for each series and `measure`.
         **options: See `Options`. The usual ones are `level`, `quantiles`, `freq`, `X_df`,
             `holidays`, `id_col`, `time_col` and `target_col`.
 
@@ -30,7 +33,8 @@ def forecast(df: Any, h: Horizon | None = None, **options: Unpack[Options]) -> A
     >>> result["emmsp"].round()
     array([1., 2., 3., 4.])
     """
-    return frame_from("forecast", df, {"level": [], **by_flag({"h": h}, options)})
+    own = {"h": h, "pivot": pivot or None}
+    return frame_from("forecast", df, {"level": [], **by_flag(own, options)})
 
 
 def cross_validation(

@@ -32,7 +32,7 @@ class Options(TypedDict, total=False):
         freq: The step, as pandas, polars or the command spell it. Detected unless given.
         tz: The zone of the times, such as "Europe/Berlin". By default the time column's own.
         agg, fill, closed, cutoff, na, date_order: As the flags.
-        layout, sep, decimal, encoding: As the flags, for files only.
+        layout, sheet, sep, decimal, encoding: As the flags, for files only.
     The forecast:
         level: Intervals, in percent, such as [80, 95].
         quantiles: Fractions, such as [0.1, 0.5, 0.9].
@@ -68,6 +68,7 @@ class Options(TypedDict, total=False):
     na: str | float | Sequence[str | float] | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
     layout: Literal["columns", "rows", "months"] | None
+    sheet: str | None
     sep: str | None
     decimal: Literal[".", ","] | None
     encoding: str | None

@@ -159,7 +159,7 @@ TEST_CASE("gzip is unpacked, and damage is named") {
 
 TEST_CASE("files that are no table are named") {
   check_has(refusal(""), {"in.csv", "empty"});
-  check_has(refusal("PK\x03\x04...."), {"Excel", "CSV"});
+  check_has(refusal("PK\x03\x04...."), {"workbook", "damaged"});
   check_has(refusal(std::string(5000, '\0')), {"not a text file"});
   check_has(refusal("[{\"y\": 1}]"), {"JSON"});
   check_has(refusal("ds,y\n"), {"no rows"});

@@ -39,3 +39,20 @@ struct ArrowArrayStream {
   void* private_data;
 };
 #endif
+
+namespace emmsp {
+
+/// One of those structs, which is released unless a consumer has taken it over.
+template <class Struct>
+struct ArrowOwned : Struct {
+  ArrowOwned() : Struct{} {}
+  ArrowOwned(const ArrowOwned&) = delete;
+  ArrowOwned& operator=(const ArrowOwned&) = delete;
+  ~ArrowOwned() { reset(); }
+
+  void reset() {
+    if (this->release != nullptr) this->release(this);
+  }
+};
+
+}  // namespace emmsp
