@@ -24,18 +24,25 @@ struct TrialRow {
   int origin = 0;
 };
 
-/// What a special day does to one step: an ordinary value v becomes gain * v + offset, and the
-/// spread about the median grows by `widening`.
+/// What the effects do to one step: an ordinary value v becomes gain * v + offset, and the spread
+/// about the median grows by `widening`.
 struct StepChange {
   double gain = 1;
   double offset = 0;
   double widening = 1;
+  /// The effects are only estimates, with a deviation of doubt + doubt_share * |v| at the median.
+  double doubt = 0;
+  double doubt_share = 0;
+  double ordinary = 0;  ///< A result: the point forecast before the change.
 };
 
 /// The values that a series can take, as far as its history and the user's limits say.
 struct Support {
   double lowest = 0;
   double highest = 0;
+  /// The same for the members, whose values lack the effects and so may lie beyond those two.
+  double lowest_ordinary = 0;
+  double highest_ordinary = 0;
   /// Every value so far is a multiple of grain / grain_parts. The grain is 0 if there is none.
   double grain = 0;
   double grain_parts = 1;

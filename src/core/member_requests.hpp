@@ -60,8 +60,7 @@ struct BankRequest {
   Cycles cycles{};
   int start = 0;  ///< The first position read. With block 1, it must not be a gap.
   int block = 1;  ///< The bank runs on the means of this many points. It divides origin - start.
-  int shift_reach = 0;        ///< A level shift counts as recent for this many blocks.
-  bool uses_factors = false;  ///< Needs block 1.
+  int shift_reach = 0;  ///< A level shift counts as recent for this many blocks.
 };
 
 inline constexpr int most_recent_values = 320;

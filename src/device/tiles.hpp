@@ -66,11 +66,16 @@ inline constexpr int product_vectors = is_gpu ? 4 : 3;
 /// floats of the gain table at once. A CPU reads the table in place, from its cache.
 inline constexpr int bank_team = team_of(160);
 inline constexpr int bank_steps_at_once = 12;
-inline constexpr int factor_team = team_of(128);
 inline constexpr int bank_staged_floats = is_gpu ? 4608 : 0;
 /// A thread takes a row of a covariance matrix. A CPU's lanes hold too many of those for scratch.
 inline constexpr int gain_team = team_of(64);
 inline constexpr bool covariances_fit_scratch = is_gpu;
+
+/// The effects' regression. A thread holds a block of the Gram matrix, `gram_vectors` Lanes wide.
+inline constexpr int regression_team = team_of(128);
+inline constexpr int gram_team = team_of(256);
+inline constexpr int gram_rows = !is_gpu && many_registers ? 16 : 4;
+inline constexpr int gram_vectors = is_gpu ? 4 : many_registers ? 1 : 2;
 
 /// A thread of this team takes a whole phase of a recent-value member.
 inline constexpr int phase_team = team_of(128);

@@ -165,41 +165,26 @@ void EnsembleEngine::write_random_walks(std::span<const Target> targets) {
 
 void EnsembleEngine::write_filter_bank(std::span<const BankRequest> requests,
                                        std::span<const Filter, bank_filters> filters) {
-  for (const auto& [target, cycles, start, block, reach, uses_factors] : requests) {
+  for (const auto& [target, cycles, start, block, reach] : requests) {
     const int span = target.origin - start;
     state_->check(target, start >= 0 && block >= 1 && span >= block && span % block == 0 &&
                               span / block <= most_bank_points &&
                               cycles.of[0].harmonics + cycles.of[1].harmonics <= most_harmonics);
-    const device::StoredSeries& series = state_->series[target.series];
-    state_->check(target, !uses_factors || (block == 1 && series.factor_count > 0 &&
-                                            target.origin + target.horizon <= series.factor_size));
   }
   on_device([&] {
     if (!state_->bank) state_->bank.emplace(filters);
-    state_->bank->forecast(state_->slot_table, state_->series, requests);
+    state_->bank->forecast(state_->slot_table, requests);
   });
 }
 
-std::vector<double> EnsembleEngine::factor_effects(const BankRequest& request,
-                                                   std::span<const Filter, bank_filters> filters) {
-  write_filter_bank({&request, 1}, filters);
-  std::vector<double> effects;
-  on_device([&] {
-    if (!state_->bank) return;
-    effects.resize(state_->bank->latest_effects().size());
-    device::download(effects.data(), state_->bank->latest_effects());
-  });
-  return effects;
-}
-
-void EnsembleEngine::combine(const CombinationPlan& plan, std::span<double> output,
+void EnsembleEngine::combine(CombinationPlan& plan, std::span<double> output,
                              std::span<Diagnostics> all_diagnostics) {
   on_device([&] {
     State& state = *state_;
     const auto device_diagnostics = state.all_diagnostics.take(all_diagnostics.size());
     const fit::CombinedSteps steps = state.combine(plan, device_diagnostics, engine_.chunk_bytes);
-    fit::finish_steps(steps, state.near_steps.copy_of(plan.near_steps),
-                      state.changes.copy_of(plan.changes));
+    const auto changes = state.changes.copy_of(plan.changes);
+    fit::finish_steps(steps, state.near_steps.copy_of(plan.near_steps), changes);
     const auto deviates = state.deviates.copy_of(plan.deviates);
     const auto device_output = state.output.take(output.size());
     if (plan.statistic) {
@@ -210,6 +195,7 @@ void EnsembleEngine::combine(const CombinationPlan& plan, std::span<double> outp
       fit::write_steps(steps, deviates, device_output);
     }
     device::download(output.data(), device_output);
+    if (plan.gives_ordinary) device::download(plan.changes.data(), changes);
     device::download(all_diagnostics.data(), device_diagnostics);
   });
 }

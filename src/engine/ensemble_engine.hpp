@@ -27,6 +27,7 @@ struct CombinationPlan {
   std::vector<double> near_steps;  ///< The Slots that `Combination::first_near` points into.
   /// If set, the output holds each combination's summary in place of its steps.
   std::optional<Summary::Statistic> statistic;
+  bool gives_ordinary = false;  ///< Whether to fill in each StepChange::ordinary.
 };
 
 class EnsembleEngine {
@@ -52,12 +53,8 @@ class EnsembleEngine {
   void write_filter_bank(std::span<const BankRequest> requests,
                          std::span<const Filter, bank_filters> filters);
 
-  /// Runs one request that uses factors, and returns the effect of a unit of each.
-  std::vector<double> factor_effects(const BankRequest& request,
-                                     std::span<const Filter, bank_filters> filters);
-
   /// Writes each combination's output and diagnostics.
-  void combine(const CombinationPlan& plan, std::span<double> output,
+  void combine(CombinationPlan& plan, std::span<double> output,
                std::span<Diagnostics> all_diagnostics);
 
   /// Stops short of the output, and writes each combination's Slot, to serve as `near_steps`.

@@ -11,11 +11,14 @@
 namespace emmsp::forecasting {
 namespace {
 
-std::vector<std::vector<double>*> columns_of(PanelForecast& all) {
+std::vector<std::vector<double>*> columns_of(PanelForecast& all, bool with_parts) {
   std::vector<std::vector<double>*> columns{&all.values};
   for (Interval& interval : all.intervals)
     columns.insert(columns.end(), {&interval.lower, &interval.upper});
   for (Quantile& quantile : all.quantiles) columns.push_back(&quantile.values);
+  for (Part& part : all.parts) {
+    if (with_parts) columns.push_back(&part.values);
+  }
   return columns;
 }
 
@@ -46,13 +49,16 @@ void recount_runs(const Series& series, std::size_t i, std::span<const double> p
     }
     const bool is_mean = statistic == Summary::Statistic::mean;
     const bool has_no_negative = std::ranges::min(points.subspan(first, end - first)) >= 0;
-    for (std::vector<double>* column : columns_of(all)) {
-      double& value = (*column)[all.offsets[i] + first / stride];
+    const std::size_t row = all.offsets[i] + first / stride;
+    const double point = all.values[row];
+    for (std::vector<double>* column : columns_of(all, false)) {
+      double& value = (*column)[row];
       const double recounted =
           is_mean ? value + (extra - value * (steps - (end - first))) / std::max(steps, 1.0)
                   : value + extra;
       value = has_no_negative && value >= 0 ? std::max(recounted, 0.0) : recounted;
     }
+    if (!all.parts.empty()) all.parts.front().values[row] += all.values[row] - point;
   }
 }
 
@@ -92,7 +98,7 @@ void list_steps(std::span<const Series> series, const Options& options, PanelFor
     offsets.push_back(sources.size());
   }
   all.offsets = std::move(offsets);
-  for (std::vector<double>* column : columns_of(all)) {
+  for (std::vector<double>* column : columns_of(all, true)) {
     const std::vector<double> by_point = std::exchange(*column, {});
     for (const std::size_t source : sources) column->push_back(by_point[source]);
   }

@@ -1,10 +1,13 @@
 // emmsp::explain: what each series' forecast is made of.
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
 
 #include "emmsp/emmsp.hpp"
+#include "forecast/factor_changes.hpp"
 #include "forecast/groups.hpp"
 #include "forecast/members/member.hpp"
-#include "forecast/members/structural.hpp"
 #include "forecast/refits.hpp"
 #include "forecast/series/option_checks.hpp"
 
@@ -27,59 +30,71 @@ double size_of_shift(const Job& job, int position) {
   return data.sign * mean / data.scale;
 }
 
-/// A flagged event's effect was taken out first, so the members find only what is left of it.
-void add_factors(const Job& job, std::span<const double> effects, std::vector<Cause>& causes) {
-  for (std::size_t f = 0; f < job.input.factor_count(); ++f) {
-    Cause cause{Cause::Kind::factor, std::string(job.input.factor(f).name), effects[f]};
-    for (const Cause& flag : job.data.effects.causes) {
-      if (flag.kind == cause.kind && flag.name == cause.name) cause.value += flag.value;
-    }
-    causes.push_back(std::move(cause));
+/// A factor's is the mean size of its part. A word has the steps at which it is on.
+double importance_of(const Cause& cause, const Job& job, const Predicted& predicted) {
+  if (cause.kind == Cause::Kind::sibling) return cause.importance;
+  double sum = 0;
+  if (cause.kind == Cause::Kind::factor) {
+    const FactorInput factor = job.input.factor(cause.factor);
+    const std::span<const double> part = predicted.part(first_factor_part + cause.factor);
+    const bool is_word = factor.has_words() && cause.on != cause.off;
+    for (int step = 0; step < predicted.horizon; ++step)
+      sum += !is_word || factor.at(job.end + step) == cause.on ? std::abs(part[step]) : 0;
+  } else {
+    for (const std::size_t position : cause.positions)
+      sum += position >= std::size_t{1} * job.end ? std::abs(cause.value) : 0;
   }
+  return sum / predicted.horizon;
+}
+
+std::vector<Cause> causes_of(Job& job, const Predicted& predicted, const MemberList& list) {
+  std::vector<Cause> causes = std::move(job.data.effects.causes);
+  for (Cause& cause : causes) cause.importance = importance_of(cause, job, predicted);
+  for (std::size_t m = 0; m < list.members.size(); ++m) {
+    const double weight = predicted.diagnostics->weights[m];
+    if (weight > 0)
+      causes.push_back({Cause::Kind::member, std::string(list.members[m]->name), weight});
+  }
+  if (const int shift = predicted.diagnostics->shift_position; shift > 0) {
+    causes.push_back(
+        {Cause::Kind::shift, job.input.name(job.data.offset + shift), size_of_shift(job, shift)});
+    causes.back().positions.push_back(job.data.offset + shift);
+  }
+  std::ranges::stable_sort(
+      causes, {}, [](const Cause& cause) { return std::pair(cause.kind, -cause.importance); });
+  return causes;
 }
 
 std::vector<Explanation> explain_all(std::span<const Series> series, Options options) {
   options.summary.reset();
   options.levels = options.quantiles = {};
+  options.parts = true;
   std::vector<Explanation> results(series.size());
   const Workers workers(true);
   Fitter fitter({}, workers);
   const MemberList list = members_for(options);
-  const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
-  const auto add_diagnostics = [&](Job& job, const Predicted& predicted) {
-    std::vector<Cause>& causes = results[job.series].causes;
-    for (std::size_t m = 0; m < list.members.size(); ++m) {
-      const double weight = predicted.diagnostics->weights[m];
-      if (weight > 0)
-        causes.push_back({Cause::Kind::member, std::string(list.members[m]->name), weight});
-    }
-    if (const int shift = predicted.diagnostics->shift_position; shift > 0) {
-      causes.push_back(
-          {Cause::Kind::shift, job.input.name(job.data.offset + shift), size_of_shift(job, shift)});
-      causes.back().positions.push_back(job.data.offset + shift);
-    }
-    if (predicted.is_too_short || predicted.found_no_window) {
-      note_stand_in(job, predicted.found_no_window, job.notes_for(options));
-    }
-  };
+  const auto plan = [&](Job& job) { plan_forecast(job, options); };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
-    predict_all(jobs, options, fitter, progress, [&](std::span<const Predicted> batch) {
-      for (const Predicted& predicted : batch) add_diagnostics(jobs[predicted.job], predicted);
-    });
-    fitter.turn_to(jobs);
-    for (int j = 0; j < std::ssize(jobs); ++j) {
-      Job& job = jobs[j];
-      std::vector<Cause>& causes = results[job.series].causes;
-      std::copy_if(job.data.effects.causes.begin(), job.data.effects.causes.end(),
-                   std::back_inserter(causes),
-                   [](const Cause& cause) { return cause.kind != Cause::Kind::factor; });
-      if (!job.data.factors.empty()) add_factors(job, structural_factor_effects(fitter, j), causes);
-      std::stable_sort(causes.begin(), causes.end(),
-                       [](const Cause& a, const Cause& b) { return a.kind < b.kind; });
-      job.hand_over(results[job.series]);
-    }
+    std::vector<FactorChange> changes;
+    predict_all(
+        jobs, options, fitter, progress.part(0, 1, 2), [&](std::span<const Predicted> batch) {
+          for (const Predicted& predicted : batch) {
+            Job& job = jobs[predicted.job];
+            for (Cause& cause : results[job.series].causes = causes_of(job, predicted, list)) {
+              if (cause.kind != Cause::Kind::factor) continue;
+              const FactorUse& use = job.data.effects.factors[cause.factor];
+              if (use.has_effect)
+                changes.push_back(
+                    {&series[job.series], job.end, job.settings.horizon(), use.fill, &cause});
+            }
+            if (predicted.is_too_short || predicted.found_no_window)
+              note_stand_in(job, predicted.found_no_window, job.notes_for(options));
+          }
+        });
+    measure_changes(changes, options, progress.part(1, 2, 2));
+    for (Job& job : jobs) job.hand_over(results[job.series]);
   };
-  run_in_groups(Inputs(series), options, workers, {prepare, fail_into(results), run});
+  run_in_groups(Inputs(series), options, workers, {plan, fail_into(results), run, true});
   return results;
 }
 

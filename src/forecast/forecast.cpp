@@ -32,6 +32,11 @@ void note_how_made(const Job& job, const Predicted& predicted, const Notes& note
   }
 }
 
+/// The number of parts if there is none of that name yet.
+std::size_t part_of_factor(std::span<const Part> parts, std::string_view name) {
+  return std::ranges::find(parts.subspan(first_factor_part), name, &Part::name) - parts.begin();
+}
+
 /// Gives each job its steps in the flat arrays. Series that failed get none.
 void make_room(std::span<const Job> jobs, const Options& options, PanelForecast& all) {
   for (const Job& job : jobs) {
@@ -49,9 +54,18 @@ void make_room(std::span<const Job> jobs, const Options& options, PanelForecast&
     interval.upper.resize(all.values.size());
   }
   for (Quantile& quantile : all.quantiles) quantile.values.resize(all.values.size());
+  for (const Job& job : jobs) {
+    for (std::size_t f = 0; options.parts && f < job.input.factor_count(); ++f) {
+      const std::string_view name = job.input.factor(f).name;
+      if (part_of_factor(all.parts, name) == all.parts.size())
+        all.parts.push_back({std::string(name)});
+    }
+  }
+  for (Part& part : all.parts) part.values.resize(all.values.size());
 }
 
-void store(const Predicted& predicted, std::size_t first, PanelForecast& all) {
+void store(const Job& job, const Predicted& predicted, PanelForecast& all) {
+  const std::size_t first = all.offsets[job.series];
   const int horizon = predicted.horizon;
   std::copy_n(predicted.values().data(), horizon, &all.values[first]);
   for (std::size_t level = 0; level < all.intervals.size(); ++level) {
@@ -60,6 +74,14 @@ void store(const Predicted& predicted, std::size_t first, PanelForecast& all) {
   }
   for (std::size_t i = 0; i < all.quantiles.size(); ++i) {
     std::copy_n(&predicted.quantiles()[i * horizon], horizon, &all.quantiles[i].values[first]);
+  }
+  for (std::size_t own = 0; !all.parts.empty() && own < job.part_count(); ++own) {
+    const std::size_t part =
+        own < first_factor_part
+            ? own
+            : part_of_factor(all.parts, job.input.factor(own - first_factor_part).name);
+    double* values = &all.parts[part].values[first];
+    std::transform(values, values + horizon, predicted.part(own).begin(), values, std::plus());
   }
 }
 
@@ -72,10 +94,11 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
   all.periods.resize(inputs.size());
   for (const double level : options.levels) all.intervals.push_back({level});
   for (const double percent : options.quantiles) all.quantiles.push_back({percent});
+  if (options.parts) all.parts = {{"base"}, {"calendar"}, {"holidays"}};
 
   const Workers workers(uses_kernels(options.model));
   Fitter fitter({}, workers);
-  const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
+  const auto plan = [&](Job& job) { plan_forecast(job, options); };
   const auto fail = [&](std::size_t series, const Message& error) {
     all.failures.push_back({series, error.text(), error.topic()});
   };
@@ -84,7 +107,7 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
     predict_all(jobs, options, fitter, progress, [&](std::span<const Predicted> batch) {
       workers.for_each("emmsp::forecast::store", batch.size(), [&](std::size_t i) {
         Job& job = jobs[batch[i].job];
-        store(batch[i], all.offsets[job.series], all);
+        store(job, batch[i], all);
         note_how_made(job, batch[i], job.notes_for(options));
       });
     });
@@ -92,12 +115,12 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
       for (Note& note : job.notes) all.notes.push_back({job.series, std::move(note)});
     }
   };
-  run_in_groups(inputs, options, workers, {prepare, fail, run});
+  run_in_groups(inputs, options, workers, {plan, fail, run});
   all.offsets.resize(inputs.size() + 1, all.offsets.back());
   return all;
 }
 
-std::vector<Forecast> by_series(PanelForecast all) {
+std::vector<Forecast> by_series(std::span<const Series> series, PanelForecast all) {
   std::vector<Forecast> results(all.origins.size());
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto part = [&](const std::vector<double>& column) {
@@ -117,11 +140,21 @@ std::vector<Forecast> by_series(PanelForecast all) {
     for (const Quantile& quantile : all.quantiles) {
       result.quantiles.push_back({quantile.percent, part(quantile.values)});
     }
+    if (all.parts.empty()) continue;
+    for (const Part& one : std::span(all.parts).first(first_factor_part))
+      result.parts.push_back({one.name, part(one.values)});
+    for (const Factor& factor : series[i].factors) {
+      // Factors of one name share a part, which the first of them gets.
+      const bool is_first = part_of_factor(result.parts, factor.name) == result.parts.size();
+      result.parts.push_back(
+          {factor.name, part(all.parts[part_of_factor(all.parts, factor.name)].values)});
+      if (!is_first) std::ranges::fill(result.parts.back().values, 0);
+    }
   }
-  for (auto& [series, note] : all.notes) results[series].notes.push_back(std::move(note));
-  for (auto& [series, error, topic] : all.failures) {
-    results[series].error = std::move(error);
-    results[series].error_topic = topic;
+  for (auto& [index, note] : all.notes) results[index].notes.push_back(std::move(note));
+  for (auto& [index, error, topic] : all.failures) {
+    results[index].error = std::move(error);
+    results[index].error_topic = topic;
   }
   return results;
 }
@@ -142,7 +175,7 @@ PanelForecast forecast_panel(std::span<const Series> series, const Options& opti
 }
 
 std::vector<Forecast> forecast(std::span<const Series> series, const Options& options) {
-  return forecasting::by_series(forecast_panel(series, options));
+  return forecasting::by_series(series, forecast_panel(series, options));
 }
 
 Forecast forecast(const Series& series, const Options& options) {

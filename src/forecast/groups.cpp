@@ -20,25 +20,39 @@ constexpr std::size_t points_of_overhead = 64;
 /// its memory once.
 class JobGroup {
  public:
-  explicit JobGroup(const Options& options) : calendar_(options) {}
+  JobGroup(const Options& options, const Workers& workers, const GroupStages& stages)
+      : options_(options),
+        workers_(workers),
+        stages_(stages),
+        calendar_(options),
+        learner_(calendar_, {options.parts, stages.wants_causes}, workers) {}
 
-  std::span<Job> prepare(const Inputs& inputs, std::size_t begin, std::size_t end,
-                         const Workers& workers, const GroupStages& stages) {
+  std::span<Job> prepare(const Inputs& inputs, std::size_t begin, std::size_t end) {
     lay_out(inputs, begin, end);
     errors_.assign(jobs_.size(), {});
-    workers.for_each("emmsp::forecast::prepare", jobs_.size(), [&](std::size_t i) {
+    workers_.for_each("emmsp::forecast::plan", jobs_.size(), [&](std::size_t i) {
       try {
         jobs_[i].input = inputs[begin + i];
-        stages.prepare(jobs_[i]);
+        if (jobs_[i].input.pool == nullptr) jobs_[i].input.pool = options_.pool.get();
+        stages_.plan(jobs_[i]);
       } catch (const Error& error) {
         if (error.kind() == Error::Kind::system) throw;
         errors_[i] = message_of(error);
       }
     });
     for (std::size_t i = 0; i < errors_.size(); ++i) {
-      if (!errors_[i].empty()) stages.fail(begin + i, errors_[i]);
+      if (!errors_[i].empty()) stages_.fail(begin + i, errors_[i]);
     }
     std::erase_if(jobs_, [&](const Job& job) { return !errors_[job.series - begin].empty(); });
+    requests_.clear();
+    for (Job& job : jobs_) {
+      if (job.cut.training_end == 0) continue;
+      requests_.push_back({&job.input, job.settings.period(), job.cut, job.origins().back(),
+                           job.horizon_end(), &job.data.effects});
+    }
+    learner_.learn(requests_);
+    workers_.for_each("emmsp::forecast::prepare", jobs_.size(),
+                      [&](std::size_t i) { prepare_data(jobs_[i], options_); });
     return jobs_;
   }
 
@@ -62,7 +76,12 @@ class JobGroup {
     }
   }
 
+  const Options& options_;
+  const Workers& workers_;
+  const GroupStages& stages_;
   Calendar calendar_;
+  EffectLearner learner_;
+  std::vector<EffectRequest> requests_;
   std::vector<Job> jobs_;
   std::vector<double> values_;
   std::vector<Message> errors_;
@@ -76,12 +95,12 @@ void run_in_groups(const Inputs& inputs, const Options& options, const Workers& 
   std::size_t total = 0;
   for (std::size_t i = 0; i < inputs.size(); ++i) total += weight_of(i);
   const Progress progress(options.progress);
-  JobGroup group(options);
+  JobGroup group(options, workers, stages);
   std::size_t done = 0;
   for (std::size_t begin = 0, end = 0; begin < inputs.size(); begin = end) {
     std::size_t weight = 0;
     while (end < inputs.size() && weight < points_in_group) weight += weight_of(end++);
-    const std::span<Job> jobs = group.prepare(inputs, begin, end, workers, stages);
+    const std::span<Job> jobs = group.prepare(inputs, begin, end);
     if (!jobs.empty()) stages.run(jobs, progress.part(done, done + weight, total));
     progress.report(done += weight, total);
   }

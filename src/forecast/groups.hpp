@@ -7,17 +7,19 @@
 #include <span>
 #include <string>
 
-#include "forecast/model/workers.hpp"
+#include "forecast/base/workers.hpp"
 #include "forecast/prepare/job.hpp"
 
 namespace emmsp::forecasting {
 
 struct GroupStages {
-  /// Completes a job that has its input, on any thread. An Error fails that series alone.
-  std::function<void(Job& job)> prepare;
+  /// Gives a job that has its input its settings, origins and cut, on any thread. An Error fails
+  /// that series alone.
+  std::function<void(Job& job)> plan;
   /// Hears of the failed series in order, on the calling thread.
   std::function<void(std::size_t series, const Message& error)> fail;
   std::function<void(std::span<Job> group, const Progress& progress)> run;
+  bool wants_causes = false;  ///< In each job's effects.
 };
 
 void run_in_groups(const Inputs& inputs, const Options& options, const Workers& workers,

@@ -81,9 +81,10 @@ void note_no_matches(const Job& job, bool was_searched, const Notes& notes) {
 
 std::vector<Matches> match_all(std::span<const Series> series, Options options, int top) {
   options.summary.reset();
+  options.parts = false;
   std::vector<Matches> results(series.size());
   const Workers workers(true);
-  const auto prepare = [&](Job& job) { prepare_forecast(job, options); };
+  const auto plan = [&](Job& job) { plan_forecast(job, options); };
   const auto run = [&](std::span<Job> jobs, const Progress&) {
     Fitter fitter(jobs, workers);
     std::vector<int> windows(jobs.size());
@@ -102,7 +103,7 @@ std::vector<Matches> match_all(std::span<const Series> series, Options options, 
       job.hand_over(result);
     }
   };
-  run_in_groups(Inputs(series), options, workers, {prepare, fail_into(results), run});
+  run_in_groups(Inputs(series), options, workers, {plan, fail_into(results), run});
   return results;
 }
 

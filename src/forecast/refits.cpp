@@ -6,6 +6,7 @@
 
 #include "forecast/classic/point_model.hpp"
 #include "forecast/combine/ensemble.hpp"
+#include "forecast/prepare/factors.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -17,8 +18,7 @@ struct RefitWindow {
   int job = 0;
   std::size_t first = 0;  ///< Indices into the job's origins.
   std::size_t last = 0;
-  int begin = 0;  ///< Where their history starts.
-  int training_end = 0;
+  EffectCut cut{};
   Effects effects{};
 };
 
@@ -40,20 +40,10 @@ class RefitSchedule {
     std::vector<RefitWindow> refits;
     for (std::size_t points = 0; job_ < std::ssize(jobs_) && points < points_at_once;) {
       const Job& job = jobs_[job_];
-      const int first_real = real_extent(job.input.values).begin;
-      const std::optional<Launch> launch = launch_of(job.input, job.settings);
-      const auto refit_at = [&](std::size_t i) {
-        const int origin = job.origins()[i];
-        const int begin = launch && launch->holds_at(origin) ? launch->position : first_real;
-        const EffectFinder finder = job.effect_finder(begin);
-        return RefitWindow{job_, i, i, begin, finder.has_work() ? finder.training_end(origin) : 0};
-      };
-      RefitWindow refit = refit_at(origin_);
-      while (++origin_ < job.origins().size()) {
-        const RefitWindow next = refit_at(origin_);
-        if (next.begin != refit.begin || next.training_end != refit.training_end) break;
+      if (origin_ == 0) plan(job);
+      RefitWindow refit{job_, origin_, origin_, cut_at(job.origins()[origin_])};
+      while (++origin_ < job.origins().size() && cut_at(job.origins()[origin_]) == refit.cut)
         ++refit.last;
-      }
       points += job.origins()[refit.last] + job.settings.horizon();
       refits.push_back(std::move(refit));
       if (origin_ < job.origins().size()) continue;
@@ -64,17 +54,35 @@ class RefitSchedule {
   }
 
  private:
+  void plan(const Job& job) {
+    launch_ = launch_of(job.input, job.settings);
+    planners_.clear();
+    planners_.push_back(job.effect_planner(real_extent(job.input.values).begin));
+    if (launch_) planners_.push_back(job.effect_planner(launch_->position));
+  }
+
+  [[nodiscard]] EffectCut cut_at(int origin) const {
+    return planners_[launch_ && launch_->holds_at(origin) ? 1 : 0].cut_at(origin);
+  }
+
   std::span<const Job> jobs_;
+  std::optional<Launch> launch_;
+  std::vector<EffectPlanner> planners_;  ///< For the whole history, and for that since the launch.
   int job_ = 0;
   std::size_t origin_ = 0;
 };
+
+bool changes_nothing(const Effects& effects) {
+  return effects.empty() && std::ranges::none_of(effects.factors, &FactorUse::has_effect);
+}
 
 /// Refits that find no effects leave the history as it is, so their origins can share trials.
 void join_those_without_effects(std::vector<RefitWindow>& refits) {
   std::vector<RefitWindow> joined;
   for (RefitWindow& refit : refits) {
-    if (!joined.empty() && joined.back().job == refit.job && joined.back().begin == refit.begin &&
-        joined.back().effects.empty() && refit.effects.empty()) {
+    if (!joined.empty() && joined.back().job == refit.job &&
+        joined.back().cut.begin == refit.cut.begin && changes_nothing(joined.back().effects) &&
+        changes_nothing(refit.effects)) {
       joined.back().last = refit.last;
     } else {
       joined.push_back(std::move(refit));
@@ -93,6 +101,7 @@ RefitPart part_ending_at(const Job& whole, const RefitWindow& refit, std::size_t
                   .calendar = whole.calendar,
                   .storage = {},
                   .settings = whole.settings,
+                  .cut = refit.cut,
                   .data = {},
                   .end = origins.back(),
                   .past_origins = {},
@@ -105,12 +114,7 @@ RefitPart part_ending_at(const Job& whole, const RefitWindow& refit, std::size_t
                             job.notes_for(options), part.storage, refit.effects);
   job.past_origins.assign(std::ranges::lower_bound(origins, job.data.first_origin), origins.end());
   part.first = last + 1 - job.past_origins.size();
-  for (const std::vector<double>& factor :
-       std::span(whole.data.factors).first(whole.input.factor_count())) {
-    job.data.factors.emplace_back(factor.begin(),
-                                  factor.begin() + job.data.size() + job.settings.horizon());
-  }
-  job.data.add_factor_of_effects();
+  prepare_factors(job.input, job.settings, job.end, job.settings.horizon(), job.data);
   return part;
 }
 
@@ -128,8 +132,7 @@ std::vector<RefitPart> parts_of(const Job& whole, const RefitWindow& refit,
 /// A job comes prepared from all its values, with the effects of its last origin.
 bool serves_all_its_origins(const Job& job) {
   if (job.past_origins.empty()) return true;
-  const bool has_one_refit =
-      job.origins().size() == 1 || !job.effect_finder(job.data.offset).has_work();
+  const bool has_one_refit = job.origins().size() == 1 || job.cut.training_end == 0;
   return has_one_refit && job.data.first_origin <= job.origins().front() &&
          !launch_of(job.input, job.settings);
 }
@@ -147,15 +150,18 @@ void predict_all(std::span<const Job> jobs, const Options& options, Fitter& fitt
   for (const Job& job : jobs) total += job.origins().size();
   const Workers& workers = fitter.workers();
   RefitSchedule schedule(jobs);
+  EffectLearner learner(*jobs.front().calendar, {.parts = options.parts}, workers);
   std::vector<Predicted> renamed;
   for (std::size_t done = 0; done < total;) {
     std::vector<RefitWindow> refits = schedule.next_refits();
-    workers.for_each("emmsp::forecast::learn_dates", refits.size(), [&](std::size_t i) {
-      const Job& job = jobs[refits[i].job];
-      const int end = job.origins()[refits[i].last] + job.settings.horizon();
-      if (refits[i].training_end > 0)
-        refits[i].effects = job.effect_finder(refits[i].begin).find(refits[i].training_end, end);
-    });
+    std::vector<EffectRequest> requests;
+    for (RefitWindow& refit : refits) {
+      const Job& job = jobs[refit.job];
+      if (refit.cut.training_end == 0) continue;
+      requests.push_back({&job.input, job.settings.period(), refit.cut, job.origins()[refit.first],
+                          job.origins()[refit.last] + job.settings.horizon(), &refit.effects});
+    }
+    learner.learn(requests);
     join_those_without_effects(refits);
     std::vector<std::vector<RefitPart>> by_refit(refits.size());
     workers.for_each("emmsp::forecast::prepare", refits.size(), [&](std::size_t i) {

@@ -129,19 +129,6 @@ TEST_CASE("the bank on blocks is the oracle's on their means", "[small]") {
                {.cycles = {{{6, 3}}}, .start = 2, .block = 4});
 }
 
-TEST_CASE("the bank finds the factors' effects as the oracle does", "[small]") {
-  oracle::Repaired series{samples::ordinary(45, 8)};
-  std::vector<double> sale(51);
-  for (const int day : {9, 17, 30, 47}) sale[day] = 1e-3;
-  series.factors = {sale, samples::ordinary(51, 9)};
-  for (int t = 0; t < 45; ++t) series.values[t] += 3e4 * sale[t] - 2 * series.factors[1][t];
-  series.readings = series.values;
-  series.readings[25] = NAN;
-  const auto steps =
-      checked_bank(series, 6, {.cycles = daily, .start = 5, .uses_factors = true}).steps;
-  CHECK(steps.at(2).mean - (steps[1].mean + steps[3].mean) / 2 == Approx(30).margin(5));
-}
-
 TEST_CASE("the bank gives the same bits for an origin alone as in a shared pass or a mixed batch") {
   // The second grows, and at last turns negative, so its frame changes along the way.
   std::vector<double> growing = samples::ordinary(300, 11);
@@ -174,13 +161,8 @@ TEST_CASE("the slot table refuses a request outside its series or slots") {
   const Target target = fixture.target(0, 50, 4);
   fixture.make_room();
   const auto filters = samples::random_filters();
-  const BankRequest bad[] = {{{0, 51, 4}},
-                             {{0, 50, 5}},
-                             {{1, 50, 4}},
-                             {target, {}, 50},
-                             {target, {}, 0, 3},
-                             {target, {{{99, 19}}}},
-                             {target, {}, 0, 1, 0, true}};
+  const BankRequest bad[] = {{{0, 51, 4}},     {{0, 50, 5}},       {{1, 50, 4}},
+                             {target, {}, 50}, {target, {}, 0, 3}, {target, {{{99, 19}}}}};
   for (const BankRequest& request : bad) {
     CHECK_THROWS_AS(fixture.ensemble.write_filter_bank({&request, 1}, filters),
                     std::invalid_argument);

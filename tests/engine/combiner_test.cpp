@@ -85,11 +85,14 @@ class CombinerFixture {
   std::vector<std::vector<oracle::Distribution>> forecasts_;
 };
 
-constexpr Combination plain_task{
-    .horizon = 10,
-    .spacing = 3,
-    .log_cycles = -0.7,
-    .support = {.lowest = -1e300, .highest = 1e300, .usual_change = 0.8}};
+constexpr Combination plain_task{.horizon = 10,
+                                 .spacing = 3,
+                                 .log_cycles = -0.7,
+                                 .support = {.lowest = -1e300,
+                                             .highest = 1e300,
+                                             .lowest_ordinary = -1e300,
+                                             .highest_ordinary = 1e300,
+                                             .usual_change = 0.8}};
 
 TEST_CASE("the combiner is the oracle's at each horizon, with gaps in the trials", "[small]") {
   oracle::Repaired series{samples::ordinary(150, 1)};
@@ -112,8 +115,8 @@ TEST_CASE("the combiner is the oracle's on sparse counts within limits", "[small
   std::vector<double> counts = samples::ordinary(150, 2);
   for (double& value : counts) value = std::max(std::round(value), 0.0);
   Combination task = plain_task;
-  task.support.lowest = 0;
-  task.support.highest = 4;
+  task.support.lowest = task.support.lowest_ordinary = 0;
+  task.support.highest = task.support.highest_ordinary = 4;
   task.support.grain = 1;
   task.is_sparse = true;
   task.gives_mean = GENERATE(false, true);

@@ -148,44 +148,6 @@ Opinion mixture_of(const std::vector<Opinion>& opinions, double temper) {
           traits(2) / total};
 }
 
-/// Of a unit of each factor: a ridge regression of standard errors, averaged over 16 filters.
-VectorXd effects_of(const Repaired& series, const BankRequest& request,
-                    const std::vector<MatrixXd>& roots) {
-  const int n = request.target.origin - request.start;
-  const int factors = static_cast<int>(series.factors.size());
-  std::vector<Opinion> opinions;
-  int count = 0;
-  for (const MatrixXd& root : std::span(roots).first(16)) {
-    MatrixXd errors = MatrixXd::Zero(n, factors + 1);
-    double log_variances = 0;
-    count = 0;
-    for (int t = 1; t < n; ++t) {
-      if (std::isnan(series.readings[request.start + t])) continue;
-      ++count;
-      log_variances += 2 * std::log(root(t, t));
-      for (int c = 0; c <= factors; ++c) {
-        const double* column = &(c < factors ? series.factors[c] : series.values)[request.start];
-        errors(t, c) =
-            (column[t] - column[0] - root.row(t).head(n).dot(errors.col(c))) / root(t, t);
-      }
-    }
-    const MatrixXd products = errors.transpose().lazyProduct(errors);
-    const VectorXd cross = products.col(factors).head(factors);
-    const double total = products(factors, factors);
-    const auto ridge = [&](double penalty) -> VectorXd {
-      MatrixXd system = products.topLeftCorner(factors, factors);
-      system.diagonal() *= 1 + penalty;
-      return system.llt().solve(cross);
-    };
-    const double left = 1 - cross.dot(ridge(1e-4)) / total;
-    const double chance = 1.0 * factors / count;
-    const VectorXd effects = ridge(1e-4 + chance * left / std::max(1 - left - chance, 1e-6));
-    opinions.push_back(
-        {-(count * std::log(total - cross.dot(effects)) + log_variances) / 2, effects, effects});
-  }
-  return mixture_of(opinions, 1 / (1 + count / 200.0)).means;
-}
-
 /// What is added before a root is taken: nothing, unless the values come near 0.
 double lift_of(const VectorXd& values) {
   if (values.minCoeff() < 0 || values.minCoeff() > 0.05 * values.mean()) return 0;
@@ -312,20 +274,12 @@ Distribution filter_bank(const Repaired& series, const BankRequest& request,
     roots.push_back(
         root_of(filter, request.cycles, n + (request.target.horizon + block - 1) / block));
   }
-  const VectorXd effects = request.uses_factors ? effects_of(series, request, roots) : VectorXd();
-  const auto of_factors = [&](int position) {
-    double sum = 0;
-    for (int f = 0; f < effects.size(); ++f) {
-      sum += effects(f) * (series.factors[f][position] - series.factors[f][request.start]);
-    }
-    return sum;
-  };
   Points points{VectorXd(n), VectorXd(n)};
   for (int t = 0; t < n; ++t) {
     const int at = request.start + t * block;
     const auto values = series.values.begin() + at;
-    points.repaired(t) = std::accumulate(values, values + block, 0.0) / block - of_factors(at);
-    points.readings(t) = block > 1 ? points.repaired(t) : series.readings[at] - of_factors(at);
+    points.repaired(t) = std::accumulate(values, values + block, 0.0) / block;
+    points.readings(t) = block > 1 ? points.repaired(t) : series.readings[at];
   }
 
   const int count = n - 1 - static_cast<int>(points.readings.array().isNaN().count());
@@ -342,7 +296,7 @@ Distribution filter_bank(const Repaired& series, const BankRequest& request,
   Distribution result{std::vector<Step>(request.target.horizon)};
   for (int h = 0; h < request.target.horizon; ++h) {
     Step& step = result.steps[h];
-    step.quantiles.fill(step.mean = of_factors(request.target.origin + h));
+    step.quantiles.fill(step.mean = 0);
     for (const Scale& scale : scales) {
       const Step own = scale.step_at(h / block, n, count);
       for (std::size_t i = 0; i < probabilities.size(); ++i)

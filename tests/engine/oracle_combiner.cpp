@@ -84,10 +84,11 @@ class Panel {
       for (Step& step : row[m].steps) {
         const double median = step.quantiles[5];
         for (double& value : step.quantiles) {
-          value = std::clamp(std::lerp(median, value, stretch), task_.support.lowest,
-                             task_.support.highest);
+          value = std::clamp(std::lerp(median, value, stretch), task_.support.lowest_ordinary,
+                             task_.support.highest_ordinary);
         }
-        step.mean = std::clamp(step.mean, task_.support.lowest, task_.support.highest);
+        step.mean =
+            std::clamp(step.mean, task_.support.lowest_ordinary, task_.support.highest_ordinary);
       }
     }
   }

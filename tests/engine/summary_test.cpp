@@ -33,7 +33,10 @@ TEST_CASE("a summary lies where its steps put it", "[small]") {
                         .steps = horizon,
                         .trials = rows - 1,
                         .spacing = horizon,
-                        .support = {.lowest = -1e100, .highest = 1e100}}};
+                        .support = {.lowest = -1e100,
+                                    .highest = 1e100,
+                                    .lowest_ordinary = -1e100,
+                                    .highest_ordinary = 1e100}}};
   ensemble.clear(rows * Slot::size(horizon));
   ensemble.write_random_walks(targets);
   const auto combined = [&](std::size_t count) {

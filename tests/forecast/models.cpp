@@ -84,7 +84,8 @@ TEST_CASE("a factor that drives the series improves the automatic model") {
   series.factors = {{"x", factor}};
   const emmsp::Backtest with = backtest_one(series, {}, backtest_options);
   CHECK(with.scores[0].mae < 0.5 * without);
-  CHECK(said(with, Kind::factors) == "filled 2 missing values of the factor 'x'");
+  CHECK(mentions(said(with, Kind::factors),
+                 "filled 2 missing values of the factor 'x' with the value before"));
 }
 
 TEST_CASE("a missing future factor is an error that names the rows") {

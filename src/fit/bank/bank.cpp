@@ -18,13 +18,10 @@ struct BankWork {
   device::Array<BankRequest> requests;
   device::Array<int> first_requests;
   device::Array<BankFrame> frames;
-  device::Array<double> effects;
-  int most_factors;
 
   KOKKOS_FUNCTION BankPoints points(int index) const {
     const BankRequest& request = requests(index);
-    return {slot_table.series(request.target.series), request.start, request.block,
-            request.uses_factors ? &effects(std::int64_t{index} * most_factors) : nullptr};
+    return {slot_table.series(request.target.series), request.start, request.block};
   }
 };
 
@@ -66,11 +63,9 @@ struct RunBank {
   }
 };
 
-/// The factors' effects change with the origin, and with them every point that the bank reads.
 bool continues(const BankRequest& before, const BankRequest& next) {
   return next.target.series == before.target.series && next.start == before.start &&
-         next.block == before.block && next.target.origin >= before.target.origin &&
-         !next.uses_factors && !before.uses_factors;
+         next.block == before.block && next.target.origin >= before.target.origin;
 }
 
 /// Roughly: a slope counts as if it lasted.
@@ -102,8 +97,7 @@ FilterBank::FilterBank(std::span<const Filter, bank_filters> filters)
   rates_ = device::Buffer<FilterRates>("emmsp::fit::filter_rates").copy_of({&rates, 1});
 }
 
-void FilterBank::forecast(const SlotTable& slot_table, std::span<const device::StoredSeries> series,
-                          std::span<const BankRequest> requests) {
+void FilterBank::forecast(const SlotTable& slot_table, std::span<const BankRequest> requests) {
   const auto by_cycles = [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); };
   if (!std::is_sorted(requests.begin(), requests.end(), by_cycles)) {
     sorted_.assign(requests.begin(), requests.end());
@@ -113,16 +107,14 @@ void FilterBank::forecast(const SlotTable& slot_table, std::span<const device::S
   while (!requests.empty()) {
     const auto end =
         std::upper_bound(requests.begin(), requests.end(), requests.front(), by_cycles);
-    forecast_alike(slot_table, series, requests.first(end - requests.begin()));
+    forecast_alike(slot_table, requests.first(end - requests.begin()));
     requests = requests.subspan(end - requests.begin());
   }
 }
 
 void FilterBank::forecast_alike(const SlotTable& slot_table,
-                                std::span<const device::StoredSeries> series,
                                 std::span<const BankRequest> requests) {
   TableExtent extent;
-  int most_factors = 0;
   first_requests_.clear();
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const BankRequest& request = requests[i];
@@ -132,25 +124,14 @@ void FilterBank::forecast_alike(const SlotTable& slot_table,
     extent.longest = std::max(extent.longest, length_of(request));
     extent.horizon =
         std::max(extent.horizon, device::divide_up(request.target.horizon, request.block));
-    if (request.uses_factors)
-      most_factors = std::max(most_factors, series[request.target.series].factor_count);
   }
   const std::size_t passes = first_requests_.size();
   first_requests_.push_back(static_cast<int>(requests.size()));
 
   if (!table_.is_for(requests.front().cycles)) std::swap(table_, previous_table_);
   const Gains gains = table_.covering(filters_, requests.front().cycles, extent);
-  const BankWork work{slot_table,
-                      requests_.copy_of(requests),
-                      passes_.copy_of(first_requests_),
-                      frames_.take(requests.size()),
-                      effects_.take(requests.size() * most_factors),
-                      most_factors};
-  latest_effects_ = work.effects;
-  if (most_factors > 0) {
-    regression_.run(slot_table, work.requests, gains, rates_, extent.longest, most_factors,
-                    work.effects);
-  }
+  const BankWork work{slot_table, requests_.copy_of(requests), passes_.copy_of(first_requests_),
+                      frames_.take(requests.size())};
   Kokkos::parallel_for("emmsp::fit::bank_frames", device::Range(0, passes), FindFrames{work});
   device::launch_teams("emmsp::fit::filter_bank", passes, RunBank{work, gains, rates_});
 }

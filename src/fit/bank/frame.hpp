@@ -9,25 +9,16 @@
 
 namespace emmsp::fit {
 
-/// A request's points: means of blocks, or values less what the factors explain.
+/// A request's points: values, or means of blocks of them.
 struct BankPoints {
   const device::StoredSeries& series;
   int start;
   int block;
-  const double* effects;  ///< Of a unit of each factor; null without factors.
-
-  [[nodiscard]] KOKKOS_FUNCTION double of_factors(int position) const {
-    double sum = 0;
-    for (int f = 0; effects != nullptr && f < series.factor_count; ++f) {
-      sum += effects[f] * (series.factor(f)[position] - series.factor(f)[start]);
-    }
-    return sum;
-  }
 
   /// With gaps filled and wild readings replaced.
   [[nodiscard]] KOKKOS_FUNCTION double repaired(int time) const {
     const double* values = series.values + start + time * block;
-    if (block == 1) return values[0] - of_factors(start + time);
+    if (block == 1) return values[0];
     double sum = 0;
     for (int i = 1; i < block; ++i) sum += values[i] - values[0];
     return values[0] + sum / block;
@@ -35,7 +26,7 @@ struct BankPoints {
 
   /// As it was read: NaN in a gap. A block is always taken as repaired.
   [[nodiscard]] KOKKOS_FUNCTION double reading(int time) const {
-    return block == 1 ? series.readings[start + time] - of_factors(start + time) : repaired(time);
+    return block == 1 ? series.readings[start + time] : repaired(time);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool is_wild(int time) const {

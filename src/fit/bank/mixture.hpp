@@ -66,9 +66,7 @@ class BankMixture {
       const int first_step = begin * source.block;
       const int count = device::smaller(steps * source.block, slot.horizon - first_step);
       device::for_each(team_, count, [&](int i) {
-        const double of_factors = source.of_factors(request.target.origin + first_step + i);
-        write_step(frame, room_.moments[i / source.block], pass.errors, of_factors, slot,
-                   first_step + i);
+        write_step(frame, room_.moments[i / source.block], pass.errors, slot, first_step + i);
       });
     }
   }
@@ -116,7 +114,7 @@ class BankMixture {
 
   /// A running mean of the scales' forecasts, so that scales which agree give exactly theirs.
   KOKKOS_FUNCTION void write_step(const BankFrame& frame, const StepMoments* moments, int errors,
-                                  double of_factors, Slot slot, int step) const {
+                                  Slot slot, int step) const {
     double blend[knot_count + 1] = {};
     double total = 0;
     for (int scale = 0; scale < frame.scales; ++scale) {
@@ -127,7 +125,7 @@ class BankMixture {
       const double share = evidence_.scales[scale].share / total;
       for (int i = 0; i <= knot_count; ++i) blend[i] += share * (own[i] - blend[i]);
     }
-    for (int i = 0; i <= knot_count; ++i) slot.quantile(i, step) = blend[i] + of_factors;
+    for (int i = 0; i <= knot_count; ++i) slot.quantile(i, step) = blend[i];
   }
 
   /// Writes one scale's knots and then its mean, in the series' units.

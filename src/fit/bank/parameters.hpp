@@ -84,13 +84,4 @@ inline constexpr float most_shifts = 2;
 /// Theory: only two thirds of the filters can jump, so their whole weight means certainty.
 inline constexpr double belief_per_weight = 1.5;
 
-// The factors' effects
-
-/// Score: the effects barely depend on the filter, so the first few are enough.
-inline constexpr int filters_used = 16;
-/// Limit: these keep the regression solvable for constant, collinear or useless factors.
-inline constexpr double least_squares = 1e-12;
-inline constexpr double least_penalty = 1e-4;
-inline constexpr double least_explained_share = 1e-6;
-
 }  // namespace emmsp::fit

@@ -23,7 +23,7 @@ struct FinishSteps {
     const Slot slot = steps.of(task);
     device::for_each(team, task.steps, [&](int step) {
       if (step < task.near_steps) join(task, slot, step);
-      if (task.first_change >= 0) apply(changes(task.first_change + step), slot, step);
+      if (task.first_change >= 0) apply(task, changes(task.first_change + step), slot, step);
       slot.mean(step) = within(task.support, slot.mean(step));
     });
     if (task.support.direction == 0) return;
@@ -41,11 +41,19 @@ struct FinishSteps {
     }
   }
 
-  KOKKOS_FUNCTION static void apply(const StepChange& change, Slot slot, int step) {
+  KOKKOS_FUNCTION static void apply(const Combination& task, StepChange& change, Slot slot,
+                                    int step) {
     const double median = slot.quantile(median_knot, step);
+    change.ordinary = task.gives_mean ? slot.mean(step) : median;
+    const double doubt = change.doubt + change.doubt_share * std::fabs(median);
     for (int knot = 0; knot < knot_count; ++knot) {
       double& value = slot.quantile(knot, step);
-      value = change.gain * (median + change.widening * (value - median)) + change.offset;
+      double distance = change.gain * change.widening * (value - median);
+      if (doubt > 0) {
+        const double added = doubt * knot_normal_deviate(knot);
+        distance = std::copysign(std::sqrt(distance * distance + added * added), added);
+      }
+      value = change.gain * median + change.offset + distance;
     }
     slot.mean(step) = change.gain * slot.mean(step) + change.offset;
   }

@@ -15,7 +15,7 @@ struct CombinedSteps {
   }
 };
 
-/// Joins the near steps to the others, puts the special days back, and keeps a monotone series'
+/// Joins the near steps to the others, puts the effects back, and keeps a monotone series'
 /// direction.
 void finish_steps(const CombinedSteps& steps, const device::Array<double>& near_steps,
                   const device::Array<StepChange>& changes);

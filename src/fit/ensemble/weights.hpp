@@ -55,8 +55,8 @@ struct TrialForecasts {
   /// `Value` is double or Steps.
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION Value bounded(const Value& value) const {
-    return device::larger(task.support.lowest - Value{},
-                          device::smaller(value, task.support.highest - Value{}));
+    return device::larger(task.support.lowest_ordinary - Value{},
+                          device::smaller(value, task.support.highest_ordinary - Value{}));
   }
 
   /// A member's quantile, with its distance from the median stretched.

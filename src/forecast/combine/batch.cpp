@@ -14,7 +14,7 @@ constexpr std::size_t rows_in_block = 64;
 }  // namespace
 
 CombinationBatch::CombinationBatch(Fitter& fitter, MemberList list, std::vector<double> deviates,
-                                   const std::optional<Summary>& summary)
+                                   const Options& options)
     : fitter_(fitter),
       list_(std::move(list)),
       plan_(fitter.kept<Lists>().plan),
@@ -26,7 +26,8 @@ CombinationBatch::CombinationBatch(Fitter& fitter, MemberList list, std::vector<
   plan_.members.clear();
   for (const Member* member : list_.members) plan_.members.push_back(member->prior);
   plan_.deviates = std::move(deviates);
-  plan_.statistic = summary ? std::optional(summary->statistic) : std::nullopt;
+  plan_.statistic = options.summary ? std::optional(options.summary->statistic) : std::nullopt;
+  plan_.gives_ordinary = options.parts;
 }
 
 bool CombinationBatch::shares_trials(const Combination& next) const {
@@ -56,8 +57,10 @@ void CombinationBatch::list_changes(Combination& combination) {
   if (are_near_ || data.effects.empty()) return;
   combination.first_change = std::ssize(plan_.changes);
   for (int step = 0; step < combination.steps; ++step) {
-    plan_.changes.push_back(data.effects.at(data.offset + combination.origin + step));
+    plan_.changes.push_back(
+        data.effects.at(data.offset + combination.origin + step, step + 1 == combination.steps));
     plan_.changes.back().offset *= data.sign * data.scale;
+    plan_.changes.back().doubt *= data.scale;
   }
 }
 
@@ -167,6 +170,12 @@ bool CombinationBatch::has_only_stand_ins(std::size_t i) const {
 std::span<const double> CombinationBatch::output(std::size_t i) const {
   const Combination& combination = plan_.combinations[i];
   return std::span(output_).subspan(combination.first_output, outputs_of(combination));
+}
+
+std::span<const StepChange> CombinationBatch::changes(std::size_t i) const {
+  const Combination& combination = plan_.combinations[i];
+  if (combination.first_change < 0) return {};
+  return std::span(plan_.changes).subspan(combination.first_change, combination.steps);
 }
 
 void CombinationBatch::clear(bool are_near) {

@@ -16,7 +16,7 @@ class CombinationBatch {
  public:
   /// `deviates` are the quantiles to give, on the scale of knot_deviate.
   CombinationBatch(Fitter& fitter, MemberList list, std::vector<double> deviates,
-                   const std::optional<Summary>& summary);
+                   const Options& options);
 
   /// Whether this origin should wait for the next batch.
   [[nodiscard]] bool is_full_for(const Combination& next) const;
@@ -30,6 +30,7 @@ class CombinationBatch {
   void run(const Progress& progress);
   [[nodiscard]] bool has_only_stand_ins(std::size_t i) const;
   [[nodiscard]] std::span<const double> output(std::size_t i) const;
+  [[nodiscard]] std::span<const StepChange> changes(std::size_t i) const;
   [[nodiscard]] const Diagnostics& diagnostics(std::size_t i) const { return diagnostics_[i]; }
 
   /// The next combinations' outputs will be their Slots if they `are_near`, and else their columns.

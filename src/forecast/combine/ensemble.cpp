@@ -9,6 +9,7 @@
 #include "forecast/combine/batch.hpp"
 #include "forecast/combine/history.hpp"
 #include "forecast/combine/parameters.hpp"
+#include "forecast/combine/parts.hpp"
 #include "forecast/combine/trials.hpp"
 #include "forecast/model/student.hpp"
 #include "forecast/prepare/runs.hpp"
@@ -80,7 +81,7 @@ class Ensemble {
       : jobs_(jobs),
         options_(options),
         fitter_(fitter),
-        batch_(fitter_, members_for(options), deviates_for(options), options.summary),
+        batch_(fitter_, members_for(options), deviates_for(options), options),
         columns_each_(1 + signed_levels(options).size()) {}
 
   void run(const Progress& progress, const PredictionSink& sink) {
@@ -139,6 +140,10 @@ class Ensemble {
     return tiers;
   }
 
+  [[nodiscard]] std::size_t parts_of(int job) const {
+    return options_.parts ? jobs_[job].part_count() : 0;
+  }
+
   void take_next_origins() {
     waiting_.clear();
     std::size_t doubles = 0;
@@ -147,7 +152,7 @@ class Ensemble {
            doubles + near_doubles + doubles_of_overhead * waiting_.size() < waiting_doubles) {
       const int horizon = Runs(jobs_[job_], options_).count();
       waiting_.push_back({job_, origin_, horizon, static_cast<int>(options_.levels.size())});
-      doubles += horizon * columns_each_;
+      doubles += horizon * (columns_each_ + parts_of(job_));
       const int near = near_horizon(jobs_[job_], jobs_[job_].known_at(origin_));
       if (near < jobs_[job_].settings.horizon()) near_doubles += Slot::size(near);
       if (++origin_ < jobs_[job_].origins().size()) continue;
@@ -160,7 +165,9 @@ class Ensemble {
     std::span<double> unused = columns_;
     for (Predicted& predicted : waiting_) {
       predicted.columns = unused.first(predicted.horizon * columns_each_);
-      unused = unused.subspan(predicted.columns.size());
+      predicted.parts =
+          unused.subspan(predicted.columns.size(), predicted.horizon * parts_of(predicted.job));
+      unused = unused.subspan(predicted.columns.size() + predicted.parts.size());
     }
     near_steps_.resize(near_doubles);
     unused = near_steps_;
@@ -236,6 +243,7 @@ class Ensemble {
     const std::span<const double> output = batch_.output(in_batch);
     std::copy(output.begin(), output.end(), out.columns.begin());
     Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
+    if (options_.parts) write_parts(job, options_, batch_.changes(in_batch), out);
     Diagnostics diagnostics = batch_.diagnostics(in_batch);
     if (!tiers_[place].near_steps.empty())
       join_weights(diagnostics_[place], tiers_[place].whole, diagnostics);

@@ -99,6 +99,12 @@ Support HistorySummary::support(const Options& options) const {
   if (visits_to_highest_ >= visits_to_ceiling || is_on_or_off) {
     support.highest = std::clamp(prepared(highest_), support.lowest, support.highest);
   }
+  // An ordinary value is no reading, so only its sign can be bound, and only if effects multiply.
+  const RegressedEffects& regressed = data.effects.regressed;
+  const bool keeps_sign = regressed.multiplies && support.lowest >= 0;
+  support.lowest_ordinary =
+      regressed.empty() ? support.lowest : (keeps_sign ? 0 : -largest_safe_value);
+  support.highest_ordinary = regressed.empty() ? support.highest : largest_safe_value;
   if (data.direction != 0) {
     support.direction = data.direction;
     support.last = std::clamp(support.last, support.lowest, support.highest);

@@ -1,6 +1,7 @@
 #include "forecast/combine/trials.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "forecast/combine/parameters.hpp"
 
@@ -40,16 +41,18 @@ void list_trial_origins(const Job& job, const Combination& combination, std::vec
       std::max({(n - 1) / history_per_first_trial + 1, fewest_values_in_trial, cycle + 1});
   const int wanted = trials_wanted(job, n, combination.horizon);
   origins.clear();
-  // Like a real forecast, a trial starts after a real value.
+  // Like a real forecast, a trial starts after a real value, or after a closure.
+  const auto follows_value = [&](int origin) {
+    return std::isfinite(job.input.values[job.data.offset + origin - 1]);
+  };
   for (int origin = n - spacing; origin >= earliest && std::ssize(origins) < wanted;
        origin -= spacing) {
-    if (!job.data.is_filled(origin - 1)) origins.push_back(origin);
+    if (follows_value(origin)) origins.push_back(origin);
   }
   // A season that is about to begin shows only in a trial at the same time of year.
   const int year = seasonality.exact_year;
   const int year_ago = n - (year + spacing / 2) / spacing * spacing;
-  if (!origins.empty() && year_ago < origins.back() && year_ago > year &&
-      !job.data.is_filled(year_ago - 1)) {
+  if (!origins.empty() && year_ago < origins.back() && year_ago > year && follows_value(year_ago)) {
     origins.push_back(year_ago);
   }
 }

@@ -5,20 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "emmsp/results.hpp"
-
 namespace emmsp::forecasting {
 
 /// Stretches that share an effect, such as every Christmas Day.
 struct DateEffect {
-  Cause::Kind kind = Cause::Kind::calendar;
   std::string name;
   std::vector<int> stretches;  ///< Ascending; past and future.
   int learnt_from = 0;         ///< Stretches before this one are too old to learn from.
   /// The effect is shrunk as if it had also been seen to be 0 this many times.
   double penalty = 0;
   double effect = 0;
-  bool is_main = false;  ///< A holiday itself, which is reported however small its effect.
 };
 
 /// Weather and the like move neighbouring days together, which would hide a holiday. So each

@@ -20,8 +20,6 @@ inline constexpr double ranges_at_edge = 3;
 inline constexpr double normal_median_size = 0.6745;
 inline constexpr double large_size_share = 0.9;
 inline constexpr double normal_large_size = 1.645;
-/// Theory: a normal distribution's deviation over its mean absolute value.
-inline constexpr double deviation_per_mean_size = 1.25;
 /// Limit: a median under this share of the deviation means that most departures are exactly 0.
 inline constexpr double least_median_share = 1e-3;
 /// Score: neighbouring days' correlation is measured within this many deviations, and is capped so
@@ -32,8 +30,7 @@ inline constexpr double most_neighbor_correlation = 0.8;
 inline constexpr double prior_occurrences = 2;
 /// Score: the most that a special day widens an interval.
 inline constexpr double most_widening = 3;
-/// Limit: overlapping effects settle within a few sweeps, while they are added and at the end.
-inline constexpr int holiday_sweeps = 3;
+/// Limit: overlapping effects settle within a few sweeps.
 inline constexpr int final_sweeps = 5;
 /// Limit: a shape through the day has at most half-hourly parts. Two weeks show the day's length.
 inline constexpr int most_parts_of_day = 48;
@@ -59,8 +56,6 @@ inline constexpr double further_date_chance = 2e-3;
 inline constexpr double like_spike_share = 0.85;
 /// Theory: Jeffreys' prior for the rate of spikes larger than any seen.
 inline constexpr double unseen_spikes = 0.5;
-/// Score: a listed holiday of this many deviations shows that the series keeps special days.
-inline constexpr double clear_holiday = 2;
 /// Score: the effect of a date that was seen only once is shrunk by this share.
 inline constexpr double doubt_of_lone_date = 0.1;
 /// Theory: a logarithm makes a chance 0 among small counts look like a collapse. So a deeper fall
@@ -68,23 +63,5 @@ inline constexpr double doubt_of_lone_date = 0.1;
 inline constexpr double deepest_fall = 1.25;
 /// Score: habits change, so a monthly rule learns from this many days only.
 inline constexpr int days_for_monthly_rule = 3 * 365;
-
-// Flagged events
-
-/// Score: a factor that leaves its usual value more often is left to the members.
-inline constexpr double most_flagged_share = 0.15;
-/// Limit: the values read to tell whether a factor is a flag at each origin of a backtest.
-inline constexpr int flag_sample = 200;
-/// Theory: an effect under this many squared standard errors is taken for 0, as by Akaike's rule.
-inline constexpr double flag_threshold = 2;
-
-// How long learning may lag, so that a backtest's origins can share their trials
-
-/// Limit: at most this part of the history waits, and no more than these weeks.
-inline constexpr unsigned history_per_wait = 16;
-inline constexpr int weeks_waited = 4;
-inline constexpr int sub_daily_weeks_waited = 8;
-/// Score: a change larger than all of this many before it is learnt from at once.
-inline constexpr int changes_compared = 28;
 
 }  // namespace emmsp::forecasting

@@ -1,9 +1,10 @@
+#include "forecast/dates/recurring_dates.hpp"
+
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "forecast/dates/date_rules.hpp"
-#include "forecast/dates/occasions.hpp"
 #include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
@@ -25,6 +26,13 @@ double strength_of(const Departures::InnovationSums& seen, double noise) {
       std::max((scatter + prior_occurrences * noise * noise) / (seen.count - 1 + prior_occurrences),
                noise * noise);
   return std::abs(seen.mean()) * std::sqrt(seen.count / variance);
+}
+
+/// Dates overlap and lie side by side, so each is fitted again a few times.
+void refit_all(Departures& departures, std::vector<DateEffect>& occasions, int sweeps) {
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (DateEffect& occasion : occasions) departures.refit(occasion);
+  }
 }
 
 class DateSearch {
@@ -67,7 +75,7 @@ class DateSearch {
     }
     if (best < 0) return false;
     is_taken_[best] = true;
-    occasions_.push_back({Cause::Kind::calendar, describe_rule(best), picked_by(best),
+    occasions_.push_back({describe_rule(best), picked_by(best),
                           is_monthly_rule(best) ? first_monthly_ : 0,
                           evidence_[best].count * (doubt + 1 / (best_strength * best_strength))});
     departures_.refit(occasions_.back());
@@ -140,12 +148,12 @@ bool are_too_many_for_chance(std::vector<double> chances, std::size_t days) {
 }
 
 /// Standard errors assume light tails, where spikes on random days will share some rule by chance.
-/// So this drops the dates from `first` on that the series' unexplained spikes could have made.
+/// So this drops the dates that the series' unexplained spikes could have made.
 /// Their days are then unexplained too, which may bring down others.
-void drop_chance_dates(const DateSpans& stretches, bool has_holidays, std::size_t first,
-                       Departures& departures, std::vector<DateEffect>& occasions) {
+void drop_chance_dates(const DateSpans& stretches, bool has_holidays, Departures& departures,
+                       std::vector<DateEffect>& occasions) {
   for (std::size_t count = 0;
-       occasions.size() > first && std::exchange(count, occasions.size()) != occasions.size();) {
+       !occasions.empty() && std::exchange(count, occasions.size()) != occasions.size();) {
     std::vector<double> unexplained;
     for (int stretch = 0; stretch < departures.count(); ++stretch) {
       if (const double innovation = departures.innovation(stretch); !std::isnan(innovation))
@@ -154,54 +162,48 @@ void drop_chance_dates(const DateSpans& stretches, bool has_holidays, std::size_
     std::ranges::sort(unexplained);
     // Weeks have fewer rules that differ, so chance has fewer tries.
     std::vector<double> chances;
-    for (const DateEffect& date : std::span(occasions).subspan(first)) {
+    for (const DateEffect& date : occasions) {
       chances.push_back(chance_of(date, departures, unexplained) / stretches.days_each());
     }
     const bool keeps_dates = has_holidays || are_too_many_for_chance(chances, unexplained.size());
     for (std::size_t i = chances.size(); i-- > 0;) {
       if (keeps_dates && chances[i] < further_date_chance) continue;
-      departures.withdraw(occasions[first + i]);
-      occasions.erase(occasions.begin() + static_cast<std::ptrdiff_t>(first + i));
+      departures.withdraw(occasions[i]);
+      occasions.erase(occasions.begin() + static_cast<std::ptrdiff_t>(i));
     }
   }
 }
 
 }  // namespace
 
-void refit_all(Departures& departures, std::vector<DateEffect>& occasions, int sweeps) {
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (DateEffect& occasion : occasions) departures.refit(occasion);
-  }
-}
-
-void add_recurring_dates(const DateSpans& stretches, bool are_logarithms, Departures& departures,
-                         std::vector<DateEffect>& occasions) {
+std::vector<DateEffect> find_recurring_dates(const DateSpans& stretches, bool are_logarithms,
+                                             bool keeps_holidays, Departures& departures) {
   const double noise = departures.noise();
-  if (noise == 0) return;
-  DateSearch search(stretches, departures, occasions);
+  if (noise == 0 || departures.count() < fewest_stretches_for_dates) return {};
+  std::vector<DateEffect> dates;
+  DateSearch search(stretches, departures, dates);
   const auto repeated = [&](int /*rule*/, const Departures::InnovationSums& seen) {
     const double strength = strength_of(seen, noise);
     if (!are_logarithms || seen.sum > 0) return strength;
     return std::min(strength, deepest_fall * std::sqrt(seen.count) / noise);
   };
-  const std::size_t listed = occasions.size();
-  const bool has_holidays = std::any_of(
-      occasions.begin(), occasions.end(),
-      [&](const DateEffect& one) { return std::abs(one.effect) > clear_holiday * noise; });
-  if (!search.add_best(has_holidays ? further_date_strength : first_date_strength, 0, repeated))
-    return;
-  const auto has_room = [&] { return occasions.size() - listed < most_dates; };
+  if (!search.add_best(keeps_holidays ? further_date_strength : first_date_strength, 0, repeated))
+    return {};
+  const auto has_room = [&] { return dates.size() < most_dates; };
   while (has_room() && search.add_best(further_date_strength, 0, repeated)) continue;
-  drop_chance_dates(stretches, has_holidays, listed, departures, occasions);
+  drop_chance_dates(stretches, keeps_holidays, departures, dates);
 
   // In a history of under two years, many dates have come only once. If the others show that the
-  // series keeps holidays, a lone departure of the same kind is likely to be one too.
-  if (occasions.size() - listed < 2 || listed > 0 || stretches.days_each() > 1) return;
-  const double side = occasions[listed].effect < 0 ? -1 : 1;
-  const auto lone = [&](int rule, const Departures::InnovationSums& seen) {
-    return seen.count == 1 && is_date_on_weekdays(rule) ? side * seen.sum / noise : 0;
-  };
-  while (has_room() && search.add_best(first_date_strength, doubt_of_lone_date, lone)) continue;
+  // series keeps holidays, and no list names them, a lone departure of the same kind is one too.
+  if (dates.size() >= 2 && !keeps_holidays && stretches.days_each() == 1) {
+    const double side = dates.front().effect < 0 ? -1 : 1;
+    const auto lone = [&](int rule, const Departures::InnovationSums& seen) {
+      return seen.count == 1 && is_date_on_weekdays(rule) ? side * seen.sum / noise : 0;
+    };
+    while (has_room() && search.add_best(first_date_strength, doubt_of_lone_date, lone)) continue;
+  }
+  refit_all(departures, dates, final_sweeps);
+  return dates;
 }
 
 }  // namespace emmsp::forecasting

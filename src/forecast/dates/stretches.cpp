@@ -54,10 +54,4 @@ int DateSpans::begun_before(int position) const {
   return static_cast<int>(std::lower_bound(begins_.begin(), last, position) - begins_.begin());
 }
 
-int DateSpans::holding(int day) const {
-  const auto after = std::upper_bound(days_.begin(), days_.end(), day);
-  if (after == days_.begin() || day >= after[-1] + days_each()) return -1;
-  return static_cast<int>(after - days_.begin()) - 1;
-}
-
 }  // namespace emmsp::forecasting

@@ -10,9 +10,6 @@ namespace emmsp::forecasting {
 
 class DateSpans {
  public:
-  /// None, as for a series without dates.
-  DateSpans() = default;
-
   /// Of the positions from `begin` to `end`. There are none unless the series has times, and they
   /// repeat from week to week.
   DateSpans(const Input& input, int begin, int end);
@@ -29,9 +26,6 @@ class DateSpans {
 
   /// How many stretches begin before a position.
   [[nodiscard]] int begun_before(int position) const;
-
-  /// The stretch that holds a day, or -1.
-  [[nodiscard]] int holding(int day) const;
 
  private:
   std::vector<int> begins_;  ///< And last, the end.

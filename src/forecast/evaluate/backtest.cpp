@@ -101,7 +101,9 @@ class ModelBacktest {
             predicted.lower(),
             predicted.upper(),
             predicted.quantiles().first(quantiles_ * predicted.horizon),
-            static_cast<std::size_t>(runs.step)};
+            static_cast<std::size_t>(runs.step),
+            nullptr,
+            predicted.parts};
   }
 
   void score(std::span<const Predicted> batch) {
@@ -213,8 +215,8 @@ std::vector<Backtest> backtest_all(std::span<const Series> series, const Options
   double total = 0;
   for (const Options& model : models) total += effort(model);
 
-  const auto prepare = [&](Job& job) {
-    prepare_backtest(job, options, backtest_options.origins);
+  const auto plan = [&](Job& job) {
+    plan_backtest(job, options, backtest_options.origins);
     if (backtest_options.breakdown) results[job.series].stretches = stretch_starts(job.origins());
     results[job.series].scores.reserve(models.size());
   };
@@ -230,7 +232,7 @@ std::vector<Backtest> backtest_all(std::span<const Series> series, const Options
     }
     for (Job& job : jobs) job.hand_over(results[job.series]);
   };
-  run_in_groups(Inputs(series), options, workers, {prepare, fail_into(results), run});
+  run_in_groups(Inputs(series), options, workers, {plan, fail_into(results), run});
   return results;
 }
 

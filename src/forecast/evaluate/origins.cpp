@@ -112,7 +112,7 @@ void validate_origins(const Origins& origins) {
   require_unset_or_within("the stride", origins.stride, 1, limits::points);
 }
 
-void prepare_backtest(Job& job, const Options& options, const Origins& origins) {
+void plan_backtest(Job& job, const Options& options, const Origins& origins) {
   const Input& input = job.input;
   const Notes notes = job.notes_for(options);
   const PositionRange extent = real_extent(input.values);
@@ -151,7 +151,7 @@ void prepare_backtest(Job& job, const Options& options, const Origins& origins) 
     notes.add(Note::Kind::origins,
               Message("skipped {} whose last value is missing", count_of(skipped, "origin")));
   }
-  prepare_data(job, options, 0);
+  plan_effects(job, options);
 }
 
 }  // namespace emmsp::forecasting

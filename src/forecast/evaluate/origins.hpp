@@ -11,6 +11,6 @@ void validate_origins(const Origins& origins);
 
 /// Makes `job` that of forecasting from past origins. Throws Error if the series is bad or has
 /// none.
-void prepare_backtest(Job& job, const Options& options, const Origins& origins);
+void plan_backtest(Job& job, const Options& options, const Origins& origins);
 
 }  // namespace emmsp::forecasting

@@ -28,10 +28,11 @@ std::vector<int> multiples_of_period(const ModelSettings& settings) {
 /// All windows must be compared on the same origins. So this drops the windows that are too long
 /// for an origin in the later half of the series, and then the origins too early for the longest.
 void keep_comparable(Job& job, std::vector<int>& windows) {
+  const int begin = job.cut.begin;
   const auto half = std::lower_bound(job.past_origins.begin(), job.past_origins.end(),
-                                     job.data.offset + job.data.size() / 2);
+                                     begin + (job.end - begin) / 2);
   const auto fits = [&](int window, int origin) {
-    return job.settings.with_window(window).can_fit(origin - job.data.offset);
+    return job.settings.with_window(window).can_fit(origin - begin);
   };
   const int pivot = half == job.past_origins.end() ? job.past_origins.back() : *half;
   std::erase_if(windows, [&](int window) { return !fits(window, pivot); });
@@ -39,9 +40,9 @@ void keep_comparable(Job& job, std::vector<int>& windows) {
                 [&](int origin) { return windows.empty() || !fits(windows.back(), origin); });
 }
 
-void prepare_tuning(Job& job, const Options& options, const Origins& origins,
-                    const std::vector<int>& given, Tuning& result) {
-  prepare_backtest(job, options, origins);
+void plan_tuning(Job& job, const Options& options, const Origins& origins,
+                 const std::vector<int>& given, Tuning& result) {
+  plan_backtest(job, options, origins);
   const Notes notes = job.notes_for(options);
   std::vector<int> windows = given.empty() ? multiples_of_period(job.settings) : given;
   const std::size_t had_origins = job.past_origins.size();
@@ -64,7 +65,6 @@ void prepare_tuning(Job& job, const Options& options, const Origins& origins,
                       count_of(had_origins - job.past_origins.size(), "origin")));
   }
   for (const int window : windows) result.scores.push_back({window});
-  job.hand_over(result);
 }
 
 /// Backtests every window of a group of jobs. Requests go by series, origin, then window, the order
@@ -160,13 +160,14 @@ std::vector<Tuning> tune_all(std::span<const Series> series, Options options,
 
   std::vector<Tuning> results(series.size());
   const Workers workers(true);
-  const auto prepare = [&](Job& job) {
-    prepare_tuning(job, options, backtest_options.origins, windows, results[job.series]);
+  const auto plan = [&](Job& job) {
+    plan_tuning(job, options, backtest_options.origins, windows, results[job.series]);
   };
   const auto run = [&](std::span<Job> jobs, const Progress& progress) {
     Tuner(jobs, options, workers, results).run(progress);
+    for (Job& job : jobs) job.hand_over(results[job.series]);
   };
-  run_in_groups(Inputs(series), options, workers, {prepare, fail_into(results), run});
+  run_in_groups(Inputs(series), options, workers, {plan, fail_into(results), run});
   return results;
 }
 

@@ -74,6 +74,8 @@ void VintageForecasts::forecast_next() {
     if (!vintage) continue;
     known.push_back(vintage->series);
     if (!has_factors_) known.back().factors.clear();
+    known.back().id = job.input.id;
+    known.back().pool = job.input.pool != nullptr ? job.input.pool->for_past_origins() : nullptr;
     points += origin + job.settings.horizon();
     ready_[next_] = {std::move(vintage), job.series, origin};
   }
@@ -91,6 +93,7 @@ void VintageForecasts::forecast_next() {
       append_to(made.upper, interval.upper);
     }
     for (const Quantile& quantile : own.quantiles) append_to(made.quantiles, quantile.values);
+    for (const Part& part : own.parts) append_to(made.parts, part.values);
   }
 }
 

@@ -19,10 +19,10 @@ struct VintageForecast {
   std::size_t origin = 0;
   std::size_t stride = 1;
   /// Laid out as in a Prediction. All are empty if the vintage could not be forecast.
-  std::vector<double> actual{}, values{}, lower{}, upper{}, quantiles{};
+  std::vector<double> actual{}, values{}, lower{}, upper{}, quantiles{}, parts{};
 
   [[nodiscard]] Prediction prediction() const {
-    return {series, origin, actual, values, lower, upper, quantiles, stride, vintage.get()};
+    return {series, origin, actual, values, lower, upper, quantiles, stride, vintage.get(), parts};
   }
 };
 

@@ -1,7 +1,5 @@
 // The structural members: the filter bank on the values themselves, and on the means of blocks of
 // them, which lets it see much further back and ahead.
-#include "forecast/members/structural.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -60,24 +58,20 @@ bool blocks_miss_a_cycle(const Seasonality& seasonality, int horizon) {
          (is_missed(seasonality.cycles.of[0]) || is_missed(seasonality.cycles.of[1]));
 }
 
-/// At very long horizons the coarse member does as well and costs less, unless factors or a cycle
-/// must be followed point by point.
+/// At very long horizons the coarse member does as well and costs less, unless a cycle must
+/// be followed point by point.
 bool suits_fine_bank(const Job& job, const Target& target) {
   const Seasonality seasonality = seasonality_of(job, target.origin);
   const int horizon = target.horizon;
-  return horizon <= longest_bank_horizon || !job.data.factors.empty() || !has_blocks(job, target) ||
+  return horizon <= longest_bank_horizon || !has_blocks(job, target) ||
          blocks_miss_a_cycle(seasonality, horizon);
 }
 
 BankRequest bank_on_values(const Job& job, const Target& target) {
   const Seasonality seasonality = seasonality_of(job, target.origin);
   const int start = first_value_read(job.data, target.origin, seasonality.bank_points);
-  return {target,
-          seasonality.cycles,
-          start,
-          1,
-          std::max(2 * seasonality.period, shortest_shift_reach),
-          !job.data.factors.empty()};
+  return {target, seasonality.cycles, start, 1,
+          std::max(2 * seasonality.period, shortest_shift_reach)};
 }
 
 BankRequest bank_on_blocks(const Job& job, const Target& target) {
@@ -123,16 +117,6 @@ void forecast_blocks(Fitter& fitter, std::span<const Target> targets) {
 }
 
 }  // namespace
-
-std::vector<double> structural_factor_effects(Fitter& fitter, int job) {
-  const Prepared& data = fitter.job(job).data;
-  fitter.ensemble_engine().clear(Slot::size(1));
-  std::vector<double> effects = fitter.ensemble_engine().factor_effects(
-      bank_on_values(fitter.job(job), {job, data.size()}), bank_of_filters());
-  for (std::size_t f = 0; f < effects.size(); ++f)
-    effects[f] *= data.sign * data.factor_scales[f] / data.scale;
-  return effects;
-}
 
 extern const Member structural_member{"structural", Model::structural, structural_prior,
                                       suits_fine_bank, forecast_values};

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "engine/ensemble_engine.hpp"
-#include "forecast/model/workers.hpp"
+#include "forecast/base/workers.hpp"
 #include "forecast/prepare/job.hpp"
 
 namespace emmsp::forecasting {

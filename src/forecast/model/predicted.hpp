@@ -25,6 +25,7 @@ struct Predicted {
   bool has_naive_intervals = false;
   /// Of an ensemble. It lasts as the columns do, and its position is among the prepared values.
   const Diagnostics* diagnostics = nullptr;
+  std::span<double> parts{};  ///< If they are wanted: a horizon of values for each.
 
   [[nodiscard]] std::span<double> values() const { return columns.first(horizon); }
   [[nodiscard]] std::span<double> lower() const { return columns.subspan(horizon, bounds()); }
@@ -33,6 +34,9 @@ struct Predicted {
   }
   [[nodiscard]] std::span<double> quantiles() const {
     return columns.subspan(horizon + 2 * bounds());
+  }
+  [[nodiscard]] std::span<double> part(std::size_t index) const {
+    return parts.subspan(index * horizon, horizon);
   }
   [[nodiscard]] std::size_t bounds() const { return std::size_t{1} * levels * horizon; }
 };

@@ -1,68 +1,20 @@
 #include "forecast/prepare/job.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include <cmath>
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
-#include "forecast/dates/stretches.hpp"
+#include "forecast/prepare/factors.hpp"
 #include "forecast/prepare/runs.hpp"
+#include "forecast/series/factors.hpp"
 #include "forecast/series/periods.hpp"
 
 namespace emmsp::forecasting {
+namespace {
 
-void Job::hand_over(Outcome& outcome) {
-  outcome.notes = std::move(notes);
-  outcome.periods = listed(settings.periods());
-  outcome.horizon = settings.horizon();
-}
-
-EffectFinder Job::effect_finder(int begin) const {
-  return {input, *calendar, begin, settings.period()};
-}
-
-void prepare_data(Job& job, const Options& options, int future) {
-  const Notes notes = job.notes_for(options);
-  const ModelSettings& settings = job.settings;
-  // A backtest's origins are prepared later, each from its own history.
-  const bool is_forecast = job.past_origins.empty();
-  const int begin =
-      (is_forecast ? history_of(job.input, settings) : real_extent(job.input.values)).begin;
-  Effects effects;
-  if (const EffectFinder finder = job.effect_finder(begin);
-      is_ensemble(options.model) && finder.has_work()) {
-    const int end = job.end + future;
-    finder.require_holidays(finder.training_end(job.origins().front()), end);
-    effects = finder.find(finder.training_end(job.origins().back()), end);
-  }
-  job.data = prepare_values(job.input, settings, options.repair_outliers, notes, job.storage,
-                            std::move(effects));
-  if (const int idle = begin - real_extent(job.input.values).begin; idle > 0) {
-    notes.add(Note::Kind::late_start,
-              Message("the series starts at {}, so the {} before that are left out",
-                      notes.name(begin), count_of(idle, "zero")));
-  }
-  prepare_factors(job.input, settings, future, notes, job.data);
-  job.data.add_factor_of_effects();
-
-  if (job.calendar->has_holidays && !is_ensemble(options.model)) {
-    notes.add(Note::Kind::holidays, Message("{} uses no holidays", model_name(options.model)));
-  } else if (job.calendar->has_holidays && points_in_week(job.input) == 0) {
-    notes.add(Note::Kind::holidays,
-              "holidays are not used, since they need timestamps whose steps divide a week");
-  }
-  if (const Runs runs(job, options); runs.horizon % runs.step != 0) {
-    notes.add(Note::Kind::summary, Message("the last row covers only {} of its {} points",
-                                           runs.horizon % runs.step, runs.step));
-  }
-}
-
-void prepare_forecast(Job& job, const Options& options) {
-  const Notes notes = job.notes_for(options);
-  job.end = real_extent(job.input.values).end;
-  job.settings = ModelSettings(options, periods_before(job.input, job.end), job.input.horizon);
-  prepare_data(job, options, job.settings.horizon());
-
+void note_period(const Job& job, const Options& options, const Notes& notes) {
   const int n = job.data.size();
   const int period = job.settings.period();
   if (job.settings.needs_windows() && job.settings.can_fit(n) &&
@@ -76,6 +28,65 @@ void prepare_forecast(Job& job, const Options& options) {
               Message("the series has no period, so seasonal-naive falls back to naive (see {})",
                       notes.option("Series::periods", "period")));
   }
+}
+
+}  // namespace
+
+void Job::hand_over(Outcome& outcome) {
+  outcome.notes = std::move(notes);
+  outcome.periods = listed(settings.periods());
+  outcome.horizon = settings.horizon();
+}
+
+EffectPlanner Job::effect_planner(int begin) const {
+  return {input, *calendar, begin, settings.period(), !past_origins.empty()};
+}
+
+void plan_forecast(Job& job, const Options& options) {
+  job.end = real_extent(job.input.values).end;
+  job.settings = ModelSettings(options, periods_before(job.input, job.end), job.input.horizon);
+  plan_effects(job, options);
+}
+
+void plan_effects(Job& job, const Options& options) {
+  if (uses_kernels(options.model))
+    check_factors(job.input, job.end, job.horizon_end(), job.notes_for(options));
+  // A backtest's origins are prepared later, each from its own history.
+  const bool is_forecast = job.past_origins.empty();
+  job.cut.begin =
+      (is_forecast ? history_of(job.input, job.settings) : real_extent(job.input.values)).begin;
+  if (!is_ensemble(options.model)) return;
+  const EffectPlanner planner = job.effect_planner(job.cut.begin);
+  planner.require_holidays(job.origins().front(), job.horizon_end());
+  job.cut = planner.cut_at(job.origins().back());
+}
+
+void prepare_data(Job& job, const Options& options) {
+  const Notes notes = job.notes_for(options);
+  const ModelSettings& settings = job.settings;
+  job.data = prepare_values(job.input, settings, options.repair_outliers, notes, job.storage,
+                            std::move(job.data.effects));
+  const int begin = job.cut.begin;
+  if (const int idle = begin - real_extent(job.input.values).begin; idle > 0) {
+    notes.add(Note::Kind::late_start,
+              Message("the series starts at {}, so the {} before that are left out",
+                      notes.name(begin), count_of(idle, "zero")));
+  }
+  const int future = std::max(job.horizon_end() - job.end, 0);
+  prepare_factors(job.input, settings, job.origins().front(), future, job.data);
+  note_factors(job.input, settings, job.origins().front(), future, job.data, notes);
+
+  if (job.calendar->has_holidays && !is_ensemble(options.model)) {
+    notes.add(Note::Kind::holidays, Message("{} uses no holidays", model_name(options.model)));
+  } else if (job.calendar->has_holidays && !TimeScale(job.input).takes_holidays()) {
+    notes.add(Note::Kind::holidays,
+              "holidays are not used, since they need timestamps at most a quarter apart");
+  }
+  if (const Runs runs(job, options); runs.horizon % runs.step != 0) {
+    notes.add(Note::Kind::summary, Message("the last row covers only {} of its {} points",
+                                           runs.horizon % runs.step, runs.step));
+  }
+  if (job.past_origins.empty()) note_period(job, options, notes);
 }
 
 void note_stand_in(const Job& job, bool found_no_window, const Notes& notes) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emmsp/results.hpp"
+#include "forecast/effects/learner.hpp"
 #include "forecast/prepare/prepared.hpp"
 #include "forecast/series/input.hpp"
 #include "forecast/series/model_settings.hpp"
@@ -20,6 +21,8 @@ struct Job {
   const Calendar* calendar = nullptr;
   std::span<double> storage;  ///< For the prepared values.
   ModelSettings settings;
+  /// What the last origin learns its effects from. They wait in `data` until that is prepared.
+  EffectCut cut;
   Prepared data;
   int end = 0;                    ///< The position after the last real value.
   std::vector<int> past_origins;  ///< A backtest's. Without them, `end` is the one origin.
@@ -33,8 +36,13 @@ struct Job {
   /// How many prepared values an origin knows.
   [[nodiscard]] int known_at(std::size_t origin) const { return origins()[origin] - data.offset; }
 
-  /// For a job with its settings, whose history starts at `begin`.
-  [[nodiscard]] EffectFinder effect_finder(int begin) const;
+  /// The position after the last origin's horizon.
+  [[nodiscard]] int horizon_end() const { return origins().back() + settings.horizon(); }
+
+  [[nodiscard]] std::size_t part_count() const { return first_factor_part + input.factor_count(); }
+
+  /// For a job with its settings and origins, whose history starts at `begin`.
+  [[nodiscard]] EffectPlanner effect_planner(int begin) const;
 
   [[nodiscard]] Notes notes_for(const Options& options) { return {input, options, notes}; }
 
@@ -47,11 +55,15 @@ inline Seasonality seasonality_of(const Job& job, int n) {
 }
 
 /// Makes `job` that of forecasting from the end of its input. Throws Error if the series is bad.
-void prepare_forecast(Job& job, const Options& options);
+void plan_forecast(Job& job, const Options& options);
 
-/// For a job with its settings and origins: prepares the values and factors as the last origin is
-/// to see them. `future` is how far the factors must reach past the values.
-void prepare_data(Job& job, const Options& options, int future);
+/// For a job with its settings and origins: finds its cut. Throws Error unless its factors and
+/// holidays reach through the horizon.
+void plan_effects(Job& job, const Options& options);
+
+/// For a planned job with its effects: prepares the values and factors as the last origin is to see
+/// them.
+void prepare_data(Job& job, const Options& options);
 
 /// Says why the model could not forecast, and what stands in.
 void note_stand_in(const Job& job, bool found_no_window, const Notes& notes);

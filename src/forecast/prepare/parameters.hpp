@@ -1,31 +1,11 @@
-// The numbers that tell a series' kind, and repair its values.
+// The numbers that repair a series' values.
 // Each says whether it comes from theory, from a limit, or from a score on the benchmark.
 #pragma once
 
 namespace emmsp::forecasting {
 
-// The kind of series
-
-/// Limit: a series is negated once one sign has this majority, which noise about 0 soon never has.
-inline constexpr int majority_to_turn = 3;
-/// Theory: five values that have no trend are in ascending order once in 120 times.
-inline constexpr int moves_for_direction = 4;
-/// Score: a last move of this many times the whole range before it is more likely a slip of the
-/// pen.
-inline constexpr double ranges_in_slip = 5;
-/// Limit: two values after the zeros may be an outlier, and have no spread to forecast by.
-inline constexpr int values_for_launch = 3;
-/// Theory: zeros at the start are left out if a steady rate would give so many with less than this
-/// chance, and until a later pause is this part of their length.
-inline constexpr double chance_of_launch = 1e-3;
-inline constexpr int pauses_in_idle_start = 2;
-/// Score: negative values are returns if they are at most one more than this share of at least this
-/// many values, and add up to at most the last share of the others.
-inline constexpr double most_returns_share = 0.03;
-inline constexpr int values_for_returns = 20;
-inline constexpr double most_returned_share = 0.1;
-
-// Outliers
+/// Limit: in a closure, every this many points are guessed, and count as readings.
+inline constexpr int closed_points_per_guess = 100;
 
 /// Score: a value is compared with these ranks among the earlier values and jumps, so that a few
 /// earlier outliers do not excuse it.

@@ -2,15 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include <optional>
 #include "emmsp/input.hpp"
-#include "forecast/dates/effects.hpp"
-#include "forecast/prepare/shape.hpp"
+#include "forecast/effects/effects.hpp"
 #include "forecast/series/model_settings.hpp"
 #include "forecast/series/notes.hpp"
+#include "forecast/series/shape.hpp"
 #include "forecast/series/values.hpp"
 
 namespace emmsp::forecasting {
@@ -25,8 +25,7 @@ struct Prepared {
   /// As `values`, but with wild readings as they came and NaN in the gaps. Empty if that is no
   /// change.
   std::vector<double> readings;
-  std::vector<std::vector<double>> factors;  ///< Each times its own of `factor_scales`.
-  std::vector<double> factor_scales;
+  std::vector<std::vector<double>> factors;  ///< Those that the searches see, each at a safe size.
   Effects effects;  ///< They have been taken out of the values and the readings.
   OneSidedness one_sidedness;
   int direction = 0;   ///< 1 if the values have only risen, and -1 if they have only fallen.
@@ -37,9 +36,6 @@ struct Prepared {
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
   [[nodiscard]] bool is_filled(int t) const { return !filled.empty() && filled[t] != 0; }
-
-  /// Appends the effects' own factor, if they have one, to the caller's.
-  void add_factor_of_effects();
 
   /// Turns what was forecast from n values into the caller's units, finite and within their limits.
   /// Each value is a sum of `terms` steps.
@@ -62,9 +58,5 @@ PositionRange history_of(const Input& input, const ModelSettings& settings);
 /// `storage` has room for all the input's values. The effects must reach past them.
 Prepared prepare_values(const Input& input, const ModelSettings& settings, bool repair_outliers,
                         const Notes& notes, std::span<double> storage, Effects effects = {});
-
-/// Adds the factors, up to `future` points past the values. Throws Error if one is missing there.
-void prepare_factors(const Input& input, const ModelSettings& settings, int future,
-                     const Notes& notes, Prepared& data);
 
 }  // namespace emmsp::forecasting

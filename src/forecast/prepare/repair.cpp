@@ -9,6 +9,7 @@
 #include <map>
 #include <utility>
 #include "forecast/prepare/parameters.hpp"
+#include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -116,7 +117,7 @@ Repairs repair(std::span<double> values, const RepairRules& rules) {
       before = values[t] = std::clamp(guess_missing(values, t, last_real, period), lowest, highest);
       continue;
     }
-    const bool may_judge = t >= period && (rules.is_explained.empty() || !rules.is_explained[t]);
+    const bool may_judge = t >= period;
     const double stand_in = values[std::max(t - period, 0)];
     if (rules.replaces_wild &&
         test.is_lone_wild(value, before, jump_base(values, t, last_real, period), stand_in,
@@ -161,25 +162,6 @@ int absorb_jumps(std::span<double> values) {
     moves += jump != 0 ? 1 : 0;
   }
   return end;
-}
-
-void mark_events(std::span<const double> factor, std::vector<bool>& events) {
-  NthLargest<rank_of_extreme> lows;  // Negated.
-  NthLargest<rank_of_extreme> highs;
-  NthLargest<rank_of_large_jump> jumps;
-  double usual = std::numeric_limits<double>::quiet_NaN();  // The latest value that was no event.
-  for (std::size_t t = 0; t < factor.size(); ++t) {
-    const double value = factor[t];
-    if (!std::isfinite(value)) continue;
-    const double jump = std::isnan(usual) ? 0 : std::abs(value - usual);
-    const bool is_event = t >= rank_of_large_jump &&
-                          (-value > lows.value() || value > highs.value()) && jump > jumps.value();
-    if (is_event) events[t] = true;
-    if (!is_event) usual = value;
-    lows.see(-value);
-    highs.see(value);
-    jumps.see(jump);
-  }
 }
 
 }  // namespace emmsp::forecasting

@@ -9,8 +9,7 @@ namespace emmsp::forecasting {
 struct RepairRules {
   int period = 1;  ///< 1 if there is none.
   bool replaces_wild = false;
-  std::vector<int> cycles{};  ///< A reading that recurs at one of these lags is never wild...
-  std::vector<bool> is_explained{};  ///< ...nor one that is marked here. It may be empty.
+  std::vector<int> cycles{};  ///< A reading that recurs at one of these lags is never wild.
 };
 
 struct Repairs {
@@ -31,8 +30,5 @@ void interpolate_gaps(std::span<double> values);
 /// record jump up to it, so that the level stays and the jump looks ordinary. Returns the position
 /// after the last such jump, or 0.
 int absorb_jumps(std::span<double> values);
-
-/// Sets `events` where a factor jumps to one of the most extreme values that it has had so far.
-void mark_events(std::span<const double> factor, std::vector<bool>& events);
 
 }  // namespace emmsp::forecasting

@@ -1,6 +1,8 @@
 #include "forecast/series/input.hpp"
 
 #include <fmt/core.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <algorithm>
 
@@ -48,6 +50,10 @@ Input::Input(const Series& series)
       start(series.start),
       horizon(series.horizon),
       summary_step(series.summary_step),
+      id(series.id),
+      id_hash(XXH64(series.id.data(), series.id.size(), 0)),
+      pool(series.pool.get()),
+      first_step(series.first_step),
       factors_(series.factors),
       series_(&series) {
   if (start) check_time(*start);
@@ -67,7 +73,10 @@ Input::Input(const Panel& panel, std::size_t index, calendar::Frequency parsed)
 }
 
 FactorInput Input::factor(std::size_t index) const {
-  return {factors_[index].name, factors_[index].values.subspan(factor_offset_, factor_size_)};
+  const Factor& factor = factors_[index];
+  return {factor.name,    factor.values.subspan(factor_offset_, factor_size_),
+          factor.words,   factor.is_categorical,
+          factor.is_past, factor.fill};
 }
 
 calendar::TimeGrid Input::grid(Time first) const {

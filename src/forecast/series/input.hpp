@@ -1,7 +1,10 @@
 // The caller's series in one form, whether they came as a list of Series or as a flat Panel.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,8 +17,20 @@
 namespace emmsp::forecasting {
 
 struct FactorInput {
+  [[nodiscard]] bool has_words() const { return is_categorical || !words.empty(); }
+
+  /// NaN in a gap, and past its end.
+  [[nodiscard]] double at(int position) const {
+    const bool is_real = position < std::ssize(values) && std::isfinite(values[position]);
+    return is_real ? values[position] : std::numeric_limits<double>::quiet_NaN();
+  }
+
   std::string_view name;
   std::span<const double> values;
+  std::span<const std::string> words;
+  bool is_categorical;
+  bool is_past;
+  Factor::Fill fill;
 };
 
 /// One series. It refers to the caller's memory, and allocates nothing.
@@ -43,6 +58,10 @@ class Input {
   std::optional<Time> start;
   int horizon = 0;       ///< Its own; 0 follows the options.
   int summary_step = 0;  ///< Likewise.
+  std::string_view id;
+  std::uint64_t id_hash = 0;   ///< The same in every release, so that a pool's sample is.
+  const Pool* pool = nullptr;  ///< Null if it stands alone.
+  std::int64_t first_step = 0;
 
  private:
   [[nodiscard]] calendar::TimeGrid grid(Time first) const;

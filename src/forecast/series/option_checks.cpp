@@ -9,6 +9,7 @@
 #include "core/limits.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
+#include "forecast/series/model_settings.hpp"
 #include "forecast/series/option_checks.hpp"
 
 namespace emmsp {
@@ -55,6 +56,8 @@ void validate(const Options& options) {
   for (const std::string& code : options.holidays) calendar::require_holiday_code(code);
   if (options.summary)
     require_unset_or_within("a summary's step", options.summary->step, 1, limits::horizon);
+  if (options.parts && !forecasting::is_ensemble(options.model))
+    refuse("only auto, analog and structural are made of parts: use one of those");
   validate_percentages(options.levels, "level");
   validate_percentages(options.quantiles, "quantile");
   if (options.ceiling && !std::isfinite(*options.ceiling))

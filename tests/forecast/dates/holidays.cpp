@@ -91,9 +91,9 @@ TEST_CASE("a note says where holidays cannot be used") {
   for (const emmsp::Model model : all_models) {
     CHECK(mentions(note(data.series(), model), "uses no holidays") == !is_ensemble(model));
   }
-  emmsp::Series monthly = data.series();
-  monthly.frequency = "M";
-  CHECK(mentions(note(monthly, emmsp::Model::automatic), "divide a week"));
+  emmsp::Series yearly = data.series();
+  yearly.frequency = "Y";
+  CHECK(mentions(note(yearly, emmsp::Model::automatic), "at most a quarter apart"));
   CHECK(mentions(note(view(data.values), emmsp::Model::automatic), "need timestamps"));
 }
 

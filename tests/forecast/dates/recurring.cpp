@@ -1,9 +1,9 @@
 // Dates that are learnt from the series, with no list.
 #include <set>
 
+#include "forecast/dates/date_effects.hpp"
 #include "forecast/dates/date_rules.hpp"
 #include "forecast/dates/dated.hpp"
-#include "forecast/dates/effects.hpp"
 
 namespace samples {
 namespace {
@@ -167,7 +167,6 @@ TEST_CASE("times that are given one by one count for more than the frequency") {
 }
 
 TEST_CASE("spikes on random days make no recurring dates") {
-  const forecasting::Calendar calendar({});
   int with_dates = 0;
   for (unsigned seed = 0; seed < 200; ++seed) {
     const int n = 400 + 5 * static_cast<int>(seed);
@@ -182,13 +181,12 @@ TEST_CASE("spikes on random days make no recurring dates") {
         .values = values, .frequency = "D", .start = day_of(2015, 1, 1 + seed % 28)};
     const forecasting::Input input(series);
     with_dates +=
-        forecasting::EffectFinder(input, calendar, 0, 1).find(n, n).causes.empty() ? 0 : 1;
+        forecasting::find_date_effects(input, values, {0, n}, false, nullptr).empty() ? 0 : 1;
   }
   CHECK(with_dates <= 2);
 }
 
 TEST_CASE("pure noise has no recurring date") {
-  const forecasting::Calendar calendar({});
   std::string false_dates;
   int with_dates = 0;
   int all = 0;
@@ -202,7 +200,8 @@ TEST_CASE("pure noise has no recurring date") {
         const emmsp::Series series{
             .values = values, .frequency = frequency, .start = day_of(2010, 1, 1 + i % 28)};
         const forecasting::Input input(series);
-        const auto causes = forecasting::EffectFinder(input, calendar, 0, 1).find(n, n).causes;
+        std::vector<emmsp::Cause> causes;
+        forecasting::find_date_effects(input, values, {0, n}, false, &causes);
         if (causes.empty()) continue;
         ++with_dates;
         false_dates += std::string(frequency) + " " + std::to_string(static_cast<int>(kind)) + " " +

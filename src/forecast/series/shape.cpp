@@ -1,9 +1,8 @@
-#include "forecast/prepare/shape.hpp"
+#include "forecast/series/shape.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "forecast/prepare/parameters.hpp"
 #include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {

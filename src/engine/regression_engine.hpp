@@ -1,0 +1,69 @@
+// Runs the effects' regressions for a batch of series. Safe to include without Kokkos.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/regression_requests.hpp"
+
+namespace emmsp::engine {
+
+/// Requests, and the arrays that they divide. One object serves batch after batch, and so
+/// allocates its memory once.
+class RegressionBatch {
+ public:
+  void clear();
+
+  /// Gives the request its share of each array. Call `make_room` after the last one.
+  void add(RegressionRequest request);
+  void make_room();
+
+  /// What the requests so far will take, on the host and on the device.
+  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] std::span<const RegressionRequest> requests() const { return requests_; }
+
+  // The caller fills these for each request.
+  [[nodiscard]] std::span<float> cells(std::size_t i);
+  [[nodiscard]] std::span<EffectPrior> priors(std::size_t i);
+
+  // The engine fills these.
+  [[nodiscard]] const RegressionFit& fit(std::size_t i) const { return fits_[i]; }
+  /// Row by row, with the table's width. Only the upper triangle is valid.
+  [[nodiscard]] std::span<const double> gram(std::size_t i) const;
+  /// For each row: weighted, in units of the noise, and 0 if the row was not used.
+  [[nodiscard]] std::span<const float> residuals(std::size_t i) const;
+
+ private:
+  friend class RegressionEngine;
+
+  std::vector<RegressionRequest> requests_;
+  RegressionRequest ends_;  ///< Its offsets are the arrays' sizes.
+  std::vector<float> cells_;
+  std::vector<EffectPrior> priors_;
+  std::vector<RegressionFit> fits_;
+  std::vector<double> grams_;
+  std::vector<float> residuals_;
+};
+
+class RegressionEngine {
+ public:
+  RegressionEngine();
+  ~RegressionEngine();
+  RegressionEngine(const RegressionEngine&) = delete;
+  RegressionEngine& operator=(const RegressionEngine&) = delete;
+
+  /// How many bytes of requests suit the device at once.
+  [[nodiscard]] std::size_t capacity() const;
+
+  /// Sums each Gram matrix. Then, `solves` times, it solves for the effects, weighs the rows by
+  /// their residuals, and sums the matrix again.
+  void run(RegressionBatch& batch, int solves);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace emmsp::engine

@@ -1,0 +1,59 @@
+// The effects under independent normal priors, which the next pass's robust weights follow from.
+#include "device/launch.hpp"
+#include "fit/regression/regression.hpp"
+#include "fit/ridge/solvers.hpp"
+
+namespace emmsp::fit {
+namespace {
+
+struct SolveEffects {
+  Regression regression;
+
+  static constexpr device::TeamNeeds needs{
+      .threads = device::tiles::regression_team,
+      .teams_per_multiprocessor = 2,
+      .scratch_bytes = device::scratch_for<double>(widest_table * block)};
+
+  KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
+    const RegressionRequest& request = regression.requests(item);
+    const RegressionFit& fit = regression.fits(item);
+    const int order = request.regressors;
+    const double precision = fit.independence / (fit.noise * fit.noise);
+    const EffectPrior* priors = regression.priors.data() + request.first_column;
+    const Matrix gram{regression.grams.data() + request.first_gram, request.width()};
+    const Matrix system{regression.systems.data() + request.first_gram, request.width()};
+    const Matrix side{device::scratch_array<double>(team, widest_table * block), block};
+
+    device::for_each_cell(team, padded(order), padded(order), [&](int i, int j) {
+      const bool is_inside = i < order && j < order;
+      const double sum =
+          is_inside ? precision * gram(1 + device::smaller(i, j), 1 + device::larger(i, j)) : 0;
+      system(i, j) =
+          i != j ? sum : sum * (1 + gram_rounding) + (is_inside ? priors[i].precision : 1);
+    });
+    device::for_each_cell(team, padded(order), block, [&](int i, int j) {
+      side(i, j) = i < order && j == 0
+                       ? precision * gram(0, 1 + i) + priors[i].precision * priors[i].mean
+                       : 0;
+    });
+    team.team_barrier();
+    if (order <= largest_small_system) {
+      SmallSolver::factorize(team, system, order);
+      SmallSolver::solve(team, system, order, side, 1);
+    } else {
+      LargeSolver::factorize(team, system, order);
+      LargeSolver::solve(team, system, order, side, 1);
+    }
+    device::for_each(team, order,
+                     [&](int i) { regression.effects(request.first_column + i) = side(i, 0); });
+  }
+};
+
+}  // namespace
+
+void solve_effects(const Regression& regression) {
+  device::launch_teams("emmsp::fit::solve_effects", regression.requests.size(),
+                       SolveEffects{regression});
+}
+
+}  // namespace emmsp::fit

@@ -1,0 +1,162 @@
+#include "forecast/effects/basis.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <utility>
+
+#include "forecast/series/parameters.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+/// Each harmonic follows from the one before by a rotation.
+void write_waves(double turn, std::span<float> waves) {
+  const double cosine = std::cos(2 * std::numbers::pi * turn);
+  const double sine = std::sin(2 * std::numbers::pi * turn);
+  double x = cosine;
+  double y = sine;
+  for (std::size_t i = 0; i < waves.size(); i += 2) {
+    waves[i] = static_cast<float>(x);
+    waves[i + 1] = static_cast<float>(y);
+    y = std::exchange(x, x * cosine - y * sine) * sine + y * cosine;
+  }
+}
+
+/// Leap years keep the numbers of other years, so that a date always has the same waves.
+double turn_of_year(calendar::Date date, int months_in_step) {
+  if (months_in_step != 0) {
+    const int first_month = (date.month - 1) / months_in_step * months_in_step;
+    return first_month / 12.0;
+  }
+  constexpr std::array days_before{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+  return (days_before[date.month - 1] + date.day) / 365.0;
+}
+
+}  // namespace
+
+Basis::Basis(const Design& its_design, const Calendar& its_calendar, const Training& its_training,
+             PositionRange its_range, int known_end)
+    : design(its_design), calendar(its_calendar), training(its_training), range(its_range) {
+  if (training.scale.has_times()) {
+    times.resize(range.end - range.begin);
+    for (int t = range.begin; t < range.end; ++t)
+      times[t - range.begin] = training.input->time_at(t);
+  }
+  factors.reserve(design.factors.size());
+  for (std::size_t f = 0; f < design.factors.size(); ++f)
+    factors.emplace_back(design.factors[f], training, f, range, known_end);
+}
+
+BasisWalk::BasisWalk(const Basis& basis, int first)
+    : basis_(basis), position_(first), day_(std::numeric_limits<int>::min()) {
+  step_.factors.resize(basis.factors.size());
+  for (std::size_t f = 0; f < basis.factors.size(); ++f) {
+    step_.factors[f].smoothed = basis.factors[f].at(first);
+    step_.factors[f].smoothed_days.fill(basis.factors[f].at(first));
+  }
+}
+
+void BasisWalk::smooth_factors(int position) {
+  const TimeScale& scale = basis_.training.scale;
+  const auto rate_for = [](double span) {
+    return static_cast<float>(2 / (1 + std::max(span, 1.0)));
+  };
+  const std::array rates{rate_for(smoothing_days[0] * scale.day),
+                         rate_for(smoothing_days[1] * scale.day)};
+  for (std::size_t f = 0; f < basis_.factors.size(); ++f) {
+    const CodedFactor& factor = basis_.factors[f];
+    StepState::OfFactor& state = step_.factors[f];
+    // A distance that decays for ever would end among the slow subnormal numbers.
+    const auto follow = [](float& smoothed, float value, float rate) {
+      constexpr float negligible = 1e-6F;
+      smoothed =
+          std::abs(value - smoothed) < negligible ? value : smoothed + rate * (value - smoothed);
+    };
+    for (int t = position_ + 1; t <= position; ++t) {
+      follow(state.smoothed, factor.at(t), rate_for(smoothing_steps));
+      for (std::size_t i = 0; scale.is_sub_daily() && i < rates.size(); ++i)
+        follow(state.smoothed_days[i], factor.at(t), rates[i]);
+    }
+    const int lags = basis_.design.factors[f].is_past ? past_factor_lags : 1;
+    for (int lag = 0; lag <= lags; ++lag) state.values[lag] = factor.at(position - lag);
+  }
+}
+
+/// A random walk's step has a variance in proportion to its length.
+void BasisWalk::find_drifts(int position) {
+  const double age =
+      (basis_.training.range.end - position) / basis_.training.scale.memory() / drift_unit;
+  for (std::size_t i = 0; i < drift_ages.size(); ++i) {
+    const double start = i == 0 ? 0 : drift_ages[i - 1];
+    const double length = drift_ages[i] - start;
+    step_.drifts[i] =
+        static_cast<float>(drift_size * std::clamp(age - start, 0.0, length) / std::sqrt(length));
+  }
+}
+
+void BasisWalk::move_to(int position) {
+  if (!basis_.factors.empty()) {
+    smooth_factors(position);
+    find_drifts(position);
+  }
+  position_ = position;
+  const Training& training = basis_.training;
+  const double year = training.scale.has_times() ? days_in_year * training.scale.day : days_in_year;
+  step_.trend = static_cast<float>((position - training.range.end) / year);
+  if (basis_.times.empty()) return;
+
+  const calendar::Stamp time = basis_.times[position - basis_.range.begin];
+  const auto day = static_cast<int>(calendar::floor_div(time, calendar::one_day));
+  if (std::exchange(day_, day) != day) find_day(time);
+  if (!training.scale.is_sub_daily()) return;
+  write_waves(static_cast<double>(calendar::time_of_day(time)) / calendar::one_day, step_.hour);
+  std::copy_n(step_.hour.begin(), 4, step_.phases.begin());
+}
+
+void BasisWalk::find_day(calendar::Stamp time) {
+  const Design& design = basis_.design;
+  const calendar::Holidays& holidays = basis_.calendar.holidays;
+  const calendar::Date date = calendar::date_of(time);
+  write_waves(turn_of_year(date, design.scale.months),
+              std::span(step_.year).first(std::size_t{2} * std::max(design.harmonics, 1)));
+  if (design.scale.is_sub_daily()) {
+    step_.phases[4] = (holidays.is_weekend(day_) ? 1.0F : 0.0F) - 2.0F / days_in_week;
+  } else if (design.scale.is_daily()) {
+    write_waves((date.day - 1.0) / calendar::days_in_month(date.year, date.month), step_.month);
+    step_.phases.fill(-1.0F / days_in_week);
+    step_.phases[calendar::weekday(time)] += 1;
+  }
+  if (design.scale.months == 1) find_working_days(DayRange(design.scale, time));
+  if (design.has_holidays)
+    step_.holidays.find(holidays, design.holidays, DayRange(design.scale, time));
+}
+
+/// Every month has four whole weeks, so only the days after those make it differ from others. Shops
+/// are busiest on the weekend's first day and its eve.
+void BasisWalk::find_working_days(DayRange days) {
+  const calendar::Holidays& holidays = basis_.calendar.holidays;
+  constexpr float two_days = 2.0F / days_in_week;
+  float working = 0;
+  float busiest = 0;
+  for (int day = days.first + 4 * days_in_week; day <= days.last; ++day) {
+    working += two_days - (holidays.is_weekend(day) ? 1.0F : 0.0F);
+    busiest += (holidays.is_weekend(day + 1) ? 1.0F : 0.0F) - two_days;
+  }
+  const auto length = static_cast<float>(days.last - days.first + 1 - days_in_year / 12);
+  step_.working_days = {working / 2, busiest / 2, length * (1 - two_days) / 2};
+}
+
+void BasisWalk::write_row(float* row, bool is_last) {
+  for (std::size_t f = 0; f < basis_.factors.size(); ++f) {
+    StepState::OfFactor& state = step_.factors[f];
+    // An event is taken to go on only if it has lasted two steps already.
+    const bool goes_on = basis_.design.factors[f].kind == FactorCoding::Kind::quantity ||
+                         state.values[0] == state.values[1];
+    state.next = !is_last ? basis_.factors[f].at(position_ + 1) : (goes_on ? state.values[0] : 0);
+  }
+  basis_.design.write_row(step_, row);
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,49 @@
+// One series' regressors, over a range of its positions.
+#pragma once
+
+#include <vector>
+
+#include "forecast/effects/design.hpp"
+
+namespace emmsp::forecasting {
+
+struct Basis {
+  /// The range holds the training's. No factor is read from `known_end` on.
+  Basis(const Design& design, const Calendar& calendar, const Training& training,
+        PositionRange range, int known_end);
+
+  const Design& design;
+  const Calendar& calendar;
+  Training training;
+  PositionRange range;
+  std::vector<calendar::Stamp> times;  ///< Over the range; empty without times.
+  std::vector<CodedFactor> factors;
+};
+
+/// Walks through a basis, and makes one row at a time. So no more than a training's rows are ever
+/// held at once, however long the series is.
+class BasisWalk {
+ public:
+  BasisWalk(const Basis& basis, int first);
+
+  /// Positions must not descend.
+  void move_to(int position);
+
+  /// `is_last` says that the next step's factors are not known.
+  void write_row(float* row, bool is_last);
+
+  [[nodiscard]] const HolidayStep& holidays() const { return step_.holidays; }
+
+ private:
+  void smooth_factors(int position);
+  void find_drifts(int position);
+  void find_day(calendar::Stamp time);
+  void find_working_days(DayRange days);
+
+  const Basis& basis_;
+  StepState step_;
+  int position_;  ///< The latest that the smoothed factors have seen.
+  int day_;
+};
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,143 @@
+#include "forecast/effects/causes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "forecast/series/factors.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+/// The mean of the latest open values, for stating an effect that multiplies in the series' units.
+double recent_level(const SeriesRegression& series) {
+  const Training& training = series.basis.training;
+  double mean = 0;
+  double count = 0;
+  for (int t = training.range.end - 1; t >= training.range.begin && count < training.scale.memory();
+       --t) {
+    const double value = training.input->values[t];
+    if (std::isfinite(value) && series.closures.closed_by(t) < 0) mean += (value - mean) / ++count;
+  }
+  return mean;
+}
+
+/// A holiday is reported with what it shares with the others. The steps beside it are reported
+/// where they stand out from the noise.
+void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
+                  std::vector<Cause>& causes) {
+  const Basis& basis = series.basis;
+  const Design& design = basis.design;
+  const calendar::Holidays& holidays = basis.calendar.holidays;
+  const int first = design.first_of(holidays_term);
+  const int count = design.size_of(holidays_term);
+  const VectorXf effects = found.posterior.effects.segment(first, count).cast<float>();
+  const double level = recent_level(series);
+  const auto in_units = [&](double effect) {
+    const double size = series.response.size_of(effect);
+    return series.response.multiplies() ? level * (gain_of(size) - 1)
+                                        : series.response.unit() * size;
+  };
+
+  std::map<std::pair<int, int>, Cause> by_name_and_side;
+  BasisWalk walk(basis, basis.range.begin);
+  VectorXf row(design.size());
+  for (int t = basis.range.begin; t < basis.range.end; ++t) {
+    const DayRange days(design.scale, basis.times[t - basis.range.begin]);
+    const int length = days.last - days.first + 1;
+    const bool is_holiday = !holidays.between(days.first, days.last).empty();
+    const int reach = is_holiday || design.scale.months != 0 ? 0 : length;
+    const auto near = holidays.between(days.first - reach, days.last + reach);
+    if (near.empty()) continue;
+    walk.move_to(t);
+    walk.write_row(row.data(), true);
+    const double value = series.closures.closed_by(t) == holidays_term
+                             ? -level
+                             : in_units(row.segment(first, count).dot(effects));
+    for (const calendar::Holiday& holiday : near) {
+      const int side = holiday.day > days.last ? 1 : (holiday.day < days.first ? 2 : 0);
+      Cause& cause = by_name_and_side[{holiday.name, side}];
+      if (!cause.positions.empty() && cause.positions.back() == std::size_t{1} * t) continue;
+      cause.positions.push_back(t);
+      cause.value += (value - cause.value) / static_cast<double>(cause.positions.size());
+    }
+  }
+  const double least = std::abs(in_units(std::sqrt(series.evidence.noise_variance))) / 2;
+  const std::string step = design.scale.step > calendar::one_day ? "week" : "day";
+  const std::array<std::string, 3> sides{"", ", the " + step + " before",
+                                         ", the " + step + " after"};
+  for (auto& [key, cause] : by_name_and_side) {
+    if (key.second != 0 && std::abs(cause.value) < least) continue;
+    cause.kind = Cause::Kind::holiday;
+    cause.name = holidays.names()[key.first] + sides[key.second];
+    causes.push_back(std::move(cause));
+  }
+}
+
+/// Only the words that the series has, or is going to have, are listed.
+void add_words(const Basis& basis, std::size_t index, std::vector<Cause>& causes) {
+  const FactorInput factor = basis.training.input->factor(index);
+  const FactorCoding& coding = basis.design.factors[index];
+  std::map<int, double> values;
+  for (int t = basis.range.begin; t < basis.range.end; ++t) {
+    if (!std::isnan(factor.at(t)))
+      values.try_emplace(basis.factors[index].state_at(t), factor.at(t));
+  }
+  const bool is_usually_empty = !values.contains(0) && coding.fill == Factor::Fill::zero;
+  if (is_usually_empty) values[0] = std::numeric_limits<double>::quiet_NaN();
+  if (values.size() < 2) {
+    causes.push_back(
+        {.kind = Cause::Kind::factor, .name = std::string(factor.name), .factor = index});
+  }
+  for (const auto& [place, value] : values) {
+    if (place == values.begin()->first) continue;
+    causes.push_back({.kind = Cause::Kind::factor,
+                      .name = std::string(factor.name) + '=' + word_of(factor, value),
+                      .factor = index,
+                      .off = values.begin()->second,
+                      .on = value});
+  }
+}
+
+}  // namespace
+
+std::vector<Cause> list_causes(const SeriesRegression& series, const SeriesEffects& found,
+                               const PoolFit* pool) {
+  const Basis& basis = series.basis;
+  const Design& design = basis.design;
+  std::vector<Cause> causes;
+  if (design.scale.months == 1 && found.is_supported[working_days_term]) {
+    // The month's first regressor counts in pairs of days.
+    const double size =
+        series.response.size_of(found.posterior.effects[design.first_of(working_days_term)] / 2);
+    causes.push_back(
+        {Cause::Kind::calendar, "one more working day in the month",
+         size * (series.response.multiplies() ? recent_level(series) : series.response.unit())});
+  }
+  if (design.has_holidays) add_holidays(series, found, causes);
+  for (std::size_t f = 0; f < design.factors.size(); ++f) {
+    const FactorCoding& coding = design.factors[f];
+    if (coding.kind == FactorCoding::Kind::words && !coding.is_past) {
+      add_words(basis, f, causes);
+      continue;
+    }
+    // A discount that has been 0 or 20 is still a quantity to its user.
+    const bool is_switch = coding.kind == FactorCoding::Kind::flag &&
+                           (coding.on_value == 1 || coding.fill == Factor::Fill::zero);
+    causes.push_back({.kind = Cause::Kind::factor,
+                      .name = std::string(basis.training.input->factor(f).name),
+                      .factor = f,
+                      .on = is_switch ? coding.on_value : 0});
+  }
+  for (const auto& [member, weight] : found.siblings) {
+    if (pool == nullptr) break;
+    causes.push_back({.kind = Cause::Kind::sibling,
+                      .name = std::string(pool->member(member).id),
+                      .value = weight,
+                      .importance = weight});
+  }
+  return causes;
+}
+
+}  // namespace emmsp::forecasting

@@ -1,0 +1,209 @@
+#include "forecast/effects/course.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/distribution.hpp"
+
+namespace emmsp::forecasting {
+namespace {
+
+int part_of(int term) {
+  if (term >= first_factor_term) return first_factor_part + term - first_factor_term;
+  return term == holidays_term ? holidays_part : calendar_part;
+}
+
+/// The effects in the forms that a walk over the positions needs.
+class Course {
+ public:
+  Course(const SeriesRegression& series, const SeriesEffects& found)
+      : series_(series),
+        design_(series.basis.design),
+        found_(found),
+        whole_(found.posterior.effects.cast<float>()),
+        reference_(VectorXf::Zero(design_.size())),
+        row_(design_.size()) {
+    const Training& training = series.basis.training;
+    const double sub_daily_share =
+        std::clamp(share_per_explained * series.evidence.explained, +least_sub_daily_share, 1.0);
+    const bool is_sub_daily = design_.scale.is_sub_daily();
+    const double cycle_share =
+        is_sub_daily ? sub_daily_share : (training.has_seen_year() ? long_series_cycle_share : 1);
+    of(whole_, trend_term).setZero();
+    of(whole_, cycle_term) = (cycle_share * found.cycle).cast<float>();
+    taken_ = whole_;
+    const int doubtful = design_.size() - design_.first_of(holidays_term);
+    covariance_ = found.posterior.covariance.bottomRightCorner(doubtful, doubtful).cast<float>();
+    for (int f = 0; f < std::ssize(design_.factors); ++f) {
+      const FactorCoding& coding = design_.factors[f];
+      const int term = first_factor_term + f;
+      if (coding.kind != FactorCoding::Kind::quantity) continue;
+      of(reference_, term) = of(series.recent_row, term);
+      if (is_sub_daily && !coding.is_past) of(taken_, term) *= static_cast<float>(sub_daily_share);
+    }
+  }
+
+  [[nodiscard]] bool is_flat() const { return (whole_.array() == 0).all(); }
+
+  /// Makes the walk's row the current one, and returns its change.
+  float read(BasisWalk& walk, bool is_last) {
+    walk.write_row(row_.data(), is_last);
+    row_ -= reference_;
+    return change_of(row_.dot(taken_));
+  }
+
+  /// Of the current row. A part has all of a factor's effect, though the members may carry a share.
+  void write_part_sizes(float* sizes) const {
+    for (int term = cycle_term; term < design_.terms(); ++term)
+      sizes[part_of(term)] += static_cast<float>(series_.response.size_of(effect_of(term)));
+  }
+
+  /// Sets the doubt of the current row, whose change is `change`. `variance` comes on top.
+  void find_doubt(const HolidayStep& holidays, double variance, float change,
+                  RegressedEffects::Coming& coming) const {
+    const Response& response = series_.response;
+    const VectorXf row = row_.tail(covariance_.rows());
+    if (!row.isZero(0)) {
+      variance += doubt_of_variance * std::max(row.dot(dots_with_columns(covariance_, row)), 0.0F) +
+                  std::pow(doubt_of_size * row.dot(whole_.tail(row.size())), 2);
+    }
+    if (holidays.is_unseen) {
+      // Nothing says that it is kept as the others are, so the 95% interval reaches an ordinary
+      // day.
+      const bool may_close = series_.closures.closes_on_holidays();
+      const double size = response.size_of(effect_of(holidays_term));
+      const double lost = may_close ? 1 : (response.multiplies() ? 1 - gain_of(size) : size);
+      (may_close || response.multiplies() ? coming.doubt_share : coming.doubt) =
+          static_cast<float>(std::abs(lost) / knot_normal_deviate(knot_count - 1));
+      variance += found_.new_word_variance;
+    }
+    if (coming.closed_by >= 0) return;
+    const double deviation = response.size_of(std::sqrt(variance));
+    float& doubt = response.multiplies() ? coming.doubt_share : coming.doubt;
+    doubt = static_cast<float>(
+        std::hypot(doubt, response.multiplies() ? change * deviation : deviation));
+  }
+
+  /// For each of so many steps, the variance that the past factors' unknown course adds.
+  [[nodiscard]] std::vector<double> past_factor_variances(int steps) const {
+    std::vector<double> variances;
+    for (int f = 0; f < std::ssize(design_.factors); ++f) {
+      if (!design_.factors[f].is_past) continue;
+      variances.resize(steps);
+      const auto lags = of(whole_, first_factor_term + f);
+      const auto [persistence, innovation] = series_.basis.factors[f].continuation();
+      double response = 0;
+      double sum = 0;
+      for (int step = 0; step < steps; ++step) {
+        response = persistence * response + (step < lags.size() ? lags[step] : 0);
+        variances[step] += innovation * (sum += response * response);
+      }
+    }
+    return variances;
+  }
+
+ private:
+  template <class Vector>
+  [[nodiscard]] auto of(Vector& vector, int term) const -> decltype(vector.segment(0, 0)) {
+    return vector.segment(design_.first_of(term), design_.size_of(term));
+  }
+
+  [[nodiscard]] double effect_of(int term) const { return of(row_, term).dot(of(whole_, term)); }
+
+  [[nodiscard]] float change_of(double effect) const {
+    const double size = series_.response.size_of(effect);
+    return static_cast<float>(series_.response.multiplies() ? gain_of(size) : size);
+  }
+
+  const SeriesRegression& series_;
+  const Design& design_;
+  const SeriesEffects& found_;
+  VectorXf whole_;
+  VectorXf taken_;      ///< The share of those that is taken out of the history.
+  VectorXf reference_;  ///< The row that has no effect: quantities at their recent means.
+  VectorXf row_;
+  /// Of the holidays and factors. The members' trials have met the calendar, so it needs no doubt.
+  MatrixXf covariance_;
+};
+
+void remove_unsupported(const SeriesRegression& series, SeriesEffects& found) {
+  const Design& design = series.basis.design;
+  Posterior& posterior = found.posterior;
+  const bool is_sound = !series.response.is_degenerate() && posterior.effects.allFinite() &&
+                        posterior.covariance.diagonal().allFinite() && found.cycle.allFinite();
+  if (!is_sound) found.cycle.setZero();
+  for (int term = 0; term < design.terms(); ++term) {
+    found.is_supported[term] = found.is_supported[term] && is_sound;
+    if (found.is_supported[term]) continue;
+    posterior.effects.segment(design.first_of(term), design.size_of(term)).setZero();
+    posterior.covariance.middleRows(design.first_of(term), design.size_of(term)).setZero();
+    posterior.covariance.middleCols(design.first_of(term), design.size_of(term)).setZero();
+  }
+}
+
+}  // namespace
+
+void trace_effects(const SeriesRegression& series, SeriesEffects& found, int first_origin,
+                   bool wants_parts, Effects& effects) {
+  remove_unsupported(series, found);
+  const Basis& basis = series.basis;
+  const PositionRange range = basis.range;
+  for (std::size_t f = 0; f < basis.factors.size(); ++f) {
+    effects.factors.push_back({basis.design.factors[f].fill,
+                               found.is_supported[first_factor_term + f],
+                               basis.factors[f].first_held()});
+  }
+  Course course(series, found);
+  if (course.is_flat() && !series.closures.any()) return;
+
+  RegressedEffects& regressed = effects.regressed;
+  regressed.multiplies = series.response.multiplies();
+  regressed.unit = series.response.unit();
+  regressed.changes.assign(range.end, regressed.multiplies ? 1 : 0);
+  regressed.is_closed.resize(series.closures.any() ? range.end : 0);
+  regressed.first_coming = first_origin;
+  regressed.coming.resize(range.end - first_origin);
+  const std::size_t parts = wants_parts ? first_factor_part + basis.factors.size() : 0;
+  regressed.part_sizes.resize(2 * parts * regressed.coming.size());
+  const std::vector<double> of_past_factors =
+      course.past_factor_variances(range.end - first_origin);
+
+  BasisWalk walk(basis, range.begin);
+  for (int t = range.begin; t < range.end; ++t) {
+    walk.move_to(t);
+    const int closed_by = series.closures.closed_by(t);
+    if (closed_by >= 0) regressed.is_closed[t] = true;
+    if (closed_by >= first_factor_term)
+      effects.factors[closed_by - first_factor_term].has_effect = true;
+    if (t < first_origin) {
+      regressed.changes[t] = course.read(walk, false);
+      continue;
+    }
+    const std::size_t step = t - first_origin;
+    RegressedEffects::Coming& coming = regressed.coming[step];
+    if (closed_by >= 0) coming.closed_by = static_cast<std::int8_t>(part_of(closed_by));
+    // Whichever origin reads this step, its doubt must not depend on the next one's factors.
+    coming.change_if_last = course.read(walk, true);
+    if (wants_parts) course.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
+    course.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
+                      coming.change_if_last, coming);
+    regressed.changes[t] =
+        basis.factors.empty() ? coming.change_if_last : course.read(walk, t + 1 == range.end);
+    if (wants_parts) course.write_part_sizes(&regressed.part_sizes[2 * step * parts]);
+  }
+}
+
+bool keeps_holidays(const SeriesRegression& series, const SeriesEffects& found) {
+  const Design& design = series.basis.design;
+  if (!design.has_holidays) return false;
+  const double largest =
+      found.posterior.effects.segment(design.first_of(holidays_term), design.size_of(holidays_term))
+          .cwiseAbs()
+          .maxCoeff();
+  return series.closures.closes_on_holidays() ||
+         largest > clear_holiday *
+                       std::sqrt(series.evidence.noise_variance *
+                                 (design.scale.is_sub_daily() ? series.evidence.independence : 1));
+}
+
+}  // namespace emmsp::forecasting
