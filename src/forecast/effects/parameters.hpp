@@ -7,17 +7,11 @@
 
 namespace emmsp::forecasting {
 
-inline double tune(const char* name, double value) {  // TUNE
-  const char* text = std::getenv(name);               // TUNE
-  return text != nullptr ? std::atof(text) : value;   // TUNE
-}  // TUNE
-#define inline constexpr type name = value) inline const type name = static_cast<type>(tune(#name, value))
-
 // The history that effects are learnt from
 
 /// Score: the filter's level remembers this many days of sub-daily and of daily data, and this many
 /// steps of coarser data. Quarters and years get half as many.
-TUNED(double, sub_daily_memory_days, 14;
+inline constexpr double sub_daily_memory_days = 14;
 inline constexpr double daily_memory_days = 42;
 inline constexpr int memory_steps = 12;
 /// Score: effects change, so they are learnt from this many years, or this many points if that is
