@@ -22,6 +22,7 @@ struct DateParts {
   std::array<char, 3> letters{};
   std::size_t count = 0;
   bool dotted = false;
+  bool is_fiscal = false;  ///< The year is written like FY2024.
 
   void add(char letter, int value) {
     letters[count] = letter;
@@ -45,7 +46,14 @@ bool take_number_part(Cursor& cursor, DateParts& parts) {
 
 bool take_word_part(Cursor& cursor, DateParts& parts) {
   const std::string_view word = cursor.take_word();
-  if ((word.size() == 1 || word == "MM") && is_digit(cursor.peek())) {
+  if (word == "FY") {
+    cursor.take_spaces();
+    const Digits year = cursor.take_digits(4);
+    if (year.count != 2 && year.count != 4) return false;
+    parts.add('Y', year.count == 2 ? full_year(year.value) : year.value);
+    return parts.is_fiscal = true;
+  }
+  if ((word.size() == 1 || word == "MM" || word == "Qtr") && is_digit(cursor.peek())) {
     const char letter = static_cast<char>(word[0] | 0x20);
     const bool quarter = letter == 'q' || letter == 'k' || (letter == 't' && parts.count < 2);
     if (!quarter && letter != 'm' && letter != 'w') return false;
@@ -104,6 +112,9 @@ std::optional<ParsedTime> arrange_by_order(const DateParts& parts, DateOrder ord
 
 std::optional<ParsedTime> interpret(const DateParts& parts, DateOrder order) {
   const auto [first, second, third] = parts.values;
+  // Which calendar year a fiscal year's month lies in depends on where that year starts.
+  if (parts.is_fiscal && !parts.are("Y") && !parts.are("Yq") && !parts.are("qY"))
+    return std::nullopt;
   if (parts.are("Ynn") || parts.are("Ymn")) return arrange(parts, 0, 1, 2);
   if (parts.are("nnY") || parts.are("nnn")) return arrange_by_order(parts, order);
   if (parts.are("nmY") || parts.are("nmn")) return arrange(parts, 2, 1, 0);

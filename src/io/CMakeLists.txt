@@ -14,15 +14,17 @@ emmsp_add_module(io
           detect/suggestions.cpp detect/table.cpp detect/time_columns.cpp detect/time_of_day.cpp
           detect/future_columns.cpp detect/short_dates.cpp detect/spare_columns.cpp
           detect/settings.cpp detect/time_reader.cpp detect/units.cpp
-          detect/factor_columns.cpp detect/word_survey.cpp
+          detect/day_table.cpp detect/factor_columns.cpp detect/totals.cpp detect/word_survey.cpp
           formats/arrow_array.cpp formats/arrow_cells.cpp formats/cell_format.cpp
           formats/input.cpp formats/package.cpp
           formats/parquet_parts.cpp formats/parquet_pass.cpp formats/parquet_table.cpp
           formats/sheet.cpp formats/workbook.cpp
           frames/arrow_column.cpp frames/column_table.cpp
+          pivots/across.cpp pivots/axis.cpp pivots/compact.cpp pivots/down.cpp pivots/frame.cpp
+          pivots/label.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
           rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp
-          rows/month_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
+          rows/cross_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
           rows/facts.cpp rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
           side/events.cpp side/future.cpp
   DEPENDS emmsp_calendar emmsp_grid emmsp_parquet EXPAT::EXPAT fmt::fmt Iconv::Iconv PkgConfig::libzip

@@ -7,17 +7,39 @@
 #include "grid/assemble.hpp"
 #include "grid/names.hpp"
 #include "io/base/message.hpp"
+#include "io/detect/totals.hpp"
 #include "io/formats/input.hpp"
+#include "io/pivots/pivot.hpp"
 #include "io/rows/layouts.hpp"
 
 namespace emmsp::io {
 namespace {
 
+ParsedFile parse_pivot(const PlainTable& plain, const ReadSettings& settings,
+                       const Wanted& wanted) {
+  ParsedFile parsed = plain.has_series_in_rows
+                          ? parse_row_layout(plain.dialect, settings, wanted)
+                          : parse_column_layout(plain.dialect, settings, wanted);
+  plain.complete(parsed);
+  return parsed;
+}
+
 ParsedFile parse_layout(const Input& input, const ReadSettings& settings, const Wanted& wanted) {
   const Dialect dialect = input.dialect(settings);
+  if (settings.options.layout == "days") return parse_day_layout(dialect, settings, wanted);
+  std::optional<PlainTable> plain = flatten_down(dialect, settings);
+  if (!plain && settings.series_in_rows) plain = flatten_across(dialect, settings, false);
+  if (plain) return parse_pivot(*plain, settings, wanted);
   if (settings.options.layout == "months") return parse_month_layout(dialect, settings, wanted);
-  if (settings.series_in_rows) return parse_row_layout(dialect, settings, wanted);
-  return parse_column_layout(dialect, settings, wanted, input.typed_rows(settings, wanted));
+  if (!settings.series_in_rows)
+    return parse_column_layout(dialect, settings, wanted, input.typed_rows(settings, wanted));
+  ParsedFile parsed = parse_row_layout(dialect, settings, wanted);
+  // The first rows of a long table do not show that it ends with totals.
+  const std::vector<std::string>& ids = parsed.columns.ids.parts[0];
+  if (std::any_of(ids.end() - std::min<std::ptrdiff_t>(std::ssize(ids), 3), ids.end(),
+                  may_name_total))
+    plain = flatten_across(dialect, settings, true);
+  return plain ? parse_pivot(*plain, settings, wanted) : std::move(parsed);
 }
 
 ParsedFile parse_input(const Input& input, ReadSettings settings, const Wanted& wanted) {

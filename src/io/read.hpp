@@ -1,8 +1,8 @@
 // The reader's entry: a file as people export it goes in, regular series come out.
 //
 // formats/ opens it, text/ turns its bytes into records of cells, detect/ works out from a sample
-// what the columns hold, and rows/ parses every row into typed columns. The grid module makes
-// series of those.
+// what the columns hold, pivots/ makes a pivot table plain, and rows/ parses every row into typed
+// columns. The grid module makes series of those.
 #pragma once
 
 #include <cstddef>

@@ -62,6 +62,10 @@ emmsp::io::ReadOptions options_for(std::uint8_t choice) {
     case 14:
       options.time = "none";
       break;
+    case 15:
+      options.layout = choice / 16 % 2 == 0 ? "days" : "rows";
+      options.id = choice / 16 % 2 == 0 ? "" : "1,2";
+      break;
     default:
       break;
   }

@@ -16,7 +16,7 @@ struct ReadOptions {
   std::string time;                    ///< --time: a column, several with commas, or "none".
   std::string id;                      ///< --id: a column, or several with commas.
   std::vector<std::string> exog;       ///< --exog, one column each.
-  std::string layout;                  ///< --layout: "columns", "rows" or "months".
+  std::string layout;                  ///< --layout: "columns", "rows", "months" or "days".
   std::vector<std::string> na;         ///< --na, one token each.
   std::string date_order;              ///< --date-order: "dmy", "mdy" or "ymd".
   std::string sep;                     ///< --sep: one character, "tab" or "space".

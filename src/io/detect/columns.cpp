@@ -11,11 +11,13 @@
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/day_table.hpp"
 #include "io/detect/factor_columns.hpp"
 #include "io/detect/future_columns.hpp"
 #include "io/detect/month_table.hpp"
 #include "io/detect/spare_columns.hpp"
 #include "io/detect/suggestions.hpp"
+#include "io/detect/totals.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -139,12 +141,15 @@ int detect_value(const Table& table, const ColumnRoles& columns, const std::vect
            "the columns are months; add {--layout months} if each row is a year, or choose one "
            "with {--value}");
   }
+  const bool may_be_days = columns.time.has_stamps() && find_day_slots(table.names).size() >= 12;
   const bool may_be_rows = !columns.time.has_stamps() && numeric.size() > 5;
   refuse(
       table.file(), table.header_line != 0 ? table.header_line : table.first_line,
       Message("several columns hold numbers: {}; add {}{--value all} for each, or one such as {}",
               list_columns(table, numeric),
-              may_be_rows ? "{--layout rows} if each row is a series, " : "",
+              may_be_rows   ? "{--layout rows} if each row is a series, "
+              : may_be_days ? "{--layout days} if they are times of day, "
+                            : "",
               Message::option("value", table.argument(likeliest_value(table, numeric)))));
 }
 
@@ -168,13 +173,23 @@ bool is_id_a_value(const Table& table, int column) {
          count_distinct(table, static_cast<int>(dates - table.kinds.begin())) == table.rows.size();
 }
 
-/// Every column of numbers, with a note on those that only count the rows or repeat their dates.
-void choose_all_values(const Table& table, const std::vector<int>& free, ColumnRoles& columns) {
+/// Every column of numbers, with a note on those that are totals, count the rows or repeat their
+/// dates.
+void choose_all_values(const Table& table, const std::vector<int>& free,
+                       const ReadSettings& settings, ColumnRoles& columns) {
   columns.values = numeric_columns(table, columns, free, true);
   std::vector<int> spare = columns_except(table, {columns_except(table, {free}), columns.values});
   std::erase_if(spare, [&](int column) {
     return table.kinds[column] != CellKind::number || table.names[column].empty();
   });
+  if (const std::vector<int> totals = find_total_columns(table, columns.values, settings);
+      !totals.empty()) {
+    std::erase_if(columns.values, [&](int column) { return contains(totals, column); });
+    columns.notes.emplace_back(
+        "{--value all} leaves out the totals of other columns: {}; name one with {--value} to "
+        "forecast it",
+        list_columns(table, totals));
+  }
   if (spare.empty()) return;
   columns.notes.emplace_back(
       "{--value all} leaves out what only numbers the rows or repeats their dates: {}",
@@ -287,7 +302,7 @@ ColumnRoles choose_columns(const Table& table, const ReadSettings& settings) {
 
   const std::vector<int> free =
       columns_except(table, {columns.time.used(), columns.ids, columns.factors});
-  if (all) choose_all_values(table, free, columns);
+  if (all) choose_all_values(table, free, settings, columns);
   if (settings.aggregate && columns.time.main < 0) {
     refuse(table.file(), 0,
            "{--agg} combines the rows of one time, and no column is read as the time; name it with "

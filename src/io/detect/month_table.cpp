@@ -4,6 +4,7 @@
 #include <iterator>
 #include <numeric>
 
+#include "calendar/cursor.hpp"
 #include "calendar/names.hpp"
 #include "core/setting.hpp"
 #include "core/words.hpp"
@@ -94,15 +95,47 @@ int find_year_column(const MonthTable& months) {
 }  // namespace
 
 std::optional<int> read_year(std::string_view cell) {
-  const int year = number_from<int>(cell.substr(0, 4)).value_or(0);
+  calendar::Cursor cursor{cell};
+  const bool is_fiscal = cursor.take_any({"FY ", "FY"});
+  const calendar::Digits digits = cursor.take_digits(4);
+  const int year =
+      is_fiscal && digits.count == 2 ? calendar::full_year(digits.value) : digits.value;
   if (year < 1000 || year >= calendar::last_year) return std::nullopt;
-  cell.remove_prefix(4);
+  cell = cursor.rest;
   if (cell == ".0" || (cell.size() <= 4 && !has_digit(cell)))
     return year;  // As in 2024* or 2024 (p).
   if (!take_prefix(cell, "-") && !take_prefix(cell, "/") && !take_prefix(cell, "\u2013"))
     return std::nullopt;
   const auto next = number_from<int>(cell);
   return next == year + 1 || next == (year + 1) % 100 ? std::optional(year) : std::nullopt;
+}
+
+bool is_fiscal_year(std::string_view cell) {
+  return cell.starts_with("FY") && cell.find_first_of("-/\xe2") == std::string_view::npos;
+}
+
+Message check_first_month(std::string_view year, int first_month, const std::string& file,
+                          std::size_t line) {
+  const bool has_both = !is_fiscal_year(year) && has_digit(year.substr(4)) && !year.ends_with(".0");
+  if (first_month == 1) {
+    return is_fiscal_year(year) || has_both ? Message(
+                                                  "{} is read as starting in January; if it does "
+                                                  "not, write whole times such as 2024-04",
+                                                  cite(year))
+                                            : Message();
+  }
+  if (is_fiscal_year(year)) {
+    return Message(
+        "{} is read as the year that ends in {}; if it starts then, write both years, as in "
+        "2023-24",
+        cite(year), read_year(year).value_or(0));
+  }
+  if (has_both) return {};
+  refuse(
+      file, line,
+      Message("the months do not start with January, so {} may be the year of the first or of the "
+              "last; write both years, as in 2023-24",
+              cite(year)));
 }
 
 std::vector<int> find_month_columns(std::span<const std::string> names) {
@@ -114,8 +147,8 @@ std::vector<int> find_month_columns(std::span<const std::string> names) {
   return columns;
 }
 
-calendar::ParsedTime MonthTable::time_of(int first_year, std::size_t slot) const {
-  const auto number = calendar::month_number({first_year, first_month, 1}) + static_cast<int>(slot);
+calendar::ParsedTime MonthTable::start_of(int label) const {
+  const auto number = calendar::month_number({label - (years_name_ends ? 1 : 0), first_month, 1});
   return *calendar::time_at(calendar::day_in_month(number, {}),
                             calendar::ParsedTime::Precision::month);
 }
@@ -154,12 +187,9 @@ MonthTable detect_month_table(const Dialect& dialect, const ReadSettings& settin
   months.first_month = static_cast<int>(start - months.columns.begin()) + 1;
   std::rotate(months.columns.begin(), start, months.columns.end());
   const std::string_view label = table.rows.front().cell(months.year);
-  if (!has_digit(label.substr(4)) || label.ends_with(".0")) {
-    refuse(table.file(), table.first_line,
-           Message("the months start with {}, so {} may be the year of the first or of the "
-                   "last; write both years, as in 2023-24",
-                   table.label(months.columns[0]), cite(label)));
-  }
+  months.years_name_ends = is_fiscal_year(label);
+  const Message note = check_first_month(label, months.first_month, table.file(), table.first_line);
+  if (!note.empty()) table.notes.push_back(note);
   return months;
 }
 

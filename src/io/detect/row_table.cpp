@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <iterator>
 
+#include "calendar/names.hpp"
 #include "core/setting.hpp"
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/coarse_rows.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/detect/short_dates.hpp"
+#include "io/detect/totals.hpp"
 #include "io/detect/units.hpp"
 
 namespace emmsp::io {
@@ -167,9 +169,7 @@ void take_timed_columns(const ReadSettings& settings, RowTable& rows) {
   }
   if (rows.columns.size() < timed.size())
     table.notes.push_back(CoarseRows::note(timed.size() - rows.columns.size(), "column"));
-  if (!others.empty())
-    table.notes.emplace_back("skipped the columns that have no time in the header: {}",
-                             list_of(others));
+  if (!others.empty()) table.notes.push_back(untimed_columns_note(others));
 }
 
 bool is_flag_name(std::string_view name) {
@@ -179,18 +179,32 @@ bool is_flag_name(std::string_view name) {
   });
 }
 
-/// Without times, every column counts but text before the values, and flags among them.
+/// Without times, every column counts but text before the values, and flags and totals among them.
+/// If most are months, only those count.
 void take_numbered_columns(RowTable& rows) {
-  const Table& table = rows.table;
+  Table& table = rows.table;
+  const auto is_month = [](const std::string& name) { return calendar::month_named(name) != 0; };
+  const bool has_months = 2 * std::ranges::count_if(table.names, is_month) > table.width();
+  std::vector<std::string> others;
   for (int column = 1; column < table.width(); ++column) {
+    const std::string& name = table.names[column];
+    if (may_name_total(name) || (has_months && !name.empty() && !is_month(name))) {
+      if (table.kinds[column] == CellKind::number) others.push_back(table.label(column));
+      continue;
+    }
     const bool is_text = table.kinds[column] == CellKind::text && table.rows.size() > 1;
     const bool leads = is_text && rows.columns.empty() && column + 1 < table.width();
     const bool is_flag = !has_number(table, column) && is_flag_name(table.names[column]);
     if (table.header_line == 0 || !(leads || is_flag)) rows.columns.push_back(column);
   }
+  if (!others.empty()) table.notes.push_back(untimed_columns_note(others));
 }
 
 }  // namespace
+
+Message untimed_columns_note(const std::vector<std::string>& labels) {
+  return Message("skipped the columns that have no time in the header: {}", list_of(labels));
+}
 
 RowTable detect_row_table(const Dialect& dialect, const ReadSettings& settings) {
   RowTable rows;

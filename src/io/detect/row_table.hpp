@@ -19,6 +19,8 @@ struct RowTable {
   bool has_flags_in_cells = false;  ///< Eurostat's bulk files write "12.5 p".
 };
 
+Message untimed_columns_note(const std::vector<std::string>& labels);
+
 RowTable detect_row_table(const Dialect& dialect, const ReadSettings& settings);
 
 }  // namespace emmsp::io

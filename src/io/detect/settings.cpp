@@ -55,8 +55,8 @@ ReadSettings::ReadSettings(const ReadOptions& given, ReadResources given_effort)
       series_in_rows(given.layout == "rows"),
       aggregate(grid::parse_aggregate(given.agg)),
       fill(grid::parse_fill(given.fill)) {
-  if (!given.layout.empty() && !is_one_of(given.layout, "rows columns months"))
-    bad_flag("layout", given.layout, "rows, columns or months");
+  if (!given.layout.empty() && !is_one_of(given.layout, "rows columns months days"))
+    bad_flag("layout", given.layout, "rows, columns, months or days");
   if (!given.agg.empty() && !aggregate)
     bad_flag("agg", given.agg, "mean, sum, count, min, max or last");
   if (!given.fill.empty() && !fill) bad_flag("fill", given.fill, "past or zero");
@@ -64,16 +64,16 @@ ReadSettings::ReadSettings(const ReadOptions& given, ReadResources given_effort)
     bad_flag("closed", given.closed, "auto or none");
   const bool has_factors = !given.exog.empty() || !given.past_exog.empty() ||
                            !given.categorical.empty() || !parse_fills(given.exog_fill).empty();
-  if (given.layout == "months" && (!given.values.empty() || has_factors)) {
-    throw MessageError(
-        Error::Kind::usage,
-        "{--layout months} takes the values from the months; leave out {--value} and {--exog}");
-  }
-  if (series_in_rows &&
-      !(given.values.empty() && !has_factors && given.id.empty() && given.time.empty())) {
+  if (is_one_of(given.layout, "months days") && (!given.values.empty() || has_factors)) {
     throw MessageError(Error::Kind::usage,
-                       "{--layout rows} has no columns to choose; leave out {--value}, {--time}, "
-                       "{--id} and {--exog}");
+                       Message("{} takes the values from the {}; leave out {--value} and {--exog}",
+                               Message::option("layout", given.layout),
+                               given.layout == "days" ? "times of day" : "months"));
+  }
+  if (series_in_rows && !(given.values.empty() && !has_factors && given.time.empty())) {
+    throw MessageError(Error::Kind::usage,
+                       "{--layout rows} has no columns to choose but its ids; leave out {--value}, "
+                       "{--time} and {--exog}");
   }
   if (std::ssize(given.exog) > limits::factors) {
     throw MessageError(Error::Kind::usage,

@@ -66,12 +66,14 @@ std::vector<std::string> distinct_names(const Table& table, const std::vector<in
   return names;
 }
 
+Message encoding_note(const std::string& encoding) {
+  return Message(
+      "the text is not UTF-8 and was read as {}; if names look wrong, add {--encoding NAME}",
+      encoding);
+}
+
 void describe_text(const Text& text, const Table& table, char decimal, ParsedFile& parsed) {
-  if (text.is_guessed()) {
-    parsed.notes.emplace_back(
-        "the text is not UTF-8 and was read as {}; if names look wrong, add {--encoding NAME}",
-        text.encoding());
-  }
+  if (text.is_guessed()) parsed.notes.push_back(encoding_note(text.encoding()));
   parsed.facts.push_back({"encoding", text.encoding()});
   if (text.is_packed()) parsed.facts.push_back({"compression", "gzip"});
   parsed.facts.push_back({"separator", separator_name(table.dialect.separator)});

@@ -16,7 +16,10 @@ std::vector<std::string> distinct_names(const Table& table, const std::vector<in
 /// Adds the encoding, separator, decimal mark and header line, once `text` has been read.
 void describe_text(const Text& text, const Table& table, char decimal, ParsedFile& parsed);
 
-/// The part of that which a table of typed cells has too.
+/// For an encoding that was guessed.
+Message encoding_note(const std::string& encoding);
+
+/// The facts of describe_text() that a table of typed cells has too.
 void describe_lines(const Table& table, char decimal, ParsedFile& parsed);
 
 void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile& parsed);

@@ -23,4 +23,8 @@ ParsedFile parse_row_layout(const Dialect& dialect, const ReadSettings& settings
 ParsedFile parse_month_layout(const Dialect& dialect, const ReadSettings& settings,
                               const Wanted& wanted);
 
+/// For a file with a row for each day and a column for each time of day.
+ParsedFile parse_day_layout(const Dialect& dialect, const ReadSettings& settings,
+                            const Wanted& wanted);
+
 }  // namespace emmsp::io

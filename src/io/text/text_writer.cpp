@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/text/number.hpp"
+
 namespace emmsp::io {
 
 void append_cell(std::string_view cell, char separator, std::string& out) {
+  // The splitter keeps a dash as a zero only with the padding that Excel gives it.
+  if (cell == padded_dash) cell = " -   ";
   const auto is_special = [&](char c) {
     return c == separator || c == '"' || c == '\n' || c == '\r';
   };

@@ -67,7 +67,7 @@ class Options(TypedDict, total=False):
     cutoff: str | int | datetime.date | np.datetime64 | None
     na: str | float | Sequence[str | float] | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
-    layout: Literal["columns", "rows", "months"] | None
+    layout: Literal["columns", "rows", "months", "days"] | None
     sheet: str | None
     sep: str | None
     decimal: Literal[".", ","] | None
