@@ -55,6 +55,8 @@ CLI::App& add_file_command(Program& program, const FileSubcommand& about) {
         ->type_name("FILE");
   }
   add_series_options(command, job->settings);
+  for (const std::string& idle : CLI::detail::split_up(std::string(about.verb.idle_options)))
+    command.remove_option(command.get_option("--" + idle));
   add_output_options(command, job->destination, true);
   if (about.has_page) {
     add_report_option(command, job->destination);
@@ -104,7 +106,8 @@ void add_file_commands(Program& program) {
                            .has_page = false});
   // Accepted but not listed, so that a forecast's command line can be inspected as it is.
   for (CLI::Option* option : inspect.get_options()) {
-    const bool is_idle = option->get_group() == "Model" || option->get_group() == "Resources";
+    const bool is_idle = option->get_group() == "Model" || option->get_group() == "Plans" ||
+                         option->get_group() == "Resources";
     if (is_idle && !option->check_lname("period") && !option->check_lname("threads"))
       option->group("");
   }

@@ -43,6 +43,7 @@ void add_series_options(CLI::App& command, commands::Settings& settings) {
   using commands::OptionGroup;
   using report::Verbosity;
   add_options(command, OptionGroup::model, "Model", settings);
+  add_options(command, OptionGroup::plan, "Plans", settings);
   add_options(command, OptionGroup::input,
               "Input (detected unless given; a column is a name or a number from 1)", settings);
   const auto add_verbosity = [&](const char* flags, Verbosity verbosity, const char* help) {

@@ -7,7 +7,7 @@ emmsp_add_module(batch
           plan/catalog.cpp plan/ids.cpp plan/inputs.cpp plan/partition.cpp plan/unchanged.cpp
           store/figures.cpp store/folder.cpp store/journal.cpp store/journal_index.cpp store/manifest.cpp
           store/merge.cpp store/replacement.cpp store/results.cpp
-  DEPENDS emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
+  DEPENDS emmsp_plan emmsp_io emmsp_device emmsp_forecast emmsp_report emmsp_commands fmt::fmt
           nlohmann_json::nlohmann_json)
 # The manifest is small, and optimising nlohmann/json fully would double this module's build time.
 set_source_files_properties(store/manifest.cpp PROPERTIES COMPILE_OPTIONS -O1)

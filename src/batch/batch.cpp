@@ -24,6 +24,7 @@
 #include "batch/worker.hpp"
 #include "commands/options/table.hpp"
 #include "commands/side_files.hpp"
+#include "commands/survey.hpp"
 #include "core/stopwatch.hpp"
 #include "emmsp/error.hpp"
 #include "report/console.hpp"
@@ -199,6 +200,29 @@ void refuse_results_as_inputs(const BatchCommand& command, const Catalog& catalo
   }
 }
 
+/// Totals need every series' id and end, so for them each process reads every input, one at a time.
+/// The other options of a plan need only the columns.
+std::shared_ptr<const commands::Survey> survey_inputs(const Catalog& catalog,
+                                                      const Settings& settings) {
+  commands::Surveyor surveyor(settings);
+  const bool needs_all = settings.plan.totals || settings.plan.splits_ids || settings.options.parts;
+  for (std::size_t input = 0; input < catalog.inputs().size(); ++input) {
+    const std::size_t series = catalog.inputs()[input].series.size();
+    if (series == 0) continue;
+    std::vector<std::size_t> positions(settings.plan.totals ? series : 1);
+    std::iota(positions.begin(), positions.end(), 0);
+    const io::Data data = catalog.read(input, positions);
+    // An input that fails as a whole does not show its ids' cells.
+    if (data.id_cells.empty()) {
+      surveyor.skip(series);
+      continue;
+    }
+    surveyor.add(data);
+    if (!needs_all) break;
+  }
+  return surveyor.finish();
+}
+
 std::size_t plan_and_work(BatchCommand command, const device::StartOptions& resources) {
   const Stopwatch stopwatch;
   const Shard shard = command.shard ? *command.shard : array_shard();
@@ -215,6 +239,8 @@ std::size_t plan_and_work(BatchCommand command, const device::StartOptions& reso
   start_device(ranks, resources);
   const Catalog catalog(ranks, command.inputs, command.folder, paths_to_skip(command),
                         command.settings.read);
+  if (command.settings.needs_survey())
+    ranks.on_each([&] { command.settings.survey = survey_inputs(catalog, command.settings); });
   const LaunchPlan start = ranks.from_first([&] {
     if (command.overwrite) refuse_results_as_inputs(command, catalog);
     return open_folder(command, shard, catalog);
@@ -256,6 +282,7 @@ std::size_t plan_and_work(BatchCommand command, const device::StartOptions& reso
 
 std::size_t run(const BatchCommand& command, const device::StartOptions& resources) try {
   commands::validate(command.settings);
+  if (command.settings.is_backtest) refuse_idle_options(commands::backtest_verb, command.settings);
   if (command.folder.empty()) throw Error(Error::Kind::usage, "--out needs a folder's name.");
   stop_on_signals();
   return plan_and_work(command, resources);

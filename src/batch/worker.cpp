@@ -121,6 +121,12 @@ class JournalSink final : public commands::ResultSink {
     }
   }
 
+  void on_contributions(std::span<const std::vector<double>> contributions) override {
+    for (std::size_t i = 0; i < contributions.size(); ++i) {
+      if (!entries_[i].failed) rows_.texts[i].insert(0, contribution_text(contributions[i]));
+    }
+  }
+
   void on_slice_done(const Slice& /*slice*/) override {
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       entries_[i].rows = rows_.texts[i];

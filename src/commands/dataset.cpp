@@ -1,14 +1,18 @@
 #include "commands/dataset.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "commands/future_factors.hpp"
 #include "commands/hash.hpp"
+#include "commands/horizon.hpp"
 #include "commands/series_view.hpp"
+#include "commands/survey.hpp"
 #include "commands/vintage.hpp"
 #include "core/large_pages.hpp"
+#include "core/limits.hpp"
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
 
@@ -23,6 +27,38 @@ void refuse_lines_between_words(const io::Data& data) {
                                cite(data.factor_names[f]))
                            .in_file(data.name));
   }
+}
+
+/// Whether a series has been without a value for much longer than ever before, and for six steps
+/// and four weeks at least.
+bool has_stopped(const grid::TimedSeries& series, std::int64_t behind) {
+  if (behind <= std::max(6, plan::steps_in_year(series.timeline) / 13)) return false;
+  std::int64_t longest = 0, gap = 0;
+  for (const double value : series.values)
+    longest = std::max(longest, gap = std::isnan(value) ? gap + 1 : 0);
+  return behind > 2 * longest;
+}
+
+/// The points that take a series from its own end to the end of the shared horizon.
+int horizon_to_share(const SharedTimes& times, const plan::Clock& own) {
+  const plan::Clock shared = times.clock();
+  const double points = plan::have_same_steps(shared.timeline(), own.timeline())
+                            ? static_cast<double>(plan::steps_behind(shared, own) + times.horizon)
+                            : std::ceil(own.place_of(shared.end_of(times.steps - 1)));
+  if (points <= limits::horizon) return std::max(static_cast<int>(points), 1);
+  throw MessageError(Error::Kind::data,
+                     Message("it ends so long before the others that its horizon would pass the "
+                             "limit of {} steps; remove it, or add a coarser {--freq}",
+                             limits::horizon));
+}
+
+/// A report's small backtests have the forecast's number of steps, wherever they start.
+Settings for_vintages(Settings settings, const Series& series) {
+  if (settings.is_backtest || (settings.plan.until.empty() && settings.plan.period.empty()))
+    return settings;
+  settings.plan = {};
+  settings.options.horizon = std::max(settings.options.horizon, series.horizon);
+  return settings;
 }
 
 }  // namespace
@@ -48,7 +84,9 @@ std::vector<std::size_t> pool_candidates(std::span<const std::uint64_t> id_hashe
 
 Dataset::Dataset(io::Data data, const Settings& settings, Reach reach,
                  const std::function<void(std::string&)>& rename)
-    : data_(std::move(data)), wording_{settings.options.name_option} {
+    : data_(std::move(data)), wording_{settings.options.name_option}, roles_(data_.series.size()) {
+  if (settings.plan.totals && settings.options.point == Point::median)
+    data_.add_note("medians do not add up, so the totals are not the sums of their rows");
   refuse_lines_between_words(data_);
   reserve_large(series_, data_.series.size());
   for (grid::TimedSeries& source : data_.series) {
@@ -58,23 +96,31 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach,
     if (text.empty()) text = calendar::abbreviate(frequency);
     Series& series = series_.emplace_back(view_of(source, text, settings));
     series.id = rename ? own_ids_.emplace_back(source.id) : source.id;
+    if (settings.needs_survey()) keys_.push_back(key_of(data_, i));
+    if (settings.survey && settings.survey->input_totals.contains({data_.name, source.id})) {
+      roles_[i] = Role::input_total;
+      source.notes = {"it is the sum of other series, so its place is taken by their total"};
+    }
     if (rename) rename(source.id);
+    // A prefix that tells a batch's files apart goes before the first part.
+    if (!keys_.empty()) keys_[i][0].insert(0, source.id, 0, source.id.size() - series.id.size());
     if (!source.error.empty()) continue;
     add_factors(i);
+    if (roles_[i] == Role::forecast) look_ahead(i, settings, reach);
     if (may_have_vintages(source)) {
-      if (!settings_) settings_ = settings;
+      if (!settings_) settings_ = for_vintages(settings, series);
       series.vintage_at = [this, i](std::size_t origin, int horizon) {
         return vintage_of(data_.series[i], series_[i], *settings_, origin, horizon);
       };
     }
-    look_ahead(i, settings, reach);
   }
   if (uses_pool(settings)) share_pool(settings);
   // A series that cannot be forecast, as for want of coming values, has still taught the others.
   for (std::size_t i = 0; i < series_.size(); ++i) {
-    if (source(i).error.empty()) continue;
-    series_[i].values = data_.series[i].values = {};
-    series_[i].factors.clear();
+    if (!source(i).error.empty()) data_.series[i].values = {};
+    if (source(i).error.empty() && roles_[i] == Role::forecast) continue;
+    series_[i].values = {};
+    if (roles_[i] != Role::ended) series_[i].factors.clear();
   }
 }
 
@@ -123,32 +169,68 @@ std::vector<Message> Dataset::notes(std::size_t i, const Outcome& outcome) const
 void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
   Series& series = series_[i];
   try {
-    count_horizon(settings, source(i), series);
-    const Model model = settings.options.model;
-    const bool reads_future =
-        settings.future && model != Model::naive && model != Model::seasonal_naive;
-    if (reach == Reach::history || (!reads_future && source(i).timeline.time_zone() == nullptr))
-      return;
-    const int points = list_coming_steps(settings, data_.series[i], series);
-    if (!reads_future && series.coming_points.empty()) return;
-    std::optional<ComingRows> rows;
-    if (reads_future) rows.emplace(data_, i, *settings.future, points);
-    std::vector<Factor> factors = series.factors;
-    for (std::size_t f = 0; f < factors.size(); ++f) {
-      if (factors[f].is_past) continue;
-      OwnedFactor& continued = continued_factors_.emplace_back(factors[f]);
-      if (rows) {
-        rows->write(f, settings.read.keeps_sentinels(), continued);
-        if (factors[f].fill == Factor::Fill::automatic) rows->require_reach(f);
-      }
-      bridge_clock_changes(source(i), points, continued.values);
-      factors[f] = continued.view();
+    const SharedTimes* const times = settings.survey ? settings.survey->times.get() : nullptr;
+    std::int64_t behind = 0;
+    if (times == nullptr) {
+      count_horizon(settings, source(i), series);
+    } else if (reach == Reach::history) {
+      series.horizon = times->horizon;
+    } else {
+      const plan::Clock own(source(i).timeline, std::ssize(series.values));
+      behind = plan::steps_behind(times->clock(), own);
+      const bool has_coming_rows =
+          !series.factors.empty() && std::ssize(series.factors[0].values) > own.origin() + behind;
+      if (!has_coming_rows && has_stopped(source(i), behind)) return end_series(i);
+      series.horizon = horizon_to_share(*times, own);
     }
-    series.factors = std::move(factors);
+    if (times != nullptr && settings.summary_length)
+      series.summary_step = steps_in_run(*settings.summary_length, source(i));
+    if (reach == Reach::history) return;
+    if (settings.future || behind > 0 || source(i).timeline.time_zone() != nullptr)
+      continue_factors(i, settings, list_coming_steps(settings, data_.series[i], series),
+                       behind > 0);
   } catch (const Error& error) {
     const Message message = message_of(error);  // One about --future names that file.
     data_.series[i].error = message.file().empty() ? message.in_file(data_.name) : message;
   }
+}
+
+/// A series that is behind the others, and has no coming values either, has ended.
+void Dataset::continue_factors(std::size_t i, const Settings& settings, int points,
+                               bool is_behind) {
+  Series& series = series_[i];
+  const Model model = settings.options.model;
+  const bool needs_factors =
+      (model != Model::naive && model != Model::seasonal_naive) || !settings.plan.multiply.empty();
+  std::optional<ComingRows> rows;
+  if (settings.future && needs_factors) rows.emplace(data_, i, *settings.future, points);
+  const auto falls_short = [&](const Factor& factor) {
+    return !factor.is_past && factor.fill == Factor::Fill::automatic &&
+           factor.values.size() < series.values.size() + points;
+  };
+  if (is_behind && needs_factors && !(rows && rows->has_any()) &&
+      std::ranges::any_of(series.factors, falls_short))
+    return end_series(i);
+  if (!rows && series.coming_points.empty()) return;
+  std::vector<Factor> factors = series.factors;
+  for (std::size_t f = 0; f < factors.size(); ++f) {
+    if (factors[f].is_past) continue;
+    OwnedFactor& continued = continued_factors_.emplace_back(factors[f]);
+    if (rows) {
+      rows->write(f, settings.read.keeps_sentinels(), continued);
+      if (factors[f].fill == Factor::Fill::automatic) rows->require_reach(f);
+    }
+    bridge_clock_changes(source(i), points, continued.values);
+    factors[f] = continued.view();
+  }
+  series.factors = std::move(factors);
+}
+
+void Dataset::end_series(std::size_t i) {
+  roles_[i] = Role::ended;
+  data_.series[i].notes.emplace_back(
+      "it has no value after {}, so it counts as ended, and its coming rows are 0",
+      time_text(source(i), source(i).values.size() - 1));
 }
 
 std::string time_text(const grid::TimedSeries& series, std::size_t position) {

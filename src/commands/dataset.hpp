@@ -42,6 +42,16 @@ class Dataset {
   /// One for each series of the file. One that could not be read has no values.
   [[nodiscard]] std::span<const Series> series() const { return series_; }
 
+  /// With totals, a series that has ended is 0 from then on, and one that is itself a total has no
+  /// rows. Neither has values in series().
+  enum class Role : char { forecast, ended, input_total };
+  [[nodiscard]] Role role(std::size_t i) const { return roles_[i]; }
+
+  /// The parts of a series' id. Empty unless Settings::needs_survey().
+  [[nodiscard]] std::span<const std::string> key(std::size_t i) const {
+    return keys_.empty() ? std::span<const std::string>() : keys_[i];
+  }
+
   /// Why the reader or else the model gave up on a series; empty if neither did. It names a
   /// file only if that is another one, such as that of --future.
   [[nodiscard]] Message error(std::size_t i, const Outcome& outcome) const;
@@ -57,6 +67,8 @@ class Dataset {
   Wording wording_;
   std::map<std::pair<calendar::Frequency::Unit, std::int64_t>, std::string> frequency_texts_;
   std::vector<Series> series_;
+  std::vector<Role> roles_;
+  std::vector<std::vector<std::string>> keys_;
   std::optional<Settings> settings_;  ///< Kept if a series may have vintages.
   /// The factors of each series that --future or a change of the clocks has continued.
   std::deque<OwnedFactor> continued_factors_;
@@ -65,6 +77,8 @@ class Dataset {
 
   void add_factors(std::size_t i);
   void look_ahead(std::size_t i, const Settings& settings, Reach reach);
+  void continue_factors(std::size_t i, const Settings& settings, int points, bool is_behind);
+  void end_series(std::size_t i);
   void share_pool(const Settings& settings);
 };
 

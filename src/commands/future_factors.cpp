@@ -58,6 +58,10 @@ const io::Future::SeriesRows* group_for(const io::Data& data, std::size_t i,
   return found == future.groups.end() ? nullptr : &found->second;
 }
 
+std::size_t row_number(const grid::Columns& columns, std::size_t row) {
+  return columns.row_numbers.empty() ? row + 1 : columns.row_numbers[row];
+}
+
 Stamp instant_of(const grid::Columns& columns, std::size_t row) {
   return columns.times[row] - (columns.zones.empty() ? 0 : columns.zones[row].offset());
 }
@@ -205,13 +209,18 @@ std::string missing_times(const grid::TimedSeries& series, std::int64_t end,
 
 }  // namespace
 
-ComingRows::ComingRows(const io::Data& data, std::size_t i, const io::Future& file, int points)
+ComingRows::ComingRows(const io::Data& data, std::size_t i, const io::Future& file, int points,
+                       bool spreads)
     : data_(data),
       series_(i),
       future_(file.timed_by(data.time_column)),
       group_(group_for(data, i, future_)) {
   if (group_ && !group_->fault.empty()) throw MessageError(Error::Kind::data, group_->fault);
   const grid::TimedSeries& series = data.series[i];
+  if (spreads && future_.columns.times.empty() && (!group_ || group_->rows.size() == 1)) {
+    rows_.assign(points, group_ ? group_->rows : Rows());
+    return;
+  }
   const RowMatcher matcher(series, future_, group_ ? RowIndices(group_->rows) : RowIndices{});
   for (int h = 0; h < points; ++h) {
     const RowIndices rows = matcher.rows_of(h);
@@ -251,9 +260,10 @@ double ComingRows::number_at(const Rows& rows, int column) const {
       const std::string& word = text->words[static_cast<std::size_t>(text->rows[row])];
       if (io::is_missing(word) || io::parse_any_number(word)) continue;
       io::refuse(future_.name, 0,
-                 Message("{} in column {} is not a number, as that factor's past values are; "
+                 Message("column {}, {}: {} is not a number, as that factor's past values are; "
                          "correct it, or name the column in {--categorical}",
-                         cite(word), Message::subject(cite(numbers.name))));
+                         Message::subject(cite(numbers.name)),
+                         future_.vocabulary.row(row_number(future_.columns, row)), cite(word)));
     }
   }
   return mean;

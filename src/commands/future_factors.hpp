@@ -14,8 +14,10 @@ namespace emmsp::commands {
 /// The rows that a file has for the first `points` coming points of series i.
 class ComingRows {
  public:
-  /// Throws Error if the file cannot be matched with the series.
-  ComingRows(const io::Data& data, std::size_t i, const io::Future& file, int points);
+  /// With `spreads`, a series' one row in a file without times serves all points. Throws Error if
+  /// the file cannot be matched with the series.
+  ComingRows(const io::Data& data, std::size_t i, const io::Future& file, int points,
+             bool spreads = false);
 
   /// Whether any of the points has a row.
   [[nodiscard]] bool has_any() const;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,7 @@ std::vector<std::string> names_of(const OutputColumns& columns);
 struct SeriesLabel {
   std::int64_t number = -1;
   std::string_view id{};
+  std::span<const std::string> key{};  ///< The id's parts, for --split-id.
 };
 
 /// Takes a cell of its type for each column, and then `end`. Texts must last until then.

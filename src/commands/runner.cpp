@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "commands/pivot.hpp"
+#include "commands/survey.hpp"
+#include "core/words.hpp"
 #include "device/plain_threads.hpp"
 #include "device/runtime.hpp"
+#include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
 
@@ -50,13 +53,18 @@ RowSink& Runner::open(const OutputColumns& columns) const {
     void write(std::size_t /*count*/, std::size_t /*each*/, const WriteBlock& /*write*/) override {}
   } unwanted;
   if (settings.pivots) {
-    pivot_ = make_pivot(columns, [this](const OutputColumns& pivoted) {
+    pivot_ = make_pivot(with_split_ids(columns, settings), [this](const OutputColumns& pivoted) {
       return sink.open(OutputTable::main, pivoted);
     });
-    return *pivot_;
+    return tables_.emplace_back(*pivot_, settings);
   }
-  RowSink* const rows = sink.open(OutputTable::main, columns);
-  return rows != nullptr ? *rows : unwanted;
+  RowSink* const rows = sink.open(OutputTable::main, with_split_ids(columns, settings));
+  return tables_.emplace_back(rows != nullptr ? *rows : unwanted, settings);
+}
+
+RowSink* Runner::open_predictions(const OutputColumns& columns) const {
+  RowSink* const rows = sink.open(OutputTable::predictions, with_split_ids(columns, settings));
+  return rows != nullptr ? &tables_.emplace_back(*rows, settings) : nullptr;
 }
 
 Options Runner::page_options() const {
@@ -65,12 +73,50 @@ Options Runner::page_options() const {
   return options;
 }
 
+void refuse_idle_options(const Verb& verb, const Settings& settings) {
+  for (const auto& [name, words] : settings.given) {
+    if (!is_one_of(name, verb.idle_options)) continue;
+    throw MessageError(Error::Kind::usage, Message("{} has no meaning for {}; leave it out",
+                                                   Message::option(name), verb.name));
+  }
+}
+
+PanelForecast forecast_slice(std::span<const Series> series, const Options& options) {
+  if (!uses_kernels(options)) return forecast_panel(series, options);
+  PanelForecast forecasts;
+  device::with_kokkos([&] { forecasts = forecast_panel(series, options); });
+  return forecasts;
+}
+
+std::vector<Outcome> outcomes_of(const PanelForecast& forecasts) {
+  std::vector<Outcome> outcomes(forecasts.origins.size());
+  for (const auto& [series, note] : forecasts.notes) outcomes[series].notes.push_back(note);
+  for (const auto& [series, error, topic] : forecasts.failures) {
+    outcomes[series].error = error;
+    outcomes[series].error_topic = topic;
+  }
+  return outcomes;
+}
+
 std::unique_ptr<Dataset> load_dataset(const Verb& verb, bool has_page, Settings& settings,
                                       const std::function<io::Data()>& read) {
+  refuse_idle_options(verb, settings);
+  settings.is_backtest = verb.name == "backtest";
+  // A page looks for series that are totals of others.
+  settings.read.keeps_id_cells = settings.read.keeps_id_cells || has_page;
+  if (!verb.runs_model) settings.plan.totals = false;
   settings.read.keeps_uncut = has_page && verb.reach == Reach::future;
   settings.read.keeps_earlier_grids = verb.runs_model && (has_page || verb.reach == Reach::history);
   std::unique_ptr<Dataset> dataset;
-  const auto load = [&] { dataset = std::make_unique<Dataset>(read(), settings, verb.reach); };
+  const auto load = [&] {
+    io::Data data = read();
+    if (settings.needs_survey()) {
+      Surveyor surveyor(settings);
+      surveyor.add(data);
+      settings.survey = surveyor.finish();
+    }
+    dataset = std::make_unique<Dataset>(std::move(data), settings, verb.reach);
+  };
   if (verb.runs_model && uses_kernels(settings.options) && !device::is_running()) {
     device::start_during(load);
   } else {

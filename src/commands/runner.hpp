@@ -2,6 +2,7 @@
 // and their sink for results.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <span>
@@ -10,6 +11,7 @@
 
 #include "commands/dataset.hpp"
 #include "commands/rows.hpp"
+#include "commands/split_ids.hpp"
 
 namespace emmsp::commands {
 
@@ -41,7 +43,8 @@ struct Slice {
     return places[i].dataset->source(places[i].index);
   }
   [[nodiscard]] SeriesLabel label(std::size_t i) const {
-    return {static_cast<std::int64_t>(first + i), source(i).id};
+    return {static_cast<std::int64_t>(first + i), source(i).id,
+            places[i].dataset->key(places[i].index)};
   }
 };
 
@@ -63,6 +66,8 @@ class ResultSink {
   virtual void on_outcome(const Slice& slice, std::size_t i, const Outcome& outcome) = 0;
   virtual void on_forecasts(const Slice& /*slice*/, const PanelForecast& /*forecasts*/) {}
   virtual void on_backtests(std::span<const Backtest> /*backtests*/) {}
+  /// What each series of a batch's part adds to the totals, which the merge makes.
+  virtual void on_contributions(std::span<const std::vector<double>> /*contributions*/) {}
   virtual void on_slice_done(const Slice& /*slice*/) {}
   virtual void on_progress(Stage /*stage*/, double /*share*/) {}
 
@@ -89,6 +94,9 @@ class Runner {
   /// The main table. If the sink does not want it, its rows are never made.
   [[nodiscard]] RowSink& open(const OutputColumns& columns) const;
 
+  /// A backtest's second table, or null.
+  [[nodiscard]] RowSink* open_predictions(const OutputColumns& columns) const;
+
   /// Passes on the outcomes of a slice's results, and has `write(i, result, rows)` give their rows.
   template <class Result, class Write>
   void add(const Slice& slice, const std::vector<Result>& results, RowSink& rows,
@@ -111,6 +119,7 @@ class Runner {
 
  private:
   mutable std::unique_ptr<RowSink> pivot_;
+  mutable std::deque<SplitIdSink> tables_;
 };
 
 /// What a command does to its series. verbs/ defines them.
@@ -119,12 +128,22 @@ struct Verb {
   Reach reach = Reach::future;
   bool runs_model = true;
   void (*run)(const Runner&) = nullptr;
+  std::string_view idle_options{};  ///< Those of a plan that mean nothing to it, between spaces.
 };
+
+/// Throws a usage error if one of the verb's idle options was given.
+void refuse_idle_options(const Verb& verb, const Settings& settings);
 
 /// The naive models never start Kokkos, so they need no GPU.
 inline bool uses_kernels(const Options& options) {
   return options.model != Model::naive && options.model != Model::seasonal_naive;
 }
+
+/// forecast_panel(), all on Kokkos's thread. Many short series make thousands of small parallel
+/// steps, and from Python each would be handed to that thread on its own.
+PanelForecast forecast_slice(std::span<const Series> series, const Options& options);
+
+std::vector<Outcome> outcomes_of(const PanelForecast& forecasts);
 
 /// Has `read` read a whole input as the verb and its page need it, while a GPU starts. A horizon
 /// that was given as a length of time becomes the longest of the series' in `settings`.

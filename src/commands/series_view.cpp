@@ -42,6 +42,9 @@ Series view_of(const grid::TimedSeries& source, const std::string& frequency,
 
 void count_horizon(const Settings& settings, const grid::TimedSeries& source, Series& series) {
   if (settings.horizon_length) series.horizon = steps_within(*settings.horizon_length, source);
+  if (settings.has_plan() || !settings.plan.until.empty()) {
+    if (const int points = points_to_end(settings, source); points > 0) series.horizon = points;
+  }
   if (settings.summary_length) series.summary_step = steps_in_run(*settings.summary_length, source);
 }
 
@@ -50,14 +53,20 @@ int list_coming_steps(const Settings& settings, grid::TimedSeries& source, Serie
   calendar::Timeline& timeline = source.timeline;
   const int horizon = find_horizon(series, settings.options);
   // Days, opening hours and a summary's runs are measured on the local clock.
-  const auto& summary = settings.options.summary;
+  const PlanOptions& plan = settings.plan;
   const bool counts_points =
-      (summary && std::max(series.summary_step, summary->step) > 1) ||
+      std::max(series.summary_step, plan.summary_points) > 1 || !plan.until.empty() ||
+      (!plan.period.empty() && !settings.given.contains("horizon")) ||
       (settings.horizon_length && (!settings.horizon_is_elapsed || timeline.grid().open));
   timeline.list_coming_steps(std::ssize(source.values), horizon,
                              counts_points ? Count::points : Count::steps);
   series.coming_points = timeline.coming_points();
-  return series.coming_points.empty() ? horizon : std::ranges::max(series.coming_points) + 1;
+  return coming_points_of(series, settings.options);
+}
+
+int coming_points_of(const Series& series, const Options& options) {
+  return series.coming_points.empty() ? find_horizon(series, options)
+                                      : std::ranges::max(series.coming_points) + 1;
 }
 
 void bridge_clock_changes(const grid::TimedSeries& source, int points,

@@ -20,6 +20,9 @@ void count_horizon(const Settings& settings, const grid::TimedSeries& source, Se
 /// points that the forecast needs.
 int list_coming_steps(const Settings& settings, grid::TimedSeries& source, Series& series);
 
+/// That number again, once they are listed.
+int coming_points_of(const Series& series, const Options& options);
+
 /// Gives a factor a value at the coming points that the clocks skip, which no row can. If they go
 /// back, it is also continued to the number of steps, which calls other than a forecast go by.
 void bridge_clock_changes(const grid::TimedSeries& source, int points, std::vector<double>& factor);

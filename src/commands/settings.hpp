@@ -8,14 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "commands/plan_options.hpp"
 #include "emmsp/results.hpp"
 #include "io/read.hpp"
 
-namespace emmsp::io {
-struct Future;
-}
-
 namespace emmsp::commands {
+
+struct Survey;
 
 /// What a report calls itself and the values. Either may be empty.
 struct Caption {
@@ -47,14 +46,26 @@ struct Settings {
   std::vector<std::string> event_files;  ///< Of --holidays, whose codes are in `options`.
   std::string future_file;
   std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.
+  /// Frames that stand for side files, under the names that are given in place of their paths.
+  std::map<std::string, std::shared_ptr<const io::Future>> frames;
+  PlanOptions plan;
+  std::shared_ptr<const Survey> survey;  ///< Set before a Dataset is made, if needs_survey().
 
   BacktestOptions backtest;  ///< `tune` uses its origins too.
   ExtraScores scores;
   std::vector<int> windows;  ///< For `tune`.
   int top = 10;              ///< For `matches`.
   Caption caption;
-  bool prefixes_all_ids = false;  ///< For `batch`, as is the next.
+  bool prefixes_all_ids = false;  ///< For `batch`.
   bool is_backtest = false;
+
+  /// Whether the rows are more than the library's own, so that commands/plan/ makes them.
+  [[nodiscard]] bool has_plan() const {
+    return plan.totals || options.parts || !plan.scenarios.empty() || !plan.multiply.empty() ||
+           !plan.since.empty() || plan.above || plan.below || plan.has_gap() ||
+           (plan.statistic && !options.summary);
+  }
+  [[nodiscard]] bool needs_survey() const { return has_plan() || plan.splits_ids; }
 };
 
 }  // namespace emmsp::commands

@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/series/factors.hpp"
 
@@ -103,3 +104,16 @@ void measure_changes(std::span<const FactorChange> changes, Options options,
 }
 
 }  // namespace emmsp::forecasting
+
+std::vector<double> emmsp::fill_factor(const Series& series, std::size_t factor,
+                                       std::size_t points) {
+  using namespace forecasting;
+  if (factor >= series.factors.size() || points > std::size_t{limits::points} + limits::horizon)
+    throw Error(Error::Kind::usage,
+                "the series has no such factor, or too many points were asked for");
+  const Input input(series);
+  GapSurvey gaps;
+  gaps.see(input, factor, {0, static_cast<int>(std::min(series.values.size(), points))});
+  return filled_factor(input.factor(factor), gaps.fill(), {0, static_cast<int>(points)},
+                       std::numeric_limits<int>::max());
+}

@@ -38,7 +38,9 @@ std::string backtest_sentences(const BacktestResults& results, std::size_t i) {
       "In {} on the past, a forecast for {} missed each {} by {}{} on average.{}{}",
       count_of(score.origins, "test"),
       spoken_length(source, source.values.size() - horizon, horizon),
-      results.summary ? lowercase(headline_name(results.summary->statistic)) : value_noun(source),
+      results.summary
+          ? lowercase(headline_name(static_cast<plan::Statistic>(results.summary->statistic)))
+          : value_noun(source),
       amount(score.mae, results.unit), aside(percent(score.wape / 100)), baseline_sentence(score),
       coverage_sentence(results, score));
 }

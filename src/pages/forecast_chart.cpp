@@ -68,13 +68,10 @@ std::vector<Mark> marks_of(const SeriesDetail& detail, std::size_t first) {
 
 }  // namespace
 
-// The forecast takes a fifth to a third of the width, unless it is very short.
 std::size_t first_charted(const Forecast& forecast) {
-  const std::size_t horizon = forecast.values.size();
   const std::size_t period = forecast.periods.empty() ? 0 : forecast.periods.front();
-  const std::size_t wanted =
-      std::max({(horizon > 48 ? 2 : 4) * horizon, 3 * period, std::size_t{36}});
-  return forecast.origin - std::min(forecast.origin, wanted);
+  return forecast.origin -
+         std::min(forecast.origin, points_charted(forecast.values.size(), period));
 }
 
 report::LineChart forecast_chart(const SeriesDetail& detail, std::string_view unit) {

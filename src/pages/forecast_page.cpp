@@ -6,6 +6,7 @@
 
 #include "core/words.hpp"
 #include "pages/phrases.hpp"
+#include "pages/plan_tables.hpp"
 #include "pages/sections.hpp"
 #include "pages/series_page.hpp"
 
@@ -39,16 +40,20 @@ void add_rows(const SeriesDetail& detail, report::Page& page) {
   if (are_steps) page.end_fold();
 }
 
-void add_only_series(const SeriesDetail& detail, std::string_view unit, SeriesPage& page) {
-  page.lead(forecast_sentences(detail, "", unit));
-  page.highlights(forecast_highlights(detail, unit));
-  page.add(forecast_chart(detail, unit));
-  add_rows(detail, page);
+void add_explanation(const SeriesDetail& detail, std::string_view unit, SeriesPage& page) {
   page.paragraph(accuracy_sentences(detail, unit));
   if (!detail.causes.empty()) page.heading("What the forecast is made of");
   add_causes(detail, unit, page);
   page.heading(detail.windows.empty() ? "The past" : "Similar times in the past");
   add_windows(detail, unit, 2, page);
+}
+
+void add_only_series(const SeriesDetail& detail, std::string_view unit, SeriesPage& page) {
+  page.lead(forecast_sentences(detail, "", unit));
+  page.highlights(forecast_highlights(detail, unit));
+  page.add(forecast_chart(detail, unit));
+  add_rows(detail, page);
+  add_explanation(detail, unit, page);
 }
 
 void add_background(const SeriesDetail& detail, std::string_view unit, report::Page& page) {
@@ -62,8 +67,7 @@ void add_background(const SeriesDetail& detail, std::string_view unit, report::P
 std::string warnings_sentence(const ForecastResults& results) {
   const std::size_t count = results.flagged.size();
   return fmt::format(
-      "Of the {}series, {}{}.",
-      results.skipped > 0 ? count_text(results.surveyed) + " largest " : "",
+      "Of the series, {}{}.",
       count == 0 ? "none stands out"
                  : fmt::format("{} {} a look", count_text(count), count == 1 ? "needs" : "need"),
       results.failed == 0
@@ -71,28 +75,62 @@ std::string warnings_sentence(const ForecastResults& results) {
           : fmt::format(", and {} could not be forecast", count_text(results.failed)));
 }
 
-void add_total(const ForecastResults& results, const TotalDetail& total, report::Page& page) {
+/// The user's unit is that of the products, and not of the series themselves.
+std::string_view own_unit(const ForecastResults& results) {
+  return results.multiplier.empty() ? results.unit : std::string_view();
+}
+
+report::LineChart plan_chart(const ForecastResults& results, const SeriesDetail& lead,
+                             const PlanNode& node) {
+  constexpr std::size_t most_scenarios = 5;
+  report::LineChart chart = forecast_chart(lead, results.unit);
+  const report::Line base = chart.lines.back();
+  for (std::size_t number = 1; number < std::min(node.steps.cases.size(), most_scenarios + 1);
+       ++number) {
+    report::Line& line = chart.lines.emplace_back(base);
+    line.name = results.plan.case_names[number];
+    line.style = report::Line::Style::dashed;
+    line.color = static_cast<int>(number) + 1;
+    const auto coming = std::span(node.steps.cases[number]).last(lead.steps.values.size());
+    std::ranges::transform(coming, line.y.begin() + 1, &plan::Estimate::point);
+  }
+  if (!results.multiplier.empty())
+    chart.caption = "Each value is multiplied by " + results.multiplier + ". ";
+  return chart;
+}
+
+/// The total of all, or the only series, with its rows and its scenarios.
+void add_lead(const ForecastResults& results, const SeriesDetail& lead, const PlanNode& node,
+              report::Page& page) {
   const std::size_t all = results.series.size();
   const std::string members =
-      total.members == all
+      all == 1 ? ""
+      : node.members == all
           ? fmt::format("all {} series", count_text(all))
-          : fmt::format("{} of the {} series", count_text(total.members), count_text(all));
-  page.lead(forecast_sentences(total, members, results.unit) + ' ' + warnings_sentence(results));
-  page.highlights(forecast_highlights(total, results.unit));
-  report::LineChart chart = forecast_chart(total, results.unit);
-  chart.title = "The total of " + members;
-  chart.caption = fmt::format(
-      "The total is forecast as a series of its own{}, since the series' ranges do not add up.",
-      total.omits_factors ? " and without the factors" : "");
-  if (!std::isnan(total.sum_of_members)) {
-    chart.caption += fmt::format(" Their own forecasts add up to {}.",
-                                 amount(total.sum_of_members, results.unit, total.headline));
+          : fmt::format("{} of the {} series", count_text(node.members), count_text(all));
+  page.lead(forecast_sentences(lead, members, results.unit) + plan_sentences(results, node) +
+            (all == 1 ? "" : ' ' + warnings_sentence(results)));
+  std::vector<report::Highlight> figures = forecast_highlights(lead, results.unit);
+  const std::vector<report::Highlight> of_plan = plan_highlights(results, node);
+  figures.insert(figures.begin() + 1, of_plan.begin(), of_plan.end());
+  page.highlights(figures);
+  report::LineChart chart = plan_chart(results, lead, node);
+  if (all > 1) {
+    chart.title = "The total of " + members;
+    chart.caption +=
+        "It is the sum of the series' own forecasts. Its range is narrower than the sum of theirs, "
+        "as far as their errors cancel.";
   }
-  if (total.members + results.failed < all)
-    chart.caption += " Series with other times are left out.";
+  if (results.adds_medians)
+    chart.caption +=
+        " Those forecasts are medians, which do not add up to the expected total; the option "
+        "totals gives means, which do.";
+  if (node.members + results.failed < all)
+    chart.caption += " Series with other times are left out, as is any that is itself a total.";
   page.add(chart);
-  add_rows(total, page);
-  add_background(total, results.unit, page);
+  add_plan_rows(results, node, page);
+  if (all > 1) add_parts(lead, results.unit, page);
+  add_scenarios(results, node, page);
 }
 
 std::string warning_text(const ForecastResults& results, std::size_t i) {
@@ -121,12 +159,12 @@ std::string warning_text(const ForecastResults& results, std::size_t i) {
 
 /// The table of flagged series gives the warning, and leaves out the share.
 SeriesPage::SeriesTable overview_table(const ForecastResults& results, bool gives_warning) {
-  const SeriesDetail& any = results.details.begin()->second;
   const bool has_actuals =
       std::any_of(results.overviews.begin(), results.overviews.end(),
                   [](const SeriesOverview& one) { return !std::isnan(one.headline.actual); });
-  SeriesPage::Texts columns{"Forecast " + lowercase(headline_name(any.statistic)),
-                            fmt::format("{}% range", any.level), "Before", "Change"};
+  SeriesPage::Texts columns{"Forecast " + lowercase(headline_name(results.plan.statistic)),
+                            fmt::format("{}% range", results.level),
+                            results.earlier_is_year ? "Last year" : "Before", "Change"};
   if (gives_warning) columns.insert(columns.begin(), "Why");
   if (has_actuals) columns.emplace_back("Actual");
   if (results.has_shares && !gives_warning) columns.emplace_back("Share");
@@ -144,38 +182,51 @@ SeriesPage::SeriesTable overview_table(const ForecastResults& results, bool give
   return {columns, cells};
 }
 
-/// Leads with the total, then the largest series, then the flagged ones.
+SeriesPage::SeriesTable series_table(const ForecastResults& results) {
+  if (!results.has_plan_options) return overview_table(results, false);
+  const PlanColumns columns(results, results.plan.series);
+  return {columns.names("Forecast " + lowercase(headline_name(results.plan.statistic))),
+          [&results, columns](std::size_t i) {
+            const PlanNode& node = results.plan.series[i];
+            return columns.cells(node.whole, 0, node.earlier);
+          }};
+}
+
+void add_closer_look(const ForecastResults& results, std::size_t i, SeriesPage& page) {
+  const SeriesDetail& detail = results.details.at(i);
+  const std::string why = warning_text(results, i), reason = why.empty() ? "" : why + ". ";
+  if (!detail.steps.error.empty()) return page.paragraph(reason);
+  page.paragraph(reason + (results.multiplier.empty()
+                               ? forecast_sentences(detail, "", results.unit) +
+                                     plan_sentences(results, results.plan.series[i])
+                               : "These charts are not multiplied by " + results.multiplier + '.'));
+  report::LineChart chart = forecast_chart(detail, own_unit(results));
+  chart.height = 240;
+  page.add(chart);
+  add_background(detail, own_unit(results), page);
+}
+
+/// Leads with the total, then any subtotals, the largest series, and the flagged ones.
 void add_many_series(const ForecastResults& results, SeriesPage& page) {
-  if (results.total) {
-    add_total(results, *results.total, page);
+  if (results.lead && results.plan.top) {
+    add_lead(results, *results.lead, *results.plan.top, page);
   } else {
     page.lead(fmt::format(
-        "{} series were forecast. They have no total, since they differ in their "
+        "{} series were forecast. They have no total of all, since they differ in their "
         "times or in what they measure. {}",
         count_text(results.series.size() - results.failed), warnings_sentence(results)));
   }
+  add_levels(results, page);
   page.heading(results.largest.size() > SeriesPage::most_listed ? "The largest series"
                                                                 : "The series, the largest first");
-  page.paragraph(
-      "Each is compared with its latest stretch of the same length and place in its cycle.");
-  page.list_largest(overview_table(results, false));
+  if (!results.earlier_is_year)
+    page.paragraph(
+        "Each is compared with its latest stretch of the same length and place in its cycle.");
+  page.list_largest(series_table(results));
   page.list_flagged(overview_table(results, true), "the most at stake");
   page.heading("A closer look");
-  page.chart_each([&](std::size_t i) {
-    const SeriesDetail& detail = results.details.at(i);
-    const std::string why = warning_text(results, i);
-    page.paragraph((why.empty() ? "" : why + ". ") + forecast_sentences(detail, "", results.unit));
-    report::LineChart chart = forecast_chart(detail, results.unit);
-    chart.height = 240;
-    page.add(chart);
-    add_background(detail, results.unit, page);
-  });
-  page.list_all(overview_table(results, false));
-  if (results.skipped == 0) return;
-  page.paragraph(
-      fmt::format("The {} smallest series were not forecast for this page, so it lacks the "
-                  "model's notes and failures for them.",
-                  count_text(results.skipped)));
+  page.chart_each([&](std::size_t i) { add_closer_look(results, i, page); });
+  page.list_all(series_table(results));
 }
 
 }  // namespace
@@ -183,10 +234,13 @@ void add_many_series(const ForecastResults& results, SeriesPage& page) {
 std::string draw(const ForecastResults& results) {
   SeriesPage page("Forecast", results);
   if (results.details.empty()) return page.finish();
-  if (results.series.size() == 1) {
-    add_only_series(results.details.at(0), results.unit, page);
-  } else {
+  if (results.series.size() > 1) {
     add_many_series(results, page);
+  } else if (results.lead) {
+    add_lead(results, *results.lead, results.plan.series.front(), page);
+    add_explanation(results.details.at(0), own_unit(results), page);
+  } else {
+    add_only_series(results.details.at(0), results.unit, page);
   }
   return page.finish();
 }

@@ -13,6 +13,7 @@
 
 #include "emmsp/results.hpp"
 #include "grid/timed_panel.hpp"
+#include "plan/estimates.hpp"
 #include "report/page.hpp"
 
 namespace emmsp::pages {
@@ -56,25 +57,38 @@ struct Accuracy {
   double coverage = NAN;        ///< The share of the values inside the interval.
 };
 
-/// All that a page shows of one series' forecast.
+/// What the forecast would be under other coming values of one factor of numbers, by second runs.
+struct FactorResponse {
+  std::size_t factor = 0;
+  double usual_change = NAN;  ///< A round number about as large as the factor's own changes.
+  double effect = NAN;        ///< Of a rise by that much, on the mean of the steps.
+  std::vector<double> factor_means{};  ///< Ascending, or empty if the curve was not worked out.
+  std::vector<double> forecast_means{};
+};
+
+/// All that a page shows of one series' forecast, or of a total's.
 struct SeriesDetail {
   const grid::TimedSeries* source = nullptr;
   std::span<const Factor> factors{};
-  Summary::Statistic statistic{};  ///< Of the headline.
-  double level = 0;                ///< Of the headline's interval, and of each forecast's first.
+  plan::Statistic statistic{};  ///< Of the headline.
+  double level = 0;             ///< Of the headline's interval, and of each forecast's first.
 
   Forecast steps{};
   std::vector<double> actual{};  ///< What happened at each step, or empty if nothing is known.
   Forecast rows{};               ///< As the command writes them: the steps, or their summaries.
   std::vector<double> actual_rows{};
   Headline headline{};
+  /// The times of a headline that is of calendar periods, and not of just the steps.
+  std::optional<plan::Run> periods{};
 
-  Accuracy backtest{};  ///< Of the latest forecasts that could have been made, end to end.
-  Accuracy baseline{};  ///< At the same origins, of repeating the last `baseline_period` points.
+  bool is_tested = true;  ///< False for a plan's figures, which a page does not backtest.
+  Accuracy backtest{};    ///< Of the latest forecasts that could have been made, end to end.
+  Accuracy baseline{};    ///< At the same origins, of repeating the last `baseline_period` points.
   std::size_t baseline_period = 1;
   Accuracy outcome{};  ///< Of this forecast, against `actual`.
 
-  std::vector<Cause> causes{};  ///< The largest first.
+  std::vector<Cause> causes{};              ///< What matters most in this horizon first.
+  std::vector<FactorResponse> responses{};  ///< Likewise.
   /// For each factor, the positions where it marks an event. There are none unless it is a flag.
   std::vector<std::vector<std::size_t>> factor_events{};
   std::vector<Match> windows{};  ///< Each has a slope and an intercept, whatever the model.
@@ -89,20 +103,52 @@ struct SeriesOverview {
   Warning warning = Warning::none;
 };
 
-struct TotalDetail : SeriesDetail {
-  std::size_t members = 0;
-  double sum_of_members = NAN;  ///< Of their own headlines, if those can be added up.
-  bool omits_factors = false;
+/// A series or a total of a plan. It has no cases if it has no result.
+struct PlanNode {
+  std::string id{};
+  std::vector<std::string> level{};  ///< The id columns that a total does not sum over.
+  std::size_t members = 1;
+  plan::Outlook whole{};  ///< One run over all the coming rows.
+  double earlier = NAN;   ///< Its statistic a year or a few cycles earlier.
+  std::int64_t steps_to_earlier = 0;
+  // The rest is filled in only for the node that leads the page.
+  plan::Outlook rows{};  ///< As the command writes them.
+  std::vector<double> earlier_rows{};
+  plan::Outlook steps{};  ///< The latest and the coming ones.
 };
+
+/// The command's own figures.
+struct Plan {
+  plan::Statistic statistic{};  ///< Of each node's `whole`.
+  std::vector<std::string> case_names{};
+  std::vector<PlanNode> series{};
+  std::optional<PlanNode> top{};      ///< The total of all.
+  std::vector<PlanNode> subtotals{};  ///< From the top down.
+};
+
+/// A page's table of a plan's rows stops after so many.
+inline constexpr std::size_t most_plan_rows = 400;
+
+/// How many past points a forecast's chart shows. The forecast takes a fifth to a third of the
+/// width, unless it is very short.
+inline std::size_t points_charted(std::size_t horizon, std::size_t period) {
+  return std::max({(horizon > 48 ? 2 : 4) * horizon, 3 * period, std::size_t{36}});
+}
 
 struct ForecastResults : PageBasics {
   std::map<std::size_t, SeriesDetail> details{};  ///< Of the charted series.
-  /// The rest is filled in only if there are several series.
+  /// The rest is filled in only if there are several series, or options of a plan.
+  Plan plan{};
+  std::optional<SeriesDetail> lead{};  ///< Of the total of all, or of the only series.
+  double level = 0;
+  bool has_plan_options = false;
+  bool has_summary = false;
+  bool earlier_is_year = false;
+  bool adds_medians = false;  ///< The total is a sum of medians, and far from what is expected.
+  std::optional<calendar::Frequency> period{};  ///< Of the rows, if they are calendar periods.
+  std::string multiplier{};
   std::vector<SeriesOverview> overviews{};
-  std::size_t skipped = 0;  ///< The smallest series, which were not forecast to save time.
-  std::size_t surveyed = 0;
   bool has_shares = false;
-  std::optional<TotalDetail> total{};
 };
 
 /// The chosen model's backtest on one series, or on all of them together.

@@ -14,20 +14,22 @@ namespace emmsp::pages {
 
 using calendar::Frequency;
 
-std::string spoken_day(const grid::TimedSeries& series, std::size_t position) {
+std::string spoken_date(calendar::Stamp time, Frequency periods) {
   constexpr std::array days{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
   constexpr std::array months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                               "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  const calendar::Date date = calendar::date_of(time);
+  const std::string month = fmt::format("{} {}", months.at(date.month - 1), date.year);
+  if (periods.unit == Frequency::Unit::months) return month;
+  return fmt::format("{} {} {}", days.at(calendar::weekday(time)), date.day, month);
+}
+
+std::string spoken_day(const grid::TimedSeries& series, std::size_t position) {
   if (!series.timeline.has_stamps()) return "point " + time_text(series, position);
   const Frequency step = series.timeline.frequency();
   const calendar::Stamp time = series.timeline.local_time(static_cast<std::int64_t>(position));
-  const calendar::Date date = calendar::date_of(time);
-  if (step.unit == Frequency::Unit::months) {
-    return step.count % 12 == 0 ? std::to_string(date.year)
-                                : fmt::format("{} {}", months.at(date.month - 1), date.year);
-  }
-  return fmt::format("{} {} {} {}", days.at(calendar::weekday(time)), date.day,
-                     months.at(date.month - 1), date.year);
+  const bool are_years = step.unit == Frequency::Unit::months && step.count % 12 == 0;
+  return are_years ? std::to_string(calendar::date_of(time).year) : spoken_date(time, step);
 }
 
 std::string spoken_time(const grid::TimedSeries& series, std::size_t position) {

@@ -15,6 +15,9 @@ std::string spoken_time(const grid::TimedSeries& series, std::size_t position);
 /// The same without the time of day.
 std::string spoken_day(const grid::TimedSeries& series, std::size_t position);
 
+/// The day or, for months and longer `periods`, the month in which a time lies.
+std::string spoken_date(calendar::Stamp time, calendar::Frequency periods = calendar::daily);
+
 /// "from ... to ..." or "on ...", for at least two steps. Whole days are named without their times.
 std::string spoken_span(const grid::TimedSeries& series, std::size_t from, std::size_t steps);
 

@@ -8,8 +8,8 @@
 
 namespace emmsp::pages {
 
-/// "Average", "Total" or "Peak".
-std::string headline_name(Summary::Statistic statistic);
+/// "Total", "Average", "Peak" or "Low".
+std::string headline_name(plan::Statistic statistic);
 
 /// The forecast, its range, how far such forecasts have missed, and what really happened.
 /// `members` are those of a total, such as "all 20 series", or empty.
@@ -28,7 +28,13 @@ std::size_t first_charted(const Forecast& forecast);
 /// Recent history, the forecast and what really happened, with special days and shifts marked.
 report::LineChart forecast_chart(const SeriesDetail& detail, std::string_view unit);
 
-/// The members' weights, the effects, and the factors' own charts.
+/// What each part adds to the base, step by step. Nothing if none adds anything.
+void add_parts(const SeriesDetail& detail, std::string_view unit, report::Page& page);
+
+/// What matters most in this horizon, with a space before it. Empty if nothing does.
+std::string main_cause_sentence(const SeriesDetail& detail, std::string_view unit);
+
+/// The effects, the parts, the factors' responses and own charts, and the members' weights.
 void add_causes(const SeriesDetail& detail, std::string_view unit, report::Page& page);
 
 /// The past windows of the first `most_members` analog members, and where they lie in the history.

@@ -12,7 +12,7 @@
 namespace emmsp::pages {
 namespace {
 
-using Statistic = Summary::Statistic;
+using plan::Statistic;
 
 std::string headline_range(const SeriesDetail& detail) {
   return fmt::format("{}% range {}", detail.level,
@@ -20,6 +20,7 @@ std::string headline_range(const SeriesDetail& detail) {
 }
 
 std::string earlier_time(const SeriesDetail& detail) {
+  if (detail.periods) return "a year earlier";
   const std::size_t lag = detail.headline.lag;
   return spoken_length(*detail.source, detail.steps.origin - lag, lag) + " earlier";
 }
@@ -29,15 +30,18 @@ std::string forecast_clause(const SeriesDetail& detail, const std::string& membe
   const Forecast& steps = detail.steps;
   const std::string figure =
       amount(detail.headline.value, unit, detail.headline) + aside(headline_range(detail));
-  if (steps.horizon == 1) {
+  if (steps.horizon == 1 && !detail.periods) {
     return fmt::format("The forecast for {}{} is {}", spoken_time(*detail.source, steps.origin),
                        members.empty() ? "" : ", for " + members + " together,", figure);
   }
   const std::string subject = fmt::format("the {}s{}", value_noun(*detail.source),
                                           members.empty() ? "" : " of " + members + " together");
-  constexpr std::array verbs{"add up to", "average", "peak at"};
-  return fmt::format("{}, {} are forecast to {} {}",
-                     capitalized(spoken_span(*detail.source, steps.origin, steps.horizon)), subject,
+  constexpr std::array verbs{"add up to", "average", "peak at", "fall as low as"};
+  const std::string span = detail.periods
+                               ? fmt::format("from {} to {}", spoken_date(detail.periods->start),
+                                             spoken_date(detail.periods->end - 1))
+                               : spoken_span(*detail.source, steps.origin, steps.horizon);
+  return fmt::format("{}, {} are forecast to {} {}", capitalized(span), subject,
                      verbs.at(static_cast<std::size_t>(detail.statistic)), figure);
 }
 
@@ -55,9 +59,10 @@ std::string comparison_clause(const SeriesDetail& detail) {
 
 std::string backtest_sentence(const SeriesDetail& detail, std::string_view unit) {
   const Accuracy& past = detail.backtest;
-  if (past.forecasts == 0) return "The history is too short to show how far such forecasts miss.";
+  if (!detail.is_tested) return "";
+  if (past.forecasts == 0) return " The history is too short to show how far such forecasts miss.";
   std::string text =
-      fmt::format("In {} on the recent past, such a forecast missed each {} by {}{} on average",
+      fmt::format(" In {} on the recent past, such a forecast missed each {} by {}{} on average",
                   count_of(past.forecasts, "test"), value_noun(*detail.source),
                   amount(past.mae, unit), aside(percent(past.share)));
   if (detail.steps.horizon > 1 && std::isfinite(past.headline_share)) {
@@ -90,31 +95,34 @@ std::string outcome_sentence(const SeriesDetail& detail, std::string_view unit) 
     return fmt::format(" The actual values that are known were missed by {}{} on average.",
                        amount(detail.outcome.mae, unit), aside(percent(detail.outcome.share)));
   }
-  return fmt::format(
-      " The actual {} was {}, {}.",
-      detail.steps.horizon == 1 ? "value" : lowercase(headline_name(detail.statistic)),
-      amount(real, unit, detail.headline), side_of_range(detail, real));
+  return fmt::format(" The actual {} was {}, {}.",
+                     detail.steps.horizon == 1 && !detail.periods
+                         ? "value"
+                         : lowercase(headline_name(detail.statistic)),
+                     amount(real, unit, detail.headline), side_of_range(detail, real));
 }
 
 }  // namespace
 
 std::string headline_name(Statistic statistic) {
-  constexpr std::array names{"Total", "Average", "Peak"};
+  constexpr std::array names{"Total", "Average", "Peak", "Low"};
   return names.at(static_cast<std::size_t>(statistic));
 }
 
 std::string forecast_sentences(const SeriesDetail& detail, const std::string& members,
                                std::string_view unit) {
-  return fmt::format("{}{}. {}{}{}", forecast_clause(detail, members, unit),
+  return fmt::format("{}{}.{}{}{}{}", forecast_clause(detail, members, unit),
                      comparison_clause(detail), backtest_sentence(detail, unit),
-                     shift_sentence(detail), outcome_sentence(detail, unit));
+                     shift_sentence(detail), main_cause_sentence(detail, unit),
+                     outcome_sentence(detail, unit));
 }
 
 std::vector<report::Highlight> forecast_highlights(const SeriesDetail& detail,
                                                    std::string_view unit) {
   const std::vector<double>& values = detail.steps.values;
-  const std::string name =
-      values.size() == 1 ? "Forecast" : "Forecast " + lowercase(headline_name(detail.statistic));
+  const std::string name = values.size() == 1 && !detail.periods
+                               ? "Forecast"
+                               : "Forecast " + lowercase(headline_name(detail.statistic));
   std::vector<report::Highlight> figures{
       {name, amount(detail.headline.value, unit, detail.headline), headline_range(detail)}};
   if (const double real = detail.headline.actual; std::isfinite(real)) {

@@ -10,7 +10,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 emmsp_add_module(python_calls
   SOURCES call.cpp column_sink.cpp keywords.cpp
-  DEPENDS emmsp_commands emmsp_io emmsp_device emmsp_forecast fmt::fmt)
+  DEPENDS emmsp_commands emmsp_plan emmsp_io emmsp_device emmsp_forecast fmt::fmt)
 
 # nanobind's sources are not written for a unity build.
 set(CMAKE_UNITY_BUILD OFF)

@@ -8,6 +8,7 @@
 #include "commands/options/table.hpp"
 #include "commands/review.hpp"
 #include "commands/side_files.hpp"
+#include "commands/survey.hpp"
 #include "commands/verbs/verbs.hpp"
 #include "core/setting.hpp"
 #include "core/wording.hpp"
@@ -70,6 +71,7 @@ class CallSink final : public ResultSink {
   RowSink* open(OutputTable table, const OutputColumns& columns) override {
     if (call_.output != (table == OutputTable::main ? "rows" : "predictions")) return nullptr;
     result_.table.schema = columns;
+    if (result_.table.has_split_ids) result_.table.schema.front().type = OutputColumn::Type::text;
     result_.table.columns.resize(columns.size());
     return &result_.table;
   }
@@ -146,17 +148,16 @@ CallResult run_call(const Call& call, CallProgress& progress) {
   Settings settings;
   settings.options.name_option = as_argument;
   settings.options.events = call.events;
+  for (const auto& [name, frame] : call.frames)
+    settings.frames[name] = std::make_shared<const io::Future>(future_of(*frame));
   const CallOptions options = read_options(call, settings);
   CallResult result;
   claim_resources(options.resources, result.notes);
   for (const Message& note : read_side_files(settings))
     result.notes.push_back(note.text(python_wording()));
-  if (call.future != nullptr) {
-    settings.future = std::make_shared<const io::Future>(future_of(*call.future));
-    settings.future->offer_columns(settings.read);
-  }
   CallSink sink(call, options, progress, result);
   const Threads threads = result.table.threads = device::plain_threads();
+  result.table.has_split_ids = settings.plan.splits_ids;
   const auto dataset = load_dataset(verb, sink.wants_page(), settings, [&] {
     if (const auto* path = std::get_if<std::string>(&call.series)) {
       const auto hear = [&](double share) {
@@ -175,6 +176,9 @@ CallResult run_call(const Call& call, CallProgress& progress) {
   sink.conclude(*dataset);
   result.ids.reserve(data.series.size());
   for (const grid::TimedSeries& series : data.series) result.ids.push_back(series.id);
+  if (settings.survey) {
+    for (const auto& total : settings.survey->hierarchy.totals()) result.ids.push_back(total.id);
+  }
   return result;
 }
 

@@ -25,7 +25,8 @@ struct Call {
   /// By their flags' names. They go through the flags' own table, so they mean the same.
   std::map<std::string, commands::OptionWords> options;
   std::variant<std::string, const io::ColumnTable*> series;  ///< A path, or a frame.
-  const io::ColumnTable* future = nullptr;
+  /// Those that stand for side files, under the names that the options give in place of paths.
+  std::map<std::string, const io::ColumnTable*> frames;
   std::vector<Event> events;
 };
 

@@ -11,7 +11,9 @@ struct ColumnBuilder final : commands::RowBuilder {
   RowBuilder& real(double value) override { return add(columns[next++].reals, value); }
   RowBuilder& integer(std::int64_t value) override { return add(columns[next++].integers, value); }
   RowBuilder& text(std::string_view value) override { return add(columns[next++].texts, value); }
-  RowBuilder& id(commands::SeriesLabel series) override { return integer(series.number); }
+  RowBuilder& id(commands::SeriesLabel series) override {
+    return has_split_ids ? text(series.id) : integer(series.number);
+  }
 
   RowBuilder& time(const calendar::Timeline& timeline, std::size_t step) override {
     const auto index = static_cast<std::int64_t>(step);
@@ -32,6 +34,7 @@ struct ColumnBuilder final : commands::RowBuilder {
   std::vector<ResultColumn> columns;
   std::size_t next = 0;
   std::size_t begin = 0;
+  bool has_split_ids = false;
 };
 
 }  // namespace
@@ -41,6 +44,7 @@ void ColumnSink::write(std::size_t count, std::size_t rows_each, const WriteBloc
   std::size_t next = 0;
   const auto take = [&](ColumnBuilder& block) {
     block.columns.resize(columns.size());
+    block.has_split_ids = has_split_ids;
     return (block.begin = std::exchange(next, next + size)) < count;
   };
   const auto work = [&](ColumnBuilder& block) {

@@ -22,6 +22,7 @@ struct ColumnSink final : commands::RowSink {
   void write(std::size_t count, std::size_t rows_each, const WriteBlock& write_block) override;
 
   Threads threads;
+  bool has_split_ids = false;  ///< The ids are then text, and not the series' numbers.
   commands::OutputColumns schema;
   std::vector<ResultColumn> columns;
 };

@@ -30,7 +30,6 @@ namespace nb = nanobind;
 template <class Item>
 using HostArray = nb::ndarray<const Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Texts = std::vector<std::string>;
-using NamedArrays = std::vector<std::pair<std::string, HostArray<double>>>;
 
 /// A frame that keeps the arrays that it views alive.
 class HeldFrame : public io::ColumnTable {
@@ -61,9 +60,12 @@ class HeldFrame : public io::ColumnTable {
     time_zone = std::make_shared<const calendar::TimeZone>(std::move(transitions));
   }
 
-  void set_numbers(const NamedArrays& value_columns, const NamedArrays& factor_columns) {
-    for (const auto& [column, rows] : value_columns) values.push_back({column, hold(rows)});
-    for (const auto& [column, rows] : factor_columns) factors.push_back({column, hold(rows)});
+  void add_value(std::string column, const HostArray<double>& rows) {
+    values.push_back({std::move(column), hold(rows)});
+  }
+
+  void add_factor(std::string column, const HostArray<double>& rows, Texts words) {
+    factors.push_back({std::move(column), hold(rows), std::move(words)});
   }
 
  private:
@@ -109,9 +111,10 @@ nb::object to_python(commands::OutputColumn::Type type, ResultColumn cells) {
 
 nb::tuple run(const std::string& verb, const std::string& output,
               const std::map<std::string, Texts>& options,
-              const std::variant<std::string, const HeldFrame*>& series, const HeldFrame* future,
+              const std::variant<std::string, const HeldFrame*>& series,
+              const std::map<std::string, const HeldFrame*>& frames,
               const std::vector<std::pair<int, std::string>>& events, CallProgress& progress) {
-  Call call{verb, output, options, {}, future, {}};
+  Call call{verb, output, options, {}, {frames.begin(), frames.end()}, {}};
   std::visit([&](const auto& source) { call.series = source; }, series);
   for (const auto& [day, name] : events)
     call.events.push_back({std::chrono::local_days{std::chrono::days{day}}, name});
@@ -134,7 +137,8 @@ nb::list option_table() {
   nb::list rows;
   for (const commands::OptionSpec& option : commands::option_table()) {
     if (option.group == OptionGroup::batch) continue;
-    const bool is_shared = option.group == OptionGroup::model || option.group == OptionGroup::input;
+    const bool is_shared = option.group == OptionGroup::model ||
+                           option.group == OptionGroup::input || option.group == OptionGroup::plan;
     rows.append(nb::make_tuple(option.name, as_argument(option.name, ""), is_shared,
                                arities.at(static_cast<std::size_t>(option.arity)),
                                option.placeholder, option.choices));
@@ -185,7 +189,8 @@ void define(nb::module_& module) {
       .def("set_time_column",
            [](HeldFrame& frame, std::string name) { frame.time_column = std::move(name); })
       .def("set_time_zone", &HeldFrame::set_time_zone)
-      .def("set_numbers", &HeldFrame::set_numbers);
+      .def("add_value", &HeldFrame::add_value)
+      .def("add_factor", &HeldFrame::add_factor);
   nb::class_<io::ArrowColumn>(module, "ArrowColumn")
       .def("__init__",
            [](io::ArrowColumn* column, const nb::capsule& stream) {
@@ -205,8 +210,7 @@ void define(nb::module_& module) {
       .def("cancel", [](CallProgress& progress) { progress.is_cancelled = true; });
 
   const nb::call_guard<nb::gil_scoped_release> without_gil;
-  module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-             nb::arg());
+  module.def("run", &run);
   module.def("run_command", &run_command);
   module.def("info", &info, without_gil);
   module.def(
@@ -215,6 +219,12 @@ void define(nb::module_& module) {
              [](const Texts& cells, const std::string& order, const std::string& name) {
                return to_python(io::parse_times(cells, order, name));
              });
+  module.def("read_words", [](const Texts& cells, const std::vector<std::size_t>& counts,
+                              const Texts& na, bool forces_words, const std::string& label) {
+    if (counts.size() != cells.size()) throw nb::value_error("each cell needs a count");
+    io::FactorCells read = io::read_factor_cells(cells, counts, na, forces_words, label);
+    return nb::make_tuple(read.words, to_python(std::move(read.indices)), read.note);
+  });
   module.def("as_argument", &as_argument);
   module.def("progress_line", &report::progress_line);
 }

@@ -24,7 +24,7 @@ TEST_CASE_METHOD(Workplace,
   CHECK(number(printed[4], 2) < number(printed[1], 2));  // Thanksgiving's peak is below Monday's.
   CHECK(split(read("week.csv"), '\n').size() == 1 + 168);
   for (const char* words :
-       {"Thanksgiving Day", "A rise of 1 in temperature", "A rise of 1 in humidity"}) {
+       {"Thanksgiving Day", "response to temperature", "response to humidity"}) {
     CHECK(has(read("week.html"), words));
   }
 }
@@ -38,6 +38,17 @@ TEST_CASE_METHOD(Workplace,
   const std::string tea = lines("grep tea stock.csv").at(0);
   CHECK(number(tea, 2) == Approx(14 * 6 * 1.5).epsilon(0.2));
   CHECK(number(tea, 3) > number(tea, 2));
+}
+
+TEST_CASE_METHOD(Workplace, "the worked plan gains by a price cut, and its landing is in doubt") {
+  CHECK(lines(job("A quarter")).empty());
+  const Lines quarter = lines(R"(grep '^\*/\*,2025-01-01' plan.csv)");
+  REQUIRE(quarter.size() == 2);
+  // Units go with the inverse square of the price, so revenue goes with its inverse.
+  CHECK(number(quarter[1], 2) / number(quarter[0], 2) == Approx(1 / 0.9).epsilon(0.04));
+  const std::string year = lines(R"(grep '^\*,\*,2024-04-01' landing.csv)").at(0);
+  CHECK(number(year, 8) == Approx(0.5).margin(0.48));
+  CHECK(has(read("landing.html"), "By shop"));
 }
 
 TEST_CASE_METHOD(Workplace, "the worked nightly batch runs night after night, and says nothing") {

@@ -54,6 +54,13 @@ class Reader : public Workplace {
     write("days.csv", rows_);
   }
 
+  /// Of the points in a command's rows.
+  [[nodiscard]] double sum_of(const std::string& command) const {
+    double sum = 0;
+    for (const std::string& row : lines(command + " | grep -v ^unique_id")) sum += number(row, 2);
+    return sum;
+  }
+
   /// Evenly from -1 to 1.
   double noise() { return static_cast<double>(random_() % 2001) / 1000 - 1; }
 
@@ -75,7 +82,7 @@ TEST_CASE_METHOD(Reader,
   CHECK(text.starts_with("|Waves|Forecast in cm · wave.csv"));
   const std::string mean = lines("emmsp forecast wave.csv --level 90 --summarize mean").at(1);
   CHECK(after("From point 601 to point 612, the values are forecast to average ") ==
-        rounded(number(mean, 2)));
+        rounded(sum_of("emmsp forecast wave.csv") / 12));
   CHECK(after(" cm (90% range ") == rounded(number(mean, 3)));
 
   const std::string score =
@@ -90,7 +97,7 @@ TEST_CASE_METHOD(Reader,
 
   open("emmsp forecast wave.csv --summarize sum:6");
   CHECK(after("forecast to add up to ") ==
-        rounded(number(lines("emmsp forecast wave.csv --summarize sum").at(1), 2)));
+        rounded(sum_of("emmsp forecast wave.csv --summarize sum:6")));
   CHECK(after("|point 607|") ==
         rounded(number(lines("emmsp forecast wave.csv --summarize sum:6").at(2), 2)));
 }
@@ -141,7 +148,8 @@ TEST_CASE_METHOD(Reader, "a report gives the members' weights and the factors' e
     if (number(row, 3) > 0.01)
       CHECK(after("(" + field(row, 2) + ")\n") == std::round(100 * number(row, 3)));
   }
-  CHECK(after("A rise of 1 in price|Throughout|−") == Approx(5).margin(0.5));
+  CHECK(after("A rise of 2 in price|Throughout|−") == Approx(10).margin(1));
+  CHECK(has(text, "response to price"));
   CHECK(has(text, "The factor price"));
   CHECK(std::regex_search(section("Recent history", "as a table"),
                           std::regex("Point: 203\n[^|]*\nsale\\|")));
@@ -172,7 +180,7 @@ TEST_CASE_METHOD(Reader, "holidays, recurring dates and a shift are marked where
   CHECK(after("The level shift at 2023-06-21|Throughout|−") == Approx(30).margin(2));
 }
 
-TEST_CASE_METHOD(Reader, "a report of many series leads with their total, whose range is its own") {
+TEST_CASE_METHOD(Reader, "a report of many series leads with the sum of their rows") {
   add_series("small", 0, 200, [&](int) { return 10 + noise(); });
   for (int shop = 0; shop < 16; ++shop) {
     add_series("shop" + std::to_string(shop), 0, 200,
@@ -182,23 +190,13 @@ TEST_CASE_METHOD(Reader, "a report of many series leads with their total, whose 
   add_series("gone", 0, 150, [&](int) { return 30 + noise(); });
   add_series("new", 196, 200, [&](int) { return 5 + noise(); });
   open("emmsp forecast days.csv -H 1");
-  const std::string total = lines(R"(awk -F, 'NR > 1 && $1 != "gone" { sum[$2] += $3 }
-      END { for (day in sum) printf "%s,%.6f\n", day, sum[day] }' days.csv | sort | emmsp forecast - -H 1)")
-                                .at(1);
   CHECK(after("The forecast for Wed 20 Jul 2022, for 19 of the 20 series together, is ") ==
-        rounded(number(total, 2)));
+        rounded(sum_of("emmsp forecast days.csv -H 1 | grep 2022-07-20")));
+  const std::string total = lines("grep -v gone days.csv | emmsp forecast - -H 1 --totals").back();
   CHECK(after("(80% range ") == rounded(number(total, 3)));
-  double sum = 0;
-  double sum_of_lows = 0;
-  for (const std::string& row : lines("emmsp forecast days.csv -H 1 | grep 2022-07-20")) {
-    sum += number(row, 2);
-    sum_of_lows += number(row, 3);
-  }
-  CHECK(after("own forecasts add up to ") == rounded(sum));
-  CHECK(after("(80% range ") > sum_of_lows + 50);
 
   CHECK(has(section("The largest series|", "need a look|"), "|Share|shop1"));
-  CHECK_FALSE(has(section("The largest series|", "Every series"), "small"));
+  CHECK_FALSE(has(section("The largest series|", "Every series"), "|small|"));
   const std::string look = section("Series that need a look", "A closer look");
   CHECK(has(look, "|halved|Its level has just shifted|"));
   CHECK(has(look, "|gone|No values after Mon 30 May 2022|"));
@@ -220,17 +218,55 @@ TEST_CASE_METHOD(Reader, "a series needs a look if it stalls, is about to jump, 
   CHECK_FALSE(has(look, "steady"));
 }
 
-TEST_CASE_METHOD(Reader,
-                 "a page passes over the smallest of very many series, but not in the total") {
+TEST_CASE_METHOD(Reader, "a page of very many series adds up all of them") {
   open(
       R"(awk 'BEGIN { print "id,ds,y"; for (s = 1; s <= 12000; s++) for (t = 1; t <= 6; t++) print "s" s "," t "," s }' |
       emmsp forecast - --model naive -H 1 -o /dev/null)");
   CHECK(after("for all 12,000 series together, is ") == rounded(12000.0 * 12001 / 2));
-  CHECK(has(text, "Of the 10,000 largest series, none stands out"));
-  CHECK(has(text, "|Change|s12000|"));
-  CHECK(has(text, "The 2,000 smallest series were not forecast"));
-  CHECK_FALSE(has(text, "own forecasts add up"));
+  CHECK(has(text, "Of the series, none stands out"));
+  CHECK(has(text, "|Share|s12000|"));
   CHECK(read("r.html").size() < 1'000'000);
+}
+
+TEST_CASE_METHOD(Reader, "a plan's page has the figures of its rows") {
+  add_series("north", 0, 500, [&](int day) { return 900 + day + 50 * noise(); });
+  add_series("south", 0, 500, [&](int) { return 400 + 50 * noise(); });
+  write("items.awk", R"(BEGIN { FS = OFS = ","; print "shop,item,ds,y,price" }
+      NR > 1 { for (i = 1; i <= 2; i++) print $1, "item" i, $2, i * $3 / (2 + NR % 3), 2 + NR % 3 })");
+  write("budget.csv", "shop,budget\nnorth,130000\nsouth,39000\n");
+  const std::string command =
+      "awk -f items.awk days.csv | emmsp forecast - --id shop,item --value y --exog price --totals "
+      "--exog-fill price:last --summarize sum:quarter --above budget.csv --scenario cut:price=2";
+  open(command);
+  const auto row = [&](const std::string& start, const std::string& scenario) {
+    return lines(command + " | grep '^" + start + ".*" + scenario + "$'").at(0);
+  };
+  const std::string total = row("\\*/\\*", "base");
+  CHECK(has(text, "From Sat 1 Apr 2023 to Fri 30 Jun 2023"));
+  CHECK(after("forecast to add up to ") == rounded(number(total, 2)));
+  CHECK(after("(80% range ") == rounded(number(total, 3)));
+  CHECK(after("The total so far is ") == rounded(number(total, 8)));
+  CHECK(has(text, "The chance of ending above 169,000 is "));
+  CHECK(after("In the scenario cut, the forecast is ") ==
+        rounded(number(row("\\*/\\*", "cut"), 2)));
+  for (const std::string id : {"north/*", "*/item2", "south/item1"}) {
+    const std::string own = lines(command + " | grep -F '" + id + "'").at(0);
+    const std::string so_far = section('|' + id + '|', " to ");
+    CHECK(after('|' + id + '|') == rounded(number(own, 8)));
+    CHECK(after(so_far.substr(0, so_far.find('|', id.size() + 2) + 1)) == rounded(number(own, 2)));
+  }
+  const double last_year = std::stod(
+      lines("awk -f items.awk days.csv | awk -F, '$3 ~ /^2022-0[456]/ { s += $4 } END { print s }'")
+          .at(0));
+  CHECK(after("|A year earlier|") == rounded(last_year));
+}
+
+TEST_CASE_METHOD(Reader, "a page does not count a total in the input twice") {
+  for (const std::string id : {"a", "b"})
+    add_series(id, 0, 60, [&](int) { return 50 + 9 * noise(); });
+  open(
+      R"(awk -F, '{ print } NR > 1 { s[$2] += $3 } END { for (d in s) print "Total," d "," s[d] }' days.csv | emmsp forecast - -H 1)");
+  CHECK(after("for 2 of the 3 series together, is ") == Approx(100).margin(8));
 }
 
 TEST_CASE_METHOD(Reader, "series are not added up across times or quantities") {

@@ -59,7 +59,7 @@ TEST_CASE_METHOD(Workplace, "bash completes commands, flags and their words") {
   CHECK(complete("emmsp backtest --tit") == "--title");
   CHECK(complete("emmsp forecast --model ''") ==
         "auto classic seasonal-naive naive analog structural");
-  CHECK(complete("emmsp forecast --summarize ''") == "sum mean max");
+  CHECK(complete("emmsp forecast --summarize ''") == "sum mean max min");
   CHECK(complete("emmsp backtest --origins ''") == "all");
   CHECK(complete("emmsp forecast ra").empty());  // Bash then offers file names.
 }

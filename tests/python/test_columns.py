@@ -38,8 +38,8 @@ def test_numbers_of_any_type(shop, kind):
 
 def test_a_column_of_x_df_that_cannot_be_a_factor(shop):
     past, future = shop[:100], shop[100:].drop(columns="y")
-    with pytest.raises(emmsp.Error, match="column 'sky', row 1: 'grey' is not a number.* in exog"):
-        emmsp.forecast(past.assign(sky="grey"), h=7, X_df=future.assign(sky="grey"))
+    with pytest.raises(emmsp.Error, match="column 'sent' holds Datetime.* in exog"):
+        emmsp.forecast(past.assign(sent=past.ds), h=7, X_df=future.assign(sent=future.ds))
     with pytest.raises(emmsp.Error, match="df has no column 'temp'"):
         emmsp.forecast(past, h=7, X_df=future.rename(columns={"heat": "temp"}))
 

@@ -84,8 +84,9 @@ def test_a_future_that_falls_short(sales):
     rows = sales[:150].assign(price=np.arange(150.0) % 4)
     future = pd.DataFrame({"ds": pd.to_datetime(["2024-07-01", "2024-07-01"]), "price": [1, 2]})
     message = refusal(emmsp.forecast, rows, h=2, X_df=future[:1])
-    assert message == "X_df: 'price' has no value for 2024-07-02; add the rows, or shorten h"
-    message = refusal(emmsp.forecast, rows, h=1, X_df=future.assign(price=["1", "dear"]))
+    assert message.startswith("X_df: 'price' has no value for 2024-07-02; add the rows, shorten h")
+    dear = future.assign(ds=pd.date_range("2024-07-01", periods=2), price=["1", "dear"])
+    message = refusal(emmsp.forecast, rows, h=2, X_df=dear)
     assert message.startswith("X_df: column 'price', row 2: 'dear' is not a number")
     assert "row 2: the time is that of row 1" in refusal(emmsp.forecast, rows, h=1, X_df=future)
 

@@ -36,7 +36,7 @@ def test_types(option):
     assert annotations
     for annotation in annotations:
         if annotation is typing.Any:
-            assert option.flag in ("future", "freq", "holidays")  # They take others' objects.
+            assert option.flag in ("future", "freq", "holidays", "above", "below")  # Any objects.
             continue
         kinds = typing.get_args(annotation) or (annotation,)
         literals = [kind for kind in kinds if typing.get_origin(kind) is typing.Literal]

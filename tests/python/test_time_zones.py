@@ -87,9 +87,11 @@ def test_daily_factors_in_any_zone(convert, zone):
     rows = priced(pd.date_range("2024-01-01", periods=104, tz=zone))
     past, future = convert(rows[:66]), rows[66:].drop(columns="y")
     dates = future["ds"].dt.tz_localize(None)
-    expected = as_pandas(emmsp.forecast(past, h=36, X_df=convert(future.assign(ds=dates))))
+    expected = as_pandas(
+        emmsp.forecast(past, h=36, X_df=convert(future.assign(ds=dates)), quiet=True)
+    )
     np.testing.assert_allclose(expected["emmsp"], rows["y"][66:102], rtol=0.1)
     in_others = [future["ds"].dt.tz_convert(other) for other in ("UTC", "America/Los_Angeles")]
     for times in (*in_others, dates.dt.tz_localize("UTC")):
-        result = emmsp.forecast(past, h=36, X_df=convert(future.assign(ds=times)))
+        result = emmsp.forecast(past, h=36, X_df=convert(future.assign(ds=times)), quiet=True)
         pd.testing.assert_frame_equal(as_pandas(result), expected)

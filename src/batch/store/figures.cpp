@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstring>
 
 #include "batch/base/numbers.hpp"
 
@@ -31,6 +34,23 @@ std::vector<commands::ScoreRow> take_figures(std::string_view& entry) {
     take_prefix(entry, "\n");
   }
   return rows;
+}
+
+static_assert(std::endian::native == std::endian::little, "journals hold little-endian numbers");
+
+std::string contribution_text(std::span<const double> contribution) {
+  return std::to_string(contribution.size())
+      .append("\n")
+      .append(reinterpret_cast<const char*>(contribution.data()), contribution.size_bytes());
+}
+
+std::vector<double> take_contribution(std::string_view& entry) {
+  std::size_t count = 0;
+  if (!take_number(entry, count, "\n") || count == 0) return {};
+  std::vector<double> contribution(std::min(count, entry.size() / sizeof(double)));
+  std::memcpy(contribution.data(), entry.data(), contribution.size() * sizeof(double));
+  entry.remove_prefix(contribution.size() * sizeof(double));
+  return contribution;
 }
 
 }  // namespace emmsp::batch

@@ -17,4 +17,9 @@ std::string figures_text(std::span<const commands::ScoreRow> rows);
 /// Removes such a text from the front of `entry`.
 std::vector<commands::ScoreRow> take_figures(std::string_view& entry);
 
+/// With --totals, an entry begins with its series' contribution to them: a line with the count of
+/// its numbers, and their bytes.
+std::string contribution_text(std::span<const double> contribution);
+std::vector<double> take_contribution(std::string_view& entry);
+
 }  // namespace emmsp::batch

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "batch/store/figures.hpp"
 #include "batch/store/journal_index.hpp"
 #include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
 #include "commands/hash.hpp"
+#include "commands/plan/plan_backtest.hpp"
+#include "commands/plan/plan_forecast.hpp"
 #include "commands/scores.hpp"
 #include "core/stopwatch.hpp"
 #include "core/wording.hpp"
@@ -39,14 +42,39 @@ struct MergedFile {
   commands::Hasher hasher;
 };
 
-/// The last rows of a backtest of several series.
-std::string mean_rows(const commands::MeanScores& means, const Settings& settings) {
-  report::StringSink sink;
-  report::RowWriter rows(sink, report::Format::csv, results_columns(settings), false);
-  commands::TextRowBuilder builder(rows);
-  write_scores({}, means.rows(), builder);
-  rows.finish();
-  return sink.text;
+/// Appends the rows that are about all the series to a merged file.
+class LastRows final : public commands::RowSink {
+ public:
+  LastRows(const Settings& settings, MergedFile& file)
+      : file_(file), rows_(text_, report::Format::csv, results_columns(settings), false) {}
+
+  void write(std::size_t count, std::size_t /*rows_each*/, const WriteBlock& write) override {
+    commands::TextRowBuilder builder(rows_);
+    write(0, count, builder);
+    rows_.finish();
+    file_.pending += std::exchange(text_.text, "");
+  }
+
+ private:
+  MergedFile& file_;
+  report::StringSink text_;
+  report::RowWriter rows_;
+};
+
+/// The totals, and then the means of a backtest of several series.
+void add_last_rows(const Catalog& catalog, const Settings& settings,
+                   const std::optional<plan::TotalSums>& sums, const commands::MeanScores& means,
+                   MergedFile& results) {
+  LastRows last(settings, results);
+  commands::SplitIdSink rows(last, settings);
+  if (!settings.is_backtest) {
+    if (sums) commands::PlanForecast(settings).write_totals(*sums, catalog.size(), rows);
+    return;
+  }
+  if (sums) commands::PlanBacktest(settings).write_totals(*sums, catalog.size(), rows, nullptr);
+  if (catalog.size() < 2) return;
+  rows.write(1, 1,
+             [&](auto, auto, commands::RowBuilder& row) { write_scores({}, means.rows(), row); });
 }
 
 /// Returns the number of failures.
@@ -54,6 +82,8 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, JournalI
                       MergedFile& results, MergedFile& failures) {
   constexpr std::size_t block_bytes = 1 << 20;
   commands::MeanScores means;
+  std::optional<plan::TotalSums> sums;
+  if (settings.plan.totals) sums.emplace(settings.survey->hierarchy);
   std::size_t failed = 0;
   std::size_t series = 0;
   for (const InputFile& input : catalog.inputs()) {
@@ -68,15 +98,16 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, JournalI
       journals.append_rows(series, file.pending);
       if (journals[series].failed) {
         ++failed;
-      } else if (settings.is_backtest) {
+      } else {
         std::string_view entry = std::string_view(file.pending).substr(start);
-        means.add(take_figures(entry));
+        if (sums) sums->add(series, take_contribution(entry));
+        if (settings.is_backtest) means.add(take_figures(entry));
         file.pending.erase(start, journals[series].bytes - entry.size());
       }
       file.write_if_over(block_bytes);
     }
   }
-  if (settings.is_backtest && catalog.size() > 1) results.pending += mean_rows(means, settings);
+  add_last_rows(catalog, settings, sums, means, results);
   return failed;
 }
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "commands/plan/plan_rows.hpp"
 #include "commands/scores.hpp"
 #include "commands/verbs/verbs.hpp"
 
@@ -15,8 +16,10 @@ inline std::string results_name(bool is_backtest) {
 }
 
 inline std::vector<std::string> results_columns(const Settings& settings) {
-  return names_of(settings.is_backtest ? score_columns(settings.options.levels, settings.scores)
-                                       : commands::forecast_columns(settings.options));
+  return names_of(with_split_ids(settings.is_backtest
+                                     ? score_columns(settings.options.levels, settings.scores)
+                                     : forecast_columns(settings),
+                                 settings));
 }
 
 }  // namespace emmsp::batch

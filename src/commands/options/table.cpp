@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "commands/dataset.hpp"
+#include "commands/options/plan_values.hpp"
 #include "commands/side_files.hpp"
 #include "emmsp/emmsp.hpp"
 
@@ -91,8 +92,8 @@ std::vector<OptionSpec> make_table() {
        .record = [](const Settings& from) {
          return from.options.ceiling ? *from.options.ceiling : RecordedValue();
        }},
-      {.name = "summarize", .placeholder = "sum|mean|max[:STEP]",
-       .help = "One row for the horizon, or each STEP", .set = set_summary, .record = summary_text},
+      {.name = "summarize", .placeholder = "sum|mean|max|min[:STEP]",
+       .help = "One row, or one for each STEP, such as 7d or month", .set = set_summary, .record = summary_text},
       choice_for([](Settings& to, int n) { to.options.learn_dates = n == 0; },
           {.name = "calendar", .choices = {"auto", "none"},
            .help = "Learn recurring dates from the series [auto]"}),
@@ -110,6 +111,39 @@ std::vector<OptionSpec> make_table() {
       choice_for([](Settings& to, int n) { to.pools = n == 0; },
           {.name = "pool", .choices = {"auto", "none"},
            .help = "Learn effects from all of a file's series [auto]"}),
+
+      {.name = "scenario", .group = Group::plan, .arity = Arity::repeated, .placeholder = "NAME:CHANGES",
+       .help = "Again with changes such as price*0.8, or a file's. It repeats",
+       .keyword = "scenarios", .set = set_scenarios, .record = scenarios_digest},
+      {.name = "parts", .group = Group::plan, .arity = Arity::none,
+       .help = "Add the shares of the calendar, holidays and each factor",
+       .set = [](const GivenOption&, Settings& to) { to.options.parts = true; }},
+      {.name = "totals", .group = Group::plan, .arity = Arity::none,
+       .help = "Add rows for every subtotal of the ids",
+       .set = [](const GivenOption&, Settings& to) { to.plan.totals = true; }},
+      {.name = "multiply", .group = Group::plan, .placeholder = "COL",
+       .help = "Multiply each step by this factor, such as a price",
+       .set = [](const GivenOption& given, Settings& to) { to.plan.multiply = given.word(); }},
+      {.name = "split-id", .group = Group::plan, .arity = Arity::none,
+       .help = "Write the id's columns under their own names",
+       .set = [](const GivenOption&, Settings& to) { to.plan.splits_ids = true; }},
+      {.name = "until", .group = Group::plan, .placeholder = "TIME",
+       .help = "The horizon, as its last time, such as 2025-06",
+       .set = [](const GivenOption& given, Settings& to) { to.plan.until = given.word(); }},
+      {.name = "since", .group = Group::plan, .placeholder = "TIME",
+       .help = "Add rows for the past from then on",
+       .set = [](const GivenOption& given, Settings& to) { to.plan.since = given.word(); }},
+      {.name = "year-start", .group = Group::plan, .placeholder = "MONTH",
+       .help = "The first month of the year and its quarters [January]", .set = set_year_start,
+       .record = [](const Settings& from) { return from.plan.year_start; }},
+      {.name = "above", .group = Group::plan, .placeholder = "X|FILE",
+       .help = "Add the chance of passing a number or a budget",
+       .set = [](const GivenOption& given, Settings& to) { to.plan.above = threshold_from(given); },
+       .record = [](const Settings& from) { return threshold_digest(from.plan.above); }},
+      {.name = "below", .group = Group::plan, .placeholder = "X|FILE",
+       .help = "Add the chance of staying under it",
+       .set = [](const GivenOption& given, Settings& to) { to.plan.below = threshold_from(given); },
+       .record = [](const Settings& from) { return threshold_digest(from.plan.below); }},
 
       for_reader(&ReadOptions::values, {.name = "value", .placeholder = "COL",
           .help = "Column to forecast. Repeat it, or say all", .keyword = "target_col"}),
@@ -170,6 +204,8 @@ std::vector<OptionSpec> make_table() {
       choice_for([](Settings& to, int n) { to.backtest.baselines = n == 0; },
           {.name = "baselines", .group = Group::backtest, .choices = {"all", "none"},
            .help = "Score classic and the naive models too [all]"}),
+      {.name = "gap", .group = Group::backtest, .placeholder = "N",
+       .help = "Score only the steps after so many, or after a time [0]", .set = set_gap},
       {.name = "scores", .group = Group::backtest, .arity = Arity::list, .placeholder = "S,S",
        .help = "More columns: wape, bias and crps [none]", .set = set_scores,
        .record = [](const Settings& from) {
@@ -217,6 +253,7 @@ void set_option(const OptionSpec& option, const OptionWords& words, Settings& se
 
 void validate(const Settings& settings) {
   emmsp::validate(settings.options);
+  validate_plan(settings);
   if (settings.periods) validate_periods(*settings.periods);
 }
 

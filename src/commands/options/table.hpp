@@ -14,8 +14,19 @@
 
 namespace emmsp::commands {
 
-/// Every command on series takes the first two groups, and some take others.
-enum class OptionGroup { model, input, forecast, origins, backtest, tune, matches, page, batch };
+/// Every command on series takes the first three groups, and some take others.
+enum class OptionGroup {
+  model,
+  input,
+  plan,
+  forecast,
+  origins,
+  backtest,
+  tune,
+  matches,
+  page,
+  batch
+};
 
 /// How many words an option takes. Those of a `list` may also be joined by commas.
 enum class Arity { one, repeated, list, none };

@@ -7,7 +7,9 @@
 #include <cmath>
 #include <limits>
 
+#include "calendar/anchor.hpp"
 #include "core/setting.hpp"
+#include "core/words.hpp"
 #include "emmsp/error.hpp"
 
 namespace emmsp::commands {
@@ -16,8 +18,8 @@ namespace {
 constexpr std::size_t most_windows = 10'000;
 constexpr std::string_view count_or_length =
     "a whole number from 1 up, or a length such as 90min, 36h, 30d, 8w, 3M or 1y";
-/// In the order of Summary::Statistic.
-constexpr std::array<std::string_view, 3> statistic_names{"sum", "mean", "max"};
+/// In the order of plan::Statistic.
+constexpr std::array<std::string_view, 4> statistic_names{"sum", "mean", "max", "min"};
 
 /// NaN unless all of the text is a finite number.
 double to_number(std::string_view text) {
@@ -143,22 +145,38 @@ void set_summary(const GivenOption& given, Settings& settings) {
   const std::size_t colon = text.find(':');
   const auto* const name = std::ranges::find(statistic_names, text.substr(0, colon));
   if (name == statistic_names.end())
-    given.refuse("sum, mean or max, perhaps with a step as in max:1d", text);
-  Summary& summary = settings.options.summary.emplace();
-  summary.statistic = static_cast<Summary::Statistic>(name - statistic_names.begin());
-  if (colon == std::string_view::npos) return;
-  const std::string_view step = text.substr(colon + 1);
+    given.refuse("sum, mean, max or min, perhaps with a step as in max:1d or sum:month", text);
+  PlanOptions& plan = settings.plan;
+  plan.statistic = static_cast<plan::Statistic>(name - statistic_names.begin());
+  const std::string_view step = colon == std::string_view::npos ? "" : text.substr(colon + 1);
+  if (is_one_of(lowercase(step), "day week month quarter year") || calendar::parse_anchor(step)) {
+    plan.period = lowercase(step);
+    return;
+  }
   settings.summary_length = to_length(step);
-  if (!settings.summary_length)
-    summary.step = GivenOption{given.name + "'s step", given.words}.count(step, count_or_length);
+  if (!settings.summary_length && colon != std::string_view::npos) {
+    plan.summary_points = GivenOption{given.name + "'s step", given.words}.count(
+        step,
+        "a number of points, a length such as 36h or 8w, or day, week, month, quarter or year");
+  }
+  if (plan.statistic == plan::Statistic::min) return;
+  settings.options.summary =
+      Summary{static_cast<Summary::Statistic>(*plan.statistic), plan.summary_points};
 }
 
 std::string summary_text(const Settings& settings) {
-  const std::optional<Summary>& summary = settings.options.summary;
-  if (!summary) return "";
-  return fmt::format("{}:{}", statistic_names.at(static_cast<std::size_t>(summary->statistic)),
-                     settings.summary_length ? calendar::abbreviate(*settings.summary_length)
-                                             : std::to_string(summary->step));
+  const PlanOptions& plan = settings.plan;
+  if (!plan.statistic) return "";
+  return fmt::format("{}:{}", statistic_names.at(static_cast<std::size_t>(*plan.statistic)),
+                     !plan.period.empty()      ? plan.period
+                     : settings.summary_length ? calendar::abbreviate(*settings.summary_length)
+                                               : std::to_string(plan.summary_points));
+}
+
+void set_gap(const GivenOption& given, Settings& settings) {
+  settings.plan.gap_length = to_length(given.word());
+  if (!settings.plan.gap_length && !given.is("0"))
+    settings.plan.gap = given.count(given.word(), count_or_length);
 }
 
 void set_origins(const GivenOption& given, Settings& settings) {

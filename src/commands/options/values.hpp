@@ -39,6 +39,7 @@ void set_quantiles(const GivenOption& given, Settings& settings);
 void set_floor(const GivenOption& given, Settings& settings);
 void set_ceiling(const GivenOption& given, Settings& settings);
 void set_summary(const GivenOption& given, Settings& settings);
+void set_gap(const GivenOption& given, Settings& settings);
 void set_origins(const GivenOption& given, Settings& settings);
 void set_scores(const GivenOption& given, Settings& settings);
 void set_windows(const GivenOption& given, Settings& settings);

@@ -37,7 +37,8 @@ pages::PageBasics page_basics(const Dataset& dataset, Model model, const Caption
     for (const Message& note : dataset.notes(i, outcome))
       add(note, dataset.size(), basics.notes, many_notes);
     if (dataset.error(i, outcome).empty()) {
-      sizes[i] = recent_size(dataset.source(i).values);
+      if (dataset.role(i) != Dataset::Role::input_total)
+        sizes[i] = recent_size(dataset.source(i).values);
     } else {
       add(dataset.error(i, outcome), ++basics.failed, basics.failures, later_failures);
     }

@@ -1,12 +1,12 @@
 // Works out what the report of forecast and matches shows.
 #include <algorithm>
 
-#include "commands/reports/actuals.hpp"
+#include "commands/actuals.hpp"
+#include "commands/horizon.hpp"
 #include "commands/reports/basics.hpp"
 #include "commands/reports/reports.hpp"
 #include "commands/reports/series_detail.hpp"
 #include "commands/reports/statistics.hpp"
-#include "commands/reports/total.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
@@ -14,27 +14,35 @@ namespace {
 
 using Warning = pages::SeriesOverview::Warning;
 
-/// Past this many series the smaller ones are not forecast, which bounds the time. They still count
-/// in the total.
-constexpr std::size_t most_surveyed = 10'000;
+const plan::Estimate& whole_estimate(const pages::PlanNode& node) {
+  return node.whole.cases.front().front();
+}
 
-// Among many series some always stray, so a value counts only if it lies outside the widest range.
-Warning warning_for(const pages::Headline& headline, const Forecast& forecast) {
-  const double low = forecast.intervals.back().lower.front();
-  const double high = forecast.intervals.back().upper.front();
+pages::Headline headline_of(const pages::PlanNode& node, double level) {
+  const plan::Estimate& whole = whole_estimate(node);
+  return {.value = whole.point,
+          .low = whole.bound(0, 0.5 - level / 200),
+          .high = whole.bound(1, 0.5 + level / 200),
+          .before = node.earlier,
+          .lag = static_cast<std::size_t>(node.steps_to_earlier),
+          .actual = whole.actual};
+}
+
+// Among many series some always stray, so a value counts only if it lies outside the 95% range.
+Warning warning_for(const pages::PlanNode& node, const Outcome& outcome, std::size_t points) {
+  const plan::Estimate& whole = whole_estimate(node);
   const auto stands_out = [&](double value) {
     constexpr double least_share = 0.2;
-    return (value < low || value > high) &&
-           std::abs(value - headline.value) > least_share * std::abs(value);
+    return (value < whole.distribution.knots.front() || value > whole.distribution.knots.back()) &&
+           std::abs(value - whole.point) > least_share * std::abs(value);
   };
-  const auto is_shift = [](const Note& note) { return note.kind == Note::Kind::level_shift; };
-  if (stands_out(headline.actual)) return Warning::missed;
-  if (std::any_of(forecast.notes.begin(), forecast.notes.end(), is_shift)) return Warning::shifted;
-  if (headline.before == 0 && stands_out(0)) return Warning::stalled;
-  if (stands_out(headline.before))
-    return headline.value > headline.before ? Warning::rises : Warning::falls;
-  return std::cmp_less(forecast.origin, std::max(2 * forecast.horizon, 6)) ? Warning::too_short
-                                                                           : Warning::none;
+  if (stands_out(whole.actual)) return Warning::missed;
+  if (std::ranges::count(outcome.notes, Note::Kind::level_shift, &Note::kind) > 0)
+    return Warning::shifted;
+  if (node.earlier == 0 && stands_out(0)) return Warning::stalled;
+  if (stands_out(node.earlier)) return whole.point > node.earlier ? Warning::rises : Warning::falls;
+  return std::cmp_less(points, std::max(2 * outcome.horizon, 6)) ? Warning::too_short
+                                                                 : Warning::none;
 }
 
 /// The amount that a warning is about, in the series' units. NaN if there is no warning.
@@ -53,37 +61,42 @@ bool ends_earlier(const grid::TimedSeries& series, const grid::TimedSeries& othe
              other.timeline.local_time(std::ssize(other.values) - 1);
 }
 
-/// The headline forecasts of the largest series, by their index in the dataset.
-std::map<std::size_t, Forecast> forecast_largest(const Dataset& dataset, Options options) {
-  constexpr double widest_level = 95;
-  if (options.levels.front() != widest_level) options.levels.push_back(widest_level);
-  std::vector<double> sizes(dataset.size());
-  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = recent_size(dataset.source(i).values);
-  std::vector<std::size_t> chosen = largest_first(sizes);
-  chosen.resize(std::min(chosen.size(), most_surveyed));
-  std::sort(chosen.begin(), chosen.end());
-  std::vector<Series> series;
-  series.reserve(chosen.size());
-  for (const std::size_t i : chosen) series.emplace_back(dataset.series()[i]).summary_step = 0;
-  std::map<std::size_t, Forecast> by_index;
-  for (Forecast& one : forecast(series, options))
-    by_index[chosen[by_index.size()]] = std::move(one);
-  return by_index;
+/// A node's coming steps, as the library would give them.
+Forecast forecast_of(std::span<const plan::Estimate> steps, std::span<const double> levels,
+                     const std::vector<std::string>& parts) {
+  Forecast forecast;
+  forecast.horizon = static_cast<int>(steps.size());
+  for (const double level : levels) forecast.intervals.push_back({level});
+  if (!parts.empty()) forecast.parts.push_back({"base"});
+  for (const std::string& name : parts) forecast.parts.push_back({name});
+  for (const plan::Estimate& step : steps) {
+    forecast.values.push_back(step.point);
+    for (std::size_t l = 0; l < levels.size(); ++l) {
+      forecast.intervals[l].lower.push_back(step.distribution.quantile(0.5 - levels[l] / 200));
+      forecast.intervals[l].upper.push_back(step.distribution.quantile(0.5 + levels[l] / 200));
+    }
+    for (std::size_t p = 0; p < parts.size(); ++p)
+      forecast.parts[p + 1].values.push_back(p < step.parts.size() ? step.parts[p] : 0);
+  }
+  return forecast;
 }
 
 class ForecastReport {
  public:
-  ForecastReport(const Dataset& dataset, const Options& options, const Caption& caption)
-      : dataset_(dataset), options_(options), actuals_(dataset) {
+  ForecastReport(const Dataset& dataset, const Options& options, const Settings& settings,
+                 PlanForPage plan)
+      : dataset_(dataset),
+        settings_(settings),
+        options_(options),
+        actuals_(dataset),
+        survey_(plan.survey) {
     // A detail takes several calls, each of which would move the progress from 0 to 1 again. So
     // they report a fixed share, which still lets the caller interrupt them.
-    if (options.progress) {
-      options_.progress = [&](double) { options.progress(dataset.size() == 1 ? 0 : 1); };
-    }
-    if (dataset.size() == 1) {
-      add_only_series(caption);
+    if (options.progress) options_.progress = [&](double) { options.progress(0); };
+    if (plan.series.empty()) {
+      add_only_series();
     } else {
-      add_many_series(headline_options(options), caption);
+      add_plan(std::move(plan));
     }
   }
 
@@ -97,98 +110,136 @@ class ForecastReport {
                          std::min(dataset_.size(), most_on_page));
   }
 
-  void add_only_series(const Caption& caption) {
+  void add_only_series() {
     pages::SeriesDetail detail;
     if (dataset_.source(0).error.empty())
       detail = detail_of(0, find_horizon(dataset_.series()[0], options_));
     const auto outcome_of = [&](std::size_t) -> const Outcome& { return detail.steps; };
-    results_ = {page_basics(dataset_, options_.model, caption, outcome_of)};
+    results_ = {page_basics(dataset_, options_.model, settings_.caption, outcome_of)};
     if (results_.failed == 0) results_.details[0] = std::move(detail);
   }
 
-  void add_many_series(const Options& of_headline, const Caption& caption) {
-    const Summary::Statistic statistic = of_headline.summary.value_or(Summary{}).statistic;
-    forecasts_ = forecast_largest(dataset_, of_headline);
-    const Outcome skipped;
-    const auto outcome_of = [&](std::size_t i) -> const Outcome& {
-      return forecasts_.contains(i) ? forecasts_.at(i) : skipped;
-    };
-    results_ = {page_basics(dataset_, options_.model, caption, outcome_of)};
-    results_.surveyed = forecasts_.size();
-    results_.overviews.resize(dataset_.size());
-    const std::vector<std::size_t> aligned = find_aligned(dataset_);
-    std::vector<std::size_t> members;
-    std::vector<double> sizes(dataset_.size(), NAN), importance(dataset_.size(), NAN);
-    for (std::size_t i = 0; i < dataset_.size(); ++i) {
-      if (!dataset_.error(i, outcome_of(i)).empty()) continue;
-      const bool is_aligned = std::binary_search(aligned.begin(), aligned.end(), i);
-      if (is_aligned) members.push_back(i);
-      if (!forecasts_.contains(i)) {
-        ++results_.skipped;
-        continue;
+  void add_plan(PlanForPage plan) {
+    const std::vector<Outcome> outcomes = std::move(plan.outcomes);
+    const auto outcome_of = [&](std::size_t i) -> const Outcome& { return outcomes[i]; };
+    results_ = {page_basics(dataset_, options_.model, settings_.caption, outcome_of)};
+    results_.plan = std::move(static_cast<pages::Plan&>(plan));
+    results_.level = headline_level(options_);
+    results_.has_plan_options = settings_.has_plan();
+    results_.has_summary = settings_.plan.statistic.has_value();
+    results_.multiplier = settings_.plan.multiply;
+    if (const auto periods = summary_periods(settings_)) results_.period = periods->frequency;
+    add_overviews(outcomes);
+    if (settings_.has_plan()) options_.point = plan_options(options_, settings_, false).point;
+    if (settings_.options.point == Point::median) options_.point = Point::median;
+    for (const std::size_t i : results_.charted()) {
+      pages::SeriesDetail& detail = results_.details[i] = detail_of(i, outcomes[i].horizon);
+      set_headline(results_.plan.series[i], detail);
+    }
+    if (results_.largest.empty()) return;
+    const std::size_t first = results_.largest.front();
+    results_.earlier_is_year =
+        settings_.has_plan() &&
+        is_year(results_.plan.top.value_or(results_.plan.series[first]), first);
+    if (dataset_.size() == 1) {
+      pages::SeriesDetail& lead =
+          add_lead(results_.plan.series[0], dataset_.source(0), outcomes[0].periods);
+      // The chart of the series' own values also marks its special days.
+      if (settings_.plan.multiply.empty()) {
+        const pages::SeriesDetail& own = results_.details.at(0);
+        lead.causes = own.causes, lead.factors = own.factors,
+        lead.factor_events = own.factor_events;
       }
+    } else if (results_.plan.top) {
+      add_lead(*results_.plan.top, survey_->times->source, survey_->times->periods);
+      const plan::Estimate& total = whole_estimate(*results_.plan.top);
+      const double spread = total.distribution.deviation();
+      results_.adds_medians = !settings_.plan.totals && !results_.period &&
+                              results_.plan.statistic <= plan::Statistic::mean &&
+                              std::abs(total.point - total.distribution.mean) >
+                                  std::max(spread / 2, 0.01 * std::abs(total.point));
+    }
+  }
+
+  [[nodiscard]] bool is_year(const pages::PlanNode& node, std::size_t series) const {
+    return results_.period ||
+           node.steps_to_earlier == plan::steps_in_year(dataset_.source(series).timeline);
+  }
+
+  void add_overviews(const std::vector<Outcome>& outcomes) {
+    results_.overviews.resize(dataset_.size());
+    std::vector<double> sizes(dataset_.size(), NAN), importance(dataset_.size(), NAN);
+    const double total = results_.plan.top ? whole_estimate(*results_.plan.top).point : NAN;
+    results_.has_shares = total > 0 && results_.plan.statistic <= plan::Statistic::mean;
+    for (std::size_t i = 0; i < dataset_.size(); ++i) {
+      const pages::PlanNode& node = results_.plan.series[i];
+      if (node.whole.cases.empty()) continue;
       const grid::TimedSeries& source = dataset_.source(i);
-      const Forecast& forecast = forecasts_.at(i);
+      const bool is_member = survey_ && !survey_->hierarchy.totals_of(i).empty();
       pages::SeriesOverview& overview = results_.overviews[i];
-      overview.headline =
-          headline_of(forecast, source.values, actuals_.after(source, forecast.horizon), statistic);
+      overview.headline = headline_of(node, results_.level);
+      if (is_member) overview.share = overview.headline.value / total;
+      results_.has_shares = results_.has_shares && overview.headline.value >= 0;
       const bool ended_early =
-          !aligned.empty() && !is_aligned && ends_earlier(source, dataset_.source(aligned[0]));
+          dataset_.role(i) == Dataset::Role::ended ||
+          (survey_ && !is_member && ends_earlier(source, survey_->times->source));
       overview.warning =
-          ended_early ? Warning::ended_early : warning_for(overview.headline, forecast);
+          ended_early ? Warning::ended_early : warning_for(node, outcomes[i], source.values.size());
       sizes[i] = std::abs(overview.headline.value);
       importance[i] = importance_of(overview);
     }
     results_.largest = largest_first(sizes);
     results_.flagged = largest_first(importance);
-    add_total(members, statistic);
-    for (const std::size_t i : results_.charted())
-      results_.details[i] = detail_of(i, forecasts_.at(i).horizon);
   }
 
-  void add_total(std::span<const std::size_t> members, Summary::Statistic statistic) {
-    int horizon = 0;  // The shortest of the members'.
-    bool adds_up = statistic != Summary::Statistic::max;
-    double sum = 0;
-    for (const std::size_t i : members) {
-      const int own = forecasts_.contains(i) ? forecasts_.at(i).horizon : 0;
-      adds_up = adds_up && own != 0 && (horizon == 0 || own == horizon);
-      if (own != 0 && (horizon == 0 || own < horizon)) horizon = own;
-      sum += results_.overviews[i].headline.value;
-    }
-    const auto is_negative = [](const auto& overview) { return overview.headline.value < 0; };
-    auto& overviews = results_.overviews;
-    results_.has_shares =
-        adds_up && sum > 0 && std::none_of(overviews.begin(), overviews.end(), is_negative);
-    for (const std::size_t i : members) overviews[i].share = overviews[i].headline.value / sum;
-    if (members.size() < 2 || horizon == 0) return;
+  void set_headline(const pages::PlanNode& node, pages::SeriesDetail& detail) const {
+    detail.headline = headline_of(node, results_.level);
+    // The backtest's figure for a whole horizon is of another statistic.
+    if (std::exchange(detail.statistic, results_.plan.statistic) != results_.plan.statistic)
+      detail.backtest.headline_share = NAN;
+    if (results_.period) detail.periods = node.whole.runs.front();
+  }
 
-    const Total& total = total_.emplace(dataset_, members, actuals_, horizon);
-    if (std::isnan(total.source.values.back())) return;
-    // The user's limits are for one series.
-    Options options = options_;
-    if (options.floor) *options.floor *= static_cast<double>(members.size());
-    if (options.ceiling) *options.ceiling *= static_cast<double>(members.size());
-    if (!std::isfinite(options.ceiling.value_or(0))) options.ceiling.reset();
-    pages::SeriesDetail detail =
-        series_detail(total.source, total.series, options, total.actual, 1);
-    if (!detail.steps.error.empty()) return;
-    results_.total = pages::TotalDetail{std::move(detail), members.size(), adds_up ? sum : NAN,
-                                        !dataset_.file().factor_names.empty()};
+  pages::SeriesDetail& add_lead(const pages::PlanNode& node, const grid::TimedSeries& times,
+                                const std::vector<int>& periods) {
+    const std::span<const plan::Estimate> steps = node.steps.cases.front();
+    const std::size_t past = std::ranges::count(node.steps.runs, true, &plan::Run::is_past);
+    lead_values_.assign(times.values.size(), NAN);
+    std::ranges::transform(steps.first(past), std::span(lead_values_).last(past).begin(),
+                           &plan::Estimate::point);
+    lead_source_.timeline = times.timeline;
+    lead_source_.values = lead_values_;
+    pages::SeriesDetail& lead = results_.lead.emplace();
+    lead.source = &lead_source_;
+    lead.level = results_.level;
+    lead.is_tested = false;
+    lead.steps = forecast_of(steps.subspan(past),
+                             options_.levels.empty() ? std::vector{lead.level} : options_.levels,
+                             part_names(settings_));
+    lead.steps.origin = lead_values_.size();
+    lead.steps.periods = periods;
+    for (const plan::Estimate& step : steps.subspan(past)) lead.actual.push_back(step.actual);
+    if (std::isnan(mean_of_real(lead.actual))) lead.actual.clear();
+    lead.outcome = accuracy_of(lead);
+    set_headline(node, lead);
+    return lead;
   }
 
   const Dataset& dataset_;
+  const Settings& settings_;
   Options options_;
   Actuals actuals_;
-  std::map<std::size_t, Forecast> forecasts_;
-  std::optional<Total> total_;  ///< The results refer to it.
+  std::shared_ptr<const Survey> survey_;
+  std::vector<double> lead_values_;  ///< The results refer to these two.
+  grid::TimedSeries lead_source_;
   pages::ForecastResults results_;
 };
 
 }  // namespace
 
-std::string forecast_page(const Dataset& dataset, const Options& options, const Caption& caption) {
-  return pages::draw(ForecastReport(dataset, options, caption).results());
+std::string forecast_page(const Dataset& dataset, const Options& options, const Settings& settings,
+                          PlanForPage plan) {
+  return pages::draw(ForecastReport(dataset, options, settings, std::move(plan)).results());
 }
 
 }  // namespace emmsp::commands

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "commands/reports/responses.hpp"
 #include "commands/reports/statistics.hpp"
 #include "commands/vintage.hpp"
 #include "emmsp/emmsp.hpp"
@@ -42,7 +43,7 @@ struct ErrorSums {
             covered / points};
   }
 
-  Summary::Statistic statistic;
+  plan::Statistic statistic;
   std::size_t forecasts = 0;
   double points = 0, errors = 0, sizes = 0, covered = 0, headline_errors = 0, headline_sizes = 0;
 };
@@ -67,10 +68,7 @@ void add_backtest(const Series& series, const Options& options, std::size_t seri
                   pages::SeriesDetail& detail) {
   const std::span<const double> history = detail.source->values;
   const std::size_t horizon = detail.steps.values.size();
-  // A total may begin with gaps.
-  const auto first = std::find_if_not(history.begin(), history.end(),
-                                      [](double value) { return std::isnan(value); });
-  const int origins = origins_to_try(history.end() - first, horizon, series_on_page);
+  const int origins = origins_to_try(history.size(), horizon, series_on_page);
   if (origins == 0) return;
   const std::size_t period =
       longest_period_within(detail.steps, detail.steps.origin - origins * horizon);
@@ -94,34 +92,32 @@ void add_backtest(const Series& series, const Options& options, std::size_t seri
 /// Where a factor differs from its median, if it does so rarely enough to be a flag for events.
 std::vector<std::size_t> event_positions(std::span<const double> factor, std::size_t end) {
   std::vector<double> sorted = part_of(factor, 0, end);
+  const std::size_t points = sorted.size();
   std::erase_if(sorted, [](double value) { return std::isnan(value); });
   if (sorted.empty()) return {};
+  const bool is_mostly_empty = 2 * sorted.size() < points;
   const auto usual = sorted.begin() + std::ssize(sorted) / 2;
   std::nth_element(sorted.begin(), usual, sorted.end());
   std::vector<std::size_t> positions;
   for (std::size_t t = 0; t < std::min(end, factor.size()); ++t) {
-    if (std::abs(factor[t] - *usual) > 0) positions.push_back(t);
+    if (is_mostly_empty ? !std::isnan(factor[t]) : std::abs(factor[t] - *usual) > 0)
+      positions.push_back(t);
   }
-  if (100 * positions.size() > 15 * sorted.size()) positions.clear();
+  if (100 * positions.size() > 15 * points) positions.clear();
   return positions;
 }
 
 void add_explanation(const Series& series, const Options& options, pages::SeriesDetail& detail) {
   detail.causes = explain({&series, 1}, options).front().causes;
-  std::stable_sort(detail.causes.begin(), detail.causes.end(), [](const Cause& a, const Cause& b) {
-    return std::abs(a.value) > std::abs(b.value);
+  std::ranges::stable_sort(detail.causes, std::greater(), [](const Cause& cause) {
+    const double size = std::abs(cause.value);
+    return std::pair(cause.kind == Cause::Kind::shift ? size : cause.importance, size);
   });
   if (detail.causes.empty()) return;
   for (const Factor& factor : series.factors) {
     detail.factor_events.push_back(
         event_positions(factor.values, detail.steps.origin + detail.steps.horizon));
   }
-}
-
-double deviation_of_real(std::vector<double> values) {
-  const double mean = mean_of_real(values);
-  for (double& value : values) value = (value - mean) * (value - mean);
-  return std::sqrt(mean_of_real(values));
 }
 
 /// Only the classic model fits a line from each window to the latest one. For the other models,
@@ -149,54 +145,74 @@ void add_actuals(pages::SeriesDetail& detail) {
     detail.actual_rows.push_back(statistic_of(
         part_of(detail.actual, first_step(row), first_step(row + 1)), detail.statistic));
   }
-  if (detail.actual.empty()) return;
+  detail.outcome = accuracy_of(detail);
+}
+
+/// The options for a headline, which is one statistic of the whole horizon with one interval. They
+/// are the user's summary and first level, or else the mean and 80%.
+Options headline_options(Options options) {
+  options.summary =
+      Summary{options.summary ? options.summary->statistic : Summary::Statistic::mean};
+  options.levels = {headline_level(options)};
+  options.quantiles.clear();
+  options.parts = false;
+  return options;
+}
+
+/// The range is that of `whole`, and the figure is made of the rows.
+pages::Headline headline_of(const Forecast& whole, const pages::SeriesDetail& detail) {
+  const std::span<const double> history = detail.source->values, rows = detail.rows.values;
+  const std::size_t horizon = whole.horizon;
+  const std::size_t period = longest_period_within(whole, history.size());
+  const std::size_t lag = (horizon + period - 1) / period * period;
+  double value = 0;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::size_t steps =
+        row + 1 < rows.size() ? detail.rows.stride : horizon - row * detail.rows.stride;
+    value += rows[row] * (detail.statistic == plan::Statistic::sum
+                              ? 1
+                              : static_cast<double>(steps) / static_cast<double>(horizon));
+  }
+  return {.value = detail.statistic == plan::Statistic::max ? whole.values.front() : value,
+          .low = whole.intervals.front().lower.front(),
+          .high = whole.intervals.front().upper.front(),
+          .before = lag <= history.size()
+                        ? statistic_of(history.last(lag).first(horizon), detail.statistic)
+                        : NAN,
+          .lag = lag,
+          .actual = statistic_of(detail.actual, detail.statistic)};
+}
+
+}  // namespace
+
+pages::Accuracy accuracy_of(const pages::SeriesDetail& detail) {
+  if (detail.actual.size() != detail.steps.values.size()) return {};
   const Interval& interval = detail.steps.intervals.front();
   ErrorSums sums{detail.statistic};
   sums.add({.actual = detail.actual,
             .values = detail.steps.values,
             .lower = interval.lower,
             .upper = interval.upper});
-  detail.outcome = sums.accuracy();
-}
-
-}  // namespace
-
-Options headline_options(Options options) {
-  options.summary =
-      Summary{options.summary ? options.summary->statistic : Summary::Statistic::mean};
-  options.levels = {options.levels.empty() ? 80 : options.levels.front()};
-  options.quantiles.clear();
-  return options;
-}
-
-pages::Headline headline_of(const Forecast& whole, std::span<const double> history,
-                            std::span<const double> actual, Summary::Statistic statistic) {
-  const std::size_t horizon = whole.horizon;
-  const std::size_t period = longest_period_within(whole, history.size());
-  const std::size_t lag = (horizon + period - 1) / period * period;
-  return {.value = whole.values.front(),
-          .low = whole.intervals.front().lower.front(),
-          .high = whole.intervals.front().upper.front(),
-          .before = lag <= history.size()
-                        ? statistic_of(history.last(lag).first(horizon), statistic)
-                        : NAN,
-          .lag = lag,
-          .actual = statistic_of(actual, statistic)};
+  return sums.accuracy();
 }
 
 pages::SeriesDetail series_detail(const grid::TimedSeries& source, const Series& series,
                                   const Options& options, std::vector<double> actual,
                                   std::size_t series_on_page) {
   const Options of_headline = headline_options(options);
-  pages::SeriesDetail detail{.source = &source,
-                             .factors = series.factors,
-                             .statistic = of_headline.summary.value_or(Summary{}).statistic,
-                             .level = of_headline.levels.front(),
-                             .actual = std::move(actual)};
+  pages::SeriesDetail detail{
+      .source = &source,
+      .factors = series.factors,
+      .statistic = static_cast<plan::Statistic>(of_headline.summary.value_or(Summary{}).statistic),
+      .level = of_headline.levels.front(),
+      .actual = std::move(actual)};
+  const bool has_analogs = options.model == Model::automatic || options.model == Model::analog;
+  const bool is_explained = has_analogs || options.model == Model::structural;
   Options of_steps = of_headline;
   of_steps.summary.reset();
   Options of_chart = of_steps;
   if (!options.levels.empty()) of_chart.levels = options.levels;
+  of_chart.parts = is_explained;
   detail.steps = forecast({&series, 1}, of_chart).front();
   if (!detail.steps.error.empty()) return detail;
 
@@ -209,11 +225,13 @@ pages::SeriesDetail series_detail(const grid::TimedSeries& source, const Series&
   Series whole = series;
   whole.horizon = detail.steps.horizon;
   whole.summary_step = 0;
-  detail.headline =
-      headline_of(forecast(whole, of_headline), source.values, detail.actual, detail.statistic);
+  // Among several series, the headline is the plan's.
+  if (series_on_page == 1) detail.headline = headline_of(forecast(whole, of_headline), detail);
   add_backtest(whole, of_steps, series_on_page, detail);
-  const bool has_analogs = options.model == Model::automatic || options.model == Model::analog;
-  if (has_analogs || options.model == Model::structural) add_explanation(whole, of_steps, detail);
+  if (is_explained) {
+    add_explanation(whole, of_steps, detail);
+    detail.responses = factor_responses(series, of_steps, detail, series_on_page == 1 ? 3 : 1);
+  }
   if (has_analogs || options.model == Model::classic) add_matches(whole, of_steps, detail);
   return detail;
 }

@@ -9,13 +9,13 @@
 
 namespace emmsp::commands {
 
-/// The options for a report's headline, which is one statistic of the whole horizon with one
-/// interval. They are the user's summary and first level, or else the mean and 80%.
-Options headline_options(Options options);
+/// That of a report's ranges: the user's first, or else 80%.
+inline double headline_level(const Options& options) {
+  return options.levels.empty() ? 80 : options.levels.front();
+}
 
-/// `whole` was forecast from `history` with headline_options(). `actual` may be empty.
-pages::Headline headline_of(const Forecast& whole, std::span<const double> history,
-                            std::span<const double> actual, Summary::Statistic statistic);
+/// Of a detail's steps, against what is known of their actual values.
+pages::Accuracy accuracy_of(const pages::SeriesDetail& detail);
 
 /// Forecasts, explains and backtests a series. The backtest is shorter the longer the series and
 /// its horizon are, and the more `series_on_page` there are. If `steps.error` is set, the rest is

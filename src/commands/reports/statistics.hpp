@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "emmsp/input.hpp"
+#include "plan/runs.hpp"
 
 namespace emmsp::commands {
 
@@ -23,17 +23,25 @@ inline double mean_of_real(std::span<const double> values) {
   return sum / count;
 }
 
+inline double deviation_of_real(std::vector<double> values) {
+  const double mean = mean_of_real(values);
+  for (double& value : values) value = (value - mean) * (value - mean);
+  return std::sqrt(mean_of_real(values));
+}
+
 /// NaN if over a tenth are missing. In a sum, the other gaps count as the mean.
-inline double statistic_of(std::span<const double> values, Summary::Statistic statistic) {
+inline double statistic_of(std::span<const double> values, plan::Statistic statistic) {
   const auto gaps =
       std::count_if(values.begin(), values.end(), [](double value) { return std::isnan(value); });
   if (values.empty() || 10 * gaps > std::ssize(values)) return NAN;
-  if (statistic == Summary::Statistic::mean) return mean_of_real(values);
-  if (statistic == Summary::Statistic::sum)
+  if (statistic == plan::Statistic::mean) return mean_of_real(values);
+  if (statistic == plan::Statistic::sum)
     return mean_of_real(values) * static_cast<double>(values.size());
-  double highest = NAN;
-  for (const double value : values) highest = std::fmax(highest, value);
-  return highest;
+  double extreme = NAN;
+  for (const double value : values)
+    extreme =
+        statistic == plan::Statistic::max ? std::fmax(extreme, value) : std::fmin(extreme, value);
+  return extreme;
 }
 
 /// How large a series' latest values are, for ranking it among others.

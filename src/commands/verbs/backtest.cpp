@@ -1,4 +1,5 @@
 // The verbs that forecast from past origins: backtest and tune.
+#include "commands/plan/plan_backtest.hpp"
 #include "commands/reports/reports.hpp"
 #include "commands/review.hpp"
 #include "commands/scores.hpp"
@@ -80,20 +81,28 @@ void run_backtest(const Runner& run) {
   BacktestOptions options = settings.backtest;
   // With more series, the page backtests again the few that it charts.
   options.breakdown = has_page && run.dataset().size() <= most_series_told;
-  RowSink* const predictions = run.sink.open(
-      OutputTable::predictions,
-      forecast_columns(settings.options, {{"cutoff", OutputColumn::Type::time}, {"y"}}));
+  RowSink* const predictions = run.open_predictions(forecast_columns(settings, true));
   RowSink& rows = run.open(score_columns(settings.options.levels, settings.scores));
   MeanScores means;
   std::vector<Backtest> for_page;
-  run.for_slices(sizeof(Backtest), [&](const Slice& slice) {
-    const std::vector<Backtest> results = backtest_slice(slice, options, predictions);
+  std::optional<PlanBacktest> plan;
+  std::optional<plan::TotalSums> sums;
+  if (settings.has_plan()) plan.emplace(settings);
+  if (settings.plan.totals && run.source.is_whole) sums.emplace(settings.survey->hierarchy);
+  run.for_slices(plan ? plan->bytes_each() : sizeof(Backtest), [&](const Slice& slice) {
+    std::vector<std::vector<double>> contributions;
+    const std::vector<Backtest> results = plan ? plan->score(slice, predictions, contributions)
+                                               : backtest_slice(slice, options, predictions);
     run.add(slice, results, rows, [&](std::size_t i, const Backtest& result, RowBuilder& row) {
       write_scores(slice.label(i), score_rows(result, settings.scores), row);
     });
+    for (std::size_t i = 0; i < contributions.size() && sums; ++i)
+      sums->add(slice.first + i, contributions[i]);
+    if (!contributions.empty() && !sums) run.sink.on_contributions(contributions);
     for (const Backtest& result : results) means.add(score_rows(result, settings.scores));
     if (has_page) for_page.insert(for_page.end(), results.begin(), results.end());
   });
+  if (plan && sums) plan->write_totals(*sums, run.dataset().size(), rows, predictions);
   if (predictions != nullptr) predictions->finish();
   if (run.source.is_whole && run.dataset().size() > 1)
     rows.write(1, 1, [&](auto, auto, RowBuilder& row) { write_scores({}, means.rows(), row); });
@@ -128,7 +137,13 @@ void run_tune(const Runner& run) {
 
 }  // namespace
 
-const Verb backtest_verb{.name = "backtest", .reach = Reach::history, .run = run_backtest};
-const Verb tune_verb{.name = "tune", .reach = Reach::history, .run = run_tune};
+const Verb backtest_verb{.name = "backtest",
+                         .reach = Reach::history,
+                         .run = run_backtest,
+                         .idle_options = "scenario until since"};
+const Verb tune_verb{.name = "tune",
+                     .reach = Reach::history,
+                     .run = run_tune,
+                     .idle_options = "scenario parts totals multiply until since above below"};
 
 }  // namespace emmsp::commands

@@ -1,39 +1,14 @@
 // The verbs that go past the series' ends: forecast, and the two that say how it came about.
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "commands/plan/plan_forecast.hpp"
+#include "commands/plan/scenarios.hpp"
 #include "commands/reports/reports.hpp"
 #include "commands/verbs/verbs.hpp"
-#include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
 
 namespace emmsp::commands {
 namespace {
-
-/// Many short series make thousands of small parallel steps. From Python each would be handed to
-/// Kokkos's thread on its own, so the whole slice is handed over at once.
-PanelForecast forecast_slice(const Slice& slice) {
-  if (!uses_kernels(slice.options)) return forecast_panel(slice.series, slice.options);
-  PanelForecast forecasts;
-  device::with_kokkos([&] { forecasts = forecast_panel(slice.series, slice.options); });
-  return forecasts;
-}
-
-void pass_on_outcomes(const Slice& slice, const PanelForecast& forecasts, ResultSink& sink) {
-  auto note = forecasts.notes.begin();
-  auto failure = forecasts.failures.begin();
-  for (std::size_t i = 0; i < slice.series.size(); ++i) {
-    Outcome outcome;
-    for (; note != forecasts.notes.end() && note->series == i; ++note)
-      outcome.notes.push_back(note->note);
-    if (failure != forecasts.failures.end() && failure->series == i) {
-      outcome.error = failure->error;
-      outcome.error_topic = failure++->error_topic;
-    }
-    sink.on_outcome(slice, i, outcome);
-  }
-}
 
 /// Writes the steps [begin, end) of the flat arrays.
 void write_steps(const Slice& slice, const PanelForecast& forecasts, std::size_t begin,
@@ -60,28 +35,42 @@ void write_steps(const Slice& slice, const PanelForecast& forecasts, std::size_t
   }
 }
 
-// The page forecasts for itself, since it draws every step whatever the verb's rows hold.
-void add_forecast_page(const Runner& run) {
-  if (!run.sink.wants_page()) return;
-  run.sink.on_page(forecast_page(run.dataset(), run.page_options(), run.settings.caption));
-}
-
-void run_forecast(const Runner& run) {
+void write_plain_rows(const Runner& run, RowSink& rows) {
   const Options& options = run.settings.options;
   const std::size_t numbers =
       std::max(options.horizon, 1) * (1 + 2 * options.levels.size() + options.quantiles.size());
-  RowSink& rows = run.open(forecast_columns(options));
   run.for_slices(numbers * sizeof(double), [&](const Slice& slice) {
-    const PanelForecast forecasts = forecast_slice(slice);
-    pass_on_outcomes(slice, forecasts, run.sink);
+    const PanelForecast forecasts = forecast_slice(slice.series, slice.options);
+    const std::vector<Outcome> outcomes = outcomes_of(forecasts);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) run.sink.on_outcome(slice, i, outcomes[i]);
     run.sink.on_forecasts(slice, forecasts);
     rows.write(forecasts.values.size(), 1,
                [&](std::size_t begin, std::size_t end, RowBuilder& row) {
                  write_steps(slice, forecasts, begin, end, row);
                });
   });
-  rows.finish();
-  add_forecast_page(run);
+}
+
+/// Writes the rows, if there is a sink for them, and then any page.
+void forecast_with_page(const Runner& run, RowSink* rows) {
+  const Settings& settings = run.settings;
+  const bool has_page = run.sink.wants_page();
+  PlanForPage plan;
+  if (settings.has_plan() || (has_page && run.dataset().size() > 1)) {
+    if (has_page && !settings.plan.totals) plan.survey = survey_for_page(run.dataset(), settings);
+    if (has_page && settings.plan.totals) plan.survey = settings.survey;
+    if (has_page || rows != nullptr)
+      PlanForecast(settings, has_page ? &plan : nullptr).run(run, rows);
+  } else if (rows != nullptr) {
+    write_plain_rows(run, *rows);
+  }
+  if (rows != nullptr) rows->finish();
+  if (has_page)
+    run.sink.on_page(forecast_page(run.dataset(), run.page_options(), settings, std::move(plan)));
+}
+
+void run_forecast(const Runner& run) {
+  forecast_with_page(run, &run.open(forecast_columns(run.settings)));
 }
 
 void run_matches(const Runner& run) {
@@ -109,23 +98,37 @@ void run_matches(const Runner& run) {
     run.add(slice, matches(slice.series, slice.options, top), rows, write);
   });
   rows.finish();
-  add_forecast_page(run);
+  forecast_with_page(run, nullptr);
 }
 
 void run_explain(const Runner& run) {
   using Type = OutputColumn::Type;
   constexpr std::size_t usual_causes = 30;
-  const std::vector kinds{"member", "calendar", "holiday", "factor", "shift"};
-  RowSink& rows =
-      run.open({{"unique_id", Type::id}, {"kind", Type::text}, {"name", Type::text}, {"value"}});
-  run.for_slices(usual_causes * sizeof(Cause), [&](const Slice& slice) {
-    const auto write = [&](std::size_t i, const Explanation& explanation, RowBuilder& row) {
-      for (const Cause& cause : explanation.causes) {
-        row.id(slice.label(i)).text(kinds.at(static_cast<std::size_t>(cause.kind)));
-        row.text(cause.name).real(cause.value).end();
+  const std::vector kinds{"member", "calendar", "holiday", "factor", "shift", "sibling"};
+  const std::vector<std::string> cases = case_names(run.settings);
+  OutputColumns columns{
+      {"unique_id", Type::id}, {"kind", Type::text}, {"name", Type::text}, {"value"}};
+  if (cases.size() > 1) columns.push_back({"scenario", Type::text});
+  RowSink& rows = run.open(columns);
+  run.for_slices(cases.size() * usual_causes * sizeof(Cause), [&](const Slice& slice) {
+    std::vector<std::vector<Explanation>> by_case;
+    for (const std::string& name : cases) {
+      by_case.push_back(
+          explain(ScenarioSeries(slice, run.settings, by_case.size()).series(), slice.options));
+      for (std::size_t i = 0; i < slice.series.size() && by_case.size() > 1; ++i)
+        add_outcome(name, by_case.back()[i], by_case.front()[i]);
+    }
+    const auto write = [&](std::size_t i, const Explanation& base, RowBuilder& row) {
+      for (std::size_t number = 0; number < cases.size() && base.error.empty(); ++number) {
+        for (const Cause& cause : by_case[number][i].causes) {
+          row.id(slice.label(i)).text(kinds.at(static_cast<std::size_t>(cause.kind)));
+          row.text(cause.name).real(cause.value);
+          if (cases.size() > 1) row.text(cases[number]);
+          row.end();
+        }
       }
     };
-    run.add(slice, explain(slice.series, slice.options), rows, write);
+    run.add(slice, by_case.front(), rows, write);
   });
   rows.finish();
 }
@@ -133,21 +136,11 @@ void run_explain(const Runner& run) {
 }  // namespace
 
 const Verb forecast_verb{.name = "forecast", .run = run_forecast};
-const Verb matches_verb{.name = "matches", .run = run_matches};
-const Verb explain_verb{.name = "explain", .run = run_explain};
-
-OutputColumns forecast_columns(const Options& options, const OutputColumns& between) {
-  using Type = OutputColumn::Type;
-  OutputColumns columns{{"unique_id", Type::id}, {"ds", Type::time}};
-  columns.insert(columns.end(), between.begin(), between.end());
-  columns.push_back({"emmsp"});
-  for (const double level : options.levels) {
-    columns.push_back({fmt::format("emmsp-lo-{}", level)});
-    columns.push_back({fmt::format("emmsp-hi-{}", level)});
-  }
-  for (const double quantile : options.quantiles)
-    columns.push_back({fmt::format("emmsp-q-{}", quantile)});
-  return columns;
-}
+const Verb matches_verb{.name = "matches",
+                        .run = run_matches,
+                        .idle_options = "scenario parts totals multiply since above below"};
+const Verb explain_verb{.name = "explain",
+                        .run = run_explain,
+                        .idle_options = "parts totals multiply since above below"};
 
 }  // namespace emmsp::commands

@@ -16,7 +16,4 @@ extern const Verb inspect_verb;
 extern const Verb read_verb;   ///< Gives the series on their grids.
 extern const Verb years_verb;  ///< Gives the first and last year of each, with its horizon.
 
-/// `unique_id`, `ds`, any that go `between`, and the forecast's own.
-OutputColumns forecast_columns(const Options& options, const OutputColumns& between = {});
-
 }  // namespace emmsp::commands

@@ -67,6 +67,11 @@ EMMSP_API std::vector<int> find_periods(const Series& series);
 /// How many steps it would have, and so how far its factors must reach. Nor does this start Kokkos.
 EMMSP_API int find_horizon(const Series& series, const Options& options = {});
 
+/// The first `points` values of one of its factors, with the gaps filled as Factor::fill says.
+/// Those before the factor's first value may stay NaN. Nor does this start Kokkos.
+EMMSP_API std::vector<double> fill_factor(const Series& series, std::size_t factor,
+                                          std::size_t points);
+
 /// Throw Error if an option or a list of periods is bad. The calls above check both themselves;
 /// these let a program refuse before it reads its data.
 EMMSP_API void validate(const Options& options);

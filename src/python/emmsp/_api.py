@@ -43,6 +43,7 @@ def cross_validation(
     *,
     n_windows: int | Literal["all"] | None = None,
     step_size: int | None = None,
+    gap: Horizon | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """Forecasts from past origins, each from the values before it alone.
@@ -51,6 +52,7 @@ def cross_validation(
         df, h, **options: As for `forecast`. Columns are factors only if `exog` names them.
         n_windows: The number of origins, by default 1. The last is `h` before a series' end.
         step_size: The steps from one origin to the next, by default 1.
+        gap: So many first steps, or a length of time, are left out. `h` includes them.
 
     Returns:
         `forecast`'s columns, with `cutoff` and the actual value after the time.
@@ -60,7 +62,7 @@ def cross_validation(
     >>> past["cutoff"], past["ds"], past["y"]
     (array([45, 45, 46, 46]), array([46, 47, 47, 48]), array([2., 3., 3., 4.]))
     """
-    given = by_flag({"h": h, "n_windows": n_windows, "step_size": step_size}, options)
+    given = by_flag({"h": h, "n_windows": n_windows, "step_size": step_size, "gap": gap}, options)
     defaults = {"level": [], "origins": 1, "stride": 1, "baselines": "none"}
     return frame_from("backtest", df, defaults | given, "predictions")
 
@@ -73,6 +75,7 @@ def backtest(
     step_size: int | None = None,
     scores: Sequence[Literal["wape", "bias", "crps"]] | None = None,
     baselines: Literal["all", "none"] | None = None,
+    gap: Horizon | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """Scores forecasts from past origins, beside those of three simple models.
@@ -83,6 +86,7 @@ def backtest(
         step_size: The steps from one origin to the next, by default `h`.
         scores: More columns.
         baselines: With "none", only the chosen model is scored.
+        gap: So many first steps, or a length of time, are not scored. `h` includes them.
 
     Returns:
         A row for each series and model: `origins`, `mae`, `rmse`, `smape`, `mase` and each
@@ -94,7 +98,7 @@ def backtest(
     (array(['seasonal-naive', 'naive'], dtype=object), array([0. , 1.5]))
     """
     own = {"h": h, "n_windows": n_windows, "step_size": step_size}
-    own_scoring = {"scores": scores, "baselines": baselines}
+    own_scoring = {"scores": scores, "baselines": baselines, "gap": gap}
     return frame_from("backtest", df, by_flag({**own, **own_scoring}, options))
 
 
@@ -118,7 +122,7 @@ def explain(df: Any, h: Horizon | None = None, **options: Unpack[Options]) -> An
 
     Returns:
         `kind`, `name` and `value`: each member's weight; the effect of each recurring date, holiday
-        and factor; and any level shift.
+        and factor; any level shift; and the siblings that lent most.
 
     >>> import emmsp
     >>> parts = emmsp.explain([1, 5, 2, 8] * 12, season_length=4)
@@ -166,6 +170,7 @@ def report(
     step_size: int | None = None,
     scores: Sequence[Literal["wape", "bias", "crps"]] | None = None,
     baselines: Literal["all", "none"] | None = None,
+    gap: Horizon | None = None,
     windows: Sequence[int] | str | None = None,
     **options: Unpack[Options],
 ) -> Report:
@@ -184,7 +189,7 @@ def report(
     origins = {"n_windows": n_windows, "step_size": step_size}
     of_kind: dict[str, dict[str, Any]] = {
         "forecast": {},
-        "backtest": {**origins, "scores": scores, "baselines": baselines},
+        "backtest": {**origins, "scores": scores, "baselines": baselines, "gap": gap},
         "tune": {**origins, "windows": windows},
     }
     if kind not in of_kind:

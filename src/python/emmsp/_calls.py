@@ -1,6 +1,9 @@
 """The way of every call: options and a source in, the extension's answer out, as a frame."""
 
 import functools
+import itertools
+import numbers
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +17,7 @@ from ._columns import ids_like
 from ._holidays import Holidays
 from ._messages import Error, as_errors, warn
 from ._options import as_flags, level_suffixes
-from ._sources import Source, future_frame, is_path, source_of
+from ._sources import Source, is_path, side_frame, source_of
 from ._times import Times, from_core
 from ._waiting import listener_for, wait_for
 
@@ -76,9 +79,10 @@ class Answer:
         for name in self.columns:
             if bound := re.fullmatch(r"(emmsp-(?:lo|hi)-)([\d.]+)", name):
                 names[name] = bound[1] + self.level_suffixes.get(float(bound[2]), bound[2])
-        columns = self._keys() if "unique_id" in self.columns else {}
+        has_numbers = isinstance(self.columns.get("unique_id"), np.ndarray)
+        columns = self._keys() if has_numbers else {}
         for name, cells in self.columns.items():
-            if name == "unique_id":
+            if name == "unique_id" and has_numbers:
                 continue
             if (name := names.get(name, name)) in columns:
                 raise Error(f"df: column {name!r} has the name of one of the results; rename it")
@@ -96,7 +100,35 @@ def _typed(cells: Any) -> Any:
     return cells.view(np.int64) if getattr(cells, "dtype", None) == np.int64 else cells
 
 
-def _years(source: Source, flags: dict[str, list[str]], coming: _core.Frame | None) -> range:
+def _with_side_frames(
+    source: Source, options: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, _core.Frame]]:
+    """The options with a name in place of each frame, and the frames under those names."""
+    named, frames = dict(options), {}
+
+    def word_for(value: Any, name: str, is_budget: bool = False) -> str:
+        if is_path(value):
+            return str(os.fspath(value))
+        frames[name] = side_frame(value, name, source, options, is_budget)
+        return name
+
+    if "future" in options:
+        named["future"] = word_for(options["future"], "X_df")
+    for name in ("above", "below"):
+        if name in options and not isinstance(options[name], numbers.Real):
+            named[name] = word_for(options[name], name, is_budget=True)
+    if isinstance(scenarios := options.get("scenario"), Mapping):
+        if any(":" in str(name) for name in scenarios):
+            raise Error("a scenario's name cannot hold a colon")
+        named["scenario"] = [
+            f"{name}:" + word_for(one, f"scenarios[{name!r}]" + f"[{place}]" * (place > 0))
+            for name, changes in scenarios.items()
+            for place, one in enumerate(changes if isinstance(changes, list | tuple) else [changes])
+        ]
+    return named, frames
+
+
+def _years(source: Source, flags: dict[str, list[str]], coming: dict[str, _core.Frame]) -> range:
     with as_errors():
         columns = wait_for(
             lambda watch: _core.run("years", "rows", flags, source.series, coming, [], watch), None
@@ -107,14 +139,16 @@ def _years(source: Source, flags: dict[str, list[str]], coming: _core.Frame | No
 
 def ask(verb: str, source: Source, options: Mapping[str, Any], output: str = "rows") -> Answer:
     """`options` are under their flags' names. `output` may also be "predictions" or "page"."""
-    future = options.get("future")
-    coming = None if future is None or is_path(future) else future_frame(future, source, options)
-    left_out = (*_OWN_OPTIONS, "future") if coming else _OWN_OPTIONS
-    flags = as_flags({name: value for name, value in options.items() if name not in left_out})
+    named, coming = _with_side_frames(source, options)
+    flags = as_flags({name: value for name, value in named.items() if name not in _OWN_OPTIONS})
     if not isinstance(source.series, str):
         # A frame's columns have been chosen already.
         for flag in ("value", "exog"):
             flags.pop(flag, None)
+        # Its ids always come back in their own columns, and keep their types unless * joins them.
+        if source.ids:
+            flags.pop("split-id", None)
+            flags |= {"split-id": []} if "totals" in flags else {}
 
     holidays = Holidays(
         options.get("date_order", ""), functools.cache(lambda: _years(source, flags, coming))
@@ -132,9 +166,15 @@ def ask(verb: str, source: Source, options: Mapping[str, Any], output: str = "ro
             ),
             listener,
         )
-    for message in ([] if is_quiet else holidays.notes + notes) + ([failures] if failures else []):
+    for message in ([] if is_quiet else source.notes + holidays.notes + notes) + (
+        [failures] if failures else []
+    ):
         warn(message)
     typed = {name: _typed(cells) for name, cells in columns}
+    if "split-id" in flags and "model" in typed:
+        # A backtest's rows of means have no id.
+        for name in itertools.takewhile(lambda name: name != "model", typed):
+            typed[name] = [cell or None for cell in typed[name]]
     return Answer(source, typed, page, names, level_suffixes(options.get("level", [])))
 
 

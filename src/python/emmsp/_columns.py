@@ -1,4 +1,4 @@
-"""A frame's columns of ids and of numbers, as NumPy arrays."""
+"""A frame's columns of ids, numbers and words, as NumPy arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,8 +8,9 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._arrays import Indices, Series, codes_of, numbers_of
-from ._messages import Error
+from ._messages import Error, as_errors
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Column:
             self.refuse(
                 int(is_missing.argmax()), f"the {what} is missing; fill it in or remove the row"
             )
+
+
+def as_text(cell: Any) -> str:
+    """Text from a file of another encoding may hold lone surrogates, which UTF-8 cannot."""
+    text = str(cell)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def wrap(native: Any) -> Series:
@@ -111,6 +118,11 @@ def _as_number(cell: Any) -> float | None:
         return None
 
 
+def numbers_in(words: Sequence[str]) -> NDArray[np.float64]:
+    """NaN for a word that is no number."""
+    return np.array([_as_number(word) for word in words], dtype=np.float64)
+
+
 def _numbers_in_cells(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
     codes, first_rows = factorize(column)
     numbers = np.full(len(first_rows) + 1, np.nan)  # The last is for the code -1.
@@ -139,6 +151,37 @@ def read_numbers(column: Column, na: Sequence[Any]) -> NDArray[np.float64]:
         )
     is_typed = holds_numbers(series.dtype)
     return without_na(numbers_of(series) if is_typed else _numbers_in_cells(column, na), na)
+
+
+@dataclass(frozen=True)
+class Words:
+    indices: NDArray[np.float64]  # Into the words, for each row. NaN where it has none.
+    words: list[str]
+    note: str
+
+
+def read_words(column: Column, na: Sequence[Any], forces_words: bool) -> Words | None:
+    """As a file's factor with the same cells is read. None if it holds numbers."""
+    dtype = column.series.dtype
+    if dtype.is_temporal() or dtype.is_nested() or (holds_numbers(dtype) and not forces_words):
+        return None
+    codes: Indices
+    if holds_numbers(dtype):
+        distinct, codes = np.unique(read_numbers(column, na), return_inverse=True)
+        cells = distinct.tolist()
+    else:
+        codes, first_rows = factorize(column)
+        cells = column.series[first_rows].to_list()
+    counts = np.bincount(codes[codes >= 0], minlength=len(cells)).tolist()
+    with as_errors():
+        words, indices, note = _core.read_words(
+            [as_text(cell) for cell in cells],
+            counts,
+            [str(one) for one in na],
+            forces_words,
+            repr(column.series.name),
+        )
+    return Words(np.append(indices, np.nan)[codes], words, note) if words else None
 
 
 def may_be_numbers(column: Column, na: Sequence[Any]) -> bool:

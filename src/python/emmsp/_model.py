@@ -21,7 +21,8 @@ Levels: TypeAlias = Sequence[float] | None
 # statsforecast deals with these itself, or they would change the number of rows that it expects.
 _NOT_FOR_ARRAYS = (
     *("id", "time", "value", "exog", "future", "freq", "tz", "agg", "fill", "closed", "cutoff"),
-    *("holidays", "level", "quantiles", "summarize"),
+    *("holidays", "level", "quantiles", "summarize", "past_exog", "scenario", "parts", "totals"),
+    *("multiply", "split_id", "until", "since", "year_start", "above", "below"),
 )
 
 

@@ -28,6 +28,8 @@ class Options(TypedDict, total=False):
             `target_col` may be lists, and `target_col="all"` takes every column of numbers.
         exog: The columns that are factors. By default, those that `X_df` has too.
         X_df: The factors' coming values, by time and id.
+        past_exog, categorical, pool: As the flags.
+        exog_fill: What each factor's gaps stand for, such as {"promo": "zero"}.
     From rows to series:
         freq: The step, as pandas, polars or the command spell it. Detected unless given.
         tz: The zone of the times, such as "Europe/Berlin". By default the time column's own.
@@ -41,6 +43,12 @@ class Options(TypedDict, total=False):
             names such as `holidays.US()`, a date, or a list of any of these.
         model, window, step, neighbors, point, floor, ceiling, summarize, calendar, outliers:
             As the flags.
+    Plans:
+        scenarios: For each name, changes such as "price*0.8", a frame like `X_df`, or a list.
+        above, below: A number, or a frame or file of amounts by id and time.
+        totals: Rows for every subtotal. The id columns are then text, with "*" for a sum.
+        parts, multiply, until, since, year_start: As the flags.
+        split_id: For a file. A frame's ids always come back in their own columns.
     The call:
         on_error: With "raise", a series that fails is an `Error`, and not a `Note`.
         quiet, verbose: No notes and no progress; or a note for each series, not each kind.
@@ -89,6 +97,17 @@ class Options(TypedDict, total=False):
     calendar: Literal["auto", "none"] | None
     outliers: Literal["repair", "keep"] | None
 
+    scenarios: Mapping[str, Any] | Names | None
+    parts: bool | None
+    totals: bool | None
+    multiply: str | None
+    split_id: bool | None
+    until: str | int | datetime.date | np.datetime64 | None
+    since: str | int | datetime.date | np.datetime64 | None
+    year_start: str | int | None
+    above: Any
+    below: Any
+
     on_error: Literal["warn", "raise"]
     quiet: bool
     verbose: bool
@@ -115,6 +134,7 @@ CALL_KEYWORDS = ("on_error", "quiet", "verbose", "progress", "threads", "device"
 _FLAG_OF = {one.keyword: one.flag.replace("-", "_") for one in TABLE} | {"season_length": "period"}
 _SHARED = [one.keyword for one in TABLE if one.is_shared and one.keyword != "h"]
 _COMMA_LISTS = {_FLAG_OF[one.keyword] for one in TABLE if one.arity == "list"}
+_SWITCHES = {_FLAG_OF[one.keyword] for one in TABLE if one.arity == "none"}
 _NONE_IS_A_VALUE = {"id", "time"}
 
 
@@ -174,8 +194,11 @@ def _percent_words(quantiles: list[Any]) -> list[str]:
 
 def as_flags(options: Mapping[str, Any]) -> dict[str, list[str]]:
     """Options under their flags' names, as the words that would be typed after each."""
-    flags = {}
+    flags: dict[str, list[str]] = {}
     for name, value in options.items():
+        if name in _SWITCHES:
+            flags |= {name.replace("_", "-"): []} if value else {}
+            continue
         items = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in listed(value)]
         if name == "freq":
             # statsforecast takes a whole number as the step of times that are numbers.
@@ -184,6 +207,8 @@ def as_flags(options: Mapping[str, Any]) -> dict[str, list[str]]:
             words = [str(bool(value))]
         elif (name, items) in (("floor", [-np.inf]), ("ceiling", [np.inf])):
             words = ["none"]
+        elif name == "exog_fill" and isinstance(value, Mapping):
+            words = [f"{column}:{fill}" for column, fill in value.items()]
         elif name == "quantiles":
             words = _percent_words(items)
         else:

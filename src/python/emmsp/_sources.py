@@ -11,15 +11,20 @@ from typing import Any, TypeAlias
 import narwhals.stable.v2 as nw
 import numpy as np
 from narwhals.exceptions import DuplicateError
+from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Series
 from ._columns import (
+    Column,
+    as_text,
     column_of,
     may_be_numbers,
+    numbers_in,
     read_ids,
     read_numbers,
     read_presence,
+    read_words,
     without_na,
 )
 from ._messages import Error
@@ -49,12 +54,7 @@ class Source:
     time_col: str | None = None
     has_numbered_times: bool = False
     restore_times: Restore = restore_plainly
-
-
-def _as_text(cell: Any) -> str:
-    """Text from a file of another encoding may hold lone surrogates, which UTF-8 cannot."""
-    text = str(cell)
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+    notes: list[str] = field(default_factory=list)
 
 
 def is_path(value: Any) -> bool:
@@ -133,7 +133,7 @@ def _add_keys(
         source.ids = [
             Id(one.series[first_rows], frame.get_column(one.series.name)[:0]) for one in columns
         ]
-        parts = [[_as_text(cell) for cell in id.cells.to_list()] for id in source.ids]
+        parts = [[as_text(cell) for cell in id.cells.to_list()] for id in source.ids]
         core.set_ids([str(id) for id in ids], parts, codes)
     if times:
         source.time_col = times[0]
@@ -152,11 +152,6 @@ def _add_keys(
     return source
 
 
-def _numbers(frame: Frame, name: str, columns: list[Any], options: Options, read: Any) -> list[Any]:
-    na = listed(options.get("na", []))
-    return [(str(column), read(column_of(frame, column, name), na)) for column in columns]
-
-
 def _numeric_columns(frame: Frame, besides: list[Any], options: Options) -> list[Any]:
     na = listed(options.get("na", []))
     others = [name for name in frame.columns if name not in besides]
@@ -164,33 +159,42 @@ def _numeric_columns(frame: Frame, besides: list[Any], options: Options) -> list
 
 
 def _factors(frame: Frame, used: list[Any], options: Options) -> list[Any]:
+    past = _wanted(options, "past_exog", frame)
     if "exog" in options or "future" not in options:
-        return _wanted(options, "exog", frame)
+        named = _wanted(options, "exog", frame)
+        return named + [name for name in past if name not in named]
     future = as_frame(options["future"], "X_df")
     if future is None:
         raise Error("X_df (future) must be a frame, or else a file whose factors exog names")
-    offered = [name for name in future.columns if name not in used]
+    offered = [name for name in future.columns if name not in used + past]
     factors = [name for name in frame.columns if name in offered]
     if not factors:
         raise Error(
-            f"none of the columns of X_df, {offered}, holds numbers in df too; give df the "
-            "factors' past values under the same names"
+            f"none of the columns of X_df, {offered}, is in df too; give df the factors' past "
+            "values under the same names"
         )
-    if strays := _numeric_columns(future, used + factors, options):
+    if strays := _numeric_columns(future, used + factors + past, options):
         raise Error(
             f"X_df: df has no column {strays[0]!r}; give it that factor's past values under the "
             "same name, or name the factors in exog"
         )
-    return factors
+    return factors + past
 
 
-def _factor_numbers(frame: Frame, name: str, factors: list[Any], options: Options) -> list[Any]:
-    try:
-        return _numbers(frame, name, factors, options, read_numbers)
-    except Error as error:
-        if "exog" in options:
-            raise
-        raise Error(f"{error}. If it is no factor, name those that are in exog") from None
+def _add_factors(frame: Frame, core: _core.Frame, source: Source, options: Options) -> None:
+    na, codes = listed(options.get("na", [])), _wanted(options, "categorical", frame)
+    for name in source.factors:
+        column = column_of(frame, name, "df")
+        try:
+            if (read := read_words(column, na, name in codes)) is None:
+                core.add_factor(str(name), read_numbers(column, na), [])
+                continue
+        except Error as error:
+            if "exog" in options:
+                raise
+            raise Error(f"{error}. If it is no factor, name those that are in exog") from None
+        core.add_factor(str(name), read.indices, read.words)
+        source.notes += [read.note] if read.note else []
 
 
 def _frame_source(frame: Frame, options: Options) -> Source:
@@ -214,33 +218,57 @@ def _frame_source(frame: Frame, options: Options) -> Source:
 
     source = _add_keys(frame, "df", ids, times, options)
     assert isinstance(source.series, _core.Frame)
-    source.series.set_numbers(
-        _numbers(frame, "df", targets, options, read_presence if counts else read_numbers),
-        _factor_numbers(frame, "df", factors, options),
-    )
+    read, na = read_presence if counts else read_numbers, listed(options.get("na", []))
+    for name in targets:
+        source.series.add_value(str(name), read(column_of(frame, name, "df"), na))
     source.targets, source.factors = targets, factors
+    _add_factors(frame, source.series, source, options)
     return source
 
 
-def future_frame(value: Any, source: Source, options: Options) -> _core.Frame:
-    """X_df, which may have only some of the id's columns."""
-    frame = as_frame(value, "X_df")
+def _add_side_column(column: Column, core: _core.Frame, na: list[Any]) -> None:
+    """As numbers and, if it has text, as words too, since only the input says which it holds."""
+    name = str(column.series.name)
+    try:
+        core.add_value(name, read_numbers(column, na))
+    except Error:
+        if (read := read_words(column, na, True)) is None:
+            raise
+        core.add_value(name, np.append(numbers_in(read.words), np.nan)[_places(read.indices)])
+        core.add_factor(name, read.indices, read.words)
+
+
+def _places(indices: NDArray[np.float64]) -> NDArray[np.intp]:
+    return np.where(np.isnan(indices), -1, indices).astype(np.intp)
+
+
+def side_frame(
+    value: Any, name: str, source: Source, options: Options, is_budget: bool = False
+) -> _core.Frame:
+    """Coming values or a budget, which may have only some of the id's columns. Only X_df must have
+    the time."""
+    frame = as_frame(value, name)
     if frame is None:
-        raise Error(f"X_df must be a frame or a file, not {type(value).__name__}")
+        raise Error(f"{name} must be a frame or a file, not {type(value).__name__}")
     frame = _with_index(frame, options)
-    ids = [name for name in _wanted(options, "id", frame) if name in frame.columns]
+    ids = [one for one in _wanted(options, "id", frame) if one in frame.columns]
+    if not ids and "unique_id" in frame.columns:
+        ids = ["unique_id"]
     times = _wanted(options, "time", frame)
-    factors = (
-        source.factors
-        or _wanted(options, "exog", frame)
-        or _numeric_columns(frame, ids + times, options)
-    )
-    _require(frame, "X_df", times, "time")
-    if not (factors := [name for name in factors if name in frame.columns]):
-        raise Error("X_df: no column holds the factors' numbers; add their coming values")
-    core = _add_keys(frame, "X_df", ids, times, options).series
+    has_dates = any(dtype.is_temporal() for dtype in frame.schema.values())
+    if name != "X_df" and not has_dates:
+        times = [one for one in times if one in frame.columns]
+    _require(frame, name, times, "time")
+    others = [one for one in frame.columns if one not in ids + times]
+    factors = source.factors or _wanted(options, "exog", frame)
+    if factors and not is_budget:
+        others = [one for one in factors if one in others]
+    if not (others := [one for one in others if not frame.schema[one].is_temporal()]):
+        raise Error(f"{name}: no column holds {'amounts' if is_budget else 'a factor'}; add one")
+    core = _add_keys(frame, name, ids, times, options).series
     assert isinstance(core, _core.Frame)
-    core.set_numbers(_factor_numbers(frame, "X_df", factors, options), [])
+    for one in others:
+        _add_side_column(column_of(frame, one, name), core, listed(options.get("na", [])))
     return core
 
 
@@ -271,7 +299,7 @@ def array_source(values: Any, factors: Any, options: Options) -> Source:
         raise Error(f"an array must have one dimension, not {numbers.ndim}; give a frame instead")
     if isinstance(values, np.ma.MaskedArray):
         numbers = np.where(np.ma.getmaskarray(values), np.nan, numbers)
-    if "exog" in options or "future" in options:
+    if {"exog", "past_exog", "future"} & options.keys():
         raise Error("an array has no factors; give a frame instead")
     numbers = without_na(np.ascontiguousarray(numbers), listed(options.get("na", [])))
     columns = []
@@ -279,7 +307,9 @@ def array_source(values: Any, factors: Any, options: Options) -> Source:
         numbers = np.append(numbers, np.full(len(factors) - len(numbers), np.nan))
         columns = [(f"X[:, {n}]", np.ascontiguousarray(x)) for n, x in enumerate(factors.T)]
     core = _core.Frame("y")
-    core.set_numbers([("y", numbers)], columns)
+    core.add_value("y", numbers)
+    for name, rows in columns:
+        core.add_factor(name, rows, [])
     return Source(core)
 
 

@@ -1,8 +1,7 @@
-#include "commands/reports/actuals.hpp"
+#include "commands/actuals.hpp"
 
+#include <algorithm>
 #include <cmath>
-
-#include "commands/reports/statistics.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -47,7 +46,7 @@ std::vector<double> Actuals::after(const grid::TimedSeries& series, std::size_t 
     values[h] = value_at_time(
         whole, series.timeline.local_time(static_cast<std::int64_t>(series.values.size() + h)));
   }
-  if (std::isnan(mean_of_real(values))) values.clear();
+  if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) values.clear();
   return values;
 }
 

@@ -1,0 +1,29 @@
+// The numbers behind the intervals of totals and of calendar periods. Each says whether it comes
+// from theory, from a limit, or from a score on public hierarchies.
+#pragma once
+
+namespace emmsp::plan {
+
+/// Theory: the mean beyond an outer knot lies this much further from the median, for the knots' t.
+inline constexpr double tail_reach = 1.44;
+/// Limit: however well the terms' errors have cancelled, a sum keeps this share of the variance
+/// that independent terms would give it.
+inline constexpr double least_variance_share = 0.25;
+
+/// Score: the weight of the latest value in the level whose errors stand in for the model's.
+inline constexpr double level_weight = 0.15;
+/// Limit: those errors come from this many points at least, and at most.
+inline constexpr int shortest_window = 96;
+inline constexpr int longest_window = 20'000;
+
+/// Score: the correlation within a run of steps before any is seen, and the runs it counts for.
+inline constexpr double prior_step_correlation = 0.3;
+inline constexpr double prior_step_runs = 2;
+/// Score: a model's errors are more alike between series than a level's are, since it makes the
+/// same assumptions for all. This correlation is added for that.
+inline constexpr double shared_model_error = 0.005;
+
+/// Limit: this many paths place a peak's 95% bound within about 2% of its interval.
+inline constexpr int extreme_paths = 1000;
+
+}  // namespace emmsp::plan

@@ -1,0 +1,88 @@
+// Totals over series. Each series gives a contribution, a flat array of numbers, and all that a
+// total needs is the sum of its series' contributions. So workers can make them apart, and adding
+// them in the input's order gives the same bits however the work was divided.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "plan/estimates.hpp"
+#include "plan/hierarchy.hpp"
+
+namespace emmsp::plan {
+
+/// What a contribution holds for one set of rows from one origin: the series' latest residuals, its
+/// errors in forecasting those, and in each case its estimate for each cell.
+class ContributionLayout {
+ public:
+  /// `runs` are on the `shared` clock. `parts` counts Estimate::parts.
+  ContributionLayout(const Clock& shared, std::vector<Run> runs, std::optional<Statistic> statistic,
+                     std::size_t cases, std::size_t parts);
+
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+
+  /// Sums and means add up, so their cells are the runs. A total's peak is not made of its series'
+  /// peaks, so those cells are the steps.
+  [[nodiscard]] bool cells_are_runs() const { return steps_.empty(); }
+  [[nodiscard]] const std::vector<Run>& cells() const { return cells_are_runs() ? runs_ : steps_; }
+
+  /// `out` starts as zeros, and must have its first case by the time that it gets the residuals,
+  /// which end at the origin of the series' `own` clock.
+  void put_residuals(std::span<const double> residuals, const Clock& own,
+                     std::span<double> out) const;
+  void put_case(std::size_t number, std::span<const Estimate> of_cells,
+                std::span<double> out) const;
+
+  /// The rows of a total, from the sum of its series' contributions.
+  [[nodiscard]] Outlook total_of(std::span<const double> sum) const;
+
+ private:
+  /// Cells at about the same distance share one correlation: the first, the second, the next two,
+  /// the next four, and so on.
+  struct Reach {
+    int first = 0;
+    int count = 1;
+  };
+
+  [[nodiscard]] std::size_t cell_size() const;
+  [[nodiscard]] std::size_t start_of_case(std::size_t number) const;
+  [[nodiscard]] Estimates cells_of(std::span<const double> sum, std::size_t number,
+                                   std::span<const double> correlations) const;
+
+  Clock clock_;
+  std::vector<Run> runs_;
+  std::optional<Statistic> statistic_;
+  std::size_t cases_;
+  std::size_t parts_;
+  std::vector<Run> steps_;
+  std::size_t window_ = 0;
+  std::vector<Reach> reaches_;
+  std::vector<std::size_t> reach_of_cell_;
+};
+
+/// For each total, the sum of the contributions so far.
+class TotalSums {
+ public:
+  explicit TotalSums(const Hierarchy& hierarchy)
+      : hierarchy_(hierarchy), sums_(hierarchy.totals().size()), members_(sums_.size()) {}
+
+  /// The series must come in ascending order. One that has failed has an empty contribution.
+  void add(std::size_t series, std::span<const double> contribution);
+
+  /// Empty if none of its series has a result.
+  [[nodiscard]] std::span<const double> of(std::size_t total) const { return sums_[total]; }
+
+  /// How many of them have one.
+  [[nodiscard]] std::size_t members_of(std::size_t total) const { return members_[total]; }
+
+ private:
+  const Hierarchy& hierarchy_;
+  std::vector<std::vector<double>> sums_;
+  std::vector<std::size_t> members_;
+};
+
+}  // namespace emmsp::plan
