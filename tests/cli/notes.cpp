@@ -51,7 +51,8 @@ TEST_CASE_METHOD(Workplace, "notes about different factors keep their own lines"
       const auto cell = [&](int factor) {
         return t == 20 + s && s % 2 == factor ? "," : "," + std::to_string(t % (3 + factor));
       };
-      text += "s" + std::to_string(s) + "," + std::to_string(t) + (t == 41 ? "," : ",5") + cell(0) +
+      text += "s" + std::to_string(s) + "," + std::to_string(t) +
+              (t == 41 ? "," : "," + std::to_string(50 + 9 * (t % 3) + 7 * (t % 4))) + cell(0) +
               cell(1) + '\n';
     }
   }
