@@ -12,13 +12,13 @@ namespace {
 constexpr std::size_t ids_named = 3;
 constexpr std::size_t longest_example = 300;
 
-// A long list, such as that of a series' outliers, loses its middle but not the advice after it.
+// A long text, such as a list of outliers, loses whole words from its middle and keeps its advice.
 std::string abridged(const std::string& text) {
   if (text.size() <= longest_example) return text;
-  const std::size_t head = text.rfind(", ", longest_example / 2);
-  const std::size_t tail = text.find(", ", text.size() - longest_example / 3);
+  const std::size_t head = text.rfind(' ', longest_example / 2);
+  const std::size_t tail = text.find(' ', text.size() - longest_example / 3);
   if (head == std::string::npos || tail == std::string::npos) return text;
-  return text.substr(0, head) + ", ..." + text.substr(tail);
+  return text.substr(0, head) + " ..." + text.substr(tail);
 }
 
 }  // namespace

@@ -120,7 +120,12 @@ class WorkbookWriter {
     if (made != nullptr) return made;
     made = workbook_add_format(book_.get());
     format_set_num_format(made, code);
-    if (look == Look::wrapped) format_set_text_wrap(made);
+    if (look == Look::wrapped) {
+      format_set_text_wrap(made);
+      format_set_align(made, LXW_ALIGN_VERTICAL_TOP);
+    }
+    // A filter's button covers the right end of its heading.
+    if (look == Look::right_heading) format_set_indent(made, 2);
     if (look == Look::left_heading || look == Look::right_heading) {
       format_set_bold(made);
       format_set_bottom(made, LXW_BORDER_THIN);
@@ -232,8 +237,12 @@ class WorkbookWriter {
     require(worksheet_set_column(sheet_, 0, 0, width, nullptr));
     write_text(0, 0, "Notes", format("@", Look::left_heading));
     if (content_.notes.empty()) write_text(1, 0, "There are none.", nullptr);
-    for (std::size_t i = 0; i < std::min<std::size_t>(content_.notes.size(), LXW_ROW_MAX - 1); ++i)
+    for (std::size_t i = 0; i < std::min<std::size_t>(content_.notes.size(), LXW_ROW_MAX - 1); ++i) {
+      // LibreOffice does not fit a row to its wrapped text when it opens a file.
+      const int lines = std::min(display_width(content_.notes[i]) / (width - 15) + 1, 25);
+      require(worksheet_set_row(sheet_, i + 1, lines * LXW_DEF_ROW_HEIGHT, nullptr));
       write_text(i + 1, 0, content_.notes[i], format("General", Look::wrapped));
+    }
   }
 
   const Workbook& content_;

@@ -16,6 +16,7 @@ if(EMMSP_BUILD_FUZZER)
   endif()
   # The reader is compiled again with the sanitizers, which the other programs must not get.
   add_executable(fuzz_reader fuzzer.cpp)
+  target_include_directories(fuzz_reader PRIVATE ..)
   foreach(module calendar grid parquet io)
     get_target_property(sources emmsp_${module} SOURCES)
     list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/${module}/)

@@ -69,6 +69,32 @@ def test_a_workbook_gives_the_bytes_of_the_clean_csv(program, sales, tmp_path, w
     assert output_of(program, "forecast", tmp_path / "book.xlsx") == wanted
 
 
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+@pytest.mark.parametrize(
+    ("index", "columns", "options"),
+    [
+        (["shop", "item"], ["year", "month"], {"layout": "rows"}),
+        (["shop", "item"], ["year", "month"], {"layout": "rows", "id_col": ["shop", "item"]}),
+        (["shop", "item"], "date", {"layout": "rows"}),
+        ("date", ["shop", "item"], {"target_col": "all"}),
+        (["shop", "year", "month"], "item", {"target_col": "all", "id_col": "shop"}),
+    ],
+)
+def test_a_pivot_table_of_pandas_gives_its_rows_back(tmp_path, ending, index, columns, options):
+    months = pd.date_range("2022-01-01", periods=24, freq="MS")
+    keys = {"shop": ["North", "South"], "item": ["milk", "tea"], "date": months}
+    rows = pd.MultiIndex.from_product(keys.values(), names=list(keys)).to_frame(index=False)
+    rows = rows.assign(year=rows["date"].dt.year, month=rows["date"].dt.month)
+    rows["sold"] = np.random.default_rng(5).integers(1, 99, len(rows))
+    pivot = rows.pivot_table("sold", index, columns, "sum", margins=True)
+    path = tmp_path / f"pivot{ending}"
+    pivot.to_csv(path) if ending == ".csv" else pivot.to_excel(path)
+    ours = emmsp.read(path, quiet=True, **options)
+    assert ours["unique_id"].tolist() == (rows["shop"] + "/" + rows["item"]).tolist()
+    assert ours["ds"].tolist() == rows["date"].tolist()
+    assert ours["y"].tolist() == rows["sold"].tolist()
+
+
 def test_python_takes_a_sheet_and_a_workbook_of_coming_values(sales, tmp_path):
     sales = sales.assign(price=np.arange(len(sales)) % 5 + 0.5)
     coming = pd.DataFrame({"ds": pd.date_range("2024-07-01", periods=3), "price": [1.5, 4.5, 2.5]})

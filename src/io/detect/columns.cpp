@@ -22,10 +22,6 @@
 namespace emmsp::io {
 namespace {
 
-bool contains(const std::vector<int>& columns, int column) {
-  return std::find(columns.begin(), columns.end(), column) != columns.end();
-}
-
 /// Tries the name as typed, then in any letter case, then as a number, then without punctuation.
 std::optional<int> find_column(const Table& table, std::string_view flag, std::string_view typed) {
   const std::string_view wanted = trim(typed);

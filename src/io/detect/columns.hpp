@@ -1,6 +1,7 @@
 // Decides which columns hold the time, the id, the values and the factors.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -23,6 +24,10 @@ struct ColumnRoles {
   std::vector<FactorRole> factor_roles{};
   std::vector<std::vector<std::string>> factor_words{};  ///< Sorted. None for a factor of numbers.
 };
+
+inline bool contains(const std::vector<int>& columns, int column) {
+  return std::ranges::find(columns, column) != columns.end();
+}
 
 ColumnRoles choose_columns(const Table& table, const ReadSettings& settings);
 

@@ -38,7 +38,7 @@ ParquetTable::ParquetTable(const std::string& path, std::string name, char decim
   rows_ = parts_.size() * open(parts_[0], {}, text_batch_rows, stream, schema);
   std::vector<const ArrowSchema*> columns(schema.children, schema.children + schema.n_children);
   std::erase_if(columns, [](const ArrowSchema* column) { return is_row_index(*column); });
-  std::ranges::stable_partition(columns, [&](const ArrowSchema* column) {
+  std::stable_partition(columns.begin(), columns.end(), [&](const ArrowSchema* column) {
     return labels_first && (column->dictionary != nullptr || is_one_of(column->format, "u U vu"));
   });
   for (const ArrowSchema* column : columns) {

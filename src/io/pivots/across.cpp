@@ -55,8 +55,10 @@ std::optional<PivotFrame> frame_with_parts(const Dialect& dialect, const ReadSet
   };
   while (std::ranges::none_of(header, is_period)) ++first_value;
   // pandas names the labels on a row below the header.
-  const bool has_names_below = rows.end() - last > 2 && last[1].width() == first_value &&
-                               is_time_name(last->cell(first_value - 1));
+  const bool has_names_below =
+      rows.end() - last > 2 && last[1].width() == first_value &&
+      std::any_of(first->cells.begin(),
+                  first->cells.begin() + std::min(first_value, first->width()), is_time_name);
   PivotFrame frame(dialect, header, {last + (has_names_below ? 2 : 1), rows.end()});
   for (int column = 0; column < first_value && has_names_below; ++column)
     frame.table.names[column] = last[1].cell(column);
@@ -100,8 +102,7 @@ std::vector<int> usual_labels(const PivotFrame& frame) {
     ++rows;
     unnamed += seen.insert(row.cell(columns[0])).second ? 0 : 1;
   }
-  if (5 * unnamed < rows) columns.resize(1);
-  return columns;
+  return 5 * unnamed < rows ? std::vector{columns[0]} : columns;
 }
 
 /// Whether the first rows have a total, a label twice, or a first row that is the sum of the next.
@@ -231,7 +232,7 @@ std::optional<PlainTable> flatten_across(const Dialect& dialect, const ReadSetti
   PivotFrame frame = has_parts ? std::move(*parted) : plain_frame(dialect, settings);
   const std::string& typed = settings.options.id;
   const std::vector<int> named = resolve(frame.table, "id", {typed == "none" ? "" : typed});
-  std::erase_if(frame.values, [&](int column) { return std::ranges::count(named, column) > 0; });
+  std::erase_if(frame.values, [&](int column) { return contains(named, column); });
   if (frame.values.empty()) return std::nullopt;
   const std::vector<int> ids = named.empty() ? usual_labels(frame) : named;
   frame.labels = ids;

@@ -38,11 +38,15 @@ std::optional<PivotFrame> find_frame(const Dialect& dialect, std::span<const Row
     const auto closes_group = [&](int column) {
       return rows[header].cell(column).empty() && may_name_total(rows[header - 1].cell(column));
     };
-    bool has_groups = false;
+    // pandas names the time on a row of its own, below a header with groups.
+    const bool has_name_below = first != rows.begin() + std::ssize(rows.first(header + 1)) &&
+                                is_time_name(rows[header + 1].cell(0));
+    bool has_groups =
+        has_name_below && header > 0 && rows[header - 1].line + 1 == rows[header].line;
     for (int column = 1; header > 0 && column < rows[header - 1].width(); ++column)
       has_groups |= closes_group(column);
     return PivotFrame(dialect, rows.subspan(header - (has_groups ? 1 : 0), has_groups ? 2 : 1),
-                      rows.subspan(header + 1));
+                      rows.subspan(header + (has_name_below && has_groups ? 2 : 1)));
   }
   return std::nullopt;
 }
@@ -52,10 +56,6 @@ std::vector<int> named_by(const Table& table, const std::vector<std::string>& wo
   return resolve(table, "", words);
 } catch (const Error&) {
   return {};
-}
-
-bool contains(const std::vector<int>& columns, int column) {
-  return std::ranges::count(columns, column) > 0;
 }
 
 Axis sampled_rows(const PivotFrame& frame) {

@@ -5,6 +5,7 @@
 #include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/base/message.hpp"
+#include "io/detect/totals.hpp"
 #include "io/text/number.hpp"
 
 namespace emmsp::io {
@@ -43,8 +44,8 @@ bool StrayRows::skip_known(Cells cells, std::string_view label, std::size_t line
   if (is_comment(first) &&
       !(is_hash_number(first) && table_.kinds[0] == CellKind::text && cells.size() > 1)) {
     comments_.add(line);
-  } else if (is_total_label(label) ||
-             (label.empty() && std::any_of(cells.begin(), cells.end(), is_total_label))) {
+  } else if (may_name_total(label) ||
+             (label.empty() && std::any_of(cells.begin(), cells.end(), may_name_total))) {
     totals_.add(line);
   } else {
     return false;

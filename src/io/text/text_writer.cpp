@@ -27,11 +27,11 @@ void append_cell(std::string_view cell, char separator, std::string& out) {
 }
 
 void TextWriter::go_to_line(std::size_t line, bool has_empty_cells) {
-  constexpr std::size_t piece_bytes = 1 << 18;
+  constexpr std::size_t most_pending = 1 << 18;
   for (; line_ < line; ++line_) {
     if (!std::exchange(is_in_row_, false) && has_empty_cells) pending_ += separator_;
     pending_ += '\n';
-    if (pending_.size() < piece_bytes) continue;
+    if (pending_.size() < most_pending) continue;
     text_->append(pending_);
     pending_.clear();
   }
