@@ -50,7 +50,8 @@ void add_batch(Program& program) {
   command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
   command.add_flag("--overwrite", job->overwrite,
                    "Replace the folder's batch, once the new one is whole");
-  add_options(command, commands::OptionGroup::batch, "Options", job->settings);
+  for (const auto group : {commands::OptionGroup::batch, commands::OptionGroup::forecast})
+    add_options(command, group, "Options", job->settings);
   for (const auto group : {commands::OptionGroup::origins, commands::OptionGroup::backtest})
     add_options(command, group, backtest_group, job->settings);
   add_series_options(command, job->settings);

@@ -283,6 +283,8 @@ std::size_t plan_and_work(BatchCommand command, const device::StartOptions& reso
 std::size_t run(const BatchCommand& command, const device::StartOptions& resources) try {
   commands::validate(command.settings);
   if (command.settings.is_backtest) refuse_idle_options(commands::backtest_verb, command.settings);
+  if (command.settings.is_backtest && command.settings.pivots)
+    throw Error(Error::Kind::usage, "--pivot has no meaning for backtest; leave it out");
   if (command.folder.empty()) throw Error(Error::Kind::usage, "--out needs a folder's name.");
   stop_on_signals();
   return plan_and_work(command, resources);

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <unordered_map>
 #include <utility>
+
+#include "calendar/parse_time.hpp"
+#include "core/setting.hpp"
+#include "io/text/records.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -28,6 +33,25 @@ class Pivot final : public RowSink, private RowBuilder {
 
   void write(std::size_t count, std::size_t /*rows_each*/, const WriteBlock& block) override {
     block(0, count, *this);
+  }
+
+  /// Takes a row of `columns` as CSV has it.
+  void add_cells(const OutputColumns& columns, io::Cells cells) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const std::string_view cell = io::cell_at(cells, static_cast<int>(i));
+      if (is_label(columns[i])) {
+        text(cell);
+      } else if (columns[i].type != Type::time) {
+        real(number_from<double>(cell).value_or(NAN));
+      } else if (const auto number = number_from<calendar::Stamp>(cell)) {
+        add_time(std::string(cell), *number);
+      } else {
+        const auto stamp =
+            calendar::parse_time(cell, calendar::DateOrder::ymd).value_or(calendar::ParsedTime());
+        add_time(std::string(cell), stamp.local - stamp.zone.offset());
+      }
+    }
+    end();
   }
 
   void finish() override {
@@ -105,10 +129,13 @@ class Pivot final : public RowSink, private RowBuilder {
 
   RowBuilder& time(const calendar::Timeline& timeline, std::size_t step) override {
     const auto index = static_cast<std::int64_t>(step);
-    const auto [entry, is_new] = time_named_.try_emplace(timeline.format(index), times_.size());
-    if (is_new)
-      times_.push_back(
-          {entry->first, timeline.local_time(index) - timeline.zone_at(index).offset()});
+    return add_time(timeline.format(index),
+                    timeline.local_time(index) - timeline.zone_at(index).offset());
+  }
+
+  RowBuilder& add_time(std::string name, calendar::Stamp instant) {
+    const auto [entry, is_new] = time_named_.try_emplace(std::move(name), times_.size());
+    if (is_new) times_.push_back({entry->first, instant});
     time_of_row_.push_back(entry->second);
     return *this;
   }
@@ -136,6 +163,19 @@ class Pivot final : public RowSink, private RowBuilder {
 std::unique_ptr<RowSink> make_pivot(OutputColumns columns,
                                     std::function<RowSink*(const OutputColumns&)> open) {
   return std::make_unique<Pivot>(std::move(columns), std::move(open));
+}
+
+std::string pivot_csv(std::string csv, const OutputColumns& columns) {
+  report::StringSink sink;
+  std::optional<TextRowSink> rows;
+  Pivot pivot(columns, [&](const OutputColumns& pivoted) {
+    return &rows.emplace(sink, report::Format::csv, pivoted, Threads());
+  });
+  io::ByteSource source("the merged rows", std::move(csv));
+  for (io::Records records({&source, "UTF-8", ','}, 2); records.next();)
+    pivot.add_cells(columns, records.cells());
+  pivot.finish();
+  return std::move(sink.text);
 }
 
 }  // namespace emmsp::commands

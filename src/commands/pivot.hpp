@@ -14,4 +14,7 @@ namespace emmsp::commands {
 std::unique_ptr<RowSink> make_pivot(OutputColumns columns,
                                     std::function<RowSink*(const OutputColumns&)> open);
 
+/// The same from CSV with a header to CSV, for rows that a batch's journals hold as text.
+std::string pivot_csv(std::string csv, const OutputColumns& columns);
+
 }  // namespace emmsp::commands

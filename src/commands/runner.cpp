@@ -52,7 +52,8 @@ RowSink& Runner::open(const OutputColumns& columns) const {
   static struct : RowSink {
     void write(std::size_t /*count*/, std::size_t /*each*/, const WriteBlock& /*write*/) override {}
   } unwanted;
-  if (settings.pivots) {
+  // A batch pivots its rows when it merges them.
+  if (settings.pivots && source.is_whole) {
     pivot_ = make_pivot(with_split_ids(columns, settings), [this](const OutputColumns& pivoted) {
       return sink.open(OutputTable::main, pivoted);
     });

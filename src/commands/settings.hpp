@@ -42,7 +42,7 @@ struct Settings {
   std::optional<calendar::Frequency> summary_length;  ///< Likewise for the runs of a summary.
   bool horizon_is_elapsed = false;  ///< It is in hours or less, and not in the local clock's days.
   bool pools = true;                ///< The series of an input learn from each other.
-  bool pivots = false;              ///< For `forecast`: a column for each time.
+  bool pivots = false;              ///< For forecasts: a column for each time.
   std::vector<std::string> event_files;  ///< Of --holidays, whose codes are in `options`.
   std::string future_file;
   std::shared_ptr<const io::Future> future;  ///< Its rows, once read_side_files() has run.

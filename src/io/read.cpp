@@ -24,7 +24,8 @@ ParsedFile parse_pivot(const PlainTable& plain, const ReadSettings& settings,
   return parsed;
 }
 
-ParsedFile parse_layout(const Input& input, const ReadSettings& settings, const Wanted& wanted) {
+ParsedFile parse_layout(const InputTable& input, const ReadSettings& settings,
+                        const Wanted& wanted) {
   const Dialect dialect = input.dialect(settings);
   if (settings.options.layout == "days") return parse_day_layout(dialect, settings, wanted);
   std::optional<PlainTable> plain = flatten_down(dialect, settings);
@@ -42,7 +43,7 @@ ParsedFile parse_layout(const Input& input, const ReadSettings& settings, const 
   return plain ? parse_pivot(*plain, settings, wanted) : std::move(parsed);
 }
 
-ParsedFile parse_input(const Input& input, ReadSettings settings, const Wanted& wanted) {
+ParsedFile parse_input(const InputTable& input, ReadSettings settings, const Wanted& wanted) {
   if (!settings.time_zone && settings.options.time != "none")
     settings.time_zone = input.time_zone();
   ParsedFile parsed = parse_layout(input, settings, wanted);
@@ -61,7 +62,7 @@ std::vector<std::vector<std::string>> id_cells(const grid::Columns& columns, con
   return cells;
 }
 
-Data read_input(const Input& input, const ReadSettings& settings, const Wanted& wanted) {
+Data read_input(const InputTable& input, const ReadSettings& settings, const Wanted& wanted) {
   ParsedFile parsed = parse_input(input, settings, wanted);
   const std::size_t per_id = parsed.columns.values.size();
   const auto fault = [&](std::size_t position) {
@@ -81,7 +82,7 @@ Data read_input(const Input& input, const ReadSettings& settings, const Wanted& 
 
 bool every_series(std::size_t /*position*/) { return true; }
 
-void add_uncut(const Input& input, ReadOptions options, const ReadResources& resources,
+void add_uncut(const InputTable& input, ReadOptions options, const ReadResources& resources,
                Data& data) try {
   options.cutoff.clear();
   data.uncut = std::make_shared<const Data>(
@@ -122,7 +123,7 @@ void describe_series(Data& data) {
 
 Data read(const std::string& path, const ReadOptions& options, const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  const Input input(path, settings);
+  const InputTable input(path, settings);
   Data data = read_input(input, settings, every_series);
   if (options.keeps_uncut && !options.cutoff.empty()) add_uncut(input, options, resources, data);
   return data;
@@ -131,13 +132,14 @@ Data read(const std::string& path, const ReadOptions& options, const ReadResourc
 Data read_bytes(std::string name, std::string bytes, const ReadOptions& options,
                 const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  return read_input(Input(std::move(name), std::move(bytes), settings), settings, every_series);
+  return read_input(InputTable(std::move(name), std::move(bytes), settings), settings,
+                    every_series);
 }
 
 std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
                             const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  const Input input(path, settings);
+  const InputTable input(path, settings);
   const ParsedFile parsed = parse_input(input, settings, [](std::size_t) { return false; });
   const std::size_t per_id = parsed.columns.values.size();
   std::vector<Listing> listings;
@@ -150,7 +152,7 @@ std::vector<Listing> survey(const std::string& path, const ReadOptions& options,
 Data read_chosen(const std::string& path, const ReadOptions& options,
                  const std::vector<std::size_t>& chosen, const ReadResources& resources) {
   const ReadSettings settings(options, resources);
-  const Input input(path, settings);
+  const InputTable input(path, settings);
   return read_input(input, settings, [&](std::size_t position) {
     return std::binary_search(chosen.begin(), chosen.end(), position);
   });

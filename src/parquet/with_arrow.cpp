@@ -2,6 +2,7 @@
 #include <arrow/c/abi.h>
 #include <arrow/c/bridge.h>
 #include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
@@ -67,16 +68,18 @@ class ArrowLibrary final : public Library {
 
   std::int64_t read(const std::string& path, const std::vector<std::string>& columns,
                     int batch_rows, ArrowArrayStream& stream) const override {
+    // Arrow's own allocator starts by clearing far more memory than small batches need.
+    arrow::MemoryPool* const pool = arrow::system_memory_pool();
     // With these two, a page is read only when a batch needs it.
-    ::parquet::ReaderProperties bytes;
+    ::parquet::ReaderProperties bytes(pool);
     bytes.enable_buffered_stream();
     ::parquet::ArrowReaderProperties arrays;
     arrays.set_pre_buffer(false);
     arrays.set_batch_size(batch_rows);
     ::parquet::arrow::FileReaderBuilder builder;
-    require(builder.OpenFile(path, false, bytes));
+    require(builder.Open(value_of(arrow::io::ReadableFile::Open(path, pool)), bytes));
     const auto reader = std::make_shared<FileBatches>();
-    reader->file = value_of(builder.properties(arrays)->Build());
+    reader->file = value_of(builder.memory_pool(pool)->properties(arrays)->Build());
     const auto metadata = reader->file->parquet_reader()->metadata();
     std::vector<int> groups(metadata->num_row_groups());
     std::iota(groups.begin(), groups.end(), 0);

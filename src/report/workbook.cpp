@@ -58,27 +58,27 @@ double usual_size(std::span<const double> numbers) {
 }
 
 /// A number format, and the characters that it takes besides a number's whole part.
-struct Notation {
+struct CellNotation {
   const char* code;
   int width;
 };
 
 /// About four digits of a number of this size.
-Notation number_notation(double size) {
+CellNotation number_notation(double size) {
   if (size != 0 && (size < 1e-4 || size >= 1e15)) return {"0.00E+00", 8};
   if (size == 0 || size >= 1000) return {"#,##0", 0};
   if (size >= 100) return {"#,##0.0", 2};
   if (size >= 1) return {"#,##0.00", 3};
-  return size >= 0.01 ? Notation{"#,##0.0000", 5} : Notation{"#,##0.000000", 7};
+  return size >= 0.01 ? CellNotation{"#,##0.0000", 5} : CellNotation{"#,##0.000000", 7};
 }
 
-Notation time_notation(std::span<const std::int64_t> times, bool has_clock) {
+CellNotation time_notation(std::span<const std::int64_t> times, bool has_clock) {
   std::int64_t step = microseconds_a_day;
   for (const std::int64_t time : times) step = std::gcd(step, time);
   if (step % 1'000'000 != 0) return {"yyyy-mm-dd hh:mm:ss.000", 23};
   if (step % 60'000'000 != 0) return {"yyyy-mm-dd hh:mm:ss", 19};
-  return has_clock || step < microseconds_a_day ? Notation{"yyyy-mm-dd hh:mm", 16}
-                                                : Notation{"yyyy-mm-dd", 10};
+  return has_clock || step < microseconds_a_day ? CellNotation{"yyyy-mm-dd hh:mm", 16}
+                                                : CellNotation{"yyyy-mm-dd", 10};
 }
 
 class WorkbookWriter {
@@ -148,8 +148,8 @@ class WorkbookWriter {
       notations_.push_back(column.type == Type::real ? number_notation(sizes_.back())
                            : column.type == Type::time
                                ? time_notation(column.integers, column.has_clock)
-                           : column.type == Type::text ? Notation{"@", 0}
-                                                       : Notation{"0", 0});
+                           : column.type == Type::text ? CellNotation{"@", 0}
+                                                       : CellNotation{"0", 0});
       cell_formats_.push_back(format(notations_.back().code));
     }
   }
@@ -177,7 +177,7 @@ class WorkbookWriter {
     constexpr int filter_button = 3, columns_on_a_page = 14;
     std::vector<std::int64_t> times;
     for (const auto& time : content_.header_times) times.push_back(time.value_or(0));
-    const Notation of_times = time_notation(times, false);
+    const CellNotation of_times = time_notation(times, false);
     const auto count = static_cast<lxw_col_t>(table_.columns.size());
     lxw_col_t labels = 0;
     for (lxw_col_t i = 0; i < count; ++i) {
@@ -237,7 +237,8 @@ class WorkbookWriter {
     require(worksheet_set_column(sheet_, 0, 0, width, nullptr));
     write_text(0, 0, "Notes", format("@", Look::left_heading));
     if (content_.notes.empty()) write_text(1, 0, "There are none.", nullptr);
-    for (std::size_t i = 0; i < std::min<std::size_t>(content_.notes.size(), LXW_ROW_MAX - 1); ++i) {
+    for (std::size_t i = 0; i < std::min<std::size_t>(content_.notes.size(), LXW_ROW_MAX - 1);
+         ++i) {
       // LibreOffice does not fit a row to its wrapped text when it opens a file.
       const int lines = std::min(display_width(content_.notes[i]) / (width - 15) + 1, 25);
       require(worksheet_set_row(sheet_, i + 1, lines * LXW_DEF_ROW_HEIGHT, nullptr));
@@ -252,7 +253,7 @@ class WorkbookWriter {
   lxw_worksheet* sheet_ = nullptr;
   std::map<std::pair<std::string_view, Look>, lxw_format*> formats_;
   std::vector<double> sizes_;  ///< For each column, as are the next two. 0 for whole numbers.
-  std::vector<Notation> notations_;
+  std::vector<CellNotation> notations_;
   std::vector<lxw_format*> cell_formats_;
 };
 

@@ -18,6 +18,17 @@ TEST_CASE("--pivot gives a column for each time and a row for each measure") {
   }
 }
 
+TEST_CASE("a batch's pivot is the command's") {
+  const Workplace place;
+  const std::string flags =
+      " shops.csv --model naive -H 9 --pivot --totals --split-id --since 2023-02-26";
+  place.run("emmsp batch --out all" + flags);
+  const Lines rows = split(place.read("all/forecasts.csv"), '\n');
+  CHECK(rows.size() > 10);
+  CHECK(rows == split(place.run("emmsp forecast" + flags).out, '\n'));
+  place.expect_refusal("emmsp batch ramp.csv --out scores --backtest --pivot", 2, "no meaning");
+}
+
 TEST_CASE("a workbook that was written reads back as the same rows") {
   const Workplace place;
   const std::string forecast = "emmsp forecast shops.csv --model seasonal-naive -H 9 --level none";

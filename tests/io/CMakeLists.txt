@@ -29,6 +29,6 @@ if(EMMSP_BUILD_FUZZER)
                          -fno-sanitize-coverage=trace-cmp)
   target_compile_definitions(fuzz_reader PRIVATE _GLIBCXX_ASSERTIONS)
   target_link_options(fuzz_reader PRIVATE ${sanitizers})
-  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date EXPAT::EXPAT fmt::fmt Iconv::Iconv
+  target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date-tz EXPAT::EXPAT fmt::fmt Iconv::Iconv
                         PkgConfig::libzip PkgConfig::uchardet ZLIB::ZLIB)
 endif()

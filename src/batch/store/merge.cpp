@@ -10,6 +10,7 @@
 #include "batch/store/replacement.hpp"
 #include "batch/store/results.hpp"
 #include "commands/hash.hpp"
+#include "commands/pivot.hpp"
 #include "commands/plan/plan_backtest.hpp"
 #include "commands/plan/plan_forecast.hpp"
 #include "commands/scores.hpp"
@@ -104,7 +105,8 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, JournalI
         if (settings.is_backtest) means.add(take_figures(entry));
         file.pending.erase(start, journals[series].bytes - entry.size());
       }
-      file.write_if_over(block_bytes);
+      // A pivot's columns are known only after the last series.
+      if (!settings.pivots) file.write_if_over(block_bytes);
     }
   }
   add_last_rows(catalog, settings, sums, means, results);
@@ -133,6 +135,10 @@ void write_results(const Folder& folder, const Catalog& catalog, const Settings&
   MergedFile results(folder.results(), results_columns(settings));
   MergedFile failures(folder.failures(), failure_columns());
   const std::size_t failed = copy_rows(catalog, settings, journals, results, failures);
+  if (settings.pivots) {
+    results.pending = commands::pivot_csv(std::move(results.pending),
+                                          with_split_ids(forecast_columns(settings), settings));
+  }
   for (MergedFile* file : {&results, &failures}) {
     file->write_if_over(0);
     file->output.close();

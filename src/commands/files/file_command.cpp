@@ -85,8 +85,10 @@ void sketch_forecasts(const Dataset& dataset, const PanelForecast& forecasts,
 }
 
 /// The fewest rows that the forecasts from one origin will have, for each series.
-std::size_t least_steps(const Series& series, const Options& options) {
+std::size_t least_steps(const Series& series, const Settings& settings) {
+  const Options& options = settings.options;
   if (series.values.empty()) return 0;
+  if (settings.plan.statistic && !options.summary) return 1;
   const int horizon = find_horizon(series, options);
   if (!options.summary) return horizon;
   const int step = series.summary_step > 0 ? series.summary_step : options.summary->step;
@@ -98,11 +100,11 @@ void expect_forecasts(const Dataset& dataset, const Settings& settings, const Ro
   const std::size_t measures = 1 + 2 * options.levels.size() + options.quantiles.size();
   std::size_t rows = 0, times = 0;
   for (const Series& series : dataset.series()) {
-    const std::size_t steps = least_steps(series, options);
+    const std::size_t steps = least_steps(series, settings);
     rows += !settings.pivots ? steps : steps > 0 ? measures : 0;
     times = std::max(times, steps);
   }
-  file.expect(rows, settings.pivots ? 2 + times : 0);
+  file.expect(rows * (1 + settings.plan.scenarios.size()), settings.pivots ? 2 + times : 0);
 }
 
 /// A backtest goes back at least through the later half of each series, if it is asked to.
@@ -115,7 +117,7 @@ void expect_predictions(const Dataset& dataset, const Settings& settings, const 
     if (series.values.empty()) continue;
     const std::size_t horizon = find_horizon(series, settings.options);
     const std::size_t room = std::max(series.values.size() / 2, horizon) - horizon;
-    rows += least_steps(series, settings.options) *
+    rows += least_steps(series, settings) *
             std::min(most, room / (asked.stride > 0 ? asked.stride : horizon));
   }
   file.expect(rows, 0);

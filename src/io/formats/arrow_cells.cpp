@@ -39,46 +39,60 @@ ArrowCells::ArrowCells(const ArrowSchema& schema, const ArrowArray& array, Arrow
       is_dictionary_(schema.dictionary != nullptr),
       decimal_(decimal) {
   if (!is_dictionary_ && (holds_stamps(format_) || format_.starts_with("tt"))) {
-    content_ = holds_stamps(format_) ? Content::stamp : Content::clock;
+    storage_ = holds_stamps(format_) ? Storage::stamp : Storage::clock;
     zone_ = zones.of_format(format_);
     stamps_.resize(array.length);
     read_stamps(format_, array, stamps_);
     return;
   }
-  content_ = is_one_of(format_, "u U vu")                                ? Content::text
-             : is_one_of(format_, "z Z vz") || format_.starts_with("w:") ? Content::bytes
-             : format_ == "b"                                            ? Content::truth
-             : format_.starts_with("d:")                                 ? Content::decimal
-             : with_number_type(format_, [](auto) {})                    ? Content::number
-                                                                         : Content::constant;
-  if (content_ != Content::constant) bytes_ = cell_bytes(schema, array);
+  storage_ = is_one_of(format_, "u U vu")                                ? Storage::text
+             : is_one_of(format_, "z Z vz") || format_.starts_with("w:") ? Storage::bytes
+             : format_ == "b"                                            ? Storage::truth
+             : format_.starts_with("d:")                                 ? Storage::decimal
+             : with_number_type(format_, [](auto) {})                    ? Storage::number
+                                                                         : Storage::constant;
+  if (storage_ != Storage::constant) bytes_ = cell_bytes(schema, array);
 }
 
 std::string_view ArrowCells::text(std::int64_t row) {
-  if (content_ == Content::constant) return text_;
+  if (storage_ == Storage::constant) return text_;
   text_.clear();
-  if (content_ == Content::stamp || content_ == Content::clock) {
+  if (storage_ == Storage::stamp || storage_ == Storage::clock) {
     calendar::ParsedTime time;
     if (!read_time(row, time)) return is_null(*array_, row) ? "" : "outside the calendar";
-    const bool is_clock = content_ == Content::clock;
+    const bool is_clock = storage_ == Storage::clock;
     calendar::append_stamp(time.local, is_clock || time.precision != Precision::day, time.zone,
                            text_);
     return std::string_view(text_).substr(is_clock ? text_.find(' ') + 1 : 0);
   }
   const std::optional<std::string_view> bytes = bytes_(row);
-  if (!bytes || content_ == Content::text) return bytes.value_or("");
-  if (content_ == Content::truth) return *bytes == "1" ? "TRUE" : "FALSE";
-  if (content_ == Content::bytes) {
+  if (!bytes || storage_ == Storage::text) return bytes.value_or("");
+  if (storage_ == Storage::truth) return *bytes == "1" ? "TRUE" : "FALSE";
+  if (storage_ == Storage::bytes) {
     spell_bytes(*bytes);
     return text_;
   }
-  if (content_ == Content::decimal) spell_decimal(*bytes);
+  if (storage_ == Storage::decimal) spell_decimal(*bytes);
   with_number_type(format_, [&](auto number) {
     std::memcpy(&number, bytes->data(), sizeof number);
     fmt::format_to(std::back_inserter(text_), FMT_COMPILE("{}"), number);
   });
   if (decimal_ != '.') std::ranges::replace(text_, '.', decimal_);
   return text_;
+}
+
+bool ArrowCells::repeats(std::int64_t row) const {
+  if (storage_ == Storage::constant) return true;
+  if (array_->null_count != 0 || !bytes_) return false;
+  if (is_dictionary_ || format_.size() > 1 || storage_ != Storage::text)
+    return bytes_(row) == bytes_(row - 1);
+  const auto has_same_text = [&](const auto* ends) {
+    const char* const text = static_cast<const char*>(array_->buffers[2]);
+    return std::equal(text + ends[row - 1], text + ends[row], text + ends[row],
+                      text + ends[row + 1]);
+  };
+  return format_[0] == 'u' ? has_same_text(items_of<std::int32_t>(*array_))
+                           : has_same_text(items_of<std::int64_t>(*array_));
 }
 
 /// Older writers store text as bytes. Any others, such as a UUID's, are given in hexadecimal.

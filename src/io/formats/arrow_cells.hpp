@@ -36,7 +36,10 @@ class ArrowCells {
   /// Valid until the next call. Empty for a null, and for a type that no table's cell has.
   std::string_view text(std::int64_t row);
 
-  [[nodiscard]] bool has_stamps() const { return content_ == Content::stamp; }
+  /// A quick test that a row's text is that of the row before. It may give false when it is.
+  [[nodiscard]] bool repeats(std::int64_t row) const;
+
+  [[nodiscard]] bool has_stamps() const { return storage_ == Storage::stamp; }
 
   /// False for a null, or a time outside the calendar.
   bool read_time(std::int64_t row, calendar::ParsedTime& time) const;
@@ -45,12 +48,12 @@ class ArrowCells {
   bool read_numbers(std::span<double> numbers) const;
 
  private:
-  enum class Content { constant, text, bytes, truth, number, decimal, stamp, clock };
+  enum class Storage { constant, text, bytes, truth, number, decimal, stamp, clock };
 
   void spell_bytes(std::string_view bytes);
   void spell_decimal(std::string_view bytes);
 
-  Content content_ = Content::constant;
+  Storage storage_ = Storage::constant;
   const ArrowArray* array_ = nullptr;
   std::string_view format_;  ///< Of the values, also where a dictionary holds them.
   bool is_dictionary_ = false;

@@ -13,18 +13,18 @@ namespace emmsp::io {
 
 class ParquetTable;
 
-class Input {
+class InputTable {
  public:
   /// A side file takes the sheet of --sheet only if it has one of that name.
-  enum class Role { main, side };
+  enum class Use { main, side };
 
   /// Opens a file, a folder of Parquet files, or standard input for "-". The content tells the
   /// format, and not the name.
-  Input(const std::string& path, const ReadSettings& settings, Role role = Role::main);
+  InputTable(const std::string& path, const ReadSettings& settings, Use use = Use::main);
 
   /// For a file that is in memory, which cannot be Parquet.
-  Input(std::string name, std::string bytes, const ReadSettings& settings);
-  ~Input();
+  InputTable(std::string name, std::string bytes, const ReadSettings& settings);
+  ~InputTable();
 
   [[nodiscard]] const std::string& name() const { return source_->name(); }
 
@@ -43,7 +43,7 @@ class Input {
   void describe(std::vector<Fact>& facts) const;
 
  private:
-  void convert(const std::string& path, const ReadSettings& settings, Role role);
+  void convert(const std::string& path, const ReadSettings& settings, Use use);
   void open_parquet(const std::string& path, const std::string& name, const ReadSettings& settings);
 
   std::unique_ptr<ParquetTable> parquet_;

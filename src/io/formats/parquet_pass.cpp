@@ -38,7 +38,7 @@ class TypedPass {
   }
 
   bool run(ParquetTable& file) {
-    constexpr int batch_rows = 1 << 14;
+    constexpr int batch_rows = 1 << 13;
     const std::vector<int> used =
         columns_except(table_, {columns_except(table_, {times_, roles_.ids, numeric_})});
     ParquetTable::Batches batches(file, used, batch_rows);
@@ -46,10 +46,10 @@ class TypedPass {
     expected_rows_ = file.rows();
     while (batches.next()) {
       for (std::size_t i = 0; i < used.size(); ++i) columns_[used[i]] = &batches.cells[i];
-      if (!read_numbers(batches.rows())) return false;
-      for (std::int64_t row = 0; row < batches.rows(); ++row) {
-        if (!take_row(row)) return false;
-      }
+      if (!read_numbers(batches.rows()) || !read_ids(batches.rows()) || !read_times(batches.rows()))
+        return false;
+      store();
+      line_ += batches.rows();
       collector_.merge_now_and_then();
       if (const auto& progress = settings_.resources.progress)
         progress(std::min(static_cast<double>(line_) / static_cast<double>(expected_rows_), 1.0));
@@ -77,44 +77,73 @@ class TypedPass {
     return true;
   }
 
+  bool read_ids(std::int64_t rows) {
+    id_of_row_.assign(rows, 0);
+    if (roles_.ids.empty()) return ids_.size() > 0 || (ids_.find(cells_) == 0 && add_id());
+    for (std::int64_t row = 0; row < rows; ++row) {
+      const auto repeats = [&](int column) { return columns_[column]->repeats(row); };
+      if (row > 0 && std::ranges::all_of(roles_.ids, repeats)) {
+        id_of_row_[row] = id_of_row_[row - 1];
+        continue;
+      }
+      for (const int column : roles_.ids) cells_[column] = trim(columns_[column]->text(row));
+      id_of_row_[row] = static_cast<std::uint32_t>(ids_.find(cells_));
+      if (id_of_row_[row] == ids_.size() && !add_id()) return false;
+    }
+    return true;
+  }
+
   bool read_time(std::int64_t row, calendar::ParsedTime& time) {
     if (times_.size() == 1 && columns_[times_[0]]->has_stamps())
       return columns_[times_[0]]->read_time(row, time);
     for (const int column : times_) cells_[column] = trim(columns_[column]->text(row));
-    return time_cache_.read(cells_, time);
+    if (!time_cache_.read(cells_, time)) return false;
+    coarse_.add(id_of_row_[row], time);
+    return true;
   }
 
-  bool take_row(std::int64_t row) {
-    ++line_;
-    calendar::ParsedTime time;
-    if (!read_time(row, time)) return false;
-    settings_.localize(time);
-    std::size_t id = 0;
-    if (!roles_.ids.empty() || ids_.size() == 0) {
-      for (const int column : roles_.ids) cells_[column] = trim(columns_[column]->text(row));
-      id = ids_.find(cells_);
-      if (id == ids_.size() && !add_id()) return false;
-    }
-    if (++parsed_.rows_of_id[id] > limits::points) refuse_length(table_, line_);
-    if (!columns_[times_[0]]->has_stamps()) coarse_.add(id, time);
-    const std::size_t values = roles_.values.size();
-    if (collector_.sees_all()) {
-      const auto has_value = [&](const auto& numbers) { return !std::isnan(numbers[row]); };
-      collector_.see(id, time, line_,
-                     std::ranges::any_of(std::span(numbers_).first(values), has_value));
-    }
+  /// Also counts the rows, and lists those that are kept.
+  bool read_times(std::int64_t rows) {
+    const std::span values = std::span(numbers_).first(roles_.values.size());
     const auto& cutoff = parsed_.options.cutoff;
-    const bool is_past = cutoff && cutoff->excludes(time.local, time.zone);
-    if (wants_id_[id] == 0 || (is_past && roles_.factors.empty())) return true;
-    if (!roles_.ids.empty()) parsed_.columns.id_of_row.push_back(static_cast<std::uint32_t>(id));
-    parsed_.add_time(time, line_);
-    for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
-      const bool is_wanted = slot >= values || wants_series_[id * values + slot] != 0;
-      if (!is_wanted && roles_.ids.empty()) continue;
-      outputs_[slot]->push_back(is_wanted && !(is_past && slot < values) ? numbers_[slot][row]
-                                                                         : no_value);
+    kept_.clear();
+    stamps_.clear();
+    zones_.clear();
+    for (std::int64_t row = 0; row < rows; ++row) {
+      calendar::ParsedTime time;
+      if (!read_time(row, time)) return false;
+      settings_.localize(time);
+      const std::size_t id = id_of_row_[row], line = line_ + row;
+      if (++parsed_.rows_of_id[id] > limits::points) refuse_length(table_, line);
+      const auto has_value = [&](const auto& numbers) { return !std::isnan(numbers[row]); };
+      if (collector_.sees_all())
+        collector_.see(id, time, line, std::ranges::any_of(values, has_value));
+      const bool is_past = cutoff && cutoff->excludes(time.local, time.zone);
+      if (wants_id_[id] == 0 || (is_past && roles_.factors.empty())) continue;
+      for (std::size_t slot = 0; slot < values.size(); ++slot) {
+        if (is_past || wants_series_[id * values.size() + slot] == 0) values[slot][row] = no_value;
+      }
+      if (time.zone.kind != calendar::Zone::Notation::none) {
+        zones_.resize(kept_.size());
+        zones_.push_back(time.zone);
+      }
+      kept_.push_back(static_cast<std::uint32_t>(row));
+      stamps_.push_back(time.local);
     }
     return true;
+  }
+
+  void store() {
+    const auto copy = [&](const auto& from, auto& to) {
+      std::ranges::transform(kept_, grow(to, kept_.size()).begin(),
+                             [&](std::uint32_t row) { return from[row]; });
+    };
+    parsed_.add_times(stamps_, zones_, kept_, line_);
+    if (!roles_.ids.empty()) copy(id_of_row_, parsed_.columns.id_of_row);
+    for (std::size_t slot = 0; slot < numeric_.size(); ++slot) {
+      if (!roles_.ids.empty() || slot >= roles_.values.size() || wants_series_[slot] != 0)
+        copy(numbers_[slot], *outputs_[slot]);
+    }
   }
 
   bool add_id() {
@@ -148,7 +177,11 @@ class TypedPass {
   std::vector<std::vector<double>*> outputs_;
   std::vector<std::uint8_t> wants_id_;
   std::vector<std::uint8_t> wants_series_;
-  std::size_t line_ = 1;  ///< The header is the first.
+  std::vector<std::uint32_t> id_of_row_;  ///< For the present batch, as are the next three.
+  std::vector<std::uint32_t> kept_;
+  std::vector<calendar::Stamp> stamps_;
+  std::vector<calendar::Zone> zones_;
+  std::size_t line_ = 2;  ///< Of the batch's first row. The header is line 1.
   std::size_t expected_rows_ = 0;
 };
 

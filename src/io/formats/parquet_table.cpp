@@ -56,7 +56,7 @@ ParquetTable::ParquetTable(const std::string& path, std::string name, char decim
     refuse(name_, 0, Message("several columns are named {}; rename them", cite(*twice)));
 }
 
-std::int64_t ParquetTable::open(const Part& part, const std::vector<std::string>& columns,
+std::int64_t ParquetTable::open(const PartFile& part, const std::vector<std::string>& columns,
                                 int batch_rows, ArrowArrayStream& stream,
                                 ArrowSchema& schema) const {
   const parquet::Library& library = parquet::library_for(name_);
@@ -127,7 +127,7 @@ bool ParquetTable::Batches::read_batch() {
     if (next_part_ == table_.parts_.size()) return false;
     std::vector<std::string> names;
     for (const int column : columns_) names.push_back(table_.names_[column]);
-    const Part& part = table_.parts_[next_part_++];
+    const PartFile& part = table_.parts_[next_part_++];
     table_.open(part, names, batch_rows_, stream_, schema_);
     std::unordered_map<std::string_view, int> place_of;
     for (int place = 0; place < schema_.n_children; ++place)

@@ -55,18 +55,18 @@ class ParquetTable {
   };
 
  private:
-  struct Part {
+  struct PartFile {
     std::string path;
     std::string name;
     std::vector<std::pair<std::string, std::string>> keys;  ///< From folders such as store=north.
   };
 
-  std::int64_t open(const Part& part, const std::vector<std::string>& columns, int batch_rows,
+  std::int64_t open(const PartFile& part, const std::vector<std::string>& columns, int batch_rows,
                     ArrowArrayStream& stream, ArrowSchema& schema) const;
 
   std::string name_;
   char decimal_;
-  std::vector<Part> parts_;
+  std::vector<PartFile> parts_;
   std::vector<std::string> names_;
   std::size_t rows_ = 0;
   ArrowZones zones_;

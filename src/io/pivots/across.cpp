@@ -36,7 +36,7 @@ bool counts_periods(const Row& row) {
 
 /// The header whose parts make up the times, such as years above months, if there is one.
 std::optional<PivotFrame> frame_with_parts(const Dialect& dialect, const ReadSettings& settings,
-                                           std::span<const Row> rows, Axis& columns) {
+                                           std::span<const Row> rows, PivotAxis& columns) {
   auto last = std::ranges::find_if(rows, [](const Row& row) { return names_periods(row, 1); });
   const auto goes_on = [&] {
     return rows.end() - last > 2 && last[1].line == last->line + 1 &&
@@ -125,11 +125,11 @@ class AcrossWriter {
   }
 
   /// Gives each column of values its whole time, and leaves out all others.
-  void name_times(const Axis& columns) {
+  void name_times(const PivotAxis& columns) {
     const int first_month = columns.first_month();
     std::vector<std::string> untimed;
     frame_.values.clear();
-    for (const Axis::Entry& column : columns.entries) {
+    for (const PivotAxis::Entry& column : columns.entries) {
       TimeParts time;
       const bool is_timed = !column.is_total && !columns.add_time(column, time);
       is_skipped_[column.place] = !is_timed;
@@ -148,7 +148,7 @@ class AcrossWriter {
   }
 
   /// `order` lists the levels as the id has them.
-  PlainTable write(const Axis& rows, const std::vector<std::size_t>& order) {
+  PlainTable write(const PivotAxis& rows, const std::vector<std::size_t>& order) {
     if (frame_.blanks_are_zeros(rows, settings_)) mark_zeros(rows);
     TextWriter text = frame_.writer();
     if (frame_.table.header_line != 0) {
@@ -158,7 +158,7 @@ class AcrossWriter {
                 std::vector<std::string_view>(names_.begin(), names_.end()), false, text);
     }
     frame_.for_rows([&](std::size_t index, Cells cells, std::size_t line) {
-      const Axis::Entry& row = rows.entries[index];
+      const PivotAxis::Entry& row = rows.entries[index];
       if (row.is_total) return;
       std::string id;
       for (const std::size_t level : order) {
@@ -176,8 +176,8 @@ class AcrossWriter {
 
  private:
   /// A period in which none of several series has a value is still to come.
-  void mark_zeros(const Axis& rows) {
-    const bool is_alone = std::ranges::count(rows.entries, false, &Axis::Entry::is_total) == 1;
+  void mark_zeros(const PivotAxis& rows) {
+    const bool is_alone = std::ranges::count(rows.entries, false, &PivotAxis::Entry::is_total) == 1;
     auto end = is_alone ? frame_.values.end() : frame_.values.begin();
     frame_.for_rows([&](std::size_t index, Cells cells, std::size_t /*line*/) {
       for (auto column = end; column != frame_.values.end() && !rows.entries[index].is_total;
@@ -213,9 +213,9 @@ class AcrossWriter {
   std::size_t zeros_ = 0;
 };
 
-void mark_outer_total(Axis& rows) {
+void mark_outer_total(PivotAxis& rows) {
   std::vector<bool> is_total;
-  for (const Axis::Entry& entry : rows.entries) is_total.push_back(entry.is_total);
+  for (const PivotAxis::Entry& entry : rows.entries) is_total.push_back(entry.is_total);
   if (const auto outer = rows.numbers.outer_total(is_total))
     rows.is_changed = rows.entries[*outer].is_total = true;
 }
@@ -225,7 +225,7 @@ void mark_outer_total(Axis& rows) {
 std::optional<PlainTable> flatten_across(const Dialect& dialect, const ReadSettings& settings,
                                          bool is_suspected) {
   constexpr std::size_t sampled_rows = 200;
-  Axis columns;
+  PivotAxis columns;
   std::optional<PivotFrame> parted = frame_with_parts(
       dialect, settings, take_sample(dialect, settings, sampled_rows).rows, columns);
   const bool has_parts = parted.has_value();
@@ -242,7 +242,7 @@ std::optional<PlainTable> flatten_across(const Dialect& dialect, const ReadSetti
       settings.fill != grid::GapFill::zero && !shows_groups(frame, settings))
     return std::nullopt;
 
-  Axis rows = frame.read_rows(settings);
+  PivotAxis rows = frame.read_rows(settings);
   if (rows.entries.empty()) return std::nullopt;
   std::vector<std::size_t> order;
   std::vector<std::string> id_columns;

@@ -29,7 +29,7 @@ LabelKind kind_of_numbers(const std::string& name, int largest, std::span<const 
 }
 
 /// The level of the innermost label, or -1.
-int depth_of(const Axis::Entry& entry) {
+int depth_of(const PivotAxis::Entry& entry) {
   return static_cast<int>(
              entry.labels.rend() -
              std::find_if_not(entry.labels.rbegin(), entry.labels.rend(),
@@ -42,19 +42,19 @@ using LabelSet = std::set<std::string>;
 class Resolver {
  public:
   /// `ordinary` are labels that only look like those of totals.
-  Resolver(Axis& axis, LabelSet& ordinary)
+  Resolver(PivotAxis& axis, LabelSet& ordinary)
       : axis_(axis),
         ordinary_(ordinary),
         above_(axis.levels.size()),
         is_total_(axis.entries.size()) {
-    for (const Axis::Entry& entry : axis.entries)
+    for (const PivotAxis::Entry& entry : axis.entries)
       may_be_total_.push_back(is_open(entry) || has_name_of_total(entry));
   }
 
   /// False if a label that it took for a total's has later turned out to be ordinary.
   bool run() {
     for (std::size_t i = 0; i < axis_.entries.size(); ++i) {
-      Axis::Entry& entry = axis_.entries[i];
+      PivotAxis::Entry& entry = axis_.entries[i];
       if (depth_of(entry) < 0 && !entry.has_numbers) continue;
       const bool is_named = has_name_of_total(entry) && is_named_total(i);
       is_total_[i] = entry.is_total =
@@ -67,14 +67,16 @@ class Resolver {
   }
 
  private:
-  [[nodiscard]] bool has_name_of_total(const Axis::Entry& entry) const {
+  [[nodiscard]] bool has_name_of_total(const PivotAxis::Entry& entry) const {
     const int depth = depth_of(entry);
     return depth >= 0 && may_name_total(entry.labels[depth]) &&
            !ordinary_.contains(entry.labels[depth]);
   }
 
   /// Whether its innermost label is empty.
-  [[nodiscard]] bool is_open(const Axis::Entry& entry) const { return entry.labels.back().empty(); }
+  [[nodiscard]] bool is_open(const PivotAxis::Entry& entry) const {
+    return entry.labels.back().empty();
+  }
 
   [[nodiscard]] bool sums_earlier(std::size_t i) const {
     return axis_.numbers.sums_neighbours(i, -1, is_total_);
@@ -85,7 +87,7 @@ class Resolver {
 
   /// A pivot of means has totals too, which only their names show.
   bool is_named_total(std::size_t i) {
-    const Axis::Entry& entry = axis_.entries[i];
+    const PivotAxis::Entry& entry = axis_.entries[i];
     const int depth = depth_of(entry);
     const std::string& label = entry.labels[depth];
     if (is_grand_total(label)) {
@@ -106,20 +108,20 @@ class Resolver {
   }
 
   /// Whether an entry's labels are empty or the same wherever these others are not empty.
-  static bool agrees(const Axis::Entry& entry, const std::vector<std::string>& others) {
+  static bool agrees(const PivotAxis::Entry& entry, const std::vector<std::string>& others) {
     return std::equal(
         entry.labels.begin(), entry.labels.begin() + depth_of(entry) + 1, others.begin(),
         [](const auto& a, const auto& b) { return a.empty() || b.empty() || a == b; });
   }
 
   [[nodiscard]] bool starts_group(std::size_t i) const {
-    const std::vector<Axis::Entry>& entries = axis_.entries;
+    const std::vector<PivotAxis::Entry>& entries = axis_.entries;
     return i + 1 < entries.size() && depth_of(entries[i + 1]) > depth_of(entries[i]) &&
            agrees(entries[i], entries[i + 1].labels);
   }
 
   [[nodiscard]] bool is_subtotal(std::size_t i) const {
-    const Axis::Entry& entry = axis_.entries[i];
+    const PivotAxis::Entry& entry = axis_.entries[i];
     const int depth = depth_of(entry);
     if (std::any_of(axis_.levels.begin() + depth + 1, axis_.levels.end(), io::is_dated))
       return depth >= 0 || sums_earlier(i);
@@ -129,7 +131,7 @@ class Resolver {
            (is_open(axis_.entries[0]) || !entry.has_numbers || sums_later(i));
   }
 
-  void repeat_labels(Axis::Entry& entry) {
+  void repeat_labels(PivotAxis::Entry& entry) {
     const int levels = entry.is_total ? depth_of(entry) + 1 : static_cast<int>(above_.size());
     // A lone column's empty label is a mistake, and no sign of a group.
     for (int level = 0; level < levels && above_.size() > 1; ++level) {
@@ -140,7 +142,7 @@ class Resolver {
     }
   }
 
-  Axis& axis_;
+  PivotAxis& axis_;
   LabelSet& ordinary_;
   LabelSet summing_;
   std::vector<std::string> above_;  ///< Each level's latest label.
@@ -150,7 +152,7 @@ class Resolver {
 
 }  // namespace
 
-void Axis::classify(const std::vector<std::string>& names) {
+void PivotAxis::classify(const std::vector<std::string>& names) {
   constexpr std::size_t sampled = 2000;
   levels.clear();
   for (std::size_t level = 0; level < names.size(); ++level) {
@@ -171,7 +173,7 @@ void Axis::classify(const std::vector<std::string>& names) {
   }
 }
 
-void Axis::resolve() {
+void PivotAxis::resolve() {
   // A product such as "Total Care" may equal the sum of its neighbours by chance, but not each
   // time.
   const std::vector<Entry> original = entries;
@@ -183,23 +185,23 @@ void Axis::resolve() {
   Resolver(*this, ordinary).run();
 }
 
-bool Axis::has(LabelKind kind) const { return std::ranges::count(levels, kind) > 0; }
+bool PivotAxis::has(LabelKind kind) const { return std::ranges::count(levels, kind) > 0; }
 
-bool Axis::is_dated() const { return std::ranges::any_of(levels, io::is_dated); }
+bool PivotAxis::is_dated() const { return std::ranges::any_of(levels, io::is_dated); }
 
-std::size_t Axis::count_totals() const {
+std::size_t PivotAxis::count_totals() const {
   return std::ranges::count_if(
       entries, [](const Entry& entry) { return entry.is_total && entry.has_numbers; });
 }
 
-std::optional<std::string> Axis::add_time(const Entry& entry, TimeParts& time) const {
+std::optional<std::string> PivotAxis::add_time(const Entry& entry, TimeParts& time) const {
   for (std::size_t level = 0; level < levels.size(); ++level) {
     if (!time.add(levels[level], entry.labels[level])) return entry.labels[level];
   }
   return std::nullopt;
 }
 
-int Axis::first_month() const {
+int PivotAxis::first_month() const {
   int steps = 0, to_next_month = 0, first = 0;
   bool goes_round = false, has_second_year = false;
   std::optional<TimeParts> previous;

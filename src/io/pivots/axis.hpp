@@ -11,7 +11,7 @@
 
 namespace emmsp::io {
 
-struct Axis {
+struct PivotAxis {
   struct Entry {
     std::vector<std::string> labels;
     std::size_t place = 0;  ///< A row's line, or a column's index.

@@ -10,7 +10,7 @@ namespace {
 constexpr int most_levels = 6;
 
 /// Moves each entry's only label to its level.
-void spread(Axis& axis, const std::vector<int>& level_of, std::size_t levels) {
+void spread(PivotAxis& axis, const std::vector<int>& level_of, std::size_t levels) {
   for (std::size_t i = 0; i < axis.entries.size(); ++i) {
     std::vector<std::string>& labels = axis.entries[i].labels;
     labels.resize(levels);
@@ -37,10 +37,10 @@ void level_headings(const std::vector<bool>& is_heading, int levels, std::vector
 }
 
 /// Divides rows into groups that each start with their sum.
-class Grouping {
+class GroupFinder {
  public:
   /// `order` lists the rows, backwards if the sums stand below their groups.
-  Grouping(const NumberLines& numbers, std::span<const std::size_t> order, int levels)
+  GroupFinder(const NumberLines& numbers, std::span<const std::size_t> order, int levels)
       : level_of(numbers.size()), numbers_(numbers), order_(order), levels_(levels) {}
 
   bool divide() { return divide(0, order_.size(), 0) && has_true_sum_; }
@@ -86,8 +86,8 @@ class Grouping {
 
 /// Rows without numbers may also be series without values, so more must speak for headings: labels
 /// that repeat under several, or a total that names one.
-bool split_at_headings(Axis& axis, std::span<const std::size_t> order) {
-  const std::vector<Axis::Entry>& entries = axis.entries;
+bool split_at_headings(PivotAxis& axis, std::span<const std::size_t> order) {
+  const std::vector<PivotAxis::Entry>& entries = axis.entries;
   const auto has_numbers = [&](std::size_t i) { return entries[i].has_numbers; };
   const auto headings = static_cast<int>(std::ranges::find_if(order, has_numbers) - order.begin());
   if (headings == 0 || headings >= most_levels) return false;
@@ -110,10 +110,10 @@ bool split_at_headings(Axis& axis, std::span<const std::size_t> order) {
 
 }  // namespace
 
-bool split_by_kinds(Axis& axis) {
+bool split_by_kinds(PivotAxis& axis) {
   std::vector<LabelKind> kinds, levels;
   std::set<std::string_view> seen;
-  for (const Axis::Entry& entry : axis.entries) {
+  for (const PivotAxis::Entry& entry : axis.entries) {
     const std::string& label = entry.labels[0];
     kinds.push_back(is_closing_total(label, seen) ? LabelKind::blank : kind_of_label(label));
     seen.insert(label);
@@ -157,8 +157,8 @@ bool split_by_kinds(Axis& axis) {
   return true;
 }
 
-bool split_by_sums(Axis& axis) {
-  std::vector<Axis::Entry>& entries = axis.entries;
+bool split_by_sums(PivotAxis& axis) {
+  std::vector<PivotAxis::Entry>& entries = axis.entries;
   std::vector<std::size_t> order;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (!entries[i].labels[0].empty() && !is_grand_total(entries[i].labels[0])) order.push_back(i);
@@ -172,7 +172,7 @@ bool split_by_sums(Axis& axis) {
   for (const bool is_below : {false, true}) {
     if (is_below) std::ranges::reverse(order);
     for (int levels = most_levels; levels > 1; --levels) {
-      Grouping grouping(axis.numbers, order, levels);
+      GroupFinder grouping(axis.numbers, order, levels);
       if (!grouping.divide() || (grouping.groups == 1 && levels == 2)) continue;
       // A lone outermost group is the total of all, and no part of the names.
       const int skipped = grouping.groups == 1 ? 1 : 0;
@@ -183,7 +183,7 @@ bool split_by_sums(Axis& axis) {
         if (level >= 0) path[level] = entries[i].labels[0];
         entries[i].labels = path;
       }
-      for (Axis::Entry& entry : entries) entry.labels.resize(path.size());
+      for (PivotAxis::Entry& entry : entries) entry.labels.resize(path.size());
       name_levels();
       return axis.is_changed = true;
     }

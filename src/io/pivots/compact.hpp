@@ -8,10 +8,10 @@ namespace emmsp::io {
 
 /// For levels that differ in kind, such as shops, years and months. The first rows show their
 /// order. False, with nothing changed, unless there are several and one is dated.
-bool split_by_kinds(Axis& axis);
+bool split_by_kinds(PivotAxis& axis);
 
 /// For levels of names, such as regions and products, where each group's row is the sum of its
 /// members' rows or has no numbers. False, with nothing changed, unless all rows fall into groups.
-bool split_by_sums(Axis& axis);
+bool split_by_sums(PivotAxis& axis);
 
 }  // namespace emmsp::io

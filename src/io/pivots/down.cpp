@@ -58,10 +58,10 @@ std::vector<int> named_by(const Table& table, const std::vector<std::string>& wo
   return {};
 }
 
-Axis sampled_rows(const PivotFrame& frame) {
-  Axis rows;
+PivotAxis sampled_rows(const PivotFrame& frame) {
+  PivotAxis rows;
   for (const Row& row : frame.table.rows) {
-    Axis::Entry& entry = rows.entries.emplace_back();
+    PivotAxis::Entry& entry = rows.entries.emplace_back();
     for (const int column : frame.labels) entry.labels.emplace_back(row.cell(column));
     entry.has_numbers = ends_in_number(row);
   }
@@ -69,8 +69,8 @@ Axis sampled_rows(const PivotFrame& frame) {
 }
 
 /// Whether a row such as "North Total" closes the group of the row above it.
-bool has_subtotal(const Axis& rows) {
-  const auto closes = [](const Axis::Entry& above, const Axis::Entry& row) {
+bool has_subtotal(const PivotAxis& rows) {
+  const auto closes = [](const PivotAxis::Entry& above, const PivotAxis::Entry& row) {
     for (std::size_t level = 0; level + 1 < row.labels.size() && row.labels.back().empty();
          ++level) {
       if (row.labels[level].starts_with(above.labels[level] + ' ') &&
@@ -97,7 +97,7 @@ class DownPivot {
   /// Decides on the sample alone.
   bool is_pivot() {
     if (!find_labels()) return false;
-    Axis rows = sampled_rows(frame_);
+    PivotAxis rows = sampled_rows(frame_);
     classify(rows);
     if (!rows.is_dated()) return false;
     if (names_periods(frame_.header.back(), 2) && options_.values.empty())
@@ -116,14 +116,16 @@ class DownPivot {
     rows_.resolve();
     first_month_ = std::max(rows_.first_month(), columns_.first_month());
     const bool has_zeros = frame_.blanks_are_zeros(rows_, settings_);
-    const auto is_data = [](const Axis::Entry& row) { return row.has_numbers && !row.is_total; };
+    const auto is_data = [](const PivotAxis::Entry& row) {
+      return row.has_numbers && !row.is_total;
+    };
     const auto last = std::find_if(rows_.entries.rbegin(), rows_.entries.rend(), is_data);
     last_line_of_zeros_ = has_zeros && last != rows_.entries.rend() ? last->place : 0;
     TextWriter text = frame_.writer();
     text.go_to_line(table_.header_line);
     write_header(text);
     frame_.for_rows([&](std::size_t index, Cells cells, std::size_t line) {
-      const Axis::Entry& row = rows_.entries[index];
+      const PivotAxis::Entry& row = rows_.entries[index];
       if (row.is_total) return;
       TimeParts time;
       if (const auto bad = rows_.add_time(row, time); bad && row.has_numbers) {
@@ -171,7 +173,7 @@ class DownPivot {
            std::ranges::any_of(table_.names, is_grand_total) || frame_.header.size() > 1;
   }
 
-  void classify(Axis& rows) {
+  void classify(PivotAxis& rows) {
     is_compact_ = frame_.labels.size() == 1 && split_by_kinds(rows);
     if (is_compact_) return;
     std::vector<std::string> names;
@@ -187,7 +189,7 @@ class DownPivot {
 
   /// Whether the years are on one axis, and their months or quarters on the other. Years that go
   /// down are left to --layout months, which needs help only with groups.
-  bool crosses_times(Axis& rows) {
+  bool crosses_times(PivotAxis& rows) {
     frame_.header.erase(frame_.header.begin(), frame_.header.end() - 1);
     columns_ = frame_.read_columns(settings_);
     columns_.classify({""});
@@ -199,12 +201,12 @@ class DownPivot {
   }
 
   /// Whether an id or a part of the time is written once, and then left empty for the rows below.
-  [[nodiscard]] bool has_sparse_level(const Axis& rows) const {
+  [[nodiscard]] bool has_sparse_level(const PivotAxis& rows) const {
     const auto matters = [&](std::size_t level) {
       return rows.levels[level] != LabelKind::name || contains(ids_, frame_.labels[level]);
     };
     for (std::size_t level = 0; level + 1 < rows.levels.size(); ++level) {
-      const auto is_empty = [&](const Axis::Entry& row) {
+      const auto is_empty = [&](const PivotAxis::Entry& row) {
         return row.labels[level].empty() && !row.labels.back().empty();
       };
       if (matters(level) && matters(rows.levels.size() - 1) &&
@@ -216,7 +218,7 @@ class DownPivot {
   }
 
   /// Whether the first group's heading is the sum of its rows, as a shop's is of its days.
-  [[nodiscard]] bool has_summing_heading(const Axis& rows) const {
+  [[nodiscard]] bool has_summing_heading(const PivotAxis& rows) const {
     const auto is_innermost = [&](std::size_t i) { return !rows.entries[i].labels.back().empty(); };
     std::size_t row = 1;
     while (row < rows.entries.size() && !is_innermost(row)) ++row;
@@ -247,7 +249,7 @@ class DownPivot {
     if (columns_.is_dated()) return text.add("y");
     std::vector<std::string> names = table_.names;
     if (frame_.header.size() > 1) {
-      Axis groups = frame_.read_columns(settings_);
+      PivotAxis groups = frame_.read_columns(settings_);
       groups.levels.assign(2, LabelKind::name);
       groups.resolve();
       for (const auto& [labels, column, has_numbers, is_total] : groups.entries) {
@@ -263,7 +265,7 @@ class DownPivot {
       text.add(names[column]);
   }
 
-  [[nodiscard]] std::string joined_names(const Axis::Entry& row) const {
+  [[nodiscard]] std::string joined_names(const PivotAxis::Entry& row) const {
     std::string id;
     for (std::size_t level = 0; level < rows_.levels.size(); ++level) {
       if (rows_.levels[level] == LabelKind::name)
@@ -272,7 +274,7 @@ class DownPivot {
     return id;
   }
 
-  void write_id_and_time(const Axis::Entry& row, const TimeParts& time, TextWriter& text) {
+  void write_id_and_time(const PivotAxis::Entry& row, const TimeParts& time, TextWriter& text) {
     for (const int column : ids_) {
       const auto level = std::ranges::find(frame_.labels, column) - frame_.labels.begin();
       text.add(is_compact_ || level == std::ssize(frame_.labels) ? joined_names(row)
@@ -289,7 +291,8 @@ class DownPivot {
     return time.text(first_month_);
   }
 
-  void write_row(const Axis::Entry& row, const TimeParts& time, Cells cells, TextWriter& text) {
+  void write_row(const PivotAxis::Entry& row, const TimeParts& time, Cells cells,
+                 TextWriter& text) {
     text.go_to_line(row.place);
     if (has_new_columns()) write_id_and_time(row, time, text);
     const int timed = level_of_time();
@@ -320,8 +323,9 @@ class DownPivot {
   }
 
   /// Each cell becomes a row, so a bad one has to be refused here, where its line is known.
-  void write_cells(const Axis::Entry& row, const TimeParts& time, Cells cells, TextWriter& text) {
-    for (const Axis::Entry& column : columns_.entries) {
+  void write_cells(const PivotAxis::Entry& row, const TimeParts& time, Cells cells,
+                   TextWriter& text) {
+    for (const PivotAxis::Entry& column : columns_.entries) {
       const std::string_view cell = cell_at(cells, static_cast<int>(column.place));
       TimeParts whole = time;
       if (column.is_total || cell.empty() || columns_.add_time(column, whole)) continue;
@@ -343,8 +347,8 @@ class DownPivot {
   const ReadOptions& options_;
   std::vector<int> ids_;
   std::vector<int> factors_;
-  Axis rows_;
-  Axis columns_;  ///< Empty unless they give a part of the time.
+  PivotAxis rows_;
+  PivotAxis columns_;  ///< Empty unless they give a part of the time.
   bool is_compact_ = false;
   int first_month_ = 1;
   std::size_t last_line_of_zeros_ = 0;

@@ -60,16 +60,16 @@ void PivotFrame::for_rows(const std::function<void(std::size_t, Cells, std::size
   is_encoding_guessed_ = records.text().is_guessed();
 }
 
-Axis PivotFrame::read_rows(const ReadSettings& settings) {
+PivotAxis PivotFrame::read_rows(const ReadSettings& settings) {
   // So many columns show as well as all whether rows add up, and bound the memory.
   constexpr std::size_t most_compared = 256;
   const std::size_t stride = values.size() / most_compared + 1;
   const char decimal = usual_decimal_mark(table.rows, table.dialect.separator, settings);
-  Axis rows;
+  PivotAxis rows;
   rows.levels.assign(labels.size(), LabelKind::name);
   rows.numbers = NumberLines((values.size() + stride - 1) / stride);
   for_rows([&](std::size_t /*entry*/, Cells cells, std::size_t line) {
-    Axis::Entry& entry = rows.entries.emplace_back();
+    PivotAxis::Entry& entry = rows.entries.emplace_back();
     for (const int column : labels) entry.labels.emplace_back(cell_at(cells, column));
     entry.place = line;
     entry.has_numbers =
@@ -79,12 +79,12 @@ Axis PivotFrame::read_rows(const ReadSettings& settings) {
   return rows;
 }
 
-Axis PivotFrame::read_columns(const ReadSettings& settings) const {
+PivotAxis PivotFrame::read_columns(const ReadSettings& settings) const {
   const char decimal = usual_decimal_mark(table.rows, table.dialect.separator, settings);
-  Axis columns;
+  PivotAxis columns;
   columns.numbers = NumberLines(table.rows.size());
   for (const int column : values) {
-    Axis::Entry& entry = columns.entries.emplace_back();
+    PivotAxis::Entry& entry = columns.entries.emplace_back();
     for (const Row& row : header) entry.labels.emplace_back(row.cell(column));
     entry.place = column;
     entry.has_numbers = table.kinds[column] == CellKind::number;
@@ -101,7 +101,7 @@ NumberLines PivotFrame::sampled_numbers(const ReadSettings& settings) const {
   return lines;
 }
 
-bool PivotFrame::blanks_are_zeros(const Axis& rows, const ReadSettings& settings) const {
+bool PivotFrame::blanks_are_zeros(const PivotAxis& rows, const ReadSettings& settings) const {
   if (settings.fill) return settings.fill == grid::GapFill::zero;
   const auto grand = std::ranges::find_if(table.names, is_grand_total);
   if (rows.totals_are_sums || grand == table.names.end()) return rows.totals_are_sums;
@@ -133,10 +133,10 @@ char PivotFrame::separator() const {
   return own == ' ' || own == no_separator ? '\t' : own;
 }
 
-PlainTable PivotFrame::finish(TextWriter& text, const Axis& rows, std::size_t total_columns,
+PlainTable PivotFrame::finish(TextWriter& text, const PivotAxis& rows, std::size_t total_columns,
                               std::size_t zeros, const ReadSettings& settings) {
   if (is_encoding_guessed_) notes.insert(notes.begin(), encoding_note(encoding_));
-  const auto is_total = [](const Axis::Entry& entry) {
+  const auto is_total = [](const PivotAxis::Entry& entry) {
     return entry.is_total && entry.has_numbers;
   };
   if (const std::size_t count = rows.count_totals(); count > 0) {

@@ -35,14 +35,14 @@ struct PivotFrame {
   void for_rows(const std::function<void(std::size_t entry, Cells cells, std::size_t line)>& visit);
 
   /// Neither axis is classified or resolved yet.
-  [[nodiscard]] Axis read_rows(const ReadSettings& settings);
-  [[nodiscard]] Axis read_columns(const ReadSettings& settings) const;
+  [[nodiscard]] PivotAxis read_rows(const ReadSettings& settings);
+  [[nodiscard]] PivotAxis read_columns(const ReadSettings& settings) const;
 
   /// The values of the sample's rows.
   [[nodiscard]] NumberLines sampled_numbers(const ReadSettings& settings) const;
 
   /// Whether an empty cell stands for 0: if the user says so, or in a spreadsheet's pivot of sums.
-  [[nodiscard]] bool blanks_are_zeros(const Axis& rows, const ReadSettings& settings) const;
+  [[nodiscard]] bool blanks_are_zeros(const PivotAxis& rows, const ReadSettings& settings) const;
 
   /// Notes how years such as FY2024 are read, and refuses plain years that do not start in January.
   void check_year(const TimeParts& time, int first_month, std::size_t line);
@@ -50,7 +50,7 @@ struct PivotFrame {
   [[nodiscard]] TextWriter writer() const { return {table.file(), separator()}; }
 
   /// Adds the notes about the totals and the zeros.
-  PlainTable finish(TextWriter& text, const Axis& rows, std::size_t total_columns,
+  PlainTable finish(TextWriter& text, const PivotAxis& rows, std::size_t total_columns,
                     std::size_t zeros, const ReadSettings& settings);
 
  private:

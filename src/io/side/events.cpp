@@ -122,7 +122,7 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
   heeded.encoding = options.encoding;
   heeded.sheet = options.sheet;
   const ReadSettings settings(heeded);
-  const Input input(path, settings, Input::Role::side);
+  const InputTable input(path, settings, InputTable::Use::side);
   const Table table = table_of_events(
       input.is_text() ? dialect_of_events(input.source(), settings) : input.dialect(settings),
       settings);

@@ -197,7 +197,7 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   own.tz = options.tz;
   own.sheet = options.sheet;
   const ReadSettings settings(own);
-  const Input input(path, settings, Input::Role::side);
+  const InputTable input(path, settings, InputTable::Use::side);
   const Table table = detect_table(input.dialect(settings), settings);
   const std::vector<int> ids = ids_of_future(table, options.id);
   const std::vector<int> named = typed_times(table, options.time);
