@@ -29,6 +29,6 @@ endfunction()
 
 emmsp_add_tests(support SOURCES support/skip_test.cpp)
 
-foreach(folder core calendar grid plan io device engine forecast forecast/dates report pages commands batch bench cli install)
+foreach(folder core calendar grid plan io device engine forecast forecast/dates forecast/effects report pages commands batch bench cli install)
   add_subdirectory(${folder})
 endforeach()

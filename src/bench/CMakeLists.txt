@@ -35,7 +35,7 @@ emmsp_add_module(bench
     dispatch/dispatch.cpp
     harness/findings.cpp harness/measure.cpp harness/progress.cpp harness/publish.cpp
     primes/primes.cpp
-    search/hard_series.cpp search/search.cpp search/workload.cpp
+    search/hard_series.cpp search/regressions.cpp search/search.cpp search/workload.cpp
     tiling/rung_timings.cpp tiling/tiling.cpp
     transfer/transfer.cpp transfer/variation.cpp
   DEPENDS emmsp_bench_kernels emmsp_bench_support emmsp_forecast emmsp_engine emmsp_device emmsp_report fmt::fmt)

@@ -6,7 +6,7 @@
 
 #include "bench/harness/peak.hpp"
 #include "bench/search/hard_series.hpp"
-#include "bench/search/workload.hpp"
+#include "bench/search/regressions.hpp"
 #include "bench/tiling/plain_loop.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
@@ -92,6 +92,21 @@ class SearchParts {
                     figure(fits_ / seconds), figure(share)));
   }
 
+  void effects() {
+    const int count = chosen(0, 16, 1024);
+    const FitTiming regressions = time_regressions(count, brief_);
+    const double seconds = regressions.timing.median();
+    const double share = 100 * regressions.multiply_adds / seconds / single_peak_;
+    findings_
+        .add_section("effects", fmt::format("The effects' Gram matrices, of {} columns each",
+                                            regression_columns))
+        .add({{"what", "engine"}, {"points", regression_rows}, {"queries", count}},
+             regressions.timing, {{"ms-each", 1e3 * seconds / count}, {"peak-percent", share}});
+    findings_.verdict.push_back(fmt::format(
+        "The effects step sums {} Gram matrices a second, at {}% of the single-precision peak.",
+        figure(count / seconds), figure(share)));
+  }
+
   void hard() {
     Section& section =
         findings_.add_section("hard", "Hard data, beside ordinary data of the same size");
@@ -160,7 +175,8 @@ Findings run_search(const SearchOptions& options, int repeats) {
   Findings findings{"How fast are the search and the fits on this machine?"};
   SearchParts parts(options, repeats, findings);
   constexpr std::array steps{&SearchParts::queries, &SearchParts::seasonal, &SearchParts::origins,
-                             &SearchParts::fits,    &SearchParts::hard,     &SearchParts::sizes};
+                             &SearchParts::fits,    &SearchParts::effects,  &SearchParts::hard,
+                             &SearchParts::sizes};
   static_assert(steps.size() == search_parts.size());
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (std::count(options.parts.begin(), options.parts.end(), search_parts[i]) > 0)

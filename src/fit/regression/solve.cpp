@@ -18,7 +18,9 @@ struct SolveEffects {
     const RegressionRequest& request = regression.requests(item);
     const RegressionFit& fit = regression.fits(item);
     const int order = request.regressors;
-    const double precision = fit.independence / (fit.noise * fit.noise);
+    // What the effects have yet to explain also runs on from row to row. Discounting the rows for
+    // that would hide the very effects that are sought.
+    const double precision = 1 / (fit.noise * fit.noise);
     const EffectPrior* priors = regression.priors.data() + request.first_column;
     const Matrix gram{regression.grams.data() + request.first_gram, request.width()};
     const Matrix system{regression.systems.data() + request.first_gram, request.width()};

@@ -42,18 +42,6 @@ constexpr int days_after_easter = 60;   ///< Corpus Christi.
 
 int month_and_day(calendar::Date when) { return 32 * when.month + when.day; }
 
-/// The Gregorian computus, as a day since 1970-01-01.
-int easter_sunday(int year) {
-  const int golden = year % 19;
-  const int century = year / 100;
-  int to_full_moon = (19 * golden + 15 + century - century / 4 - (8 * century + 13) / 25) % 30;
-  if (to_full_moon == 29 || (to_full_moon == 28 && golden > 10)) --to_full_moon;
-  const calendar::Stamp full_moon =
-      calendar::midnight({year, 3, 21}).value_or(0) + to_full_moon * calendar::one_day;
-  return static_cast<int>(full_moon / calendar::one_day) + 7 -
-         (calendar::weekday(full_moon) + 1) % 7;
-}
-
 /// How many of the `days` days after a weekday, or with `direction` -1 before it, are working days.
 int working_days_beside(int weekday, int days, int direction) {
   int count = 0;
@@ -107,6 +95,17 @@ std::string describe_monthly_rule(int kind, int key) {
 }
 
 }  // namespace
+
+int easter_sunday(int year) {
+  const int golden = year % 19;
+  const int century = year / 100;
+  int to_full_moon = (19 * golden + 15 + century - century / 4 - (8 * century + 13) / 25) % 30;
+  if (to_full_moon == 29 || (to_full_moon == 28 && golden > 10)) --to_full_moon;
+  const calendar::Stamp full_moon =
+      calendar::midnight({year, 3, 21}).value_or(0) + to_full_moon * calendar::one_day;
+  return static_cast<int>(full_moon / calendar::one_day) + 7 -
+         (calendar::weekday(full_moon) + 1) % 7;
+}
 
 DateRules::DateRules(int day, bool is_weekly) {
   const auto add = [&](RuleKind kind, int key) { numbers[count++] = kind * rules_of_a_kind + key; };

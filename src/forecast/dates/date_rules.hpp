@@ -21,6 +21,9 @@ struct DateRules {
   [[nodiscard]] const int* end() const { return numbers.data() + count; }
 };
 
+/// The Gregorian computus, as a day since 1970-01-01.
+int easter_sunday(int year);
+
 /// Whether the rule picks a day in every month, and not one in a year.
 bool is_monthly_rule(int rule);
 

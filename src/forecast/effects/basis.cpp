@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "forecast/dates/date_rules.hpp"
 #include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
@@ -86,8 +87,7 @@ void BasisWalk::smooth_factors(int position) {
 
 /// A random walk's step has a variance in proportion to its length.
 void BasisWalk::find_drifts(int position) {
-  const double age =
-      (basis_.training.range.end - position) / basis_.training.scale.memory() / drift_unit;
+  const double age = (basis_.training.range.end - position) / basis_.training.memory();
   for (std::size_t i = 0; i < drift_ages.size(); ++i) {
     const double start = i == 0 ? 0 : drift_ages[i - 1];
     const double length = drift_ages[i] - start;
@@ -128,9 +128,30 @@ void BasisWalk::find_day(calendar::Stamp time) {
     step_.phases.fill(-1.0F / days_in_week);
     step_.phases[calendar::weekday(time)] += 1;
   }
-  if (design.scale.months == 1) find_working_days(DayRange(design.scale, time));
-  if (design.has_holidays)
-    step_.holidays.find(holidays, design.holidays, DayRange(design.scale, time));
+  const DayRange days(design.scale, time);
+  if (design.scale.months == 1) find_working_days(days);
+  if (design.has_feasts) find_feasts(date, days);
+  if (design.has_holidays) step_.holidays.find(holidays, design.holidays, days);
+}
+
+void BasisWalk::find_feasts(calendar::Date date, DayRange days) {
+  step_.feasts = {};
+  const std::span<float> of_easter = std::span(step_.feasts).subspan(year_end_days);
+  const int first = easter_sunday(date.year) - easter_days_before;
+  if (days.first == days.last) {
+    const int of_year_end = (date.month == 1 ? 31 : 0) + date.day - first_year_end_day;
+    if ((date.month == 12 || date.month == 1) && of_year_end >= 0 && of_year_end < year_end_days)
+      step_.feasts[of_year_end] = 1;
+    if (days.first >= first && days.first < first + easter_days) of_easter[days.first - first] = 1;
+    return;
+  }
+  const std::array edges{first - days_in_week, first, first + easter_days,
+                         first + easter_days + days_in_week};
+  for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+    const int common = std::min(edges[i + 1], days.last + 1) - std::max(edges[i], days.first);
+    of_easter[i] =
+        static_cast<float>(std::max(common, 0)) / static_cast<float>(edges[i + 1] - edges[i]);
+  }
 }
 
 /// Every month has four whole weeks, so only the days after those make it differ from others. Shops

@@ -38,6 +38,7 @@ class BasisWalk {
   void smooth_factors(int position);
   void find_drifts(int position);
   void find_day(calendar::Stamp time);
+  void find_feasts(calendar::Date date, DayRange days);
   void find_working_days(DayRange days);
 
   const Basis& basis_;

@@ -15,7 +15,7 @@ double recent_level(const SeriesRegression& series) {
   const Training& training = series.basis.training;
   double mean = 0;
   double count = 0;
-  for (int t = training.range.end - 1; t >= training.range.begin && count < training.scale.memory();
+  for (int t = training.range.end - 1; t >= training.range.begin && count < training.memory();
        --t) {
     const double value = training.input->values[t];
     if (std::isfinite(value) && series.closures.closed_by(t) < 0) mean += (value - mean) / ++count;
@@ -107,10 +107,10 @@ std::vector<Cause> list_causes(const SeriesRegression& series, const SeriesEffec
   const Basis& basis = series.basis;
   const Design& design = basis.design;
   std::vector<Cause> causes;
-  if (design.scale.months == 1 && found.is_supported[working_days_term]) {
+  if (design.scale.months == 1 && found.is_supported[days_term]) {
     // The month's first regressor counts in pairs of days.
     const double size =
-        series.response.size_of(found.posterior.effects[design.first_of(working_days_term)] / 2);
+        series.response.size_of(found.posterior.effects[design.first_of(days_term)] / 2);
     causes.push_back(
         {Cause::Kind::calendar, "one more working day in the month",
          size * (series.response.multiplies() ? recent_level(series) : series.response.unit())});

@@ -58,14 +58,29 @@ class Course {
       sizes[part_of(term)] += static_cast<float>(series_.response.size_of(effect_of(term)));
   }
 
+  /// Of the current row, without its shape through the day. A slight one counts as none.
+  [[nodiscard]] float holiday_level() const {
+    const int first = design_.first_of(holidays_term);
+    const int count = design_.size_of(holidays_term) - design_.holiday_shapes();
+    const float level = row_.segment(first, count).dot(whole_.segment(first, count));
+    return level * level > least_holiday_level * series_.evidence.noise_variance ? level : 0;
+  }
+
+  /// Counts the current row among the recent ones. The members' trials have met effects of their
+  /// size, and so only a larger one adds doubt.
+  void see_recent() {
+    usual_squared_size_ += (squared_size() - usual_squared_size_) / ++recent_rows_;
+  }
+
   /// Sets the doubt of the current row, whose change is `change`. `variance` comes on top.
   void find_doubt(const HolidayStep& holidays, double variance, float change,
                   RegressedEffects::Coming& coming) const {
     const Response& response = series_.response;
     const VectorXf row = row_.tail(covariance_.rows());
     if (!row.isZero(0)) {
-      variance += doubt_of_variance * std::max(row.dot(dots_with_columns(covariance_, row)), 0.0F) +
-                  std::pow(doubt_of_size * row.dot(whole_.tail(row.size())), 2);
+      variance +=
+          doubt_of_variance * std::max(row.dot(dots_with_columns(covariance_, row)), 0.0F) +
+          doubt_of_size * doubt_of_size * std::max(squared_size() - usual_squared_size_, 0.0);
     }
     if (holidays.is_unseen) {
       // Nothing says that it is kept as the others are, so the 95% interval reaches an ordinary
@@ -108,6 +123,10 @@ class Course {
     return vector.segment(design_.first_of(term), design_.size_of(term));
   }
 
+  [[nodiscard]] double squared_size() const {
+    return std::pow(row_.tail(covariance_.rows()).dot(whole_.tail(covariance_.rows())), 2);
+  }
+
   [[nodiscard]] double effect_of(int term) const { return of(row_, term).dot(of(whole_, term)); }
 
   [[nodiscard]] float change_of(double effect) const {
@@ -124,6 +143,8 @@ class Course {
   VectorXf row_;
   /// Of the holidays and factors. The members' trials have met the calendar, so it needs no doubt.
   MatrixXf covariance_;
+  double usual_squared_size_ = 0;
+  double recent_rows_ = 0;
 };
 
 void remove_unsupported(const SeriesRegression& series, SeriesEffects& found) {
@@ -161,6 +182,8 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
   regressed.unit = series.response.unit();
   regressed.changes.assign(range.end, regressed.multiplies ? 1 : 0);
   regressed.is_closed.resize(series.closures.any() ? range.end : 0);
+  const bool has_holiday_factor = basis.design.has_holidays && basis.design.scale.is_sub_daily();
+  regressed.holiday_factor.resize(has_holiday_factor ? range.end : 0);
   regressed.first_coming = first_origin;
   regressed.coming.resize(range.end - first_origin);
   const std::size_t parts = wants_parts ? first_factor_part + basis.factors.size() : 0;
@@ -177,6 +200,9 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
       effects.factors[closed_by - first_factor_term].has_effect = true;
     if (t < first_origin) {
       regressed.changes[t] = course.read(walk, false);
+      const int age = basis.training.range.end - t;
+      if (age > 0 && age <= 2 * basis.training.memory()) course.see_recent();
+      if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
       continue;
     }
     const std::size_t step = t - first_origin;
@@ -184,6 +210,7 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
     if (closed_by >= 0) coming.closed_by = static_cast<std::int8_t>(part_of(closed_by));
     // Whichever origin reads this step, its doubt must not depend on the next one's factors.
     coming.change_if_last = course.read(walk, true);
+    if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
     if (wants_parts) course.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
     course.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
                       coming.change_if_last, coming);

@@ -5,6 +5,9 @@
 
 namespace emmsp::forecasting {
 
+/// The day's first two harmonics, which most effects' shapes make do with.
+constexpr int hour_waves = 4;
+
 /// The one definition of the regressors. It hands them in order to a sink, which either writes a
 /// row or notes where each group lies.
 template <class Sink>
@@ -22,7 +25,7 @@ class Regressors {
     sink_.end_term();
     cycles();
     sink_.end_term();
-    if (design_.scale.months == 1) products(1, step_.working_days, Kind::detail);
+    special_days();
     sink_.end_term();
     if (design_.has_holidays) holidays();
     sink_.end_term();
@@ -37,8 +40,6 @@ class Regressors {
   using Kind = RegressorGroup::Kind;
   using Role = HolidayStep::Role;
   using Values = std::span<const float>;
-
-  static constexpr int hour_waves = 4;
 
   [[nodiscard]] bool is_sub_daily() const { return design_.scale.is_sub_daily(); }
   [[nodiscard]] Values first_year_waves() const { return Values(step_.year).first(2); }
@@ -72,6 +73,16 @@ class Regressors {
         put_products(wave, Values(step_.hour).first(hour_waves));
     }
     if (scale.is_daily()) products(1, step_.month);
+  }
+
+  void special_days() {
+    if (design_.scale.months == 1) products(1, step_.working_days);
+    if (!design_.has_feasts) return;
+    // A longer step has three of Easter's: the week before it, its own days, and the week after.
+    const bool has_days = design_.scale.step <= calendar::one_day;
+    if (has_days) products(1, Values(step_.feasts).first(year_end_days), Kind::words);
+    products(1, Values(step_.feasts).subspan(year_end_days, has_days ? easter_days : 3),
+             has_days ? Kind::words : Kind::detail);
   }
 
   void holidays() {
@@ -126,7 +137,7 @@ class Regressors {
     group(Kind::main, on);
     if (design_.detail_ == Detail::lines) return;
     group(Kind::detail, before, next, on * before, on * next);
-    if (drift_size > 0) products(on, step_.drifts);
+    products(on, step_.drifts, Kind::drift);
     products(on, phases_);
   }
 
@@ -156,7 +167,7 @@ class Regressors {
     sink_.begin_group(Kind::detail);
     put_bends(coding, value);
     group(Kind::detail, state.values[1], state.next, state.smoothed);
-    if (drift_size > 0) products(value, step_.drifts);
+    products(value, step_.drifts, Kind::drift);
     if (!is_sub_daily()) return products(value, phases_);
     if (design_.detail_ < Detail::products) return;
 
@@ -223,6 +234,8 @@ Design::Design(std::span<const Training> trainings, const Calendar& calendar)
     const int most = scale.is_sub_daily() ? sub_daily_year_harmonics : year_harmonics;
     harmonics = static_cast<int>(std::min<double>(std::round(scale.steps_in_year()) / 2, most));
   }
+  // Listed holidays say more, and a lone series has its recurring dates.
+  has_feasts = trainings.size() > 1 && !has_holidays && harmonics > 0 && scale.takes_holidays();
 
   lay_out();
   for (int words = most_words; size() > most_regressors; lay_out()) {
@@ -236,6 +249,13 @@ Design::Design(std::span<const Training> trainings, const Calendar& calendar)
     for (FactorCoding& coding : factors)
       coding.words.resize(std::min<std::size_t>(coding.words.size(), words + 1));
   }
+}
+
+int Design::holiday_shapes() const {
+  if (!has_holidays || !scale.is_sub_daily() || detail_ < Detail::products) return 0;
+  constexpr int other_kinds_of_day = 4;
+  return static_cast<int>(StepState().hour.size()) +
+         hour_waves * (other_kinds_of_day + holidays.slot_count);
 }
 
 void Design::lay_out() {

@@ -13,15 +13,17 @@
 namespace emmsp::forecasting {
 
 /// A term is a run of regressors with one cause. Factor f's is `first_factor_term + f`. The trend
-/// only keeps the others from explaining it, and is never taken out.
-enum Term { trend_term, cycle_term, working_days_term, holidays_term, first_factor_term };
+/// only keeps the others from explaining it, and is never taken out. The days are a month's working
+/// days, and the feasts of a pool.
+enum Term { trend_term, cycle_term, days_term, holidays_term, first_factor_term };
 
 /// Neighbouring regressors that share a prior variance.
 struct RegressorGroup {
   enum class Kind {
     main,    ///< Its effects may well be large.
     detail,  ///< They refine a main one.
-    /// Like those two, but with heavy tails: one word may matter far more than the others.
+    drift,   ///< They are a main one's steps in time.
+    /// Like the first two, but with heavy tails: one word may matter far more than the others.
     words,
     word_details,
   };
@@ -30,6 +32,9 @@ struct RegressorGroup {
   int first = 0;
   int count = 0;
 };
+
+/// The days about the year's end, and then those about Easter.
+inline constexpr int feast_count = year_end_days + easter_days;
 
 /// All that the regressors are made of, at one position of one series.
 struct StepState {
@@ -50,6 +55,7 @@ struct StepState {
   /// What an effect may vary with, each with a mean of 0: the weekday, or the hour and the weekend.
   std::array<float, 7> phases{};
   std::array<float, 3> working_days{};
+  std::array<float, feast_count> feasts{};
   HolidayStep holidays;
   std::vector<OfFactor> factors;
 };
@@ -65,6 +71,9 @@ class Design {
   [[nodiscard]] int size_of(int term) const { return term_ends_[term] - first_of(term); }
   [[nodiscard]] std::span<const RegressorGroup> groups() const { return groups_; }
 
+  /// How many of the holidays' last regressors give their shape through the day.
+  [[nodiscard]] int holiday_shapes() const;
+
   /// Writes size() numbers.
   void write_row(const StepState& step, float* row) const;
 
@@ -72,6 +81,7 @@ class Design {
   std::vector<FactorCoding> factors;
   bool has_holidays = false;
   HolidayCoding holidays;
+  bool has_feasts = false;
   int harmonics = 0;  ///< Of the year.
 
  private:

@@ -40,6 +40,9 @@ struct RegressedEffects {
   /// For each position: the gain if effects multiply, and else what they add, in units.
   std::vector<float> changes;
   std::vector<bool> is_closed;  ///< Empty if the series never is.
+  /// On sub-daily data with holidays, else empty: the mean effect of each position's day. As one
+  /// more factor, it teaches the analog members how a holiday follows on from the day before.
+  std::vector<float> holiday_factor;
   int first_coming = 0;
   std::vector<Coming> coming;
   /// If parts are wanted: for each coming position, the size of each, and then again for its being

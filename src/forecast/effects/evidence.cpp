@@ -23,7 +23,7 @@ RegressionRequest request_for(const RegressionTask& task) {
   const TableRows rows(task.training, request.width());
   request.rows = rows.count;
   request.period = rows.period;
-  request.memory = std::max(task.training.scale.memory() / rows.stride, 1.0);
+  request.memory = std::max(task.training.memory() / rows.stride, 1.0);
   request.recent_rows =
       static_cast<int>(std::min<double>(memories_for_explained * request.memory, rows.count));
   return request;

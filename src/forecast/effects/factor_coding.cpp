@@ -101,8 +101,10 @@ void find_kind(std::span<const Training> trainings, std::size_t factor, FactorCo
   }
   if (is_flag && on > 0 && off > 0) coding.kind = FactorCoding::Kind::flag;
   coding.is_usually_on = on > usual_flag_share * (on + off);
-  // Prices act by their ratios. Sub-daily factors are mostly weather, which does not.
-  coding.takes_logarithm = is_positive && on > 0 && !trainings.front().scale.is_sub_daily();
+  // Prices act by their ratios. Sub-daily factors are mostly weather, which does not. A past factor
+  // has no bends that could undo a logarithm.
+  coding.takes_logarithm =
+      is_positive && on > 0 && !coding.is_past && !trainings.front().scale.is_sub_daily();
 }
 
 void measure_quantity(std::span<const Training> trainings, std::size_t factor,
@@ -215,7 +217,7 @@ void CodedFactor::continue_past(const Training& training) {
   const int end = training.range.end;
   const int period = training.period;
   const auto reach =
-      static_cast<int>(cycles_for_past_factor * (period > 1 ? period : training.scale.memory()));
+      static_cast<int>(cycles_for_past_factor * (period > 1 ? period : training.memory()));
   const int first = std::max(end - reach, training.range.begin);
   std::vector<double> means(period);
   for (int t = first; t < end; ++t) {

@@ -14,6 +14,8 @@ namespace emmsp::forecasting {
 inline constexpr double sub_daily_memory_days = 14;
 inline constexpr double daily_memory_days = 42;
 inline constexpr int memory_steps = 12;
+/// Score: with no factor for the weather, a day's holiday is best told from the hours about it.
+inline constexpr double plain_sub_daily_memory_days = 3;
 /// Score: effects change, so they are learnt from this many years, or this many points if that is
 /// more. A holiday comes only once a year, and needs longer.
 inline constexpr double years_for_effects = 3;
@@ -90,10 +92,11 @@ inline constexpr int most_regressors = 319;
 inline constexpr double smoothing_steps = 4;
 inline constexpr std::array smoothing_days{0.25, 1.5};
 /// Score: an effect may drift as a random walk. Its steps end this many of the filter's memories
-/// before the training does.
+/// before the training does. They are scaled to this size, and a lone series needs this log Bayes
+/// factor for them.
 inline constexpr std::array drift_ages{1.0, 2.0, 4.0, 8.0, 16.0, 32.0};
 inline constexpr double drift_size = 0.3;
-inline constexpr double drift_unit = 1;
+inline constexpr double drift_evidence = 10;
 /// Limit: a factor that is known only in the past may act up to this many steps later. Its usual
 /// course is measured over this many of the filter's cycles or memories.
 inline constexpr int past_factor_lags = 8;
@@ -102,6 +105,12 @@ inline constexpr int cycles_for_past_factor = 8;
 inline constexpr int year_harmonics = 25;
 inline constexpr int sub_daily_year_harmonics = 3;
 inline constexpr int month_harmonics = 4;
+/// Score: the year's harmonics are too smooth for the days from 23 December to 2 January, and
+/// cannot follow those from the Thursday before Easter to the Tuesday after.
+inline constexpr int first_year_end_day = 23;
+inline constexpr int year_end_days = 11;
+inline constexpr int easter_days_before = 3;
+inline constexpr int easter_days = 6;
 /// Score: a holiday may be felt for this many days before it. In weeks and months, it is the week
 /// before and two weeks after.
 inline constexpr int run_up_days = 10;
@@ -115,6 +124,9 @@ inline constexpr int coarse_days_after = 14;
 inline constexpr double first_main_variance = 0.25;
 inline constexpr double first_detail_variance = 0.01;
 inline constexpr double first_departure_share = 0.25;
+/// Score: a series may be unlike its pool. So its rows are weighed with this share of the first
+/// guesses added to the pool's variances, or its own effects would be taken for outliers.
+inline constexpr double unlike_share = 0.1;
 /// Score: a variance is estimated as if half an effect more had this tiny size, which keeps it
 /// above 0.
 inline constexpr double prior_effects = 0.5;
@@ -164,20 +176,20 @@ inline constexpr double least_named_weight = 0.02;
 
 /// Score: the share of the siblings' year that is taken out of a series that is long enough for the
 /// members to learn the rest.
-inline constexpr double long_series_cycle_share = 0.75;
+inline constexpr double long_series_cycle_share = 0.8;
 /// Theory: before its own values speak, a series has all of its siblings' year, give or take this.
 /// A lesser share than the last is taken for none.
-inline constexpr double cycle_share_deviation = 0.5;
+inline constexpr double cycle_share_deviation = 0.3;
 inline constexpr double least_cycle_share = 0.1;
-inline constexpr double most_cycle_share = 1;
-inline constexpr double own_cycle_share = 0;
 /// Score: on sub-daily data the analog members see the factors too. The share of their effects that
 /// is taken out is this many times the share of the errors that they explain, and at least this.
 inline constexpr double share_per_explained = 2;
-inline constexpr double least_sub_daily_share = 0.6;
+inline constexpr double least_sub_daily_share = 0.4;
 /// Score: an effect's doubt has this share of its posterior variance, and this share of its size.
 inline constexpr double doubt_of_variance = 0.3;
 inline constexpr double doubt_of_size = 0.15;
+/// Score: the analog members are told of a day whose squared effect is this share of the noise's.
+inline constexpr double least_holiday_level = 0.25;
 /// Score: a holiday that departs by this many deviations shows that the series keeps special days.
 inline constexpr double clear_holiday = 2;
 

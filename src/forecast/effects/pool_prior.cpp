@@ -47,17 +47,19 @@ PoolPrior::PoolPrior(const Design& design, std::span<Evidence> core, double redu
   std::vector<double> of_members(design.terms());
   workers.for_each("emmsp::forecast::weigh_evidence", of_members.size(), [&](std::size_t index) {
     const auto term = static_cast<int>(index);
-    if (term < working_days_term || design.size_of(term) == 0) return;
+    if (term < days_term || design.size_of(term) == 0) return;
     for (const Posterior& posterior : own) {
-      of_members[term] +=
-          posterior.log_evidence(design, term, shared_.effects, own_variances_) / redundancy;
+      of_members[term] += posterior.log_evidence(design.first_of(term), design.size_of(term),
+                                                 shared_.effects, own_variances_) /
+                          redundancy;
     }
   });
   is_supported_ = drop_unsupported(design, shared, of_members, shared_variances_);
   shared_ = Posterior(shared, none, shared_variances_);
+  const VectorXd unlike = unlike_share * first_variances(design);
   for (int i = 0; i < design.size(); ++i) {
     wide_priors_.push_back(
-        {shared_.effects[i], 1 / (own_variances_[i] + shared_.covariance(i, i))});
+        {shared_.effects[i], 1 / (own_variances_[i] + shared_.covariance(i, i) + unlike[i])});
   }
 }
 
@@ -179,7 +181,7 @@ double PoolPrior::cycle_share(const Evidence& evidence, const VectorXd& mean,
   const double share =
       (prior + evidence.precision() * evidence.side.dot(cycle) - along.dot(others)) /
       (prior + along.dot(cycle));
-  return share < least_cycle_share ? 0 : std::min(share, most_cycle_share);
+  return share < least_cycle_share ? 0 : std::min(share, 1.0);
 }
 
 SeriesEffects PoolPrior::effects_of(Evidence& evidence, int member) const {
@@ -190,17 +192,14 @@ SeriesEffects PoolPrior::effects_of(Evidence& evidence, int member) const {
   for (int term = first_factor_term; term < design_.terms(); ++term) {
     if (is_supported_[term]) continue;
     found.is_supported[term] =
-        found.posterior.log_evidence(design_, term, mean, own_variances_) > strong_evidence;
+        found.posterior.log_evidence(design_.first_of(term), design_.size_of(term), mean,
+                                     own_variances_) > strong_evidence;
   }
   found.posterior.covariance += shared_.covariance;
   found.new_word_variance = named_holiday_variance(design_, shared_variances_ + own_variances_);
   // A series' own part of the year is left to the members, whose trials can judge it.
-  const auto cycle_of = [&](const VectorXd& effects) {
-    return effects.segment(design_.first_of(cycle_term), design_.size_of(cycle_term));
-  };
-  found.cycle = (1 - own_cycle_share) * cycle_share(evidence, mean, found.posterior.effects) *
-                    cycle_of(mean) +
-                own_cycle_share * cycle_of(found.posterior.effects);
+  found.cycle = cycle_share(evidence, mean, found.posterior.effects) *
+                mean.segment(design_.first_of(cycle_term), design_.size_of(cycle_term));
   for (int other = 0; other < weights.size(); ++other) {
     if (weights[other] >= least_named_weight) found.siblings.push_back({other, weights[other]});
   }

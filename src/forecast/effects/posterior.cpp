@@ -24,10 +24,8 @@ VectorXd Posterior::determined(const VectorXd& variances) const {
   return (1 - covariance.diagonal().array() / variances.array()).max(0);
 }
 
-double Posterior::log_evidence(const Design& design, int term, const VectorXd& mean,
+double Posterior::log_evidence(int first, int size, const VectorXd& mean,
                                const VectorXd& variances) const {
-  const int first = design.first_of(term);
-  const int size = design.size_of(term);
   double at_prior = 0;
   for (int i = first; i < first + size; ++i) at_prior -= std::log(variances[i]) / 2;
   return at_prior - log_density_at_zero((effects - mean).segment(first, size),
@@ -70,11 +68,12 @@ std::vector<bool> drop_unsupported(const Design& design, const Evidence& evidenc
     const Posterior posterior(evidence, none, variances);
     int weakest = -1;
     double lowest = 0;
-    for (int term = working_days_term; term < design.terms(); ++term) {
+    for (int term = days_term; term < design.terms(); ++term) {
       if (!is_kept[term] || term == holidays_term || design.size_of(term) == 0) continue;
-      const double margin = posterior.log_evidence(design, term, none, variances) +
-                            (added.empty() ? 0 : added[term]) -
-                            (term == working_days_term ? strong_evidence : least_evidence);
+      const double margin =
+          posterior.log_evidence(design.first_of(term), design.size_of(term), none, variances) +
+          (added.empty() ? 0 : added[term]) -
+          (term == days_term ? strong_evidence : least_evidence);
       if (margin >= lowest) continue;
       weakest = term;
       lowest = margin;
@@ -103,6 +102,13 @@ SeriesEffects effects_alone(const Design& design, Evidence& evidence) {
     evidence.noise_variance = noise_variance_of(evidence, posterior, variances, 0);
     update_variances(design, posterior.effects.cwiseAbs2(), posterior.determined(variances),
                      least_shared_variance, variances);
+  }
+  // A drift rests on the few latest weeks, so a slight one adds more noise than it removes.
+  const Posterior drifting(evidence, none, variances);
+  for (const auto& [kind, first, count] : design.groups()) {
+    if (kind == RegressorGroup::Kind::drift &&
+        drifting.log_evidence(first, count, none, variances) < drift_evidence)
+      variances.segment(first, count).setConstant(no_variance);
   }
   SeriesEffects found;
   found.is_supported = drop_unsupported(design, evidence, {}, variances);

@@ -16,8 +16,8 @@ struct Posterior {
   /// For each effect, how far the evidence and not the prior determines it, from 0 to 1.
   [[nodiscard]] VectorXd determined(const VectorXd& variances) const;
 
-  /// The log Bayes factor for a term's effects differing from `mean`, by Savage and Dickey's ratio.
-  [[nodiscard]] double log_evidence(const Design& design, int term, const VectorXd& mean,
+  /// The log Bayes factor for a run of effects differing from `mean`, by Savage and Dickey's ratio.
+  [[nodiscard]] double log_evidence(int first, int size, const VectorXd& mean,
                                     const VectorXd& variances) const;
 
   VectorXd effects;

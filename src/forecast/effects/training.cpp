@@ -24,10 +24,12 @@ double TimeScale::steps_in_year() const {
   return has_times() ? 12.0 * calendar::mean_month / static_cast<double>(step) : 0;
 }
 
-double TimeScale::memory() const {
-  if (is_sub_daily()) return sub_daily_memory_days * day;
-  if (is_daily()) return daily_memory_days * day;
-  return months > 1 ? memory_steps / 2.0 : memory_steps;
+double Training::memory() const {
+  if (scale.is_sub_daily())
+    return (input->factor_count() > 0 ? sub_daily_memory_days : plain_sub_daily_memory_days) *
+           scale.day;
+  if (scale.is_daily()) return daily_memory_days * scale.day;
+  return scale.months > 1 ? memory_steps / 2.0 : memory_steps;
 }
 
 Training::Training(const Input& series, PositionRange history, int own_period, bool has_holidays)

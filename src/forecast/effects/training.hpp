@@ -21,8 +21,6 @@ struct TimeScale {
   }
   /// With closed times, this counts the closed steps too.
   [[nodiscard]] double steps_in_year() const;
-  /// The points that the filter's level remembers.
-  [[nodiscard]] double memory() const;
 
   calendar::Stamp step = 0;  ///< Its usual length, or 0 without times.
   int months = 0;            ///< In a step, or 0 unless steps are whole months.
@@ -36,6 +34,8 @@ struct Training {
   Training(const Input& series, PositionRange history, int own_period, bool has_holidays);
 
   [[nodiscard]] bool has_seen_year() const;
+  /// The points that the filter's level remembers.
+  [[nodiscard]] double memory() const;
 
   const Input* input = nullptr;
   TimeScale scale;

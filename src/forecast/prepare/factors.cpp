@@ -35,6 +35,11 @@ void hold_within_range(std::span<double> values, int known) {
 
 void prepare_factors(const Input& input, const ModelSettings& settings, int first_origin,
                      int future, Prepared& data) {
+  if (const std::vector<float>& holidays = data.effects.regressed.holiday_factor;
+      !holidays.empty()) {
+    const auto first = holidays.begin() + data.offset;
+    data.factors.emplace_back(first, first + data.size() + future);
+  }
   if (input.factor_count() == 0) return;
   // On fine data, the regression and the analog members together beat either alone.
   const bool is_fine =
