@@ -37,6 +37,6 @@ class LevelErrors {
 
 /// The mean correlation between series, from the error of their total, the sum of their own errors,
 /// and the sum of the squares of those.
-double correlation_between(double of_total, double sum, double squares);
+double correlation_between(double of_total, double sum, double squares, bool has_factors = false);
 
 }  // namespace emmsp::plan

@@ -124,8 +124,9 @@ Distribution DistributionSum::total(double correlation) const {
       1.0));
   Distribution sum = in_step;
   for (int knot = 0; knot < knot_count; ++knot) {
-    const double offset = kept * (in_step.knots[knot] - sum.mean) +
-                          (1 - kept) * deviations * knot_normal_deviate(knot);
+    const double deviate = knot_normal_deviate(knot) * (knot % last_knot == 0 ? sum_tail_scale : 1);
+    const double offset =
+        kept * (in_step.knots[knot] - sum.mean) + (1 - kept) * deviations * deviate;
     sum.knots[knot] = std::max(sum.lowest, std::min(sum.mean + kept * offset, sum.highest));
   }
   return sum;

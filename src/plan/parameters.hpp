@@ -10,6 +10,10 @@ inline constexpr double tail_reach = 1.44;
 /// that independent terms would give it.
 inline constexpr double least_variance_share = 0.25;
 
+/// Score: the correlations are only estimates, so a sum's outer knots lie this much further out
+/// than a normal distribution's.
+inline constexpr double sum_tail_scale = 1.14;
+
 /// Score: the weight of the latest value in the level whose errors stand in for the model's.
 inline constexpr double level_weight = 0.15;
 /// Limit: those errors come from this many points at least, and at most.
@@ -22,6 +26,9 @@ inline constexpr double prior_step_runs = 2;
 /// Score: a model's errors are more alike between series than a level's are, since it makes the
 /// same assumptions for all. This correlation is added for that.
 inline constexpr double shared_model_error = 0.005;
+/// Score: so is this, over the root of the number of series, where they share their factors'
+/// effects.
+inline constexpr double shared_effect_error = 0.2;
 
 /// Limit: this many paths place a peak's 95% bound within about 2% of its interval.
 inline constexpr int extreme_paths = 1000;

@@ -133,13 +133,13 @@ Estimates ContributionLayout::cells_of(std::span<const double> sum, std::size_t 
   return estimates;
 }
 
-Outlook ContributionLayout::total_of(std::span<const double> sum) const {
+Outlook ContributionLayout::total_of(std::span<const double> sum, bool has_factors) const {
   const LevelErrors errors(sum.first(window_));
   std::vector<double> correlations;
   for (const Reach& reach : reaches_) {
     const std::size_t at = window_ + 2 * correlations.size();
-    correlations.push_back(
-        correlation_between(errors.of_run(reach.first, reach.count), sum[at], sum[at + 1]));
+    correlations.push_back(correlation_between(errors.of_run(reach.first, reach.count), sum[at],
+                                               sum[at + 1], has_factors));
   }
   Outlook outlook{runs_};
   for (std::size_t number = 0; number < cases_; ++number) {

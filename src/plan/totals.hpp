@@ -38,7 +38,7 @@ class ContributionLayout {
                 std::span<double> out) const;
 
   /// The rows of a total, from the sum of its series' contributions.
-  [[nodiscard]] Outlook total_of(std::span<const double> sum) const;
+  [[nodiscard]] Outlook total_of(std::span<const double> sum, bool has_factors) const;
 
  private:
   /// Cells at about the same distance share one correlation: the first, the second, the next two,

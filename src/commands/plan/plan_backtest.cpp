@@ -276,7 +276,8 @@ void PlanBacktest::write_totals(const plan::TotalSums& sums, std::size_t series,
     const SeriesLabel label{static_cast<std::int64_t>(series + t), totals[t].id, totals[t].key};
     std::vector<plan::Scorer> scorers(models_.size(), plan::Scorer(settings_.options.levels));
     for (std::size_t origin = 0; origin < layouts_.size(); ++origin) {
-      plan::Outlook outlook = layouts_[origin].total_of(sum.subspan(offsets_[origin]));
+      plan::Outlook outlook = layouts_[origin].total_of(sum.subspan(offsets_[origin]),
+                                                        !settings_.survey->factor_names.empty());
       const auto is_unknown = [](const plan::Estimate& row) { return std::isnan(row.point); };
       if (std::ranges::all_of(outlook.cases.front(), is_unknown)) continue;
       for (std::size_t m = 0; m < models_.size(); ++m) {

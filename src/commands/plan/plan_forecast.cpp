@@ -201,7 +201,8 @@ std::vector<plan::Outlook> PlanForecast::total_of(const plan::Hierarchy::Total& 
   std::vector<plan::Outlook> outlooks;
   if (sum.empty()) return outlooks;
   for (std::size_t v = 0; v < layouts_.size(); ++v) {
-    outlooks.push_back(layouts_[v].total_of(sum.subspan(offsets_[v])));
+    outlooks.push_back(
+        layouts_[v].total_of(sum.subspan(offsets_[v]), !survey_->factor_names.empty()));
     if (v < of_earlier && settings_.plan.totals)
       writer_.add_thresholds(total.key, shared_views_[v].statistic, outlooks[v]);
   }

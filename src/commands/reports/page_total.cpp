@@ -57,6 +57,7 @@ std::shared_ptr<const Survey> survey_for_page(const Dataset& dataset, const Sett
       std::ranges::max(members, {}, [&](std::size_t i) { return dataset.source(i).values.size(); });
   const Series& series = dataset.series()[longest];
   auto survey = std::make_shared<Survey>();
+  survey->factor_names = dataset.file().factor_names;
   survey->times = times_like(dataset.source(longest));
   survey->times->periods = find_periods(series);
   survey->times->horizon = find_horizon(series, settings.options);

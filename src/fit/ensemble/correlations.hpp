@@ -80,11 +80,16 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team,
                                              prior_neighbor_correlation, prior_neighbor_runs);
   // There are many more pairs of neighbours than runs, so they guide the guess at the runs'. Sparse
   // counts have a rate that is more uncertain than any of their trials shows.
+  const int cycle = device::larger(task.periods[0], task.periods[1]);
+  const double reach = device::larger(+steps_of_shared_error, cycles_of_shared_error * cycle);
+  const double faded = std::pow(device::smaller(reach / task.summary_step, 1.0),
+                                fading_power * (1 - diagnostics.neighbor_correlation));
   const double usual =
-      task.is_sparse ? sparse_run_correlation
-                     : device::smaller(least_run_correlation + run_per_neighbor_correlation *
-                                                                   diagnostics.neighbor_correlation,
-                                       +prior_neighbor_correlation);
+      task.is_sparse
+          ? sparse_run_correlation
+          : faded * device::smaller(least_run_correlation + run_per_neighbor_correlation *
+                                                                diagnostics.neighbor_correlation,
+                                    +prior_neighbor_correlation);
   diagnostics.run_correlation =
       blended(total[run_products], total[run_squares], usual, prior_correlated_runs);
 }

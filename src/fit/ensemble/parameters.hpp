@@ -82,6 +82,18 @@ inline constexpr double least_run_correlation = 0.05;
 inline constexpr double run_per_neighbor_correlation = 0.9;
 inline constexpr double sparse_run_correlation = 0.55;
 inline constexpr double prior_correlated_runs = 2;
+/// Score: errors that do not carry over from step to step fade within about this many steps or
+/// cycles, whichever is longer, so a longer run is expected to be less correlated.
+inline constexpr int steps_of_shared_error = 28;
+inline constexpr int cycles_of_shared_error = 4;
+inline constexpr double fading_power = 0.55;
+/// Score: the correlations are only estimates, so a sum's distribution has a sharper peak and
+/// longer tails than its paths. Its deciles and outer knots move from the median by these factors.
+inline constexpr double sum_decile_scale = 0.94;
+inline constexpr double sum_tail_scale = 1.14;
+/// Score: a quiet item may start to sell again, so the upper tail of sparse counts also grows with
+/// this power of a run's length in those steps.
+inline constexpr double sparse_tail_power = 0.25;
 /// Limit: a correlation stays under 1, and is matched to three digits by this many halvings.
 inline constexpr float most_correlation = 0.999F;
 inline constexpr int correlation_halvings = 12;

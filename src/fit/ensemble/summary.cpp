@@ -83,6 +83,19 @@ KOKKOS_FORCEINLINE_FUNCTION double value_at(Slot slot, int step, double normal) 
   return inner + (size - deviate(out)) / (deviate(out + 1) - deviate(out)) * (outer - inner);
 }
 
+/// A floor cuts the lower tail short, so only a series without one has both lengthened.
+KOKKOS_INLINE_FUNCTION void lengthen_tails(const Combination& task, int steps, double* knots) {
+  const double median = knots[median_knot];
+  const double length = device::larger(1.0 * steps / steps_of_shared_error, 1.0);
+  for (int knot = 0; knot < knot_count; ++knot) {
+    double scale = task.is_sparse ? 1 : sum_decile_scale;
+    if (knot == 0) scale = task.support.lowest < 0 ? sum_tail_scale : 1;
+    if (knot == knot_count - 1)
+      scale = sum_tail_scale * (task.is_sparse ? std::pow(length, +sparse_tail_power) : 1);
+    knots[knot] = median + scale * (knots[knot] - median);
+  }
+}
+
 /// One run of a forecast's steps.
 struct StepRun {
   const Combination& task;
@@ -180,6 +193,7 @@ struct Summarize {
       knots[knot] = (ranked(rank) + ranked(rank + 1)) / 2 * to_mean / divisor;
     }
     if (team.team_rank() != 0) return;
+    if (!is_peak && run.steps > 1) lengthen_tails(task, run.steps, knots);
 
     Support support = task.support;
     const double terms = is_peak || is_mean ? 1 : run.steps;
