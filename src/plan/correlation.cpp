@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "plan/clock.hpp"
-#include "plan/parameters.hpp"
 
 namespace emmsp::plan {
 namespace {
@@ -75,14 +74,23 @@ std::vector<double> residuals_of(std::span<const double> history,
   return best;
 }
 
-LevelErrors::LevelErrors(std::span<const double> residuals) {
+LevelErrors::LevelErrors(std::span<const double> residuals, double weight) {
   sums_.reserve(residuals.size() + 1);
   levels_.reserve(residuals.size() + 1);
   for (const double residual : residuals) {
-    const double weight = std::max(level_weight, 1.0 / static_cast<double>(levels_.size()));
+    const double gain = std::max(weight, 1.0 / static_cast<double>(levels_.size()));
     sums_.push_back(sums_.back() + residual);
-    levels_.push_back(levels_.back() + weight * (residual - levels_.back()));
+    levels_.push_back(levels_.back() + gain * (residual - levels_.back()));
   }
+}
+
+LevelErrors LevelErrors::fitted(std::span<const double> residuals) {
+  LevelErrors best(residuals, level_weights.front());
+  for (const double weight : std::span(level_weights).subspan(1)) {
+    LevelErrors other(residuals, weight);
+    if (other.of_run(0, 1) < best.of_run(0, 1)) best = std::move(other);
+  }
+  return best;
 }
 
 double LevelErrors::of_run(int first, int count) const {
@@ -105,17 +113,25 @@ double LevelErrors::of_run(int first, int count) const {
   return std::sqrt(squares / (end - start + 1));
 }
 
-double LevelErrors::correlation_within(int first, int count) const {
+double LevelErrors::shrunk_correlation(int first, int count, double prior) const {
   const int points = static_cast<int>(sums_.size()) - 1;
   const int seen = std::min(count, points / 3);
   first = std::min(first, points / 3 - seen);
   const double ratio = seen < 2 ? NAN : of_run(first, seen) / of_run(first + seen / 2, 1);
-  if (!std::isfinite(ratio)) return prior_step_correlation;
-  const double correlation = (ratio * ratio * seen - 1) / (seen - 1);
+  if (!std::isfinite(ratio)) return prior;
+  const double correlation = std::max((ratio * ratio * seen - 1) / (seen - 1), 0.0);
   const double runs = 1.0 * (points - first) / count;
-  return std::clamp(
-      (runs * correlation + prior_step_runs * prior_step_correlation) / (runs + prior_step_runs),
-      0.0, 0.999);
+  return (runs * correlation + prior_step_runs * prior) / (runs + prior_step_runs);
+}
+
+// A history holds few long runs, so its many short ones guide the guess at those.
+double LevelErrors::correlation_within(int first, int count) const {
+  double correlation =
+      shrunk_correlation(first, std::min(count, short_run), prior_step_correlation);
+  if (count > short_run) correlation = shrunk_correlation(first, count, correlation);
+  const double of_trend =
+      trend_error_points / (trend_error_points + static_cast<double>(sums_.size()));
+  return std::min(correlation + of_trend * (1 - correlation), 0.999);
 }
 
 double correlation_between(double of_total, double sum, double squares, bool has_factors) {

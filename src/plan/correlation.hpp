@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "calendar/timeline.hpp"
+#include "plan/parameters.hpp"
 
 namespace emmsp::plan {
 
@@ -22,7 +23,12 @@ std::vector<double> residuals_of(std::span<const double> history,
 /// The errors of forecasting residuals by their smoothed level.
 class LevelErrors {
  public:
-  explicit LevelErrors(std::span<const double> residuals);
+  /// `weight` is that of the latest value in the level. Errors add up over series only if all have
+  /// the same.
+  explicit LevelErrors(std::span<const double> residuals, double weight = level_weight);
+
+  /// With the weight that suits these residuals, for the correlation between their steps.
+  static LevelErrors fitted(std::span<const double> residuals);
 
   /// The root mean square error for the mean of `count` steps, after the `first` so many.
   [[nodiscard]] double of_run(int first, int count) const;
@@ -31,6 +37,8 @@ class LevelErrors {
   [[nodiscard]] double correlation_within(int first, int count) const;
 
  private:
+  [[nodiscard]] double shrunk_correlation(int first, int count, double prior) const;
+
   std::vector<double> sums_{0};  ///< Of the residuals before each point.
   std::vector<double> levels_{0};
 };

@@ -2,6 +2,8 @@
 // from theory, from a limit, or from a score on public hierarchies.
 #pragma once
 
+#include <array>
+
 namespace emmsp::plan {
 
 /// Theory: the mean beyond an outer knot lies this much further from the median, for the knots' t.
@@ -16,6 +18,8 @@ inline constexpr double sum_tail_scale = 1.14;
 
 /// Score: the weight of the latest value in the level whose errors stand in for the model's.
 inline constexpr double level_weight = 0.15;
+/// Theory: one series chooses among these, from a level that wanders to one that stays.
+inline constexpr std::array level_weights{0.4, 0.15, 0.05, 0.015};
 /// Limit: those errors come from this many points at least, and at most.
 inline constexpr int shortest_window = 96;
 inline constexpr int longest_window = 20'000;
@@ -23,6 +27,10 @@ inline constexpr int longest_window = 20'000;
 /// Score: the correlation within a run of steps before any is seen, and the runs it counts for.
 inline constexpr double prior_step_correlation = 0.3;
 inline constexpr double prior_step_runs = 2;
+inline constexpr int short_run = 4;
+/// Theory: the residuals hide the error of the trend that was fitted to them. At its end, that has
+/// this many times the variance of their mean.
+inline constexpr double trend_error_points = 4;
 /// Score: a model's errors are more alike between series than a level's are, since it makes the
 /// same assumptions for all. This correlation is added for that.
 inline constexpr double shared_model_error = 0.005;

@@ -154,8 +154,9 @@ Outlook ContributionLayout::total_of(std::span<const double> sum, bool has_facto
       if (c >= history.size()) coming.push_back(std::move(rows[c]));
     }
     rows.clear();
+    const LevelErrors own = LevelErrors::fitted(sum.first(window_));
     for (const Run& run : runs_)
-      rows.push_back(estimate_of({history, coming, &errors}, run, statistic_));
+      rows.push_back(estimate_of({history, coming, &own}, run, statistic_));
   }
   return outlook;
 }

@@ -71,7 +71,8 @@ class CallSink final : public ResultSink {
   RowSink* open(OutputTable table, const OutputColumns& columns) override {
     if (call_.output != (table == OutputTable::main ? "rows" : "predictions")) return nullptr;
     result_.table.schema = columns;
-    if (result_.table.has_split_ids) result_.table.schema.front().type = OutputColumn::Type::text;
+    if (result_.table.has_split_ids && columns.front().type == OutputColumn::Type::id)
+      result_.table.schema.front().type = OutputColumn::Type::text;
     result_.table.columns.resize(columns.size());
     return &result_.table;
   }

@@ -202,6 +202,19 @@ TEST_CASE_METHOD(Shops,
   expect_refusal("emmsp forecast wave.csv --summarize sum:month", 1, "needs timestamps");
 }
 
+TEST_CASE_METHOD(Shops, "a year of independent days is not much less sure than chance makes it") {
+  std::mt19937 bits(6);
+  std::normal_distribution<double> draw(100, 20);
+  std::string text = "ds,y\n";
+  for (int day = -730; day < 165; ++day)
+    text += date(day) + ',' + std::to_string(draw(bits)) + '\n';
+  write("days.csv", text);
+  const Row year = table("emmsp forecast days.csv --summarize sum:year").at(0);
+  const double by_chance = 2 * 1.28 * 20 * std::sqrt(200.0);
+  CHECK((cell(year, "emmsp-hi-80") - cell(year, "emmsp-lo-80")) / by_chance ==
+        Approx(1.8).margin(0.8));
+}
+
 TEST_CASE_METHOD(Shops, "each step is multiplied before any sum") {
   const Rows units = of(forecast("-H 7 --exog price --point mean"), "n/tea");
   double revenue = 0;

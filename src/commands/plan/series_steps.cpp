@@ -151,8 +151,7 @@ SeriesSteps::SeriesSteps(const Settings& settings, const grid::TimedSeries& sour
       history_(!multiplier.empty() ? products_ : source.values.first(origin)),
       residuals_(plan::residuals_of(
           history_.last(std::min<std::size_t>(origin, plan::error_window(source.timeline, steps))),
-          source.timeline, periods)),
-      errors_(residuals_) {}
+          source.timeline, periods)) {}
 
 void SeriesSteps::set_steps(plan::Estimates steps, std::span<const double> multiplier) {
   steps_ = std::move(steps);
@@ -170,12 +169,15 @@ plan::Estimates SeriesSteps::estimates(std::span<const plan::Run> runs,
                                        std::optional<plan::Statistic> statistic) const {
   plan::Estimates all;
   all.reserve(runs.size());
+  std::optional<plan::LevelErrors> errors;
+  if (statistic) errors = plan::LevelErrors::fitted(residuals_);
   const plan::Estimate nothing{0, plan::Distribution::exactly(0)};
   for (plan::Run run : runs) {
     // Any number of zeros adds as much as one.
     if (has_ended_ && run.to > 0) run.from = std::min(run.from, 0.0), run.to = 1;
     const std::span<const plan::Estimate> coming = has_ended_ ? std::span(&nothing, 1) : steps_;
-    all.push_back(plan::estimate_of({history_, coming, &errors_}, run, statistic));
+    all.push_back(
+        plan::estimate_of({history_, coming, errors ? &*errors : nullptr}, run, statistic));
   }
   return all;
 }

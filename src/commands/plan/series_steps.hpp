@@ -74,7 +74,6 @@ class SeriesSteps {
   std::vector<double> products_;
   std::span<const double> history_;
   std::vector<double> residuals_;
-  plan::LevelErrors errors_;
   plan::Estimates steps_;
   bool has_ended_ = false;
 };

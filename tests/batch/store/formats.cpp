@@ -63,6 +63,23 @@ TEST_CASE("a folder resumes under another release, and with its inputs moved") {
   CHECK_FALSE(has(cluster.expect("rm -r out/journal; " + configured + " moved", 3).err, "mix"));
 }
 
+TEST_CASE("a folder that was begun before there were pools goes on without one") {
+  const Cluster cluster;
+  const std::string options = " in.csv --value y --exog deal -H 2";
+  cluster.expect(
+      R"(awk 'BEGIN { print "unique_id,ds,y,deal"; for (s = 1; s <= 6; s++) for (t = 1; t <= 42; t++) {
+        deal = (t * 7 + s) % 5 == 0 || t > 40
+        print s "," t "," (t > 40 ? "" : s * (50 + 30 * deal + (t * t * s) % 11)) "," deal } }' >in.csv)");
+  cluster.expect("emmsp forecast" + options + " --pool none >expected.csv; emmsp batch --out out" +
+                 options);
+  cluster.expect("cmp -s expected.csv out/forecasts.csv", 1);
+  cluster.expect(
+      "rm out/forecasts.csv out/journal/*; sed -i /pooled/d out/manifest.json; emmsp batch --out "
+      "out --resume" +
+      options);
+  cluster.check_forecasts();
+}
+
 TEST_CASE("newer and broken formats are refused") {
   const Cluster cluster;
   const auto refused = [&](const std::string& change, int status, const std::string& words) {
