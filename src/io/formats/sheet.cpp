@@ -20,7 +20,10 @@ struct CellAddress {
   int row = 0;
   int column = -1;
 
-  auto operator<=>(const CellAddress&) const = default;
+  bool operator==(const CellAddress&) const = default;
+  bool operator<(CellAddress other) const {
+    return std::pair(row, column) < std::pair(other.row, other.column);
+  }
 
   /// Reads the start of "AB12" or "AB12:AC14". The column is -1 if there are no letters.
   static CellAddress of(std::string_view text) {

@@ -16,10 +16,6 @@
 namespace emmsp::io {
 namespace {
 
-bool has_values(const Row& row) {
-  return std::count(row.kinds.begin() + 1, row.kinds.end(), CellKind::number) > 0;
-}
-
 /// Whether a row numbers the quarters, months or weeks of the years above it.
 bool counts_periods(const Row& row) {
   int previous = 0, steps = 0;
@@ -224,10 +220,9 @@ void mark_outer_total(PivotAxis& rows) {
 
 std::optional<PlainTable> flatten_across(const Dialect& dialect, const ReadSettings& settings,
                                          bool is_suspected) {
-  constexpr std::size_t sampled_rows = 200;
   PivotAxis columns;
-  std::optional<PivotFrame> parted = frame_with_parts(
-      dialect, settings, take_sample(dialect, settings, sampled_rows).rows, columns);
+  std::optional<PivotFrame> parted =
+      frame_with_parts(dialect, settings, first_rows(dialect, settings), columns);
   const bool has_parts = parted.has_value();
   PivotFrame frame = has_parts ? std::move(*parted) : plain_frame(dialect, settings);
   const std::string& typed = settings.options.id;

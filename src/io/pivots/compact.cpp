@@ -1,6 +1,7 @@
 #include "io/pivots/compact.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -112,11 +113,13 @@ bool split_at_headings(PivotAxis& axis, std::span<const std::size_t> order) {
 
 bool split_by_kinds(PivotAxis& axis) {
   std::vector<LabelKind> kinds, levels;
+  std::map<LabelKind, int> counts;
   std::set<std::string_view> seen;
   for (const PivotAxis::Entry& entry : axis.entries) {
     const std::string& label = entry.labels[0];
     kinds.push_back(is_closing_total(label, seen) ? LabelKind::blank : kind_of_label(label));
     seen.insert(label);
+    ++counts[kinds.back()];
   }
   int headings = 0;
   for (const LabelKind kind : kinds) {
@@ -126,9 +129,8 @@ bool split_by_kinds(PivotAxis& axis) {
       break;
     // An inner level has more labels than the one around it, which a mistyped label does not.
     if (!levels.empty() && !is_heading &&
-        std::ranges::count(kinds, kind) <
-            std::ranges::count(kinds, levels.back()) / std::max(headings, 1))
-      break;
+        counts[kind] < counts[levels.back()] / std::max(headings, 1))
+      continue;
     levels.push_back(kind);
     headings += is_heading ? 1 : 0;
   }

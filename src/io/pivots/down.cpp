@@ -14,8 +14,12 @@ namespace {
 
 constexpr int most_label_columns = 6;
 
-bool ends_in_number(const Row& row) {
-  return row.width() > 1 && row.kind(row.width() - 1) == CellKind::number;
+/// Whether a label is repeated, or left empty, above the next of `width` columns.
+bool spans_columns(const Row& row, int width) {
+  for (int column = 2; column < width && !row.cell(1).empty(); ++column) {
+    if (row.cell(column).empty() || row.cell(column) == row.cell(column - 1)) return true;
+  }
+  return false;
 }
 
 /// The header is the last row of several cells above the first numbers, with any row of groups.
@@ -32,8 +36,9 @@ std::optional<PivotFrame> find_frame(const Dialect& dialect, std::span<const Row
     };
     const auto first =
         std::find_if_not(rows.begin() + std::ssize(rows.first(header + 1)), rows.end(), is_heading);
-    if (rows.end() - first < 2 || !ends_in_number(*first) || is_header(*first) ||
-        first[1].line != first->line + 1)
+    // A filter above the pivot, such as "Store,12", has a number too, and then a header.
+    if (rows.end() - first < 2 || !(has_values(first[0]) || has_values(first[1])) ||
+        is_header(first[0]) || is_header(first[1]))
       continue;
     const auto closes_group = [&](int column) {
       return rows[header].cell(column).empty() && may_name_total(rows[header - 1].cell(column));
@@ -42,7 +47,7 @@ std::optional<PivotFrame> find_frame(const Dialect& dialect, std::span<const Row
     const bool has_name_below = first != rows.begin() + std::ssize(rows.first(header + 1)) &&
                                 is_time_name(rows[header + 1].cell(0));
     bool has_groups =
-        has_name_below && header > 0 && rows[header - 1].line + 1 == rows[header].line;
+        has_name_below && header > 0 && spans_columns(rows[header - 1], rows[header].width());
     for (int column = 1; header > 0 && column < rows[header - 1].width(); ++column)
       has_groups |= closes_group(column);
     return PivotFrame(dialect, rows.subspan(header - (has_groups ? 1 : 0), has_groups ? 2 : 1),
@@ -63,7 +68,7 @@ PivotAxis sampled_rows(const PivotFrame& frame) {
   for (const Row& row : frame.table.rows) {
     PivotAxis::Entry& entry = rows.entries.emplace_back();
     for (const int column : frame.labels) entry.labels.emplace_back(row.cell(column));
-    entry.has_numbers = ends_in_number(row);
+    entry.has_numbers = has_values(row);
   }
   return rows;
 }
@@ -360,12 +365,10 @@ class DownPivot {
 }  // namespace
 
 std::optional<PlainTable> flatten_down(const Dialect& dialect, const ReadSettings& settings) {
-  constexpr std::size_t sampled = 200;
   if (dialect.separator == ' ' || dialect.separator == no_separator ||
       settings.options.time == "none")
     return std::nullopt;
-  std::optional<PivotFrame> frame =
-      find_frame(dialect, take_sample(dialect, settings, sampled).rows);
+  std::optional<PivotFrame> frame = find_frame(dialect, first_rows(dialect, settings));
   if (!frame) return std::nullopt;
   DownPivot pivot(std::move(*frame), settings);
   if (!pivot.is_pivot()) return std::nullopt;

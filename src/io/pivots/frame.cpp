@@ -10,6 +10,17 @@
 
 namespace emmsp::io {
 
+std::vector<Row> first_rows(const Dialect& dialect, const ReadSettings& settings) {
+  constexpr std::size_t most_rows = 200;
+  std::vector<Row> rows = take_sample(dialect, settings, most_rows).rows;
+  std::erase_if(rows, [](const Row& row) { return row.width() == 0; });
+  return rows;
+}
+
+bool has_values(const Row& row) {
+  return std::count(row.kinds.begin() + 1, row.kinds.end(), CellKind::number) > 0;
+}
+
 bool names_periods(const Row& row, int fewest) {
   int periods = 0, names = 0;
   std::optional<int> previous;

@@ -16,6 +16,12 @@ namespace emmsp::io {
 /// Joins the parts of an id in one cell. No label holds it, since it is a control character.
 inline constexpr char id_joint = '\x1f';
 
+/// The sample in which a pivot is sought, without its empty rows.
+std::vector<Row> first_rows(const Dialect& dialect, const ReadSettings& settings);
+
+/// Whether a row has a number after its first cell.
+bool has_values(const Row& row);
+
 /// Whether a row of a header names years, quarters, months or whole times, at least `fewest`.
 bool names_periods(const Row& row, int fewest);
 

@@ -254,7 +254,15 @@ TEST_CASE("Several label columns give an id of several parts") {
             {"line 5", "'six'"});
 }
 
+TEST_CASE("Filters, empty rows and remarks do not hide a pivot") {
+  CHECK(outcome("Area,(All)\nStore,12\n\nRow "
+                "Labels,y,Remark\n2023,n/a,late\n,,\nNov,1,\nDec,5,sale\n2024,2,\nJan,2,\n") ==
+        "y: 1 5 2 > 2024-02-01");
+}
+
 TEST_CASE("A mistyped label in a pivot is refused with its line") {
+  check_has(refusal("Row Labels,y\n2023,9\nOtc,1\nNov,3\nDec,5\n2024,2\nJan,2\n"),
+            {"line 3", "'Otc'"});
   check_has(refusal("Row Labels,y\n2023,9\nOct,1\nNvo,3\nDec,5\n2024,2\nJan,2\n"),
             {"line 4", "'Nvo'"});
 }
