@@ -1,14 +1,15 @@
-# What a wheel holds besides the Python files: the extension, the command, and the licences of all
+# What a wheel holds besides the Python files: the extension, the launcher, and the licences of all
 # that is compiled into them or that auditwheel puts beside them.
 install(TARGETS emmsp_core DESTINATION emmsp COMPONENT python)
 install(PROGRAMS launcher.py RENAME emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 
-# GCC 12 gave std::condition_variable::wait a new symbol version, which RHEL 9's library lacks.
+# GCC 12 gave std::condition_variable::wait a new symbol version, as glibc 2.35 did hypot. RHEL 9's
+# libraries lack them.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  add_library(emmsp_older_wait OBJECT older_wait.cpp)
-  target_link_libraries(emmsp_core PRIVATE emmsp_older_wait)
+  add_library(emmsp_older_symbols OBJECT older_symbols.cpp)
+  target_link_libraries(emmsp_core PRIVATE emmsp_older_symbols)
   target_link_options(emmsp_core PRIVATE
-    -Wl,--wrap=_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE)
+    -Wl,--wrap=hypot,--wrap=_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE)
 endif()
 
 function(emmsp_ship_licence name file)
