@@ -19,7 +19,7 @@ std::string spoken_date(calendar::Stamp time, Frequency periods) {
   constexpr std::array months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                               "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
   const calendar::Date date = calendar::date_of(time);
-  const std::string month = fmt::format("{} {}", months.at(date.month - 1), date.year);
+  std::string month = fmt::format("{} {}", months.at(date.month - 1), date.year);
   if (periods.unit == Frequency::Unit::months) return month;
   return fmt::format("{} {} {}", days.at(calendar::weekday(time)), date.day, month);
 }

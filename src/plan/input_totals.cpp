@@ -93,7 +93,7 @@ Key read_as_total(Key key, std::size_t summable) {
   for (std::string& part : std::span(key).first(summable)) {
     const std::vector<std::string> words = words_of(part);
     const auto is_sign = [](const std::string& word) { return is_one_of(word, total_words); };
-    if (sums_rest || part == any_part) {
+    if (sums_rest || part == any_part || trim(part).empty()) {
       part = any_part;
     } else if (!words.empty() && (is_sign(words.front()) || is_sign(words.back()))) {
       // A spreadsheet labels a subtotal by its group, and leaves the later parts empty.
@@ -101,8 +101,6 @@ Key read_as_total(Key key, std::size_t summable) {
                                words.front() != "grand" && &part != &key[summable - 1];
       sums_rest = names_group || words.front() == "grand";
       part = names_group ? trim(part.substr(0, part.rfind(' '))) : any_part;
-    } else if (words.empty() && trim(part).empty()) {
-      part = any_part;
     }
   }
   return key;

@@ -144,6 +144,22 @@ TEST_CASE_METHOD(Shops, "totals share the file's times, and count no total twice
       1, "--totals needs one step");
 }
 
+TEST_CASE_METHOD(Shops, "parts add up to every row, and a total's are its series'") {
+  for (const std::string summary : {"", " --summarize sum", " --summarize sum:month"}) {
+    const Rows rows = forecast("-H 14 --exog price --parts --totals" + summary);
+    for (const Row& row : rows) {
+      CHECK(cell(row) == exactly(cell(row, "part-base") + cell(row, "part-calendar") +
+                                 cell(row, "part-holidays") + cell(row, "part-price")));
+    }
+    CHECK(sum(of(rows, "n/*"), "part-price") ==
+          Approx(sum(of(rows, "n/tea"), "part-price") + sum(of(rows, "n/rum"), "part-price")));
+  }
+  // A unit of price costs 15, and its mean is 3.
+  const Rows steps = of(forecast("-H 14 --exog price --parts"), "n/tea");
+  for (std::size_t h = 0; h < steps.size(); ++h)
+    CHECK(cell(steps[h], "part-price") == Approx(15 * (3 - first_prices[days + h])).margin(6));
+}
+
 TEST_CASE_METHOD(Shops, "a scenario is the command again with those coming values") {
   const std::string options = "-H 5 --exog price --pool none ";
   write("one.csv", "shop,item,ds,price\nn,tea,2023-05-19,9\n");
@@ -164,6 +180,8 @@ TEST_CASE_METHOD(Shops, "a scenario is the command again with those coming value
   expect_refusal(command + options + "--scenario a:cost=3", 2, "'cost', which is no factor");
   expect_refusal(command + options + "--scenario a:price=high", 2, "holds numbers");
   expect_refusal(command + options + "--scenario price=3", 2, "a name with changes");
+  write("late.csv", "ds,price\n2024-05-19,9\n");
+  expect_refusal(command + options + "--scenario a:late.csv", 1, "late.csv: no row has");
   expect_refusal(command + options + "--scenario a:absent.csv", 1, "absent.csv");
   expect_refusal("emmsp batch sales.csv --out o --backtest --scenario a:price=3", 2,
                  "no meaning for backtest");

@@ -143,7 +143,7 @@ Budget::Budget(const Threshold& threshold, const Settings& settings)
   }
 }
 
-void Budget::add_line(plan::Key key, Line line, std::size_t summable) {
+void Budget::add_line(const plan::Key& key, Line line, std::size_t summable) {
   const std::size_t number = lines_.size();
   lines_.push_back(std::move(line));
   const plan::Key as_total = plan::read_as_total(key, summable);

@@ -33,7 +33,7 @@ class Budget {
   };
   using Line = std::vector<Amount>;  ///< Those of one id, by time.
 
-  void add_line(plan::Key key, Line line, std::size_t summable);
+  void add_line(const plan::Key& key, Line line, std::size_t summable);
   [[nodiscard]] double amount_of(const Line& line, const plan::Run& run,
                                  std::optional<plan::Statistic> statistic) const;
 

@@ -54,7 +54,7 @@ void apply_change(const io::Data& data, const FactorChange& change,
   }
 }
 
-/// The factors that a scenario's file has columns for. A column that is none would be lost.
+/// The factors that a scenario's file has columns for.
 std::vector<std::size_t> factors_in(const io::Data& data, const io::Future& file,
                                     const ComingRows& rows) {
   std::vector<std::size_t> factors;
@@ -81,6 +81,29 @@ std::vector<std::string> case_names(const Settings& settings) {
   std::vector<std::string> names{"base"};
   for (const Scenario& scenario : settings.plan.scenarios) names.push_back(scenario.name);
   return names;
+}
+
+void require_scenario_rows(const Dataset& dataset, const Settings& settings) {
+  const auto is_in_vain = [&](const io::Future& file) {
+    bool has_series = false;
+    for (std::size_t i = 0; i < dataset.size(); ++i) {
+      const Series& series = dataset.series()[i];
+      if (series.values.empty()) continue;
+      if (ComingRows(dataset.file(), i, file, coming_points_of(series, settings.options), true)
+              .has_any())
+        return false;
+      has_series = true;
+    }
+    return has_series;
+  };
+  for (const Scenario& scenario : settings.plan.scenarios) {
+    for (const FactorChange& change : scenario.changes) {
+      if (!change.file.rows || !is_in_vain(*change.file.rows)) continue;
+      io::refuse(change.file.rows->name, 0,
+                 "no row has the id of a series and a time in its horizon; correct those, or "
+                 "lengthen {--horizon}");
+    }
+  }
 }
 
 ScenarioSeries::ScenarioSeries(const Slice& slice, const Settings& settings, std::size_t number)

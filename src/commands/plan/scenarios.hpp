@@ -18,6 +18,10 @@ std::size_t coming_factor(const io::Data& data, const std::string& name, std::st
 /// "base", and then the scenarios' names.
 std::vector<std::string> case_names(const Settings& settings);
 
+/// Throws Error if a scenario's file has no row for any series' horizon, and so would change
+/// nothing.
+void require_scenario_rows(const Dataset& dataset, const Settings& settings);
+
 /// A slice's series in one of those cases. It refers to the slice.
 class ScenarioSeries {
  public:

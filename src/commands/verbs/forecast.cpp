@@ -55,6 +55,7 @@ void write_plain_rows(const Runner& run, RowSink& rows) {
 void forecast_with_page(const Runner& run, RowSink* rows) {
   const Settings& settings = run.settings;
   const bool has_page = run.sink.wants_page();
+  if (run.source.is_whole) require_scenario_rows(run.dataset(), settings);
   PlanForPage plan;
   if (settings.has_plan() || (has_page && run.dataset().size() > 1)) {
     if (has_page && !settings.plan.totals) plan.survey = survey_for_page(run.dataset(), settings);
@@ -105,6 +106,7 @@ void run_explain(const Runner& run) {
   using Type = OutputColumn::Type;
   constexpr std::size_t usual_causes = 30;
   const std::vector kinds{"member", "calendar", "holiday", "factor", "shift", "sibling"};
+  require_scenario_rows(run.dataset(), run.settings);
   const std::vector<std::string> cases = case_names(run.settings);
   OutputColumns columns{
       {"unique_id", Type::id}, {"kind", Type::text}, {"name", Type::text}, {"value"}};
