@@ -28,13 +28,17 @@ emmsp_ship_licence(robin-map ${nanobind_DIR}/../ext/robin_map/include/tsl/robin_
 # Debian keeps a package's notices in one file, which refers to the longer licences by name.
 # Boost's licence asks for no notice in compiled code.
 foreach(package libcli11-dev libeigen3-dev libfmt-dev libgomp1 libhowardhinnant-date-dev
-                libtomlplusplus-dev libuchardet-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev)
+                libtomlplusplus-dev libuchardet-dev libutf8proc-dev libxlsxwriter-dev libxxhash-dev
+                libzip-dev nlohmann-json3-dev)
   string(REGEX REPLACE "^lib(howardhinnant-)?|-dev$|1$" "" name ${package})
   emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
 endforeach()
-# libzip and libxlsxwriter bring the others with them, whose names differ in Debian 13.
-foreach(package libxlsxwriter-dev libzip-dev libbz2-1.0 libminizip1 libssl3 libssl3t64 libminizip1t64 libzstd1)
-  emmsp_ship_licence(${package} /usr/share/doc/${package}/copyright)
+# libzip and libxlsxwriter bring these with them. Debian 13 adds zstd, and t64 to some names.
+set(names bz2 crypto minizip zstd)
+set(packages libbz2-1.0 libssl3 libminizip1 libzstd1)
+foreach(name package IN ZIP_LISTS names packages)
+  emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
+  emmsp_ship_licence(${name} /usr/share/doc/${package}t64/copyright)
 endforeach()
 foreach(licence Apache-2.0 GPL-3 MPL-1.1 MPL-2.0)
   emmsp_ship_licence(${licence} /usr/share/common-licenses/${licence})
