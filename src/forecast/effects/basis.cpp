@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <numbers>
 #include <utility>
@@ -35,23 +36,28 @@ double turn_of_year(calendar::Date date, int months_in_step) {
   return (days_before[date.month - 1] + date.day) / 365.0;
 }
 
+std::size_t calendar_size(const Design& design) {
+  return design.first_of(first_factor_term) - design.first_of(cycle_term);
+}
+
 }  // namespace
 
 Basis::Basis(const Design& its_design, const Calendar& its_calendar, const Training& its_training,
              PositionRange its_range, int known_end)
     : design(its_design), calendar(its_calendar), training(its_training), range(its_range) {
-  if (training.scale.has_times()) {
-    times.resize(range.end - range.begin);
-    for (int t = range.begin; t < range.end; ++t)
-      times[t - range.begin] = training.input->time_at(t);
-  }
+  if (training.scale.has_times()) times = training.input->times(range.begin, range.end);
   factors.reserve(design.factors.size());
   for (std::size_t f = 0; f < design.factors.size(); ++f)
     factors.emplace_back(design.factors[f], training, f, range, known_end);
 }
 
 BasisWalk::BasisWalk(const Basis& basis, int first)
-    : basis_(basis), position_(first), day_(std::numeric_limits<int>::min()) {
+    : basis_(basis),
+      memory_(basis.training.memory()),
+      position_(first),
+      day_(std::numeric_limits<int>::min()) {
+  constexpr std::size_t quarter_hours = 96;
+  if (basis.training.scale.is_sub_daily()) hours_.resize(quarter_hours);
   step_.factors.resize(basis.factors.size());
   for (std::size_t f = 0; f < basis.factors.size(); ++f) {
     step_.factors[f].smoothed = basis.factors[f].at(first);
@@ -87,16 +93,20 @@ void BasisWalk::smooth_factors(int position) {
 
 /// A random walk's step has a variance in proportion to its length.
 void BasisWalk::find_drifts(int position) {
-  const double age = (basis_.training.range.end - position) / basis_.training.memory();
-  for (std::size_t i = 0; i < drift_ages.size(); ++i) {
-    const double start = i == 0 ? 0 : drift_ages[i - 1];
-    const double length = drift_ages[i] - start;
+  static const auto units = [] {
+    std::array<double, drift_ages.size()> all{};
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i] = drift_size / std::sqrt(drift_ages[i] - (i == 0 ? 0 : drift_ages[i - 1]));
+    return all;
+  }();
+  const double age = (basis_.training.range.end - position) / memory_;
+  double start = 0;
+  for (std::size_t i = 0; i < drift_ages.size(); start = drift_ages[i++])
     step_.drifts[i] =
-        static_cast<float>(drift_size * std::clamp(age - start, 0.0, length) / std::sqrt(length));
-  }
+        static_cast<float>(units[i] * (std::clamp(age, start, drift_ages[i]) - start));
 }
 
-void BasisWalk::move_to(int position) {
+void BasisWalk::move_to(int position, bool needs_holidays) {
   if (!basis_.factors.empty()) {
     smooth_factors(position);
     find_drifts(position);
@@ -109,9 +119,24 @@ void BasisWalk::move_to(int position) {
 
   const calendar::Stamp time = basis_.times[position - basis_.range.begin];
   const auto day = static_cast<int>(calendar::floor_div(time, calendar::one_day));
-  if (std::exchange(day_, day) != day) find_day(time);
+  if (training.scale.is_daily()) {
+    step_.phases.fill(-1.0F / days_in_week);
+    step_.phases[calendar::weekday(time)] += 1;
+  }
+  const std::vector<calendar::Stamp>& shared = basis_.design.shared_times;
+  while (next_shared_ < shared.size() && shared[next_shared_] < time) ++next_shared_;
+  const bool is_shared =
+      !needs_holidays && next_shared_ < shared.size() && shared[next_shared_] == time;
+  shared_row_ =
+      is_shared ? &basis_.design.shared_rows[next_shared_ * calendar_size(basis_.design)] : nullptr;
+  if (!is_shared && std::exchange(day_, day) != day) find_day(time);
   if (!training.scale.is_sub_daily()) return;
-  write_waves(static_cast<double>(calendar::time_of_day(time)) / calendar::one_day, step_.hour);
+  // The same few times come every day.
+  const calendar::Stamp time_of_day = calendar::time_of_day(time);
+  HourWaves& known = hours_[time_of_day / training.scale.step % hours_.size()];
+  if (std::exchange(known.time_of_day, time_of_day) != time_of_day)
+    write_waves(static_cast<double>(time_of_day) / calendar::one_day, known.waves);
+  step_.hour = known.waves;
   std::copy_n(step_.hour.begin(), 4, step_.phases.begin());
 }
 
@@ -125,8 +150,6 @@ void BasisWalk::find_day(calendar::Stamp time) {
     step_.phases[4] = (holidays.is_weekend(day_) ? 1.0F : 0.0F) - 2.0F / days_in_week;
   } else if (design.scale.is_daily()) {
     write_waves((date.day - 1.0) / calendar::days_in_month(date.year, date.month), step_.month);
-    step_.phases.fill(-1.0F / days_in_week);
-    step_.phases[calendar::weekday(time)] += 1;
   }
   const DayRange days(design.scale, time);
   if (design.scale.months == 1) find_working_days(days);
@@ -177,7 +200,27 @@ void BasisWalk::write_row(float* row, bool is_last) {
                          state.values[0] == state.values[1];
     state.next = !is_last ? basis_.factors[f].at(position_ + 1) : (goes_on ? state.values[0] : 0);
   }
-  basis_.design.write_row(step_, row);
+  const Design& design = basis_.design;
+  if (shared_row_ == nullptr) return design.write_row(step_, row);
+  row[design.first_of(trend_term)] = step_.trend;
+  std::copy_n(shared_row_, calendar_size(design), row + design.first_of(cycle_term));
+  design.write_factors(step_, row);
+}
+
+void share_calendar(Design& design, const Calendar& calendar, const Training& training) {
+  // The rows of finer data would take more memory than they save time.
+  if (!design.scale.has_times() || design.scale.is_sub_daily() || calendar_size(design) == 0)
+    return;
+  const Basis basis(design, calendar, training, training.range, training.range.end);
+  BasisWalk walk(basis, training.range.begin);
+  std::vector<float> row(design.size());
+  for (int t = training.range.begin; t < training.range.end; ++t) {
+    walk.move_to(t);
+    walk.write_row(row.data(), true);
+    std::copy_n(&row[design.first_of(cycle_term)], calendar_size(design),
+                std::back_inserter(design.shared_rows));
+  }
+  design.shared_times = basis.times;
 }
 
 }  // namespace emmsp::forecasting

@@ -26,12 +26,13 @@ class BasisWalk {
  public:
   BasisWalk(const Basis& basis, int first);
 
-  /// Positions must not descend.
-  void move_to(int position);
+  /// Positions must not descend. Unless it `needs_holidays`, it may leave holidays() out of date.
+  void move_to(int position, bool needs_holidays = false);
 
   /// `is_last` says that the next step's factors are not known.
   void write_row(float* row, bool is_last);
 
+  [[nodiscard]] int position() const { return position_; }
   [[nodiscard]] const HolidayStep& holidays() const { return step_.holidays; }
 
  private:
@@ -41,10 +42,22 @@ class BasisWalk {
   void find_feasts(calendar::Date date, DayRange days);
   void find_working_days(DayRange days);
 
+  struct HourWaves {
+    calendar::Stamp time_of_day = -1;
+    decltype(StepState::hour) waves{};
+  };
+
   const Basis& basis_;
+  double memory_;
+  std::size_t next_shared_ = 0;
+  const float* shared_row_ = nullptr;  ///< The design's, if it has one for the current time.
+  std::vector<HourWaves> hours_;
   StepState step_;
   int position_;  ///< The latest that the smoothed factors have seen.
   int day_;
 };
+
+/// Fills in the design's shared rows for the times of a training.
+void share_calendar(Design& design, const Calendar& calendar, const Training& training);
 
 }  // namespace emmsp::forecasting

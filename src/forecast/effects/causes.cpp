@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "core/wording.hpp"
 #include "forecast/series/factors.hpp"
 
 namespace emmsp::forecasting {
@@ -23,6 +24,25 @@ double recent_level(const SeriesRegression& series) {
   return mean;
 }
 
+double in_units(const SeriesRegression& series, double effect) {
+  const double size = series.response.size_of(effect);
+  return series.response.multiplies() ? recent_level(series) * (gain_of(size) - 1)
+                                      : series.response.unit() * size;
+}
+
+std::string feast_name(int index, int count) {
+  if (count < feast_count)
+    return std::array{"the week before Easter", "the days of Easter", "the week after Easter"}.at(
+        index);
+  if (index < year_end_days) {
+    const int day = first_year_end_day + index;
+    return day <= 31 ? std::to_string(day) + " December" : std::to_string(day - 31) + " January";
+  }
+  const int after = index - year_end_days - easter_days_before;
+  if (after == 0) return "Easter Sunday";
+  return count_of(std::abs(after), "day") + (after < 0 ? " before Easter" : " after Easter");
+}
+
 /// A holiday is reported with what it shares with the others. The steps beside it are reported
 /// where they stand out from the noise.
 void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
@@ -33,12 +53,6 @@ void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
   const int first = design.first_of(holidays_term);
   const int count = design.size_of(holidays_term);
   const VectorXf effects = found.posterior.effects.segment(first, count).cast<float>();
-  const double level = recent_level(series);
-  const auto in_units = [&](double effect) {
-    const double size = series.response.size_of(effect);
-    return series.response.multiplies() ? level * (gain_of(size) - 1)
-                                        : series.response.unit() * size;
-  };
 
   std::map<std::pair<int, int>, Cause> by_name_and_side;
   BasisWalk walk(basis, basis.range.begin);
@@ -53,8 +67,8 @@ void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
     walk.move_to(t);
     walk.write_row(row.data(), true);
     const double value = series.closures.closed_by(t) == holidays_term
-                             ? -level
-                             : in_units(row.segment(first, count).dot(effects));
+                             ? -recent_level(series)
+                             : in_units(series, row.segment(first, count).dot(effects));
     for (const calendar::Holiday& holiday : near) {
       const int side = holiday.day > days.last ? 1 : (holiday.day < days.first ? 2 : 0);
       Cause& cause = by_name_and_side[{holiday.name, side}];
@@ -63,7 +77,7 @@ void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
       cause.value += (value - cause.value) / static_cast<double>(cause.positions.size());
     }
   }
-  const double least = std::abs(in_units(std::sqrt(series.evidence.noise_variance))) / 2;
+  const double least = std::abs(in_units(series, std::sqrt(series.evidence.noise_variance))) / 2;
   const std::string step = design.scale.step > calendar::one_day ? "week" : "day";
   const std::array<std::string, 3> sides{"", ", the " + step + " before",
                                          ", the " + step + " after"};
@@ -72,6 +86,32 @@ void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
     cause.kind = Cause::Kind::holiday;
     cause.name = holidays.names()[key.first] + sides[key.second];
     causes.push_back(std::move(cause));
+  }
+}
+
+/// The pool's feasts, where they stand out from the series' noise.
+void add_feasts(const SeriesRegression& series, const SeriesEffects& found,
+                std::vector<Cause>& causes) {
+  const Basis& basis = series.basis;
+  const Design& design = basis.design;
+  const int first =
+      design.first_of(days_term) + (design.scale.months == 1 ? working_day_counts : 0);
+  const int count = design.first_of(holidays_term) - first;
+  std::vector<Cause> feasts(count);
+  BasisWalk walk(basis, basis.range.begin);
+  VectorXf row(design.size());
+  for (int t = basis.range.begin; t < basis.range.end; ++t) {
+    walk.move_to(t);
+    walk.write_row(row.data(), true);
+    for (int i = 0; i < count; ++i) {
+      if (2 * row[first + i] >= 1) feasts[i].positions.push_back(t);
+    }
+  }
+  for (int i = 0; i < count; ++i) {
+    const double effect = found.posterior.effects[first + i];
+    if (effect * effect < series.evidence.noise_variance) continue;
+    causes.push_back({Cause::Kind::calendar, feast_name(i, count), in_units(series, effect),
+                      std::move(feasts[i].positions)});
   }
 }
 
@@ -109,12 +149,10 @@ std::vector<Cause> list_causes(const SeriesRegression& series, const SeriesEffec
   std::vector<Cause> causes;
   if (design.scale.months == 1 && found.is_supported[days_term]) {
     // The month's first regressor counts in pairs of days.
-    const double size =
-        series.response.size_of(found.posterior.effects[design.first_of(days_term)] / 2);
-    causes.push_back(
-        {Cause::Kind::calendar, "one more working day in the month",
-         size * (series.response.multiplies() ? recent_level(series) : series.response.unit())});
+    causes.push_back({Cause::Kind::calendar, "one more working day in the month",
+                      in_units(series, found.posterior.effects[design.first_of(days_term)] / 2)});
   }
+  if (design.has_feasts) add_feasts(series, found, causes);
   if (design.has_holidays) add_holidays(series, found, causes);
   for (std::size_t f = 0; f < design.factors.size(); ++f) {
     const FactorCoding& coding = design.factors[f];

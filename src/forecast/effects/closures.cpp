@@ -84,6 +84,25 @@ bool is_closure(const ZeroCounts& counts, std::size_t source, int state, bool is
          (states.size() > 2 ? word_closure_chance : closure_chance);
 }
 
+std::vector<bool> idle_times(const Basis& basis) {
+  const Training& training = basis.training;
+  const int week = training.scale.week;
+  if (!training.scale.is_sub_daily() || week == 0) return {};
+  const PositionRange range = basis.range;
+  std::vector<bool> idle(range.end - range.begin);
+  std::vector<int> zeros_in_row(std::min(week, range.end - range.begin));
+  bool has_any = false;
+  for (int t = range.begin; t < range.end; ++t) {
+    int& zeros = zeros_in_row[(t - range.begin) % week];
+    const double value = t < training.range.end ? training.input->values[t] : NAN;
+    if (std::isfinite(value)) zeros = value == 0 ? zeros + 1 : 0;
+    const int weeks_seen = (std::min(t, training.range.end - week) - range.begin) / week + 1;
+    idle[t - range.begin] = zeros >= std::clamp(weeks_seen, 1, +weeks_for_idle);
+    has_any = has_any || idle[t - range.begin];
+  }
+  return has_any ? idle : std::vector<bool>();
+}
+
 }  // namespace
 
 void Count::add(const Count& other, double sign) {
@@ -104,7 +123,8 @@ void ZeroCounts::add(const ZeroCounts& other) {
   }
 }
 
-Closures::Closures(const Basis& basis, const ZeroCounts* pool) : begin_(basis.range.begin) {
+Closures::Closures(const Basis& basis, const ZeroCounts* pool)
+    : begin_(basis.range.begin), idle_(idle_times(basis)) {
   const std::vector<StateSource> sources = sources_of(basis);
   if (sources.empty()) return;
   counts_ = count_zeros(basis, sources);

@@ -43,6 +43,13 @@ class Closures {
     return terms_.empty() ? -1 : terms_[position - begin_];
   }
 
+  /// Whether this time of the week has lately always been 0, as a solar panel's nights are. An
+  /// effect that adds must leave those alone.
+  [[nodiscard]] bool is_idle(int position) const {
+    return !idle_.empty() && idle_[position - begin_];
+  }
+  [[nodiscard]] bool has_idle_times() const { return !idle_.empty(); }
+
   /// Whether it closes on any holiday, so that it might on one that it has not met.
   [[nodiscard]] bool closes_on_holidays() const { return closes_on_holidays_; }
 
@@ -50,6 +57,7 @@ class Closures {
   ZeroCounts counts_;
   int begin_;
   std::vector<std::int8_t> terms_;  ///< Empty if it never closes.
+  std::vector<bool> idle_;          ///< Empty if it never is.
   bool closes_on_holidays_ = false;
 };
 

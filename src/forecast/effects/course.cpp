@@ -49,6 +49,7 @@ class Course {
   float read(BasisWalk& walk, bool is_last) {
     walk.write_row(row_.data(), is_last);
     row_ -= reference_;
+    if (series_.closures.is_idle(walk.position())) row_.setZero();
     return change_of(row_.dot(taken_));
   }
 
@@ -82,7 +83,7 @@ class Course {
           doubt_of_variance * std::max(row.dot(dots_with_columns(covariance_, row)), 0.0F) +
           doubt_of_size * doubt_of_size * std::max(squared_size() - usual_squared_size_, 0.0);
     }
-    if (holidays.is_unseen) {
+    if (holidays.is_unseen && !row.isZero(0)) {
       // Nothing says that it is kept as the others are, so the 95% interval reaches an ordinary
       // day.
       const bool may_close = series_.closures.closes_on_holidays();
@@ -179,6 +180,7 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
 
   RegressedEffects& regressed = effects.regressed;
   regressed.multiplies = series.response.multiplies();
+  regressed.keeps_zeros = series.closures.has_idle_times();
   regressed.unit = series.response.unit();
   regressed.changes.assign(range.end, regressed.multiplies ? 1 : 0);
   regressed.is_closed.resize(series.closures.any() ? range.end : 0);
@@ -193,7 +195,7 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
 
   BasisWalk walk(basis, range.begin);
   for (int t = range.begin; t < range.end; ++t) {
-    walk.move_to(t);
+    walk.move_to(t, t >= first_origin && basis.design.has_holidays);
     const int closed_by = series.closures.closed_by(t);
     if (closed_by >= 0) regressed.is_closed[t] = true;
     if (closed_by >= first_factor_term)

@@ -29,6 +29,10 @@ class Regressors {
     sink_.end_term();
     if (design_.has_holidays) holidays();
     sink_.end_term();
+    list_factors();
+  }
+
+  void list_factors() {
     for (std::size_t f = 0; f < design_.factors.size(); ++f) {
       factor(design_.factors[f], step_.factors[f]);
       sink_.end_term();
@@ -99,6 +103,8 @@ class Regressors {
     group(Kind::detail, shared[Role::before], shared[Role::after]);
     named(Kind::words, {Role::on_the_day});
     if (design_.detail_ > Detail::lines) named(Kind::word_details, {Role::before, Role::after});
+    if (!has_days && design_.detail_ == Detail::products)
+      named(Kind::word_details, {Role::second_week_after});
     if (!has_days) return;
     group(Kind::words, shared[Role::at_weekend], step.observed, step.bridge, step.working_weekend);
     if (design_.detail_ < Detail::products) return;
@@ -269,10 +275,14 @@ void Design::lay_out() {
   std::erase_if(groups_, [](const RegressorGroup& group) { return group.count == 0; });
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the writer writes through it.
 void Design::write_row(const StepState& step, float* row) const {
-  RowWriter writer{row};
+  RowWriter writer{row + first_of(trend_term)};
   Regressors(*this, step, writer).list();
+}
+
+void Design::write_factors(const StepState& step, float* row) const {
+  RowWriter writer{row + first_of(first_factor_term)};
+  Regressors(*this, step, writer).list_factors();
 }
 
 }  // namespace emmsp::forecasting

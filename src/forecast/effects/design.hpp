@@ -33,6 +33,8 @@ struct RegressorGroup {
   int count = 0;
 };
 
+/// A month's working days, its busiest shopping days, and its length.
+inline constexpr int working_day_counts = 3;
 /// The days about the year's end, and then those about Easter.
 inline constexpr int feast_count = year_end_days + easter_days;
 
@@ -54,7 +56,7 @@ struct StepState {
   std::array<float, 2 * 4> hour{};
   /// What an effect may vary with, each with a mean of 0: the weekday, or the hour and the weekend.
   std::array<float, 7> phases{};
-  std::array<float, 3> working_days{};
+  std::array<float, working_day_counts> working_days{};
   std::array<float, feast_count> feasts{};
   HolidayStep holidays;
   std::vector<OfFactor> factors;
@@ -76,12 +78,18 @@ class Design {
 
   /// Writes size() numbers.
   void write_row(const StepState& step, float* row) const;
+  /// Writes only the factors' part of a row.
+  void write_factors(const StepState& step, float* row) const;
 
   TimeScale scale;
   std::vector<FactorCoding> factors;
   bool has_holidays = false;
   HolidayCoding holidays;
   bool has_feasts = false;
+  /// The regressors from the cycle to the holidays depend on the time alone. A pool works them out
+  /// once, for these ascending times.
+  std::vector<calendar::Stamp> shared_times;
+  std::vector<float> shared_rows;
   int harmonics = 0;  ///< Of the year.
 
  private:

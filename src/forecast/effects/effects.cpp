@@ -30,6 +30,7 @@ bool Effects::hides(int position) const {
 double Effects::without_regressed(int position, double value) const {
   if (regressed.empty() || !std::isfinite(value)) return value;
   if (hides(position)) return std::numeric_limits<double>::quiet_NaN();
+  if (value == 0 && regressed.keeps_zeros) return 0;
   const StepChange change = change_for(regressed, regressed.changes[position]);
   const double ordinary = (value - change.offset) / change.gain;
   return std::isfinite(ordinary) ? ordinary : value;

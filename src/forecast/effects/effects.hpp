@@ -36,6 +36,7 @@ struct RegressedEffects {
   [[nodiscard]] bool empty() const { return changes.empty(); }
 
   bool multiplies = false;
+  bool keeps_zeros = false;  ///< A 0 is an idle time, even if effects add.
   double unit = 1;
   /// For each position: the gain if effects multiply, and else what they add, in units.
   std::vector<float> changes;

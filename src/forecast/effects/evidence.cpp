@@ -39,7 +39,7 @@ void write_table(const RegressionRequest& request, SeriesRegression& series,
   for (int row = 0; row < request.rows; ++row) {
     const int position = series.rows.position(row);
     float* own = &cells[std::size_t{1} * row * width];
-    own[0] = series.closures.closed_by(position) < 0
+    own[0] = series.closures.closed_by(position) < 0 && !series.closures.is_idle(position)
                  ? series.response.of(training.input->values[position])
                  : std::numeric_limits<float>::quiet_NaN();
     walk.move_to(position);

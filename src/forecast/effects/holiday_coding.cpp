@@ -99,7 +99,7 @@ void HolidayStep::find(const calendar::Holidays& holidays, const HolidayCoding& 
           (is_off ? 1.0F : (holidays.is_working_weekend_day(day) ? -1.0F : 0.0F)) / working_days;
     }
     for (const calendar::Holiday& holiday :
-         holidays.between(days.first - coarse_days_after, days.last + coarse_days_before))
+         holidays.between(days.first - 2 * days_in_week, days.last + days_in_week))
       add_to_days(holiday, coding, days);
     return;
   }
@@ -146,8 +146,9 @@ void HolidayStep::add_to_days(const calendar::Holiday& holiday, const HolidayCod
     if (own_slot >= 0) named[own_slot][role] += share;
   };
   add(on_the_day, holiday.day, holiday.day);
-  add(before, holiday.day - coarse_days_before, holiday.day - 1);
-  add(after, holiday.day + 1, holiday.day + coarse_days_after);
+  add(before, holiday.day - days_in_week, holiday.day - 1);
+  add(after, holiday.day + 1, holiday.day + days_in_week);
+  add(second_week_after, holiday.day + days_in_week + 1, holiday.day + 2 * days_in_week);
 }
 
 }  // namespace emmsp::forecasting

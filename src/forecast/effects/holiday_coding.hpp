@@ -39,7 +39,7 @@ struct HolidayCoding {
 
 /// What one step holds. A day's numbers are 0 or 1, and those of a longer step are shares.
 struct HolidayStep {
-  enum Role { on_the_day, at_weekend, before, after, run_up, roles };
+  enum Role { on_the_day, at_weekend, before, after, run_up, second_week_after, roles };
 
   void find(const calendar::Holidays& holidays, const HolidayCoding& coding, DayRange days);
 

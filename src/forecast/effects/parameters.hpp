@@ -21,9 +21,10 @@ inline constexpr double plain_sub_daily_memory_days = 3;
 inline constexpr double years_for_effects = 3;
 inline constexpr int points_for_effects = 2000;
 inline constexpr double years_for_holidays = 8;
-/// Limit: a table has at most this many rows and cells. Finer data is thinned, but to no fewer
-/// than this many rows a day.
-inline constexpr int most_table_rows = 40'000;
+/// Limit: a table has at most this many rows and cells. Score: neighbouring points of fine data say
+/// much the same, so it is thinned toward fewer rows, but to no fewer than this many a day.
+inline constexpr int most_table_rows = 24'000;
+inline constexpr int usual_table_rows = 14'000;
 inline constexpr int most_table_cells = 6'000'000;
 inline constexpr int fewest_rows_in_day = 8;
 /// Limit: the filter's season must be seen this many times, or too few rows would be left.
@@ -64,6 +65,8 @@ inline constexpr double closure_chance = 0.02;
 inline constexpr double word_closure_chance = 0.002;
 inline constexpr double frequent_zero_share = 0.4;
 inline constexpr double sparse_closure_chance = 1e-9;
+/// Score: a time of the week is idle after this many zeros in a row, which chance seldom gives.
+inline constexpr int weeks_for_idle = 6;
 
 // The regressors
 
@@ -112,10 +115,8 @@ inline constexpr int year_end_days = 11;
 inline constexpr int easter_days_before = 3;
 inline constexpr int easter_days = 6;
 /// Score: a holiday may be felt for this many days before it. In weeks and months, it is the week
-/// before and two weeks after.
+/// before and each of the two after.
 inline constexpr int run_up_days = 10;
-inline constexpr int coarse_days_before = 7;
-inline constexpr int coarse_days_after = 14;
 
 // The priors
 
@@ -160,7 +161,6 @@ inline constexpr std::size_t core_bytes = 40'000'000;
 inline constexpr std::size_t kept_fit_bytes = 40'000'000;
 /// Score: a table without factors or holidays needs this many series to teach anything.
 inline constexpr int fewest_members_for_cycle = 4;
-inline constexpr int pools_sub_daily = 0;
 /// Score: about this many siblings shape a series' prior, in a pool of at least this many.
 inline constexpr int usual_siblings = 8;
 inline constexpr int fewest_members_for_siblings = 4;

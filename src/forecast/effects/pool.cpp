@@ -131,8 +131,7 @@ class Stratum {
     if (sample_.size() < 2) return false;
     if (sample_.front().input.factor_count() > 0 || (has_holidays && scale_.takes_holidays()))
       return true;
-    return std::ssize(sample_) >= fewest_members_for_cycle && scale_.steps_in_year() >= 2 &&
-           (!scale_.is_sub_daily() || pools_sub_daily != 0);
+    return std::ssize(sample_) >= fewest_members_for_cycle && scale_.steps_in_year() >= 2;
   }
 
   /// The last time that is learnt from when `known` is the last that is known.
@@ -154,7 +153,7 @@ class Stratum {
     const std::scoped_lock lock(mutex_);
     // Slices of a backtest ask for the same times in turn, so the first that fit are the ones to
     // keep.
-    const std::size_t bytes = fit ? fit->prior().bytes() : 0;
+    const std::size_t bytes = fit ? fit->bytes() : 0;
     if (kept_bytes_ + bytes <= kept_fit_bytes && fits_.emplace(key, fit).second)
       kept_bytes_ += bytes;
     return fit;

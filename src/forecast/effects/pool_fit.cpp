@@ -55,12 +55,17 @@ std::shared_ptr<const PoolFit> PoolFit::learn(std::vector<Training> members,
   const Training& first = members.front();
   const bool has_causes = first.input->factor_count() > 0 ||
                           (regressions.calendar().has_holidays && first.scale.takes_holidays());
-  if (!has_causes && std::ssize(members) < fewest_members_for_cycle) return nullptr;
+  // Days share the month, and months their working days. Other steps share only the year.
+  const bool has_cycle = first.scale.is_daily() || first.scale.months == 1 ||
+                         std::ranges::any_of(members, &Training::has_seen_year);
+  if (!has_causes && (!has_cycle || std::ssize(members) < fewest_members_for_cycle)) return nullptr;
   return std::make_shared<const PoolFit>(std::move(members), regressions);
 }
 
 PoolFit::PoolFit(std::vector<Training> members, Regressions& regressions)
     : members_(std::move(members)), design_(members_, regressions.calendar()) {
+  const auto length = [](const Training& member) { return member.range.end - member.range.begin; };
+  share_calendar(design_, regressions.calendar(), *std::ranges::max_element(members_, {}, length));
   std::vector<RegressionTask> tasks;
   for (const Training& member : members_) {
     if (with_year_.size() < 2 && member.has_seen_year())

@@ -26,6 +26,10 @@ class PoolFit {
   [[nodiscard]] const ZeroCounts& zeros() const { return zeros_; }
   [[nodiscard]] const Input& member(int index) const { return *members_[index].input; }
 
+  [[nodiscard]] std::size_t bytes() const {
+    return prior_->bytes() + sizeof(float) * design_.shared_rows.size();
+  }
+
   /// A series' place among the members, or -1.
   [[nodiscard]] int place_of(const Input& input) const;
 

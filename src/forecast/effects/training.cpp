@@ -65,7 +65,8 @@ TableRows::TableRows(const Training& training, int width) {
                         : training.period;
   const int widest =
       training.scale.is_sub_daily() ? static_cast<int>(training.scale.day / fewest_rows_in_day) : 1;
-  for (int wider = 2; wider <= widest && points / stride > most; ++wider) {
+  for (int wider = 2; wider <= widest && points / stride > std::min(most, +usual_table_rows);
+       ++wider) {
     if (cycle == 1 || cycle % wider == 0) stride = wider;
   }
   count = std::min((points + stride - 1) / stride, most);

@@ -98,6 +98,13 @@ calendar::Stamp Input::time_at(std::size_t position) const {
   return time.time_since_epoch().count();
 }
 
+std::vector<calendar::Stamp> Input::times(int begin, int end) const {
+  std::vector<calendar::Stamp> all(end - begin);
+  const calendar::TimeGrid points = grid(start.value_or(Time()));
+  for (int t = begin; t < end; ++t) all[t - begin] = start ? points.at(t) : time_at(t);
+  return all;
+}
+
 std::string Input::name(std::size_t position) const {
   if (series_ != nullptr && series_->name_position) return series_->name_position(position);
   if (start) return calendar::Timeline(grid(*start)).format(static_cast<std::int64_t>(position));

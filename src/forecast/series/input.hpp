@@ -48,6 +48,9 @@ class Input {
   /// On the series' own clock. Needs has_times().
   [[nodiscard]] calendar::Stamp time_at(std::size_t position) const;
 
+  /// Those of the positions from `begin` to `end`.
+  [[nodiscard]] std::vector<calendar::Stamp> times(int begin, int end) const;
+
   /// A position in the caller's words, or else as a time or a number.
   [[nodiscard]] std::string name(std::size_t position) const;
 

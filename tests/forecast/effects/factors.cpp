@@ -83,6 +83,18 @@ TEST_CASE("a closed shop sells nothing, and its closures do not lower its open d
   CHECK(said(forecast, Kind::gaps).empty());
 }
 
+TEST_CASE("clouds lower a solar panel's days, and leave its nights at 0") {
+  const auto cloud = [](int t) { return chance_at(t / 4, 15); };
+  const auto sun = [](int t) { return std::max(5.5 - std::abs(t % 24 - 12), 0.0); };
+  Shop shop(
+      24 * 70, 24, [&](int t) { return 20 * sun(t) * (1 - 0.7 * cloud(t)); }, 15);
+  shop.frequency = "h";
+  shop.add("cloud", cloud);
+  const emmsp::Forecast forecast = emmsp::forecast(shop.series());
+  for (int hour = 0; hour < 24; ++hour)
+    CHECK(forecast.values[hour] == Approx(shop.truth(hour)).margin(sun(hour) > 0 ? 8 : 0.05));
+}
+
 TEST_CASE("a factor with no evidence has no effect at all, and a note says so") {
   Shop shop(
       300, 7, [](int t) { return 100 * weekly_shape(t); }, 7);

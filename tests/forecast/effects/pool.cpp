@@ -76,6 +76,27 @@ TEST_CASE("a product of eight months gets the December of the siblings that it i
   CHECK(weight == Approx(1).margin(0.1));
 }
 
+TEST_CASE("a young shop has the others' Christmas Eve and Good Friday") {
+  const std::vector feasts{day_of(2020, 12, 24), day_of(2021, 12, 24), day_of(2022, 12, 24),
+                           day_of(2021, 4, 2),   day_of(2022, 4, 15),  day_of(2023, 4, 7)};
+  Table table;
+  for (int i = 0; i < 6; ++i) {
+    const Day start = i == 0 ? day_of(2022, 10, 1) : day_of(2020, 10, 1);
+    const auto course = [&](int t) {
+      return std::ranges::count(feasts, start + std::chrono::days(t)) > 0 ? 40 : 100;
+    };
+    table.add({static_cast<int>((day_of(2022, 12, 20) - start).count()), 120, course, 20U + i}, "D",
+              start);
+  }
+  CHECK(table.shops[0].worst_miss(table.pooled(0)) < 0.12);
+  const std::vector<emmsp::Series> all = table.series();
+  const auto dates =
+      causes_of(all[0], emmsp::Cause::Kind::calendar, {.pool = emmsp::learn_pool(all)});
+  CHECK(dates.size() == 2);
+  CHECK(value_of(dates, "24 December") == Approx(-60).margin(6));
+  CHECK(value_of(dates, "2 days before Easter") == Approx(-60).margin(6));
+}
+
 TEST_CASE("a price that has never changed has the elasticity of the others") {
   Table table = priced(8, 100);
   const auto price = [](int t) { return t == 102 ? 1.2 : 1.6; };
