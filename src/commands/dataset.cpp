@@ -146,7 +146,7 @@ void Dataset::share_pool(const Settings& settings) {
   }
   for (const std::size_t i : pool_sample(candidates)) pool_sample_.push_back(candidates[i]);
   if (pool_sample_.size() < 2) return;
-  const std::shared_ptr<const Pool> pool = learn_pool(pool_sample_, settings.options);
+  const std::shared_ptr<const Pool> pool = learn_pool(pool_sample_);
   for (Series& series : series_) series.pool = pool;
 }
 

@@ -291,7 +291,7 @@ std::vector<std::size_t> pool_sample(std::span<const Series> series) {
   return sample;
 }
 
-std::shared_ptr<const Pool> learn_pool(std::span<const Series> series, const Options& /*options*/) {
+std::shared_ptr<const Pool> learn_pool(std::span<const Series> series) {
   return std::make_shared<const Pool>(series);
 }
 

@@ -32,12 +32,10 @@ EMMSP_API PanelForecast forecast_panel(const Panel& panel, const Options& option
 EMMSP_API PanelForecast forecast_panel(std::span<const Series> series, const Options& options = {});
 
 /// Gathers what a table's series can teach each other: the effects of their factors and holidays,
-/// and their yearly cycle. Give it to the other calls as Options::pool, with the same holidays and
-/// events. The pool is a view, so the series' values, factors and ids must outlive it. It serves
-/// any origin from the values before that origin's time, and does its work when a call first needs
-/// it.
-EMMSP_API std::shared_ptr<const Pool> learn_pool(std::span<const Series> series,
-                                                 const Options& options = {});
+/// and their yearly cycle. Give it to the other calls as Options::pool. The pool is a view, so the
+/// series' values, factors and ids must outlive it. It serves any origin from the values before
+/// that origin's time, and does its work when a call first needs it.
+EMMSP_API std::shared_ptr<const Pool> learn_pool(std::span<const Series> series);
 
 /// The ascending indices of the series that the pool reads. They follow from each series' id, first
 /// time, frequency and factor names. Any subset that has them all gives the same pool, in any

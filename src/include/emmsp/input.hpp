@@ -142,8 +142,8 @@ struct Options {
   std::optional<double> ceiling{};  ///< The highest value to forecast.
   bool learn_dates = true;          ///< Look for recurring dates in series that have times.
   std::optional<Summary> summary{};
-  std::shared_ptr<const Pool>
-      pool{};          ///< From learn_pool(). Without one, each series stands alone.
+  /// From learn_pool(). Without one, each series stands alone.
+  std::shared_ptr<const Pool> pool{};
   bool parts = false;  ///< Fill in Forecast::parts and Prediction::parts.
 };
 

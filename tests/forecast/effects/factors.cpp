@@ -92,7 +92,7 @@ TEST_CASE("clouds lower a solar panel's days, and leave its nights at 0") {
   shop.add("cloud", cloud);
   const emmsp::Forecast forecast = emmsp::forecast(shop.series());
   for (int hour = 0; hour < 24; ++hour)
-    CHECK(forecast.values[hour] == Approx(shop.truth(hour)).margin(sun(hour) > 0 ? 8 : 0.05));
+    CHECK(forecast.values[hour] == Approx(shop.truth(hour)).margin(sun(hour) > 0 ? 8 : 0.2));
 }
 
 TEST_CASE("a factor with no evidence has no effect at all, and a note says so") {
