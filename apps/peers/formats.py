@@ -2,8 +2,8 @@
 """Times the reading of a workbook beside calamine, and of Parquet beside the same CSV file.
 
 Usage: formats.py PROGRAM FOLDER. It needs pandas, pyarrow, XlsxWriter and python-calamine, and a
-PROGRAM that was built with Arrow. Times are the least CPU seconds of five runs on one thread: of the
-whole command, and of pandas' call alone.
+PROGRAM that was built with Arrow. Times are the least CPU seconds of five runs on one thread: of
+the whole command, and of pandas' call alone.
 """
 
 import os
@@ -35,7 +35,7 @@ def command(program: str, path: Path) -> float:
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"{program} failed on {path}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def calamine(path: Path) -> float:

@@ -142,4 +142,5 @@ def test_a_pivot_is_what_pandas_makes_of_the_rows(program, command, sales, tmp_p
     wanted = rows.pivot(index=["unique_id", "measure"], columns="ds", values="value")
     np.testing.assert_array_equal(ours.set_index(["unique_id", "measure"]).sort_index(), wanted)
     output_of(program, "forecast", tmp_path / "input.csv", "--pivot", "-o", tmp_path / "o.xlsx")
-    assert pd.read_excel(tmp_path / "o.xlsx", engine="openpyxl").columns[2] == datetime.datetime(2024, 7, 1)
+    header = pd.read_excel(tmp_path / "o.xlsx", engine="openpyxl").columns
+    assert header[2] == datetime.datetime(2024, 7, 1)
