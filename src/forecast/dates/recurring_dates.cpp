@@ -162,6 +162,7 @@ void drop_chance_dates(const DateSpans& stretches, bool has_holidays, Departures
     std::ranges::sort(unexplained);
     // Weeks have fewer rules that differ, so chance has fewer tries.
     std::vector<double> chances;
+    chances.reserve(occasions.size());
     for (const DateEffect& date : occasions) {
       chances.push_back(chance_of(date, departures, unexplained) / stretches.days_each());
     }

@@ -72,8 +72,6 @@ struct PoolCandidate {
   std::int64_t first_time;
   std::uint64_t hash;
   std::size_t index;
-
-  auto operator<=>(const PoolCandidate&) const = default;
 };
 
 namespace {
@@ -93,7 +91,9 @@ std::map<StratumKey, std::vector<PoolCandidate>> sample_by_stratum(std::span<con
     }
   }
   for (auto& [key, candidates] : strata) {
-    std::ranges::sort(candidates);
+    std::ranges::stable_sort(candidates, {}, [](const PoolCandidate& one) {
+      return std::pair(one.first_time, one.hash);
+    });
     std::priority_queue<std::uint64_t> members;
     std::erase_if(candidates, [&](const PoolCandidate& candidate) {
       if (members.size() == pool_members && candidate.hash >= members.top()) return true;

@@ -90,9 +90,8 @@ Fill GapSurvey::fill() const {
   return has_words_ && 2 * gaps_ > cells_ ? Fill::zero : Fill::last;
 }
 
-std::vector<double> filled_factor(const FactorInput& whole, Fill fill, PositionRange range,
+std::vector<double> filled_factor(FactorInput factor, Fill fill, PositionRange range,
                                   int known_end) {
-  FactorInput factor = whole;
   factor.values = factor.values.first(std::min<std::size_t>(factor.values.size(), known_end));
   const int size = static_cast<int>(factor.values.size());
   int last = std::min(range.begin, size) - 1;

@@ -20,7 +20,7 @@ std::string word_of(const FactorInput& factor, double value);
 /// Works out what `Fill::automatic` means for one factor, from one series or several.
 class GapSurvey {
  public:
-  void see(const Input& input, std::size_t factor, PositionRange range);
+  void see(const Input& input, std::size_t index, PositionRange range);
 
   /// Never `automatic`.
   [[nodiscard]] Factor::Fill fill() const;
@@ -37,14 +37,14 @@ class GapSurvey {
 
 /// The factor's values over a range, with its gaps filled. It reads no position from `known_end`
 /// on. Unless the fill is `zero`, the gaps before its first value stay NaN.
-std::vector<double> filled_factor(const FactorInput& factor, Factor::Fill fill, PositionRange range,
+std::vector<double> filled_factor(FactorInput factor, Factor::Fill fill, PositionRange range,
                                   int known_end);
 
 /// Throws Error if there are too many factors, or one is malformed or stops short of `end`.
 void check_factors(const Input& input, int origin, int end, const Notes& notes);
 
 /// Says how the factor's gaps in a range were filled, unless the caller chose that.
-void note_filled_gaps(const Input& input, std::size_t factor, Factor::Fill fill,
-                      PositionRange range, const Notes& notes);
+void note_filled_gaps(const Input& input, std::size_t index, Factor::Fill fill, PositionRange range,
+                      const Notes& notes);
 
 }  // namespace emmsp::forecasting
