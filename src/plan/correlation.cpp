@@ -138,12 +138,11 @@ double correlation_between(double of_total, double sum, double squares, bool has
   const double seen = (of_total * of_total - squares) / (sum * sum - squares);
   // Without two series that have erred, nothing shows that errors cancel.
   if (!std::isfinite(seen) || sum * sum <= squares * (1 + 1e-9)) return 1;
-  if (!has_factors) return std::min(seen + shared_model_error, 1.0);
+  const double of_few =
+      (has_factors ? shared_effect_error : shared_error_of_few) * std::sqrt(squares) / sum;
   // Deals that take turns cancel in the past values, but the model knows of them and does not err
   // so.
-  return std::min(
-      std::max(seen, 0.0) + shared_model_error + shared_effect_error * std::sqrt(squares) / sum,
-      1.0);
+  return std::min((has_factors ? std::max(seen, 0.0) : seen) + shared_model_error + of_few, 1.0);
 }
 
 }  // namespace emmsp::plan

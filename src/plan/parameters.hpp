@@ -33,9 +33,10 @@ inline constexpr int short_run = 4;
 inline constexpr double trend_error_points = 4;
 /// Score: a model's errors are more alike between series than a level's are, since it makes the
 /// same assumptions for all. This correlation is added for that.
-inline constexpr double shared_model_error = 0.005;
-/// Score: so is this, over the root of the number of series, where they share their factors'
-/// effects.
+inline constexpr double shared_model_error = 0.001;
+/// Score: so is one of these, over the root of the number of series: the larger where the series
+/// share their factors' effects.
+inline constexpr double shared_error_of_few = 0.095;
 inline constexpr double shared_effect_error = 0.2;
 
 /// Limit: this many paths place a peak's 95% bound within about 2% of its interval.
