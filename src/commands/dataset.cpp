@@ -114,7 +114,7 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach,
       };
     }
   }
-  if (uses_pool(settings)) share_pool(settings);
+  if (uses_pool(settings)) share_pool();
   // A series that cannot be forecast, as for want of coming values, has still taught the others.
   for (std::size_t i = 0; i < series_.size(); ++i) {
     if (!source(i).error.empty()) data_.series[i].values = {};
@@ -136,7 +136,7 @@ void Dataset::add_factors(std::size_t i) {
   }
 }
 
-void Dataset::share_pool(const Settings& settings) {
+void Dataset::share_pool() {
   std::vector<std::uint64_t> id_hashes(series_.size());
   std::ranges::transform(series_, id_hashes.begin(),
                          [](const Series& series) { return hash_of(series.id); });

@@ -79,7 +79,7 @@ class Dataset {
   void look_ahead(std::size_t i, const Settings& settings, Reach reach);
   void continue_factors(std::size_t i, const Settings& settings, int points, bool is_behind);
   void end_series(std::size_t i);
-  void share_pool(const Settings& settings);
+  void share_pool();
 };
 
 /// The `ds` text of a position.

@@ -18,13 +18,14 @@ TEST_CASE("a batch refuses to resume with any flag changed that shapes its resul
   const std::string batch = "emmsp batch in.csv --out out --resume ";
   cluster.expect(batch);
   cluster.expect(batch + "--backtest", 1, "--backtest was not given");
+  cluster.expect(batch + "--pivot", 1, "--pivot was not given");
   cluster.expect("rm -r out; " + batch + "--backtest");
   const Finished help = cluster.expect(
       R"(emmsp batch --help | sed -nE 's/^ +(-\w, ?)?--([a-z-]+)( [^ ]+)?.*/\2\3/p')");
   std::size_t tried = 0;
   for (const std::string& line : split(help.out, '\n')) {
     const std::string flag = line.substr(0, line.find(' '));
-    if (harmless.contains(flag) || flag == "backtest") continue;
+    if (harmless.contains(flag) || flag == "backtest" || flag == "pivot") continue;
     std::string word = line == flag ? "" : "3";
     if (has(line, "|")) word = line.substr(line.rfind('|') + 1);
     if (words.contains(flag)) word = words.at(flag);
