@@ -8,6 +8,7 @@
 #include "forecast/dates/stretches.hpp"
 #include "forecast/effects/causes.hpp"
 #include "forecast/effects/course.hpp"
+#include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -25,7 +26,7 @@ void plan_regression(const EffectRequest& request, const Calendar& calendar, Lea
   PositionRange history = history_before(input, request.cut.training_end);
   history.begin = std::max(history.begin, request.cut.begin);
   if (history.begin >= history.end || is_meter(input, history)) return;
-  const Training training(input, history, request.period, calendar.has_holidays);
+  const Training training(input, history, request.period, calendar);
   RegressionTask task{
       nullptr, training, {request.cut.begin, request.end}, std::numeric_limits<int>::max()};
   if (learning.pool) {
@@ -89,10 +90,11 @@ EffectCut EffectPlanner::cut_at(int origin) const {
 }
 
 void EffectPlanner::require_holidays(int first_origin, int end) const {
-  if (!schedule_.uses_holidays()) return;
-  const Training training(input_, {begin_, schedule_.training_end(first_origin)}, 1, true);
-  for (const int position : {training.range.begin, end - 1})
-    calendar_.holidays.require_covers(DayRange(training.scale, input_.time_at(position)).first);
+  const TimeScale scale(input_);
+  if (!schedule_.uses_holidays() || scale.week == 0) return;
+  const double first = first_origin - years_for_holidays * days_in_year * scale.day;
+  for (const int position : {static_cast<int>(std::max<double>(begin_, first)), end - 1})
+    calendar_.holidays.require_covers(DayRange(scale, input_.time_at(position)).first);
 }
 
 EffectLearner::EffectLearner(const Calendar& calendar, EffectDetails details,

@@ -30,7 +30,8 @@ class EffectPlanner {
   [[nodiscard]] bool has_work() const;
   [[nodiscard]] EffectCut cut_at(int origin) const;
 
-  /// Throws Error unless the holidays are known for all that is learnt from and forecast.
+  /// Throws Error unless the holidays are known for the latest years and the horizon. Months and
+  /// quarters lose little without them, and only get a note.
   void require_holidays(int first_origin, int end) const;
 
  private:

@@ -225,8 +225,7 @@ class Stratum {
           history_before(input, end_of_values(input, positions_until(input, time)));
       if (history.end - history.begin <= fewest_used_rows || is_meter(input, history)) continue;
       const bool has_period = input.periods && !input.periods->empty();
-      trainings.emplace_back(input, history, has_period ? input.periods->front() : 1,
-                             calendar.has_holidays);
+      trainings.emplace_back(input, history, has_period ? input.periods->front() : 1, calendar);
     }
     return trainings;
   }

@@ -32,13 +32,22 @@ double Training::memory() const {
   return scale.months > 1 ? memory_steps / 2.0 : memory_steps;
 }
 
-Training::Training(const Input& series, PositionRange history, int own_period, bool has_holidays)
+Training::Training(const Input& series, PositionRange history, int own_period,
+                   const Calendar& calendar)
     : input(&series), scale(series), range(history) {
-  const double years = has_holidays ? years_for_holidays : years_for_effects;
+  const double years = calendar.has_holidays ? years_for_holidays : years_for_effects;
   const double wanted = scale.has_times()
                             ? std::max(years * days_in_year * scale.day, 1.0 * points_for_effects)
                             : most_table_rows;
   range.begin = static_cast<int>(std::max<double>(range.begin, range.end - wanted));
+  // Years that the table of holidays lacks would seem to have had none.
+  const auto is_listed = [&](int position) {
+    return calendar.holidays.covers(
+        static_cast<int>(calendar::floor_div(series.time_at(position), calendar::one_day)));
+  };
+  if (calendar.has_holidays && scale.takes_holidays() && is_listed(range.end - 1)) {
+    while (!is_listed(range.begin)) ++range.begin;
+  }
 
   // In weeks and months the year is among the regressors, so the filter needs no season.
   const bool has_own_cycle = !scale.has_times() || (scale.is_sub_daily() && scale.week == 0);

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "forecast/dates/calendar.hpp"
 #include "forecast/series/input.hpp"
 #include "forecast/series/values.hpp"
 
@@ -31,7 +32,7 @@ struct TimeScale {
 struct Training {
   Training() = default;
   /// From the latest part of `history`. `own_period` serves a series whose times show none.
-  Training(const Input& series, PositionRange history, int own_period, bool has_holidays);
+  Training(const Input& series, PositionRange history, int own_period, const Calendar& calendar);
 
   [[nodiscard]] bool has_seen_year() const;
   /// The points that the filter's level remembers.

@@ -81,6 +81,10 @@ void prepare_data(Job& job, const Options& options) {
   } else if (job.calendar->has_holidays && !TimeScale(job.input).takes_holidays()) {
     notes.add(Note::Kind::holidays,
               "holidays are not used, since they need timestamps at most a quarter apart");
+  } else if (job.calendar->has_holidays &&
+             !job.calendar->holidays.covers(static_cast<int>(calendar::floor_div(
+                 job.input.time_at(job.horizon_end() - 1), calendar::one_day)))) {
+    notes.add(Note::Kind::holidays, "the table of holidays does not reach the horizon's years");
   }
   if (const Runs runs(job, options); runs.horizon % runs.step != 0) {
     notes.add(Note::Kind::summary, Message("the last row covers only {} of its {} points",

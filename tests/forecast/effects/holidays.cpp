@@ -57,6 +57,21 @@ TEST_CASE(
   CHECK(shop.worst_miss(emmsp::forecast(shop.series(), options)) < 0.1);
 }
 
+TEST_CASE("weeks and months may begin before the table of holidays does") {
+  Shop weeks(
+      4000, 3, [](int /*t*/) { return 100; }, 7);
+  weeks.frequency = "W";
+  weeks.start = day_of(1945, 1, 1);
+  CHECK(weeks.worst_miss(emmsp::forecast(weeks.series(), {.holidays = {"US"}})) < 0.05);
+  Shop months(
+      100, 3, [](int /*t*/) { return 100; }, 8);
+  months.frequency = "M";
+  months.start = day_of(1900, 1, 1);
+  CHECK(mentions(
+      said(emmsp::forecast(months.series(), {.holidays = {"US"}}), emmsp::Note::Kind::holidays),
+      "does not reach"));
+}
+
 TEST_CASE("a holiday at a country's own weekend changes nothing") {
   // Egypt rests on Friday and Saturday. In 2023, 6 October was a Friday and 23 July a Sunday.
   const Day start = day_of(2015, 1, 1);
