@@ -39,8 +39,9 @@ inline constexpr bool is_gpu = false;
 /// The family of the GPU that Kokkos was built for. A CPU build has no use for it.
 #if defined(EMMSP_BACKEND_HIP)
 inline constexpr Multiprocessor multiprocessor = amd;
-#elif defined(KOKKOS_ARCH_AMPERE) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_HOPPER) || \
-    defined(KOKKOS_ARCH_BLACKWELL)
+#elif defined(KOKKOS_ARCH_HOPPER)
+inline constexpr Multiprocessor multiprocessor = nvidia_hopper;
+#elif defined(KOKKOS_ARCH_AMPERE) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_BLACKWELL)
 inline constexpr Multiprocessor multiprocessor = nvidia_from_ampere;
 #else
 inline constexpr Multiprocessor multiprocessor = nvidia_before_ampere;

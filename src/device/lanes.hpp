@@ -97,6 +97,31 @@ KOKKOS_FORCEINLINE_FUNCTION T* aligned(T* address) {
   return static_cast<T*>(__builtin_assume_aligned(address, 16));
 }
 
+/// Two neighbouring doubles, which a GPU thread moves with one instruction.
+struct alignas(16) Pair {
+  double first;
+  double second;
+
+  KOKKOS_FORCEINLINE_FUNCTION Pair operator-(Pair other) const {
+    return {first - other.first, second - other.second};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Pair operator-(double value) const {
+    return *this - Pair{value, value};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Pair operator*(double factor) const {
+    return {first * factor, second * factor};
+  }
+};
+
+/// As many doubles as one instruction reads, from a 16-byte boundary.
+KOKKOS_FORCEINLINE_FUNCTION auto load_widest(const double* address) {
+  if constexpr (is_gpu) {
+    return *reinterpret_cast<const Pair*>(address);
+  } else {
+    return load(address);
+  }
+}
+
 /// The same address, which a CPU's compiler must take for a new one. It then loads a value again,
 /// where it would have kept the value from an earlier load and run out of registers.
 template <class T>

@@ -33,6 +33,7 @@ struct Multiprocessor {
 
 inline constexpr Multiprocessor nvidia_before_ampere{64 << 10, 1024, 16};
 inline constexpr Multiprocessor nvidia_from_ampere{100 << 10, 1536, 16};
+inline constexpr Multiprocessor nvidia_hopper{228 << 10, 1536, 16};
 inline constexpr Multiprocessor amd{64 << 10, 2048, 16, true};
 
 /// A team's scratch, with what Kokkos adds for reductions: a double for each thread, and a few

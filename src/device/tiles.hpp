@@ -1,6 +1,7 @@
 // Every tile shape and size that depends on the backend. The kernels themselves do not.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "device/lanes.hpp"
@@ -46,21 +47,31 @@ inline constexpr int diagonal_sign_words = is_gpu ? diagonals_per_lane : 1;
 
 /// One team reads all of a request's summaries. It is large, to keep many loads in flight.
 inline constexpr int nomination_team = team_of(1024);
+/// With few summaries, the reductions take most of the time, and a small team's are quicker.
+inline constexpr int short_nomination_team = team_of(128);
+inline constexpr int most_short_summaries = 4096;
 
 /// Teams whose threads each take whole windows in double precision, or choose among their scores.
 inline constexpr int decision_team = team_of(256);
 
 /// Fits. A thread holds a block of a matrix product, `product_vectors` Lanes wide.
 inline constexpr int small_fit_team = team_of(smallest_full_team);
-inline constexpr int medium_fit_team = team_of(64);
+inline constexpr int narrow_fit_team = team_of(64);
+inline constexpr int medium_fit_team = team_of(128);
 inline constexpr int large_fit_team = team_of(256);
-inline constexpr int fit_threads_per_multiprocessor = 512;
-/// Doubles of scratch for each thread. It shrinks on cards where all those threads would not fit.
-inline constexpr int product_stage_per_thread = !is_gpu                                   ? 0
-                                                : multiprocessor.scratch_bytes > 64 << 10 ? 18
-                                                                                          : 14;
+/// With more teams on a multiprocessor, a thread would have too few registers for its block.
+constexpr int fit_teams(int threads) { return (384 + threads - 1) / threads; }
+/// The doubles of scratch for a team's slices: 36 for each thread, if the card has room.
+/// Kokkos and the team's records take a double for each thread, and at most 2 KiB more.
+constexpr int fit_scratch(int threads) {
+  const int bytes = std::min(multiprocessor.scratch_bytes / fit_teams(threads), 48 << 10) - 2048;
+  return is_gpu ? std::min(36 * threads, bytes / 8 - threads) : 0;
+}
 inline constexpr int product_rows = many_registers ? 8 : 4;
 inline constexpr int product_vectors = is_gpu ? 4 : 3;
+/// The cells that a thread asks for before it waits for the first.
+inline constexpr int cells_in_flight = 8;
+inline constexpr int column_sums_in_flight = is_gpu ? 16 : 2;
 
 /// The filter bank. A GPU thread holds one filter on one scale, and its team stages this many
 /// floats of the gain table at once. A CPU reads the table in place, from its cache.

@@ -25,9 +25,9 @@ struct Window {
 
 /// The mean of `window.centred`, which is 0 but for rounding once the offset is right.
 KOKKOS_FORCEINLINE_FUNCTION double centred_mean(const Window& window) {
-  const auto sums = ordered_sums<1>(window.length, [&](int i, auto& sum) {
-    sum.of[0] += window.centred(load_like(sum, window.values + i));
-  });
+  const auto sums = ordered_sums_over<1>(
+      window.values, window.length,
+      [&](int /*i*/, const auto& value, auto& sum) { sum.of[0] += window.centred(value); });
   return sums.of[0] / window.length;
 }
 
@@ -43,11 +43,12 @@ struct Products {
 };
 
 KOKKOS_FORCEINLINE_FUNCTION Products centred_products(const Window& first, const Window& second) {
-  const auto sums = ordered_sums<2>(first.length, [&](int i, auto& sum) {
-    const auto value = first.centred(load_like(sum, first.values + i));
-    sum.of[0] += value * value;
-    sum.of[1] += value * second.centred(load_like(sum, second.values + i));
-  });
+  const auto sums =
+      ordered_sums_over<2>(first.values, first.length, [&](int i, const auto& raw, auto& sum) {
+        const auto value = first.centred(raw);
+        sum.of[0] += value * value;
+        sum.of[1] += value * second.centred(load_like(sum, second.values + i));
+      });
   return {sums.of[0], sums.of[1]};
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -156,19 +156,19 @@ void CycleScan::search(const Work& work, Judge& judge) {
 
 CycleScan::Plan CycleScan::plan_for(const Work& work) {
   Plan plan;
+  std::map<decltype(sheet_key({})), std::vector<int>> groups;
+  for (int i = 0; i < work.size(); ++i) groups[sheet_key(work.requests[i])].push_back(i);
   std::vector<int>& order = plan.by_sheet;
-  order.resize(work.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto place = [&](int i) {
-    return std::pair(sheet_key(work.requests[i]), work.requests[i].origin);
-  };
-  std::sort(order.begin(), order.end(), [&](int a, int b) { return place(a) < place(b); });
   const auto request = [&](int i) -> const Request& { return work.requests[order[i]]; };
 
   std::int64_t columns = 0;
   std::int64_t cells = 0;
-  for (int begin = 0, end = 0; begin < work.size(); begin = end) {
-    while (end < work.size() && sheet_key(request(end)) == sheet_key(request(begin))) ++end;
+  for (const auto& [key, group] : groups) {
+    const int begin = static_cast<int>(order.size());
+    const int end = begin + static_cast<int>(group.size());
+    order.insert(order.end(), group.begin(), group.end());
+    std::sort(order.begin() + begin, order.end(),
+              [&](int a, int b) { return work.requests[a].origin < work.requests[b].origin; });
     Sheet sheet = sheet_for(request(end - 1));
     sheet.request = work.first + order[end - 1];
     sheet.first_column = std::exchange(columns, columns + sheet.columns);

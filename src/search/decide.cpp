@@ -38,7 +38,7 @@ struct ScoreNominees {
 };
 
 struct ChooseNeighbors {
-  static constexpr device::TeamNeeds needs{.threads = decision_team};
+  static constexpr device::TeamNeeds needs{.threads = decision_team, .teams_per_multiprocessor = 4};
 
   Shortlists shortlists;
 

@@ -11,8 +11,10 @@ using device::Team;
 using Floats = device::Lanes<float>;
 constexpr int lanes = device::lane_count<float>;
 
+template <int threads>
 struct Nominate {
-  static constexpr device::TeamNeeds needs{.threads = device::tiles::nomination_team};
+  static constexpr device::TeamNeeds needs{
+      .threads = threads, .teams_per_multiprocessor = device::tiles::nomination_team / threads};
 
   Summaries summaries;
   int first_request;
@@ -105,8 +107,16 @@ struct Nominate {
 }  // namespace
 
 void nominate(const Summaries& summaries, int first_request, const Shortlists& shortlists) {
-  device::launch_teams("emmsp::search::nominate", shortlists.lists.size(),
-                       Nominate{summaries, first_request, shortlists});
+  const char* label = "emmsp::search::nominate";
+  if (summaries.groups_per_request <= device::tiles::most_short_summaries) {
+    device::launch_teams(
+        label, shortlists.lists.size(),
+        Nominate<device::tiles::short_nomination_team>{summaries, first_request, shortlists});
+  } else {
+    device::launch_teams(
+        label, shortlists.lists.size(),
+        Nominate<device::tiles::nomination_team>{summaries, first_request, shortlists});
+  }
 }
 
 }  // namespace emmsp::search

@@ -26,7 +26,7 @@ constexpr Card cards[] = {
     {"A100", nvidia_from_ampere, 48, 164, 2048, 32},
     {"A10", nvidia_from_ampere, 48, 100, 1536, 16},
     {"L4", nvidia_from_ampere, 48, 100, 1536, 24},
-    {"H100", nvidia_from_ampere, 48, 228, 2048, 32},
+    {"H100", nvidia_hopper, 48, 228, 2048, 32},
     {"MI100, MI250X and MI300", amd, 64, 64, 2048, 32},
 };
 

@@ -74,8 +74,8 @@ KOKKOS_INLINE_FUNCTION void cholesky_factorize(const device::Team& team, Matrix 
     const Matrix panel = a.from(first, next);
     diagonal.solve<Left::transposed>(team, panel, order - next);
     if (team.team_rank() == 0) diagonal.write_to(a.from(first, first));
-    multiply<Left::transposed, Into::subtract>(team, a.from(next, next), panel, panel,
-                                               {order - next, order - next, block, true});
+    multiply<Left::transposed>(team, in_place<Into::subtract>(a.from(next, next)), panel, panel,
+                               {order - next, order - next, block, true});
   }
 }
 
@@ -85,13 +85,14 @@ KOKKOS_INLINE_FUNCTION void cholesky_solve(const device::Team& team, Matrix u, i
   for (int first = 0; first < order; first += block) {
     const int next = first + block;
     DiagonalBlock(u.from(first, first)).solve<Left::transposed>(team, rhs.from(first, 0), columns);
-    multiply<Left::transposed, Into::subtract>(team, rhs.from(next, 0), u.from(first, next),
-                                               rhs.from(first, 0), {order - next, columns, block});
+    multiply<Left::transposed>(team, in_place<Into::subtract>(rhs.from(next, 0)),
+                               u.from(first, next), rhs.from(first, 0),
+                               {order - next, columns, block});
   }
   for (int first = order - block; first >= 0; first -= block) {
     DiagonalBlock(u.from(first, first)).solve<Left::plain>(team, rhs.from(first, 0), columns);
-    multiply<Left::plain, Into::subtract>(team, rhs, u.from(0, first), rhs.from(first, 0),
-                                          {first, columns, block});
+    multiply<Left::plain>(team, in_place<Into::subtract>(rhs), u.from(0, first), rhs.from(first, 0),
+                          {first, columns, block});
   }
 }
 

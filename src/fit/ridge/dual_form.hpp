@@ -25,9 +25,8 @@ class DualForm {
 
   /// Call after the weights change. That moves the features' weighted means, so the inner products
   /// are centred again on the new ones.
-  KOKKOS_FUNCTION void reweigh(const device::Team& team,
-                               const double* /*old_inverse_roots*/) const {
-    double* with_mean = data_.spare + 2 * data_.rows;
+  KOKKOS_FUNCTION void reweigh(const device::Team& team) const {
+    double* with_mean = data_.spare + data_.rows;
     average_columns(team, products_, data_.count, data_.rows, data_.weights, with_mean);
     const double of_mean = device::sum_over(
         team, data_.count, [&](int row) { return data_.weights[row] * with_mean[row]; });
@@ -37,32 +36,55 @@ class DualForm {
               });
   }
 
+  /// The weighted residuals are simply the penalty times the system's solution. After the weights
+  /// change, the first panel must come first.
+  KOKKOS_FUNCTION Matrix residuals(const device::Team& team, int first, int steps) {
+    if (first == 0) factorize(team);
+    const int columns = padded(steps);
+    const int query = data_.count;
+    const Matrix targets = data_.matrix(data_.layout.residuals, columns);
+    double* means = data_.column_array(0);
+    data_.copy_targets(team, targets, first, steps);
+    average_columns(team, targets, data_.count, columns, data_.weights, means);
+    transform(team, targets, data_.count, columns, [&](int row, int column, const auto& value) {
+      return (value - device::load(means + column)) * data_.roots[row];
+    });
+
+    Solver::solve(team, system_, data_.count, targets, steps);
+    sum_columns(team, targets, data_.count, columns, &targets(query, 0),
+                [&](int row, int /*column*/, const auto& value) {
+                  return (-products_(query, row) * data_.roots[row]) * value;
+                });
+    device::for_each(team, steps, [&](int step) { targets(query, step) -= means[step]; });
+    fill(team, targets, data_.count, columns, [&](int row) {
+      return [cells = &targets(row, 0), factor = penalty_ / data_.roots[row]](int column) {
+        return factor * device::load(cells + column);
+      };
+    });
+    team.team_barrier();
+    return targets;
+  }
+
+ private:
   KOKKOS_FUNCTION void factorize(const device::Team& team) {
-    penalty_ = data_.penalty(team, variance_);
+    penalty_ = variance_ * data_.unit_penalty(team);
     const int order = padded(data_.count);
-    device::for_each_cell(team, order, order, [&](int row, int column) {
-      const bool is_real = row < data_.count && column < data_.count;
-      const double product = data_.roots[row] * data_.roots[column] * products_(row, column);
-      system_(row, column) = (is_real ? product : 0) + (row == column ? penalty_ : 0);
+    fill(team, system_, order, order, [&](int row) {
+      return [products = &products_(row, 0), roots = data_.roots,
+              root = data_.roots[row]](int column) {
+        return root * device::load(roots + column) * device::load(products + column);
+      };
+    });
+    team.team_barrier();
+    // The padding is 0 but for the query's row and column.
+    device::for_each(team, order, [&](int i) {
+      if (data_.count < order) system_(i, data_.count) = system_(data_.count, i) = 0;
+      system_(i, i) += penalty_;
     });
     team.team_barrier();
     Solver::factorize(team, system_, data_.count);
   }
 
-  /// Replaces the targets by their residuals, as PrimalForm::subtract_fit does. In the dual form
-  /// those are simply the penalty times the system's solution.
-  KOKKOS_FUNCTION void subtract_fit(const device::Team& team, Matrix targets, int steps) const {
-    Solver::solve(team, system_, data_.count, targets, steps);
-    const int query = data_.count;
-    sum_columns(team, targets, data_.count, padded(steps), &targets(query, 0),
-                [&](int row, int /*column*/, const auto& value) {
-                  return (-products_(query, row) * data_.roots[row]) * value;
-                });
-    transform(team, targets, data_.count, padded(steps),
-              [&](int /*row*/, int /*column*/, const auto& value) { return penalty_ * value; });
-  }
-
- private:
   /// Adds `count` features from `first` on to the inner products. The window's features come first,
   /// so their variance is complete by the time the others are scaled by it.
   KOKKOS_FUNCTION void add_panel(const device::Team& team, int first, int count) {
@@ -87,11 +109,15 @@ class DualForm {
     device::for_each(team, count,
                      [&](int i) { scales[i] = data_.feature_scale(first + i, variance_); });
     team.team_barrier();
-    transform(team, panel, count, data_.rows, [&](int i, int /*column*/, const auto& value) {
-      return (value - means[i]) * scales[i];
-    });
-    multiply_tall<Into::add>(team, data_.stage, products_, panel, panel,
-                             {data_.rows, data_.rows, count, true});
+    const auto scaled = [&](int i) {
+      return [cells = &panel(i, 0), mean = means[i], scale = scales[i]](int column) {
+        return (device::load_widest(cells + column) - mean) * scale;
+      };
+    };
+    // Without scratch, the whole panel is one slice, and is scaled in place.
+    add_inner_products(team, data_.slice_room(data_.layout.feature_matrix, panel_width), products_,
+                       0, {data_.rows, data_.rows, count, true}, scaled,
+                       [](Matrix /*slice*/, int /*first_row*/, int /*rows*/) {});
   }
 
   const MemberData& data_;

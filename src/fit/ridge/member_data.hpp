@@ -4,10 +4,9 @@
 
 #include "analog/chunk.hpp"
 #include "device/order_statistics.hpp"
-#include "fit/ridge/columns.hpp"
+#include "fit/ridge/inner_products.hpp"
 #include "fit/ridge/member_layout.hpp"
 #include "fit/ridge/parameters.hpp"
-#include "fit/ridge/product.hpp"
 
 namespace emmsp::fit {
 
@@ -18,22 +17,24 @@ class MemberData {
   int count;  ///< Of neighbours.
   int rows;   ///< Padded.
   double* memory;
-  ScratchTile stage;
+  double* scratch;
+  int scratch_size;
   double* weights;  ///< They sum to 1 over the neighbours, and are 0 in the other rows.
   double* roots;    ///< The weights' square roots, and 1 for the query.
-  double* spare;    ///< Three arrays with a number for each row, for the caller.
+  double* spare;    ///< Two arrays with a number for each row, for the caller.
 
   KOKKOS_FUNCTION MemberData(const analog::Chunk& chunk, int index, double* team_memory,
-                             ScratchTile scratch)
+                             double* team_scratch, int doubles_in_scratch)
       : request(chunk.requests(index)),
         layout(request, chunk.series(request.series).factor_count),
         count(chunk.used(index)),
         rows(padded(count + 1)),
         memory(team_memory),
-        stage(scratch),
+        scratch(team_scratch),
+        scratch_size(doubles_in_scratch),
         weights(row_array(0)),
         roots(row_array(1)),
-        spare(row_array(5)),
+        spare(row_array(6)),
         series_(chunk.series(request.series)),
         neighbors_(chunk.neighbors_of(index)),
         factor_gains_(chunk.factor_gains_of(index)) {}
@@ -45,16 +46,30 @@ class MemberData {
     return memory + layout.per_column + which * layout.columns();
   }
 
+  KOKKOS_FUNCTION SliceRoom slice_room(std::size_t spare_offset, int spare_rows) const {
+    return {scratch, scratch_size, memory + spare_offset, spare_rows};
+  }
+
   /// Finds each row's mean and scale, and the first weights.
   KOKKOS_FUNCTION void measure(const device::Team& team) const {
     double* deviations = spare;
     device::for_each(team, rows,
                      [&](int row) { weights[row] = row < count ? neighbors_[row].weight : 0; });
     device::for_each(team, count + 1, [&](int row) {
-      const device::Window window = analog::window_at(series_.values, request, lag(row));
-      anchors()[row] = window.anchor;
-      offsets()[row] = window.offset;
-      deviations[row] = device::norm_of(window) / std::sqrt(1.0 * request.window);
+      // The anchor is one of the window's values, so taking the squared offset from the mean square
+      // magnifies the rounding by no more than the window's length.
+      const int start = analog::start_of(request, lag(row));
+      const double anchor = series_.values[start + request.window - 1];
+      const auto add = [&](int /*i*/, const auto& value, auto& sum) {
+        sum.of[0] += value - anchor;
+        sum.of[1] += (value - anchor) * (value - anchor);
+      };
+      const auto sums = device::ordered_sums_over<2>(series_.values + start, request.window, add);
+      const double offset = sums.of[0] / request.window;
+      const int slot = request.slots > 0 ? lag(row) / request.period % request.slots : -1;
+      records()[row] = {anchor, offset, 0, start, slot};
+      deviations[row] =
+          device::norm_from(sums.of[1] - offset * sums.of[0]) / std::sqrt(1.0 * request.window);
       for (int factor = 0; factor < series_.factor_count; ++factor) {
         const auto span = analog::FactorSpan::at(series_.factor(factor), request, lag(row));
         factor_means(factor)[row] = span.mean;
@@ -70,7 +85,7 @@ class MemberData {
     if (floor == 0) floor = device::extent_of(team, deviations, count + 1).greatest;
     if (floor == 0) floor = 1;
     device::for_each(team, count + 1, [&](int row) {
-      gains()[row] = 1 / std::sqrt(deviations[row] * deviations[row] + floor * floor);
+      records()[row].gain = 1 / std::sqrt(deviations[row] * deviations[row] + floor * floor);
     });
     normalize_weights(team);
   }
@@ -85,9 +100,9 @@ class MemberData {
     team.team_barrier();
   }
 
-  KOKKOS_FUNCTION double penalty(const device::Team& team, double variance) const {
-    return variance *
-           device::sum_over(team, count, [&](int row) { return weights[row] * weights[row]; });
+  /// The ridge penalty for each unit of the features' variance.
+  KOKKOS_FUNCTION double unit_penalty(const device::Team& team) const {
+    return device::sum_over(team, count, [&](int row) { return weights[row] * weights[row]; });
   }
 
   /// A row's window and the values that followed it, centred on the window's mean and scaled.
@@ -107,16 +122,23 @@ class MemberData {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION Path path(int row) const {
-    return {series_.values + analog::start_of(request, lag(row)), anchors()[row], offsets()[row],
-            gains()[row]};
+    const Record record = records()[row];
+    return {series_.values + record.start, record.anchor, record.offset, record.gain};
   }
 
   /// Copies `length` values from `first` on of the first `row_count` rows' paths. Does not wait.
   KOKKOS_FUNCTION void copy_paths(const device::Team& team, Matrix into, int row_count, int first,
                                   int length) const {
-    device::for_each_in_rows(team, row_count, length, [&](int row) {
-      return [from = path(row), to = &into(row, 0), first](int i) { to[i] = from(first + i); };
-    });
+    fill(team, into, row_count, length,
+         [&](int row) { return [from = path(row), first](int i) { return from(first + i); }; });
+  }
+
+  /// Copies the neighbours' targets for `steps` steps from `first` on, pads them with 0, and waits.
+  KOKKOS_FUNCTION void copy_targets(const device::Team& team, Matrix into, int first,
+                                    int steps) const {
+    copy_paths(team, into, count, request.window + first, steps);
+    clear(team, into.from(0, steps), count, padded(steps) - steps);
+    clear(team, into.from(count, 0), rows - count, padded(steps));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION double window_feature(const Path& from, int feature) const {
@@ -159,6 +181,27 @@ class MemberData {
     });
   }
 
+  /// Copies the features after the window's, scaled as for a variance of 1, and 0 in the rest of
+  /// the first `columns`. Does not wait.
+  KOKKOS_FUNCTION void copy_extra_features(const device::Team& team, Matrix into, int row_count,
+                                           int columns) const {
+    const int shape = layout.factor_features - 1;
+    int first = layout.of_window.count;
+    for (int factor = 0; factor < series_.factor_count; ++factor, first += shape + 1) {
+      const double scale = feature_scale(first, 1);
+      fill(team, into.from(0, first), row_count, shape, [&](int row) {
+        return [values = factor_shape(factor, row), mean = factor_means(factor)[row],
+                scale](int i) { return (values[i] - mean) * scale; };
+      });
+      device::for_each(team, row_count, [&](int row) {
+        into(row, first + shape) = factor_levels(factor)[row] * scale;
+      });
+    }
+    fill(team, into.from(0, first), row_count, columns - first, [&](int row) {
+      return [slot = records()[row].slot](int i) { return i == slot ? +slot_feature_size : 0.0; };
+    });
+  }
+
   /// Copies `length` unscaled features from `first` on, a feature to a row, and waits.
   KOKKOS_FUNCTION void copy_features_transposed(const device::Team& team, Matrix into, int first,
                                                 int length) const {
@@ -192,29 +235,42 @@ class MemberData {
            factor_gains_[factor];
   }
 
+ private:
+  /// What a row's features are formed from. It lies together, so that two reads fetch it.
+  struct alignas(16) Record {
+    double anchor;
+    double offset;
+    double gain;
+    int start;
+    int slot;  ///< In the second period, or -1.
+  };
+
   /// An unscaled feature of a factor, or else the indicator of a slot in the second period. `extra`
   /// counts from the first feature after the window's.
   KOKKOS_FUNCTION double extra_feature(int row, int extra) const {
     const int of_factors = series_.factor_count * layout.factor_features;
-    if (extra >= of_factors)
-      return lag(row) / request.period % request.slots == extra - of_factors ? 1 : 0;
+    if (extra >= of_factors) return records()[row].slot == extra - of_factors ? 1 : 0;
     const int factor = extra / layout.factor_features;
-    const int from_end = layout.factor_features - 1 - extra % layout.factor_features;
-    if (from_end == 0) return factor_levels(factor)[row];
-    const int end = request.origin - lag(row) + request.horizon;
-    return series_.factor(factor)[end - from_end] - factor_means(factor)[row];
+    const int i = extra % layout.factor_features;
+    if (i == layout.factor_features - 1) return factor_levels(factor)[row];
+    return factor_shape(factor, row)[i] - factor_means(factor)[row];
   }
 
- private:
+  KOKKOS_FORCEINLINE_FUNCTION const double* factor_shape(int factor, int row) const {
+    const int end = records()[row].start + request.window + request.horizon;
+    return series_.factor(factor) + end - (layout.factor_features - 1);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION int lag(int row) const {
     return row < count ? neighbors_[row].lag : 0;
   }
   KOKKOS_FORCEINLINE_FUNCTION double* row_array(int which) const {
     return memory + layout.per_row + which * rows;
   }
-  KOKKOS_FORCEINLINE_FUNCTION double* anchors() const { return row_array(2); }
-  KOKKOS_FORCEINLINE_FUNCTION double* offsets() const { return row_array(3); }
-  KOKKOS_FORCEINLINE_FUNCTION double* gains() const { return row_array(4); }
+  KOKKOS_FORCEINLINE_FUNCTION Record* records() const {
+    static_assert(sizeof(Record) == 4 * sizeof(double), "it takes the room of four row arrays");
+    return reinterpret_cast<Record*>(row_array(2));
+  }
   KOKKOS_FUNCTION double* factor_means(int factor) const {
     return row_array(MemberLayout::arrays_per_row + 2 * factor);
   }

@@ -12,6 +12,8 @@ namespace emmsp::fit {
 
 /// Long horizons and many features are taken this many columns at a time.
 inline constexpr int panel_width = 96;
+/// The primal form's rows are weighted this many at a time, where scratch does not hold them.
+inline constexpr int slice_rows = 64;
 
 struct MemberLayout {
   WindowFeatures of_window;
@@ -23,16 +25,17 @@ struct MemberLayout {
   int target_columns;
 
   // Offsets in doubles. The dual form keeps its features a panel at a time, one feature to a row.
+  // The primal form keeps a panel of targets to the right of its features, and of its system.
   std::size_t per_row = 0;
   std::size_t per_column;
-  std::size_t targets;
+  std::size_t residuals;
   std::size_t feature_matrix;
   std::size_t system;
-  std::size_t second;  ///< The primal form's coefficients, or the dual form's inner products.
+  std::size_t second;  ///< The primal form's slice, or the dual form's inner products.
   std::size_t size;
 
   static constexpr int arrays_per_row = 8;  // And two for each factor.
-  static constexpr int arrays_per_column = 3;
+  static constexpr int arrays_per_column = 2;
 
   KOKKOS_FUNCTION MemberLayout(const Request& request, int factor_count)
       : of_window(request.window) {
@@ -45,19 +48,18 @@ struct MemberLayout {
     target_columns = device::smaller(padded(request.horizon), +panel_width);
 
     const std::size_t height = rows;
-    const std::size_t width = is_dual ? +panel_width : padded(features);
-    const std::size_t side = is_dual ? height : width;
+    const std::size_t width = columns();
     per_column = per_row + (arrays_per_row + 2 * factor_count) * height;
-    targets = per_column + arrays_per_column * columns();
-    feature_matrix = targets + height * target_columns;
+    residuals = per_column + arrays_per_column * width;
+    feature_matrix = residuals + height * target_columns;
     system = feature_matrix + height * width;
-    second = system + side * side;
-    size = second + side * (is_dual ? side : target_columns);
+    second = system + (is_dual ? height * height : padded(features) * width);
+    size = second + (is_dual ? height * height : slice_rows * width);
   }
 
   /// The length of each per-column array.
   KOKKOS_FUNCTION int columns() const {
-    return is_dual ? +panel_width : device::larger(padded(features), +panel_width);
+    return is_dual ? +panel_width : padded(features) + target_columns;
   }
 };
 

@@ -7,7 +7,7 @@
 namespace emmsp::fit {
 
 enum class Left { plain, transposed };
-enum class Into { assign, add, subtract };
+enum class Into { add, subtract };
 
 struct ProductShape {
   int rows;
@@ -20,52 +20,98 @@ inline constexpr int tile_rows = device::tiles::product_rows;
 inline constexpr int tile_vectors = device::tiles::product_vectors;
 inline constexpr int tile_columns = tile_vectors * device::lane_count<double>;
 
+/// Where a product goes: a cell of `to` becomes join(column, that cell of `from`, product).
+template <class Join>
+struct Destination {
+  Matrix to;
+  Matrix from;
+  Join join;
+};
+
+template <Into into>
+struct AddOrSubtract {
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(int /*column*/, const Value& old,
+                                               const Value& product) const {
+    return into == Into::add ? old + product : old - product;
+  }
+};
+
+template <Into into>
+KOKKOS_FORCEINLINE_FUNCTION Destination<AddOrSubtract<into>> in_place(Matrix c) {
+  return {c, c, {}};
+}
+
 /// One thread's block of a product. Each value that it reads feeds several multiply-adds.
 template <int vectors>
 class ProductTile {
  public:
+  KOKKOS_FORCEINLINE_FUNCTION ProductTile(int row, int column) : row_(row), column_(column) {}
+
+  /// Adds this block of a * b, or of a's transpose times b. A plain `a` is read to an even
+  /// depth, so an odd one needs padding with 0.
   template <Left left>
   KOKKOS_FORCEINLINE_FUNCTION void accumulate(Matrix a, Matrix b, int depth) {
-    for (int k = 0; k < depth; ++k) {
-      const double* b_row = device::aligned(&b(k, 0));
-      const double* a_row = left == Left::transposed ? device::aligned(&a(k, 0)) : nullptr;
-      device::Lanes<double> right[vectors];
-      EMMSP_UNROLL
-      for (int v = 0; v < vectors; ++v) right[v] = device::load(b_row + v * width);
-      EMMSP_UNROLL
-      for (int r = 0; r < tile_rows; ++r) {
-        const double factor = left == Left::transposed ? a_row[r] : a(r, k);
+    if constexpr (left == Left::transposed) {
+      EMMSP_UNROLL_TWICE_ON_GPU
+      for (int k = 0; k < depth; ++k) {
+        const double* factors = device::aligned(&a(k, row_));
+        add(&b(k, column_), [&](int r) { return factors[r]; });
+      }
+    } else {
+      for (int k = 0; k < depth; k += at_once) {
         EMMSP_UNROLL
-        for (int v = 0; v < vectors; ++v) sums_[r][v] += factor * right[v];
+        for (int i = 0; i < at_once; ++i)
+          add(&b(k + i, column_), [&](int r) { return device::aligned(&a(row_ + r, k))[i]; });
       }
     }
   }
 
-  template <Into into>
-  KOKKOS_FORCEINLINE_FUNCTION void write(Matrix c) {
+  template <class Join>
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Destination<Join>& c) {
     // Read the whole tile before writing any of it. The compiler cannot rule out that a write
     // changes a later read, and would run them one after another.
-    each_vector(c, [](const double* old, device::Lanes<double>& sum) {
-      if (into == Into::add) sum = device::load(old) + sum;
-      if (into == Into::subtract) sum = device::load(old) - sum;
+    each_vector([&](int r, int v) {
+      const auto old = device::load(place(&c.from(row_ + r, column_), v));
+      sums_[r][v] = c.join(column_ + start_of(v) + v % at_once, old, sums_[r][v]);
     });
-    each_vector(c,
-                [](double* place, const device::Lanes<double>& sum) { device::store(place, sum); });
+    each_vector(
+        [&](int r, int v) { device::store(place(&c.to(row_ + r, column_), v), sums_[r][v]); });
   }
 
  private:
   static constexpr int width = device::lane_count<double>;
+  /// The neighbouring vectors that one instruction reads.
+  static constexpr int at_once = device::is_gpu ? 2 : 1;
+
+  /// Where the read that holds vector `v` starts. A GPU's scratch has banks for 16 doubles, so
+  /// threads whose columns lie 16 apart read their two pairs in opposite orders.
+  KOKKOS_FORCEINLINE_FUNCTION int start_of(int v) const {
+    return (v / at_once * at_once * width) ^ (device::is_gpu ? column_ / 16 % 2 * 2 : 0);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double* place(double* row, int v) const {
+    return device::aligned(row + start_of(v)) + v % at_once;
+  }
+
+  template <class Factor>
+  KOKKOS_FORCEINLINE_FUNCTION void add(double* b_row, const Factor& factor_of) {
+    device::Lanes<double> right[vectors];
+    EMMSP_UNROLL
+    for (int v = 0; v < vectors; ++v) right[v] = device::load(place(b_row, v));
+    each_vector([&](int r, int v) { sums_[r][v] += factor_of(r) * right[v]; });
+  }
 
   template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void each_vector(Matrix c, const Visit& visit) {
+  KOKKOS_FORCEINLINE_FUNCTION static void each_vector(const Visit& visit) {
     EMMSP_UNROLL
     for (int r = 0; r < tile_rows; ++r) {
-      double* row = device::aligned(&c(r, 0));
       EMMSP_UNROLL
-      for (int v = 0; v < vectors; ++v) visit(row + v * width, sums_[r][v]);
+      for (int v = 0; v < vectors; ++v) visit(r, v);
     }
   }
 
+  int row_;
+  int column_;
   device::Lanes<double> sums_[tile_rows][vectors] = {};
 };
 
@@ -100,83 +146,24 @@ class TileWalk {
   int tile_ = 0;
 };
 
-/// Puts a * b, or a's transpose times b, into c, and waits for the team.
-template <Left left, Into into>
-KOKKOS_FUNCTION void multiply(const device::Team& team, Matrix c, Matrix a, Matrix b,
-                              ProductShape shape) {
+/// Sends a * b, or a's transpose times b, to `c`, and waits for the team.
+template <Left left, class Join>
+KOKKOS_FUNCTION void multiply(const device::Team& team, const Destination<Join> c, Matrix a,
+                              Matrix b, ProductShape shape) {
   static_assert(block % tile_columns == 0 || tile_vectors == 3, "a last tile has 1 or 2 vectors");
   for (TileWalk at(team, shape); at.has_tile(); at.next()) {
     const auto compute = [&](auto tile) {
-      const Matrix a_part = left == Left::transposed ? a.from(0, at.row()) : a.from(at.row(), 0);
-      tile.template accumulate<left>(a_part, b.from(0, at.column()), shape.depth);
-      tile.template write<into>(c.from(at.row(), at.column()));
+      tile.template accumulate<left>(a, b, shape.depth);
+      tile.write(c);
     };
     const int remaining = (shape.columns - at.column()) / device::lane_count<double>;
     if (block % tile_columns == 0 || remaining >= tile_vectors) {
-      compute(ProductTile<tile_vectors>());
+      compute(ProductTile<tile_vectors>(at.row(), at.column()));
     } else if (remaining == 2) {
-      compute(ProductTile<2>());
+      compute(ProductTile<2>(at.row(), at.column()));
     } else {
-      compute(ProductTile<1>());
+      compute(ProductTile<1>(at.row(), at.column()));
     }
-  }
-  team.team_barrier();
-}
-
-/// Team scratch for the operands of a product.
-struct ScratchTile {
-  double* data;
-  int size;
-};
-
-/// Copies whole rows, which lie end to end, with several reads in flight for each thread.
-KOKKOS_FORCEINLINE_FUNCTION void stage_rows(const device::Team& team, Matrix from, int rows,
-                                            double* to) {
-  struct alignas(16) Pair {
-    double of[2];
-  };
-  constexpr int in_flight = 4;
-  const int pairs = rows * from.pitch / 2;
-  for (int first = team.team_rank(); first < pairs; first += in_flight * team.team_size()) {
-    const auto place = [&](int i) { return first + i * team.team_size(); };
-    Pair values[in_flight];
-    EMMSP_UNROLL
-    for (int i = 0; i < in_flight; ++i)
-      values[i] = reinterpret_cast<const Pair*>(from.data)[device::smaller(place(i), pairs - 1)];
-    EMMSP_UNROLL
-    for (int i = 0; i < in_flight; ++i) {
-      if (place(i) < pairs) reinterpret_cast<Pair*>(to)[place(i)] = values[i];
-    }
-  }
-}
-
-/// Computes a's transpose times b, for whole matrices with many rows. On a GPU, all teams' matrices
-/// together are far larger than the caches, so a thread that read its own operands would wait for
-/// memory at every step. Here the team copies many rows at once into scratch, and reads them there.
-template <Into into>
-KOKKOS_FUNCTION void multiply_tall(const device::Team& team, ScratchTile stage, Matrix c, Matrix a,
-                                   Matrix b, ProductShape shape) {
-  const int a_size = a.data == b.data ? 0 : a.pitch;
-  const int slice = stage.size / (a_size + b.pitch);
-  if (device::tiles::product_stage_per_thread == 0 || slice == 0)
-    return multiply<Left::transposed, into>(team, c, a, b, shape);
-
-  const Matrix a_staged{stage.data, a.pitch};
-  const Matrix b_staged{stage.data + slice * a_size, b.pitch};
-  for (TileWalk at(team, shape); device::team_max(team, at.has_tile() ? 1 : 0) == 1; at.next()) {
-    ProductTile<tile_vectors> tile;
-    for (int first = 0; first < shape.depth; first += slice) {
-      const int depth = device::smaller(slice, shape.depth - first);
-      if (a_size > 0) stage_rows(team, a.from(first, 0), depth, a_staged.data);
-      stage_rows(team, b.from(first, 0), depth, b_staged.data);
-      team.team_barrier();
-      if (at.has_tile()) {
-        tile.template accumulate<Left::transposed>(a_staged.from(0, at.row()),
-                                                   b_staged.from(0, at.column()), depth);
-      }
-      team.team_barrier();
-    }
-    if (at.has_tile()) tile.template write<into>(c.from(at.row(), at.column()));
   }
   team.team_barrier();
 }

@@ -1,6 +1,7 @@
 #include "fit/ridge/ridge.hpp"
 
 #include <algorithm>
+#include <new>
 #include <vector>
 
 #include "device/capacity.hpp"
@@ -16,7 +17,7 @@ namespace {
 using device::Team;
 
 /// Each team takes request after request in the same place, so its working memory stays in cache.
-template <class Solver>
+template <template <class> class Form, class Solver>
 struct FitRidge {
   analog::Chunk chunk;
   Outputs outputs;
@@ -24,16 +25,23 @@ struct FitRidge {
   device::Array<double> memory;
   std::size_t doubles_each;
 
-  static constexpr int stage_size = device::tiles::product_stage_per_thread * Solver::team_size;
+  static constexpr const char* label = Solver::label;
+  static constexpr int stage_size = device::tiles::fit_scratch(Solver::team_size);
   static constexpr device::TeamNeeds needs{
       .threads = Solver::team_size,
-      .teams_per_multiprocessor = device::tiles::fit_threads_per_multiprocessor / Solver::team_size,
-      .scratch_bytes = device::scratch_for<double>(stage_size)};
+      .teams_per_multiprocessor = device::tiles::fit_teams(Solver::team_size),
+      .scratch_bytes =
+          device::scratch_for<double>(stage_size) + device::scratch_for<MemberData>(1)};
 
   KOKKOS_FUNCTION void operator()(const Team& team, int item) const {
     const int index = queue(item);
-    const ScratchTile stage{device::scratch_array<double>(team, stage_size), stage_size};
-    const MemberData data(chunk, index, memory.data() + team.league_rank() * doubles_each, stage);
+    // One copy for the team, since a copy in each thread would crowd the tiles out of registers.
+    auto* shared = device::scratch_array<MemberData>(team, 1);
+    double* stage = device::scratch_array<double>(team, stage_size);
+    double* own_memory = memory.data() + team.league_rank() * doubles_each;
+    if (team.team_rank() == 0) new (shared) MemberData(chunk, index, own_memory, stage, stage_size);
+    team.team_barrier();
+    const MemberData& data = *shared;
     double* forecast = &outputs.forecasts(outputs.first_step(index));
     double* spread = &outputs.spreads(outputs.first_step(index));
     if (data.count == 0) {
@@ -45,11 +53,7 @@ struct FitRidge {
     }
 
     data.measure(team);
-    if (data.layout.is_dual) {
-      fit_member<DualForm<Solver>>(team, data, forecast, spread);
-    } else {
-      fit_member<PrimalForm<Solver>>(team, data, forecast, spread);
-    }
+    fit_member<Form<Solver>>(team, data, forecast, spread);
     device::for_each(team, data.count,
                      [&](int row) { chunk.neighbors_of(index)[row].weight = data.weights[row]; });
   }
@@ -57,44 +61,65 @@ struct FitRidge {
 
 }  // namespace
 
-template <class Solver>
-void RidgeFitter::fit_with(const analog::Chunk& chunk, const Outputs& outputs,
-                           std::span<const int> queue, std::size_t doubles_each,
+/// The requests that one kernel takes.
+struct RidgeFitter::Queue {
+  std::vector<int> requests;
+  std::size_t doubles_each = 0;
+};
+
+struct RidgeFitter::Queues {
+  Queue small;
+  Queue narrow;
+  Queue medium;
+  Queue large;
+
+  Queue& for_order(int order) {
+    if (order <= largest_small_system) return small;
+    if (order <= largest_narrow_system) return narrow;
+    return order <= largest_medium_system ? medium : large;
+  }
+};
+
+template <class Kernel>
+void RidgeFitter::fit_with(const analog::Chunk& chunk, const Outputs& outputs, const Queue& queue,
                            std::size_t chunk_bytes) {
-  if (queue.empty()) return;
-  const std::size_t resident = device::resident_teams(FitRidge<Solver>::needs);
+  const auto& [requests, doubles_each] = queue;
+  if (requests.empty()) return;
+  const std::size_t resident = device::resident_teams(Kernel::needs);
   // Memory limits the number of teams. A CPU always gets 4 MiB a thread, which is enough for the
   // default 400 neighbours, so only larger fits leave threads idle.
   const std::size_t ordinary_bytes = device::is_gpu ? 0 : resident * (std::size_t{4} << 20);
   const std::size_t bytes = std::max(4 * chunk_bytes, ordinary_bytes);
-  const std::size_t teams = device::teams_within(FitRidge<Solver>::needs, queue.size(),
-                                                 sizeof(double) * doubles_each, bytes);
-  device::launch_on_teams(Solver::label, teams, queue.size(),
-                          FitRidge<Solver>{chunk, outputs, queue_.copy_of(queue),
-                                           memory_.take(teams * doubles_each), doubles_each});
+  const std::size_t teams =
+      device::teams_within(Kernel::needs, requests.size(), sizeof(double) * doubles_each, bytes);
+  device::launch_on_teams(Kernel::label, teams, requests.size(),
+                          Kernel{chunk, outputs, queue_.copy_of(requests),
+                                 memory_.take(teams * doubles_each), doubles_each});
+}
+
+template <template <class> class Form>
+void RidgeFitter::fit_in(const analog::Chunk& chunk, const Outputs& outputs, const Queues& queues,
+                         std::size_t chunk_bytes) {
+  fit_with<FitRidge<Form, LargeSolver>>(chunk, outputs, queues.large, chunk_bytes);
+  fit_with<FitRidge<Form, MediumSolver>>(chunk, outputs, queues.medium, chunk_bytes);
+  fit_with<FitRidge<Form, NarrowSolver>>(chunk, outputs, queues.narrow, chunk_bytes);
+  fit_with<FitRidge<Form, SmallSolver>>(chunk, outputs, queues.small, chunk_bytes);
 }
 
 void RidgeFitter::fit(const analog::Chunk& chunk, std::span<const device::StoredSeries> series,
                       std::span<const Request> requests, const Outputs& outputs,
                       std::size_t chunk_bytes) {
-  struct Queue {
-    std::vector<int> requests;
-    std::size_t doubles_each = 0;
-  };
-  Queue small;
-  Queue medium;
-  Queue large;
+  // Each form has its own kernels, so that neither takes registers from the other.
+  Queues primal;
+  Queues dual;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const MemberLayout layout(requests[i], series[requests[i].series].factor_count);
-    Queue& queue = layout.order <= largest_small_system    ? small
-                   : layout.order <= largest_medium_system ? medium
-                                                           : large;
+    Queue& queue = (layout.is_dual ? dual : primal).for_order(layout.order);
     queue.requests.push_back(static_cast<int>(i));
     queue.doubles_each = std::max(queue.doubles_each, layout.size);
   }
-  fit_with<LargeSolver>(chunk, outputs, large.requests, large.doubles_each, chunk_bytes);
-  fit_with<MediumSolver>(chunk, outputs, medium.requests, medium.doubles_each, chunk_bytes);
-  fit_with<SmallSolver>(chunk, outputs, small.requests, small.doubles_each, chunk_bytes);
+  fit_in<PrimalForm>(chunk, outputs, primal, chunk_bytes);
+  fit_in<DualForm>(chunk, outputs, dual, chunk_bytes);
 }
 
 }  // namespace emmsp::fit

@@ -16,9 +16,15 @@ class RidgeFitter {
            std::span<const Request> requests, const Outputs& outputs, std::size_t chunk_bytes);
 
  private:
-  template <class Solver>
-  void fit_with(const analog::Chunk& chunk, const Outputs& outputs, std::span<const int> queue,
-                std::size_t doubles_each, std::size_t chunk_bytes);
+  struct Queue;
+  struct Queues;
+
+  template <template <class> class Form>
+  void fit_in(const analog::Chunk& chunk, const Outputs& outputs, const Queues& queues,
+              std::size_t chunk_bytes);
+  template <class Kernel>
+  void fit_with(const analog::Chunk& chunk, const Outputs& outputs, const Queue& queue,
+                std::size_t chunk_bytes);
 
   device::Buffer<int> queue_{"emmsp::fit::queue"};
   device::Buffer<double> memory_{"emmsp::fit::team_memory"};

@@ -66,9 +66,11 @@ struct CholeskySolver {
 };
 
 /// A team is about as large as its system has tiles, so that few of its threads are idle.
+using NarrowSolver = CholeskySolver<device::tiles::narrow_fit_team>;
 using MediumSolver = CholeskySolver<device::tiles::medium_fit_team>;
 using LargeSolver = CholeskySolver<device::tiles::large_fit_team>;
 inline constexpr int largest_small_system = 16;
+inline constexpr int largest_narrow_system = device::is_gpu ? 32 : largest_small_system;
 inline constexpr int largest_medium_system = 80;
 
 }  // namespace emmsp::fit
