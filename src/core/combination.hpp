@@ -33,7 +33,8 @@ struct StepChange {
   /// The effects are only estimates, with a deviation of doubt + doubt_share * |v| at the median.
   double doubt = 0;
   double doubt_share = 0;
-  double ordinary = 0;  ///< A result: the point forecast before the change.
+  double mean_gain = 1;  ///< Large effects scatter upward, so the mean gains this much more.
+  double ordinary = 0;   ///< A result: the point forecast before the change.
 };
 
 /// The values that a series can take, as far as its history and the user's limits say.

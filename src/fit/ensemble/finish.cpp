@@ -55,7 +55,7 @@ struct FinishSteps {
       }
       value = change.gain * median + change.offset + distance;
     }
-    slot.mean(step) = change.gain * slot.mean(step) + change.offset;
+    slot.mean(step) = change.mean_gain * (change.gain * slot.mean(step) + change.offset);
   }
 
   /// The knot past the last is the mean.

@@ -243,7 +243,8 @@ class Ensemble {
     const std::span<const double> output = batch_.output(in_batch);
     std::copy(output.begin(), output.end(), out.columns.begin());
     Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
-    if (options_.parts) write_parts(job, options_, batch_.changes(in_batch), out);
+    if (options_.parts)
+      write_parts(job, options_, batch_.changes(in_batch), tiers_[place].whole.gives_mean, out);
     Diagnostics diagnostics = batch_.diagnostics(in_batch);
     if (!tiers_[place].near_steps.empty())
       join_weights(diagnostics_[place], tiers_[place].whole, diagnostics);

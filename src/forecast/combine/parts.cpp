@@ -11,7 +11,8 @@ namespace emmsp::forecasting {
 namespace {
 
 /// By part, then step. The base is the step's whole value.
-std::vector<double> parts_by_step(const Job& job, std::span<const StepChange> changes, int origin) {
+std::vector<double> parts_by_step(const Job& job, std::span<const StepChange> changes, int origin,
+                                  bool is_mean) {
   const std::size_t steps = changes.size();
   const double unscale = job.data.sign / job.data.scale;
   std::vector<double> parts(job.part_count() * steps);
@@ -19,7 +20,7 @@ std::vector<double> parts_by_step(const Job& job, std::span<const StepChange> ch
     const StepChange& change = changes[step];
     parts[step] = unscale * (change.gain * change.ordinary + change.offset);
     job.data.effects.add_parts(origin + static_cast<int>(step), step + 1 == steps,
-                               unscale * change.ordinary, &parts[step], steps);
+                               unscale * change.ordinary, is_mean, &parts[step], steps);
   }
   return parts;
 }
@@ -27,14 +28,15 @@ std::vector<double> parts_by_step(const Job& job, std::span<const StepChange> ch
 }  // namespace
 
 void write_parts(const Job& job, const Options& options, std::span<const StepChange> changes,
-                 const Predicted& predicted) {
+                 bool is_mean, const Predicted& predicted) {
   std::ranges::fill(predicted.parts, 0);
   const std::span<double> base = predicted.part(base_part);
   std::ranges::copy(predicted.values(), base.begin());
   if (changes.empty()) return;
 
   const Runs runs(job, options);
-  const std::vector<double> steps = parts_by_step(job, changes, job.origins()[predicted.origin]);
+  const std::vector<double> steps =
+      parts_by_step(job, changes, job.origins()[predicted.origin], is_mean);
   for (std::size_t part = calendar_part; part < job.part_count(); ++part) {
     const double* own = &steps[part * changes.size()];
     const std::span<double> values = predicted.part(part);

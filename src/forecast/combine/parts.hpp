@@ -10,6 +10,6 @@ namespace emmsp::forecasting {
 /// Fills `predicted.parts`, once its columns are final. `changes` are its steps', with their
 /// ordinary values, or empty if the job has no effects.
 void write_parts(const Job& job, const Options& options, std::span<const StepChange> changes,
-                 const Predicted& predicted);
+                 bool is_mean, const Predicted& predicted);
 
 }  // namespace emmsp::forecasting

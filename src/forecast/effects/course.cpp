@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/distribution.hpp"
+#include "forecast/effects/mean_gain.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -43,6 +44,7 @@ class Course {
     }
   }
 
+  [[nodiscard]] bool has_causes() const { return !whole_.tail(covariance_.rows()).isZero(0); }
   [[nodiscard]] bool is_flat() const { return (whole_.array() == 0).all(); }
 
   /// Makes the walk's row the current one, and returns its change.
@@ -65,6 +67,11 @@ class Course {
     const int count = design_.size_of(holidays_term) - design_.holiday_shapes();
     const float level = row_.segment(first, count).dot(whole_.segment(first, count));
     return level * level > least_holiday_level * series_.evidence.noise_variance ? level : 0;
+  }
+
+  /// Of the current row: how far the holidays and factors raise it, as a logarithm, or 0.
+  [[nodiscard]] double rise() const {
+    return std::max(series_.response.size_of(doubtful_effect()), 0.0);
   }
 
   /// Counts the current row among the recent ones. The members' trials have met effects of their
@@ -124,9 +131,11 @@ class Course {
     return vector.segment(design_.first_of(term), design_.size_of(term));
   }
 
-  [[nodiscard]] double squared_size() const {
-    return std::pow(row_.tail(covariance_.rows()).dot(whole_.tail(covariance_.rows())), 2);
+  [[nodiscard]] double doubtful_effect() const {
+    return row_.tail(covariance_.rows()).dot(whole_.tail(covariance_.rows()));
   }
+
+  [[nodiscard]] double squared_size() const { return std::pow(doubtful_effect(), 2); }
 
   [[nodiscard]] double effect_of(int term) const { return of(row_, term).dot(of(whole_, term)); }
 
@@ -193,6 +202,10 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
   const std::vector<double> of_past_factors =
       course.past_factor_variances(range.end - first_origin);
 
+  const Training& training = basis.training;
+  MeanGain mean_gain(training.memory());
+  const bool scatters =
+      regressed.multiplies && course.has_causes() && !training.scale.is_sub_daily();
   BasisWalk walk(basis, range.begin);
   for (int t = range.begin; t < range.end; ++t) {
     walk.move_to(t, t >= first_origin && basis.design.has_holidays);
@@ -200,10 +213,15 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
     if (closed_by >= 0) regressed.is_closed[t] = true;
     if (closed_by >= first_factor_term)
       effects.factors[closed_by - first_factor_term].has_effect = true;
+    if (t == training.range.end) mean_gain.fit();
     if (t < first_origin) {
       regressed.changes[t] = course.read(walk, false);
       const int age = basis.training.range.end - t;
       if (age > 0 && age <= 2 * basis.training.memory()) course.see_recent();
+      if (!scatters || age <= 0 || t < training.range.begin) continue;
+      const double ordinary =
+          effects.without_regressed(t, training.input->values[t]) / regressed.unit;
+      if (std::isfinite(ordinary)) mean_gain.see(std::max(ordinary, 0.0), course.rise());
       if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
       continue;
     }
@@ -212,6 +230,7 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
     if (closed_by >= 0) coming.closed_by = static_cast<std::int8_t>(part_of(closed_by));
     // Whichever origin reads this step, its doubt must not depend on the next one's factors.
     coming.change_if_last = course.read(walk, true);
+    if (scatters) coming.mean_gain = mean_gain.at(course.rise());
     if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
     if (wants_parts) course.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
     course.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],

@@ -54,11 +54,15 @@ StepChange Effects::at(int position, bool is_last) const {
       coming.closed_by >= 0
           ? StepChange{0, 0}
           : change_for(regressed, is_last ? coming.change_if_last : regressed.changes[position]);
-  return {change.gain * of_dates.gain, applied(change, of_dates.offset), of_dates.widening,
-          std::abs(regressed.unit) * coming.doubt, coming.doubt_share * of_dates.gain};
+  return {change.gain * of_dates.gain,
+          applied(change, of_dates.offset),
+          of_dates.widening,
+          std::abs(regressed.unit) * coming.doubt,
+          coming.doubt_share * of_dates.gain,
+          coming.mean_gain};
 }
 
-void Effects::add_parts(int position, bool is_last, double ordinary, double* parts,
+void Effects::add_parts(int position, bool is_last, double ordinary, bool is_mean, double* parts,
                         std::size_t pitch) const {
   const double dated = applied(dates.at(position), ordinary);
   if (regressed.empty()) {
@@ -91,6 +95,12 @@ void Effects::add_parts(int position, bool is_last, double ordinary, double* par
   parts[calendar_part * pitch] += of_dates;
   for (std::size_t part = calendar_part; part < count; ++part)
     parts[part * pitch] += per_size * sizes[part];
+
+  // What the mean gains besides goes to the causes that raise it.
+  double raising = 0;
+  for (const float size : sizes.subspan(holidays_part)) raising += std::max(size, 0.0F);
+  for (std::size_t part = holidays_part; is_mean && raising > 0 && part < count; ++part)
+    parts[part * pitch] += open * (coming.mean_gain - 1) * std::max(sizes[part], 0.0F) / raising;
 }
 
 }  // namespace emmsp::forecasting

@@ -28,8 +28,9 @@ struct RegressedEffects {
   struct Coming {
     /// The next step's factors are not known at a forecast's last step, so it has its own change.
     float change_if_last = 0;
-    float doubt = 0;             ///< In units.
-    float doubt_share = 0;       ///< Of the ordinary value.
+    float doubt = 0;        ///< In units.
+    float doubt_share = 0;  ///< Of the ordinary value.
+    float mean_gain = 1;
     std::int8_t closed_by = -1;  ///< The part that closes the series, if one does.
   };
 
@@ -69,7 +70,7 @@ struct Effects {
 
   /// Adds what each cause makes of a step's ordinary value to its part, `pitch` apart. The base is
   /// left to the caller. Needs `part_sizes`.
-  void add_parts(int position, bool is_last, double ordinary, double* parts,
+  void add_parts(int position, bool is_last, double ordinary, bool is_mean, double* parts,
                  std::size_t pitch) const;
 
   int training_end = 0;

@@ -76,7 +76,7 @@ void list_words(std::span<const Training> trainings, std::size_t factor, FactorC
       if (!std::isnan(value)) ++own[value];
     }
     for (const auto& [value, count] : own)
-      counts[word_of(training.input->factor(factor), value)] += count;
+      counts[word_key(training.input->factor(factor), value)] += count;
   }
   std::vector<std::pair<std::string, std::size_t>> ranked(counts.begin(), counts.end());
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& word) { return word.second; });
@@ -183,7 +183,7 @@ void CodedFactor::code_words(const FactorCoding& coding, const FactorInput& fact
     const auto [known, is_new] = places.try_emplace(filled[i]);
     if (is_new) {
       known->second = static_cast<float>(
-          std::ranges::find(coding.words, word_of(factor, filled[i])) - coding.words.begin());
+          std::ranges::find(coding.words, word_key(factor, filled[i])) - coding.words.begin());
     }
     // A word cannot be continued, but how often it is unusual can.
     values_[i] = coding.is_past ? std::min(known->second, 1.0F) : known->second;

@@ -188,6 +188,11 @@ inline constexpr double least_sub_daily_share = 0.4;
 /// Score: an effect's doubt has this share of its posterior variance, and this share of its size.
 inline constexpr double doubt_of_variance = 0.3;
 inline constexpr double doubt_of_size = 0.15;
+/// Score: a step's mean gains more than its median, by a slope for each unit of the logarithm of
+/// its effects. Before a series' own values speak, that slope is 0, give or take this. Limit: the
+/// gain.
+inline constexpr double mean_slope_deviation = 0.3;
+inline constexpr double largest_mean_gain = 2;
 /// Score: the analog members are told of a day whose squared effect is this share of the noise's.
 inline constexpr double least_holiday_level = 0.25;
 /// Score: a holiday that departs by this many deviations shows that the series keeps special days.

@@ -8,6 +8,7 @@
 
 #include "core/limits.hpp"
 #include "core/wording.hpp"
+#include "core/words.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -61,6 +62,10 @@ std::string word_of(const FactorInput& factor, double value) {
   return is_word(factor, value) ? factor.words[static_cast<std::size_t>(value)] : "";
 }
 
+std::string word_key(const FactorInput& factor, double value) {
+  return lowercase(word_of(factor, value));
+}
+
 void GapSurvey::see(const Input& input, std::size_t index, PositionRange range) {
   const FactorInput factor = input.factor(index);
   if (factor.fill != Fill::automatic) given_ = factor.fill;
@@ -79,8 +84,8 @@ void GapSurvey::see(const Input& input, std::size_t index, PositionRange range) 
   }
   if (!first) return;
   if (gaps_ > earlier_gaps) coarser_series_ += is_on_coarser_step(factor, range) ? 1 : -1;
-  if (!first_word_) first_word_ = word_of(factor, *first);
-  varies_ = varies_ || word_of(factor, *first) != *first_word_;
+  if (!first_word_) first_word_ = word_key(factor, *first);
+  varies_ = varies_ || word_key(factor, *first) != *first_word_;
 }
 
 Fill GapSurvey::fill() const {

@@ -17,6 +17,9 @@ inline constexpr double no_word = -1;
 /// The word that a value stands for. A code's word is its number.
 std::string word_of(const FactorInput& factor, double value);
 
+/// Equal for words that differ only in their letters' case.
+std::string word_key(const FactorInput& factor, double value);
+
 /// Works out what `Fill::automatic` means for one factor, from one series or several.
 class GapSurvey {
  public:

@@ -21,6 +21,20 @@ TEST_CASE("a price acts by its elasticity, and a negated series has the negated 
     CHECK(negated.values[step] == Approx(-forecast.values[step]));
 }
 
+TEST_CASE("deals whose lift varies widely have their mean, and not their median, in a sum") {
+  // A deal doubles sales three times in four, and else lifts them tenfold.
+  const auto is_on = [](int t) { return t >= 1000 || chance_at(t, 16) < 0.2; };
+  const auto lift = [&](int t) { return is_on(t) ? (chance_at(t, 17) < 0.25 ? 10 : 2) : 1; };
+  Shop shop(
+      1000, 1, [&](int t) { return 100 * lift(t); }, 16, 0.1);
+  shop.add("deal", is_on);
+  const emmsp::Forecast mean =
+      emmsp::forecast(shop.series(), {.point = emmsp::Point::mean, .parts = true});
+  CHECK(mean.values[0] == Approx(400).epsilon(0.2));
+  CHECK(mean.parts[0].values[0] < 130);
+  CHECK(emmsp::forecast(shop.series()).values[0] < 280);
+}
+
 TEST_CASE("load rises with both heat and cold") {
   const auto degrees = [](int t) { return -5 + 40 * chance_at(t, 2); };
   Shop shop(
@@ -45,14 +59,17 @@ TEST_CASE("words, and numbers that are codes, each have an effect of their own")
   const std::array lifts{1.0, 0.5, 1.3};
   Shop shop(
       300, 14, [&](int t) { return 100 * lifts.at(static_cast<int>(kind(t))); }, 4);
-  const std::vector<std::string> words{"cloud", "rain", "sun"};
+  const std::vector<std::string> words{"cloud", "rain", "sun", "Rain"};
   Factor& weather = shop.add("weather", kind);
   const bool has_words = GENERATE(true, false);
   weather.is_categorical = !has_words;
-  if (has_words) weather.words = words;
+  if (has_words) {
+    weather.words = words;
+    std::replace(shop.factor(0).begin() + 300, shop.factor(0).end(), 1, 3);
+  }
   CHECK(shop.worst_miss(emmsp::forecast(shop.series())) < 0.05);
   shop.factor(0)[3] = 7;
-  if (has_words) CHECK(mentions(emmsp::forecast(std::vector{shop.series()})[0].error, "3 words"));
+  if (has_words) CHECK(mentions(emmsp::forecast(std::vector{shop.series()})[0].error, "4 words"));
 }
 
 TEST_CASE("a flag may be one value or empty, and its first event is learnt at once") {
