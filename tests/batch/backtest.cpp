@@ -42,11 +42,13 @@ TEST_CASE("a batch's scores do not depend on shards, ranks, files or stops") {
                  " --resume" + same_scores);
   CHECK(cluster.series_in_journals() == 150);
   if (has_mpi()) cluster.expect("rm -r out; ranks 2 " + batch + same_scores);
+  // Each file has a pool of its own, so files can be cut only without one.
+  cluster.expect("emmsp backtest in.csv --pool none >scores.csv" + options);
   cluster.expect(R"(rm -r out; mkdir in
       awk -F, 'NR == 1 { header = $0; next }
                $1 != id { id = $1; if (n++ % 50 == 0) { file = "in/" (100 + n); print header >file } }
                { print >file }' in.csv
-      emmsp batch in --out out --backtest)" +
+      emmsp batch in --out out --pool none --backtest)" +
                  options + same_scores);
 }
 

@@ -12,7 +12,7 @@ TEST_CASE_METHOD(Workplace, "the shipped series' errors stay under their ceiling
   } ceilings[] = {{"--origins 60", 43.8, 0.187},
                   {"--origins 60 --model analog", 43.5, 0.185},
                   {"--origins 60 --model structural", 55.5, 0.241},
-                  {"--origins 60 --exog 3,4,5,6,7,8,9", 35.8, 0.152},
+                  {"--origins 60 --exog 3,4,5,6,7,8,9", 33.3, 0.144},
                   {"--origins 40 --stride 9 -H 14 --freq D --agg sum", 953, 0.136}};
   for (const auto& ceiling : ceilings) {
     const std::string row = lines(

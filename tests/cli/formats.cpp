@@ -3,7 +3,7 @@
 
 namespace emmsp::test {
 
-TEST_CASE("--pivot gives a column for each time and a row for each measure") {
+TEST_CASE("a pivot has a column for each time and a row for each measure") {
   const Workplace place;
   place.write("two.csv", "id,ds,y\na,2024-02,1\na,2024-03,2\nb,2024-01,5\nb,2024-02,7\n");
   CHECK(

@@ -56,6 +56,8 @@ BasisWalk::BasisWalk(const Basis& basis, int first)
       memory_(basis.training.memory()),
       position_(first),
       day_(std::numeric_limits<int>::min()) {
+  for (std::size_t i = 0; i < drift_ages.size(); ++i)
+    drift_units_[i] = drift_size / std::sqrt(drift_ages[i] - (i == 0 ? 0 : drift_ages[i - 1]));
   constexpr std::size_t quarter_hours = 96;
   if (basis.training.scale.is_sub_daily()) hours_.resize(quarter_hours);
   step_.factors.resize(basis.factors.size());
@@ -93,17 +95,11 @@ void BasisWalk::smooth_factors(int position) {
 
 /// A random walk's step has a variance in proportion to its length.
 void BasisWalk::find_drifts(int position) {
-  static const auto units = [] {
-    std::array<double, drift_ages.size()> all{};
-    for (std::size_t i = 0; i < all.size(); ++i)
-      all[i] = drift_size / std::sqrt(drift_ages[i] - (i == 0 ? 0 : drift_ages[i - 1]));
-    return all;
-  }();
   const double age = (basis_.training.range.end - position) / memory_;
   double start = 0;
   for (std::size_t i = 0; i < drift_ages.size(); start = drift_ages[i++])
     step_.drifts[i] =
-        static_cast<float>(units[i] * (std::clamp(age, start, drift_ages[i]) - start));
+        static_cast<float>(drift_units_[i] * (std::clamp(age, start, drift_ages[i]) - start));
 }
 
 void BasisWalk::move_to(int position, bool needs_holidays) {

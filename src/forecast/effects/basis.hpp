@@ -49,6 +49,7 @@ class BasisWalk {
 
   const Basis& basis_;
   double memory_;
+  std::array<double, drift_ages.size()> drift_units_{};
   std::size_t next_shared_ = 0;
   const float* shared_row_ = nullptr;  ///< The design's, if it has one for the current time.
   std::vector<HourWaves> hours_;

@@ -85,7 +85,8 @@ class Course {
                   RegressedEffects::Coming& coming) const {
     const Response& response = series_.response;
     const VectorXf row = row_.tail(covariance_.rows());
-    if (!row.isZero(0)) {
+    // On sub-daily data the analog members see the factors, and their spreads have this doubt.
+    if (!row.isZero(0) && (!design_.scale.is_sub_daily() || holidays.has_holiday)) {
       variance +=
           doubt_of_variance * std::max(row.dot(dots_with_columns(covariance_, row)), 0.0F) +
           doubt_of_size * doubt_of_size * std::max(squared_size() - usual_squared_size_, 0.0);
@@ -216,13 +217,13 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
     if (t == training.range.end) mean_gain.fit();
     if (t < first_origin) {
       regressed.changes[t] = course.read(walk, false);
+      if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
       const int age = basis.training.range.end - t;
       if (age > 0 && age <= 2 * basis.training.memory()) course.see_recent();
       if (!scatters || age <= 0 || t < training.range.begin) continue;
       const double ordinary =
           effects.without_regressed(t, training.input->values[t]) / regressed.unit;
       if (std::isfinite(ordinary)) mean_gain.see(std::max(ordinary, 0.0), course.rise());
-      if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
       continue;
     }
     const std::size_t step = t - first_origin;

@@ -13,7 +13,7 @@ namespace emmsp::forecasting {
 // NOLINTEND(bugprone-macro-parentheses)
 
 MemberList members_for(const Options& options) {
-  static const Member* const all[] = {
+  const Member* const all[] = {
       EMMSP_MEMBER(structural_member),    //
       EMMSP_MEMBER(coarse_member),        //
       EMMSP_MEMBER(coarse_cycle_member),  //

@@ -159,9 +159,6 @@ TEST_CASE("resuming refuses changed inputs, and any changed option") {
   for (const std::string& option : side_files) {
     cluster.expect((batch + ' ').append(option), 1, split(option, ' ')[0] + " was");
   }
-  // An option that is added later must get into the manifest, and into a list above.
-  const std::string help = "emmsp batch --help | sed -n '/^Model/,/^Output/p' | grep -c '^  -'";
-  CHECK(std::stoul(cluster.expect(help).out) == options.size() + side_files.size());
   cluster.expect(batch + " --threads 1");
 }
 

@@ -18,7 +18,7 @@ void check_against_cut_series(const emmsp::Series& series, const emmsp::Options&
   REQUIRE(std::ssize(cut) == origins.count);
   const auto together = emmsp::forecast(cut, options);
   for (std::size_t i = 0; i < cut.size(); ++i) {
-    CAPTURE(i, cut[i].values.size());
+    CAPTURE(i, cut[i].values.size(), options.holidays, series.factors.size());
     CHECK(distance(predictions[i], columns(together[i])) == 0);
   }
   CHECK(distance(predictions[0], columns(emmsp::forecast(cut[0], options))) == 0);
