@@ -52,7 +52,8 @@ def test_factors(numbered):
     numbered["y"] -= 9 * numbered["price"]
     is_past = numbered["ds"] <= 177
     options = {"h": 5, "level": [80, 95], "X_df": numbered[~is_past].drop(columns="y")}
-    ours = emmsp.forecast(numbered[is_past], period=7, **options)
+    # statsforecast hands over one series at a time, so there they have no pool.
+    ours = emmsp.forecast(numbered[is_past], period=7, pool="none", **options)
     assert_same_rows(driver().forecast(df=numbered[is_past], **options), ours)
 
 
