@@ -7,6 +7,7 @@ import pytest
 from helpers import as_pandas
 
 statsforecast = pytest.importorskip("statsforecast")
+models = pytest.importorskip("statsforecast.models")
 COLUMNS = ["", "-lo-95", "-lo-80", "-hi-80", "-hi-95"]
 
 
@@ -58,7 +59,7 @@ def test_factors(numbered):
 
 
 def test_fitted_values_are_forecasts_one_step_ahead(numbered):
-    model = driver(statsforecast.models.SeasonalNaive(7), model="seasonal-naive", quiet=True)
+    model = driver(models.SeasonalNaive(7), model="seasonal-naive", quiet=True)
     model.forecast(df=numbered, h=2, level=[80], fitted=True)
     fitted = model.forecast_fitted_values().dropna()
     assert len(fitted) > 300 and (fitted["EMMSP-lo-80"] < fitted["EMMSP-hi-80"]).all()
