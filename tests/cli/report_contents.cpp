@@ -250,7 +250,7 @@ TEST_CASE_METHOD(Reader, "a plan's page has the figures of its rows") {
   CHECK(after("In the scenario cut, the forecast is ") ==
         rounded(number(row("\\*/\\*", "cut"), 2)));
   for (const std::string id : {"north/*", "*/item2", "south/item1"}) {
-    const std::string own = lines(command + " | grep -F '" + id + "'").at(0);
+    const std::string own = lines((command + " | grep -F '").append(id).append("'")).at(0);
     const std::string so_far = section('|' + id + '|', " to ");
     CHECK(after('|' + id + '|') == rounded(number(own, 8)));
     CHECK(after(so_far.substr(0, so_far.find('|', id.size() + 2) + 1)) == rounded(number(own, 2)));

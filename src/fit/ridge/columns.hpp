@@ -44,6 +44,7 @@ template <class SourceFor>
 KOKKOS_FORCEINLINE_FUNCTION void fill(const device::Team& team, Matrix matrix, int rows,
                                       int columns, const SourceFor& source_for) {
   using Value = decltype(source_for(0)(0));
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a Value may be a single double.
   constexpr int width = sizeof(Value) / sizeof(double);
   if constexpr (device::is_gpu) {
     // A write might change a later read, so a plain loop would wait for memory at every cell. Here

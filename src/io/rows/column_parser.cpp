@@ -203,7 +203,7 @@ double ColumnParser::read_value(std::size_t id, std::size_t slot, std::string_vi
     return *value;
   if (const auto truth = rules_.may_be_truth(slot) ? read_truth(cell) : std::nullopt) return *truth;
   const auto problem = [&] {
-    const Message why = values_.explain(slot, cell);
+    Message why = values_.explain(slot, cell);
     if (!rules_.may_be_truth(slot) || parse_any_number(cell)) return why;
     return Message("{}; if the column holds words or codes, name it in {--categorical}", why);
   };
