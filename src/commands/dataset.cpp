@@ -40,8 +40,8 @@ bool has_stopped(const grid::TimedSeries& series, std::int64_t behind) {
 }
 
 /// The points that take a series from its own end to the end of the shared horizon.
-int horizon_to_share(const SharedTimes& times, const plan::Clock& own) {
-  const plan::Clock shared = times.clock();
+int horizon_to_share(const SharedTimes& times, const plan::StepAxis& own) {
+  const plan::StepAxis shared = times.axis();
   const double points = plan::have_same_steps(shared.timeline(), own.timeline())
                             ? static_cast<double>(plan::steps_behind(shared, own) + times.horizon)
                             : std::ceil(own.place_of(shared.end_of(times.steps - 1)));
@@ -176,8 +176,8 @@ void Dataset::look_ahead(std::size_t i, const Settings& settings, Reach reach) {
     } else if (reach == Reach::history) {
       series.horizon = times->horizon;
     } else {
-      const plan::Clock own(source(i).timeline, std::ssize(series.values));
-      behind = plan::steps_behind(times->clock(), own);
+      const plan::StepAxis own(source(i).timeline, std::ssize(series.values));
+      behind = plan::steps_behind(times->axis(), own);
       const bool has_coming_rows =
           !series.factors.empty() && std::ssize(series.factors[0].values) > own.origin() + behind;
       if (!has_coming_rows && has_stopped(source(i), behind)) return end_series(i);

@@ -152,7 +152,7 @@ plan::RowRule row_rule(const Settings& settings, const grid::TimedSeries& series
 
 int points_to_end(const Settings& settings, const grid::TimedSeries& series) {
   const plan::RowRule rule = row_rule(settings, series);
-  const plan::Clock clock(series.timeline, std::ssize(series.values));
+  const plan::StepAxis axis(series.timeline, std::ssize(series.values));
   Stamp end = 0;
   if (rule.until) {
     end = *rule.until;
@@ -161,15 +161,15 @@ int points_to_end(const Settings& settings, const grid::TimedSeries& series) {
   } else if (settings.is_backtest) {
     return rule.gap + points_in_longest(rule.periods->frequency, series.timeline.frequency());
   } else {
-    end = rule.periods->at(rule.periods->index_of(clock.start_of(0)) + 1);
+    end = rule.periods->at(rule.periods->index_of(axis.start_of(0)) + 1);
   }
-  if (end <= clock.start_of(0)) {
+  if (end <= axis.start_of(0)) {
     throw MessageError(Error::Kind::data,
                        Message("the values reach {}, so nothing is left to forecast; give a later "
                                "{--until}, or add {--cutoff}",
-                               series.timeline.format(clock.origin() - 1)));
+                               series.timeline.format(axis.origin() - 1)));
   }
-  const double points = std::ceil(clock.place_of(end));
+  const double points = std::ceil(axis.place_of(end));
   if (points <= limits::horizon) return static_cast<int>(points);
   throw MessageError(
       Error::Kind::data,

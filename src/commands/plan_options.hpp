@@ -23,7 +23,7 @@ struct SideTable {
 };
 
 /// Such as price*0.8, or else a file of coming values.
-struct FactorChange {
+struct ScenarioChange {
   std::string column{};
   char operation = 0;  ///< One of = * + and -, or 0 for a file.
   std::string value{};
@@ -32,7 +32,7 @@ struct FactorChange {
 
 struct Scenario {
   std::string name;
-  std::vector<FactorChange> changes{};  ///< In the order in which they apply.
+  std::vector<ScenarioChange> changes{};  ///< In the order in which they apply.
 };
 
 /// What --above or --below takes a chance against: a number, or else a file.

@@ -153,7 +153,7 @@ std::string future_digest(const Settings& settings) {
 std::vector<std::string> scenarios_digest(const Settings& settings) {
   std::vector<std::string> items;
   for (const Scenario& scenario : settings.plan.scenarios) {
-    for (const FactorChange& change : scenario.changes) {
+    for (const ScenarioChange& change : scenario.changes) {
       items.push_back(scenario.name + ':' +
                       (change.file.rows ? digest_of(*change.file.rows)
                                         : change.column + change.operation + change.value));

@@ -18,7 +18,7 @@ calendar::Frequency plain_step(const calendar::Timeline& timeline) {
 }
 
 calendar::Stamp end_of_values(const grid::TimedSeries& series) {
-  return plan::Clock(series.timeline, std::ssize(series.values)).end_of(-1);
+  return plan::StepAxis(series.timeline, std::ssize(series.values)).end_of(-1);
 }
 
 /// Series that are closed at different times share a clock that is never closed.

@@ -21,7 +21,7 @@ struct SharedTimes {
   int horizon = 0;  ///< As Series::horizon.
   int steps = 0;    ///< Differs from that only if the clocks change.
 
-  [[nodiscard]] plan::Clock clock() const { return {source.timeline, std::ssize(values)}; }
+  [[nodiscard]] plan::StepAxis axis() const { return {source.timeline, std::ssize(values)}; }
 };
 
 struct Survey {

@@ -85,7 +85,7 @@ class ComingPages {
 };
 
 /// Hands out the reserved pages that lie a little ahead of growing arrays, each once.
-class PageScout {
+class PagePrefaulter {
  public:
   template <class Item>
   void look_ahead(std::vector<Item>& items, ComingPages& pages) {

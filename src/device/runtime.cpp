@@ -13,7 +13,7 @@
 #include <mutex>
 
 #include "device/allotment.hpp"
-#include "device/errand_thread.hpp"
+#include "device/executor_thread.hpp"
 #include "device/gpu.hpp"
 #include "device/host.hpp"
 #include "device/level.hpp"
@@ -28,9 +28,9 @@ struct Runtime {
   std::mutex turn;  ///< Guards Kokkos, and the rest of this struct.
   StartOptions resources;
   bool keeps_to_caller = false;
-  bool owns_kokkos = false;        ///< False if the host program started it.
-  bool is_inherited = false;       ///< Kokkos was started before a fork, by a thread that is gone.
-  ErrandThread* thread = nullptr;  ///< A forked child drops it, since it cannot join it.
+  bool owns_kokkos = false;   ///< False if the host program started it.
+  bool is_inherited = false;  ///< Kokkos was started before a fork, by a thread that is gone.
+  ExecutorThread* thread = nullptr;  ///< A forked child drops it, since it cannot join it.
 };
 
 /// Never destroyed, since other threads and static destructors may call the library during exit.
@@ -108,7 +108,7 @@ void with_kokkos(const std::function<void()>& work) {
   const std::lock_guard lock(state.turn);
   const bool host_program_owns_kokkos = Kokkos::is_initialized() && !state.owns_kokkos;
   if (state.keeps_to_caller || host_program_owns_kokkos) return start_and_run(state, work);
-  if (state.thread == nullptr) state.thread = new ErrandThread;
+  if (state.thread == nullptr) state.thread = new ExecutorThread;
   state.thread->run([&] { start_and_run(state, work); });
 }
 

@@ -4,7 +4,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # A member's file needs no line here.
 file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
-set(effects basis causes closures course design effects evidence factor_coding holiday_coding learner
+set(effects basis causes closures trace design effects evidence factor_coding holiday_coding learner
   linear_algebra pool pool_fit pool_prior posterior schedule training)
 list(TRANSFORM effects REPLACE ".+" "effects/\\0.cpp")
 emmsp_add_module(forecast

@@ -159,9 +159,9 @@ class Assembly {
       if (position + per_id_ >= names_.size()) columns_.values[position % per_id_] = {};
     }
     panel_.take_from(block.placer.panel());
-    scout_.look_ahead(panel_.values, block.pages);
-    scout_.look_ahead(panel_.series, block.pages);
-    for (std::vector<double>& factor : panel_.factors) scout_.look_ahead(factor, block.pages);
+    prefaulter_.look_ahead(panel_.values, block.pages);
+    prefaulter_.look_ahead(panel_.series, block.pages);
+    for (std::vector<double>& factor : panel_.factors) prefaulter_.look_ahead(factor, block.pages);
   }
 
   Columns& columns_;
@@ -179,7 +179,7 @@ class Assembly {
   std::size_t next_ = 0;
   std::atomic<std::size_t> implied_points_ = 0;
   TimedPanel panel_;
-  PageScout scout_;
+  PagePrefaulter prefaulter_;
 };
 
 }  // namespace

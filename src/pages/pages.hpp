@@ -108,13 +108,13 @@ struct PlanNode {
   std::string id{};
   std::vector<std::string> level{};  ///< The id columns that a total does not sum over.
   std::size_t members = 1;
-  plan::Outlook whole{};  ///< One run over all the coming rows.
-  double earlier = NAN;   ///< Its statistic a year or a few cycles earlier.
+  plan::RowEstimates whole{};  ///< One run over all the coming rows.
+  double earlier = NAN;        ///< Its statistic a year or a few cycles earlier.
   std::int64_t steps_to_earlier = 0;
   // The rest is filled in only for the node that leads the page.
-  plan::Outlook rows{};  ///< As the command writes them.
+  plan::RowEstimates rows{};  ///< As the command writes them.
   std::vector<double> earlier_rows{};
-  plan::Outlook steps{};  ///< The latest and the coming ones.
+  plan::RowEstimates steps{};  ///< The latest and the coming ones.
 };
 
 /// The command's own figures.

@@ -40,7 +40,7 @@ std::string change_text(double now, double before, std::string_view unit) {
 }
 
 /// Calls `visit(words, threshold, chance)` for --above and --below, where a node has them.
-void for_each_chance(const plan::Outlook& whole, std::size_t number, const auto& visit) {
+void for_each_chance(const plan::RowEstimates& whole, std::size_t number, const auto& visit) {
   const plan::Distribution& forecast = whole.cases[number].front().distribution;
   if (has_number(whole.above))
     visit("above", whole.above[0], forecast.chance_above(whole.above[0]));
@@ -97,14 +97,14 @@ PlanColumns::PlanColumns(const ForecastResults& results, const PlanNode& node) :
   look_at(node.rows, node.earlier_rows);
 }
 
-void PlanColumns::look_at(const plan::Outlook& outlook, std::span<const double> earlier) {
-  if (outlook.cases.empty()) return;
+void PlanColumns::look_at(const plan::RowEstimates& row_set, std::span<const double> earlier) {
+  if (row_set.cases.empty()) return;
   has_earlier_ = has_earlier_ || has_number(earlier);
-  has_above_ = has_above_ || has_number(outlook.above);
-  has_below_ = has_below_ || has_number(outlook.below);
-  for (std::size_t r = 0; r < outlook.runs.size(); ++r) {
-    const plan::Estimate& row = outlook.cases.front()[r];
-    if (outlook.runs[r].is_past()) continue;
+  has_above_ = has_above_ || has_number(row_set.above);
+  has_below_ = has_below_ || has_number(row_set.below);
+  for (std::size_t r = 0; r < row_set.runs.size(); ++r) {
+    const plan::Estimate& row = row_set.cases.front()[r];
+    if (row_set.runs[r].is_past()) continue;
     has_to_date_ = has_to_date_ || (results_.period && std::abs(row.to_date) > 0);
     has_actual_ = has_actual_ || !std::isnan(row.actual);
   }
@@ -123,25 +123,25 @@ std::vector<std::string> PlanColumns::names(const std::string& of_forecast) cons
   return names;
 }
 
-std::vector<std::string> PlanColumns::cells(const plan::Outlook& outlook, std::size_t run,
+std::vector<std::string> PlanColumns::cells(const plan::RowEstimates& row_set, std::size_t run,
                                             double earlier) const {
-  const plan::Estimate& base = outlook.cases.front()[run];
+  const plan::Estimate& base = row_set.cases.front()[run];
   const auto figure = [&](double value) { return amount_beside(value, base, results_.level); };
   const auto [low, high] = range_of(base, results_.level);
-  const bool is_past = outlook.runs[run].is_past();
+  const bool is_past = row_set.runs[run].is_past();
   std::vector<std::string> cells{figure(base.point), is_past ? "actual" : range_text(low, high)};
   if (has_to_date_) cells.insert(cells.begin(), figure(base.to_date));
   if (has_earlier_)
     cells.insert(cells.end(),
                  {figure(earlier), signed_percent(relative_change(base.point, earlier))});
-  const double above = outlook.above.empty() ? NAN : outlook.above[run];
-  const double below = outlook.below.empty() ? NAN : outlook.below[run];
+  const double above = row_set.above.empty() ? NAN : row_set.above[run];
+  const double below = row_set.below.empty() ? NAN : row_set.below[run];
   if (has_above_)
     cells.insert(cells.end(), {figure(above), chance_text(base.distribution.chance_above(above))});
   if (has_below_)
     cells.insert(cells.end(), {figure(below), chance_text(base.distribution.chance_below(below))});
   if (has_actual_) cells.push_back(figure(base.actual));
-  for (const plan::Estimates& scenario : std::span(outlook.cases).subspan(1))
+  for (const plan::Estimates& scenario : std::span(row_set.cases).subspan(1))
     cells.push_back(figure(scenario[run].point) +
                     (is_past ? "" : aside(change_text(scenario[run].point, base.point, ""))));
   return cells;
@@ -189,7 +189,7 @@ std::vector<report::Highlight> plan_highlights(const ForecastResults& results,
 }
 
 void add_plan_rows(const ForecastResults& results, const PlanNode& node, report::Page& page) {
-  const plan::Outlook& rows = node.rows;
+  const plan::RowEstimates& rows = node.rows;
   if (rows.runs.size() == 1 || !results.lead) return;
   const SeriesDetail& lead = *results.lead;
   const std::size_t count = std::min(rows.runs.size(), most_plan_rows);

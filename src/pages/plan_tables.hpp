@@ -19,11 +19,11 @@ class PlanColumns {
   PlanColumns(const ForecastResults& results, const PlanNode& node);
 
   [[nodiscard]] std::vector<std::string> names(const std::string& of_forecast) const;
-  [[nodiscard]] std::vector<std::string> cells(const plan::Outlook& outlook, std::size_t run,
+  [[nodiscard]] std::vector<std::string> cells(const plan::RowEstimates& row_set, std::size_t run,
                                                double earlier) const;
 
  private:
-  void look_at(const plan::Outlook& outlook, std::span<const double> earlier);
+  void look_at(const plan::RowEstimates& row_set, std::span<const double> earlier);
 
   const ForecastResults& results_;
   bool has_to_date_ = false;

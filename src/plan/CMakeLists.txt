@@ -1,4 +1,4 @@
 emmsp_add_module(plan
-  SOURCES clock.cpp correlation.cpp distribution.cpp estimates.cpp extremes.cpp hierarchy.cpp
+  SOURCES step_axis.cpp correlation.cpp distribution.cpp estimates.cpp extremes.cpp hierarchy.cpp
           input_totals.cpp runs.cpp scorer.cpp totals.cpp
   DEPENDS emmsp_calendar emmsp_grid)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "plan/clock.hpp"
+#include "plan/step_axis.hpp"
 
 namespace emmsp::plan {
 namespace {

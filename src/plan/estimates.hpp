@@ -43,7 +43,7 @@ struct Estimate {
 using Estimates = std::vector<Estimate>;
 
 /// The rows of a series or a total, in each scenario or by each model.
-struct Outlook {
+struct RowEstimates {
   std::vector<Run> runs{};
   std::vector<Estimates> cases{};
   /// For each run, what its chance is taken against: NaN if nothing. Empty if not asked for.

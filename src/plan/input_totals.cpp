@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "core/words.hpp"
-#include "plan/clock.hpp"
+#include "plan/step_axis.hpp"
 
 namespace emmsp::plan {
 namespace {
@@ -17,9 +17,9 @@ constexpr std::string_view total_words =
     "総計";
 
 /// The latest values of a series that may be a total, beside the sums of the series it would hold.
-class Candidate {
+class PossibleTotal {
  public:
-  Candidate(std::size_t series_index, const grid::TimedSeries& series)
+  PossibleTotal(std::size_t series_index, const grid::TimedSeries& series)
       : index(series_index), total_(&series) {
     constexpr std::size_t most_compared = 24;
     sums_.resize(std::min(series.values.size(), most_compared));
@@ -108,13 +108,13 @@ Key read_as_total(Key key, std::size_t summable) {
 
 std::vector<std::size_t> find_input_totals(std::span<const grid::TimedSeries> series,
                                            std::span<const Key> keys, std::size_t summable) {
-  std::map<unsigned, std::unordered_multimap<std::string, Candidate>> by_level;
+  std::map<unsigned, std::unordered_multimap<std::string, PossibleTotal>> by_level;
   std::vector<std::size_t> plain;
   for (std::size_t i = 0; i < series.size(); ++i) {
     if (series[i].values.empty()) continue;
     const Key pattern = read_as_total(keys[i], summable);
     if (const unsigned summed = summed_in(pattern); summed != 0) {
-      by_level[summed].emplace(packed(pattern), Candidate(i, series[i]));
+      by_level[summed].emplace(packed(pattern), PossibleTotal(i, series[i]));
     } else {
       plain.push_back(i);
     }
@@ -153,7 +153,7 @@ std::vector<std::size_t> find_input_totals(std::span<const grid::TimedSeries> se
   for (const auto& [column, members] : by_column) {
     const std::size_t largest =
         std::ranges::max(members, {}, [&](std::size_t i) { return latest_size(series[i]); });
-    Candidate candidate(largest, series[largest]);
+    PossibleTotal candidate(largest, series[largest]);
     for (const std::size_t i : members) {
       if (i != largest) candidate.add(series[i]);
     }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "plan/clock.hpp"
+#include "plan/step_axis.hpp"
 
 namespace emmsp::plan {
 
@@ -18,7 +18,7 @@ inline bool is_extreme(std::optional<Statistic> statistic) {
 }
 
 struct Run {
-  /// Places on a Clock. They have fractions where a step spans two periods.
+  /// Places on a StepAxis. They have fractions where a step spans two periods.
   double from = 0;
   double to = 0;
   Stamp start = 0;
@@ -39,23 +39,24 @@ struct RowRule {
 };
 
 /// In order of time. `steps` are those of the horizon.
-std::vector<Run> lay_out(const Clock& clock, int steps, const RowRule& rule);
+std::vector<Run> lay_out(const StepAxis& axis, int steps, const RowRule& rule);
 
 /// Each whole step of [from, to) as a run.
-std::vector<Run> step_runs(const Clock& clock, std::int64_t from, std::int64_t to);
+std::vector<Run> step_runs(const StepAxis& axis, std::int64_t from, std::int64_t to);
 
 /// One run over all that are not past. There must be some.
 Run whole_of(std::span<const Run> runs);
 
 /// The run `steps` earlier, or with 0 of those a calendar year. It is empty unless all of that lies
 /// within the history.
-Run earlier_run(const Clock& clock, const Run& run, std::int64_t steps);
+Run earlier_run(const StepAxis& axis, const Run& run, std::int64_t steps);
 
-/// Puts the runs of a table's shared clock on that of one series, which may end earlier or have
+/// Puts the runs of a table's shared axis on that of one series, which may end earlier or have
 /// other closed times. A run in which the series has no step becomes empty.
-std::vector<Run> on_own_clock(std::span<const Run> runs, const Clock& shared, const Clock& own);
+std::vector<Run> on_own_clock(std::span<const Run> runs, const StepAxis& shared,
+                              const StepAxis& own);
 
-/// How many steps a series ends before the shared clock's origin.
-std::int64_t steps_behind(const Clock& shared, const Clock& own);
+/// How many steps a series ends before the shared axis's origin.
+std::int64_t steps_behind(const StepAxis& shared, const StepAxis& own);
 
 }  // namespace emmsp::plan

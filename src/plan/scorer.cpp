@@ -4,7 +4,7 @@
 
 namespace emmsp::plan {
 
-void Scorer::add(std::span<const Estimate> rows) {
+void EstimateScorer::add(std::span<const Estimate> rows) {
   ++origins_;
   for (const Estimate& row : rows) {
     const double error = std::abs(row.actual - row.point);
@@ -27,7 +27,7 @@ void Scorer::add(std::span<const Estimate> rows) {
   }
 }
 
-Score Scorer::score(Model model, double usual_change) const {
+Score EstimateScorer::score(Model model, double usual_change) const {
   const double count = count_ > 0 ? count_ : NAN, size = size_ > 0 ? size_ : NAN;
   Score score{.model = model,
               .origins = origins_,

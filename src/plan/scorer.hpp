@@ -11,10 +11,11 @@
 namespace emmsp::plan {
 
 /// Its scores are defined as the library's are.
-class Scorer {
+class EstimateScorer {
  public:
   /// The first bounds of each estimate are those of `levels`, which must outlive this.
-  explicit Scorer(std::span<const double> levels) : levels_(levels), covered_(levels.size()) {}
+  explicit EstimateScorer(std::span<const double> levels)
+      : levels_(levels), covered_(levels.size()) {}
 
   /// The rows of one origin.
   void add(std::span<const Estimate> rows);

@@ -32,10 +32,10 @@ constexpr double most_unscored_share = 0.1;
 
 }  // namespace
 
-ContributionLayout::ContributionLayout(const Clock& shared, std::vector<Run> runs,
+ContributionLayout::ContributionLayout(const StepAxis& shared, std::vector<Run> runs,
                                        std::optional<Statistic> statistic, std::size_t cases,
                                        std::size_t parts)
-    : clock_(shared), runs_(std::move(runs)), statistic_(statistic), cases_(cases), parts_(parts) {
+    : axis_(shared), runs_(std::move(runs)), statistic_(statistic), cases_(cases), parts_(parts) {
   double from = INFINITY, to = -INFINITY;
   for (const Run& run : runs_) {
     if (run.from < run.to) from = std::min(from, run.from), to = std::max(to, run.to);
@@ -66,14 +66,14 @@ std::size_t ContributionLayout::start_of_case(std::size_t number) const {
 
 std::size_t ContributionLayout::size() const { return start_of_case(cases_); }
 
-void ContributionLayout::put_residuals(std::span<const double> residuals, const Clock& own,
+void ContributionLayout::put_residuals(std::span<const double> residuals, const StepAxis& own,
                                        std::span<double> out) const {
   if (residuals.empty() || window_ == 0) return;
-  const bool is_shifted = have_same_steps(clock_.timeline(), own.timeline());
-  const std::int64_t behind = steps_behind(clock_, own);
+  const bool is_shifted = have_same_steps(axis_.timeline(), own.timeline());
+  const std::int64_t behind = steps_behind(axis_, own);
   for (std::int64_t back = 1; back <= static_cast<std::int64_t>(window_); ++back) {
     const std::int64_t step =
-        is_shifted ? behind - back : std::llround(own.place_of(clock_.start_of(-back)));
+        is_shifted ? behind - back : std::llround(own.place_of(axis_.start_of(-back)));
     if (-step > std::ssize(residuals)) break;
     out[window_ - back] = residuals.end()[std::min<std::int64_t>(step, -1)];
   }
@@ -133,17 +133,17 @@ Estimates ContributionLayout::cells_of(std::span<const double> sum, std::size_t 
   return estimates;
 }
 
-Outlook ContributionLayout::total_of(std::span<const double> sum, bool has_factors) const {
+RowEstimates ContributionLayout::total_of(std::span<const double> sum, bool has_factors) const {
   const LevelErrors errors(sum.first(window_));
   std::vector<double> correlations;
-  for (const Reach& reach : reaches_) {
+  for (const LagBand& reach : reaches_) {
     const std::size_t at = window_ + 2 * correlations.size();
     correlations.push_back(correlation_between(errors.of_run(reach.first, reach.count), sum[at],
                                                sum[at + 1], has_factors));
   }
-  Outlook outlook{runs_};
+  RowEstimates row_set{runs_};
   for (std::size_t number = 0; number < cases_; ++number) {
-    Estimates& rows = outlook.cases.emplace_back(cells_of(sum, number, correlations));
+    Estimates& rows = row_set.cases.emplace_back(cells_of(sum, number, correlations));
     if (cells_are_runs()) continue;
     // The cells need not start at the origin, so they are placed around it first.
     const auto first = static_cast<std::int64_t>(steps_.front().from);
@@ -158,7 +158,7 @@ Outlook ContributionLayout::total_of(std::span<const double> sum, bool has_facto
     for (const Run& run : runs_)
       rows.push_back(estimate_of({history, coming, &own}, run, statistic_));
   }
-  return outlook;
+  return row_set;
 }
 
 void TotalSums::add(std::size_t series, std::span<const double> contribution) {

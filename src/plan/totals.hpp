@@ -17,12 +17,12 @@ namespace emmsp::plan {
 /// errors in forecasting those, and in each case its estimate for each cell.
 class ContributionLayout {
  public:
-  /// `runs` are on the `shared` clock. `parts` counts Estimate::parts.
-  ContributionLayout(const Clock& shared, std::vector<Run> runs, std::optional<Statistic> statistic,
-                     std::size_t cases, std::size_t parts);
+  /// `runs` are on the `shared` axis. `parts` counts Estimate::parts.
+  ContributionLayout(const StepAxis& shared, std::vector<Run> runs,
+                     std::optional<Statistic> statistic, std::size_t cases, std::size_t parts);
 
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const StepAxis& axis() const { return axis_; }
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
 
   /// Sums and means add up, so their cells are the runs. A total's peak is not made of its series'
@@ -31,19 +31,19 @@ class ContributionLayout {
   [[nodiscard]] const std::vector<Run>& cells() const { return cells_are_runs() ? runs_ : steps_; }
 
   /// `out` starts as zeros, and must have its first case by the time that it gets the residuals,
-  /// which end at the origin of the series' `own` clock.
-  void put_residuals(std::span<const double> residuals, const Clock& own,
+  /// which end at the origin of the series' `own` axis.
+  void put_residuals(std::span<const double> residuals, const StepAxis& own,
                      std::span<double> out) const;
   void put_case(std::size_t number, std::span<const Estimate> of_cells,
                 std::span<double> out) const;
 
   /// The rows of a total, from the sum of its series' contributions.
-  [[nodiscard]] Outlook total_of(std::span<const double> sum, bool has_factors) const;
+  [[nodiscard]] RowEstimates total_of(std::span<const double> sum, bool has_factors) const;
 
  private:
   /// Cells at about the same distance share one correlation: the first, the second, the next two,
   /// the next four, and so on.
-  struct Reach {
+  struct LagBand {
     int first = 0;
     int count = 1;
   };
@@ -53,14 +53,14 @@ class ContributionLayout {
   [[nodiscard]] Estimates cells_of(std::span<const double> sum, std::size_t number,
                                    std::span<const double> correlations) const;
 
-  Clock clock_;
+  StepAxis axis_;
   std::vector<Run> runs_;
   std::optional<Statistic> statistic_;
   std::size_t cases_;
   std::size_t parts_;
   std::vector<Run> steps_;
   std::size_t window_ = 0;
-  std::vector<Reach> reaches_;
+  std::vector<LagBand> reaches_;
   std::vector<std::size_t> reach_of_cell_;
 };
 

@@ -22,7 +22,7 @@ struct PlotPoint {
 
 // Of the points in each pixel column, the lowest and the highest: all that can be seen of them.
 // A point with a NaN y stands for a gap.
-class Thinner {
+class Decimator {
  public:
   void add(PlotPoint point) {
     if (std::floor(point.x) != column_) flush();
@@ -124,7 +124,7 @@ class LinePainter {
 
   [[nodiscard]] std::vector<PlotPoint> points(const std::vector<double>& xs,
                                               const std::vector<double>& ys) const {
-    Thinner thinner;
+    Decimator thinner;
     for (std::size_t i = 0; i < std::min(xs.size(), ys.size()); ++i) {
       const double x = pixel(xs[i]);
       if (!std::isnan(x)) thinner.add({x, plot_.box().y(y_.share(ys[i]))});

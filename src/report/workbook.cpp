@@ -105,7 +105,7 @@ class WorkbookWriter {
   }
 
  private:
-  enum class Look { plain, left_heading, right_heading, wrapped };
+  enum class CellStyle { plain, left_heading, right_heading, wrapped };
 
   void add_sheet(const std::string& name) {
     sheet_ = workbook_add_worksheet(book_.get(), name.c_str());
@@ -115,21 +115,21 @@ class WorkbookWriter {
     worksheet_set_landscape(sheet_);
   }
 
-  lxw_format* format(const char* code, Look look = Look::plain) {
+  lxw_format* format(const char* code, CellStyle look = CellStyle::plain) {
     lxw_format*& made = formats_[{code, look}];
     if (made != nullptr) return made;
     made = workbook_add_format(book_.get());
     format_set_num_format(made, code);
-    if (look == Look::wrapped) {
+    if (look == CellStyle::wrapped) {
       format_set_text_wrap(made);
       format_set_align(made, LXW_ALIGN_VERTICAL_TOP);
     }
     // A filter's button covers the right end of its heading.
-    if (look == Look::right_heading) format_set_indent(made, 2);
-    if (look == Look::left_heading || look == Look::right_heading) {
+    if (look == CellStyle::right_heading) format_set_indent(made, 2);
+    if (look == CellStyle::left_heading || look == CellStyle::right_heading) {
       format_set_bold(made);
       format_set_bottom(made, LXW_BORDER_THIN);
-      format_set_align(made, look == Look::left_heading ? LXW_ALIGN_LEFT : LXW_ALIGN_RIGHT);
+      format_set_align(made, look == CellStyle::left_heading ? LXW_ALIGN_LEFT : LXW_ALIGN_RIGHT);
     }
     return made;
   }
@@ -188,10 +188,10 @@ class WorkbookWriter {
           std::max(width_of_cells(i) + 2, display_width(column.name) + filter_button + 1);
       require(worksheet_set_column(sheet_, i, i, std::min(width, widest_column), nullptr));
       if (const auto& time = content_.header_times[i]) {
-        write_time(0, i, *time, format(of_times.code, Look::right_heading));
+        write_time(0, i, *time, format(of_times.code, CellStyle::right_heading));
       } else {
         write_text(0, i, column.name,
-                   format("@", is_text ? Look::left_heading : Look::right_heading));
+                   format("@", is_text ? CellStyle::left_heading : CellStyle::right_heading));
       }
     }
     require(worksheet_autofilter(sheet_, 0, 0, table_.rows, count - 1));
@@ -235,14 +235,14 @@ class WorkbookWriter {
     add_sheet("Notes");
     worksheet_fit_to_pages(sheet_, 1, 0);
     require(worksheet_set_column(sheet_, 0, 0, width, nullptr));
-    write_text(0, 0, "Notes", format("@", Look::left_heading));
+    write_text(0, 0, "Notes", format("@", CellStyle::left_heading));
     if (content_.notes.empty()) write_text(1, 0, "There are none.", nullptr);
     for (std::size_t i = 0; i < std::min<std::size_t>(content_.notes.size(), LXW_ROW_MAX - 1);
          ++i) {
       // LibreOffice does not fit a row to its wrapped text when it opens a file.
       const int lines = std::min(display_width(content_.notes[i]) / (width - 15) + 1, 25);
       require(worksheet_set_row(sheet_, i + 1, lines * LXW_DEF_ROW_HEIGHT, nullptr));
-      write_text(i + 1, 0, content_.notes[i], format("General", Look::wrapped));
+      write_text(i + 1, 0, content_.notes[i], format("General", CellStyle::wrapped));
     }
   }
 
@@ -251,7 +251,7 @@ class WorkbookWriter {
   std::string folder_;
   std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_{nullptr, lxw_workbook_free};
   lxw_worksheet* sheet_ = nullptr;
-  std::map<std::pair<std::string_view, Look>, lxw_format*> formats_;
+  std::map<std::pair<std::string_view, CellStyle>, lxw_format*> formats_;
   std::vector<double> sizes_;  ///< For each column, as are the next two. 0 for whole numbers.
   std::vector<CellNotation> notations_;
   std::vector<lxw_format*> cell_formats_;

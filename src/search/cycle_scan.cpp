@@ -134,7 +134,7 @@ double CycleScan::cells_made(const Work& work, int phases) {
   return std::ceil(work.size() / in_chunk) * phases * cells;
 }
 
-void CycleScan::search(const Work& work, Judge& judge) {
+void CycleScan::search(const Work& work, Selector& selector) {
   for (int begin = 0, end = 0; begin < work.size(); begin = end) {
     std::set<decltype(sheet_key({}))> keys;
     std::size_t cells = 0;
@@ -150,12 +150,12 @@ void CycleScan::search(const Work& work, Judge& judge) {
       if (is_full && end > begin && (needs_sheet || end - begin >= fewest_in_chunk)) break;
       most_candidates = most;
     }
-    search_chunk(work.part(begin, end - begin), most_candidates, judge);
+    search_chunk(work.part(begin, end - begin), most_candidates, selector);
   }
 }
 
-CycleScan::Plan CycleScan::plan_for(const Work& work) {
-  Plan plan;
+CycleScan::Schedule CycleScan::plan_for(const Work& work) {
+  Schedule plan;
   std::map<decltype(sheet_key({})), std::vector<int>> groups;
   for (int i = 0; i < work.size(); ++i) groups[sheet_key(work.requests[i])].push_back(i);
   std::vector<int>& order = plan.by_sheet;
@@ -191,8 +191,8 @@ CycleScan::Plan CycleScan::plan_for(const Work& work) {
   return plan;
 }
 
-void CycleScan::search_chunk(const Work& work, int most_candidates, Judge& judge) {
-  const Plan plan = plan_for(work);
+void CycleScan::search_chunk(const Work& work, int most_candidates, Selector& selector) {
+  const Schedule plan = plan_for(work);
   Summaries summaries;
   summaries.groups_per_request = device::round_up(most_candidates, +cycle_tile_windows);
   summaries.words = words_.take(work.requests.size() * summaries.groups_per_request);
@@ -202,7 +202,7 @@ void CycleScan::search_chunk(const Work& work, int most_candidates, Judge& judge
       "emmsp::search::cycle_scan", plan.teams,
       ScanCycles{work.chunk, work.first, work.ranking, tabulator_.tabulate(work.chunk, plan.sheets),
                  by_sheet_.copy_of(plan.by_sheet), tiles_.copy_of(plan.tiles), summaries});
-  judge.decide(work, summaries);
+  selector.decide(work, summaries);
 }
 
 }  // namespace emmsp::search

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "search/cycle_table.hpp"
-#include "search/judge.hpp"
+#include "search/selector.hpp"
 
 namespace emmsp::search {
 
@@ -39,18 +39,18 @@ class CycleScan {
   static double cells_made(const Work& work, int phases);
 
   /// Takes any mix of requests that it can serve.
-  void search(const Work& work, Judge& judge);
+  void search(const Work& work, Selector& selector);
 
  private:
-  struct Plan {
+  struct Schedule {
     std::vector<int> by_sheet;  ///< The requests.
     std::vector<Sheet> sheets;
     std::vector<QueryTile> tiles;
     int teams = 0;
   };
 
-  static Plan plan_for(const Work& work);
-  void search_chunk(const Work& work, int most_candidates, Judge& judge);
+  static Schedule plan_for(const Work& work);
+  void search_chunk(const Work& work, int most_candidates, Selector& selector);
 
   CycleTabulator tabulator_;
   device::Buffer<int> by_sheet_{"emmsp::search::requests_by_sheet"};

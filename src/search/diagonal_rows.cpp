@@ -45,7 +45,7 @@ struct RaiseBars {
   double error;
 
   KOKKOS_FUNCTION void operator()(int row) const {
-    if (rows.leaders(row) != 0) rows.judge(row, Claim::index(rows.leaders(row)));
+    if (rows.leaders(row) != 0) rows.selector(row, Claim::index(rows.leaders(row)));
     rows.leaders(row) = 0;
     // The candidate at `next_index` itself may be among the first samples.
     if (Claim::is_final(rows.best(row), next_index + 1)) rows.open_norms(row) = 0;

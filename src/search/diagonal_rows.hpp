@@ -59,7 +59,7 @@ struct DiagonalRows {
   }
 
   /// Scores a candidate exactly, and keeps it if it is the row's best.
-  KOKKOS_FUNCTION void judge(int row, int index) const {
+  KOKKOS_FUNCTION void selector(int row, int index) const {
     if (Claim::is_final(device::peek(&best(row)), index)) return;
     const Request request = request_of(row);
     const Query query(terms.series, request, Ranking::by_magnitude);
@@ -77,7 +77,7 @@ struct DiagonalRows {
     if (own > rival) rival = Kokkos::atomic_fetch_max(&leaders(row), own);
     const Claim::Key loser = device::smaller(own, rival);
     if (loser != 0 && device::larger(own, rival) - loser <= tolerance)
-      judge(row, Claim::index(loser));
+      selector(row, Claim::index(loser));
   }
 };
 

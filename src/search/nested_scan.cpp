@@ -82,7 +82,7 @@ struct ScanNests {
 
 }  // namespace
 
-void NestedScan::search(const Work& work, Judge& judge) {
+void NestedScan::search(const Work& work, Selector& selector) {
   for (int begin = 0; begin < work.size();) {
     int end = begin;
     int most_candidates = 1;
@@ -92,12 +92,12 @@ void NestedScan::search(const Work& work, Judge& judge) {
       if (end > begin && bytes > work.chunk_bytes) break;
       most_candidates = most;
     }
-    search_chunk(work.part(begin, end - begin), most_candidates, judge);
+    search_chunk(work.part(begin, end - begin), most_candidates, selector);
     begin = end;
   }
 }
 
-void NestedScan::search_chunk(const Work& work, int most_candidates, Judge& judge) {
+void NestedScan::search_chunk(const Work& work, int most_candidates, Selector& selector) {
   std::vector<int> nests{0};
   for (int i = 1; i < work.size(); ++i) {
     if (!extends(work.requests[i - 1], work.requests[i])) nests.push_back(i);
@@ -116,7 +116,7 @@ void NestedScan::search_chunk(const Work& work, int most_candidates, Judge& judg
   device::launch_teams("emmsp::search::nested_scan", nest_count * parts,
                        ScanNests{work.chunk, work.first, work.ranking, nests_.copy_of(nests),
                                  moments, summaries, parts});
-  judge.decide(work, summaries);
+  selector.decide(work, summaries);
 }
 
 }  // namespace emmsp::search

@@ -2,7 +2,7 @@
 // so one pass back over the longest gives the sums of all.
 #pragma once
 
-#include "search/judge.hpp"
+#include "search/selector.hpp"
 
 namespace emmsp::search {
 
@@ -20,10 +20,10 @@ inline bool extends(const Request& previous, const Request& next) {
 class NestedScan {
  public:
   /// Serves any requests without factors. Those that extend their predecessor share its work.
-  void search(const Work& work, Judge& judge);
+  void search(const Work& work, Selector& selector);
 
  private:
-  void search_chunk(const Work& work, int most_candidates, Judge& judge);
+  void search_chunk(const Work& work, int most_candidates, Selector& selector);
 
   device::Buffer<int> nests_{"emmsp::search::nests"};
   device::Buffer<double> query_moments_{"emmsp::search::query_moments"};

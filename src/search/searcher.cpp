@@ -61,11 +61,11 @@ void Searcher::search(const Work& work, ScanKind wanted) {
     if (end == gathered_from) return;
     const Work gathered = work.part(gathered_from, end - gathered_from);
     if (gathering == ScanKind::nested) {
-      nested_.search(gathered, judge_);
+      nested_.search(gathered, selector_);
     } else if (gathering == ScanKind::cycles) {
-      cycles_.search(gathered, judge_);
+      cycles_.search(gathered, selector_);
     } else {
-      judge_.decide_among_all(gathered);
+      selector_.decide_among_all(gathered);
     }
     gathered_from = end;
   };
@@ -97,9 +97,9 @@ void Searcher::search_origins(const Work& work, ScanKind scan, ScanKind wanted) 
       return;
   }
   if (scan == ScanKind::tiled || tiled < direct) {
-    tiled_.search(work, judge_);
+    tiled_.search(work, selector_);
   } else {
-    judge_.decide_among_all(work);
+    selector_.decide_among_all(work);
   }
 }
 

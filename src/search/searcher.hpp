@@ -4,8 +4,8 @@
 #include "core/scan_kind.hpp"
 #include "search/cycle_scan.hpp"
 #include "search/diagonal_scan.hpp"
-#include "search/judge.hpp"
 #include "search/nested_scan.hpp"
+#include "search/selector.hpp"
 #include "search/tiled_scan.hpp"
 
 namespace emmsp::search {
@@ -18,7 +18,7 @@ class Searcher {
  private:
   void search_origins(const Work& work, ScanKind scan, ScanKind wanted);
 
-  Judge judge_;
+  Selector selector_;
   TiledScan tiled_;
   DiagonalScan diagonal_;
   NestedScan nested_;

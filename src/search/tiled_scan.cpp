@@ -185,7 +185,7 @@ TileFrames TiledScan::frames_for(const Work& work) {
   return tiles;
 }
 
-void TiledScan::search(const Work& work, Judge& judge) {
+void TiledScan::search(const Work& work, Selector& selector) {
   static_assert(group_windows <= most_in_group);
   const TileFrames tiles = frames_for(work);
   const int tile_count = static_cast<int>(tiles.frames.size());
@@ -219,7 +219,7 @@ void TiledScan::search(const Work& work, Judge& judge) {
       scan_tiles<Ranking::by_value>({tiles, requests, weights, summaries, tap_groups, blocks},
                                     tile_count);
     }
-    judge.decide(part, summaries);
+    selector.decide(part, summaries);
   }
 }
 

@@ -2,7 +2,7 @@
 // every query, in single precision, with a bound on the error.
 #pragma once
 
-#include "search/judge.hpp"
+#include "search/selector.hpp"
 #include "search/tile_frames.hpp"
 
 namespace emmsp::search {
@@ -15,7 +15,7 @@ struct alignas(group_windows % 4 == 0 ? 16 : 4) TapWeights {
 class TiledScan {
  public:
   /// The requests differ in their origins only, and their step is 1.
-  void search(const Work& work, Judge& judge);
+  void search(const Work& work, Selector& selector);
 
  private:
   TileFrames frames_for(const Work& work);

@@ -29,12 +29,12 @@ TEST_CASE("a week that spans two months is split by its days") {
 
 TEST_CASE("a step's time does not depend on the day that labels it") {
   const calendar::Timeline quarter_ends({{Frequency::Unit::months, 3}, day(2024, 3, 31), {31}});
-  CHECK(Clock(quarter_ends, 1).start_of(0) == day(2024, 4, 1));
-  CHECK(Clock(quarter_ends, 1).place_of(day(2024, 10, 1)) == 2);
+  CHECK(StepAxis(quarter_ends, 1).start_of(0) == day(2024, 4, 1));
+  CHECK(StepAxis(quarter_ends, 1).place_of(day(2024, 10, 1)) == 2);
   const calendar::Timeline business({{Frequency::Unit::business_days}, day(2024, 5, 27), {}});
   // 1 June is a Saturday, so May ends with the fifth step.
-  CHECK(Clock(business, 0).place_of(day(2024, 6, 1)) == 5);
-  CHECK(Clock(business, 0).place_of(day(2024, 6, 3)) == 5);
+  CHECK(StepAxis(business, 0).place_of(day(2024, 6, 1)) == 5);
+  CHECK(StepAxis(business, 0).place_of(day(2024, 6, 3)) == 5);
 }
 
 }  // namespace emmsp::plan

@@ -16,22 +16,22 @@ bool is_finite_number(std::string_view text) {
 }
 
 /// A column's name may hold a sign itself, so the change starts at the first that a number follows.
-std::optional<FactorChange> change_from(std::string_view text) {
+std::optional<ScenarioChange> change_from(std::string_view text) {
   for (std::size_t at = 1; at + 1 < text.size(); ++at) {
     const bool is_arithmetic = std::string_view("*+-").find(text[at]) != std::string_view::npos;
     if (text[at] != '=' && !(is_arithmetic && is_finite_number(text.substr(at + 1)))) continue;
-    return FactorChange{std::string(trim(text.substr(0, at))), text[at],
-                        std::string(trim(text.substr(at + 1)))};
+    return ScenarioChange{std::string(trim(text.substr(0, at))), text[at],
+                          std::string(trim(text.substr(at + 1)))};
   }
   return std::nullopt;
 }
 
 /// Empty unless the text is a list of changes.
-std::vector<FactorChange> changes_from(std::string_view text) {
-  std::vector<FactorChange> changes;
+std::vector<ScenarioChange> changes_from(std::string_view text) {
+  std::vector<ScenarioChange> changes;
   for (std::size_t from = 0; from <= text.size();) {
     const std::size_t to = std::min(text.find(',', from), text.size());
-    const std::optional<FactorChange> change = change_from(text.substr(from, to - from));
+    const std::optional<ScenarioChange> change = change_from(text.substr(from, to - from));
     if (!change) return {};
     changes.push_back(*change);
     from = to + 1;
@@ -53,7 +53,8 @@ void set_scenarios(const GivenOption& given, Settings& settings) {
     std::error_code ignored;
     const bool is_file =
         rest == "-" || settings.frames.contains(rest) || std::filesystem::exists(rest, ignored);
-    std::vector<FactorChange> changes = is_file ? std::vector<FactorChange>() : changes_from(rest);
+    std::vector<ScenarioChange> changes =
+        is_file ? std::vector<ScenarioChange>() : changes_from(rest);
     if (changes.empty()) {
       // A mistyped path should be answered as a missing file.
       const bool may_be_path = rest.find_first_of("./") != std::string::npos &&

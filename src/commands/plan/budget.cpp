@@ -117,8 +117,8 @@ Budget::Budget(const Threshold& threshold, const Settings& settings)
   if (columns.size() > 1) absent_parts_ &= ~(1U << (parts - 1));
   has_times_ = !file.columns.times.empty();
   const calendar::Timeline timeline = has_times_ ? grid_of(file.columns) : calendar::Timeline();
-  const plan::Clock clock(timeline, 0);
-  first_ = end_ = clock.start_of(0);
+  const plan::StepAxis axis(timeline, 0);
+  first_ = end_ = axis.start_of(0);
 
   for (const auto& [cells, group] : file.groups) {
     if (!group.fault.empty()) throw MessageError(Error::Kind::data, group.fault);
@@ -132,7 +132,7 @@ Budget::Budget(const Threshold& threshold, const Settings& settings)
       for (const std::size_t row : group.rows) {
         const std::int64_t step =
             has_times_ ? timeline.grid().index_of(file.columns.times[row]) : 0;
-        const Amount amount{clock.start_of(step), clock.end_of(step),
+        const Amount amount{axis.start_of(step), axis.end_of(step),
                             file.columns.values[c].rows[row]};
         end_ = std::max(end_, amount.end);
         if (!std::isnan(amount.value)) line.push_back(amount);

@@ -86,8 +86,9 @@ class PlanBacktest::SliceScores {
       for (std::size_t i = 0; i < results.size(); ++i) {
         if (series_[i].values.empty()) continue;
         Entry& entry = entries_[i];
-        results[i].scores.push_back(entry.scorer.value_or(plan::Scorer(settings_.options.levels))
-                                        .score(plan_.models_[m], entry.usual_change));
+        results[i].scores.push_back(
+            entry.scorer.value_or(plan::EstimateScorer(settings_.options.levels))
+                .score(plan_.models_[m], entry.usual_change));
         entry.scorer.reset();
       }
     }
@@ -102,7 +103,7 @@ class PlanBacktest::SliceScores {
     std::vector<int> periods{};
     double usual_change = NAN;
     std::set<std::size_t> origins{};  ///< The chosen model's, which the baselines keep to.
-    std::optional<plan::Scorer> scorer{};
+    std::optional<plan::EstimateScorer> scorer{};
   };
 
   /// The library counts origins back from a series' end. So one that ends early is cut where that
@@ -111,8 +112,8 @@ class PlanBacktest::SliceScores {
     std::span<const double>& values = series_[i].values;
     const std::int64_t size = std::ssize(values), stride = plan_.origins_.stride;
     const std::int64_t behind =
-        plan::steps_behind(plan_.times_->clock(), {slice_.source(i).timeline, size});
-    entries_[i].shift = plan_.times_->clock().origin() - size - behind;
+        plan::steps_behind(plan_.times_->axis(), {slice_.source(i).timeline, size});
+    entries_[i].shift = plan_.times_->axis().origin() - size - behind;
     std::int64_t end = size - (stride - behind % stride) % stride;
     while (end > 0 && std::isnan(values[end - 1])) end -= stride;
     values = values.first(std::max<std::int64_t>(end, 1));
@@ -150,7 +151,7 @@ class PlanBacktest::SliceScores {
   /// The place of a prediction's origin among the shared ones, or their number.
   [[nodiscard]] std::size_t shared_origin(const Prediction& prediction) const {
     const auto origin = [](const plan::ContributionLayout& layout) {
-      return layout.clock().origin();
+      return layout.axis().origin();
     };
     const std::int64_t wanted =
         static_cast<std::int64_t>(prediction.origin) + entries_[prediction.series].shift;
@@ -179,18 +180,18 @@ class PlanBacktest::SliceScores {
     SeriesSteps series(settings_, *times.series, times.origin, entry.multiplier, entry.periods,
                        steps);
     const auto own_runs = [&](std::span<const plan::Run> runs) {
-      return plan::on_own_clock(runs, plan_.layouts_[shared].clock(), series.clock());
+      return plan::on_own_clock(runs, plan_.layouts_[shared].axis(), series.axis());
     };
-    plan::Outlook outlook{has_totals ? own_runs(plan_.layouts_[shared].runs())
-                                     : plan::lay_out(series.clock(), steps, entry.rule)};
+    plan::RowEstimates row_set{has_totals ? own_runs(plan_.layouts_[shared].runs())
+                                          : plan::lay_out(series.axis(), steps, entry.rule)};
     plan::Estimates rows =
         LibraryColumns(prediction, series_[i], settings_, of_summary_)
             .estimates(0, prediction.values.size(), series.history(), prediction.stride);
     if (!of_summary_) {
       series.set_steps(std::move(rows), entry.multiplier);
-      rows = series.estimates(outlook.runs, settings_.plan.statistic);
+      rows = series.estimates(row_set.runs, settings_.plan.statistic);
     }
-    rows.resize(outlook.runs.size());
+    rows.resize(row_set.runs.size());
     choose_points(rows, settings_);
     if (is_first) {
       entry.usual_change = plan::usual_change(
@@ -205,14 +206,14 @@ class PlanBacktest::SliceScores {
       const std::span out = std::span(contributions_[i]).subspan(plan_.offsets_[shared]);
       layout.put_case(
           m, layout.cells_are_runs() ? rows : series.estimates(own_runs(layout.cells()), {}), out);
-      if (m == 0) layout.put_residuals(series.residuals(), series.clock(), out);
+      if (m == 0) layout.put_residuals(series.residuals(), series.axis(), out);
     }
     if (m > 0 || predictions_ == nullptr) return;
-    outlook.cases = {std::move(rows)};
+    row_set.cases = {std::move(rows)};
     const SeriesLabel label = slice_.label(i);
-    plan_.writer_.add_thresholds(label.key, settings_.plan.statistic, outlook);
+    plan_.writer_.add_thresholds(label.key, settings_.plan.statistic, row_set);
     predictions_->write(1, 1, [&](auto, auto, RowBuilder& row) {
-      plan_.writer_.write(label, series.clock(), outlook, row);
+      plan_.writer_.write(label, series.axis(), row_set, row);
     });
   }
 
@@ -251,14 +252,14 @@ PlanBacktest::PlanBacktest(const Settings& settings)
   require_steps_after(rule.gap, times_->steps);
   if (origins_.stride == 0) origins_.stride = times_->horizon;
   for (const std::int64_t origin : shared_origins(*times_, origins_)) {
-    const plan::Clock clock(times_->source.timeline, origin);
-    layouts_.emplace_back(clock, plan::lay_out(clock, times_->steps, rule), settings.plan.statistic,
+    const plan::StepAxis axis(times_->source.timeline, origin);
+    layouts_.emplace_back(axis, plan::lay_out(axis, times_->steps, rule), settings.plan.statistic,
                           models_.size(), part_names(settings).size());
     offsets_.push_back(offsets_.back() + layouts_.back().size());
   }
   if (layouts_.empty()) return;
   if (!origins_.all) origins_.count = static_cast<int>(layouts_.size());
-  size_ = offsets_.back() + layouts_.front().clock().origin();
+  size_ = offsets_.back() + layouts_.front().axis().origin();
 }
 
 std::vector<Backtest> PlanBacktest::score(const Slice& slice, RowSink* predictions,
@@ -274,20 +275,21 @@ void PlanBacktest::write_totals(const plan::TotalSums& sums, std::size_t series,
     const std::span<const double> sum = sums.of(t);
     if (sum.empty()) continue;
     const SeriesLabel label{static_cast<std::int64_t>(series + t), totals[t].id, totals[t].key};
-    std::vector<plan::Scorer> scorers(models_.size(), plan::Scorer(settings_.options.levels));
+    std::vector<plan::EstimateScorer> scorers(models_.size(),
+                                              plan::EstimateScorer(settings_.options.levels));
     for (std::size_t origin = 0; origin < layouts_.size(); ++origin) {
-      plan::Outlook outlook = layouts_[origin].total_of(sum.subspan(offsets_[origin]),
-                                                        !settings_.survey->factor_names.empty());
+      plan::RowEstimates row_set = layouts_[origin].total_of(
+          sum.subspan(offsets_[origin]), !settings_.survey->factor_names.empty());
       const auto is_unknown = [](const plan::Estimate& row) { return std::isnan(row.point); };
-      if (std::ranges::all_of(outlook.cases.front(), is_unknown)) continue;
+      if (std::ranges::all_of(row_set.cases.front(), is_unknown)) continue;
       for (std::size_t m = 0; m < models_.size(); ++m) {
-        choose_points(outlook.cases[m], settings_);
-        scorers[m].add(outlook.cases[m]);
+        choose_points(row_set.cases[m], settings_);
+        scorers[m].add(row_set.cases[m]);
       }
       if (predictions == nullptr) continue;
-      writer_.add_thresholds(label.key, settings_.plan.statistic, outlook);
+      writer_.add_thresholds(label.key, settings_.plan.statistic, row_set);
       predictions->write(1, 1, [&](auto, auto, RowBuilder& row) {
-        writer_.write(label, layouts_[origin].clock(), outlook, row);
+        writer_.write(label, layouts_[origin].axis(), row_set, row);
       });
     }
     const int points =

@@ -14,9 +14,9 @@ using plan::Statistic;
 namespace {
 
 /// Puts the library's summary in place of the latest case's coming rows, whose actual values stay.
-void take_coming_rows(plan::Estimates summary, plan::Outlook& outlook) {
-  plan::Estimates& rows = outlook.cases.back();
-  std::size_t r = std::ranges::count(outlook.runs, true, &plan::Run::is_past);
+void take_coming_rows(plan::Estimates summary, plan::RowEstimates& row_set) {
+  plan::Estimates& rows = row_set.cases.back();
+  std::size_t r = std::ranges::count(row_set.runs, true, &plan::Run::is_past);
   for (auto row = summary.begin(); row != summary.end() && r < rows.size(); ++row, ++r) {
     row->actual = rows[r].actual;
     rows[r] = std::move(*row);
@@ -45,7 +45,7 @@ struct PlanForecast::Case {
 
 struct PlanForecast::SeriesResult {
   Outcome outcome;
-  std::vector<plan::Outlook> outlooks;  ///< For each view. Empty if the series has no rows.
+  std::vector<plan::RowEstimates> row_sets;  ///< For each view. Empty if the series has no rows.
   std::vector<double> contribution;
 };
 
@@ -64,7 +64,7 @@ PlanForecast::PlanForecast(const Settings& settings, PlanForPage* page)
   const SharedTimes& times = *survey_->times;
   shared_views_ = views_of(times.source, times.steps, times.periods);
   for (const View& view : shared_views_) {
-    layouts_.emplace_back(times.clock(), view.runs, view.statistic, cases_,
+    layouts_.emplace_back(times.axis(), view.runs, view.statistic, cases_,
                           part_names(settings).size());
     offsets_.push_back(offsets_.back() + layouts_.back().size());
   }
@@ -72,10 +72,10 @@ PlanForecast::PlanForecast(const Settings& settings, PlanForPage* page)
 
 std::vector<PlanForecast::View> PlanForecast::views_of(const grid::TimedSeries& source, int steps,
                                                        std::span<const int> periods) const {
-  const plan::Clock clock(source.timeline, std::ssize(source.values));
+  const plan::StepAxis axis(source.timeline, std::ssize(source.values));
   std::vector<View> views{
-      {plan::lay_out(clock, steps, row_rule(settings_, source)), settings_.plan.statistic}};
-  if (page_ != nullptr) add_page_views(clock, steps, periods, views);
+      {plan::lay_out(axis, steps, row_rule(settings_, source)), settings_.plan.statistic}};
+  if (page_ != nullptr) add_page_views(axis, steps, periods, views);
   return views;
 }
 
@@ -87,7 +87,7 @@ bool PlanForecast::is_in_totals(const Slice& slice, std::size_t i) const {
 bool PlanForecast::is_on_shared_steps(const Slice& slice, std::size_t i) const {
   const grid::TimedSeries& source = slice.source(i);
   if (!settings_.plan.totals || survey_ == nullptr || slice.series[i].values.empty()) return true;
-  const plan::Clock shared = survey_->times->clock();
+  const plan::StepAxis shared = survey_->times->axis();
   return plan::have_same_steps(shared.timeline(), source.timeline) &&
          plan::steps_behind(shared, {source.timeline, std::ssize(source.values)}) == 0;
 }
@@ -134,13 +134,13 @@ void PlanForecast::work_out(const Slice& slice, std::size_t i, const std::deque<
   SeriesSteps series(settings_, source, source.values.size(), multiplier(cases.front()), periods,
                      is_member ? survey_->times->steps : steps);
   const auto own_runs = [&](std::span<const plan::Run> shared) {
-    return plan::on_own_clock(shared, survey_->times->clock(), series.clock());
+    return plan::on_own_clock(shared, survey_->times->axis(), series.axis());
   };
   const std::vector<View> own_views =
       is_member ? std::vector<View>() : views_of(source, steps, periods);
   const std::vector<View>& views = is_member ? shared_views_ : own_views;
   for (const View& view : views)
-    result.outlooks.push_back({is_member ? own_runs(view.runs) : view.runs});
+    result.row_sets.push_back({is_member ? own_runs(view.runs) : view.runs});
   if (is_member) result.contribution.resize(offsets_.back());
   const auto share_of = [&](std::size_t v) {
     return std::span(result.contribution).subspan(offsets_[v]);
@@ -167,48 +167,49 @@ void PlanForecast::work_out(const Slice& slice, std::size_t i, const std::deque<
       series.set_steps(std::move(coming), multiplier(one));
     }
     for (std::size_t v = 0; v < views.size(); ++v) {
-      plan::Outlook& outlook = result.outlooks[v];
-      outlook.cases.push_back(series.estimates(outlook.runs, views[v].statistic));
+      plan::RowEstimates& row_set = result.row_sets[v];
+      row_set.cases.push_back(series.estimates(row_set.runs, views[v].statistic));
     }
     if (takes_summary) {
       take_coming_rows(
           one.summary_columns->estimates(one.summary.offsets[i], one.summary.offsets[i + 1],
                                          source.values, one.summary.strides[i]),
-          result.outlooks[of_rows]);
+          result.row_sets[of_rows]);
     }
-    finish_case(number, result.outlooks);
+    finish_case(number, result.row_sets);
     for (std::size_t v = 0; v < views.size() && is_member; ++v) {
       const plan::ContributionLayout& layout = layouts_[v];
       if (layout.cells_are_runs()) {
-        layout.put_case(number, result.outlooks[v].cases[number], share_of(v));
+        layout.put_case(number, result.row_sets[v].cases[number], share_of(v));
       } else {
         layout.put_case(number, series.estimates(own_runs(layout.cells()), {}), share_of(v));
       }
-      if (number == 0) layout.put_residuals(series.residuals(), series.clock(), share_of(v));
+      if (number == 0) layout.put_residuals(series.residuals(), series.axis(), share_of(v));
     }
   }
   for (std::size_t v = 0; v < std::min<std::size_t>(views.size(), of_earlier); ++v)
-    writer_.add_thresholds(dataset->key(index), views[v].statistic, result.outlooks[v]);
+    writer_.add_thresholds(dataset->key(index), views[v].statistic, result.row_sets[v]);
 }
 
-void PlanForecast::finish_case(std::size_t number, std::vector<plan::Outlook>& outlooks) const {
-  for (plan::Outlook& outlook : outlooks) choose_points(outlook.cases[number], settings_);
-  if (page_ != nullptr) make_whole_of_rows(number, outlooks);
+void PlanForecast::finish_case(std::size_t number,
+                               std::vector<plan::RowEstimates>& row_sets) const {
+  for (plan::RowEstimates& row_set : row_sets) choose_points(row_set.cases[number], settings_);
+  if (page_ != nullptr) make_whole_of_rows(number, row_sets);
 }
 
-std::vector<plan::Outlook> PlanForecast::total_of(const plan::Hierarchy::Total& total,
-                                                  std::span<const double> sum) const {
-  std::vector<plan::Outlook> outlooks;
-  if (sum.empty()) return outlooks;
+std::vector<plan::RowEstimates> PlanForecast::total_of(const plan::Hierarchy::Total& total,
+                                                       std::span<const double> sum) const {
+  std::vector<plan::RowEstimates> row_sets;
+  if (sum.empty()) return row_sets;
   for (std::size_t v = 0; v < layouts_.size(); ++v) {
-    outlooks.push_back(
+    row_sets.push_back(
         layouts_[v].total_of(sum.subspan(offsets_[v]), !survey_->factor_names.empty()));
     if (v < of_earlier && settings_.plan.totals)
-      writer_.add_thresholds(total.key, shared_views_[v].statistic, outlooks[v]);
+      writer_.add_thresholds(total.key, shared_views_[v].statistic, row_sets[v]);
   }
   for (std::size_t number = 0; number < cases_ && settings_.plan.totals; ++number)
-    finish_case(number, outlooks);
-  return outlooks;
+    finish_case(number, row_sets);
+  return row_sets;
 }
 
 void PlanForecast::write_totals(const plan::TotalSums& sums, std::size_t series,
@@ -218,10 +219,10 @@ void PlanForecast::write_totals(const plan::TotalSums& sums, std::size_t series,
   rows.write(totals.size(), cases_ * shared_views_[of_rows].runs.size(),
              [&](std::size_t begin, std::size_t end, RowBuilder& row) {
                for (std::size_t t = begin; t < end; ++t) {
-                 const std::vector<plan::Outlook> outlooks = total_of(totals[t], sums.of(t));
-                 if (outlooks.empty()) continue;
+                 const std::vector<plan::RowEstimates> row_sets = total_of(totals[t], sums.of(t));
+                 if (row_sets.empty()) continue;
                  writer_.write({static_cast<std::int64_t>(series + t), totals[t].id, totals[t].key},
-                               survey_->times->clock(), outlooks[of_rows], row);
+                               survey_->times->axis(), row_sets[of_rows], row);
                }
              });
 }
@@ -265,10 +266,10 @@ void PlanForecast::write_series(const Slice& slice, std::span<const SeriesResult
                                 RowSink& rows) const {
   const auto write = [&](std::size_t begin, std::size_t end, RowBuilder& row) {
     for (std::size_t i = begin; i < end; ++i) {
-      if (results[i].outlooks.empty()) continue;
+      if (results[i].row_sets.empty()) continue;
       const grid::TimedSeries& source = slice.source(i);
       writer_.write(slice.label(i), {source.timeline, std::ssize(source.values)},
-                    results[i].outlooks[of_rows], row);
+                    results[i].row_sets[of_rows], row);
     }
   };
   rows.write(results.size(), cases_ * std::max(settings_.options.horizon, 1), write);
@@ -297,7 +298,7 @@ void PlanForecast::run(const Runner& runner, RowSink* rows) {
     if (rows != nullptr) write_series(slice, results, *rows);
     for (std::size_t i = 0; i < results.size() && page_ != nullptr; ++i) {
       page_->outcomes.push_back(std::move(results[i].outcome));
-      page_->series.push_back(node_of(slice.source(i).id, std::move(results[i].outlooks),
+      page_->series.push_back(node_of(slice.source(i).id, std::move(results[i].row_sets),
                                       runner.dataset().size() == 1));
     }
   });

@@ -54,20 +54,20 @@ class PlanForecast {
   [[nodiscard]] std::deque<Case> forecast_cases(const Slice& slice) const;
   void work_out(const Slice& slice, std::size_t i, const std::deque<Case>& cases,
                 SeriesResult& result) const;
-  void finish_case(std::size_t number, std::vector<plan::Outlook>& outlooks) const;
-  [[nodiscard]] std::vector<plan::Outlook> total_of(const plan::Hierarchy::Total& total,
-                                                    std::span<const double> sum) const;
+  void finish_case(std::size_t number, std::vector<plan::RowEstimates>& row_sets) const;
+  [[nodiscard]] std::vector<plan::RowEstimates> total_of(const plan::Hierarchy::Total& total,
+                                                         std::span<const double> sum) const;
   [[nodiscard]] std::vector<SeriesResult> results_of(const Slice& slice,
                                                      const std::deque<Case>& cases) const;
   [[nodiscard]] std::size_t bytes_each() const;
   void write_series(const Slice& slice, std::span<const SeriesResult> results, RowSink& rows) const;
 
   // These are in plan_for_page.cpp.
-  void add_page_views(const plan::Clock& clock, int steps, std::span<const int> periods,
+  void add_page_views(const plan::StepAxis& axis, int steps, std::span<const int> periods,
                       std::vector<View>& views) const;
   /// A page's figure for the whole horizon is made of the rows' own.
-  void make_whole_of_rows(std::size_t number, std::vector<plan::Outlook>& outlooks) const;
-  [[nodiscard]] pages::PlanNode node_of(std::string id, std::vector<plan::Outlook> outlooks,
+  void make_whole_of_rows(std::size_t number, std::vector<plan::RowEstimates>& row_sets) const;
+  [[nodiscard]] pages::PlanNode node_of(std::string id, std::vector<plan::RowEstimates> row_sets,
                                         bool keeps_rows) const;
   void keep_totals(const plan::TotalSums& sums);
 

@@ -43,9 +43,9 @@ PlanRows::PlanRows(const Settings& settings)
 
 void PlanRows::add_thresholds(std::span<const std::string> key,
                               std::optional<plan::Statistic> statistic,
-                              plan::Outlook& outlook) const {
-  if (above_) outlook.above = above_->amounts(key, outlook.runs, statistic);
-  if (below_) outlook.below = below_->amounts(key, outlook.runs, statistic);
+                              plan::RowEstimates& row_set) const {
+  if (above_) row_set.above = above_->amounts(key, row_set.runs, statistic);
+  if (below_) row_set.below = below_->amounts(key, row_set.runs, statistic);
 }
 
 void PlanRows::write_figures(const plan::Estimate& estimate, RowBuilder& row) const {
@@ -58,26 +58,25 @@ void PlanRows::write_figures(const plan::Estimate& estimate, RowBuilder& row) co
   for (std::size_t p = 0; p < parts_; ++p) row.real(p < parts.size() ? parts[p] : 0);
 }
 
-void PlanRows::write(SeriesLabel label, const plan::Clock& clock, const plan::Outlook& outlook,
-                     RowBuilder& row) const {
-  for (std::size_t number = 0; number < std::min(outlook.cases.size(), case_names_.size());
+void PlanRows::write(SeriesLabel label, const plan::StepAxis& axis,
+                     const plan::RowEstimates& row_set, RowBuilder& row) const {
+  for (std::size_t number = 0; number < std::min(row_set.cases.size(), case_names_.size());
        ++number) {
-    for (std::size_t r = 0; r < outlook.runs.size(); ++r) {
-      const plan::Run& run = outlook.runs[r];
-      const plan::Estimate& estimate = outlook.cases[number][r];
+    for (std::size_t r = 0; r < row_set.runs.size(); ++r) {
+      const plan::Run& run = row_set.runs[r];
+      const plan::Estimate& estimate = row_set.cases[number][r];
       if (std::isnan(estimate.point)) continue;
       row.id(label);
       if (periods_) {
         row.time(*periods_, periods_->grid().index_of(run.start));
       } else {
-        row.time(clock.timeline(),
-                 std::max<std::int64_t>(clock.origin() + std::llround(run.from), 0));
+        row.time(axis.timeline(),
+                 std::max<std::int64_t>(axis.origin() + std::llround(run.from), 0));
       }
-      if (settings_.is_backtest)
-        row.time(clock.timeline(), clock.origin() - 1).real(estimate.actual);
+      if (settings_.is_backtest) row.time(axis.timeline(), axis.origin() - 1).real(estimate.actual);
       write_figures(estimate, row);
-      if (above_) row.real(estimate.distribution.chance_above(outlook.above[r]));
-      if (below_) row.real(estimate.distribution.chance_below(outlook.below[r]));
+      if (above_) row.real(estimate.distribution.chance_above(row_set.above[r]));
+      if (below_) row.real(estimate.distribution.chance_below(row_set.below[r]));
       if (periods_) row.real(estimate.to_date);
       if (case_names_.size() > 1) row.text(case_names_[number]);
       row.end();

@@ -24,12 +24,12 @@ class PlanRows {
     return (above_ && above_->has_times()) || (below_ && below_->has_times());
   }
 
-  /// Fills in what the outlook's chances are taken against.
+  /// Fills in what the rows' chances are taken against.
   void add_thresholds(std::span<const std::string> key, std::optional<plan::Statistic> statistic,
-                      plan::Outlook& outlook) const;
+                      plan::RowEstimates& row_set) const;
 
   /// Every case's rows, or in a backtest the first's. A run of which nothing is known has none.
-  void write(SeriesLabel label, const plan::Clock& clock, const plan::Outlook& outlook,
+  void write(SeriesLabel label, const plan::StepAxis& axis, const plan::RowEstimates& row_set,
              RowBuilder& row) const;
 
  private:

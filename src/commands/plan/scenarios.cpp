@@ -19,7 +19,7 @@ namespace {
 }
 
 /// A flag's cells may be TRUE and FALSE, so a change may be too.
-double number_of(const io::Data& data, const FactorChange& change) {
+double number_of(const io::Data& data, const ScenarioChange& change) {
   const std::string word = lowercase(change.value);
   if (word == "true" || word == "false") return word == "true" ? 1 : 0;
   const double number = number_from<double>(word).value_or(NAN);
@@ -29,7 +29,7 @@ double number_of(const io::Data& data, const FactorChange& change) {
 }
 
 /// A word that the input never has is more likely a slip than a plan.
-double word_of(const io::Data& data, const FactorChange& change, OwnedFactor& factor) {
+double word_of(const io::Data& data, const ScenarioChange& change, OwnedFactor& factor) {
   if (change.operation != '=') {
     refuse_use(data, Message("column {} holds words, so {--scenario} can only set it, as in {}",
                              cite(change.column), cite(change.column + "=WORD")));
@@ -41,7 +41,7 @@ double word_of(const io::Data& data, const FactorChange& change, OwnedFactor& fa
                            cite(change.column), cite(change.value), io::list_of(words)));
 }
 
-void apply_change(const io::Data& data, const FactorChange& change,
+void apply_change(const io::Data& data, const ScenarioChange& change,
                   const std::vector<double>& before, std::size_t origin, OwnedFactor& factor) {
   const std::size_t end = before.size();
   const double value = factor.has_words() ? word_of(data, change, factor) : number_of(data, change);
@@ -97,7 +97,7 @@ void require_scenario_rows(const Dataset& dataset, const Settings& settings) {
     return has_series;
   };
   for (const Scenario& scenario : settings.plan.scenarios) {
-    for (const FactorChange& change : scenario.changes) {
+    for (const ScenarioChange& change : scenario.changes) {
       if (!change.file.rows || !is_in_vain(*change.file.rows)) continue;
       io::refuse(change.file.rows->name, 0,
                  "no row has the id of a series and a time in its horizon; correct those, or "
@@ -124,7 +124,7 @@ ScenarioSeries::ScenarioSeries(const Slice& slice, const Settings& settings, std
       bridge_clock_changes(slice.source(i), points, factor.values);
       series.factors[f] = factor.view();
     };
-    for (const FactorChange& change : settings.plan.scenarios[number - 1].changes) {
+    for (const ScenarioChange& change : settings.plan.scenarios[number - 1].changes) {
       if (!change.file.rows) {
         const std::size_t f = coming_factor(data, change.column, "scenario");
         change_factor(f, [&](OwnedFactor& factor) {

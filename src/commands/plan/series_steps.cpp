@@ -146,7 +146,7 @@ SeriesSteps::SeriesSteps(const Settings& settings, const grid::TimedSeries& sour
                          std::span<const int> periods, int steps)
     : settings_(settings),
       source_(source),
-      clock_(source.timeline, static_cast<std::int64_t>(origin)),
+      axis_(source.timeline, static_cast<std::int64_t>(origin)),
       products_(products_of(source.values.first(origin), multiplier)),
       history_(!multiplier.empty() ? products_ : source.values.first(origin)),
       residuals_(plan::residuals_of(
@@ -155,7 +155,7 @@ SeriesSteps::SeriesSteps(const Settings& settings, const grid::TimedSeries& sour
 
 void SeriesSteps::set_steps(plan::Estimates steps, std::span<const double> multiplier) {
   steps_ = std::move(steps);
-  const std::int64_t origin = clock_.origin(), partial = source_.partial.point - origin;
+  const std::int64_t origin = axis_.origin(), partial = source_.partial.point - origin;
   if (!settings_.plan.period.empty() && !settings_.is_backtest && partial >= 0 &&
       partial < std::ssize(steps_))
     steps_[partial].start_from(source_.partial.sum, source_.partial.share);

@@ -54,7 +54,7 @@ class SeriesSteps {
   SeriesSteps(const SeriesSteps&) = delete;
   SeriesSteps& operator=(const SeriesSteps&) = delete;
 
-  [[nodiscard]] const plan::Clock& clock() const { return clock_; }
+  [[nodiscard]] const plan::StepAxis& axis() const { return axis_; }
   [[nodiscard]] std::span<const double> history() const { return history_; }
   [[nodiscard]] std::span<const double> residuals() const { return residuals_; }
 
@@ -70,7 +70,7 @@ class SeriesSteps {
  private:
   const Settings& settings_;
   const grid::TimedSeries& source_;
-  plan::Clock clock_;
+  plan::StepAxis axis_;
   std::vector<double> products_;
   std::span<const double> history_;
   std::vector<double> residuals_;

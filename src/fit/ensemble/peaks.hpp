@@ -11,11 +11,11 @@
 namespace emmsp::fit {
 
 /// Five values that lie `stride` apart, in ascending order.
-struct Surroundings {
+struct FiveNeighbors {
   static constexpr int count = 5;
   double sorted[count];
 
-  KOKKOS_FORCEINLINE_FUNCTION Surroundings(const double* first, int stride) {
+  KOKKOS_FORCEINLINE_FUNCTION FiveNeighbors(const double* first, int stride) {
     EMMSP_UNROLL
     for (int i = 0; i < count; ++i) {
       double value = first[i * stride];
@@ -59,7 +59,7 @@ struct RecurringPeak {
   }
 
  private:
-  static constexpr int surroundings = Surroundings::count;
+  static constexpr int surroundings = FiveNeighbors::count;
 
   /// The lesser of the latest two occurrences, if both are higher than `unit` on the same side.
   KOKKOS_FUNCTION static RecurringPeak of_cycle(const device::StoredSeries& series, int origin,
@@ -71,7 +71,7 @@ struct RecurringPeak {
       const int first =
           position >= surroundings * stride ? position - surroundings * stride : position + stride;
       const double value = series.values[position];
-      const Surroundings around(series.values + first, stride);
+      const FiveNeighbors around(series.values + first, stride);
       const double height = value - around.median();
       // On a steep slope every value is far from those before it.
       const bool stands_out =
@@ -82,7 +82,7 @@ struct RecurringPeak {
     }
     // A level that moves as far in a cycle would make a member that lags look like one that knows.
     const auto level_before = [&](int end) {
-      return Surroundings(series.values + end - surroundings * stride, stride).median();
+      return FiveNeighbors(series.values + end - surroundings * stride, stride).median();
     };
     const double change = level_before(origin) - level_before(origin - cycle);
     return std::fabs(change) < most_change_per_peak * std::fabs(lesser.height) ? lesser

@@ -52,7 +52,7 @@ class Spikes {
   }
 
  private:
-  static constexpr int surroundings = Surroundings::count;
+  static constexpr int surroundings = FiveNeighbors::count;
 
   struct Spike {
     double level = 0;
@@ -71,7 +71,7 @@ class Spikes {
       const int before = device::larger(device::smaller(surroundings / 2, position / stride),
                                         surroundings - 1 - (task.origin - 1 - position) / stride);
       const double level =
-          Surroundings(series.values + position - before * stride, stride).median();
+          FiveNeighbors(series.values + position - before * stride, stride).median();
       if (std::fabs(reading - level) < std::fabs(nearest.height))
         nearest = {level, reading - level};
     }

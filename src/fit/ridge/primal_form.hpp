@@ -62,7 +62,7 @@ class PrimalForm {
     const auto misfit = [intercepts](int step, const auto& target, const auto& fit) {
       return target - (device::load(intercepts + step) + fit);
     };
-    multiply<Left::plain>(team, Destination<decltype(misfit)>{result, targets, misfit}, table_,
+    multiply<Left::plain>(team, ProductTarget<decltype(misfit)>{result, targets, misfit}, table_,
                           coefficients, {data_.rows, columns, features});
     return result;
   }

@@ -22,7 +22,7 @@ inline constexpr int tile_columns = tile_vectors * device::lane_count<double>;
 
 /// Where a product goes: a cell of `to` becomes join(column, that cell of `from`, product).
 template <class Join>
-struct Destination {
+struct ProductTarget {
   Matrix to;
   Matrix from;
   Join join;
@@ -38,7 +38,7 @@ struct AddOrSubtract {
 };
 
 template <Into into>
-KOKKOS_FORCEINLINE_FUNCTION Destination<AddOrSubtract<into>> in_place(Matrix c) {
+KOKKOS_FORCEINLINE_FUNCTION ProductTarget<AddOrSubtract<into>> in_place(Matrix c) {
   return {c, c, {}};
 }
 
@@ -68,7 +68,7 @@ class ProductTile {
   }
 
   template <class Join>
-  KOKKOS_FORCEINLINE_FUNCTION void write(const Destination<Join>& c) {
+  KOKKOS_FORCEINLINE_FUNCTION void write(const ProductTarget<Join>& c) {
     // Read the whole tile before writing any of it. The compiler cannot rule out that a write
     // changes a later read, and would run them one after another.
     each_vector([&](int r, int v) {
@@ -148,7 +148,7 @@ class TileWalk {
 
 /// Sends a * b, or a's transpose times b, to `c`, and waits for the team.
 template <Left left, class Join>
-KOKKOS_FUNCTION void multiply(const device::Team& team, const Destination<Join> c, Matrix a,
+KOKKOS_FUNCTION void multiply(const device::Team& team, const ProductTarget<Join> c, Matrix a,
                               Matrix b, ProductShape shape) {
   static_assert(block % tile_columns == 0 || tile_vectors == 3, "a last tile has 1 or 2 vectors");
   for (TileWalk at(team, shape); at.has_tile(); at.next()) {

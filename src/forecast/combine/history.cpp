@@ -9,7 +9,7 @@
 
 namespace emmsp::forecasting {
 
-void Grain::see(double value) {
+void CommonDivisor::see(double value) {
   if (value != last_) least_change_ = std::min(least_change_, std::abs(value - last_));
   last_ = value;
   value = std::abs(value);
@@ -33,7 +33,7 @@ void Grain::see(double value) {
   is_lost_ = is_lost_ || largest_ > most_grains * size_;
 }
 
-void Grain::describe(Support& support, double scale) const {
+void CommonDivisor::describe(Support& support, double scale) const {
   // Values such as 20 and 100 share a coarse divisor by chance. Counts also change by just one.
   const bool is_unit = !is_lost_ && (largest_ >= fewest_fine_grains * size_ ||
                                      std::nearbyint(least_change_ / size_) == 1);

@@ -8,7 +8,7 @@
 namespace emmsp::forecasting {
 
 /// The greatest common divisor of numbers that may have been rounded in their last digits.
-class Grain {
+class CommonDivisor {
  public:
   void see(double value);
   /// In the units of the values times `scale`.
@@ -40,7 +40,7 @@ class HistorySummary {
   int real_values_ = 0;
   int last_change_ = 0;
   // Of the values as they were given, with the prepared ones' sign:
-  Grain grain_;
+  CommonDivisor grain_;
   double last_ = 0;
   double highest_ = 0;
   int visits_to_highest_ = 0;

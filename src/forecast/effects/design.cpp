@@ -198,7 +198,7 @@ class Regressors {
 
 namespace {
 
-struct RowWriter {
+struct RegressorWriter {
   float* next;
 
   void begin_group(RegressorGroup::Kind /*kind*/) {}
@@ -276,12 +276,12 @@ void Design::lay_out() {
 }
 
 void Design::write_row(const StepState& step, float* row) const {
-  RowWriter writer{row + first_of(trend_term)};
+  RegressorWriter writer{row + first_of(trend_term)};
   Regressors(*this, step, writer).list();
 }
 
 void Design::write_factors(const StepState& step, float* row) const {
-  RowWriter writer{row + first_of(first_factor_term)};
+  RegressorWriter writer{row + first_of(first_factor_term)};
   Regressors(*this, step, writer).list_factors();
 }
 

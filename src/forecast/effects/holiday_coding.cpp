@@ -41,16 +41,16 @@ HolidayCoding::HolidayCoding(std::span<const Training> trainings,
     first = std::min(first, DayRange(scale, training.input->time_at(training.range.begin)).first);
     last = std::max(last, DayRange(scale, training.input->time_at(training.range.end - 1)).last);
   }
-  struct Occurrences {
+  struct HolidayDays {
     int count = 0;
     int last_day = 0;
     int run = 0;
     int step_of_year = 0;
     bool moves = false;
   };
-  std::vector<Occurrences> met(slots.size());
+  std::vector<HolidayDays> met(slots.size());
   for (const calendar::Holiday& holiday : holidays.between(first, last)) {
-    Occurrences& own = met[holiday.name];
+    HolidayDays& own = met[holiday.name];
     slots[holiday.name] = shares_only;
     if (holiday.is_observed) continue;
     own.run = own.count > 0 && holiday.day == own.last_day + 1 ? own.run + 1 : 1;

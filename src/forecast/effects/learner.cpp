@@ -7,21 +7,22 @@
 
 #include "forecast/dates/stretches.hpp"
 #include "forecast/effects/causes.hpp"
-#include "forecast/effects/course.hpp"
+#include "forecast/effects/trace.hpp"
 #include "forecast/series/parameters.hpp"
 
 namespace emmsp::forecasting {
 namespace {
 
 /// One request on its way through the step.
-struct Learning {
+struct RequestState {
   std::shared_ptr<const PoolFit> pool;
   std::unique_ptr<Design> own_design;
   std::optional<RegressionTask> task;
   bool keeps_holidays = false;
 };
 
-void plan_regression(const EffectRequest& request, const Calendar& calendar, Learning& learning) {
+void plan_regression(const EffectRequest& request, const Calendar& calendar,
+                     RequestState& learning) {
   const Input& input = *request.input;
   PositionRange history = history_before(input, request.cut.training_end);
   history.begin = std::max(history.begin, request.cut.begin);
@@ -106,7 +107,7 @@ EffectLearner::~EffectLearner() = default;
 void EffectLearner::learn(std::span<const EffectRequest> requests) {
   const Calendar& calendar = regressions_->calendar();
   const Workers& workers = regressions_->workers();
-  std::vector<Learning> all(requests.size());
+  std::vector<RequestState> all(requests.size());
   std::map<std::pair<const Stratum*, std::int64_t>, std::shared_ptr<const PoolFit>> fits;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const PoolCut& cut = requests[i].cut.pool;
@@ -128,7 +129,7 @@ void EffectLearner::learn(std::span<const EffectRequest> requests) {
   }
   regressions_->run(tasks, [&](std::size_t task, SeriesRegression& series) {
     const EffectRequest& request = requests[owners[task]];
-    Learning& learning = all[owners[task]];
+    RequestState& learning = all[owners[task]];
     SeriesEffects found = find_effects(series, learning.pool.get());
     trace_effects(series, found, request.first_origin, details_.parts, *request.result);
     learning.keeps_holidays = keeps_holidays(series, found);

@@ -111,14 +111,14 @@ class Stratum {
  public:
   Stratum(std::span<const Series> series, std::span<const PoolCandidate> candidates) {
     for (const PoolCandidate& candidate : candidates) {
-      Member& member = sample_.emplace_back();
+      PooledSeries& member = sample_.emplace_back();
       member.series = series[candidate.index];
       member.series.pool = nullptr;
       member.input = Input(member.series);
       member.first_time = candidate.first_time;
     }
     scale_ = TimeScale(sample_.front().input);
-    for (const Member* member : members_at(end_of_time)) {
+    for (const PooledSeries* member : members_at(end_of_time)) {
       const Input& input = member->input;
       if (const int end = end_of_values(input, static_cast<int>(input.values.size())); end > 0)
         last_time_ = std::max(last_time_, time_of(input, end - 1));
@@ -160,7 +160,7 @@ class Stratum {
   }
 
  private:
-  struct Member {
+  struct PooledSeries {
     Series series;
     Input input;  ///< It refers to `series`.
     std::int64_t first_time = 0;
@@ -169,12 +169,13 @@ class Stratum {
   };
 
   /// By ascending hash.
-  [[nodiscard]] std::vector<const Member*> members_at(std::int64_t time) const {
-    std::vector<const Member*> members;
-    for (const Member& member : sample_) {
+  [[nodiscard]] std::vector<const PooledSeries*> members_at(std::int64_t time) const {
+    std::vector<const PooledSeries*> members;
+    for (const PooledSeries& member : sample_) {
       if (member.first_time <= time) members.push_back(&member);
     }
-    std::ranges::stable_sort(members, {}, [](const Member* one) { return one->input.id_hash; });
+    std::ranges::stable_sort(members, {},
+                             [](const PooledSeries* one) { return one->input.id_hash; });
     members.resize(std::min(members.size(), scale_.is_sub_daily() ? core_members : pool_members));
     return members;
   }
@@ -197,7 +198,7 @@ class Stratum {
     const std::size_t factors = sample_.front().input.factor_count();
     if (factors == 0) return false;
     std::vector<std::vector<std::int64_t>> changes(factors);
-    for (const Member* member : members_at(to)) {
+    for (const PooledSeries* member : members_at(to)) {
       const Input& input = member->input;
       for (std::size_t f = member->changes.size(); f < factors; ++f) {
         std::vector<std::int64_t>& times = member->changes.emplace_back();
@@ -219,7 +220,7 @@ class Stratum {
   [[nodiscard]] std::vector<Training> trainings_at(std::int64_t time,
                                                    const Calendar& calendar) const {
     std::vector<Training> trainings;
-    for (const Member* member : members_at(time)) {
+    for (const PooledSeries* member : members_at(time)) {
       const Input& input = member->input;
       const PositionRange history =
           history_before(input, end_of_values(input, positions_until(input, time)));
@@ -230,7 +231,7 @@ class Stratum {
     return trainings;
   }
 
-  std::deque<Member> sample_;  ///< By first time. A deque never moves them.
+  std::deque<PooledSeries> sample_;  ///< By first time. A deque never moves them.
   TimeScale scale_;
   std::int64_t last_time_ = std::numeric_limits<std::int64_t>::min();
   mutable std::mutex mutex_;

@@ -59,7 +59,7 @@ enum class RunKind : std::uint8_t {
 class ColumnDigest {
  public:
   /// Neighbouring rows that the parser can treat alike. It ends where the next one starts.
-  struct Run {
+  struct IdRun {
     RunKind kind = RunKind::odd;
     calendar::ParsedTime::Precision precision{};
     // A chunk is far shorter than 4 GB.
@@ -80,11 +80,11 @@ class ColumnDigest {
 
   void add(Cells cells, Splitter::Place place);
 
-  [[nodiscard]] std::string_view key(const Run& run) const {
+  [[nodiscard]] std::string_view key(const IdRun& run) const {
     return {keys_.data() + run.key_start, run.key_size};
   }
 
-  std::vector<Run> runs;
+  std::vector<IdRun> runs;
   std::vector<std::uint32_t> lines;  ///< Counted from the chunk's start.
   std::vector<calendar::Stamp> times;
   std::vector<calendar::Zone> zones;  ///< Empty if no time has one.

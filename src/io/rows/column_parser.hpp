@@ -39,7 +39,7 @@ class ColumnParser {
   /// An id's rows are kept only while it is wanted.
   enum class State : std::uint8_t { wanted, unwanted, spoiled };
 
-  using Run = ColumnDigest::Run;
+  using IdRun = ColumnDigest::IdRun;
 
   /// Rows of a digest that have been taken, and wait to be copied together with those that follow.
   struct Pending {
@@ -49,9 +49,9 @@ class ColumnParser {
     std::size_t end = 0;
   };
 
-  bool take_run(const Run& run, Pending& pending);
-  void see(std::size_t id, const Run& run, const Pending& pending);
-  void keep(std::size_t id, const Run& run, Pending& pending);
+  bool take_run(const IdRun& run, Pending& pending);
+  void see(std::size_t id, const IdRun& run, const Pending& pending);
+  void keep(std::size_t id, const IdRun& run, Pending& pending);
   void store(Pending& pending);
 
   void take_row(Cells cells, std::size_t line);

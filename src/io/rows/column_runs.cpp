@@ -37,7 +37,7 @@ void ColumnParser::take(ColumnDigest& digest, Splitter& splitter, Splitter::Plac
 }
 
 /// Does for a whole run what take_row() would for each row. False if take_row() has to.
-inline bool ColumnParser::take_run(const Run& run, Pending& pending) {
+inline bool ColumnParser::take_run(const IdRun& run, Pending& pending) {
   const ColumnDigest& digest = pending.digest;
   const std::size_t line = pending.first_line + run.line;
   if (run.kind == RunKind::odd || line < table_.first_line) return false;
@@ -64,7 +64,7 @@ inline bool ColumnParser::take_run(const Run& run, Pending& pending) {
   return true;
 }
 
-inline void ColumnParser::see(std::size_t id, const Run& run, const Pending& pending) {
+inline void ColumnParser::see(std::size_t id, const IdRun& run, const Pending& pending) {
   const ColumnDigest& digest = pending.digest;
   for (std::size_t row = run.first; row < run.first + run.rows; ++row) {
     const std::span values(&digest.numbers[row * numeric_.size()], roles_.values.size());
@@ -75,7 +75,7 @@ inline void ColumnParser::see(std::size_t id, const Run& run, const Pending& pen
   }
 }
 
-inline void ColumnParser::keep(std::size_t id, const Run& run, Pending& pending) {
+inline void ColumnParser::keep(std::size_t id, const IdRun& run, Pending& pending) {
   if (pending.end != run.first) {
     store(pending);
     pending.begin = run.first;

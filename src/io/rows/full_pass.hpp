@@ -43,7 +43,7 @@ void run_full_pass(const Table& table, const ReadResources& resources, Parser& p
   Chunks chunks(table.dialect, resources.threads.task_bytes);
   const auto blank = parser.make_digest();
   std::size_t line = 1;
-  PageScout scout;
+  PagePrefaulter prefaulter;
   const auto take = [&](Task& task) {
     const bool has_more = chunks.next(task.chunk);
     task.share_read = chunks.text().share_read();
@@ -67,7 +67,7 @@ void run_full_pass(const Table& table, const ReadResources& resources, Parser& p
     splitter.go_to(end);
     splitter.next();
     line = splitter.next_line();
-    columns.for_each_column([&](auto& column) { scout.look_ahead(column, task.pages); });
+    columns.for_each_column([&](auto& column) { prefaulter.look_ahead(column, task.pages); });
     if (resources.progress && task.share_read) resources.progress(*task.share_read);
   };
   Pipeline<Task>::run(resources.threads, {[&] { return Task{blank}; }, take, work, finish});

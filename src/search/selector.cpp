@@ -1,4 +1,4 @@
-#include "search/judge.hpp"
+#include "search/selector.hpp"
 
 #include <algorithm>
 
@@ -20,13 +20,13 @@ std::vector<Shortlist> lists_for(const Work& work, const Capacity& capacity) {
 
 }  // namespace
 
-void Judge::decide_among_all(const Work& work) {
+void Selector::decide_among_all(const Work& work) {
   auto lists =
       lists_for(work, [](const Request& request) { return analog::Candidates(request).count; });
   decide_lists(work, nullptr, lists);
 }
 
-void Judge::decide(const Work& work, const Summaries& summaries) {
+void Selector::decide(const Work& work, const Summaries& summaries) {
   // Ordinary data nominates little more than one group of windows for each neighbour, so the lists
   // start at about twice that. Data with many ties overflows them. If the nominees that were left
   // out could matter, the request is done again with a list that is long enough.
@@ -38,8 +38,8 @@ void Judge::decide(const Work& work, const Summaries& summaries) {
   while (!lists.empty()) lists = decide_lists(work, &summaries, lists);
 }
 
-std::vector<Shortlist> Judge::decide_lists(const Work& work, const Summaries* summaries,
-                                           std::span<Shortlist> lists) {
+std::vector<Shortlist> Selector::decide_lists(const Work& work, const Summaries* summaries,
+                                              std::span<Shortlist> lists) {
   const auto most_places = static_cast<std::int64_t>(work.chunk_bytes / (4 * sizeof(double)));
   std::vector<Shortlist> too_short;
   std::vector<int> needed;
@@ -64,8 +64,8 @@ std::vector<Shortlist> Judge::decide_lists(const Work& work, const Summaries* su
   return too_short;
 }
 
-Shortlists Judge::decide_chunk(const Work& work, const Summaries* summaries,
-                               std::span<const Shortlist> lists) {
+Shortlists Selector::decide_chunk(const Work& work, const Summaries* summaries,
+                                  std::span<const Shortlist> lists) {
   const std::size_t places = lists.back().first + lists.back().capacity;
   Shortlists shortlists;
   shortlists.chunk = work.chunk;

@@ -11,9 +11,9 @@ using calendar::Stamp;
 
 /// Step 0 is the first that is forecast, and past ones are negative. Times are local, and for a
 /// series without timestamps they are its points' numbers.
-class Clock {
+class StepAxis {
  public:
-  Clock(const calendar::Timeline& timeline, std::int64_t origin)
+  StepAxis(const calendar::Timeline& timeline, std::int64_t origin)
       : timeline_(&timeline), origin_(origin) {}
 
   [[nodiscard]] const calendar::Timeline& timeline() const { return *timeline_; }

@@ -1,4 +1,4 @@
-#include "plan/clock.hpp"
+#include "plan/step_axis.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +13,7 @@ std::int64_t month_of(Stamp time) { return calendar::month_number(calendar::date
 
 }  // namespace
 
-Stamp Clock::start_of(std::int64_t step) const {
+Stamp StepAxis::start_of(std::int64_t step) const {
   const std::int64_t index = origin_ + step;
   const Frequency frequency = timeline_->frequency();
   if (!calendar::is_daily_or_coarser(frequency))
@@ -28,14 +28,14 @@ Stamp Clock::start_of(std::int64_t step) const {
   return calendar::day_in_month(month_of(point), {is_first_half ? 1 : 16});
 }
 
-Stamp Clock::end_of(std::int64_t step) const {
+Stamp StepAxis::end_of(std::int64_t step) const {
   const Frequency frequency = timeline_->frequency();
   if (frequency.unit == Frequency::Unit::business_days) return start_of(step) + one_day;
   return frequency.unit == Frequency::Unit::fixed ? start_of(step) + frequency.count
                                                   : start_of(step + 1);
 }
 
-double Clock::place_of(Stamp time) const {
+double StepAxis::place_of(Stamp time) const {
   std::int64_t step = timeline_->grid().index_of(time) - origin_;
   while (start_of(step) > time) --step;
   while (start_of(step + 1) <= time) ++step;

@@ -1,4 +1,4 @@
-#include "forecast/effects/course.hpp"
+#include "forecast/effects/trace.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,9 +15,9 @@ int part_of(int term) {
 }
 
 /// The effects in the forms that a walk over the positions needs.
-class Course {
+class EffectTracer {
  public:
-  Course(const SeriesRegression& series, const SeriesEffects& found)
+  EffectTracer(const SeriesRegression& series, const SeriesEffects& found)
       : series_(series),
         design_(series.basis.design),
         found_(found),
@@ -185,8 +185,8 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
                                found.is_supported[first_factor_term + f],
                                basis.factors[f].first_held()});
   }
-  Course course(series, found);
-  if (course.is_flat() && !series.closures.any()) return;
+  EffectTracer tracer(series, found);
+  if (tracer.is_flat() && !series.closures.any()) return;
 
   RegressedEffects& regressed = effects.regressed;
   regressed.multiplies = series.response.multiplies();
@@ -201,12 +201,12 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
   const std::size_t parts = wants_parts ? first_factor_part + basis.factors.size() : 0;
   regressed.part_sizes.resize(2 * parts * regressed.coming.size());
   const std::vector<double> of_past_factors =
-      course.past_factor_variances(range.end - first_origin);
+      tracer.past_factor_variances(range.end - first_origin);
 
   const Training& training = basis.training;
   MeanGain mean_gain(training.memory());
   const bool scatters =
-      regressed.multiplies && course.has_causes() && !training.scale.is_sub_daily();
+      regressed.multiplies && tracer.has_causes() && !training.scale.is_sub_daily();
   BasisWalk walk(basis, range.begin);
   for (int t = range.begin; t < range.end; ++t) {
     walk.move_to(t, t >= first_origin && basis.design.has_holidays);
@@ -216,29 +216,29 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
       effects.factors[closed_by - first_factor_term].has_effect = true;
     if (t == training.range.end) mean_gain.fit();
     if (t < first_origin) {
-      regressed.changes[t] = course.read(walk, false);
-      if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
+      regressed.changes[t] = tracer.read(walk, false);
+      if (has_holiday_factor) regressed.holiday_factor[t] = tracer.holiday_level();
       const int age = basis.training.range.end - t;
-      if (age > 0 && age <= 2 * basis.training.memory()) course.see_recent();
+      if (age > 0 && age <= 2 * basis.training.memory()) tracer.see_recent();
       if (!scatters || age <= 0 || t < training.range.begin) continue;
       const double ordinary =
           effects.without_regressed(t, training.input->values[t]) / regressed.unit;
-      if (std::isfinite(ordinary)) mean_gain.see(std::max(ordinary, 0.0), course.rise());
+      if (std::isfinite(ordinary)) mean_gain.see(std::max(ordinary, 0.0), tracer.rise());
       continue;
     }
     const std::size_t step = t - first_origin;
     RegressedEffects::Coming& coming = regressed.coming[step];
     if (closed_by >= 0) coming.closed_by = static_cast<std::int8_t>(part_of(closed_by));
     // Whichever origin reads this step, its doubt must not depend on the next one's factors.
-    coming.change_if_last = course.read(walk, true);
-    if (scatters) coming.mean_gain = mean_gain.at(course.rise());
-    if (has_holiday_factor) regressed.holiday_factor[t] = course.holiday_level();
-    if (wants_parts) course.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
-    course.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
+    coming.change_if_last = tracer.read(walk, true);
+    if (scatters) coming.mean_gain = mean_gain.at(tracer.rise());
+    if (has_holiday_factor) regressed.holiday_factor[t] = tracer.holiday_level();
+    if (wants_parts) tracer.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
+    tracer.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
                       coming.change_if_last, coming);
     regressed.changes[t] =
-        basis.factors.empty() ? coming.change_if_last : course.read(walk, t + 1 == range.end);
-    if (wants_parts) course.write_part_sizes(&regressed.part_sizes[2 * step * parts]);
+        basis.factors.empty() ? coming.change_if_last : tracer.read(walk, t + 1 == range.end);
+    if (wants_parts) tracer.write_part_sizes(&regressed.part_sizes[2 * step * parts]);
   }
 }
 

@@ -11,49 +11,49 @@
 
 namespace emmsp::device {
 
-class ErrandThread {
+class ExecutorThread {
  public:
-  ErrandThread() = default;
-  ErrandThread(const ErrandThread&) = delete;
-  ErrandThread& operator=(const ErrandThread&) = delete;
-  ~ErrandThread() {
+  ExecutorThread() = default;
+  ExecutorThread(const ExecutorThread&) = delete;
+  ExecutorThread& operator=(const ExecutorThread&) = delete;
+  ~ExecutorThread() {
     hand_over({});
     thread_.join();
   }
 
   /// Returns when `work` is done, and rethrows what it threw. One caller at a time.
   void run(const std::function<void()>& work) {
-    Errand errand(std::cref(work));
-    std::future<void> done = errand.get_future();
-    hand_over(std::move(errand));
+    Task task(std::cref(work));
+    std::future<void> done = task.get_future();
+    hand_over(std::move(task));
     done.get();
   }
 
  private:
-  using Errand = std::packaged_task<void()>;  // An empty one ends the thread.
+  using Task = std::packaged_task<void()>;  // An empty one ends the thread.
 
-  void hand_over(Errand errand) {
+  void hand_over(Task task) {
     {
       const std::lock_guard lock(mutex_);
-      next_ = std::move(errand);
+      next_ = std::move(task);
     }
     has_next_.notify_one();
   }
 
-  Errand wait_for_next() {
+  Task wait_for_next() {
     std::unique_lock lock(mutex_);
     has_next_.wait(lock, [&] { return next_.has_value(); });
     return *std::exchange(next_, std::nullopt);
   }
 
   void serve() {
-    for (Errand errand = wait_for_next(); errand.valid(); errand = wait_for_next()) errand();
+    for (Task task = wait_for_next(); task.valid(); task = wait_for_next()) task();
   }
 
   std::mutex mutex_;
   std::condition_variable has_next_;
-  std::optional<Errand> next_;
-  std::thread thread_{&ErrandThread::serve, this};
+  std::optional<Task> next_;
+  std::thread thread_{&ExecutorThread::serve, this};
 };
 
 }  // namespace emmsp::device

@@ -11,7 +11,7 @@
 
 namespace emmsp::search {
 
-class Judge {
+class Selector {
  public:
   /// The direct scan: scores every candidate.
   void decide_among_all(const Work& work);
