@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(emmsp VERSION 0.2.0 LANGUAGES CXX
+project(emmsp VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Forecasts of any time series, with no training")
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
