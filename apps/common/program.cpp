@@ -50,7 +50,8 @@ CLI::App& Program::add_command(const std::string& name, const std::string& descr
 }
 
 void Program::add_resource_options(CLI::App& command) {
-  command.add_option("--threads", resources_.threads, "CPU threads [the allocation]")
+  command
+      .add_option("--threads", resources_.threads, "CPU threads [all that this process may use]")
       ->type_name("N")
       ->check(CLI::Range(1, limits::threads).description(""))
       ->group("Resources");
@@ -92,9 +93,9 @@ void add_output_options(CLI::App& command, report::Destination& destination,
       {"csv", Format::csv}, {"json", Format::json}, {"table", Format::table}};
   if (has_typed_formats) formats.insert({{"xlsx", Format::xlsx}, {"parquet", Format::parquet}});
   add_choice(command, "--format", formats, destination.format,
-             "[by the name of -o; table on a terminal; else csv]")
+             "Output format [from -o's ending; a table on a terminal; else csv]")
       ->group("Output");
-  command.add_option("-o,--output", destination.path, "Write here [standard output]")
+  command.add_option("-o,--output", destination.path, "The file to write [standard output]")
       ->type_name("FILE")
       ->group("Output");
 }

@@ -45,11 +45,12 @@ void add_batch(Program& program) {
   command
       .add_option_function<std::string>(
           "--shard", [job](const std::string& text) { job->shard = batch::parse_shard(text); },
-          "Do part I of N, from 0 [the job array's task]")
+          "Do part I of N, counting from 0 [the job array's task]")
       ->type_name("I/N");
-  command.add_flag("--resume", job->resume, "Go on in a used folder, repeating no finished series");
+  command.add_flag("--resume", job->resume,
+                   "Continue a stopped batch, and keep its finished series");
   command.add_flag("--overwrite", job->overwrite,
-                   "Replace the folder's batch, once the new one is whole");
+                   "Replace the folder's results, once the new ones are complete");
   for (const auto group : {commands::OptionGroup::batch, commands::OptionGroup::forecast})
     add_options(command, group, "Options", job->settings);
   for (const auto group : {commands::OptionGroup::origins, commands::OptionGroup::backtest})

@@ -51,7 +51,7 @@ CLI::App& add_file_command(Program& program, const FileSubcommand& about) {
   if (is_backtest) {
     command
         .add_option("--predictions", job->predictions,
-                    "Also write every forecast beside its actual")
+                    "Also write every forecast beside its actual value")
         ->type_name("FILE");
   }
   add_series_options(command, job->settings);
@@ -76,18 +76,18 @@ void add_file_commands(Program& program) {
        "Forecast every series in a file",
        {"emmsp forecast load.csv -H 48 --report load.html",
         "emmsp forecast sales.csv --id store --value units -o forecasts.csv",
-        "emmsp forecast prices.csv --value price --exog demand,wind"},
+        "emmsp forecast sales.csv --id store,item --value units --exog price --totals -H 8w"},
        {OptionGroup::forecast}});
   add({.verb = commands::explain_verb,
-       .description = "Say what each forecast is made of",
+       .description = "Show what each forecast is made of",
        .examples = {"emmsp explain sales.csv -H 28", "emmsp explain load.csv --holidays US"},
        .has_page = false});
   add({commands::matches_verb,
-       "List the past windows behind the forecast",
+       "List the past windows that most resemble the latest one",
        {"emmsp matches load.csv --top 5", "emmsp matches load.csv --model classic --window 144"},
        {OptionGroup::matches}});
   add({commands::backtest_verb,
-       "Score forecasts from past origins beside the baselines",
+       "Measure the error of forecasts made from past times",
        {"emmsp backtest load.csv --origins 365",
         "emmsp backtest load.csv --predictions past.csv --report backtest.html"},
        {OptionGroup::origins, OptionGroup::backtest}});
@@ -100,7 +100,7 @@ void add_file_commands(Program& program) {
   restrict_to(tune.get_option("--model"), {"classic"})->description("The one model that is tuned");
 
   CLI::App& inspect = add({.verb = commands::inspect_verb,
-                           .description = "Say how a file is read",
+                           .description = "Show how a file is read",
                            .examples = {"emmsp inspect export.csv",
                                         "emmsp inspect export.csv --value 3 --date-order dmy"},
                            .has_page = false});

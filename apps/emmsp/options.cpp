@@ -52,8 +52,9 @@ void add_series_options(CLI::App& command, commands::Settings& settings) {
             flags, [=] { report::set_verbosity(verbosity); }, help)
         ->group("Output");
   };
-  add_verbosity("-q,--quiet", Verbosity::quiet, "No notes or progress; errors stay");
-  add_verbosity("--verbose", Verbosity::verbose, "Every note [a line a kind, past ten series]");
+  add_verbosity("-q,--quiet", Verbosity::quiet, "Print only results and errors");
+  add_verbosity("--verbose", Verbosity::verbose,
+                "Print every note, with no grouping of similar ones");
   add_options(command, OptionGroup::page, "", settings);
 }
 

@@ -67,7 +67,7 @@ void note_mixed_releases(const Folder& folder) {
   if (!begun_by || folder.journals().empty()) return;
   report::tell_note(fmt::format(
       "emmsp {} began this batch, and its finished series are kept. So {} will be a mix of that "
-      "release's results and this one's. --overwrite without --resume makes them all anew.",
+      "release's results and this one's. --overwrite without --resume redoes them all.",
       *begun_by, folder.results()));
 }
 

@@ -99,7 +99,7 @@ Dataset::Dataset(io::Data data, const Settings& settings, Reach reach,
     if (settings.needs_survey()) keys_.push_back(key_of(data_, i));
     if (settings.survey && settings.survey->input_totals.contains({data_.name, source.id})) {
       roles_[i] = Role::input_total;
-      source.notes = {"it is the sum of other series, so its place is taken by their total"};
+      source.notes = {"it is the sum of other series, so their total replaces it"};
     }
     if (rename) rename(source.id);
     // A prefix that tells a batch's files apart goes before the first part.

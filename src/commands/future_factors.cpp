@@ -49,8 +49,8 @@ const io::Future::SeriesRows* group_for(const io::Data& data, std::size_t i,
       part = static_cast<int>(key.size());
     if (part < 0) {
       io::refuse(future.name, 0,
-                 Message("its id {} is none of {} in {}; name the columns alike", cite(name),
-                         io::list_of(data.id_columns), data.name));
+                 Message("its id column {} is not among {} in {}; name the columns alike",
+                         cite(name), io::list_of(data.id_columns), data.name));
     }
     key.push_back(data.id_cells[i][part]);
   }

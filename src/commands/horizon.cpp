@@ -211,7 +211,8 @@ int steps_in_run(calendar::Frequency length, const grid::TimedSeries& series) {
   if (is_whole) return steps_within(length, series);
   throw MessageError(
       Error::Kind::data,
-      Message("{--summarize} needs runs of equally many points, and {} is not always the same "
+      Message("{--summarize} needs the same number of points in each row, and {} is not always the "
+              "same "
               "whole number of this series' steps. Give a number of points, or another length.",
               calendar::describe(length)));
 }

@@ -48,7 +48,7 @@ std::vector<std::string> NoteTally::lines(const Wording& wording, std::string_vi
       line += fmt::format("{} {} (", topic.count, things);
       for (const std::string& id : topic.ids) line += (line.back() == '(' ? "" : ", ") + id;
       line += topic.count > ids_named ? ", ...)" : ")";
-      line += topic.messages_differ ? fmt::format(", as for {}: ", topic.ids.front()) : ": ";
+      line += topic.messages_differ ? fmt::format(", for example {}: ", topic.ids.front()) : ": ";
     }
     line += abridged(topic.first.text(wording));
   }

@@ -73,7 +73,7 @@ void Review::conclude() const {
   for (const std::string& line : file_notes_.lines({}, "files")) report::tell_note(line);
   for (const std::string& line : notes_.lines()) report::tell_note(line);
   if (!summarizes(failures_)) return;
-  report::tell_error(fmt::format("{} more failed, as follows. --verbose lists each.",
+  report::tell_error(fmt::format("{} more failed, grouped below by cause. --verbose lists each.",
                                  failures_ - most_series_told));
   for (const std::string& line : later_errors_.lines()) report::tell_error(printable(line));
 }

@@ -90,10 +90,11 @@ void Surveyor::add(const io::Data& data) {
   }
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (std::ranges::count(keys[i], plan::any_part) > 0) {
-      io::refuse(data.name, 0,
-                 Message("series {} is named as {--totals} names a total, but is not the sum of "
-                         "others; rename it",
-                         cite(data.series[i].id)));
+      io::refuse(
+          data.name, 0,
+          Message("series {} has the name that {--totals} gives a total, but is not the sum of "
+                  "others; rename it",
+                  cite(data.series[i].id)));
     }
     if (!keys[i].empty()) add_times(data, data.series[i]);
     keys_.push_back(std::move(keys[i]));
@@ -106,7 +107,7 @@ void Surveyor::add_times(const io::Data& data, const grid::TimedSeries& series) 
   if (plain_step(series.timeline) != plain_step(latest.timeline)) {
     io::refuse(
         data.name, 0,
-        Message("{--totals} needs one step, but that of series {} is {}, and another's is {}; "
+        Message("{--totals} needs one frequency, but that of series {} is {}, and another's is {}; "
                 "add {--freq}, with {--agg sum} if rows must be added up",
                 cite(series.id), calendar::describe(series.timeline.frequency()),
                 calendar::describe(latest.timeline.frequency())));

@@ -105,7 +105,7 @@ std::vector<emmsp::Explanation> emmsp::explain(std::span<const Series> series,
                                                const Options& options) {
   validate(options);
   if (!forecasting::is_ensemble(options.model)) {
-    forecasting::refuse("only auto, analog and structural are made of parts: explain one of those");
+    forecasting::refuse("only auto, analog and structural can be explained: use one of those");
   }
   return forecasting::explain_all(series, options);
 }

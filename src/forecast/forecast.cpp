@@ -19,16 +19,16 @@ void note_how_made(const Job& job, const Predicted& predicted, const Notes& note
     if (job.data.first_wild >= predicted.diagnostics->shift_position)
       notes.withdraw(Note::Kind::outlier);
     notes.add(Note::Kind::level_shift,
-              Message("accepted a level shift at {}, and forecasts from the new level",
+              Message("found a level shift at {}, and forecasts from the new level",
                       notes.name(job.data.offset + predicted.diagnostics->shift_position)));
   }
   if (job.data.size() == 1 && predicted.levels > 0) {
     notes.add(Note::Kind::intervals,
-              "one value says nothing of the error, so the intervals' width means nothing");
+              "the series has only one value, so its intervals are arbitrary");
   } else if (predicted.has_naive_intervals) {
     notes.add(Note::Kind::intervals,
-              "too few past errors are known, so intervals come from the naive errors and "
-              "Student's t");
+              "the history is too short to test the model on, so the intervals are rough ones "
+              "from the naive forecast's errors and Student's t");
   }
 }
 

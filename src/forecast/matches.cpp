@@ -75,7 +75,7 @@ void match_member(std::span<const Job> jobs, const Member& member, Fitter& fitte
 void note_no_matches(const Job& job, bool was_searched, const Notes& notes) {
   if (job.settings.needs_windows()) return note_stand_in(job, was_searched, notes);
   notes.add(Note::Kind::fallback,
-            Message("the series {}, so its forecast rests on no past windows",
+            Message("the series {}, so its forecast uses no past windows",
                     was_searched ? "is mostly gaps" : "is too short at this horizon"));
 }
 

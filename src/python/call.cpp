@@ -54,11 +54,12 @@ void claim_resources(const Resources& wanted, std::vector<std::string>& notes) {
     return;
   }
   if (wanted.device && *wanted.device != first_device)
-    notes.emplace_back("device counts only in a process's first call");
+    notes.emplace_back("device takes effect only in a process's first call");
   if (const int threads = device::describe().threads;
       wanted.threads != 0 && wanted.threads != threads) {
-    notes.push_back(fmt::format("threads counts only in a process's first call, which took {}",
-                                count_of(threads, "thread")));
+    notes.push_back(
+        fmt::format("threads takes effect only in a process's first call, which took {}",
+                    count_of(threads, "thread")));
   }
 }
 

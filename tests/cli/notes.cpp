@@ -38,7 +38,7 @@ TEST_CASE_METHOD(Workplace, "past ten series, each kind of note takes one line")
     const Lines summary = told("many.csv");
     REQUIRE(summary.size() == 2);
     const std::string start =
-        "emmsp: note: many.csv: 40 series ('s0', 's1', 's2', ...), as for 's0': ";
+        "emmsp: note: many.csv: 40 series ('s0', 's1', 's2', ...), for example 's0': ";
     CHECK(summary[0].starts_with(start + "filled 1 missing point"));
     CHECK(summary[1].starts_with(start + "replaced 1 outlier"));
   }
@@ -83,7 +83,8 @@ TEST_CASE_METHOD(Workplace, "ten failures are told in full and the rest by kind,
   REQUIRE(errors.size() == 13);
   CHECK(has(errors[9], "series 's9': many.csv: line 581"));
   CHECK(has(errors[10], "15 more failed"));
-  CHECK(has(errors[11], "many.csv: 15 series ('s10', 's11', 's12', ...), as for 's10': line 641"));
+  CHECK(has(errors[11],
+            "many.csv: 15 series ('s10', 's11', 's12', ...), for example 's10': line 641"));
   CHECK(has(errors[12], "25 of 40 series failed"));
   CHECK(has(run("emmsp forecast many.csv --model naive --verbose").err, "series 's24': "));
 }

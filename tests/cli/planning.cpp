@@ -41,8 +41,8 @@ TEST_CASE_METHOD(Workplace, "a summary or calendar that cannot be used is refuse
   expect_refusal("emmsp forecast absent.csv --summarize sum:999999999", 2, "step");
   expect_refusal("emmsp forecast absent.csv --calendar US", 2, "--calendar");
   expect_refusal("emmsp tune ramp.csv --summarize sum", 2, "--summarize");
-  expect_refusal("emmsp forecast ramp.csv -H 60 --summarize sum:1M", 1, "equally many points");
-  expect_refusal("emmsp forecast ramp.csv --summarize sum:36h", 1, "equally many points");
+  expect_refusal("emmsp forecast ramp.csv -H 60 --summarize sum:1M", 1, "same number of points");
+  expect_refusal("emmsp forecast ramp.csv --summarize sum:36h", 1, "same number of points");
   expect_refusal("emmsp forecast wave.csv --summarize sum:1d", 1, "--summarize");
   expect_refusal("emmsp explain ramp.csv --model naive", 2, "auto");
 }

@@ -141,7 +141,7 @@ TEST_CASE_METHOD(Shops, "totals share the file's times, and count no total twice
       "(cat ramp.csv; echo 2023-03-01,5) | sed '1s/^/unique_id,/; 2,$s/^/a,/' >mixed.csv; "
       "for m in 1 2 3 4; do echo b,2023-0$m-01,7; done >>mixed.csv; emmsp forecast mixed.csv "
       "--totals",
-      1, "--totals needs one step");
+      1, "--totals needs one frequency");
 }
 
 TEST_CASE_METHOD(Shops, "parts add up to every row, and a total's are its series'") {

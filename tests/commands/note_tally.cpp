@@ -21,12 +21,14 @@ TEST_CASE("notes that differ only in their fields share a line") {
   tally.add("f.csv", "c", filled("2 missing points", "9", ""));
   tally.add("f.csv", "d", filled("2 missing points", "9", ""));
   tally.add("f.csv", "e", filled("2 missing points", "9", "; add {--fill zero}"));
-  CHECK(tally.lines() ==
-        Texts{"f.csv: 4 series ('a', 'b', 'c', ...), as for 'a': filled 1 missing point, first at "
-              "2024-01-03",
-              "f.csv: 2 series ('b', 'c'), as for 'b': line 7: 'O'Brien and co' is not a number",
-              "f.csv: series 'a': the series has no period",
-              "f.csv: series 'e': filled 2 missing points, first at 9; add --fill zero"});
+  CHECK(
+      tally.lines() ==
+      Texts{
+          "f.csv: 4 series ('a', 'b', 'c', ...), for example 'a': filled 1 missing point, first at "
+          "2024-01-03",
+          "f.csv: 2 series ('b', 'c'), for example 'b': line 7: 'O'Brien and co' is not a number",
+          "f.csv: series 'a': the series has no period",
+          "f.csv: series 'e': filled 2 missing points, first at 9; add --fill zero"});
 }
 
 TEST_CASE("a kind counts each series once, and names no file if there were several") {

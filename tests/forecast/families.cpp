@@ -140,7 +140,7 @@ TEST_CASE("repair spares a reading that a factor explains, so its effect is lear
   CHECK(mentions(said(emmsp::forecast(series), Kind::outlier), "3 outliers"));
   series.factors = {{"sale", sale}};
   const emmsp::Forecast forecast = emmsp::forecast(series);
-  CHECK(mentions(said(forecast, Kind::outlier), "1 outlier, judged by earlier values: 900 at"));
+  CHECK(mentions(said(forecast, Kind::outlier), "1 outlier: 900 at"));
   CHECK(forecast.values[3] == Approx(values[203]).margin(30));
   CHECK(forecast.values[4] == Approx(values[204]).margin(5));
 }

@@ -85,7 +85,7 @@ TEST_CASE("a factor that drives the series improves the automatic model") {
   const emmsp::Backtest with = backtest_one(series, {}, backtest_options);
   CHECK(with.scores[0].mae < 0.5 * without);
   CHECK(mentions(said(with, Kind::factors),
-                 "filled 2 missing values of the factor 'x' with the value before"));
+                 "filled 2 missing values of the factor 'x' with the previous value"));
 }
 
 TEST_CASE("a missing future factor is an error that names the rows") {

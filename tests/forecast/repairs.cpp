@@ -113,7 +113,7 @@ TEST_CASE("leading zeros do not hold back the forecast of what came after them")
 
 TEST_CASE("intervals from one value come with a warning") {
   const Values one{7};
-  CHECK(said(emmsp::forecast(view(one)), Kind::intervals).starts_with("one value says nothing"));
+  CHECK(said(emmsp::forecast(view(one)), Kind::intervals).ends_with("intervals are arbitrary"));
   CHECK(said(emmsp::forecast(view(one), {.levels = {}}), Kind::intervals).empty());
 }
 
@@ -123,7 +123,7 @@ TEST_CASE("a fresh level shift is accepted and named, but not one reading or ste
     const bool is_shift = shifted > 1;
     for (int t = 200 - shifted; t < (is_shift ? 212 : 200); ++t) values[t] += 60;
     const emmsp::Forecast forecast = emmsp::forecast(view(std::span(values).first(200), {12}));
-    const std::string note = "accepted a level shift at point " + std::to_string(201 - shifted) +
+    const std::string note = "found a level shift at point " + std::to_string(201 - shifted) +
                              ", and forecasts from the new level";
     CAPTURE(shifted);
     CHECK(said(forecast, Kind::level_shift) == (is_shift ? note : ""));

@@ -164,7 +164,7 @@ def test_threads_count_in_the_first_call():
         emmsp.forecast([1, 2] * 20, period=2, threads=3)
     """
     output, errors = output_of(python(script))
-    assert output == "1\n" and "threads counts only in a process's first call" in errors
+    assert output == "1\n" and "threads takes effect only in a process's first call" in errors
 
 
 def test_long_horizons_are_forecast_a_few_series_at_a_time():

@@ -42,7 +42,7 @@ void add_config_option(CLI::App& command) {
   command
       .add_option_function<std::string>(
           "--config", [&command](const std::string& path) { apply_config(command, path); },
-          "Take further options from this TOML file")
+          "Read more options from this TOML file")
       ->type_name("FILE")
       ->configurable(false);
 }

@@ -8,7 +8,7 @@
 namespace emmsp::batch {
 
 inline constexpr std::string_view resume_advice =
-    "Finished series are kept. Run the same command with --resume to go on.";
+    "Finished series are kept. Run the same command with --resume to continue.";
 
 /// From now on either signal ends the process, with the status 128 + its number.
 void stop_on_signals();

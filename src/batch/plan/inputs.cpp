@@ -51,7 +51,7 @@ std::vector<InputFile> files_at(const std::string& path, const std::string& outp
   const fs::file_status status = fs::status(path, error);
   if (path == "-" || fs::is_other(status)) {
     throw Error(Error::Kind::usage,
-                fmt::format("a batch reads its inputs more than once, so '{}' will not do. Save "
+                fmt::format("a batch reads its inputs more than once, so it cannot use '{}'. Save "
                             "the data in a file.",
                             path));
   }

@@ -103,7 +103,7 @@ void Folder::require_unused(Shard shard) const {
     return;
   }
   throw Error(Error::Kind::data, path_.string() +
-                                     " has been used for a batch. Add --resume to go on with it or "
+                                     " has been used for a batch. Add --resume to continue it or "
                                      "--overwrite to replace it, or choose another --out.");
 }
 

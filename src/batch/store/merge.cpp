@@ -125,9 +125,8 @@ void refuse_empty_replacement(const Folder& replacement, const Catalog& catalog,
     if (!input.error.empty()) report::tell_error(input.error);
   }
   discard(replacement);
-  throw Error(Error::Kind::data,
-              "no series has a result, so the old batch in " + own.records() +
-                  " stays as it is. Mend what the errors above name, and run it again.");
+  throw Error(Error::Kind::data, "no series has a result, so the old batch in " + own.records() +
+                                     " stays as it is. Fix the errors above, and run it again.");
 }
 
 void write_results(const Folder& folder, const Catalog& catalog, const Settings& settings,

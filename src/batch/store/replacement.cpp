@@ -32,9 +32,9 @@ void note_other_replacements(const Folder& own, const Folder& chosen) {
     if (other.records() == chosen.records()) continue;
     report::tell_note(
         other.records() +
-        " holds an unfinished batch with other inputs or options, which goes when this one is "
-        "whole. If it is another task's of this array, the tasks disagree, and none will "
-        "merge.");
+        " holds an unfinished batch with other inputs or options, which is deleted when this one "
+        "is complete. If it belongs to another task of this array, the tasks disagree, and no "
+        "results will be written.");
   }
 }
 

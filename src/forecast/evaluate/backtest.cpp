@@ -178,8 +178,8 @@ class ModelBacktest {
     }
     if (entry.naive_intervals > 0) {
       notes.add(Note::Kind::intervals,
-                Message("at {} too few past errors were known, so intervals came from "
-                        "the naive errors and Student's t",
+                Message("at {} the history was too short to test the model on, so the intervals "
+                        "are rough ones from the naive forecast's errors and Student's t",
                         share(entry.naive_intervals)));
     }
   }

@@ -75,15 +75,16 @@ void note_factors(const Input& input, const ModelSettings& settings, int first_o
       notes.add(
           Note::Kind::factors,
           is_ensemble(settings.model())
-              ? Message("the history shows no effect of the factor '{}', so it has none", name)
-              : Message("classic uses only numbers that are known ahead, so not '{}'", name));
+              ? Message("the history shows no effect of the factor '{}', so it is ignored", name)
+              : Message("classic ignores '{}': it uses only numeric factors with coming values",
+                        name));
       continue;
     }
     note_filled_gaps(input, f, use.fill, {data.offset, data.offset + data.size() + future}, notes);
     if (future == 0 || use.first_held < 0) continue;
     notes.add(Note::Kind::factors,
-              Message("the factor '{}' lies far outside its history at {}, so it counts as the "
-                      "nearest value that the history can speak for",
+              Message("the factor '{}' lies far outside its history at {}, so it is treated "
+                      "as a less extreme value",
                       name, notes.name(use.first_held)));
   }
 }

@@ -85,10 +85,10 @@ void note_outliers(const Input& input, const Prepared& data, std::span<const int
                         input.values[data.offset + t], notes.name(data.offset + t),
                         data.effects.with(data.offset + t, data.sign * data.values[t]) + 0.0);
   }
-  notes.add(Note::Kind::outlier,
-            Message("replaced {}, judged by earlier values: {} (see {})",
-                    count_of(replaced.size(), "outlier"), list,
-                    notes.option("Options::repair_outliers", "outliers", "keep")));
+  notes.add(
+      Note::Kind::outlier,
+      Message("replaced {}: {} (to keep outliers, use {})", count_of(replaced.size(), "outlier"),
+              list, notes.option("Options::repair_outliers", "outliers", "keep")));
 }
 
 }  // namespace

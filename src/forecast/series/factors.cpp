@@ -148,8 +148,8 @@ void note_filled_gaps(const Input& input, std::size_t index, Fill fill, Position
   for (int t = range.begin; t < (factor.is_past ? origin : range.end); ++t)
     gaps += std::isnan(factor.at(t)) && (t >= origin || std::isfinite(input.values[t])) ? 1 : 0;
   if (gaps == 0) return;
-  const Message how = fill == Fill::linear ? Message("along the lines between its values")
-                                           : Message("with the value before");
+  const Message how = fill == Fill::linear ? Message("by linear interpolation")
+                                           : Message("with the previous value");
   notes.add(Note::Kind::factors,
             Message("filled {} of the factor '{}' {} (see {})", count_of(gaps, "missing value"),
                     subject_of(factor), how, notes.option("Factor::fill", "exog-fill")));

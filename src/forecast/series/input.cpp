@@ -17,8 +17,8 @@ namespace {
 calendar::Frequency frequency_of(std::string_view text, bool has_start) {
   const auto frequency = text.empty() ? calendar::Frequency{} : calendar::parse_frequency(text);
   if (!frequency) {
-    refuse(
-        fmt::format("'{}' is no frequency: give one such as 15min, h, D, B, W, M, Q or Y", text));
+    refuse(fmt::format("'{}' is not a frequency: give one such as 15min, h, D, B, W, M, Q or Y",
+                       text));
   }
   if (has_start && frequency->unit == calendar::Frequency::Unit::none) {
     refuse("a start needs a frequency: give both, or neither");

@@ -57,7 +57,7 @@ void validate(const Options& options) {
   if (options.summary)
     require_unset_or_within("a summary's step", options.summary->step, 1, limits::horizon);
   if (options.parts && !forecasting::is_ensemble(options.model))
-    refuse("only auto, analog and structural are made of parts: use one of those");
+    refuse("only auto, analog and structural can split a forecast into parts: use one of those");
   validate_percentages(options.levels, "level");
   validate_percentages(options.quantiles, "quantile");
   if (options.ceiling && !std::isfinite(*options.ceiling))

@@ -156,7 +156,7 @@ class EMMSP:
     def _ask(self, verb: str, y: Any, factors: Any, level: Levels, **own: Any) -> dict[str, Any]:
         options = {"progress": False, **self._flags(), "level": sorted(set(level or [])), **own}
         if self.prediction_intervals is not None and level and not options.get("quiet"):
-            warn(f"{self.alias} gives its own intervals, and passes over prediction_intervals")
+            warn(f"{self.alias} gives its own intervals, and ignores prediction_intervals")
         if multiprocessing.parent_process() is not None and "threads" not in options:
             # statsforecast's n_jobs starts a process for each core, and keeps each to one thread.
             with in_extension():

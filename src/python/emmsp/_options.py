@@ -28,7 +28,9 @@ class Options(TypedDict, total=False):
             `target_col` may be lists, and `target_col="all"` takes every column of numbers.
         exog: The columns that are factors. By default, those that `X_df` has too.
         X_df: The factors' coming values, by time and id.
-        past_exog, categorical, pool: As the flags.
+        past_exog: Factors that are known only for the past.
+        categorical: Factors whose numbers are codes.
+        pool: With "none", series do not learn from each other.
         exog_fill: What each factor's gaps stand for, such as {"promo": "zero"}.
     From rows to series:
         freq: The step, as pandas, polars or the command spell it. Detected unless given.
@@ -52,8 +54,8 @@ class Options(TypedDict, total=False):
     The call:
         on_error: With "raise", a series that fails is an `Error`, and not a `Note`.
         quiet, verbose: No notes and no progress; or a note for each series, not each kind.
-        progress: Whether to show a bar, or a function that hears the finished share, 0 to 1.
-        threads, device: They count in a process's first call.
+        progress: Whether to show a bar, or a function to call with the share done, 0 to 1.
+        threads, device: They take effect only in a process's first call.
         backend: "pandas", "polars" or "pyarrow": what to return when the input is a file.
     """
 

@@ -192,7 +192,7 @@ def _add_factors(frame: Frame, core: _core.Frame, source: Source, options: Optio
         except Error as error:
             if "exog" in options:
                 raise
-            raise Error(f"{error}. If it is no factor, name those that are in exog") from None
+            raise Error(f"{error}. If it is not a factor, list the factors in exog") from None
         core.add_factor(str(name), read.indices, read.words)
         source.notes += [read.note] if read.note else []
 

@@ -170,7 +170,7 @@ TEST_CASE("each fill gives the forecast of the factor that it stands for") {
   for (int t = 0; t < 331; ++t) shop.factor(0)[t] = t % 10 == 0 ? given(t) : missing;
   const emmsp::Forecast forecast = emmsp::forecast(shop.series());
   CHECK(distance(forecast.values, expected.values) < 2);
-  CHECK(mentions(said(forecast, Kind::factors), "along the lines") ==
+  CHECK(mentions(said(forecast, Kind::factors), "interpolation") ==
         (fill == Factor::Fill::automatic));
 }
 
