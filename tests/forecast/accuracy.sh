@@ -52,6 +52,19 @@ quarters() {
   done
 }
 
+# holidays OPTION...: the mean absolute percentage error of day-ahead forecasts of pjme, on the six
+# main U.S. holidays of three years and their observed days.
+holidays() {
+  local day
+  for day in 2015-{01-01,05-25,07-03,07-04,09-07,11-26,12-25} 2016-{01-01,05-30,07-04,09-05,11-24,12-25,12-26} \
+    2017-{01-01,01-02,05-29,07-04,09-04,11-23,12-25}; do
+    "$emmsp" backtest "$data/pjme.csv" --cutoff "$day 23:00" -H 24 --origins 1 --baselines none \
+      --quiet --output /dev/null --predictions /dev/stdout "$@" | sed 1d
+  done | awk -F, -v options="${*:-no options}" '
+    { error = $5 / $4 - 1; sum += error < 0 ? -error : error }
+    END { printf "pjme on %d holidays, with %s: %.1f%%\n", NR / 24, options, 100 * sum / NR }'
+}
+
 header() {
   echo "| Data | Horizon × origins | \`naive\` | \`seasonal-naive\` | \`classic\` | \`auto\` | In 80% | In 95% |"
   echo "|---|---|--:|--:|--:|--:|--:|--:|"
@@ -75,3 +88,6 @@ header
 single bitcoin 7 150
 quarters pjme epf_np epf_de airpass |
   row "Four quarterly series of up to 28 values (MASE) | 4 × 2" mase - -H 4 --origins 2
+echo
+holidays
+holidays --holidays US

@@ -5,6 +5,7 @@ import importlib
 import importlib.metadata
 import pkgutil
 import re
+import runpy
 from pathlib import Path
 
 import emmsp
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::emmsp.Note")
 @pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
 def test_the_manual(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
-    assert blocks or page == "README.md"
+    assert blocks
     for library in re.findall(r"^(?:from|import) (\w+)", "".join(blocks), re.M):
         pytest.importorskip(library)
     (tmp_path / "data").symlink_to(ROOT / "data")
@@ -25,6 +26,17 @@ def test_the_manual(page, tmp_path, monkeypatch):
     names = {}
     for block in blocks:
         exec(compile(block, page, "exec"), names)
+
+
+def test_the_made_up_tables_are_what_their_script_writes(tmp_path):
+    pandas = pytest.importorskip("pandas")
+    pytest.importorskip("openpyxl")
+    pytest.importorskip("xlsxwriter")
+    runpy.run_path(str(ROOT / "data/make_shops.py"))["main"](tmp_path)
+    assert (tmp_path / "shops.csv").read_bytes() == (ROOT / "data/shops.csv").read_bytes()
+    books = [folder / "budget.xlsx" for folder in (tmp_path, ROOT / "data")]
+    made, shipped = (pandas.read_excel(book, engine="openpyxl") for book in books)
+    assert len(made) == 2 * 12 and made.equals(shipped)
 
 
 def test_the_docstrings():

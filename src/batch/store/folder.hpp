@@ -1,5 +1,13 @@
 // The folder of a batch. It takes no locks, which NFS and Lustre mounts may lack, and which a
-// killed process would leave behind.
+// killed process would leave behind. It relies on these instead:
+//
+// - Each file has one writer, and is made with O_EXCL, since NFS cannot append from several hosts.
+// - The first manifest is made by link(), so one of the shards that start together wins, and the
+//   others check its options.
+// - A process closes its journal, renames it to .done, and then lists the folder. NFS shows other
+//   hosts a file once it is closed, so the later of two finishers sees both journals. A mount with
+//   nocto may not, and then one --resume merges.
+// - rename() is atomic. Processes that finish together may all merge, and write the same bytes.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,18 @@
 // A journal: the series that one process finished, as checksummed records. Only that process ever
-// writes to it, since NFS cannot append from several hosts. docs/hpc.md gives the format.
+// writes to it, since NFS cannot append from several hosts.
+//
+// Its name is shard-I-of-N.rank-R-of-K.LAUNCH.open, and ends in .done once that process has
+// finished. The first line is "emmsp-journal 2". Each record is then a line "KIND BYTES XXH64" and
+// a body of that length and hash. Readers skip kinds that they do not know, and stop at the first
+// record that is not whole. The kinds are:
+//
+//   batch   The first record: a hash of the manifest's options and inputs. Format 1 lacks it, so
+//           the journals of two folders of that format cannot be told apart.
+//   worker  A JSON object that describes the process.
+//   series  A line with the microseconds since the last record. Then for each series a line
+//           "INPUT POSITION ok|failed BYTES", counting from 0, and that many bytes of its rows in
+//           the results or in failures.csv. A series' result counts before any failure of it.
+//           figures.hpp says what precedes the rows in a backtest and with --totals.
 #pragma once
 
 #include <cstddef>

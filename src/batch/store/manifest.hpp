@@ -1,4 +1,23 @@
-// manifest.json: what a batch was asked to do and, once it is merged, how that went.
+// manifest.json: what a batch was asked to do and, once it is merged, how that went. Readers
+// ignore unknown keys, except among the options. Times are in UTC.
+//
+//   format, format_version  "emmsp-batch" and its version.
+//   version, backend, started, shards
+//                           Those of the process that began the batch.
+//   options                 model, level and each option that was given, by its flag's name. A side
+//                           file appears as a hash of its rows, so it may move but not change.
+//   inputs                  For each: name, bytes, xxh64, the number of series, a hash of its ids.
+//   pooled                  Whether an input's series learn from each other. False if absent.
+//   prefixed_ids            The XXH64 of each id that gets its file's name as a prefix. If absent,
+//                           those ids that several inputs have.
+//
+// The merge adds:
+//
+//   finished, failures      The time, and the number of failures.
+//   results                 The XXH64 of the results and of failures.csv.
+//   timings                 merge_seconds, and for each journal in workers: host, version, backend,
+//                           device, instruction_set, threads, started, setup_seconds, series and
+//                           work_seconds.
 #pragma once
 
 #include <cstddef>
