@@ -31,7 +31,7 @@ TEST_CASE_METHOD(Workplace, "help has examples, and the docs have every flag") {
   CHECK(lines("emmsp --version").at(0).starts_with("emmsp 0."));
   const std::string docs = run(R"(cat "$EMMSP_CHECKOUT"/docs/*.md)").out;
   for (const std::string command :
-       {"forecast", "explain", "matches", "backtest", "tune", "inspect", "info"}) {
+       {"forecast", "explain", "matches", "backtest", "tune", "inspect", "batch", "info"}) {
     const std::string help = "emmsp " + command + " --help";
     CHECK(has(run(help).out, "Examples:\n  emmsp " + command));
     for (const std::string& flag : lines(help + " | grep -oE -- '--[a-z-]+'")) {

@@ -16,8 +16,8 @@
 //   finished, failures      The time, and the number of failures.
 //   results                 The XXH64 of the results and of failures.csv.
 //   timings                 merge_seconds, and for each journal in workers: host, version, backend,
-//                           device, instruction_set, threads, started, setup_seconds, series and
-//                           work_seconds.
+//                           device, instruction_set, threads, started, setup_seconds, journal,
+//                           series and work_seconds.
 #pragma once
 
 #include <cstddef>
