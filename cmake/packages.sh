@@ -5,7 +5,7 @@
 # shellcheck disable=SC2034  # the scripts that source this use it
 build_packages=(g++ cmake ninja-build pkg-config xz-utils libboost-dev libcli11-dev libeigen3-dev libfmt-dev
   libhowardhinnant-date-dev nlohmann-json3-dev zlib1g-dev libtomlplusplus-dev libuchardet-dev libutf8proc-dev
-  libexpat1-dev libxlsxwriter-dev libxxhash-dev libzip-dev tzdata)
+  libexpat1-dev libminizip-dev libxlsxwriter-dev libxxhash-dev tzdata)
 
 # Installs those of the named packages that are missing, after saying which they are.
 install_packages() {

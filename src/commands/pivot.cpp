@@ -171,7 +171,7 @@ std::string pivot_csv(std::string csv, const OutputColumns& columns) {
   Pivot pivot(columns, [&](const OutputColumns& pivoted) {
     return &rows.emplace(sink, report::Format::csv, pivoted, Threads());
   });
-  io::ByteSource source("the merged rows", std::move(csv));
+  io::ByteSource source(io::Origin("the merged rows"), std::move(csv));
   for (io::Records records({&source, "UTF-8", ','}, 2); records.next();)
     pivot.add_cells(columns, records.cells());
   pivot.finish();

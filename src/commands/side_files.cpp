@@ -37,10 +37,10 @@ void for_each_table(auto& plan, const auto& visit) {
 }
 
 std::shared_ptr<const io::Future> read_rows(const std::string& path, const Settings& settings,
-                                            std::vector<Message>& notes) {
+                                            io::SideFile side, std::vector<Message>& notes) {
   const auto frame = settings.frames.find(path);
   if (frame != settings.frames.end()) return frame->second;
-  auto rows = std::make_shared<const io::Future>(io::read_future(path, settings.read));
+  auto rows = std::make_shared<const io::Future>(io::read_future(path, settings.read, side));
   notes.insert(notes.end(), rows->notes.begin(), rows->notes.end());
   return rows;
 }
@@ -114,8 +114,9 @@ std::vector<Message> read_side_files(Settings& settings) {
                                    list.events.end());
     notes.insert(notes.end(), list.notes.begin(), list.notes.end());
   }
-  for_each_table(settings.plan, [&](const char* /*flag*/, SideTable& table) {
-    table.rows = read_rows(table.path, settings, notes);
+  for_each_table(settings.plan, [&](std::string_view flag, SideTable& table) {
+    const auto side = flag == "--scenario" ? io::SideFile::factors : io::SideFile::budget;
+    table.rows = read_rows(table.path, settings, side, notes);
   });
   anchor_frequency(settings);
   settings.read.keeps_id_cells = settings.needs_survey();
@@ -123,7 +124,8 @@ std::vector<Message> read_side_files(Settings& settings) {
   if (settings.read.layout == "rows") {
     throw MessageError(Error::Kind::usage, "{--layout rows} has no factors; leave out {--future}");
   }
-  const auto future = settings.future = read_rows(settings.future_file, settings, notes);
+  const auto future = settings.future =
+      read_rows(settings.future_file, settings, io::SideFile::factors, notes);
   const io::ReadOptions& read = settings.read;
   future->offer_columns(settings.read);
   if (read.exog.empty() && read.future_columns.empty() && read.future_word_columns.empty()) {

@@ -2,7 +2,8 @@ find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET GLOBAL uchardet)
 find_package(EXPAT REQUIRED)
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+# Unlike libzip it needs no OpenSSL, which would slow every start of the program.
+pkg_check_modules(minizip REQUIRED IMPORTED_TARGET GLOBAL minizip)
 
 emmsp_add_module(io
   SOURCES read.cpp base/factor_roles.cpp base/message.cpp
@@ -21,13 +22,13 @@ emmsp_add_module(io
           formats/sheet.cpp formats/workbook.cpp
           frames/arrow_column.cpp frames/column_table.cpp
           pivots/across.cpp pivots/axis.cpp pivots/compact.cpp pivots/down.cpp pivots/frame.cpp
-          pivots/label.cpp
+          pivots/cells.cpp pivots/header.cpp pivots/label.cpp pivots/pivot.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
           rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp
           rows/cross_layout.cpp rows/row_digest.cpp rows/row_layout.cpp
           rows/facts.cpp rows/stray_rows.cpp rows/time_rules.cpp rows/value_reader.cpp
           side/events.cpp side/future.cpp
-  DEPENDS emmsp_calendar emmsp_grid emmsp_parquet EXPAT::EXPAT fmt::fmt Iconv::Iconv PkgConfig::libzip
+  DEPENDS emmsp_calendar emmsp_grid emmsp_parquet EXPAT::EXPAT fmt::fmt Iconv::Iconv PkgConfig::minizip
           PkgConfig::uchardet ZLIB::ZLIB)
 # The entry header hands out a panel.
 target_link_libraries(emmsp_io INTERFACE emmsp_grid)

@@ -15,22 +15,12 @@
 namespace emmsp::io {
 namespace {
 
-ParsedFile parse_pivot(const PlainTable& plain, const ReadSettings& settings,
-                       const Wanted& wanted) {
-  ParsedFile parsed = plain.has_series_in_rows
-                          ? parse_row_layout(plain.dialect, settings, wanted)
-                          : parse_column_layout(plain.dialect, settings, wanted);
-  plain.complete(parsed);
-  return parsed;
-}
-
 ParsedFile parse_layout(const InputTable& input, const ReadSettings& settings,
                         const Wanted& wanted) {
   const Dialect dialect = input.dialect(settings);
   if (settings.options.layout == "days") return parse_day_layout(dialect, settings, wanted);
-  std::optional<PlainTable> plain = flatten_down(dialect, settings);
-  if (!plain && settings.series_in_rows) plain = flatten_across(dialect, settings, false);
-  if (plain) return parse_pivot(*plain, settings, wanted);
+  std::optional<PlainTable> plain = flatten_pivot(dialect, settings);
+  if (plain) return plain->parse(settings, wanted);
   if (settings.options.layout == "months") return parse_month_layout(dialect, settings, wanted);
   if (!settings.series_in_rows)
     return parse_column_layout(dialect, settings, wanted, input.typed_rows(settings, wanted));
@@ -39,8 +29,8 @@ ParsedFile parse_layout(const InputTable& input, const ReadSettings& settings,
   const std::vector<std::string>& ids = parsed.columns.ids.parts[0];
   if (std::any_of(ids.end() - std::min<std::ptrdiff_t>(std::ssize(ids), 3), ids.end(),
                   may_name_total))
-    plain = flatten_across(dialect, settings, true);
-  return plain ? parse_pivot(*plain, settings, wanted) : std::move(parsed);
+    plain = flatten_pivot(dialect, settings, true);
+  return plain ? plain->parse(settings, wanted) : std::move(parsed);
 }
 
 ParsedFile parse_input(const InputTable& input, ReadSettings settings, const Wanted& wanted) {

@@ -3,6 +3,15 @@
 install(TARGETS emmsp_core DESTINATION emmsp COMPONENT python)
 install(PROGRAMS launcher.py RENAME emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 
+# auditwheel bundles only what is linked, and the extension loads libxlsxwriter on first use. So it
+# loads this empty library, which links that one.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(workbook MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_libraries(workbook PRIVATE -Wl,--no-as-needed PkgConfig::xlsxwriter)
+set_target_properties(workbook PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(emmsp_core workbook)
+install(TARGETS workbook DESTINATION emmsp COMPONENT python)
+
 # GCC 12 gave std::condition_variable::wait a new symbol version, as glibc 2.35 did hypot. RHEL 9's
 # libraries lack them.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -28,17 +37,14 @@ emmsp_ship_licence(robin-map ${nanobind_DIR}/../ext/robin_map/include/tsl/robin_
 # Debian keeps a package's notices in one file, which refers to the longer licences by name.
 # Boost's licence asks for no notice in compiled code.
 foreach(package libcli11-dev libeigen3-dev libfmt-dev libgomp1 libhowardhinnant-date-dev
-                libtomlplusplus-dev libuchardet-dev libutf8proc-dev libxlsxwriter-dev libxxhash-dev
-                libzip-dev nlohmann-json3-dev)
+                libminizip-dev libtomlplusplus-dev libuchardet-dev libutf8proc-dev libxlsxwriter-dev libxxhash-dev
+                nlohmann-json3-dev)
   string(REGEX REPLACE "^lib(howardhinnant-)?|-dev$|1$" "" name ${package})
   emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
 endforeach()
-# libzip and libxlsxwriter bring these with them. Debian 13 adds zstd, and t64 to some names.
-set(names bz2 crypto minizip zstd)
-set(packages libbz2-1.0 libssl3 libminizip1 libzstd1)
-foreach(name package IN ZIP_LISTS names packages)
-  emmsp_ship_licence(${name} /usr/share/doc/${package}/copyright)
-  emmsp_ship_licence(${name} /usr/share/doc/${package}t64/copyright)
+# libxlsxwriter brings OpenSSL with it, whose package has another name on Debian 13.
+foreach(package libssl3 libssl3t64)
+  emmsp_ship_licence(crypto /usr/share/doc/${package}/copyright)
 endforeach()
 foreach(licence Apache-2.0 GPL-3 MPL-1.1 MPL-2.0)
   emmsp_ship_licence(${licence} /usr/share/common-licenses/${licence})

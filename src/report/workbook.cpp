@@ -1,5 +1,6 @@
 #include "report/workbook.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <xlsxwriter.h>
 
@@ -21,8 +22,25 @@ using Type = TypedColumn::Type;
 constexpr std::int64_t microseconds_a_day = 86'400'000'000;
 constexpr int widest_column = 60;
 
+/// libxlsxwriter loads OpenSSL, and the two would add a tenth to the time of a short forecast. So
+/// it is loaded when it is first called.
+void* xlsxwriter_function(const char* name) {
+  void* const library = dlopen(EMMSP_XLSXWRITER, RTLD_LAZY);
+  if (void* const found = library != nullptr ? dlsym(library, name) : nullptr) return found;
+  throw Error(
+      Error::Kind::system,
+      fmt::format("writing a workbook needs libxlsxwriter ({}). Install it, or write CSV.",
+                  dlerror()));  // NOLINT(concurrency-mt-unsafe): it is kept for each thread.
+}
+
+#define LXW(name)                                                                              \
+  [] {                                                                                         \
+    static const auto found = reinterpret_cast<decltype(&(name))>(xlsxwriter_function(#name)); \
+    return found;                                                                              \
+  }()
+
 void require(lxw_error result) {
-  if (result != LXW_NO_ERROR) ScratchFile::fail(lxw_strerror(result));
+  if (result != LXW_NO_ERROR) ScratchFile::fail(LXW(lxw_strerror)(result));
 }
 
 /// libxlsxwriter escapes control characters as _x0001_, but not text that looks like that already,
@@ -88,7 +106,7 @@ class WorkbookWriter {
     lxw_workbook_options options{};
     options.constant_memory = LXW_TRUE;
     options.tmpdir = folder_.empty() ? nullptr : folder_.data();
-    book_.reset(workbook_new_opt(file.path().c_str(), &options));
+    book_.reset(LXW(workbook_new_opt)(file.path().c_str(), &options));
     if (!book_) require(LXW_ERROR_MEMORY_MALLOC_FAILED);
   }
 
@@ -101,35 +119,36 @@ class WorkbookWriter {
         write_cell(row, column);
     }
     write_notes();
-    require(workbook_close(book_.release()));
+    require(LXW(workbook_close)(book_.release()));
   }
 
  private:
   enum class CellStyle { plain, left_heading, right_heading, wrapped };
 
   void add_sheet(const std::string& name) {
-    sheet_ = workbook_add_worksheet(book_.get(), name.c_str());
+    sheet_ = LXW(workbook_add_worksheet)(book_.get(), name.c_str());
     if (sheet_ == nullptr) require(LXW_ERROR_CREATING_TMPFILE);
-    worksheet_freeze_panes(sheet_, 1, 0);
-    worksheet_repeat_rows(sheet_, 0, 0);
-    worksheet_set_landscape(sheet_);
+    LXW(worksheet_freeze_panes)(sheet_, 1, 0);
+    LXW(worksheet_repeat_rows)(sheet_, 0, 0);
+    LXW(worksheet_set_landscape)(sheet_);
   }
 
   lxw_format* format(const char* code, CellStyle look = CellStyle::plain) {
     lxw_format*& made = formats_[{code, look}];
     if (made != nullptr) return made;
-    made = workbook_add_format(book_.get());
-    format_set_num_format(made, code);
+    made = LXW(workbook_add_format)(book_.get());
+    LXW(format_set_num_format)(made, code);
     if (look == CellStyle::wrapped) {
-      format_set_text_wrap(made);
-      format_set_align(made, LXW_ALIGN_VERTICAL_TOP);
+      LXW(format_set_text_wrap)(made);
+      LXW(format_set_align)(made, LXW_ALIGN_VERTICAL_TOP);
     }
     // A filter's button covers the right end of its heading.
-    if (look == CellStyle::right_heading) format_set_indent(made, 2);
+    if (look == CellStyle::right_heading) LXW(format_set_indent)(made, 2);
     if (look == CellStyle::left_heading || look == CellStyle::right_heading) {
-      format_set_bold(made);
-      format_set_bottom(made, LXW_BORDER_THIN);
-      format_set_align(made, look == CellStyle::left_heading ? LXW_ALIGN_LEFT : LXW_ALIGN_RIGHT);
+      LXW(format_set_bold)(made);
+      LXW(format_set_bottom)(made, LXW_BORDER_THIN);
+      LXW(format_set_align)
+      (made, look == CellStyle::left_heading ? LXW_ALIGN_LEFT : LXW_ALIGN_RIGHT);
     }
     return made;
   }
@@ -186,7 +205,7 @@ class WorkbookWriter {
       if (is_text && labels == i) ++labels;
       const int width =
           std::max(width_of_cells(i) + 2, display_width(column.name) + filter_button + 1);
-      require(worksheet_set_column(sheet_, i, i, std::min(width, widest_column), nullptr));
+      require(LXW(worksheet_set_column)(sheet_, i, i, std::min(width, widest_column), nullptr));
       if (const auto& time = content_.header_times[i]) {
         write_time(0, i, *time, format(of_times.code, CellStyle::right_heading));
       } else {
@@ -194,12 +213,12 @@ class WorkbookWriter {
                    format("@", is_text ? CellStyle::left_heading : CellStyle::right_heading));
       }
     }
-    require(worksheet_autofilter(sheet_, 0, 0, table_.rows, count - 1));
+    require(LXW(worksheet_autofilter)(sheet_, 0, 0, table_.rows, count - 1));
     if (count <= columns_on_a_page) {
-      worksheet_fit_to_pages(sheet_, 1, 0);
+      LXW(worksheet_fit_to_pages)(sheet_, 1, 0);
     } else if (labels > 0) {
-      worksheet_freeze_panes(sheet_, 1, labels);
-      worksheet_repeat_columns(sheet_, 0, labels - 1);
+      LXW(worksheet_freeze_panes)(sheet_, 1, labels);
+      LXW(worksheet_repeat_columns)(sheet_, 0, labels - 1);
     }
   }
 
@@ -215,33 +234,33 @@ class WorkbookWriter {
     const double size = std::abs(number);
     if ((size > 0 && 100 * size < std::min(sizes_[index], 1000.0)) || size >= 1e15)
       look = format(number_notation(size).code);
-    require(worksheet_write_number(sheet_, row + 1, index, number + 0.0, look));
+    require(LXW(worksheet_write_number)(sheet_, row + 1, index, number + 0.0, look));
   }
 
   void write_text(lxw_row_t row, lxw_col_t column, std::string_view text, lxw_format* look) {
     if (!text.empty())
-      require(worksheet_write_string(sheet_, row, column, as_stored(text).c_str(), look));
+      require(LXW(worksheet_write_string)(sheet_, row, column, as_stored(text).c_str(), look));
   }
 
   void write_time(lxw_row_t row, lxw_col_t column, std::int64_t time, lxw_format* look) {
     constexpr double serial_of_1970 = 25'569;
-    require(worksheet_write_number(sheet_, row, column,
-                                   serial_of_1970 + static_cast<double>(time) / microseconds_a_day,
-                                   look));
+    require(LXW(worksheet_write_number)(
+        sheet_, row, column, serial_of_1970 + static_cast<double>(time) / microseconds_a_day,
+        look));
   }
 
   void write_notes() {
     constexpr int width = 2 * widest_column;
     add_sheet("Notes");
-    worksheet_fit_to_pages(sheet_, 1, 0);
-    require(worksheet_set_column(sheet_, 0, 0, width, nullptr));
+    LXW(worksheet_fit_to_pages)(sheet_, 1, 0);
+    require(LXW(worksheet_set_column)(sheet_, 0, 0, width, nullptr));
     write_text(0, 0, "Notes", format("@", CellStyle::left_heading));
     if (content_.notes.empty()) write_text(1, 0, "There are none.", nullptr);
     for (std::size_t i = 0; i < std::min<std::size_t>(content_.notes.size(), LXW_ROW_MAX - 1);
          ++i) {
       // LibreOffice does not fit a row to its wrapped text when it opens a file.
       const int lines = std::min(display_width(content_.notes[i]) / (width - 15) + 1, 25);
-      require(worksheet_set_row(sheet_, i + 1, lines * LXW_DEF_ROW_HEIGHT, nullptr));
+      require(LXW(worksheet_set_row)(sheet_, i + 1, lines * LXW_DEF_ROW_HEIGHT, nullptr));
       write_text(i + 1, 0, content_.notes[i], format("General", CellStyle::wrapped));
     }
   }
@@ -249,7 +268,7 @@ class WorkbookWriter {
   const Workbook& content_;
   const TypedTable& table_;
   std::string folder_;
-  std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_{nullptr, lxw_workbook_free};
+  std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_{nullptr, LXW(lxw_workbook_free)};
   lxw_worksheet* sheet_ = nullptr;
   std::map<std::pair<std::string_view, CellStyle>, lxw_format*> formats_;
   std::vector<double> sizes_;  ///< For each column, as are the next two. 0 for whole numbers.

@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 emmsp_add_tests(io
   SOURCES advice_test.cpp fuzz_test.cpp fuzzer.cpp limits_test.cpp round_trip_test.cpp threads_test.cpp
           text/numbers_test.cpp text/text_test.cpp side/events_test.cpp formats/workbook_test.cpp
-          pivots/pivots_test.cpp
+          pivots/headers_test.cpp pivots/pivots_test.cpp side/pivots_test.cpp
           detect/choice_test.cpp detect/exports_test.cpp detect/factors_test.cpp detect/table_test.cpp
           rows/layouts_test.cpp rows/many_test.cpp rows/steps_test.cpp rows/times_test.cpp
   DEPENDS emmsp_io fmt::fmt Iconv::Iconv ZLIB::ZLIB)
@@ -30,5 +30,5 @@ if(EMMSP_BUILD_FUZZER)
   target_compile_definitions(fuzz_reader PRIVATE _GLIBCXX_ASSERTIONS)
   target_link_options(fuzz_reader PRIVATE ${sanitizers})
   target_link_libraries(fuzz_reader PRIVATE emmsp_flags date::date-tz EXPAT::EXPAT fmt::fmt Iconv::Iconv
-                        PkgConfig::libzip PkgConfig::uchardet ZLIB::ZLIB)
+                        PkgConfig::minizip PkgConfig::uchardet ZLIB::ZLIB)
 endif()

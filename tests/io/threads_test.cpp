@@ -98,7 +98,7 @@ TEST_CASE("chunks end where records do, whatever their quotes hold") {
       file.replace(file.size() - 1, 1, line_ends[random() % 4]);
     }
     CAPTURE(file);
-    io::ByteSource source("in.csv", file);
+    io::ByteSource source(io::Origin("in.csv"), file);
     const io::Dialect dialect{&source, "", ','};
     io::Chunks chunks(dialect, 1 + random() % 40);
     std::vector<std::vector<std::string>> found;

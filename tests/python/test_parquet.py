@@ -99,17 +99,29 @@ def test_a_folder_of_parts_is_one_table(program, same_as_csv, sales, tmp_path):
         output_of(program, "forecast", folder)
 
 
-def test_only_the_columns_in_use_are_read(same_as_csv, tmp_path):
-    frame = wave(pd.date_range("2020-01-01", periods=20_000, freq="h"))
+STORED = {
+    "typed": lambda frame: frame,
+    "text": lambda frame: frame.astype(str),
+    "decimals": lambda frame: frame.assign(y=as_decimals(frame)),
+    "words": lambda frame: frame.assign(weather=np.where(frame.index % 7 < 2, "rain", "sun")),
+    "no times": lambda frame: frame[["y"]],
+    "day first": lambda frame: frame.assign(ds=frame["ds"].dt.strftime("%d/%m/%Y %H:%M")),
+}
+
+
+@pytest.mark.parametrize("stored", STORED)
+def test_only_the_columns_in_use_are_read(same_as_csv, tmp_path, stored):
+    frame = STORED[stored](wave(pd.date_range("2020-01-01", periods=20_000, freq="h")))
     path = tmp_path / "in.parquet"
-    frame.assign(spare=frame["y"]).to_parquet(path, row_group_size=15_000)
-    spare = pq.read_metadata(path).row_group(1).column(3)
+    frame.assign(spare=np.sqrt(frame.index)).to_parquet(path, row_group_size=15_000)
+    spare = pq.read_metadata(path).row_group(1).column(frame.shape[1])
     with path.open("r+b") as file:
         file.seek(spare.dictionary_page_offset)
         file.write(b"\xff" * spare.total_compressed_size)
     with pytest.raises(OSError):
         pq.read_table(path)
-    same_as_csv(frame, "--model", "naive")
+    factors = ["--past-exog", "weather"] if stored == "words" else []
+    same_as_csv(frame, "--model", "naive", *factors)
 
 
 def test_a_bad_row_fails_its_series_alone(program, sales, tmp_path):
@@ -118,7 +130,7 @@ def test_a_bad_row_fails_its_series_alone(program, sales, tmp_path):
     words = [program, "forecast", tmp_path / "in.parquet"]
     done = subprocess.run(words, capture_output=True, text=True)
     assert done.returncode == 3
-    assert "line 7" in done.stderr
+    assert "row 6:" in done.stderr
     assert set(read_output(io.StringIO(done.stdout))["unique_id"]) == {"east", "north"}
 
 

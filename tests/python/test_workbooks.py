@@ -112,7 +112,7 @@ def test_python_takes_a_sheet_and_a_workbook_of_coming_values(sales, tmp_path):
 def test_formulas_that_were_never_worked_out_are_refused(tmp_path, engine):
     frame = pd.DataFrame({"price": [1, 2, 3], "y": ["=2*A2", "=2*A3", "=2*A4"]})
     frame.to_excel(tmp_path / "book.xlsx", index=False, engine=engine)
-    with pytest.raises(emmsp.Error, match="cell B2 has a formula"):
+    with pytest.raises(emmsp.Error, match="cell B2 of sheet 'Sheet1': the formula has no saved"):
         emmsp.read(tmp_path / "book.xlsx")
 
 

@@ -45,7 +45,7 @@ std::vector<FactorRole> factor_roles(const ReadOptions& options, std::size_t fac
     if (std::ranges::count(found, -1) == 0) return found;
     throw MessageError(
         Error::Kind::usage,
-        Message("{} names a column that is no factor, in {}; name it in {--exog} too",
+        Message("{} names a column that is not a factor, in {}; name it in {--exog} too",
                 Message::option(flag), cite(word)));
   };
   for (const std::string& word : options.past_exog) {

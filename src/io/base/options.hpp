@@ -40,9 +40,14 @@ struct ReadOptions {
   bool keeps_uncut = false;          ///< With a cutoff, fill in Data::uncut.
   bool keeps_earlier_grids = false;  ///< As in grid::GridOptions.
 
+  [[nodiscard]] bool takes_all_values() const { return values.size() == 1 && values[0] == "all"; }
+
   /// `--na none` asks that values such as -999 be taken as they are.
   [[nodiscard]] bool keeps_sentinels() const { return std::ranges::count(na, "none") > 0; }
 };
+
+/// What a table beside the input holds: the coming values of factors, or a budget.
+enum class SideFile { none, factors, budget };
 
 /// How a file is read. The result does not depend on it.
 struct ReadResources {

@@ -35,6 +35,8 @@ struct Row {
   }
   /// The number of cells without the empty ones at the end.
   [[nodiscard]] int width() const;
+  /// The number of cells that are not empty.
+  [[nodiscard]] std::size_t filled() const { return cells.size() - std::ranges::count(cells, ""); }
 };
 
 /// The first records of a file, bounded in rows, cells and bytes. Blank lines are left out.

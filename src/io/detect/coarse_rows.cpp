@@ -40,7 +40,7 @@ bool CoarseRows::has_any() const {
 }
 
 Message CoarseRows::note(std::size_t count, const char* what) {
-  return Message("skipped {} for whole years, quarters, months or weeks among finer times",
+  return Message("skipped {} of totals for years, quarters, months or weeks among finer times",
                  count_of(count, what));
 }
 

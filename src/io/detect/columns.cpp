@@ -79,7 +79,9 @@ std::vector<int> detect_id(const Table& table, const std::vector<int>& free) {
 std::vector<int> numeric_columns(const Table& table, const ColumnRoles& columns,
                                  const std::vector<int>& free, bool with_empty) {
   std::vector<int> numeric, measured;
+  const int remarks = first_remark_column(table);
   for (const int column : free) {
+    if (column >= remarks) break;
     const bool empty = table.kinds[column] == CellKind::missing && !table.names[column].empty();
     if (table.kinds[column] != CellKind::number && !(with_empty && empty)) continue;
     numeric.push_back(column);
@@ -188,7 +190,8 @@ void choose_all_values(const Table& table, const std::vector<int>& free,
   }
   if (spare.empty()) return;
   columns.notes.emplace_back(
-      "{--value all} leaves out what only numbers the rows or repeats their dates: {}",
+      "{--value all} leaves out the columns that only number the rows or repeat a part of the "
+      "date: {}",
       list_columns(table, spare));
 }
 
@@ -281,7 +284,7 @@ std::vector<int> resolve(const Table& table, std::string_view flag,
 
 ColumnRoles choose_columns(const Table& table, const ReadSettings& settings) {
   const ReadOptions& options = settings.options;
-  const bool all = options.values.size() == 1 && options.values[0] == "all";
+  const bool all = options.takes_all_values();
   ColumnRoles columns;
   if (!all) columns.values = resolve(table, "value", options.values);
   columns.factors = resolve(table, "exog", options.exog);
@@ -318,7 +321,8 @@ ColumnRoles choose_columns(const Table& table, const ReadSettings& settings) {
         Error::Kind::usage,
         Message("column {} cannot be both {--value} and {--exog}", table.label(column)));
   }
-  (settings.is_future ? add_word_readings : describe_factors)(table, settings, columns);
+  (settings.side != SideFile::none ? add_word_readings : describe_factors)(table, settings,
+                                                                           columns);
   return columns;
 }
 

@@ -75,7 +75,7 @@ bool DateOrderVote::is_settled() const {
   return std::count_if(readings_.begin(), readings_.end(), is_close) == 1;
 }
 
-DateOrder DateOrderVote::decide(const std::string& file) const {
+DateOrder DateOrderVote::decide(const Origin& file) const {
   std::array<double, 3> scores{};
   for (std::size_t i = 0; i < scores.size(); ++i) {
     scores[i] = readings_[i].failures > fewest_failures() ? -1
@@ -102,7 +102,7 @@ DateOrder decide_date_order(const Table& table, const TimeColumns& time) {
   for (const Row& row : table.rows) vote.add(row.cell(time.main), row.cell(clock), row.line);
   if (!vote.matters()) return DateOrder::dmy;
   if (!table.is_sampled_whole && !vote.is_settled()) {
-    Records records(table.dialect, table.rows.back().line + 1);
+    Records records(table.dialect.only(time.used()), table.rows.back().line + 1);
     while (!vote.is_settled() && records.next()) {
       vote.add(cell_at(records.cells(), time.main), cell_at(records.cells(), clock),
                records.line());

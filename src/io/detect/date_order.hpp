@@ -29,7 +29,7 @@ class DateOrderVote {
 
   /// The order that reads the most dates, and of those the one that gives a regular grid. Throws
   /// Error if two are equally good.
-  [[nodiscard]] calendar::DateOrder decide(const std::string& file) const;
+  [[nodiscard]] calendar::DateOrder decide(const Origin& file) const;
 
  private:
   struct OrderTrial {

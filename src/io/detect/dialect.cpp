@@ -76,8 +76,12 @@ SeparatorScore best_split(Dialect dialect, const ReadSettings& settings, const S
       take_units(sample);
       const double score = readable_bytes(sample, false);
       // Spaces also split titles, dates and text, so they have to win clearly.
+      const auto has_bare_separator = [&](const Row& row) {
+        return std::ranges::count(row.cells, std::string(1, best.separator)) > 1;
+      };
       if (separator == ' ' &&
-          (score < 1.25 * best.score || (has_header(best.sample) && !has_header(sample))))
+          (score < 1.25 * best.score || std::ranges::any_of(sample.rows, has_bare_separator) ||
+           (has_header(best.sample) && !has_header(sample))))
         continue;
       if (score > best.score || best.separator == no_separator)
         best = {separator, std::move(sample), score};

@@ -23,9 +23,14 @@ std::optional<double> rough_time(std::string_view cell) {
   if (runs.size() == 1) return number_from<double>(runs[0]);
   const int year = find_year(cell);
   if (year == 0) return std::nullopt;
-  // In "2024 week 5" or "P3 2024", the other number orders the year's rows.
-  const std::string_view other = runs[number_from<int>(runs[0]) == year ? 1 : 0];
-  return year + (runs.size() == 2 ? number_from<double>(other).value_or(0) / 1e4 : 0);
+  // In "2024 week 5" or "Mon Jan 1 13:00 2024", the other numbers order most of the year's rows.
+  double time = year, scale = 1e-4;
+  for (const std::string_view run : runs) {
+    if (number_from<int>(run) == year) continue;
+    time += scale * number_from<double>(run).value_or(0);
+    scale /= 100;
+  }
+  return time;
 }
 
 template <class Read>

@@ -26,7 +26,7 @@ struct SurveyedColumn {
 /// A repeated header or a footer must not turn a flag into words.
 bool is_row_of_data(const ColumnRoles& columns, Cells cells, const ReadSettings& settings) {
   if (columns.time.main >= 0) return read_time(columns.time, cells).has_value();
-  if (settings.is_future) return true;
+  if (settings.side != SideFile::none) return true;
   const std::string_view value = cell_at(cells, columns.values[0]);
   return has_digit(value) || settings.means_missing(value);
 }
@@ -38,9 +38,12 @@ void survey_columns(const Table& table, const ReadSettings& settings, const Colu
                     std::vector<SurveyedColumn>& surveyed) {
   std::vector<SurveyedColumn*> open;
   open.reserve(surveyed.size());
-  for (SurveyedColumn& one : surveyed) open.push_back(&one);
+  std::vector<int> needed = columns.time.used();
+  needed.push_back(columns.values[0]);
+  for (SurveyedColumn& one : surveyed) open.push_back(&one), needed.push_back(one.column);
   if (open.empty()) return;
-  for (Records records(table.dialect, table.first_line); !open.empty() && records.next();) {
+  for (Records records(table.dialect.only(needed), table.first_line);
+       !open.empty() && records.next();) {
     for (SurveyedColumn* one : open) {
       const std::string_view cell = cell_at(records.cells(), one->column);
       if (one->survey.is_full()) continue;

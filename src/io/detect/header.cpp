@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "core/words.hpp"
+#include "io/detect/totals.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -66,6 +67,26 @@ double header_score(const Row& row, std::span<const CellKind> kinds,
 }
 
 }  // namespace
+
+void drop_filters(std::vector<Row>& rows, bool (*is_header)(const Row&)) {
+  const auto has_corner = [](const Row& row) {
+    return std::ranges::any_of(row.cells, is_pivot_corner);
+  };
+  const auto has_number = [](const Row& row) { return row.has(CellKind::number); };
+  const auto last = rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), most_header_rows);
+  const auto header = std::find_if(
+      rows.begin(), last, [&](const Row& row) { return row.filled() > 2 || has_corner(row); });
+  if (header == last) return;
+  const auto data = std::find_if(header + 1, rows.end(), has_number);
+  // A table whose header comes again has data above that too.
+  const bool is_repeated = std::any_of(rows.begin(), header, [&](const Row& row) {
+    return row.cell(0) == header->cell(0) && !row.cell(0).empty();
+  });
+  if (data == rows.end() || is_repeated ||
+      !(has_corner(*header) || (is_header(*header) && data->filled() > 2)))
+    return;
+  rows.erase(std::remove_if(rows.begin(), header, has_number), header);
+}
 
 bool is_unit(std::string_view cell) {
   if (cell.empty() || cell.size() > 24) return false;

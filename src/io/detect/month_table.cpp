@@ -114,7 +114,7 @@ bool is_fiscal_year(std::string_view cell) {
   return cell.starts_with("FY") && cell.find_first_of("-/\xe2") == std::string_view::npos;
 }
 
-Message check_first_month(std::string_view year, int first_month, const std::string& file,
+Message check_first_month(std::string_view year, int first_month, const Origin& file,
                           std::size_t line) {
   const bool has_both = !is_fiscal_year(year) && has_digit(year.substr(4)) && !year.ends_with(".0");
   if (first_month == 1) {

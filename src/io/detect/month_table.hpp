@@ -36,7 +36,7 @@ bool is_fiscal_year(std::string_view cell);
 
 /// Refuses a plain year whose months do not start with January, since it may be the year of the
 /// first or of the last. Gives a note on how a fiscal one is read, or else nothing.
-Message check_first_month(std::string_view year, int first_month, const std::string& file,
+Message check_first_month(std::string_view year, int first_month, const Origin& file,
                           std::size_t line);
 
 /// The first column of each month from January on, by name or as 1 to 12. Empty unless all are

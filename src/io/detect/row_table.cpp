@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "calendar/names.hpp"
 #include "core/setting.hpp"
@@ -9,6 +10,7 @@
 #include "io/base/message.hpp"
 #include "io/detect/coarse_rows.hpp"
 #include "io/detect/date_order.hpp"
+#include "io/detect/header.hpp"
 #include "io/detect/short_dates.hpp"
 #include "io/detect/totals.hpp"
 #include "io/detect/units.hpp"
@@ -26,9 +28,11 @@ int count_kind(const Row& row, CellKind kind) {
 /// of flags may stand between them, and years may also count down or stand among their quarters.
 bool numbers_the_columns(const Row& row) {
   const std::string name = plain_name(row.cell(0));
-  const bool labels_ids =
-      name.empty() || is_time_name(name) ||
-      is_one_of(name, "id unique_id name series item sku product country region geo");
+  const bool labels_ids = name.empty() || is_time_name(name) || is_pivot_corner(row.cell(0)) ||
+                          measure_in(row.cell(0)) ||
+                          is_one_of(name,
+                                    "id unique_id name series item sku product article shop store "
+                                    "site customer account category country region geo");
   std::vector<int> numbers;
   for (int column = 1; column < row.width(); ++column) {
     if (row.kind(column) != CellKind::number) continue;
@@ -49,7 +53,8 @@ bool numbers_the_columns(const Row& row) {
     return labels_ids && std::ranges::all_of(numbers, is_time) && std::ranges::is_sorted(numbers);
   }
   const int step = are_years && numbers[1] < numbers[0] ? -1 : 1;
-  return (labels_ids || row.kind(1) == CellKind::text) &&
+  // Values hardly ever count up like years.
+  return (labels_ids || row.kind(1) == CellKind::text || (are_years && !has_digit(name))) &&
          std::adjacent_find(numbers.begin(), numbers.end(),
                             [&](int a, int b) { return b != a + step; }) == numbers.end();
 }
@@ -69,8 +74,8 @@ bool continues_header(const Row& row, const Row& header) {
     repeats &= row.cell(column) == header.cell(column);
   }
   // Where the corner says "TIME", the name of the ids stands alone below it.
-  return repeats ||
-         (count_kind(row, CellKind::number) == 0 && (!is_empty || is_time_name(header.cell(0))));
+  return repeats || (count_kind(row, CellKind::number) == 0 &&
+                     (!is_empty || row.cell(0).empty() || is_time_name(header.cell(0))));
 }
 
 /// Eurostat's corner cell names the ids, a backslash, and the time.
@@ -82,6 +87,7 @@ Table find_series_rows(const Dialect& dialect, const ReadSettings& settings) {
   Sample sample = take_sample(dialect, settings, sampled_series);
   std::vector<std::string> units = take_units(sample);
   std::vector<Row>& rows = sample.rows;
+  drop_filters(rows, [](const Row& row) { return !row.has(CellKind::number) || names_times(row); });
   const auto has_numbers = [](const Row& row) {
     return count_kind(row, CellKind::number) > 0 && !is_comment(row.cell(0));
   };
@@ -130,6 +136,22 @@ bool has_number(const Table& table, int column) {
                      [&](const Row& row) { return row.kind(column) == CellKind::number; });
 }
 
+/// A few may repeat, as an hour does when the clocks go back.
+void refuse_repeated_times(const RowTable& rows) {
+  std::set<calendar::Stamp> seen;
+  int repeats = 0, example = 0;
+  for (std::size_t i = 0; i < rows.times.size(); ++i) {
+    const calendar::ParsedTime& time = rows.times[i];
+    if (!seen.insert(time.local - time.zone.offset()).second && repeats++ == 0)
+      example = rows.columns[i];
+  }
+  if (repeats < 2 || 10 * repeats <= std::ssize(rows.times)) return;
+  refuse(rows.table.file(), rows.table.header_line,
+         Message("the header has {} and other times twice; write each year, put a row of names "
+                 "above columns that differ in something else, or combine them with {--agg}",
+                 rows.table.label(example)));
+}
+
 /// Takes the columns that the header gives a time, if they are most of those that hold numbers.
 void take_timed_columns(const ReadSettings& settings, RowTable& rows) {
   Table& table = rows.table;
@@ -167,16 +189,10 @@ void take_timed_columns(const ReadSettings& settings, RowTable& rows) {
     rows.columns.push_back(column);
     rows.times.push_back(time);
   }
+  if (!settings.aggregate) refuse_repeated_times(rows);
   if (rows.columns.size() < timed.size())
     table.notes.push_back(CoarseRows::note(timed.size() - rows.columns.size(), "column"));
   if (!others.empty()) table.notes.push_back(untimed_columns_note(others));
-}
-
-bool is_flag_name(std::string_view name) {
-  const std::vector<std::string> words = words_of(name);
-  return std::any_of(words.begin(), words.end(), [](const std::string& word) {
-    return is_one_of(word, "flag flags status footnote footnotes");
-  });
 }
 
 /// Without times, every column counts but text before the values, and flags and totals among them.
@@ -201,6 +217,13 @@ void take_numbered_columns(RowTable& rows) {
 }
 
 }  // namespace
+
+bool is_flag_name(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return is_one_of(word, "flag flags status footnote footnotes");
+  });
+}
 
 Message untimed_columns_note(const std::vector<std::string>& labels) {
   return Message("skipped the columns that have no time in the header: {}", list_of(labels));

@@ -1,6 +1,7 @@
 // Finds the header and the value columns of a table with a row for each series.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "calendar/parse_time.hpp"
@@ -18,6 +19,9 @@ struct RowTable {
   calendar::DateOrder order = calendar::DateOrder::dmy;
   bool has_flags_in_cells = false;  ///< Eurostat's bulk files write "12.5 p".
 };
+
+/// Whether a column is named as one of flags or footnotes for the values beside it.
+bool is_flag_name(std::string_view name);
 
 Message untimed_columns_note(const std::vector<std::string>& labels);
 

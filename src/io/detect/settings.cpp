@@ -7,6 +7,7 @@
 #include "io/base/factor_roles.hpp"
 #include "io/base/limits.hpp"
 #include "io/base/message.hpp"
+#include "io/detect/columns.hpp"
 #include "io/text/number.hpp"
 #include "io/text/records.hpp"
 
@@ -98,6 +99,14 @@ ReadSettings::ReadSettings(const ReadOptions& given, ReadResources given_effort)
   for (const std::string& token : given.na) {
     if (const auto number = parse_any_number(trim(token))) missing_numbers.push_back(*number);
   }
+}
+
+bool ReadSettings::names_factor(std::string_view label) const {
+  if (side == SideFile::budget) return is_one_of(plain_name(label), "budget target plan");
+  const auto lists_it = [&](const std::string& list) {
+    return std::ranges::count(find_names({std::string(label)}, list), 0) > 0;
+  };
+  return side == SideFile::factors && std::ranges::any_of(options.exog, lists_it);
 }
 
 bool ReadSettings::means_missing(std::string_view cell) const {

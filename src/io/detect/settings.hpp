@@ -21,6 +21,9 @@ struct ReadSettings {
   /// Whether a cell is empty, a usual word for "no value", or named by --na.
   [[nodiscard]] bool means_missing(std::string_view cell) const;
 
+  /// Whether a label in a side file names a factor of --exog, or the amounts of a budget.
+  [[nodiscard]] bool names_factor(std::string_view label) const;
+
   /// Moves a time that has an offset to the zone of --tz, whose days and cutoff it then follows.
   void localize(calendar::ParsedTime& time) const {
     if (epochs_have_offset && time.is_epoch) time.zone = {calendar::Zone::Notation::utc, 0};
@@ -32,7 +35,7 @@ struct ReadSettings {
   const ReadOptions& options;
   ReadResources resources;
   bool series_in_rows = false;
-  bool is_future = false;  ///< The values are factors' coming ones, so they may be truths or words.
+  SideFile side = SideFile::none;  ///< A side file's values may also be truths or words.
   std::optional<grid::Aggregate> aggregate;
   std::optional<grid::GapFill> fill;
   std::optional<char> separator;

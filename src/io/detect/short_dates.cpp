@@ -19,7 +19,7 @@ namespace {
 template <class Take>
 void read_below_sample(const Table& table, int column, const Take& take) {
   if (table.is_sampled_whole) return;
-  Records records(table.dialect, table.rows.back().line + 1);
+  Records records(table.dialect.only({column}), table.rows.back().line + 1);
   std::string previous(table.rows.back().cell(column));
   while (records.next()) {
     const std::string_view cell = cell_at(records.cells(), column);
@@ -93,7 +93,7 @@ bool are_year_weeks(std::span<const std::string> cells) {
   return numbers.are_weeks();
 }
 
-void refuse_yearless_days(std::span<const std::string> cells, const std::string& file,
+void refuse_yearless_days(std::span<const std::string> cells, const Origin& file,
                           std::size_t line) {
   std::optional<calendar::Date> previous;
   std::string_view example;

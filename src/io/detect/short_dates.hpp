@@ -17,8 +17,7 @@ bool holds_year_weeks(const Table& table, int column);
 bool are_year_weeks(std::span<const std::string> cells);
 
 /// Throws Error if dates such as 02-Jan, in the order of their rows, are days and not months.
-void refuse_yearless_days(std::span<const std::string> cells, const std::string& file,
-                          std::size_t line);
+void refuse_yearless_days(std::span<const std::string> cells, const Origin& file, std::size_t line);
 
 /// The same for a column.
 void refuse_yearless_days(const Table& table, int column);

@@ -120,11 +120,10 @@ void name_columns(Table& table, const Row& header) {
 }
 
 [[noreturn]] void refuse_without_data(const Dialect& dialect, const std::vector<Row>& rows) {
-  if (rows.size() == 1)
-    refuse(dialect.file(), rows[0].line, "there are no rows of data below this line");
+  if (rows.size() == 1) refuse(dialect.file(), rows[0].line, "there are no rows of data below it");
   const Row& row = rows[rows.size() / 2];
   refuse(dialect.file(), row.line,
-         Message("no numbers were found, here in {} or in the lines around it; if the columns are "
+         Message("no numbers were found, here in {} or in the rows around it; if the columns are "
                  "split wrongly, add {--sep CHARACTER}",
                  cite(row.cell(std::max(row.width() - 1, 0)))));
 }
@@ -146,6 +145,18 @@ std::vector<CellKind> usual_kinds(std::span<const Row> rows) {
     kinds.push_back(
         static_cast<CellKind>(std::max_element(count.begin(), count.end()) - count.begin()));
   return kinds;
+}
+
+int first_remark_column(const Table& table) {
+  int first = table.width();
+  for (int column = first - 1; table.header_line != 0 && column > 0; --column) {
+    const auto is_filled = [&](const Row& row) { return !row.cell(column).empty(); };
+    if (!table.names[column].empty() ||
+        4 * std::ranges::count_if(table.rows, is_filled) > std::ssize(table.rows))
+      break;
+    if (table.kinds[column] == CellKind::missing) first = column;
+  }
+  return first;
 }
 
 bool is_row_counter(std::span<const Row> rows, int column) {
@@ -189,6 +200,7 @@ Table detect_table(const Dialect& dialect, const ReadSettings& settings) {
   Sample sample = take_sample(dialect, settings, table_rows);
   std::vector<std::string> units = take_units(sample);
   std::vector<Row>& rows = sample.rows;
+  drop_filters(rows, [](const Row&) { return false; });
   const Shape shape(rows);
   std::size_t first = shape.is_known() ? find_first_data_row(rows, shape) : rows.size();
   if (first == rows.size()) refuse_without_data(dialect, rows);
@@ -228,8 +240,8 @@ Table detect_table(const Dialect& dialect, const ReadSettings& settings) {
   const auto skipped = std::count_if(&rows[below_header], &rows[first],
                                      [](const Row& row) { return row.width() > 0; });
   if (header != nullptr && skipped > 0) {
-    table.notes.emplace_back("skipped {} of units or metadata between the header and line {}",
-                             count_of(skipped, "row"), table.first_line);
+    table.notes.emplace_back("skipped {} of units or metadata between the header and {}",
+                             count_of(skipped, "row"), table.file().describe(table.first_line));
   }
   return table;
 }

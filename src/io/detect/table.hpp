@@ -26,7 +26,7 @@ struct Table {
   int value_columns = 1;  ///< The fewest columns of numbers that must be left for the values.
   std::vector<Message> notes;
 
-  [[nodiscard]] const std::string& file() const { return dialect.file(); }
+  [[nodiscard]] const Origin& file() const { return dialect.file(); }
   [[nodiscard]] int width() const { return static_cast<int>(kinds.size()); }
 
   /// What follows each number of a column, or nothing.
@@ -45,6 +45,9 @@ Table detect_table(const Dialect& dialect, const ReadSettings& settings);
 
 /// For each column, the kind of most of its cells that are not missing.
 std::vector<CellKind> usual_kinds(std::span<const Row> rows);
+
+/// The empty column after which only remarks stand, in few rows and under no name. Else the width.
+int first_remark_column(const Table& table);
 
 /// Whether a column counts its rows from 0 or 1.
 bool is_row_counter(std::span<const Row> rows, int column);

@@ -236,13 +236,20 @@ void note_unread_time(const Table& table, std::span<const int> spare, bool is_un
         is_time_name(table.names[column]) || part_named(table.names[column]) == TimePart::year;
     if (!is_named && !looks_like_time(table, column)) continue;
     if (runs_newest_first(table, column)) {
+      if (!is_unwanted) {
+        refuse(
+            table.file(), table.first_line,
+            Message("column {} runs newest first and cannot be read as the time; write dates like "
+                    "2024-01-31, or sort the rows oldest first, or to take them as they are add "
+                    "{--time none}",
+                    table.label(column)));
+      }
       time.notes.emplace_back(
           "column {} runs newest first but is not read as the time, so the series is backwards; "
           "sort the rows oldest first{}",
           table.label(column),
-          is_unwanted && table.kinds[column] == CellKind::time
-              ? ", or put {--freq none} in place of {--time none}"
-              : "");
+          table.kinds[column] == CellKind::time ? ", or put {--freq none} in place of {--time none}"
+                                                : "");
       return;
     }
     if (is_unwanted || !looks_like_time(table, column)) continue;

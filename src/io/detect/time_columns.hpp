@@ -62,7 +62,7 @@ void detect_time_of_day(const Table& table, std::span<const int> candidates, boo
                         TimeColumns& time);
 
 /// For a table in which no time was found: adds a note if one of the `spare` columns looks like
-/// one. If the user asked for none, only a column that runs newest first gets the note.
+/// one, and refuses it if it runs newest first. If the user asked for none, only that gets a note.
 void note_unread_time(const Table& table, std::span<const int> spare, bool is_unwanted,
                       TimeColumns& time);
 

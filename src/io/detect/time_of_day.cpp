@@ -58,7 +58,12 @@ Table with_whole_days(Table table, std::span<const int> candidates, const TimeCo
   const Row last = table.rows.back();
   const std::size_t most_rows = table.rows.size() + 1000;
   std::set<std::string> dates;
-  Records records(table.dialect, last.line + 1);
+  std::vector<int> needed = time.used();
+  std::ranges::copy_if(candidates, std::back_inserter(needed), [&](int column) {
+    return std::ranges::count(clocks, column) > 0 ||
+           part_named(table.names[column]) != TimePart::none;
+  });
+  Records records(table.dialect.only(needed), last.line + 1);
   while (!clocks.empty() && table.rows.size() < most_rows && records.next()) {
     const Cells cells = records.cells();
     if (cells.size() != last.cells.size() || !has_digit(cell_at(cells, time.main))) continue;

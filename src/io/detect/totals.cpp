@@ -9,7 +9,28 @@
 
 namespace emmsp::io {
 
+bool is_pivot_corner(std::string_view cell) {
+  return cell.size() < 40 &&
+         is_one_of(plain_name(cell),
+                   "row_labels zeilenbeschriftungen étiquettes_de_lignes etiquetas_de_fila "
+                   "rótulos_de_linha etichette_di_riga rijlabels названия_строк");
+}
+
+std::optional<std::string_view> measure_in(std::string_view caption) {
+  for (const std::string_view start :
+       {"Sum of ", "Count of ", "Average of ", "Max of ", "Min of ", "Sum - ", "Count - ",
+        "Average - ", "SUM of ", "Summe von ", "Summe - ", "Somme de ", "Suma de ", "Soma de ",
+        "Somma di ", "Som van ", "Сумма по полю "}) {
+    if (take_prefix(caption, start)) return caption;
+  }
+  return std::nullopt;
+}
+
 bool is_grand_total(std::string_view label) {
+  // A pivot of several measures has one for each, such as "Total Sum of Sales".
+  if (const std::size_t space = label.find(' ');
+      space != std::string_view::npos && measure_in(label.substr(space + 1)))
+    return is_total_label(label.substr(0, space));
   return label.size() < 30 &&
          is_one_of(
              plain_name(label),
@@ -18,6 +39,10 @@ bool is_grand_total(std::string_view label) {
 }
 
 bool may_name_total(std::string_view label) {
+  // Among several measures, a group's total is "North Sum of Sales".
+  for (std::size_t space = 0; (space = label.find(' ', space + 1)) != std::string_view::npos;) {
+    if (measure_in(label.substr(space + 1))) return true;
+  }
   // LibreOffice says "North Result", and pandas "All".
   return is_total_label(label) || is_grand_total(label) || label.ends_with(" Result") ||
          label == "All";

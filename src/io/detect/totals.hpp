@@ -14,6 +14,12 @@ namespace emmsp::io {
 /// Whether a label is what a spreadsheet's pivot table calls the total of everything.
 bool is_grand_total(std::string_view label);
 
+/// Whether it is what Excel writes above the labels of a pivot's rows.
+bool is_pivot_corner(std::string_view cell);
+
+/// "Sales" for a pivot's caption such as "Sum of Sales" or "Sum - Sales".
+std::optional<std::string_view> measure_in(std::string_view caption);
+
 /// Whether a label may be a total's. Products have such names too, so it settles nothing.
 bool may_name_total(std::string_view label);
 

@@ -76,8 +76,8 @@ std::vector<std::string> WordSurvey::words() const {
 
 Message WordSurvey::too_many(const std::string& column) {
   return Message(
-      "column {} has more different words or codes than the limit of {}; a factor needs ones that "
-      "recur, so group them, or name the other factors alone in {--exog}",
+      "column {} has more different words or codes than the limit of {}; group "
+      "them into fewer, or leave the column out of {--exog}",
       column, limits::words);
 }
 

@@ -33,13 +33,13 @@ void InputTable::convert(const std::string& path, const ReadSettings& settings, 
   const std::string_view start(first.data(), source_->read(0, first));
   if (start.starts_with("\xd0\xcf\x11\xe0")) refuse_compound_file(*source_);
   if (start.starts_with("PK\x03\x04")) {
-    SheetText sheet = read_workbook(*source_, settings, use == Use::side);
-    if (sheet.text->size() == 0) refuse(name(), 0, Message("sheet {} is empty", cite(sheet.name)));
-    source_ = std::move(sheet.text);
-    facts_ = {{"format", "workbook"}, {"sheet", sheet.name}};
+    source_ = read_workbook(*source_, settings, use == Use::side);
+    const std::string& sheet = source_->origin.sheet;
+    if (source_->size() == 0) refuse(name(), 0, Message("sheet {} is empty", cite(sheet)));
+    facts_ = {{"format", "workbook"}, {"sheet", sheet}};
   } else if (start == "PAR1\x15") {
     if (path.empty() || !source_->has_known_size())
-      refuse(name(), 0, "Parquet is read from its end, so no pipe will do; save it in a file");
+      refuse(name(), 0, "Parquet cannot be read from a pipe; save it in a file, and name that");
     open_parquet(path, name(), settings);
   }
 }

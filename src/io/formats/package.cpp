@@ -1,11 +1,15 @@
 #include "io/formats/package.hpp"
 
 #include <expat.h>
-#include <zip.h>
+#include <unzip.h>
 
+#include <algorithm>
+#include <array>
 #include <exception>
+#include <map>
 #include <new>
 
+#include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/text/bytes.hpp"
 
@@ -72,84 +76,103 @@ std::string_view XmlAttributes::operator[](std::string_view name) const {
   return {};
 }
 
-/// libzip reads through the source, which also serves a pipe and notices a file that changes.
+/// minizip reads through the source, which also serves a pipe and notices a file that changes.
 struct Package::Zip {
-  ByteSource& source;
-  zip_uint64_t offset = 0;
-  zip_error_t error{};
-  std::exception_ptr failure{};
-  std::unique_ptr<zip_t, void (*)(zip_t*)> archive{nullptr, zip_discard};
+  struct Part {
+    unz64_file_pos position;
+    std::uint64_t size;
+  };
 
-  zip_int64_t serve(void* data, zip_uint64_t size, zip_source_cmd_t command) try {
-    if (command == ZIP_SOURCE_READ) {
-      const std::size_t count = source.read(offset, {static_cast<char*>(data), size});
-      offset += count;
-      return static_cast<zip_int64_t>(count);
+  ByteSource& source;
+  std::uint64_t offset = 0;
+  std::exception_ptr failure{};
+  std::unique_ptr<void, int (*)(unzFile)> archive{nullptr, unzClose};
+  std::map<std::string, Part> parts{};  ///< By their names in lower case.
+  std::string buffer{};                 ///< minizip reads the archive's list a byte at a time.
+  std::uint64_t buffer_offset = 0;
+
+  uLong read(char* out, uLong size) try {
+    constexpr uLong buffer_bytes = 1 << 14;
+    if (offset < buffer_offset || offset - buffer_offset + size > buffer.size()) {
+      buffer.resize(std::max(size, buffer_bytes));
+      buffer.resize(source.read(buffer_offset = offset, buffer));
     }
-    if (command == ZIP_SOURCE_SEEK) {
-      const zip_int64_t to =
-          zip_source_seek_compute_offset(offset, source.size(), data, size, &error);
-      if (to < 0) return -1;
-      offset = to;
-    }
-    if (command == ZIP_SOURCE_STAT) {
-      auto* const status = static_cast<zip_stat_t*>(data);
-      status->size = source.size();
-      status->valid |= ZIP_STAT_SIZE;
-      return sizeof *status;
-    }
-    if (command == ZIP_SOURCE_TELL) return static_cast<zip_int64_t>(offset);
-    if (command == ZIP_SOURCE_ERROR) return zip_error_to_data(&error, data, size);
-    return command == ZIP_SOURCE_SUPPORTS ? ZIP_SOURCE_SUPPORTS_SEEKABLE : 0;
+    const uLong count = buffer.copy(out, size, offset - buffer_offset);
+    offset += count;
+    return count;
   } catch (...) {
     failure = std::current_exception();
-    return -1;
+    return 0;
+  }
+
+  void open() {
+    zlib_filefunc64_def calls{};
+    calls.opaque = this;
+    calls.zopen64_file = [](void* self, const void*, int) { return self; };
+    calls.zread_file = [](void* self, void*, void* out, uLong size) {
+      return static_cast<Zip*>(self)->read(static_cast<char*>(out), size);
+    };
+    calls.ztell64_file = [](void* self, void*) -> ZPOS64_T {
+      return static_cast<Zip*>(self)->offset;
+    };
+    calls.zseek64_file = [](void* self, void*, ZPOS64_T by, int from) {
+      Zip& zip = *static_cast<Zip*>(self);
+      zip.offset = by + (from == ZLIB_FILEFUNC_SEEK_CUR   ? zip.offset
+                         : from == ZLIB_FILEFUNC_SEEK_END ? zip.source.size()
+                                                          : 0);
+      return zip.offset > zip.source.size() ? -1L : 0L;
+    };
+    calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
+    archive.reset(unzOpen2_64("", &calls));
   }
 };
 
 Package::Package(ByteSource& source) : source_(source), zip_(new Zip{source}) {
   source.read_to_end();  // An archive's list of parts comes last.
-  zip_source_t* const bytes = zip_source_function_create(
-      [](void* zip, void* data, zip_uint64_t size, zip_source_cmd_t command) {
-        return static_cast<Zip*>(zip)->serve(data, size, command);
-      },
-      zip_.get(), nullptr);
-  if (bytes == nullptr) throw std::bad_alloc();
-  zip_->archive.reset(zip_open_from_source(bytes, ZIP_RDONLY, nullptr));
-  if (zip_->archive) return;
-  zip_source_free(bytes);
-  refuse_damaged();
+  zip_->open();
+  unzFile archive = zip_->archive.get();
+  if (archive == nullptr) refuse_damaged();
+  for (int status = unzGoToFirstFile(archive); status != UNZ_END_OF_LIST_OF_FILE;
+       status = unzGoToNextFile(archive)) {
+    std::array<char, 1024> name{};
+    unz_file_info64 info{};
+    unz64_file_pos position{};
+    if (status != UNZ_OK ||
+        unzGetCurrentFileInfo64(archive, &info, name.data(), name.size() - 1, nullptr, 0, nullptr,
+                                0) != UNZ_OK ||
+        unzGetFilePos64(archive, &position) != UNZ_OK)
+      refuse_damaged();
+    zip_->parts[lowercase(name.data())] = {position, info.uncompressed_size};
+  }
 }
 
 Package::~Package() = default;
 
-bool Package::has(const std::string& part) const {
-  return zip_name_locate(zip_->archive.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
-}
+bool Package::has(const std::string& part) const { return zip_->parts.contains(lowercase(part)); }
 
 void Package::parse(const std::string& part, XmlHandler& handler,
                     const std::function<void(double)>& progress) {
   constexpr int piece_bytes = 1 << 18;
-  zip_stat_t status{};
-  if (zip_stat(zip_->archive.get(), part.c_str(), ZIP_FL_NOCASE, &status) != 0) refuse_damaged();
-  check_growth(status.size);
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-      zip_fopen_index(zip_->archive.get(), status.index, 0), zip_fclose);
-  if (!file) refuse_damaged();
+  if (!has(part)) refuse_damaged();
+  const auto [position, size] = zip_->parts[lowercase(part)];
+  check_growth(size);
+  unzFile archive = zip_->archive.get();
+  if (unzGoToFilePos64(archive, &position) != UNZ_OK || unzOpenCurrentFile(archive) != UNZ_OK)
+    refuse_damaged();
   XmlRun run{handler};
   run.set_handlers();
   std::uint64_t unpacked = 0;
-  for (zip_int64_t count = 1; count > 0 && !handler.is_done;) {
+  for (int count = 1; count > 0 && !handler.is_done;) {
     void* const piece = XML_GetBuffer(run.parser.get(), piece_bytes);
     if (piece == nullptr) throw std::bad_alloc();
-    count = zip_fread(file.get(), piece, piece_bytes);
-    if (count < 0 || (unpacked += count) > status.size) refuse_damaged();
-    const XML_Status result =
-        XML_ParseBuffer(run.parser.get(), static_cast<int>(count), count == 0 ? 1 : 0);
+    count = unzReadCurrentFile(archive, piece, piece_bytes);
+    if (count < 0 || (unpacked += count) > size) refuse_damaged();
+    // Closing the part is what checks its CRC.
+    if (count == 0 && (unpacked < size || unzCloseCurrentFile(archive) != UNZ_OK)) refuse_damaged();
+    const XML_Status result = XML_ParseBuffer(run.parser.get(), count, count == 0 ? 1 : 0);
     if (run.failure) std::rethrow_exception(run.failure);
     if (result != XML_STATUS_OK) refuse_damaged();
-    if (progress && count > 0)
-      progress(static_cast<double>(unpacked) / static_cast<double>(status.size));
+    if (progress && count > 0) progress(static_cast<double>(unpacked) / static_cast<double>(size));
   }
 }
 

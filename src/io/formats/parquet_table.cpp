@@ -76,20 +76,36 @@ std::int64_t ParquetTable::open(const PartFile& part, const std::vector<std::str
 std::unique_ptr<ByteSource> ParquetTable::text() {
   std::vector<int> all(names_.size());
   std::iota(all.begin(), all.end(), 0);
+  std::unique_ptr<ByteSource> source = text_of(std::move(all));
+  source->only_columns = [this](const std::vector<int>& columns) { return text_of(columns); };
+  return source;
+}
+
+std::unique_ptr<ByteSource> ParquetTable::text_of(std::vector<int> columns) {
+  std::vector<int> places(names_.size(), -1);
+  std::ranges::sort(columns);
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  for (int place = 0; const int column : columns) places[column] = place++;
   const auto add_line = [count = names_.size()](const auto& cell_at, std::string& out) {
     for (std::size_t column = 0; column < count; ++column) {
       append_cell(cell_at(column), ',', out);
       out += column + 1 < count ? ',' : '\n';
     }
   };
-  auto source = std::make_unique<ByteSource>(
-      name_, [add_line,
-              batches = std::make_shared<Batches>(*this, all, text_batch_rows)](std::string& out) {
-        if (!batches->next()) return false;
-        for (std::int64_t row = 0; row < batches->rows(); ++row)
-          add_line([&](std::size_t column) { return batches->cells[column].text(row); }, out);
-        return true;
-      });
+  Origin file(name_);
+  file.has_lines = false;
+  file.trace = [](CellPlace place) { return CellPlace(place.line - 1); };  // Without the header.
+  const auto batches = std::make_shared<Batches>(*this, std::move(columns), text_batch_rows);
+  auto source = std::make_unique<ByteSource>(file, [=](std::string& out) {
+    if (!batches->next()) return false;
+    for (std::int64_t row = 0; row < batches->rows(); ++row) {
+      const auto cell_at = [&](std::size_t column) {
+        return places[column] < 0 ? "" : batches->cells[places[column]].text(row);
+      };
+      add_line(cell_at, out);
+    }
+    return true;
+  });
   std::string header;
   add_line([&](std::size_t column) { return std::string_view(names_[column]); }, header);
   source->append(header);

@@ -55,6 +55,8 @@ class ParquetTable {
   };
 
  private:
+  std::unique_ptr<ByteSource> text_of(std::vector<int> columns);
+
   struct PartFile {
     std::string path;
     std::string name;

@@ -34,13 +34,6 @@ struct CellAddress {
     address.row = number_from<int>(text.substr(0, text.find(':'))).value_or(0);
     return address;
   }
-
-  [[nodiscard]] std::string text() const {
-    std::string letters;
-    for (int rest = column; rest >= 0; rest = rest / 26 - 1)
-      letters.insert(0, 1, static_cast<char>('A' + rest % 26));
-    return letters + std::to_string(row);
-  }
 };
 
 /// Reads a sheet's cells as text, for a class that derives from it.
@@ -168,8 +161,12 @@ struct SheetShape {
 
 class SheetWriter final : public CellReader {
  public:
-  SheetWriter(const Package& package, const SheetContext& context, SheetShape shape)
-      : CellReader(package, context), assumed(std::move(shape)), lines_(package.file(), ',') {}
+  SheetWriter(const Package& package, const SheetContext& context, const Origin& sheet,
+              SheetShape shape)
+      : CellReader(package, context),
+        assumed(std::move(shape)),
+        sheet_(sheet),
+        lines_(sheet, ',') {}
 
   void open(std::string_view name, XmlAttributes attributes) override {
     CellReader::open(name, attributes);
@@ -194,7 +191,11 @@ class SheetWriter final : public CellReader {
     // XlsxWriter, and pandas through it, save 0 for every formula.
     if (context_.asks_to_calculate && !has_saved_formula_ && first_zero_.row > 0)
       refuse_formula(first_zero_);
-    return lines_.finish();
+    std::unique_ptr<ByteSource> table = lines_.finish();
+    table->origin.trace = [first = assumed.first_column](CellPlace place) {
+      return CellPlace(place.line, place.column < 0 ? -1 : first + place.column);
+    };
+    return table;
   }
 
   SheetShape assumed, found;
@@ -254,12 +255,12 @@ class SheetWriter final : public CellReader {
   }
 
   [[noreturn]] void refuse_formula(CellAddress address) const {
-    refuse(package_.file(), 0,
-           Message("cell {} has a formula whose value was never worked out; open the workbook in a "
-                   "spreadsheet, recalculate it and save it, or write values in place of formulas",
-                   address.text()));
+    refuse(sheet_, CellPlace(address.row, address.column),
+           "the formula has no saved value; open the workbook in a spreadsheet, recalculate it and "
+           "save it, or write values in place of formulas");
   }
 
+  const Origin& sheet_;
   TextWriter lines_;
   std::vector<std::string> row_;
   std::size_t width_ = 0;  ///< Of the present row.
@@ -279,12 +280,16 @@ bool has_data(Package& package, const std::string& part, const SheetContext& con
   return finder.is_done;
 }
 
-std::unique_ptr<ByteSource> read_sheet(Package& package, const std::string& part,
-                                       const SheetContext& context, const ReadSettings& settings) {
+std::unique_ptr<ByteSource> read_sheet(Package& package, const std::string& name,
+                                       const std::string& part, const SheetContext& context,
+                                       const ReadSettings& settings) {
+  Origin sheet(package.file());
+  sheet.sheet = name;
+  sheet.has_lines = false;
   // Merged cells are listed after the rows, so a sheet that has some is read twice.
   SheetShape shape;
   for (bool is_known = false;; is_known = true) {
-    SheetWriter writer(package, context, std::move(shape));
+    SheetWriter writer(package, context, sheet, std::move(shape));
     package.parse(part, writer, settings.resources.progress);
     if (is_known || writer.found.first_column < 0 || writer.found == writer.assumed)
       return writer.finish();

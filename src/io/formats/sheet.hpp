@@ -42,7 +42,8 @@ class RichText {
 bool has_data(Package& package, const std::string& part, const SheetContext& context,
               const ReadSettings& settings);
 
-std::unique_ptr<ByteSource> read_sheet(Package& package, const std::string& part,
-                                       const SheetContext& context, const ReadSettings& settings);
+std::unique_ptr<ByteSource> read_sheet(Package& package, const std::string& name,
+                                       const std::string& part, const SheetContext& context,
+                                       const ReadSettings& settings);
 
 }  // namespace emmsp::io

@@ -164,7 +164,8 @@ SheetEntry choose_sheet(Package& package, const std::vector<SheetEntry>& sheets,
 
 }  // namespace
 
-SheetText read_workbook(ByteSource& source, const ReadSettings& settings, bool may_lack_sheet) {
+std::unique_ptr<ByteSource> read_workbook(ByteSource& source, const ReadSettings& settings,
+                                          bool may_lack_sheet) {
   Package package(source);
   const std::string main = Relationships(package, "").of_type("officeDocument");
   if (main.ends_with(".bin") || package.has("content.xml")) {
@@ -173,7 +174,7 @@ SheetText read_workbook(ByteSource& source, const ReadSettings& settings, bool m
                    main.empty() ? "OpenDocument" : ".xlsb"));
   }
   if (main.empty())
-    refuse(source.name(), 0, "this is a ZIP archive and no workbook; unpack it, or {convert}");
+    refuse(source.name(), 0, "this is a ZIP archive, not a workbook; unpack it, or {convert}");
   const Relationships links(package, main);
   SheetContext context;
   context.spelling.decimal = settings.decimal.value_or('.');
@@ -186,7 +187,7 @@ SheetText read_workbook(ByteSource& source, const ReadSettings& settings, bool m
   if (const std::string part = links.of_type("sharedStrings"); package.has(part))
     package.parse(part, strings);
   const SheetEntry sheet = choose_sheet(package, lister.sheets, context, settings, may_lack_sheet);
-  return {sheet.name, read_sheet(package, sheet.part, context, settings)};
+  return read_sheet(package, sheet.name, sheet.part, context, settings);
 }
 
 void refuse_compound_file(ByteSource& source) {

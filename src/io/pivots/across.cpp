@@ -1,104 +1,103 @@
 // A pivot with a row for each series, and the times along its header.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
-#include "core/setting.hpp"
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
 #include "io/detect/row_table.hpp"
 #include "io/pivots/compact.hpp"
-#include "io/pivots/frame.hpp"
-#include "io/rows/facts.hpp"
+#include "io/pivots/writers.hpp"
 
 namespace emmsp::io {
 namespace {
 
-/// Whether a row numbers the quarters, months or weeks of the years above it.
-bool counts_periods(const Row& row) {
-  int previous = 0, steps = 0;
-  for (int column = 1; column < row.width(); ++column) {
-    if (row.kind(column) != CellKind::number) continue;
-    const int number = number_from<int>(row.cell(column)).value_or(0);
-    if (number < 1 || number > 53 || (previous != 0 && number != previous + 1 && number != 1))
-      return false;
-    steps += previous != 0 && number == previous + 1 ? 1 : 0;
-    previous = number;
-  }
-  return steps >= 3;
-}
-
-/// The header whose parts make up the times, such as years above months, if there is one.
-std::optional<PivotFrame> frame_with_parts(const Dialect& dialect, const ReadSettings& settings,
-                                           std::span<const Row> rows, PivotAxis& columns) {
-  auto last = std::ranges::find_if(rows, [](const Row& row) { return names_periods(row, 1); });
-  const auto goes_on = [&] {
-    return rows.end() - last > 2 && last[1].line == last->line + 1 &&
-           (names_periods(last[1], 1) || counts_periods(last[1]));
-  };
-  // A filter above the pivot, such as "Year,2024", names a period too.
-  while (last != rows.end() && !goes_on() && !names_periods(*last, 3))
-    last = std::find_if(last + 1, rows.end(), [](const Row& row) { return names_periods(row, 1); });
-  const auto first = last;
-  while (goes_on()) ++last;
-  if (rows.end() - last < 2) return std::nullopt;
-  const std::span<const Row> header(first, last + 1);
-  int first_value = 1;
-  const auto is_period = [&](const Row& row) {
-    return is_dated(kind_of_label(row.cell(first_value)));
-  };
-  while (std::ranges::none_of(header, is_period)) ++first_value;
-  // pandas names the labels on a row below the header.
-  const bool has_names_below =
-      rows.end() - last > 2 && last[1].width() == first_value &&
-      std::any_of(first->cells.begin(),
-                  first->cells.begin() + std::min(first_value, first->width()), is_time_name);
-  PivotFrame frame(dialect, header, {last + (has_names_below ? 2 : 1), rows.end()});
-  for (int column = 0; column < first_value && has_names_below; ++column)
-    frame.table.names[column] = last[1].cell(column);
-  const int width = std::ranges::max(header, {}, &Row::width).width();
-  for (int column = first_value; column < width; ++column) frame.values.push_back(column);
-  columns = frame.read_columns(settings);
-  if (header.size() > 1) {
-    columns.classify(std::vector<std::string>(header.size()));
-  } else if (!split_by_kinds(columns)) {
-    return std::nullopt;
-  }
-  if (!columns.has(LabelKind::year) || columns.has(LabelKind::time) || columns.has(LabelKind::name))
-    return std::nullopt;
-  columns.resolve();
-  return frame;
-}
-
+/// For a header that the parser of rows can read as it is, or none.
 PivotFrame plain_frame(const Dialect& dialect, const ReadSettings& settings) {
   const RowTable found = detect_row_table(dialect, settings);
   std::vector<Row> header;
   if (found.table.header_line != 0)
     header.push_back({found.table.header_line, found.table.names, {}});
   PivotFrame frame(dialect, header, found.table.rows);
-  frame.table.is_sampled_whole = found.table.is_sampled_whole;
+  Table& table = frame.table;
+  table.is_sampled_whole = found.table.is_sampled_whole;
   frame.values = found.columns;
+  // Names such as V1 and V2 show that the values start at once, and the labels come last.
+  const auto stem = [&](int column) {
+    std::string name = table.names[column];
+    return std::erase_if(name, is_digit) > 0 ? std::optional(name) : std::nullopt;
+  };
+  if (table.width() > 2 && table.kinds[0] <= CellKind::number &&
+      table.kinds.back() == CellKind::text && stem(0) && stem(0) == stem(1)) {
+    frame.values.insert(frame.values.begin(), 0);
+    while (table.kinds[frame.values.back()] == CellKind::text) frame.values.pop_back();
+  }
+  frame.labels = columns_except(table, {frame.values});
+  std::erase_if(frame.labels, [&](int column) {
+    return table.kinds[column] == CellKind::missing ||
+           (!frame.values.empty() && column > frame.values[0] && column < frame.values.back());
+  });
   return frame;
 }
 
-/// The first column, or if its labels are often empty or repeated, all those before the values.
+/// Whether those columns' labels are often empty or repeated in the sample.
+bool leave_rows_alike(const PivotFrame& frame, const std::vector<int>& columns) {
+  std::set<std::string> seen{""};
+  int rows = 0, unnamed = 0;
+  for (const Row& row : frame.table.rows) {
+    if (!row.has(CellKind::number)) continue;
+    std::string key;
+    for (const int column : columns) key += row.cell(column);
+    ++rows;
+    unnamed += seen.insert(key).second ? 0 : 1;
+  }
+  return 5 * unnamed >= rows;
+}
+
+/// The first column of labels, or all of them if it does not tell the rows apart. Those after the
+/// values count only if they are needed and are no remarks.
 std::vector<int> usual_labels(const PivotFrame& frame) {
   const Table& table = frame.table;
-  std::vector<int> columns;
-  for (int column = 0; column < frame.values[0]; ++column) {
-    if (table.kinds[column] != CellKind::missing) columns.push_back(column);
+  std::vector<int> before, after;
+  for (const int column : frame.labels)
+    (column < frame.values[0] ? before : after).push_back(column);
+  const auto is_bookkeeping = [&](int column) {
+    return table.kinds[column] == CellKind::number &&
+           (may_name_total(table.names[column]) ||
+            (table.header_line != 0 && table.names[column].empty() &&
+             is_row_counter(table.rows, column)));
+  };
+  const auto is_text = [&](int column) { return table.kinds[column] == CellKind::text; };
+  if (!std::ranges::all_of(before, is_bookkeeping) || std::ranges::any_of(after, is_text))
+    std::erase_if(before, is_bookkeeping);
+  std::erase_if(after, [&](int column) {
+    const auto is_filled = [&](const Row& row) { return !row.cell(column).empty(); };
+    if (before.empty()) return is_bookkeeping(column) || (frame.values[0] > 0 && !is_text(column));
+    return !is_text(column) || before.size() > 1 || !std::ranges::all_of(table.rows, is_filled) ||
+           count_distinct(table, column) < 2;
+  });
+  before.insert(before.end(), after.begin(), after.end());
+  if (before.empty()) return {frame.values[0] > 0 ? 0 : table.width() - 1};
+  return leave_rows_alike(frame, {before[0]}) ? before : std::vector{before[0]};
+}
+
+/// The columns of --id, or else the usual ones. A side file may have one more for its measures.
+std::vector<int> choose_labels(const PivotFrame& frame, const std::vector<int>& named,
+                               const ReadSettings& settings) {
+  std::vector<int> ids = named.empty() ? usual_labels(frame) : named;
+  if (settings.side == SideFile::none) return ids;
+  const bool needs_more = leave_rows_alike(frame, ids);
+  for (const int column : frame.labels) {
+    const auto names_factor = [&](const Row& row) {
+      return settings.names_factor(row.cell(column));
+    };
+    if (!contains(ids, column) && frame.table.kinds[column] == CellKind::text &&
+        ((needs_more && column < frame.values[0]) ||
+         is_measure_heading(frame.table.names[column]) ||
+         std::ranges::any_of(frame.table.rows, names_factor)))
+      ids.push_back(column);
   }
-  if (columns.empty()) return {0};
-  std::set<std::string_view> seen{""};
-  int rows = 0, unnamed = 0;
-  for (const Row& row : table.rows) {
-    if (!has_values(row)) continue;
-    ++rows;
-    unnamed += seen.insert(row.cell(columns[0])).second ? 0 : 1;
-  }
-  return 5 * unnamed < rows ? std::vector{columns[0]} : columns;
+  return ids;
 }
 
 /// Whether the first rows have a total, a label twice, or a first row that is the sum of the next.
@@ -106,8 +105,7 @@ bool shows_groups(const PivotFrame& frame, const ReadSettings& settings) {
   const Table& table = frame.table;
   const NumberLines rows = frame.sampled_numbers(settings);
   const auto is_total = [](const Row& row) { return may_name_total(row.cell(0)); };
-  return is_pivot_corner(table.names[0]) || std::ranges::any_of(table.names, is_grand_total) ||
-         std::ranges::any_of(table.rows, is_total) ||
+  return frame.is_marked() || std::ranges::any_of(table.rows, is_total) ||
          count_distinct(table, 0) < table.rows.size() ||
          rows.sums_neighbours(0, 1, std::vector<bool>(rows.size()));
 }
@@ -118,35 +116,41 @@ class AcrossWriter {
       : frame_(frame), settings_(settings), names_(frame.table.names), is_skipped_(names_.size()) {
     for (const int column : frame.labels) is_skipped_[column] = true;
     std::fill_n(is_skipped_.begin(), frame.values[0], true);
+    // Text after numbered values would be taken for one more.
+    for (int column = frame.values.back() + 1; column < frame.table.width(); ++column)
+      is_skipped_[column] = is_skipped_[column] || frame.table.kinds[column] == CellKind::text;
   }
 
   /// Gives each column of values its whole time, and leaves out all others.
-  void name_times(const PivotAxis& columns) {
+  void name_times() {
+    const PivotAxis& columns = frame_.columns;
+    const bool has_years = columns.has(LabelKind::year) || columns.has(LabelKind::time);
     const int first_month = columns.first_month();
-    std::vector<std::string> untimed;
+    is_skipped_.assign(names_.size(), true);
     frame_.values.clear();
     for (const PivotAxis::Entry& column : columns.entries) {
       TimeParts time;
-      const bool is_timed = !column.is_total && !columns.add_time(column, time);
-      is_skipped_[column.place] = !is_timed;
-      if (!is_timed && !column.is_total && column.has_numbers)
-        untimed.push_back(frame_.table.label(static_cast<int>(column.place)));
-      if (!is_timed) continue;
-      frame_.check_year(time, first_month, frame_.table.header_line);
-      names_[column.place] = time.text(first_month);
+      if (column.is_total || columns.add_time(column, time)) continue;
+      is_skipped_[column.place] = false;
       frame_.values.push_back(static_cast<int>(column.place));
+      if (has_years) frame_.check_year(time, first_month, frame_.table.header_line);
+      names_[column.place] = has_years ? time.text(first_month) : column.labels.back();
     }
     if (frame_.values.empty())
       refuse(frame_.table.file(), frame_.table.header_line,
              "no column has both a year and its part; write times like 2024-01");
     total_columns_ = columns.count_totals();
-    if (!untimed.empty()) frame_.notes.push_back(untimed_columns_note(untimed));
+    frame_.note_untimed_columns();
   }
 
   /// `order` lists the levels as the id has them.
   PlainTable write(const PivotAxis& rows, const std::vector<std::size_t>& order) {
     if (frame_.blanks_are_zeros(rows, settings_)) mark_zeros(rows);
-    TextWriter text = frame_.writer();
+    std::vector<int> sources{-1};
+    for (int column = 0; column < frame_.table.width(); ++column) {
+      if (!is_skipped_[column]) sources.push_back(column);
+    }
+    TextWriter text = frame_.writer(std::move(sources));
     if (frame_.table.header_line != 0) {
       text.go_to_line(frame_.table.header_line);
       const bool is_own = frame_.header.size() == 1 && frame_.labels == std::vector{0};
@@ -216,49 +220,84 @@ void mark_outer_total(PivotAxis& rows) {
     rows.is_changed = rows.entries[*outer].is_total = true;
 }
 
+/// Only sums show the groups of a compact pivot, since an export drops their indents.
+void refuse_hidden_groups(const PivotFrame& frame, const PivotAxis& rows) {
+  if (rows.levels.size() > 1 || !is_pivot_corner(frame.table.names[frame.labels[0]])) return;
+  std::set<std::string_view> seen;
+  for (const PivotAxis::Entry& row : rows.entries) {
+    if (row.is_total || !row.has_numbers || row.labels[0].empty() ||
+        seen.insert(row.labels[0]).second)
+      continue;
+    refuse(
+        frame.table.file(), row.place,
+        Message("{} comes twice, and the pivot's groups cannot be told since they do not add up; "
+                "show the pivot in tabular form, with a column for each level",
+                cite(row.labels[0])));
+  }
+}
+
 }  // namespace
 
 std::optional<PlainTable> flatten_across(const Dialect& dialect, const ReadSettings& settings,
-                                         bool is_suspected) {
-  PivotAxis columns;
-  std::optional<PivotFrame> parted =
-      frame_with_parts(dialect, settings, first_rows(dialect, settings), columns);
-  const bool has_parts = parted.has_value();
-  PivotFrame frame = has_parts ? std::move(*parted) : plain_frame(dialect, settings);
+                                         std::optional<PivotFrame> timed, bool is_suspected) {
+  const bool is_side = settings.side != SideFile::none;
+  const bool has_parts = timed && (is_side || timed->columns.is_changed);
+  PivotFrame frame = has_parts ? std::move(*timed) : plain_frame(dialect, settings);
+  Table& table = frame.table;
   const std::string& typed = settings.options.id;
-  const std::vector<int> named = resolve(frame.table, "id", {typed == "none" ? "" : typed});
-  std::erase_if(frame.values, [&](int column) { return contains(named, column); });
+  const std::vector<int> named =
+      is_side ? frame.named_ids(settings) : resolve(table, "id", {typed == "none" ? "" : typed});
+  // Numbers after the times may be the only labels.
+  const auto is_label = [&](const PivotAxis::Entry& column) {
+    TimeParts time;
+    return contains(named, static_cast<int>(column.place)) ||
+           (frame.labels.empty() && &column == &frame.columns.entries.back() &&
+            frame.values[0] == 0 && !column.is_total && frame.columns.add_time(column, time));
+  };
+  for (PivotAxis::Entry& column : frame.columns.entries) {
+    if (!is_label(column)) continue;
+    frame.labels.push_back(static_cast<int>(column.place));
+    column.is_total = true;
+    column.has_numbers = false;
+  }
+  std::erase_if(frame.values, [&](int column) {
+    return contains(named, column) || contains(frame.labels, column);
+  });
   if (frame.values.empty()) return std::nullopt;
-  const std::vector<int> ids = named.empty() ? usual_labels(frame) : named;
+  if (frame.values[0] == 0 && frame.labels.empty()) {
+    // An empty column stands in for the labels, so the rows are named by their lines.
+    table.names.emplace_back();
+    table.kinds.push_back(CellKind::missing);
+  }
+  const std::vector<int> ids = choose_labels(frame, named, settings);
   frame.labels = ids;
   std::ranges::sort(frame.labels);
   const bool is_needed = has_parts || !named.empty() || ids != std::vector{0};
-  if (!is_needed && !is_suspected && !frame.table.is_sampled_whole &&
+  if (!is_needed && !is_suspected && !table.is_sampled_whole &&
       settings.fill != grid::GapFill::zero && !shows_groups(frame, settings))
     return std::nullopt;
 
-  PivotAxis rows = frame.read_rows(settings);
+  PivotAxis rows = frame.read_rows(settings, false);
   if (rows.entries.empty()) return std::nullopt;
   std::vector<std::size_t> order;
-  std::vector<std::string> id_columns;
-  if (ids.size() == 1 && split_by_sums(rows)) {
-    for (std::size_t level = 0; level < rows.levels.size(); ++level) {
-      order.push_back(level);
-      id_columns.push_back(fmt::format("level {}", level + 1));
-    }
-  } else {
-    for (const int column : ids)
-      order.push_back(std::ranges::find(frame.labels, column) - frame.labels.begin());
-    if (ids.size() > 1 || !named.empty()) id_columns = distinct_names(frame.table, ids);
-  }
+  const bool is_compact = ids.size() == 1 && split_by_sums(rows);
+  for (std::size_t level = 0; level < rows.levels.size(); ++level)
+    order.push_back(
+        is_compact ? level : std::ranges::find(frame.labels, ids[level]) - frame.labels.begin());
   rows.resolve();
   mark_outer_total(rows);
+  refuse_hidden_groups(frame, rows);
+  if (is_side || frame.columns.has(LabelKind::name)) {
+    std::erase_if(order, [&](std::size_t level) { return rows.count_labels(level) == 0; });
+    return write_cells(frame, rows, order, settings);
+  }
   AcrossWriter writer(frame, settings);
-  if (has_parts) writer.name_times(columns);
+  if (has_parts) writer.name_times();
   PlainTable plain = writer.write(rows, order);
   if (!is_needed && !rows.is_changed && !writer.has_written_zeros()) return std::nullopt;
-  plain.has_series_in_rows = true;
-  plain.id_columns = std::move(id_columns);
+  plain.shape = PlainTable::Shape::rows;
+  for (std::size_t i = 0; i < order.size() && (order.size() > 1 || !named.empty()); ++i)
+    plain.id_columns.push_back(rows.names[order[i]]);
   return plain;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/setting.hpp"
 #include "core/words.hpp"
+#include "io/detect/header.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -56,11 +57,12 @@ class Resolver {
     for (std::size_t i = 0; i < axis_.entries.size(); ++i) {
       PivotAxis::Entry& entry = axis_.entries[i];
       if (depth_of(entry) < 0 && !entry.has_numbers) continue;
-      const bool is_named = has_name_of_total(entry) && is_named_total(i);
+      const bool is_named = (has_name_of_total(entry) && is_named_total(i)) || entry.is_total;
       is_total_[i] = entry.is_total =
-          entry.is_total || is_named || (is_open(entry) && is_subtotal(i));
+          is_named || is_coarser(i) || (is_open(entry) && is_subtotal(i));
       axis_.is_changed |= entry.is_total;
-      if (!is_named) repeat_labels(entry);
+      repeat_labels(entry, !entry.is_total ? static_cast<int>(above_.size())
+                                           : depth_of(entry) + (is_named ? 0 : 1));
     }
     return std::ranges::none_of(
         summing_, [&](const std::string& label) { return ordinary_.contains(label); });
@@ -95,6 +97,8 @@ class Resolver {
       return true;
     }
     if (io::is_dated(axis_.levels[depth])) return true;
+    if (i + 2 >= axis_.entries.size() && is_one_of(plain_name(label), "average mean mittelwert"))
+      return i > 1;
     const auto closes = [&](const std::string& group) {
       return !group.empty() && (label.starts_with(group + ' ') || label.ends_with(' ' + group));
     };
@@ -131,8 +135,16 @@ class Resolver {
            (is_open(axis_.entries[0]) || !entry.has_numbers || sums_later(i));
   }
 
-  void repeat_labels(PivotAxis::Entry& entry) {
-    const int levels = entry.is_total ? depth_of(entry) + 1 : static_cast<int>(above_.size());
+  /// Whether it stands among months for a quarter, a half year or a year.
+  [[nodiscard]] bool is_coarser(std::size_t i) const {
+    const int depth = depth_of(axis_.entries[i]);
+    if (depth < 0 || axis_.levels[depth] != LabelKind::month) return false;
+    const std::string& label = axis_.entries[i].labels[depth];
+    return !TimeParts().add(LabelKind::month, label) &&
+           (kind_of_label(label) == LabelKind::quarter || is_one_of(label, "FY H1 H2 YTD Year"));
+  }
+
+  void repeat_labels(PivotAxis::Entry& entry, int levels) {
     // A lone column's empty label is a mistake, and no sign of a group.
     for (int level = 0; level < levels && above_.size() > 1; ++level) {
       std::string& label = entry.labels[level];
@@ -152,7 +164,8 @@ class Resolver {
 
 }  // namespace
 
-void PivotAxis::classify(const std::vector<std::string>& names) {
+void PivotAxis::classify(std::vector<std::string> level_names) {
+  names = std::move(level_names);
   constexpr std::size_t sampled = 2000;
   levels.clear();
   for (std::size_t level = 0; level < names.size(); ++level) {
@@ -185,7 +198,62 @@ void PivotAxis::resolve() {
   Resolver(*this, ordinary).run();
 }
 
-bool PivotAxis::has(LabelKind kind) const { return std::ranges::count(levels, kind) > 0; }
+void PivotAxis::mark_totals(std::size_t inner) {
+  for (Entry& entry : entries) {
+    std::vector<std::string>& labels = entry.labels;
+    for (std::size_t level = 0; level < levels.size() && !entry.is_total; ++level) {
+      const std::string& label = labels[level];
+      entry.is_total = is_grand_total(label) ||
+                       (may_name_total(label) &&
+                        (io::is_dated(levels[level]) ||
+                         (level < inner && labels[inner].empty() && !measure_in(label))));
+      for (std::size_t deeper = level + 1; deeper < levels.size() && entry.is_total; ++deeper)
+        labels[deeper].clear();
+    }
+  }
+}
+
+void PivotAxis::drop_level(std::size_t level) {
+  const auto at = static_cast<std::ptrdiff_t>(level);
+  levels.erase(levels.begin() + at);
+  names.erase(names.begin() + at);
+  for (Entry& entry : entries) entry.labels.erase(entry.labels.begin() + at);
+}
+
+void PivotAxis::drop_needless_names(const std::function<bool(std::size_t)>& may_drop) {
+  const auto count_without = [&](std::size_t level) {
+    std::set<std::vector<std::string>> distinct;
+    for (const Entry& entry : entries) {
+      std::vector<std::string> labels = entry.labels;
+      if (level < labels.size()) labels[level].clear();
+      if (!entry.is_total) distinct.insert(std::move(labels));
+    }
+    return distinct.size();
+  };
+  for (const bool only_units : {true, false}) {
+    for (std::size_t level = 0; level < levels.size() && levels.size() > 1; ++level) {
+      const auto has_unit = [&](const Entry& entry) {
+        return entry.is_total || is_unit(entry.labels[level]);
+      };
+      if (levels[level] == LabelKind::name &&
+          (only_units ? std::ranges::all_of(entries, has_unit) : may_drop(level)) &&
+          count_without(level) == count_without(levels.size()))
+        drop_level(level--);
+    }
+  }
+}
+
+std::size_t PivotAxis::count_labels(std::size_t level) const {
+  std::set<std::string_view> labels{""};
+  for (const Entry& entry : entries) {
+    if (!entry.is_total) labels.insert(entry.labels[level]);
+  }
+  return labels.size() - 1;
+}
+
+std::size_t PivotAxis::level_of(LabelKind kind) const {
+  return std::ranges::find(levels, kind) - levels.begin();
+}
 
 bool PivotAxis::is_dated() const { return std::ranges::any_of(levels, io::is_dated); }
 

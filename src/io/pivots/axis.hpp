@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,18 +22,34 @@ struct PivotAxis {
 
   std::vector<Entry> entries;
   std::vector<LabelKind> levels;
-  NumberLines numbers{0};        ///< A line for each entry.
-  bool is_changed = false;       ///< It differs from how a plain table would be read.
-  bool totals_are_sums = false;  ///< Its grand total adds up, and so is no mean.
+  std::vector<std::string> names;  ///< For each level; empty where the table gives none.
+  NumberLines numbers{0};          ///< A line for each entry.
+  bool is_changed = false;         ///< It differs from how a plain table would be read.
+  bool is_compact = false;         ///< Its levels stood in one row or column.
+  bool totals_are_sums = false;    ///< Its grand total adds up, and so is no mean.
 
   /// Sets each level's kind, by its labels and, for numbers, by its name or the levels above it.
-  /// `names` has one for each level, which may be empty.
-  void classify(const std::vector<std::string>& names);
+  void classify(std::vector<std::string> level_names);
 
   /// Repeats the labels above into empty ones, and marks the totals and headings.
   void resolve();
 
-  [[nodiscard]] bool has(LabelKind kind) const;
+  /// For a header of several rows, marks the totals that a row of units or the like would hide.
+  /// They are named as such, and have no other label at the `inner` level.
+  void mark_totals(std::size_t inner);
+
+  void drop_level(std::size_t level);
+
+  /// Drops the levels of names that tell no entries apart: first units, then those that `may_drop`.
+  void drop_needless_names(const std::function<bool(std::size_t level)>& may_drop);
+
+  /// The different labels of a level, without those of totals.
+  [[nodiscard]] std::size_t count_labels(std::size_t level) const;
+
+  /// The first of that kind, or else the number of levels.
+  [[nodiscard]] std::size_t level_of(LabelKind kind) const;
+
+  [[nodiscard]] bool has(LabelKind kind) const { return level_of(kind) < levels.size(); }
   [[nodiscard]] bool is_dated() const;
   [[nodiscard]] std::size_t count_totals() const;
 

@@ -17,7 +17,7 @@ void spread(PivotAxis& axis, const std::vector<int>& level_of, std::size_t level
     labels.resize(levels);
     labels[0].swap(labels[level_of[i]]);
   }
-  axis.is_changed = true;
+  axis.is_changed = axis.is_compact = true;
 }
 
 /// Whether a label is "Total" alone, or that word with an earlier label, as in "North Total".
@@ -167,7 +167,12 @@ bool split_by_sums(PivotAxis& axis) {
   }
   while (!order.empty() && !entries[order.back()].has_numbers) order.pop_back();  // A footer.
   if (order.size() < 3) return false;
-  const auto name_levels = [&] { axis.levels.assign(entries[0].labels.size(), LabelKind::name); };
+  const auto name_levels = [&] {
+    axis.levels.assign(entries[0].labels.size(), LabelKind::name);
+    axis.names.clear();
+    while (axis.names.size() < axis.levels.size())
+      axis.names.push_back("level " + std::to_string(axis.names.size() + 1));
+  };
   if (split_at_headings(axis, order)) return name_levels(), true;
   // A total of all the groups would pass for one more level.
   if (is_closing_total(entries[order.back()].labels[0], {})) order.pop_back();
@@ -187,7 +192,7 @@ bool split_by_sums(PivotAxis& axis) {
       }
       for (PivotAxis::Entry& entry : entries) entry.labels.resize(path.size());
       name_levels();
-      return axis.is_changed = true;
+      return axis.is_changed = axis.is_compact = true;
     }
   }
   return false;

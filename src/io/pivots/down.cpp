@@ -1,76 +1,68 @@
-// A pivot with a row for each time. Its header names the series, or else gives the rest of the
-// time, as when the months go down and the years across.
+// A pivot with a row for each time, whose header names the series.
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <utility>
 
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/columns.hpp"
-#include "io/pivots/compact.hpp"
-#include "io/pivots/frame.hpp"
+#include "io/detect/header.hpp"
+#include "io/pivots/header.hpp"
+#include "io/pivots/writers.hpp"
 
 namespace emmsp::io {
 namespace {
 
-constexpr int most_label_columns = 6;
-
-/// Whether a label is repeated, or left empty, above the next of `width` columns.
-bool spans_columns(const Row& row, int width) {
-  for (int column = 2; column < width && !row.cell(1).empty(); ++column) {
-    if (row.cell(column).empty() || row.cell(column) == row.cell(column - 1)) return true;
-  }
-  return false;
+bool is_header_row(const Row& row) {
+  return std::ranges::any_of(row.cells, is_pivot_corner) ||
+         (row.width() > 1 &&
+          (!row.has(CellKind::number) ||
+           (row.kind(0) != CellKind::number && names_periods(row, 2)) ||
+           (is_grand_total(row.cell(row.width() - 1)) && row.kind(0) != CellKind::number)));
 }
 
-/// The header is the last row of several cells above the first numbers, with any row of groups.
+/// The header ends with the last row of several cells above the first numbers.
 std::optional<PivotFrame> find_frame(const Dialect& dialect, std::span<const Row> rows) {
-  const auto is_header = [](const Row& row) {
-    return row.width() > 1 && (names_periods(row, 2) || !row.has(CellKind::number));
+  constexpr std::size_t most_header_rows = 6;
+  // The headings of groups may come before the numbers.
+  const auto is_heading = [](const Row& row) {
+    return row.filled() == 1 && row.width() <= static_cast<int>(most_label_columns);
   };
-  for (std::size_t header = 0; header + 3 < rows.size(); ++header) {
-    if (!is_header(rows[header])) continue;
-    // The headings of groups may come first.
-    const auto is_heading = [](const Row& row) {
-      return std::ranges::count(row.cells, "") + 1 == std::ssize(row.cells) &&
-             row.width() <= most_label_columns;
-    };
-    const auto first =
-        std::find_if_not(rows.begin() + std::ssize(rows.first(header + 1)), rows.end(), is_heading);
+  const auto has_values = [](const Row& row) {
+    return row.filled() > 1 && row.has(CellKind::number);
+  };
+  for (std::size_t last = 0; last + 3 < rows.size(); ++last) {
+    if (!is_header_row(rows[last])) continue;
+    const std::span below = rows.subspan(last + 1);
+    const auto first = std::ranges::find_if_not(below, is_heading);
     // A filter above the pivot, such as "Store,12", has a number too, and then a header.
-    if (rows.end() - first < 2 || !(has_values(first[0]) || has_values(first[1])) ||
-        is_header(first[0]) || is_header(first[1]))
+    if (below.end() - first < 2 || !(has_values(first[0]) || has_values(first[1])) ||
+        is_header_row(first[0]) || is_header_row(first[1]))
       continue;
-    const auto closes_group = [&](int column) {
-      return rows[header].cell(column).empty() && may_name_total(rows[header - 1].cell(column));
-    };
+    std::size_t begin = last;
+    while (begin > 0 && last - begin + 1 < most_header_rows &&
+           (rows[begin - 1].line + 1 == rows[begin].line || rows[begin - 1].cell(0).empty()) &&
+           is_header_row(rows[begin - 1]))
+      --begin;
     // pandas names the time on a row of its own, below a header with groups.
-    const bool has_name_below = first != rows.begin() + std::ssize(rows.first(header + 1)) &&
-                                is_time_name(rows[header + 1].cell(0));
-    bool has_groups =
-        has_name_below && header > 0 && spans_columns(rows[header - 1], rows[header].width());
-    for (int column = 1; header > 0 && column < rows[header - 1].width(); ++column)
-      has_groups |= closes_group(column);
-    return PivotFrame(dialect, rows.subspan(header - (has_groups ? 1 : 0), has_groups ? 2 : 1),
-                      rows.subspan(header + (has_name_below && has_groups ? 2 : 1)));
+    const bool has_name_below = first != below.begin() && is_time_name(below[0].cell(0)) &&
+                                begin < last && !rows[last - 1].cell(1).empty() &&
+                                !is_pivot_corner(rows[last].cell(0)) &&
+                                spans_columns(rows[last - 1], 1, rows[last].width());
+    const std::size_t end = last + (has_name_below ? 2 : 1);
+    return PivotFrame(dialect, rows.subspan(begin, end - begin), rows.subspan(end));
   }
   return std::nullopt;
 }
 
-/// The columns that a flag names. A bad name is left for the parser to refuse.
-std::vector<int> named_by(const Table& table, const std::vector<std::string>& words) try {
-  return resolve(table, "", words);
-} catch (const Error&) {
-  return {};
-}
-
-PivotAxis sampled_rows(const PivotFrame& frame) {
-  PivotAxis rows;
-  for (const Row& row : frame.table.rows) {
-    PivotAxis::Entry& entry = rows.entries.emplace_back();
-    for (const int column : frame.labels) entry.labels.emplace_back(row.cell(column));
-    entry.has_numbers = has_values(row);
+/// Whether the top row holds the names of the fields whose labels fill the rows below it.
+bool has_field_names(const PivotAxis& columns) {
+  const std::size_t fields = columns.levels.size() - 1;
+  for (std::size_t i = 0; i < columns.entries.size(); ++i) {
+    if (columns.entries[i].labels[0].empty() == (i < fields)) return false;
   }
-  return rows;
+  return fields > 1;
 }
 
 /// Whether a row such as "North Total" closes the group of the row above it.
@@ -94,115 +86,191 @@ class DownPivot {
         table_(frame_.table),
         settings_(settings),
         options_(settings.options),
-        ids_(named_by(table_, {options_.id})),
-        factors_(named_by(table_, options_.exog)) {
-    for (const int column : named_by(table_, options_.past_exog)) factors_.push_back(column);
+        ids_(frame_.named_ids(settings)) {
+    find_factors();
   }
 
   /// Decides on the sample alone.
   bool is_pivot() {
     if (!find_labels()) return false;
-    PivotAxis rows = sampled_rows(frame_);
-    classify(rows);
-    if (!rows.is_dated()) return false;
-    if (names_periods(frame_.header.back(), 2) && options_.values.empty())
-      return crosses_times(rows);
-    if (options_.layout == "months" || options_.layout == "rows") return false;
-    const bool has_parts = std::ranges::count_if(rows.levels, is_dated) > 1;
+    PivotAxis rows = frame_.sampled_rows();
+    frame_.classify(rows, ids_);
     if (!rows.has(LabelKind::year) && !rows.has(LabelKind::time)) return false;
-    if (is_compact_)
-      return is_marked() || (has_parts && !rows.has(LabelKind::time)) || has_summing_heading(rows);
-    return is_marked() || has_sparse_level(rows) || has_subtotal(rows);
+    is_marked_ = frame_.is_marked();
+    is_marked_ |= name_columns();
+    // LibreOffice gives the measures a column of labels, whose rows are series of their own.
+    for (const int column : frame_.labels) {
+      if (!rows.is_compact && is_measure_heading(table_.names[column]) && !contains(ids_, column) &&
+          measure_in(table_.rows[0].cell(column)))
+        ids_.push_back(measure_column_ = column);
+    }
+    if (is_marked_ || measure_column_ >= 0) return true;
+    const bool has_parts = std::ranges::count_if(rows.levels, is_dated) > 1;
+    if (rows.is_compact)
+      return (has_parts && !rows.has(LabelKind::time)) || has_summing_heading(rows);
+    const std::size_t month = rows.level_of(LabelKind::month);
+    const auto is_quarter = [&](const PivotAxis::Entry& row) {
+      return kind_of_label(row.labels[month]) == LabelKind::quarter;
+    };
+    return has_sparse_level(rows) || has_subtotal(rows) ||
+           (rows.has(LabelKind::month) && std::ranges::any_of(rows.entries, is_quarter));
   }
 
   PlainTable flatten() {
-    rows_ = frame_.read_rows(settings_);
-    classify(rows_);
+    rows_ = frame_.read_rows(settings_, true);
+    frame_.classify(rows_, ids_);
     rows_.resolve();
-    first_month_ = std::max(rows_.first_month(), columns_.first_month());
+    if (settings_.side != SideFile::none && is_marked_ && !rows_.has(LabelKind::clock))
+      return write_cells(frame_, rows_, frame_.id_levels(rows_, ids_), settings_);
+    first_month_ = rows_.first_month();
     const bool has_zeros = frame_.blanks_are_zeros(rows_, settings_);
     const auto is_data = [](const PivotAxis::Entry& row) {
       return row.has_numbers && !row.is_total;
     };
     const auto last = std::find_if(rows_.entries.rbegin(), rows_.entries.rend(), is_data);
     last_line_of_zeros_ = has_zeros && last != rows_.entries.rend() ? last->place : 0;
-    TextWriter text = frame_.writer();
+    roles_.assign(table_.width(), Role::other);
+    for (const int column : frame_.labels) roles_[column] = Role::label;
+    for (const PivotAxis::Entry& column : frame_.columns.entries) {
+      if (!contains(factors_, static_cast<int>(column.place)))
+        roles_[column.place] = column.is_total && takes_all_ ? Role::total : Role::value;
+    }
+    std::vector<int> sources(table_.width());
+    std::iota(sources.begin(), sources.end(), 0);
+    if (has_compact_ids()) sources.insert(sources.begin() + frame_.labels[0], frame_.labels[0]);
+    TextWriter text = frame_.writer(std::move(sources));
     text.go_to_line(table_.header_line);
     write_header(text);
-    frame_.for_rows([&](std::size_t index, Cells cells, std::size_t line) {
-      const PivotAxis::Entry& row = rows_.entries[index];
-      if (row.is_total) return;
-      TimeParts time;
-      if (const auto bad = rows_.add_time(row, time); bad && row.has_numbers) {
-        refuse(table_.file(), line,
-               Message("{} is no time like the labels around it; correct or remove the row",
-                       cite(*bad)));
-      } else if (!bad) {
-        columns_.is_dated() ? write_cells(row, time, cells, text)
-                            : write_row(row, time, cells, text);
-      }
+    frame_.for_rows([&](std::size_t index, Cells cells, std::size_t /*line*/) {
+      if (const auto time = frame_.time_of(rows_, index))
+        write_row(rows_.entries[index], *time, cells, text);
     });
-    return frame_.finish(text, rows_, columns_.count_totals(), zeros_, settings_);
+    const std::size_t totals = takes_all_ ? frame_.columns.count_totals() : 0;
+    PlainTable plain = frame_.finish(text, rows_, totals, zeros_, settings_);
+    if (measure_column_ >= 0) plain.id_columns = {std::to_string(measure_column_ + 1)};
+    return plain;
   }
 
  private:
-  /// They are the columns before the first of numbers that is neither an id nor a part of the time.
-  bool find_labels() {
-    const std::vector<int> times = named_by(table_, {options_.time});
+  enum class Role { label, value, total, other };
+
+  void find_factors() {
+    factors_ = named_by(table_, options_.exog);
+    for (const int column : named_by(table_, options_.past_exog)) factors_.push_back(column);
+  }
+
+  [[nodiscard]] bool is_named_as_time(int column) const {
+    return contains(times_, column) || is_pivot_corner(table_.names[column]) ||
+           part_in_name(table_.names[column]) != TimePart::none;
+  }
+
+  [[nodiscard]] bool may_give_time(int column) const {
+    const auto is_filled = [&](const Row& row) { return !row.cell(column).empty(); };
+    const auto first = std::ranges::find_if(table_.rows, is_filled);
+    const LabelKind kind =
+        first == table_.rows.end() ? LabelKind::blank : kind_of_label(first->cell(column));
+    return is_named_as_time(column) || (is_dated(kind) && kind != LabelKind::number);
+  }
+
+  /// The end of the columns before the first of numbers that is neither an id nor a part of the
+  /// time.
+  [[nodiscard]] int end_of_first_labels() const {
+    const auto holds_values = [&](int column) {
+      return table_.kinds[column] == CellKind::number && !contains(ids_, column) &&
+             !contains(times_, column) &&
+             !(is_named_as_time(column) && column + 1 < table_.width());
+    };
+    // Codes in the first column repeat, and values do not.
+    if (holds_values(0) && !may_give_time(0) && 2 * count_distinct(table_, 0) > table_.rows.size())
+      return 0;
     int end = 1;
-    for (; end < table_.width() && end <= most_label_columns; ++end) {
-      const bool is_part =
-          part_in_name(table_.names[end]) != TimePart::none && end + 1 < table_.width();
-      if (table_.kinds[end] == CellKind::number && !is_part && !contains(ids_, end) &&
-          !contains(times, end))
-        break;
-    }
-    for (int column = 0; column < table_.width(); ++column) {
-      if (column >= end) frame_.values.push_back(column);
-      if (column < end && table_.kinds[column] != CellKind::missing && !contains(factors_, column))
-        frame_.labels.push_back(column);
-    }
-    if (frame_.labels.empty() || frame_.values.empty()) return false;
-    // Columns without values may come first.
-    for (int column = end - 1; column > frame_.labels.back() && !contains(factors_, column);
-         --column)
-      frame_.values.insert(frame_.values.begin(), column);
-    const auto is_label = [&](int column) { return column < end; };
-    return end <= most_label_columns && std::ranges::all_of(ids_, is_label) &&
-           std::ranges::all_of(times, is_label);
+    while (end < table_.width() && !holds_values(end)) ++end;
+    return end;
   }
 
-  /// Whether the header is as a spreadsheet writes that of a pivot table.
-  [[nodiscard]] bool is_marked() const {
-    return std::ranges::any_of(table_.names, is_pivot_corner) ||
-           std::ranges::any_of(table_.names, is_grand_total) || frame_.header.size() > 1;
-  }
-
-  void classify(PivotAxis& rows) {
-    is_compact_ = frame_.labels.size() == 1 && split_by_kinds(rows);
-    if (is_compact_) return;
-    std::vector<std::string> names;
-    for (const int column : frame_.labels) names.push_back(table_.names[column]);
-    rows.classify(names);
-    for (std::size_t level = 0; level < names.size(); ++level) {
-      LabelKind& kind = rows.levels[level];
-      // Of two columns of dates, only the first can be a level of the time.
-      if (contains(ids_, frame_.labels[level]) || std::count(rows.levels.data(), &kind, kind) > 0)
-        kind = LabelKind::name;
+  /// They are the first columns, and later ones if those are ids or the first give no time.
+  bool find_labels() {
+    const int end = end_of_first_labels();
+    std::vector<int>& labels = frame_.labels;
+    for (int column = 0; column < end; ++column) {
+      if (table_.kinds[column] != CellKind::missing && !contains(factors_, column))
+        labels.push_back(column);
     }
+    const bool has_time =
+        std::ranges::any_of(labels, [&](int column) { return may_give_time(column); });
+    const std::size_t first_labels = labels.size();
+    const int remarks = first_remark_column(table_),
+              first_value = labels.empty() ? 0 : labels.back() + 1;
+    for (int column = first_value; column < remarks; ++column) {
+      const bool is_time =
+          contains(times_, column) ||
+          (!has_time && (is_named_as_time(column) || table_.kinds[column] == CellKind::time));
+      (is_time || contains(ids_, column) ? labels : frame_.values).push_back(column);
+    }
+    if (labels.empty() || labels.size() > most_label_columns || frame_.values.empty()) return false;
+    // Where the order of the columns does not show it, an outer level changes less often.
+    const auto changes = [&](int column) {
+      int count = 0;
+      for (std::string_view above; const Row& row : table_.rows) {
+        if (!row.cell(column).empty() && !may_name_total(row.cell(column)))
+          count += std::exchange(above, row.cell(column)) != row.cell(column) ? 1 : 0;
+      }
+      return count;
+    };
+    if (labels.size() > first_labels) std::ranges::stable_sort(labels, {}, changes);
+    return true;
   }
 
-  /// Whether the years are on one axis, and their months or quarters on the other. Years that go
-  /// down are left to --layout months, which needs help only with groups.
-  bool crosses_times(PivotAxis& rows) {
-    frame_.header.erase(frame_.header.begin(), frame_.header.end() - 1);
-    columns_ = frame_.read_columns(settings_);
-    columns_.classify({""});
-    columns_.resolve();
-    if (rows.has(LabelKind::time) || columns_.has(LabelKind::time)) return false;
-    if (columns_.has(LabelKind::year)) return !rows.has(LabelKind::year);
-    return options_.layout == "months" && rows.has(LabelKind::year) && columns_.is_dated() &&
-           (is_compact_ || has_sparse_level(rows) || is_marked());
+  /// Names each column by the rows of the header that tell it from the others, without captions and
+  /// units. True if the header has groups, which only a pivot's reader would keep.
+  bool name_columns() {
+    PivotAxis& columns = frame_.columns = frame_.read_columns(settings_);
+    const bool has_names_below =
+        columns.levels.size() > 2 && columns.count_labels(columns.levels.size() - 1) == 0;
+    if (has_field_names(columns) && !has_names_below) columns.drop_level(0);
+    const auto rank = [&](std::size_t level) {
+      const auto is_name = [&](const PivotAxis::Entry& column) {
+        const std::string& label = column.labels[level];
+        return !label.empty() && !is_unit(label) && (!may_name_total(label) || measure_in(label));
+      };
+      return std::pair(columns.count_labels(level) > 1 || columns.entries.size() == 1,
+                       std::ranges::count_if(columns.entries, is_name));
+    };
+    std::size_t inner = 0;
+    for (std::size_t level = 1; level < columns.levels.size(); ++level) {
+      if (rank(level) >= rank(inner)) inner = level;
+    }
+    columns.mark_totals(inner);
+    const bool has_subtotals =
+        columns.levels.size() > 1 &&
+        std::ranges::any_of(columns.entries, [&](const PivotAxis::Entry& column) {
+          return column.is_total && column.labels[inner].empty();
+        });
+    for (std::size_t level = columns.levels.size(); level-- > 0;) {
+      if (level != inner && columns.count_labels(level) < 2) columns.drop_level(level);
+    }
+    columns.resolve();
+    // Of two rows that would each do, the one that also names the labels' columns is the header.
+    for (const bool spares_named : {true, false}) {
+      columns.drop_needless_names([&](std::size_t level) {
+        const auto has_level = [&](const Row& row) {
+          return row.cell(frame_.values[0]) == columns.entries[0].labels[level] &&
+                 !row.cell(frame_.labels[0]).empty();
+        };
+        return !has_subtotals && !has_names_below &&
+               !(spares_named && std::ranges::any_of(frame_.header, has_level));
+      });
+    }
+    for (const PivotAxis::Entry& column : columns.entries) {
+      std::string name;
+      for (const std::string& label : column.labels)
+        name += name.empty() || label.empty() ? label : '/' + label;
+      if (!column.is_total || !name.empty()) frame_.table.names[column.place] = name;
+      if (!column.has_numbers && std::ranges::any_of(column.labels, is_placeholder))
+        frame_.table.names[column.place].clear();
+    }
+    find_factors();
+    return has_subtotals || has_names_below || (columns.levels.size() > 1 && takes_all_);
   }
 
   /// Whether an id or a part of the time is written once, and then left empty for the rows below.
@@ -234,9 +302,6 @@ class DownPivot {
     return rows.has(LabelKind::name) && sum.terms() > 2 && sum.equals(heading);
   }
 
-  /// Where the labels' own columns cannot stay, they give way to one of ids and one of times.
-  [[nodiscard]] bool has_new_columns() const { return is_compact_ || columns_.is_dated(); }
-
   /// The level whose column gets the whole time, unless the user has chosen the columns; else -1.
   [[nodiscard]] int level_of_time() const {
     const bool has_parts =
@@ -245,29 +310,26 @@ class DownPivot {
     return has_parts ? static_cast<int>(rows_.levels.rend() - last) - 1 : -1;
   }
 
+  /// A compact pivot's one column of labels gives way to one of times, and may add one of ids.
+  [[nodiscard]] bool has_compact_ids() const {
+    return rows_.is_compact && (!ids_.empty() || rows_.has(LabelKind::name));
+  }
+
   void write_header(TextWriter& text) {
-    if (has_new_columns()) {
-      for (const int column : ids_) text.add(table_.names[column]);
-      if (ids_.empty() && rows_.has(LabelKind::name)) text.add("unique_id");
-      text.add(options_.time.empty() || !ids_.empty() ? "ds" : options_.time);
-    }
-    if (columns_.is_dated()) return text.add("y");
     std::vector<std::string> names = table_.names;
-    if (frame_.header.size() > 1) {
-      PivotAxis groups = frame_.read_columns(settings_);
-      groups.levels.assign(2, LabelKind::name);
-      groups.resolve();
-      for (const auto& [labels, column, has_numbers, is_total] : groups.entries) {
-        if (!is_total && !labels[0].empty() && !is_one_of(plain_name(labels[0]), "column_labels"))
-          names[column] = labels[0] + '/' + labels[1];
-      }
-    }
-    for (int level = 0; level <= level_of_time() && !has_new_columns(); ++level) {
+    for (int level = 0; level <= level_of_time() && !rows_.is_compact; ++level) {
       if (is_dated(rows_.levels[level]))
         names[frame_.labels[level]] = level == level_of_time() ? "ds" : "";
     }
-    for (int column = has_new_columns() ? frame_.values[0] : 0; column < table_.width(); ++column)
-      text.add(names[column]);
+    for (int column = 0; column < table_.width(); ++column) {
+      if (rows_.is_compact && roles_[column] == Role::label) {
+        if (has_compact_ids()) text.add(ids_.empty() ? "unique_id" : names[column]);
+        names[column] = options_.time.empty() || !ids_.empty() ? "ds" : options_.time;
+      }
+      // A lone column of values may have no name, and the parser would then not see it.
+      if (names[column].empty() && frame_.values == std::vector{column}) names[column] = "y";
+      text.add(roles_[column] == Role::total ? "" : names[column]);
+    }
   }
 
   [[nodiscard]] std::string joined_names(const PivotAxis::Entry& row) const {
@@ -279,70 +341,46 @@ class DownPivot {
     return id;
   }
 
-  void write_id_and_time(const PivotAxis::Entry& row, const TimeParts& time, TextWriter& text) {
-    for (const int column : ids_) {
-      const auto level = std::ranges::find(frame_.labels, column) - frame_.labels.begin();
-      text.add(is_compact_ || level == std::ssize(frame_.labels) ? joined_names(row)
-                                                                 : row.labels[level]);
-    }
-    if (ids_.empty() && rows_.has(LabelKind::name)) text.add(joined_names(row));
-    const auto clock = std::ranges::find(rows_.levels, LabelKind::clock) - rows_.levels.begin();
-    text.add(text_of(time, row.place) +
-             (clock < std::ssize(rows_.levels) ? ' ' + row.labels[clock] : ""));
-  }
-
   std::string text_of(const TimeParts& time, std::size_t line) {
     frame_.check_year(time, first_month_, line);
     return time.text(first_month_);
   }
 
+  void write_label(const PivotAxis::Entry& row, const TimeParts& time, int column,
+                   TextWriter& text) {
+    if (rows_.is_compact) {
+      if (has_compact_ids()) text.add(joined_names(row));
+      const std::size_t clock = rows_.level_of(LabelKind::clock);
+      text.add(text_of(time, row.place) +
+               (rows_.has(LabelKind::clock) ? ' ' + row.labels[clock] : ""));
+      return;
+    }
+    const auto level = std::ranges::find(frame_.labels, column) - frame_.labels.begin();
+    const int timed = level_of_time();
+    text.add(level == timed                                   ? text_of(time, row.place)
+             : level < timed && is_dated(rows_.levels[level]) ? ""
+                                                              : row.labels[level]);
+  }
+
   void write_row(const PivotAxis::Entry& row, const TimeParts& time, Cells cells,
                  TextWriter& text) {
     text.go_to_line(row.place);
-    if (has_new_columns()) write_id_and_time(row, time, text);
-    const int timed = level_of_time();
-    for (int column = 0, level = 0; column < frame_.values[0] && !has_new_columns(); ++column) {
-      if (!contains(frame_.labels, column)) {
-        text.add(cell_at(cells, column));
+    // A series starts with its first value, as it does among records.
+    const bool has_zeros = row.place <= last_line_of_zeros_;
+    std::vector<bool>& has_started = has_started_[has_zeros ? joined_names(row) : ""];
+    has_started.resize(table_.width());
+    for (int column = 0; column < std::max<int>(table_.width(), std::ssize(cells)); ++column) {
+      const std::string_view cell = cell_at(cells, column);
+      const Role role = column < table_.width() ? roles_[column] : Role::other;
+      if (role == Role::label) {
+        write_label(row, time, column, text);
         continue;
       }
-      text.add(level == timed                                   ? text_of(time, row.place)
-               : level < timed && is_dated(rows_.levels[level]) ? ""
-                                                                : row.labels[level]);
-      ++level;
-    }
-    // A series starts with its first value, as it does among records.
-    std::vector<bool>& has_started =
-        has_started_[row.place <= last_line_of_zeros_ ? joined_names(row) : ""];
-    has_started.resize(table_.width());
-    for (int column = frame_.values[0]; column < std::max<int>(table_.width(), std::ssize(cells));
-         ++column) {
-      const std::string_view cell = cell_at(cells, column);
-      const bool is_value = row.place <= last_line_of_zeros_ && column < table_.width() &&
-                            !contains(factors_, column);
+      const bool is_value = has_zeros && role == Role::value;
       const bool is_zero = is_value && cell.empty() && has_started[column];
       if (is_value && !cell.empty()) has_started[column] = true;
       zeros_ += is_zero ? 1 : 0;
-      text.add(is_zero ? "0" : cell);
-    }
-  }
-
-  /// Each cell becomes a row, so a bad one has to be refused here, where its line is known.
-  void write_cells(const PivotAxis::Entry& row, const TimeParts& time, Cells cells,
-                   TextWriter& text) {
-    for (const PivotAxis::Entry& column : columns_.entries) {
-      const std::string_view cell = cell_at(cells, static_cast<int>(column.place));
-      TimeParts whole = time;
-      if (column.is_total || cell.empty() || columns_.add_time(column, whole)) continue;
-      if (kind_of(cell, settings_) > CellKind::number) {
-        refuse(table_.file(), row.place,
-               Message("{} in column {} is not a number; correct it, or if it means a missing "
-                       "value add {--na}",
-                       cite(cell), table_.label(static_cast<int>(column.place))));
-      }
-      text.go_to_line(table_.header_line + ++cells_written_);
-      write_id_and_time(row, whole, text);
-      text.add(cell);
+      text.add(is_zero ? "0" : role == Role::total ? "" : cell);
     }
   }
 
@@ -351,24 +389,25 @@ class DownPivot {
   const ReadSettings& settings_;
   const ReadOptions& options_;
   std::vector<int> ids_;
+  std::vector<int> times_ = named_by(table_, {options_.time});
   std::vector<int> factors_;
+  bool takes_all_ = options_.takes_all_values() || settings_.side != SideFile::none;
+  std::vector<Role> roles_;  ///< For each column.
   PivotAxis rows_;
-  PivotAxis columns_;  ///< Empty unless they give a part of the time.
-  bool is_compact_ = false;
+  bool is_marked_ = false;
+  int measure_column_ = -1;
   int first_month_ = 1;
   std::size_t last_line_of_zeros_ = 0;
   std::map<std::string, std::vector<bool>> has_started_;  ///< By id and column.
   std::size_t zeros_ = 0;
-  std::size_t cells_written_ = 0;
 };
 
 }  // namespace
 
-std::optional<PlainTable> flatten_down(const Dialect& dialect, const ReadSettings& settings) {
-  if (dialect.separator == ' ' || dialect.separator == no_separator ||
-      settings.options.time == "none")
-    return std::nullopt;
-  std::optional<PivotFrame> frame = find_frame(dialect, first_rows(dialect, settings));
+std::optional<PlainTable> flatten_down(const Dialect& dialect, const ReadSettings& settings,
+                                       std::vector<Row> rows) {
+  drop_filters(rows, is_header_row);
+  std::optional<PivotFrame> frame = find_frame(dialect, rows);
   if (!frame) return std::nullopt;
   DownPivot pivot(std::move(*frame), settings);
   if (!pivot.is_pivot()) return std::nullopt;

@@ -63,10 +63,16 @@ TimePart part_in_name(std::string_view name) {
   return part == TimePart::none && take_suffix(name, "s") ? part_named(name) : part;
 }
 
-bool is_pivot_corner(std::string_view cell) {
-  return is_one_of(plain_name(cell),
-                   "row_labels zeilenbeschriftungen étiquettes_de_lignes etiquetas_de_fila "
-                   "rótulos_de_linha etichette_di_riga rijlabels названия_строк");
+bool is_measure_heading(std::string_view name) {
+  return is_one_of(plain_name(name), "values data measure measures factor variable werte");
+}
+
+bool is_placeholder(std::string_view label) {
+  if (take_prefix(label, "<") || take_prefix(label, ">"))
+    return kind_of_label(label.substr(0, label.find(' '))) == LabelKind::time;
+  return label.starts_with('(') &&
+         is_one_of(lowercase(label.substr(0, label.find(' '))),
+                   "(blank) (empty) (leer) (vide) (vazio) (vuoto) (leeg) (пусто)");
 }
 
 bool TimeParts::add(LabelKind kind, std::string_view label) {

@@ -33,8 +33,11 @@ constexpr bool is_dated(LabelKind kind) {
 /// As part_named(), and also for Excel's names such as "Years (Date)".
 TimePart part_in_name(std::string_view name);
 
-/// Whether it is what Excel writes above the labels of a pivot's rows.
-bool is_pivot_corner(std::string_view cell);
+/// Whether it heads the labels that name a pivot's measures.
+bool is_measure_heading(std::string_view name);
+
+/// Whether it is a pivot's label for records without one, or for dates outside its range.
+bool is_placeholder(std::string_view label);
 
 /// The parts of one time, each 0 or empty until a label gives it.
 struct TimeParts {

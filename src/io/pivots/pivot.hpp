@@ -1,9 +1,9 @@
 // Rewrites a pivot table as the plain table that it stands for: with whole times, with a label on
-// every row, and without its totals. Each row keeps its line, and the usual parsers read the
-// result.
+// every row, and without its totals. The usual parsers read the result, and their messages name the
+// places in the pivot.
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,24 +15,26 @@
 namespace emmsp::io {
 
 struct PlainTable {
-  std::unique_ptr<ByteSource> text;
-  Dialect dialect;
-  bool has_series_in_rows = false;
-  std::vector<std::string>
-      id_columns{};  ///< Of series in rows, whose first cell has all the parts.
-  std::vector<Message> notes{};
-  std::string encoding{};  ///< The pivot's own.
+  enum class Shape : std::uint8_t {
+    columns,  ///< A row for each time. `id_columns` has numbers to add to those of --id.
+    rows,     ///< A row for each series, whose first cell has all the parts of its id.
+    cells,    ///< The columns of `id_columns`, then the time, then the values.
+  };
 
-  /// Adds to what was parsed from the text all that only the pivot had.
-  void complete(ParsedFile& parsed) const;
+  Dialect dialect;  ///< It owns the text.
+  Shape shape = Shape::columns;
+  std::vector<std::string> id_columns{};
+  std::vector<Message> notes{};
+  std::string encoding{};    ///< The pivot's own.
+  bool fills_zeros = false;  ///< A cell that has no row here stands for 0.
+
+  [[nodiscard]] ParsedFile parse(const ReadSettings& settings, const Wanted& wanted) const;
 };
 
-/// For times along the header, as in --layout rows. Nothing if the table is plain already. A long
-/// table is examined only if its first rows show signs of a pivot, or if it `is_suspected`.
-std::optional<PlainTable> flatten_across(const Dialect& dialect, const ReadSettings& settings,
-                                         bool is_suspected);
-
-/// For times, or a part of them, down the first columns. Nothing if the table is plain already.
-std::optional<PlainTable> flatten_down(const Dialect& dialect, const ReadSettings& settings);
+/// Nothing if the table is plain already. A long table of rows is examined only if its first rows
+/// show signs of a pivot, or if it `is_suspected`. A side file never comes out with a row for each
+/// series.
+std::optional<PlainTable> flatten_pivot(const Dialect& dialect, const ReadSettings& settings,
+                                        bool is_suspected = false);
 
 }  // namespace emmsp::io

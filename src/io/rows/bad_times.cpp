@@ -14,13 +14,14 @@ Message BadTimes::explain(Cells cells) {
   const auto week = calendar::parse_year_week(text);
   if (week && columns_.coding == TimeColumns::Coding::week) {
     return Message(
-        "{} is no week of ISO 8601, by which weeks are counted; date each week by its "
+        "{} is not an ISO 8601 week, which is how weeks are numbered; date each week by its "
         "first day instead",
         cite(text));
   }
   return Message(
-      "{} is not a valid time like {} on line {}; correct or remove the row{}", cite(text),
-      cite(time_text(columns_, table_.rows.front().views())), table_.rows.front().line,
+      "{} is not a valid time like {} on {}; correct or remove the row{}", cite(text),
+      cite(time_text(columns_, table_.rows.front().views())),
+      table_.file().describe(table_.rows.front().line),
       week ? ", or if the times are weeks, name the column 'week'" : order_advice(cells));
 }
 

@@ -39,7 +39,7 @@ struct RowRules {
     return settings.aggregate == grid::Aggregate::count && slot < roles.values.size();
   }
   [[nodiscard]] bool may_be_truth(std::size_t slot) const {
-    return settings.is_future || slot >= roles.values.size();
+    return settings.side != SideFile::none || slot >= roles.values.size();
   }
   /// Null unless the slot is a factor of words.
   [[nodiscard]] const std::vector<std::string>* words_of(std::size_t slot) const {

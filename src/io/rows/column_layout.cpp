@@ -31,7 +31,7 @@ std::vector<calendar::ParsedTime> sampled_times(const Table& table, const TimeCo
 
 ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& settings,
                                const Wanted& wanted, const TypedRows& typed_rows) {
-  const auto table = std::make_shared<const Table>(detect_table(dialect, settings));
+  const auto table = std::make_shared<Table>(detect_table(dialect, settings));
   const ColumnRoles roles = choose_columns(*table, settings);
   ParsedFile parsed;
   parsed.notes = table->notes;
@@ -63,6 +63,12 @@ ParsedFile parse_column_layout(const Dialect& dialect, const ReadSettings& setti
     describe_lines(*table, settings.decimal.value_or('.'), parsed);
   } else {
     parsed = unread;
+    // Without times, only the first cell tells a row of totals.
+    const std::vector<int> keys = roles.time.main < 0 && table->kinds[0] == CellKind::text
+                                      ? std::vector{0}
+                                      : roles.time.used();
+    table->dialect = dialect.only(columns_except(
+        *table, {columns_except(*table, {keys, roles.ids, roles.values, roles.factors})}));
     const CoarseRows coarse = ColumnParser(*table, roles, settings, wanted, {}, parsed).run();
     // Rows of totals for coarser periods are known only after the pass, as the finest rows often
     // come last.

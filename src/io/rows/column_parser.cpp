@@ -99,7 +99,7 @@ void ColumnParser::take_row(Cells cells, std::size_t line) {
     return;
   strays_.expect_no_footer();
   if (!known) add_id(id, line);
-  if (has_time_ && !time) spoil(id, line, bad_times_.explain(cells));
+  if (has_time_ && !time) spoil(id, {line, roles_.time.main}, bad_times_.explain(cells));
   if (time && skipped_.has(id, time->precision)) {
     ++skipped_rows_;
     return;
@@ -129,7 +129,7 @@ void ColumnParser::add_id(std::size_t id, std::size_t line) {
     parsed_.reserve(estimate_rows(table_) * 9 / 8, has_time_,
                     [&](std::size_t slot) { return is_wanted(0, slot); });
   }
-  if (ids_.is_blank()) spoil(id, line, "the id is empty; fill it in on every row");
+  if (ids_.is_blank()) spoil(id, {line, roles_.ids[0]}, "the id is empty; fill it in on every row");
 }
 
 /// For a row whose time cannot be read: true if it is not data, such as a total or a footer, and
@@ -161,11 +161,11 @@ bool ColumnParser::skip_unnumbered(Cells cells, std::size_t line, bool has_known
 }
 
 /// Fails the series of one id, or the whole file if it has no ids.
-void ColumnParser::spoil(std::size_t id, std::size_t line, const Message& problem) {
-  if (!has_ids_) refuse(table_.file(), line, problem);
+void ColumnParser::spoil(std::size_t id, CellPlace place, const Message& problem) {
+  if (!has_ids_) refuse(table_.file(), place, problem);
   if (states_[id] != State::wanted) return;
   states_[id] = State::spoiled;
-  parsed_.faults.of_id[id] = locate(table_.file(), line, problem);
+  parsed_.faults.of_id[id] = locate(table_.file(), place, problem);
 }
 
 void ColumnParser::add_row(std::size_t id, Cells cells, std::size_t line,
@@ -207,10 +207,10 @@ double ColumnParser::read_value(std::size_t id, std::size_t slot, std::string_vi
     if (!rules_.may_be_truth(slot) || parse_any_number(cell)) return why;
     return Message("{}; if the column holds words or codes, name it in {--categorical}", why);
   };
-  if (!has_ids_ && roles_.values.size() == 1 && !settings_.is_future)
-    refuse(table_.file(), line, problem());
+  if (!has_ids_ && roles_.values.size() == 1 && settings_.side == SideFile::none)
+    refuse(table_.file(), {line, numeric_[slot]}, problem());
   Message& fault = parsed_.faults.of_column[{id, slot}];
-  if (fault.empty()) fault = locate(table_.file(), line, problem());
+  if (fault.empty()) fault = locate(table_.file(), {line, numeric_[slot]}, problem());
   return no_value;
 }
 

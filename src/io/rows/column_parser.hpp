@@ -59,7 +59,7 @@ class ColumnParser {
   void add_id(std::size_t id, std::size_t line);
   bool skip_undated(Cells cells, std::size_t line, bool has_known_id);
   bool skip_unnumbered(Cells cells, std::size_t line, bool has_known_id);
-  void spoil(std::size_t id, std::size_t line, const Message& problem);
+  void spoil(std::size_t id, CellPlace place, const Message& problem);
   void add_row(std::size_t id, Cells cells, std::size_t line,
                const std::optional<calendar::ParsedTime>& time);
   double read_value(std::size_t id, std::size_t slot, std::string_view cell, std::size_t line);

@@ -108,7 +108,8 @@ class CrossParser {
     if (!wanted_(id) || (cutoff && cutoff->excludes(time.local, time.zone))) return;
     const std::optional<double> value = values_.read(slot, cell);
     if (!value && !parsed_.faults.of_id.contains(id))
-      parsed_.faults.of_id[id] = locate(table_.file(), line, values_.explain(slot, cell));
+      parsed_.faults.of_id[id] =
+          locate(table_.file(), {line, roles_.values[slot]}, values_.explain(slot, cell));
     if (!roles_.ids.empty()) parsed_.columns.id_of_row.push_back(static_cast<std::uint32_t>(id));
     parsed_.add_time(time, line);
     parsed_.columns.values[0].rows.push_back(value.value_or(NAN));
@@ -162,7 +163,7 @@ void doubt_short_year(const MonthTable& months, Cells cells, std::size_t line,
   const Table& table = months.table;
   if (table.dialect.separator != ' ' || std::ssize(cells) > months.columns.back()) return;
   const int year = read_year(cell_at(cells, months.year)).value_or(0);
-  const Message problem("{} lacks some months, and spaces do not show which", year);
+  const Message problem("{} lacks some months, and between spaces it is unclear which", year);
   if (line == table.first_line && year < read_year(table.rows.back().cell(months.year)))
     refuse(table.file(), line, Message("{}; write NA for them", problem));
   if (months.columns.back() + 1 < table.width() && notes.empty())

@@ -82,9 +82,14 @@ void describe_text(const Text& text, const Table& table, char decimal, ParsedFil
 
 void describe_lines(const Table& table, char decimal, ParsedFile& parsed) {
   parsed.facts.push_back({"decimal mark", std::string(1, decimal)});
-  parsed.facts.push_back(
-      {"header line", table.header_line == 0 ? "none" : std::to_string(table.header_line)});
-  parsed.facts.push_back({"first data line", std::to_string(table.first_line)});
+  const Origin& file = table.file();
+  const auto add = [&](const std::string& key, std::size_t line) {
+    if (line != 0) line = file.trace(line).line;
+    parsed.facts.push_back(
+        {key + (file.has_lines ? " line" : " row"), line == 0 ? "none" : std::to_string(line)});
+  };
+  if (file.has_lines || !file.sheet.empty()) add("header", table.header_line);
+  add("first data", table.first_line);
 }
 
 void describe_columns(const Table& table, const ColumnRoles& columns, ParsedFile& parsed) {

@@ -35,7 +35,7 @@ void refuse_length(const Table& table, std::size_t line) {
   grid::refuse_long_series(file_vocabulary(table.file()), line);
 }
 
-void check_implied_points(std::size_t count, const std::string& file) {
+void check_implied_points(std::size_t count, const Origin& file) {
   if (count > limits::implied_points) grid::refuse_implied_points(file_vocabulary(file));
 }
 

@@ -19,6 +19,6 @@ void check_length(const Table& table, std::size_t columns);
 [[noreturn]] void refuse_length(const Table& table, std::size_t line);
 
 /// Refuses a file once its gaps and short rows stand for too many points.
-void check_implied_points(std::size_t count, const std::string& file);
+void check_implied_points(std::size_t count, const Origin& file);
 
 }  // namespace emmsp::io

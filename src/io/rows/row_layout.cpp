@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "core/large_pages.hpp"
 #include "core/words.hpp"
@@ -90,6 +91,7 @@ class SeriesParser {
     follows_blank_ |= cells.empty() && !ids_.empty();
     if (cells.empty() || (cells.size() == 1 && is_comment(cells[0]))) return;
     if (cells[0] == table_.names[0] && strays_.skip_header(cells, line)) return;
+    refuse_other_header(cells, line);
     // Rows without numbers below a blank line are a legend, unless more series follow.
     if (follows_blank_ && std::none_of(cells.begin() + 1, cells.end(), is_number)) {
       empty_rows_.emplace_back(line, cells[0]);
@@ -100,6 +102,20 @@ class SeriesParser {
     empty_rows_.clear();
     follows_blank_ = false;
     add_series(cells, line);
+  }
+
+  /// The rows below a second header of times would otherwise get the times of the first.
+  void refuse_other_header(Cells cells, std::size_t line) const {
+    if (rows_.times.size() < 2) return;
+    const bool has_corner = cells[0] == table_.names[0];  // Only that tells years from values.
+    const auto is_time = [&](int column) {
+      const std::string_view cell = cell_at(cells, column);
+      return (has_corner || !is_number(cell)) && calendar::parse_time(cell, rows_.order);
+    };
+    if (!is_time(rows_.columns[0]) || !is_time(rows_.columns[1])) return;
+    refuse(table_.file(), line,
+           "a second table starts here, with other times; put its columns beside those of the "
+           "first, or move it to a file of its own");
   }
 
   void add_series(Cells cells, std::size_t line) {
@@ -131,13 +147,17 @@ class SeriesParser {
       collector_.see(index, rows_.times[i], line, has_value(i));
     if (!wanted_(index)) return;
     if (index == 0 && !parsed_.options.aggregate) reserve_points();
-    const Message problem =
-        earlier != line
-            ? Message("line {} has the id {} too; give each row its own", earlier, cite(id))
-            : add_values();
+    const Message problem = earlier != line ? Message(
+                                                  "{} has the id {} too; give each row its own, or "
+                                                  "name all the columns of labels with {--id}",
+                                                  table_.file().describe(earlier), cite(id))
+                                            : add_values();
     grid::Columns& columns = parsed_.columns;
     columns.id_of_row.resize(columns.values[0].rows.size(), static_cast<std::uint32_t>(index));
-    if (!problem.empty()) parsed_.faults.of_id[index] = locate(table_.file(), line, problem);
+    if (!problem.empty()) {
+      parsed_.faults.of_id[index] =
+          locate(table_.file(), {line, std::exchange(bad_column_, -1)}, problem);
+    }
     collector_.merge_now_and_then();
   }
 
@@ -170,7 +190,10 @@ class SeriesParser {
       settings_.localize(time);
       if (cutoff && cutoff->excludes(time.local, time.zone)) continue;
       const std::optional<double> value = read(i);
-      if (!value) return reader_.explain(0, values_[i]);
+      if (!value) {
+        bad_column_ = i < rows_.columns.size() ? rows_.columns[i] : -1;
+        return reader_.explain(0, values_[i]);
+      }
       if (!times.empty()) {
         if (!first_has_offset) first_has_offset = has_offset(time.zone);
         if (first_has_offset != has_offset(time.zone))
@@ -193,6 +216,7 @@ class SeriesParser {
   RowCollector collector_;
   std::unordered_map<std::string, std::size_t> line_of_id_;
   std::vector<std::string_view> values_;  ///< The present row's.
+  int bad_column_ = -1;
   bool follows_blank_ = false;
   std::vector<std::pair<std::size_t, std::string>> empty_rows_;  ///< Lines and ids.
   std::size_t absent_cells_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/wording.hpp"
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/totals.hpp"
@@ -64,9 +63,8 @@ void StrayRows::refuse_footer() const {
 
 void StrayRows::add_notes(std::vector<Message>& notes) const {
   const auto note = [&](const Skipped& skipped, const char* what) {
-    if (skipped.count == 0) return;
-    notes.emplace_back("skipped {} {}, {} line {}", count_of(skipped.count, "row"), what,
-                       skipped.count == 1 ? "on" : "from", skipped.first_line);
+    if (skipped.count > 0)
+      notes.push_back(skipped_rows_note(table_.file(), skipped.count, skipped.first_line, what));
   };
   note(totals_, "of totals");
   note(headers_, "repeating the header");

@@ -142,7 +142,8 @@ char ValueReader::mark_of_other_columns() const {
 char ValueReader::assume_mark(const Evidence& evidence) {
   const char separator = table_.dialect.separator;
   const bool shows_point = evidence.ambiguous.find(',') == std::string::npos;
-  const bool may_group = evidence.has_hundreds || (shows_point && has_dotted_dates(table_));
+  const bool may_group =
+      evidence.has_hundreds || (shows_point && (separator == ';' || has_dotted_dates(table_)));
   if (shows_point && (separator == ',' || (separator != ';' && !may_group))) return '.';
   if (separator != ',' && (separator != ';' || may_group)) {
     refuse(table_.file(), evidence.ambiguous_line,
@@ -152,8 +153,8 @@ char ValueReader::assume_mark(const Evidence& evidence) {
   }
   const char assumed = separator == ',' || shows_point ? '.' : ',';
   if (!std::exchange(has_assumed_mark_, true)) {
-    notes_.emplace_back("read {} on line {} as {}; if that is wrong, add {}",
-                        cite(evidence.ambiguous), evidence.ambiguous_line,
+    notes_.emplace_back("read {} on {} as {}; if that is wrong, add {}", cite(evidence.ambiguous),
+                        table_.file().describe(evidence.ambiguous_line),
                         fmt::format("{}", parse_number(evidence.ambiguous, assumed).value_or(0)),
                         assumed == '.' ? "{--decimal ,}" : "{--decimal .}");
   }
@@ -161,7 +162,9 @@ char ValueReader::assume_mark(const Evidence& evidence) {
 }
 
 Message ValueReader::explain(std::size_t slot, std::string_view cell) const {
-  const std::string place = columns_.empty() ? "" : " in column " + table_.label(columns_[slot]);
+  const std::string place = columns_.empty() || !table_.file().has_own_columns
+                                ? ""
+                                : " in column " + table_.label(columns_[slot]);
   const std::optional<Quantity> quantity = split_quantity(cell);
   if (!unit(slot).empty() &&
       (quantity ? !unit_ratio(quantity->unit, unit(slot)) : parse_any_number(cell).has_value())) {

@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <numeric>
 
 #include "core/words.hpp"
 #include "io/base/message.hpp"
 #include "io/detect/date_order.hpp"
 #include "io/detect/dialect.hpp"
+#include "io/detect/month_table.hpp"
 #include "io/detect/time_reader.hpp"
+#include "io/detect/totals.hpp"
 #include "io/formats/input.hpp"
 
 namespace emmsp::io {
 namespace {
 
-[[noreturn]] void refuse_dateless(const std::string& file, std::size_t line) {
+[[noreturn]] void refuse_dateless(const Origin& file, std::size_t line) {
   refuse(file, line,
          "no column holds dates; write a row such as 2024-11-29,Black Friday for each event");
 }
@@ -59,10 +62,13 @@ Table table_of_events(const Dialect& dialect, const ReadSettings& settings) {
   table.is_sampled_whole = sample.is_whole_file;
   std::ranges::copy_if(rows, std::back_inserter(table.rows), is_dated);
   table.kinds = usual_kinds(table.rows);
-  // A row with digits above the dates is an event with a mistyped date, unless it is a title.
+  // A row with digits above the dates is an event with a mistyped date, unless it is a title or a
+  // header of years.
   const auto dates = static_cast<int>(std::ranges::find(first->kinds, key) - first->kinds.begin());
   const auto is_title = [&](const Row& row) { return row.width() == 1 && table.width() > 1; };
-  while (first != rows.begin() && has_digit(first[-1].cell(dates)) && !is_title(first[-1])) --first;
+  while (first != rows.begin() && has_digit(first[-1].cell(dates)) && !is_title(first[-1]) &&
+         !(has_text_dates && read_year(first[-1].cell(dates))))
+    --first;
   table.first_line = first->line;
   if (first != rows.begin()) {
     table.header_line = first[-1].line;
@@ -114,6 +120,131 @@ std::string name_of_event(const Table& table, int column, Cells cells) {
   return name;
 }
 
+std::chrono::local_days day_of(const Table& table, const TimeColumns& dates, Cells cells,
+                               std::size_t line) {
+  const std::optional<calendar::ParsedTime> time = read_time(dates, cells);
+  if (!time || time->precision < calendar::ParsedTime::Precision::day) {
+    refuse(table.file(), {line, dates.main},
+           Message("{} is not a valid day such as 2024-11-29; correct or remove the row",
+                   cite(time_text(dates, cells))));
+  }
+  return std::chrono::local_days{
+      std::chrono::days{calendar::floor_div(time->local, calendar::one_day)}};
+}
+
+bool says_no(std::string_view cell) { return is_one_of(lowercase(cell), "0 0.0 false no"); }
+
+/// The columns of dates as text. They share one order of day and month.
+std::vector<TimeColumns> all_dates(const Table& table, const ReadSettings& settings) {
+  DateOrderVote vote;
+  std::vector<TimeColumns> all;
+  for (int column = 0; column < table.width(); ++column) {
+    if (table.kinds[column] != CellKind::time) continue;
+    all.emplace_back().main = column;
+    for (const Row& row : table.rows) vote.add(row.cell(column), "", row.line);
+  }
+  const calendar::DateOrder order = settings.date_order ? *settings.date_order
+                                    : vote.matters()    ? vote.decide(table.file())
+                                                        : calendar::DateOrder::dmy;
+  for (TimeColumns& dates : all) dates.coding = TimeColumns::Coding::text, dates.order = order;
+  return all;
+}
+
+/// For a calendar with the days along its header, a row for each event, and a mark where it is on.
+std::vector<Message> read_marks(const Table& table, const ReadSettings& settings,
+                                std::vector<Event>& events) {
+  const std::vector<TimeColumns> days = all_dates(table, settings);
+  const std::vector<std::string_view> header = table.rows[0].views();
+  for (Records records(table.dialect, table.rows[0].line + 1); records.next();) {
+    for (const TimeColumns& day : days) {
+      const std::string_view mark = cell_at(records.cells(), day.main);
+      if (settings.means_missing(mark) || says_no(mark) || may_name_total(records.cells()[0]))
+        continue;
+      events.push_back({day_of(table, day, header, table.rows[0].line),
+                        std::string(days[0].main > 0 ? records.cells()[0] : "")});
+    }
+  }
+  if (events.empty())
+    refuse(table.file(), table.first_line,
+           "no event is marked below these dates; write a row such as 2024-11-29,Black Friday for "
+           "each event");
+  return {};
+}
+
+/// Whether a table's dates lie in a grid of events by years, either way round.
+bool is_grid_of_years(const Table& table, const std::vector<TimeColumns>& dates) {
+  const auto is_under_year = [&](const TimeColumns& one) {
+    return read_year(table.names[one.main]).has_value();
+  };
+  const auto starts_with_year = [](const Row& row) {
+    return row.kind(0) == CellKind::number && read_year(row.cell(0));
+  };
+  return std::ranges::all_of(dates, is_under_year) ||
+         (std::ranges::count(table.kinds, CellKind::text) == 0 &&
+          std::ranges::all_of(table.rows, starts_with_year));
+}
+
+std::vector<Message> read_event_rows(const Table& table, const ReadSettings& settings,
+                                     std::vector<Event>& events) {
+  constexpr std::chrono::days longest_event{366};
+  std::vector<TimeColumns> dates;
+  if (std::ranges::count(table.kinds, CellKind::time) > 1) dates = all_dates(table, settings);
+  const auto is_end = [](const std::string& word) {
+    return is_one_of(word, "end ends to until till through last bis ende fin");
+  };
+  const auto names_ends = [&](const TimeColumns& one) {
+    return std::ranges::any_of(words_of(table.names[one.main]), is_end);
+  };
+  const bool has_ends = dates.size() == 2 && names_ends(dates[0]) != names_ends(dates[1]);
+  if (has_ends && names_ends(dates[0])) std::swap(dates[0], dates[1]);
+  const bool is_grid = !has_ends && !dates.empty() && is_grid_of_years(table, dates);
+  std::vector<Message> notes;
+  if (!has_ends && !is_grid) {
+    const bool had_several = !dates.empty();
+    dates = {dates_of_events(table, settings)};
+    notes = dates[0].notes;
+    if (had_several) {
+      notes.emplace_back(
+          "only the dates in column {} count; if another column has the events' last days, name it "
+          "'end'",
+          table.label(dates[0].main));
+    }
+  }
+  const int names = column_of_names(table, dates[0]);
+  const bool has_names_above = is_grid && !read_year(table.names[dates[0].main]);
+  for (Records records(table.dialect, table.first_line); records.next();) {
+    const Cells cells = records.cells();
+    const std::size_t line = records.line();
+    if (std::ranges::all_of(cells, &std::string_view::empty) ||
+        (is_comment(cells[0]) && !read_time(dates[0], cells)))
+      continue;
+    const std::string name = name_of_event(table, names, cells);
+    if (says_no(name)) {
+      refuse(table.file(), line,
+             Message("every row is an event, but this one says {}; list only the events' days",
+                     cite(name)));
+    }
+    const auto is_given = [&](const TimeColumns& one) {
+      return !settings.means_missing(cell_at(cells, one.main));
+    };
+    if (is_grid) {
+      for (const TimeColumns& one : dates) {
+        if (is_given(one))
+          events.push_back(
+              {day_of(table, one, cells, line), has_names_above ? table.names[one.main] : name});
+      }
+      continue;
+    }
+    const auto first = day_of(table, dates[0], cells, line);
+    const auto last = has_ends && is_given(dates[1]) ? day_of(table, dates[1], cells, line) : first;
+    if (last < first || last - first > longest_event)
+      refuse(table.file(), line,
+             "the event ends before it starts, or over a year later; correct its dates");
+    for (auto day = first; day <= last; day += std::chrono::days{1}) events.push_back({day, name});
+  }
+  return notes;
+}
+
 }  // namespace
 
 EventList read_events(const std::string& path, const ReadOptions& options) {
@@ -126,37 +257,22 @@ EventList read_events(const std::string& path, const ReadOptions& options) {
   const Table table = table_of_events(
       input.is_text() ? dialect_of_events(input.source(), settings) : input.dialect(settings),
       settings);
-  const TimeColumns dates = dates_of_events(table, settings);
-  const int names = column_of_names(table, dates);
-
   EventList list;
-  Records records(table.dialect, table.first_line);
-  while (records.next()) {
-    const Cells cells = records.cells();
-    if (std::ranges::all_of(cells, &std::string_view::empty)) continue;
-    const std::optional<calendar::ParsedTime> time = read_time(dates, cells);
-    if (!time && is_comment(cells[0])) continue;
-    if (!time || time->precision < calendar::ParsedTime::Precision::day) {
-      refuse(table.file(), records.line(),
-             Message("{} is not a valid day such as 2024-11-29; correct or remove the row",
-                     cite(time_text(dates, cells))));
-    }
-    std::string name = name_of_event(table, names, cells);
-    if (is_one_of(lowercase(name), "0 0.0 false no")) {
-      refuse(table.file(), records.line(),
-             Message("every row is an event, but this one says {}; list only the events' days",
-                     cite(name)));
-    }
-    const std::chrono::days day{calendar::floor_div(time->local, calendar::one_day)};
-    list.events.push_back({std::chrono::local_days{day}, std::move(name)});
+  const auto count_dates = [](const Row& row) {
+    return std::ranges::count(row.kinds, CellKind::time);
+  };
+  const bool has_dates_across = table.rows.size() == 1 && count_dates(table.rows[0]) > 2 &&
+                                std::ranges::count(table.names, "") + 1 >= table.width();
+  for (const Message& note :
+       (has_dates_across ? read_marks : read_event_rows)(table, settings, list.events))
+    list.notes.push_back(locate(table.file().name, 0, note));
+  // "Black Friday" and "black friday." are one event.
+  std::map<std::string, std::string> spellings;
+  for (Event& event : list.events) {
+    std::string key = lowercase(without_accents(event.name));
+    if (key.ends_with('.')) key.pop_back();
+    event.name = spellings.try_emplace(key, event.name).first->second;
   }
-
-  std::vector<Message> notes = dates.notes;
-  if (std::ranges::count(table.kinds, CellKind::time) > 1) {
-    notes.emplace_back("only the dates in column {} count; give each day of a longer event a row",
-                       table.label(dates.main));
-  }
-  for (const Message& note : notes) list.notes.push_back(locate(table.file(), 0, note));
   return list;
 }
 

@@ -15,7 +15,8 @@ struct EventList {
   std::vector<Message> notes;  ///< Each names the file.
 };
 
-/// Reads a table of `date[,name]`, with or without a header. Of the input flags it heeds only
+/// Reads a table of `date[,name]`, of first and last days, or a grid of events by years or days. Of
+/// the input flags it heeds only
 /// --date-order, --encoding and --sheet. Throws Error with the line of a row that has no valid day.
 EventList read_events(const std::string& path, const ReadOptions& options);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "io/detect/short_dates.hpp"
 #include "io/detect/time_columns.hpp"
 #include "io/formats/input.hpp"
+#include "io/pivots/pivot.hpp"
 #include "io/rows/layouts.hpp"
 
 namespace emmsp::io {
@@ -119,14 +121,19 @@ void group_future_rows(Faults& faults, Future& future) {
 Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& ids,
                  const std::vector<int>& times, const std::vector<int>& skipped) {
   std::vector<int> rest = columns_except(table, {ids, times, skipped});
+  // A pivot's totals, and the parts of its time, have left empty columns.
+  std::erase_if(rest, [&](int one) {
+    return table.header_line != 0 && table.names[one].empty() &&
+           table.kinds[one] == CellKind::missing;
+  });
   if (rest.empty())
     refuse(table.file(), table.first_line,
-           "there is only a time or an id; add the factors' columns");
+           "there is only a time or an id; add the columns of values");
   // The reader takes the first value column to tell a row of data from a footer.
   std::stable_partition(rest.begin(), rest.end(),
                         [&](int one) { return table.kinds[one] == CellKind::number; });
   ReadSettings settings(own);
-  settings.is_future = true;
+  settings.side = SideFile::factors;
   settings.time_zone = nullptr;  // Only a series' step tells whether a midnight is just a date.
   own.id = as_argument(table, ids);
   own.time = as_argument(table, times);
@@ -135,8 +142,8 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
       parse_column_layout(table.dialect, settings, [](std::size_t) { return true; });
 
   Future future;
-  future.name = table.file();
-  future.vocabulary = file_vocabulary(future.name);
+  future.name = table.file().name;
+  future.vocabulary = file_vocabulary(table.file());
   future.has_header = table.header_line != 0;
   future.may_have_weeks = times.size() == 1 && !holds_year_weeks(table, times[0]) &&
                           calendar::parse_year_week(table.rows.front().cell(times[0]));
@@ -144,6 +151,39 @@ Future read_rows(const Table& table, ReadOptions own, const std::vector<int>& id
   future.columns = std::move(parsed.columns);
   group_future_rows(parsed.faults, future);
   for (const Message& note : parsed.notes) future.notes.push_back(locate(future.name, 0, note));
+  return future;
+}
+
+Future read_plain_future(const Table& table, const ReadOptions& own, const ReadOptions& options) {
+  const std::vector<int> ids = ids_of_future(table, options.id);
+  const std::vector<int> named = typed_times(table, options.time);
+  if (options.time == "none" || !named.empty()) return read_rows(table, own, ids, named, {});
+  const std::vector<int> dates = date_columns(table, columns_except(table, {ids}));
+  const auto read_without = [&](const std::vector<int>& others) {
+    const TimeColumns time =
+        detect_time_columns(table, columns_except(table, {ids, others}), false);
+    return read_rows(table, own, ids, time.used(), others);
+  };
+  if (dates.size() < 2 || table.header_line == 0) return read_without({});
+
+  std::vector<Future::Candidate> readings;
+  for (const int column : dates) {
+    std::vector<int> others = dates;
+    std::erase(others, column);
+    Future::Candidate& reading =
+        readings.emplace_back(Future::Candidate{table.names[column], {}, {}});
+    try {
+      reading.rows = std::make_shared<const Future>(read_without(others));
+    } catch (const Error& error) {
+      reading.error = message_of(error);
+    }
+  }
+  const auto read =
+      std::ranges::find_if(readings, [](const auto& one) { return one.rows != nullptr; });
+  if (read == readings.end()) throw MessageError(Error::Kind::data, readings.front().error);
+  Future future = *read->rows;
+  future.readings = std::move(readings);
+  future.likeliest_reading = likeliest_time(table, dates);
   return future;
 }
 
@@ -187,7 +227,7 @@ const Future& Future::timed_by(const std::string& time_column) const {
   return *readings[chosen].rows;
 }
 
-Future read_future(const std::string& path, const ReadOptions& options) {
+Future read_future(const std::string& path, const ReadOptions& options, SideFile side) {
   ReadOptions own;
   own.na = options.na;
   own.date_order = options.date_order;
@@ -196,38 +236,24 @@ Future read_future(const std::string& path, const ReadOptions& options) {
   own.encoding = options.encoding;
   own.tz = options.tz;
   own.sheet = options.sheet;
-  const ReadSettings settings(own);
+  // An empty cell of a budget or a plan is no figure, and never 0.
+  ReadOptions of_pivot = own;
+  of_pivot.fill = "past";
+  of_pivot.id = options.id;
+  if (side == SideFile::factors) of_pivot.exog = options.exog;
+  ReadSettings settings(of_pivot);
   const InputTable input(path, settings, InputTable::Use::side);
-  const Table table = detect_table(input.dialect(settings), settings);
-  const std::vector<int> ids = ids_of_future(table, options.id);
-  const std::vector<int> named = typed_times(table, options.time);
-  if (options.time == "none" || !named.empty()) return read_rows(table, own, ids, named, {});
-  const std::vector<int> dates = date_columns(table, columns_except(table, {ids}));
-  const auto read_without = [&](const std::vector<int>& others) {
-    const TimeColumns time =
-        detect_time_columns(table, columns_except(table, {ids, others}), false);
-    return read_rows(table, own, ids, time.used(), others);
-  };
-  if (dates.size() < 2 || table.header_line == 0) return read_without({});
-
-  std::vector<Future::Candidate> readings;
-  for (const int column : dates) {
-    std::vector<int> others = dates;
-    std::erase(others, column);
-    Future::Candidate& reading =
-        readings.emplace_back(Future::Candidate{table.names[column], {}, {}});
-    try {
-      reading.rows = std::make_shared<const Future>(read_without(others));
-    } catch (const Error& error) {
-      reading.error = message_of(error);
-    }
-  }
-  const auto read =
-      std::ranges::find_if(readings, [](const auto& one) { return one.rows != nullptr; });
-  if (read == readings.end()) throw MessageError(Error::Kind::data, readings.front().error);
-  Future future = *read->rows;
-  future.readings = std::move(readings);
-  future.likeliest_reading = likeliest_time(table, dates);
+  const Dialect dialect = input.dialect(settings);
+  settings.side = side;
+  const std::optional<PlainTable> plain = flatten_pivot(dialect, settings);
+  const Table table = detect_table(plain ? plain->dialect : dialect, ReadSettings(own));
+  if (!plain) return read_plain_future(table, own, options);
+  std::vector<int> ids(plain->id_columns.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  Future future = plain->shape == PlainTable::Shape::cells
+                      ? read_rows(table, own, ids, {static_cast<int>(ids.size())}, {})
+                      : read_plain_future(table, own, options);
+  for (const Message& note : plain->notes) future.notes.push_back(locate(future.name, 0, note));
   return future;
 }
 

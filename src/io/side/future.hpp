@@ -61,7 +61,8 @@ struct Future {
 };
 
 /// `options` are the main input's. --time and --id count where this file has those columns.
-Future read_future(const std::string& path, const ReadOptions& options);
+Future read_future(const std::string& path, const ReadOptions& options,
+                   SideFile side = SideFile::factors);
 
 /// Fills in the groups, for columns that come from memory.
 void group_rows(Future& future);

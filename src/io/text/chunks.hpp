@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <exception>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "core/message.hpp"
 #include "io/text/text.hpp"
@@ -19,7 +21,18 @@ struct Dialect {
   char separator = no_separator;  ///< A space stands for any run of spaces and tabs.
   bool is_exact = false;          ///< It was written from typed cells, so none is split wrongly.
 
-  [[nodiscard]] const std::string& file() const { return source->name(); }
+  std::shared_ptr<ByteSource> owned{};
+
+  [[nodiscard]] const Origin& file() const { return source->origin; }
+
+  /// For a pass that needs only these columns. Any others may be empty in it.
+  [[nodiscard]] Dialect only(const std::vector<int>& columns) const {
+    Dialect narrow = *this;
+    if (!source->only_columns) return narrow;
+    narrow.owned = source->only_columns(columns);
+    narrow.source = narrow.owned.get();
+    return narrow;
+  }
 };
 
 struct TextChunk {

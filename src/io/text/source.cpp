@@ -10,7 +10,6 @@
 
 #include "core/temporary_file.hpp"
 #include "io/base/limits.hpp"
-#include "io/base/message.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -36,13 +35,13 @@ void ByteSource::Closer::operator()(std::FILE* file) const {
   if (file != stdin) std::fclose(file);
 }
 
-ByteSource::ByteSource(const std::string& path) : name_(path == "-" ? "standard input" : path) {
+ByteSource::ByteSource(const std::string& path) : origin(path == "-" ? "standard input" : path) {
   File file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
   struct stat status {};
   if (!file || fstat(fileno(file.get()), &status) != 0)
-    refuse(name_, 0, Message("cannot open it: {}", last_error()));
+    refuse(origin, 0, Message("cannot open it: {}", last_error()));
   if (S_ISDIR(status.st_mode))
-    refuse(name_, 0, "this is a folder; name a file, or use emmsp batch");
+    refuse(origin, 0, "this is a folder; name a file, or use emmsp batch");
   // The files under /proc claim a size of 0, so they are read like pipes.
   if (S_ISREG(status.st_mode) && status.st_size > 0) when_opened_ = status;
   // A script may have read the start of standard input already. The rest is then read like a pipe.
@@ -56,11 +55,11 @@ ByteSource::ByteSource(const std::string& path) : name_(path == "-" ? "standard 
   }
 }
 
-ByteSource::ByteSource(std::string name, std::string bytes)
-    : name_(std::move(name)), head_(std::move(bytes)) {}
+ByteSource::ByteSource(Origin file, std::string bytes)
+    : origin(std::move(file)), head_(std::move(bytes)) {}
 
-ByteSource::ByteSource(std::string name, std::function<bool(std::string&)> make)
-    : name_(std::move(name)), has_known_size_(false), make_(std::move(make)) {}
+ByteSource::ByteSource(Origin file, std::function<bool(std::string&)> make)
+    : origin(std::move(file)), has_known_size_(false), make_(std::move(make)) {}
 
 void ByteSource::read_to_end() {
   while (pipe_) keep_from_pipe(kept() + pipe_bytes_in_memory / 8);
@@ -76,7 +75,7 @@ std::size_t ByteSource::read(std::uint64_t offset, std::span<char> out) {
                               static_cast<off_t>(offset + count - head_.size()));
     if (got < 0 && errno != EINTR) fail("cannot read it");
     if (!is_copy_) check_unchanged(store_.get());
-    if (got == 0) refuse(name_, 0, "it was cut short while being read; try again");
+    if (got == 0) refuse(origin, 0, "it was cut short while being read; try again");
     if (got > 0) count += got;
   }
   return count;
@@ -117,7 +116,7 @@ void ByteSource::spill(std::span<const char> bytes) {
 
 void ByteSource::check_size() const {
   if (kept() <= limits::file_bytes) return;
-  refuse(name_, 0,
+  refuse(origin, 0,
          Message("it is larger than the limit of {} GiB; split it", limits::file_bytes >> 30));
 }
 
@@ -126,13 +125,13 @@ void ByteSource::check_unchanged(std::FILE* file) const {
   struct stat now {};
   if (fstat(fileno(file), &now) != 0) fail("cannot read it");
   if (!may_have_been_written(*when_opened_, now)) return;
-  refuse(name_, 0,
+  refuse(origin, 0,
          "it changed while it was being read; try again when it is whole, or read a copy");
 }
 
 void ByteSource::fail(const char* action) const {
   throw MessageError(Error::Kind::system,
-                     locate(name_, 0, Message("{}: {}", action, last_error())));
+                     locate(origin, 0, Message("{}: {}", action, last_error())));
 }
 
 }  // namespace emmsp::io

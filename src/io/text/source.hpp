@@ -13,6 +13,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "io/base/message.hpp"
 
 namespace emmsp::io {
 
@@ -22,11 +25,11 @@ class ByteSource {
   explicit ByteSource(const std::string& path);
 
   /// Bytes that are in memory already.
-  ByteSource(std::string name, std::string bytes);
+  ByteSource(Origin file, std::string bytes);
 
   /// Bytes that are made only as far as they are read. `make` appends the next ones, and gives
   /// false if there are none.
-  ByteSource(std::string name, std::function<bool(std::string&)> make);
+  ByteSource(Origin file, std::function<bool(std::string&)> make);
 
   /// Adds to bytes that were in memory. Many go to a temporary file, as those of a pipe do.
   void append(std::string_view bytes);
@@ -38,7 +41,7 @@ class ByteSource {
   /// Throws Error if the file has changed since it was opened. Any thread may call it.
   std::size_t read(std::uint64_t offset, std::span<char> out);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return origin.name; }
 
   /// The number of bytes, or for a pipe those seen so far.
   [[nodiscard]] std::uint64_t size() const {
@@ -47,6 +50,10 @@ class ByteSource {
   }
 
   [[nodiscard]] bool has_known_size() const { return has_known_size_; }
+
+  Origin origin;
+  /// Set if the format stores its columns apart. It gives the text with all other columns empty.
+  std::function<std::unique_ptr<ByteSource>(const std::vector<int>& columns)> only_columns;
 
  private:
   struct Closer {
@@ -61,7 +68,6 @@ class ByteSource {
   void check_unchanged(std::FILE* file) const;
   [[noreturn]] void fail(const char* action) const;
 
-  std::string name_;
   bool has_known_size_ = true;
   mutable std::mutex mutex_;
   std::function<bool(std::string&)> make_;

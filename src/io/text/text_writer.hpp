@@ -15,8 +15,8 @@ void append_cell(std::string_view cell, char separator, std::string& out);
 
 class TextWriter {
  public:
-  TextWriter(const std::string& name, char separator)
-      : text_(std::make_unique<ByteSource>(name, "")), separator_(separator) {}
+  TextWriter(const Origin& file, char separator)
+      : text_(std::make_unique<ByteSource>(file, "")), separator_(separator) {}
 
   /// Starts a row on that line, counting from 1, so that messages name the row's place in the
   /// user's file. The lines between are blank, or hold empty cells.

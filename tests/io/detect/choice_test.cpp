@@ -22,7 +22,7 @@ TEST_CASE("a time that cannot be read is not passed over in silence") {
   for (const char* text :
        {"FY,y\n2019-20,2\n2018-19,1\n", "<DATE>,close\n240103,2\n240102,1\n",
         "at,y\nMon Jan 1 01:00:00 UTC 2024,2\nMon Jan 1 00:00:00 UTC 2024,1\n"}) {
-    check_has(notes_on(text), {"column", "oldest first"});
+    check_has(refusal(text), {"column", "oldest first"});
   }
   check_has(notes_on("FY,y\n2018-19,1\n2019-20,2\n"), {"may be the time", "--time none"});
   CHECK(notes_on("FY,y\n2018-19,1\n2019-20,2\n", "time=none").empty());

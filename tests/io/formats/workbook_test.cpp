@@ -1,4 +1,4 @@
-// tests/python/test_formats.py has workbooks from real writers. These are written by hand.
+// tests/python/test_workbooks.py has workbooks from real writers. These are written by hand.
 #include <random>
 
 #include "io/formats/archive.hpp"
@@ -106,7 +106,8 @@ TEST_CASE("Formulas give their saved values, and errors name their row") {
   CHECK(outcome(with("<c><f>B2+1.5</f><v>2.5</v></c>").bytes()) == from_three_days);
   for (const char* gap : {"<c t='e'><f>NA()</f><v>#N/A</v></c>", "<c t='str'><f>C1</f><v/></c>"})
     CHECK(outcome(with(gap).bytes()) == "y: 1 _ 3 > 2024-01-04");
-  check_has(refusal(with("<c t='e'><v>#DIV/0!</v></c>").bytes()), {"line 3", "#DIV/0!"});
+  check_has(refusal(with("<c t='e'><v>#DIV/0!</v></c>").bytes()),
+            {"cell B3 of sheet 'Sales'", "#DIV/0!"});
   check_has(refusal(with("<c><f>B2</f><v/></c>").bytes()), {"cell B3", "recalculate"});
   Book zero = with("<c><f>B2-1</f><v>0</v></c>");
   CHECK(outcome(zero.bytes()) == "y: 1 0 3 > 2024-01-04");
@@ -114,6 +115,19 @@ TEST_CASE("Formulas give their saved values, and errors name their row") {
   check_has(refusal(zero.bytes()), {"cell B3", "recalculate"});
   CHECK(outcome(book_of(sheet(three_days + "\nTotal,<c><f>SUM(B2:B4)</f></c>")).bytes()) ==
         from_three_days);
+}
+
+TEST_CASE("Messages name the sheet, and the row or the cell") {
+  const auto at_c4 = [](const std::string& rows) { return book_of(sheet(rows, 4, 'C')).bytes(); };
+  check_has(refusal(at_c4("ds,y\n45292@1,1\n45293@1,x\n45294@1,3")), {"cell D6 of sheet 'Sales'"});
+  check_has(refusal(at_c4("ds,y\n45292@1,1\n45292@1,2\n45293@1,3\n45293@1,3")),
+            {"row 6 of sheet 'Sales': ", "also on row 5"});
+  check_has(notes_on(at_c4(three_days + "\nTotal,6.5")), {"on row 8 of sheet 'Sales'"});
+  check_has(refusal(at_c4("Month,2022,2023\nJan,1,3\nFeb,1,x4\nMar,1,2")), {"cell E6 of"});
+  check_has(refusal(at_c4("Row Labels,y\n2023,9\nOct,1\nNov,x\nDec,5\n2024,2\nJan,2")),
+            {"cell D7 of"});
+  const std::string across = ",,2023,,2024\nshop,item,Nov,Dec,Jan\na,tea,1,2,3\n,milk,4,x,6";
+  check_has(load(at_c4(across), "layout=rows").series[1].error.text(), {"cell F7 of"});
 }
 
 TEST_CASE("A cell that is merged downwards stands in each of its rows") {

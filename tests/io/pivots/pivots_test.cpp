@@ -171,7 +171,7 @@ TEST_CASE("Months may go down and years across") {
       "Month,2022,2023,Total\nJan,,3,3\nFeb,,4,4\nNov,1,,1\nDec,2,,2\nTotal,3,7,10\n";
   for (const char* flags : {"", "layout=months", "layout=rows"})
     CHECK(outcome(text, flags) == "y: 1 2 3 4 > 2023-03-01");
-  check_has(refusal("Month,2022,2023\nJan,1,3\nFeb,1,x4\nMar,1,2\n"), {"line 3", "'x4'", "'2023'"});
+  check_has(refusal("Month,2022,2023\nJan,1,3\nFeb,1,x4\nMar,1,2\n"), {"line 3, column 3", "'x4'"});
 }
 
 TEST_CASE("Fiscal years") {

@@ -40,7 +40,7 @@ TEST_CASE("of years, quarters and months in one column, the finest are the serie
   const std::string text = "Title,Prices\n2022,50\n2023,60\n2023 Q4,70\n2024 Q1,80\n" + months;
   for (const char* flags : {"", "id=none", "agg=sum"})
     CHECK(outcome(text, flags) == "Prices: 1 2 3 4 > 2024-02-01");
-  check_has(notes_on(text), {"skipped 4 rows for whole years"});
+  check_has(notes_on(text), {"skipped 4 rows of totals for years"});
   CHECK(outcome("Year,Period,Value\n2023,M11,1\n2023,M12,2\n2023,M13,9\n2024,M01,3\n") ==
         "Value: 1 2 3 > 2024-02-01");
   // Each id has its own finest, and another spelling is no total.

@@ -49,6 +49,24 @@ TEST_CASE("A table of events is read as people save it") {
         "2024-01-01=;2024-01-02=;2024-01-03=Third;");
 }
 
+TEST_CASE("Events may have last days, or lie in a grid by years or days") {
+  const std::string fair = "2024-05-13=Fair;2024-05-14=Fair;2024-12-24=Eve;";
+  for (const char* text :
+       {"name,start,end\nFair,2024-05-13,2024-05-14\nEve,2024-12-24,\n",
+        "Ende;Beginn;Name\n14.05.2024;13.05.2024;Fair\n24.12.2024;24.12.2024;Eve\n",
+        "Event,2024-05-13,2024-05-14,2024-12-24\nFair,x,1,0\nEve,,,x\n",
+        "2024-05-13,Fair\n2024-05-14,FAIR\n2024-12-24,Eve\n"}) {
+    INFO(text);
+    CHECK(events_in(text) == fair);
+  }
+  CHECK(events_in("Holiday,2023,2024\nEaster,09.04.2023,31.03.2024\nFair,,13.05.2024\n") ==
+        "2023-04-09=Easter;2024-03-31=Easter;2024-05-13=Fair;");
+  CHECK(events_in("Year,Easter,Fair\n2023,2023-04-09,\n2024,2024-03-31,2024-05-13\n") ==
+        "2023-04-09=Easter;2024-03-31=Easter;2024-05-13=Fair;");
+  CHECK(events_in("from,to\n2024-05-13,2024-05-12\n")
+            .starts_with("days.csv: line 2: the event ends"));
+}
+
 TEST_CASE("A table of events that is wrong or unclear is refused with its line") {
   CHECK(events_in("2024-01-01,a\n2024-02-30,b\n").starts_with("days.csv: line 2: '2024-02-30'"));
   CHECK(events_in("2024-02-30,b\n2024-01-01,a\n2024-01-02,a\n").starts_with("days.csv: line 1: "));

@@ -70,6 +70,7 @@ TEST_CASE("a mark that nothing settles is named") {
   const std::string german = "Datum;Wert\n01.01.2024;41.250\n02.01.2024;41.300\n";
   check_has(refusal(german), {"line 2", "41.250", "--decimal"});
   CHECK(outcome(german, "decimal=,") == "Wert: 41250 41300 > 2024-01-03");
+  check_has(refusal("a;y\nx;2.949\nx;1.872\n"), {"line 2", "2.949", "--decimal"});
   check_has(refusal("y\n987\n1,234\n"), {"line 3", "--decimal"});
   check_has(notes_on("a,y\nx,\"1,234\"\nx,987\n"), {"as 1234", "--decimal ,"});
 }

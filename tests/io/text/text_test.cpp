@@ -12,7 +12,7 @@ namespace {
 
 /// Each record as "line:cell|cell".
 std::string records_of(const std::string& text, char separator = ',') {
-  io::ByteSource source("in.csv", text);
+  io::ByteSource source(io::Origin("in.csv"), text);
   io::Records records({&source, "", separator});
   std::string all;
   while (records.next()) {
@@ -230,7 +230,7 @@ TEST_CASE("the last letter is read in code pages that wait for an accent") {
     // The file may also end at, or just after, the end of a piece that is decoded at once.
     for (const std::size_t size : {20, 65'535, 65'536, 65'537, 131'072}) {
       const std::string last = encode(word, encoding);
-      io::ByteSource source("in.csv", std::string(size - last.size(), '\n') + last);
+      io::ByteSource source(io::Origin("in.csv"), std::string(size - last.size(), '\n') + last);
       io::Text text(source, encoding);
       std::string all;
       while (text.read(all)) {
