@@ -14,6 +14,10 @@ mv first prefix
 
 prefix/bin/emmsp forecast prefix/share/emmsp/bike_sharing.csv --model classic >forecast.csv
 [[ $(wc -l <forecast.csv) == 25 ]]
+# The library that writes workbooks is loaded on first use, since OpenSSL would slow every start.
+prefix/bin/emmsp forecast prefix/share/emmsp/bike_sharing.csv --model classic -o forecast.xlsx
+prefix/bin/emmsp inspect forecast.xlsx --sheet Forecast --value emmsp | grep -E 'points.*24'
+if readelf --dynamic prefix/bin/emmsp | grep -E 'libxlsxwriter|libcrypto'; then exit 1; fi
 for program in emmsp emmsp-bench; do
   "prefix/bin/$program" --version
   grep -q '^\.SH COMMANDS' "prefix/share/man/man1/$program.1"

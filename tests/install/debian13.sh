@@ -15,7 +15,8 @@ readme='
   build/openmp/bin/emmsp info | grep OpenMP
   rm -rf ~/.local
   cmake --install build/openmp --prefix ~/.local
-  ~/.local/bin/emmsp forecast ~/.local/share/emmsp/bike_sharing.csv
+  ~/.local/bin/emmsp forecast ~/.local/share/emmsp/bike_sharing.csv -o /tmp/forecast.xlsx
+  ~/.local/bin/emmsp inspect /tmp/forecast.xlsx --sheet Forecast --value emmsp | grep workbook
   cmake/quickstart.sh test'
 
 if [[ $# -gt 0 ]]; then
