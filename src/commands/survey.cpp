@@ -33,6 +33,14 @@ void open_at_all_times(SharedTimes& times) {
 
 }  // namespace
 
+std::vector<std::string> Survey::level_of(const plan::Hierarchy::Total& total) const {
+  std::vector<std::string> level;
+  for (std::size_t part = 0; part < key_names.size(); ++part) {
+    if (total.key[part] != plan::any_part) level.push_back(key_names[part]);
+  }
+  return level;
+}
+
 plan::Key key_of(const io::Data& data, std::size_t i) {
   plan::Key key = i < data.id_cells.size() ? data.id_cells[i] : plan::Key();
   if (!key.empty() && data.series_per_id == 1) return key;

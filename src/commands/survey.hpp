@@ -33,6 +33,9 @@ struct Survey {
   plan::Hierarchy hierarchy;
   /// The file and the id of each series that is a total of others.
   std::set<std::pair<std::string, std::string>> input_totals;
+
+  /// The id columns that a total does not sum over.
+  [[nodiscard]] std::vector<std::string> level_of(const plan::Hierarchy::Total& total) const;
 };
 
 /// The parts of series i's id, with its value column where that tells series apart. The input must

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "core/distribution.hpp"
+
 namespace emmsp {
 
 inline constexpr int most_members = 12;
@@ -72,8 +74,9 @@ struct Combination {
   Support support{};
 
   bool is_sparse = false;
-  bool gives_mean = false;  ///< The point forecast is the mean, and not the median.
-  int summary_step = 0;     ///< The steps in each run of a summary, or 0 without one.
+  bool gives_mean = false;             ///< The point forecast is the mean, and not the median.
+  bool measures_correlations = false;  ///< Without a summary too.
+  int summary_step = 0;                ///< The steps in each run of a summary, or 0 without one.
   /// If not 0, a forecast of this many steps has been combined already, and replaces the first
   /// ones.
   int near_steps = 0;
@@ -95,9 +98,8 @@ struct Diagnostics {
   bool has_forecast = false;         ///< If no member had one, the last value stands in.
   int shift_position = -1;           ///< Where a level shift was accepted, if one was.
   float weights[most_members] = {};  ///< Each member's mean share of the point forecast.
-  /// For a summary: how the trials' errors correlate, at neighbouring steps and within a run.
-  float neighbor_correlation = 0;
-  float run_correlation = 0;
+  /// If they were measured: the mean correlation of the trials' errors within runs of each length.
+  float correlations[run_lengths] = {};
 };
 
 }  // namespace emmsp

@@ -44,6 +44,10 @@ constexpr double knot_normal_deviate(int knot) {
   return knot < median_knot ? -size : size;
 }
 
+/// The correlation between a forecast's steps is measured within runs of so many lengths.
+inline constexpr int run_lengths = 16;
+constexpr int run_length(int index) { return 2 << index; }
+
 /// A member's scale over its mean absolute error. Theory gives 1, and this scores better.
 inline constexpr double scale_per_mean_error = 1.05;
 

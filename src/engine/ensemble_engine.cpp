@@ -189,7 +189,7 @@ void EnsembleEngine::combine(CombinationPlan& plan, std::span<double> output,
     const auto device_output = state.output.take(output.size());
     if (plan.statistic) {
       fit::summarize(
-          {*plan.statistic, state.slot_table.series, steps, device_diagnostics, deviates},
+          {*plan.statistic, state.slot_table.series, steps, changes, device_diagnostics, deviates},
           device_output);
     } else {
       fit::write_steps(steps, deviates, device_output);

@@ -68,6 +68,7 @@ void store(const Job& job, const Predicted& predicted, PanelForecast& all) {
   const std::size_t first = all.offsets[job.series];
   const int horizon = predicted.horizon;
   std::copy_n(predicted.values().data(), horizon, &all.values[first]);
+  if (!all.correlations.empty()) all.correlations[job.series] = predicted.correlations();
   for (std::size_t level = 0; level < all.intervals.size(); ++level) {
     std::copy_n(&predicted.lower()[level * horizon], horizon, &all.intervals[level].lower[first]);
     std::copy_n(&predicted.upper()[level * horizon], horizon, &all.intervals[level].upper[first]);
@@ -92,6 +93,7 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
   all.horizons.resize(inputs.size());
   all.strides.resize(inputs.size());
   all.periods.resize(inputs.size());
+  if (options.correlations) all.correlations.resize(inputs.size());
   for (const double level : options.levels) all.intervals.push_back({level});
   for (const double percent : options.quantiles) all.quantiles.push_back({percent});
   if (options.parts) all.parts = {{"base"}, {"calendar"}, {"holidays"}};
@@ -133,6 +135,7 @@ std::vector<Forecast> by_series(std::span<const Series> series, PanelForecast al
     result.horizon = all.horizons[i];
     result.stride = all.strides[i];
     result.origin = all.origins[i];
+    if (!all.correlations.empty()) result.correlations = all.correlations[i];
     result.intervals.reserve(all.intervals.size());
     for (const Interval& interval : all.intervals) {
       result.intervals.push_back({interval.level, part(interval.lower), part(interval.upper)});

@@ -1,5 +1,7 @@
 // The report of backtest.
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "core/wording.hpp"
 #include "core/words.hpp"
@@ -17,7 +19,7 @@ constexpr std::string_view baselines_in_words =
 std::string baseline_sentence(const BacktestOverview& score) {
   if (!std::isfinite(score.excess)) return "";
   if (std::abs(score.excess) < least_change)
-    return fmt::format(" That is level with the best baseline, {}.", score.baseline);
+    return fmt::format(" That is the same error as the best baseline, {}.", score.baseline);
   return fmt::format(" That is {} {} error than the best baseline, {}.", percent(score.excess),
                      score.excess > 0 ? "more" : "less", score.baseline);
 }
@@ -38,9 +40,7 @@ std::string backtest_sentences(const BacktestResults& results, std::size_t i) {
       "In {} on the past, a forecast for {} missed each {} by {}{} on average.{}{}",
       count_of(score.origins, "test"),
       spoken_length(source, source.values.size() - horizon, horizon),
-      results.summary
-          ? lowercase(headline_name(static_cast<plan::Statistic>(results.summary->statistic)))
-          : value_noun(source),
+      results.statistic ? lowercase(headline_name(*results.statistic)) : value_noun(source),
       amount(score.mae, results.unit), aside(percent(score.wape / 100)), baseline_sentence(score),
       coverage_sentence(results, score));
 }
@@ -50,12 +50,12 @@ std::vector<report::Highlight> backtest_highlights(const BacktestResults& result
                                                    const BacktestOverview& score,
                                                    const std::string& miss) {
   const std::string share = percent(score.wape / 100);
-  std::vector<report::Highlight> figures{{"Usual miss", miss.empty() ? share : miss,
-                                          miss.empty()    ? "of a value"
+  std::vector<report::Highlight> figures{{"Mean error", miss.empty() ? share : miss,
+                                          miss.empty()    ? "of the actual values"
                                           : share.empty() ? ""
-                                                          : share + " of a value"},
+                                                          : share + " of the actual values"},
                                          {"Against the best baseline", signed_percent(score.excess),
-                                          fmt::format("in error, beside {}", score.baseline)},
+                                          fmt::format("error, against {}", score.baseline)},
                                          {"Bias", signed_percent(score.bias / 100),
                                           score.bias > 0   ? "forecasts ran high"
                                           : score.bias < 0 ? "forecasts ran low"
@@ -72,7 +72,7 @@ void add_scores(const BacktestResults& results, const ScoreTable& scores, report
   page.table(results.score_columns);
   for (const std::vector<report::Cell>& row : scores.rows) page.row(row);
   report::BarChart coverage{.title = "Coverage",
-                            .caption = "An honest 80% range holds about 80% of the actual values.",
+                            .caption = "An 80% range should hold about 80% of the actual values.",
                             .value = {.label = "Actual values inside the range (%)"},
                             .groups = scores.coverage};
   for (const double level : results.levels)
@@ -80,21 +80,81 @@ void add_scores(const BacktestResults& results, const ScoreTable& scores, report
   if (!results.levels.empty()) page.add(coverage);
 }
 
+void add_latest(const BacktestResults& results, std::size_t i, report::Page& page) {
+  if (!results.details.at(i).latest.empty()) page.add(forecasts_over_actuals(results, i));
+}
+
 void add_breakdown(const BacktestResults& results, std::size_t i, report::Page& page) {
   const BacktestDetail& detail = results.details.at(i);
-  page.add(error_by_step(detail, results.unit));
+  if (!detail.latest.empty()) page.add(error_by_step(detail, results.unit));
   if (!detail.breakdown.stretches.empty())
     page.add(error_over_time(results.series[i], detail, results.unit));
   add_scores(results, detail.scores, page);
 }
 
+SeriesPage::Texts score_names() {
+  return {"Mean error", "Error in percent", "Bias", "Error against the best baseline"};
+}
+
+SeriesPage::Texts score_texts(const BacktestOverview& score) {
+  return {amount(score.mae), percent(score.wape / 100), signed_percent(score.bias / 100),
+          signed_percent(score.excess)};
+}
+
+using NamedScores = std::vector<std::pair<std::string, BacktestOverview>>;
+
+/// A level has no mean error in the series' units, since its totals differ in size.
+void add_score_lines(const BacktestResults& results, const NamedScores& lines, bool are_levels,
+                     report::Page& page) {
+  const auto line = [&](const std::string& name, SeriesPage::Texts texts,
+                        const std::string& coverage) {
+    if (are_levels) texts.erase(texts.begin());
+    texts.insert(texts.begin(), name);
+    if (!results.levels.empty()) texts.push_back(coverage);
+    return texts;
+  };
+  page.table(
+      line(are_levels ? "Level" : "Total", score_names(),
+           fmt::format("Inside the {}% range", results.levels.empty() ? 0 : results.levels[0])),
+      1);
+  for (const auto& [name, score] : lines) {
+    const SeriesPage::Texts texts = line(name, score_texts(score), percent(score.coverage / 100));
+    page.row({texts.begin(), texts.end()});
+  }
+}
+
+void add_hierarchy(const BacktestResults& results, report::Page& page) {
+  constexpr std::size_t most_listed = 200, most_bytes = 400'000;
+  if (results.hierarchy.empty()) return;
+  NamedScores levels;
+  for (const BacktestLevel& level : results.hierarchy) {
+    levels.emplace_back(level.columns.empty()
+                            ? "All series together"
+                            : fmt::format("By {}", fmt::join(level.columns, " and ")),
+                        level.pooled);
+  }
+  levels.emplace_back("Each series", results.pooled);
+  page.heading("The levels of totals");
+  add_score_lines(results, levels, true, page);
+  for (std::size_t l = 0; l < results.hierarchy.size() && page.size() < most_bytes; ++l) {
+    NamedScores totals = results.hierarchy[l].totals;
+    std::ranges::stable_sort(totals, std::greater(),
+                             [](const auto& total) { return total.second.mae; });
+    totals.resize(std::min(totals.size(), most_listed));
+    const bool is_cut = totals.size() < results.hierarchy[l].totals.size();
+    page.begin_fold(levels[l].first +
+                    (is_cut ? fmt::format(": the {} largest errors", most_listed) : ""));
+    add_score_lines(results, totals, false, page);
+    page.end_fold();
+  }
+}
+
 SeriesPage::SeriesTable score_table(const BacktestResults& results, bool gives_warning) {
-  SeriesPage::Texts columns{"Usual miss", "Of a value", "Bias", "Error against the best baseline"};
+  SeriesPage::Texts columns = score_names();
   if (gives_warning) columns.insert(columns.begin(), "Why");
   const auto cells = [&results, gives_warning](std::size_t i) {
     const BacktestOverview& score = results.overviews[i];
-    SeriesPage::Texts texts{amount(score.mae), percent(score.wape / 100),
-                            signed_percent(score.bias / 100), signed_percent(score.excess)};
+    SeriesPage::Texts texts = score_texts(score);
     if (gives_warning) {
       texts.insert(texts.begin(), score.warning == BacktestOverview::Weakness::baseline_is_better
                                       ? fmt::format("{} did much better", score.baseline)
@@ -109,8 +169,8 @@ void add_only_backtest(const BacktestResults& results, SeriesPage& page) {
   const BacktestOverview& score = results.overviews[0];
   page.lead(backtest_sentences(results, 0));
   page.highlights(backtest_highlights(results, score, amount(score.mae, results.unit)));
-  page.add(forecasts_over_actuals(results, 0));
-  page.heading("Beside the baselines");
+  add_latest(results, 0, page);
+  page.heading("Against the baselines");
   if (results.has_baselines) page.paragraph(baselines_in_words);
   add_breakdown(results, 0, page);
 }
@@ -120,7 +180,7 @@ void add_many_backtests(const BacktestResults& results, SeriesPage& page) {
   std::string lead =
       fmt::format("{} series were tested on their past.", count_text(results.largest.size()));
   if (std::isfinite(pooled.wape)) {
-    lead += fmt::format(" The misses add up to {} of the actual values.{}",
+    lead += fmt::format(" The errors add up to {} of the actual values.{}",
                         percent(pooled.wape / 100), baseline_sentence(pooled));
   }
   if (!pooled.baseline.empty())
@@ -128,14 +188,15 @@ void add_many_backtests(const BacktestResults& results, SeriesPage& page) {
         fmt::format(" The forecasts beat every baseline on {} series.", count_text(results.wins));
   page.lead(lead + coverage_sentence(results, pooled));
   page.highlights(backtest_highlights(results, pooled, ""));
+  add_hierarchy(results, page);
   page.heading("The largest series");
   page.list_largest(score_table(results, false));
-  page.list_flagged(score_table(results, true), "the largest misses");
-  page.heading("A closer look");
+  page.list_flagged(score_table(results, true), "the largest errors");
+  page.heading("Series in detail");
   page.chart_each([&](std::size_t i) {
     page.paragraph(backtest_sentences(results, i));
-    page.add(forecasts_over_actuals(results, i));
-    page.begin_fold("Beside the baselines");
+    add_latest(results, i, page);
+    page.begin_fold("Against the baselines");
     add_breakdown(results, i, page);
     page.end_fold();
   });

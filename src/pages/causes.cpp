@@ -136,7 +136,7 @@ void add_siblings(std::span<const Cause> causes, report::Page& page) {
         (list.empty() ? "" : ", ") + report::shorten(cause.name, 60) + aside(percent(cause.value));
   }
   if (!list.empty())
-    page.paragraph("Of the other series, these lent the most to its effects: " + list + '.');
+    page.paragraph("Its effects were also learnt from these similar series: " + list + '.');
 }
 
 void add_factor_charts(const SeriesDetail& detail, std::string_view unit, report::Page& page) {

@@ -67,9 +67,9 @@ void add_background(const SeriesDetail& detail, std::string_view unit, report::P
 std::string warnings_sentence(const ForecastResults& results) {
   const std::size_t count = results.flagged.size();
   return fmt::format(
-      "Of the series, {}{}.",
-      count == 0 ? "none stands out"
-                 : fmt::format("{} {} a look", count_text(count), count == 1 ? "needs" : "need"),
+      "{} flagged{}.",
+      count == 0 ? "No series is"
+                 : fmt::format("{} series {}", count_text(count), count == 1 ? "is" : "are"),
       results.failed == 0
           ? ""
           : fmt::format(", and {} could not be forecast", count_text(results.failed)));
@@ -118,13 +118,13 @@ void add_lead(const ForecastResults& results, const SeriesDetail& lead, const Pl
   if (all > 1) {
     chart.title = "The total of " + members;
     chart.caption +=
-        "It is the sum of the series' own forecasts. Its range is narrower than the sum of theirs, "
-        "as far as their errors cancel.";
+        "The forecast is the sum of the series' forecasts. Its range allows for errors that "
+        "cancel.";
   }
   if (results.adds_medians)
     chart.caption +=
         " Those forecasts are medians, which do not add up to the expected total; the option "
-        "totals gives means, which do.";
+        "--totals gives means, which do.";
   if (node.members + results.failed < all)
     chart.caption += " Series with other times are left out, as is any that is itself a total.";
   page.add(chart);
@@ -144,7 +144,7 @@ std::string warning_text(const ForecastResults& results, std::size_t i) {
     case Warning::ended_early:
       return "No values after " + spoken_time(source, source.values.size() - 1);
     case Warning::stalled:
-      return "Stood at 0, which is unusual";
+      return "Its last value is 0, which is unusual";
     case Warning::rises:
       return "A sharp rise is forecast";
     case Warning::falls:
@@ -221,10 +221,10 @@ void add_many_series(const ForecastResults& results, SeriesPage& page) {
                                                                 : "The series, the largest first");
   if (!results.earlier_is_year)
     page.paragraph(
-        "Each is compared with its latest stretch of the same length and place in its cycle.");
+        "\"Before\" is the latest period of the same length at the same point in the season.");
   page.list_largest(series_table(results));
-  page.list_flagged(overview_table(results, true), "the most at stake");
-  page.heading("A closer look");
+  page.list_flagged(overview_table(results, true), "the largest amounts");
+  page.heading("Series in detail");
   page.chart_each([&](std::size_t i) { add_closer_look(results, i, page); });
   page.list_all(series_table(results));
 }

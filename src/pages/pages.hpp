@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "emmsp/results.hpp"
@@ -185,12 +186,19 @@ struct PastForecast {
 struct BacktestDetail {
   Backtest breakdown{};
   ScoreTable scores{};
-  std::vector<PastForecast> latest{};  ///< They do not overlap.
+  std::vector<PastForecast> latest{};  ///< They do not overlap. Empty if there are no charts.
+};
+
+/// The totals that sum over the same id columns.
+struct BacktestLevel {
+  std::vector<std::string> columns{};  ///< Those that are not summed over.
+  BacktestOverview pooled{};
+  std::vector<std::pair<std::string, BacktestOverview>> totals{};
 };
 
 struct BacktestResults : PageBasics {
   std::vector<double> levels{};
-  std::optional<Summary> summary{};
+  std::optional<plan::Statistic> statistic{};
   bool has_baselines = false;
   std::vector<std::string> score_columns{};
   std::vector<BacktestOverview> overviews{};
@@ -199,6 +207,7 @@ struct BacktestResults : PageBasics {
   BacktestOverview pooled{};
   std::size_t wins = 0;  ///< Series on which the chosen model beat every baseline.
   ScoreTable means{};
+  std::vector<BacktestLevel> hierarchy{};  ///< From the top down. Empty without totals.
 };
 
 std::string draw(const ForecastResults& results);

@@ -142,8 +142,8 @@ std::vector<report::Highlight> forecast_highlights(const SeriesDetail& detail,
   }
   if (detail.backtest.forecasts > 0) {
     const std::string share = percent(detail.backtest.share);
-    figures.push_back({"Usual miss", amount(detail.backtest.mae, unit),
-                       share.empty() ? "" : share + " of a value"});
+    figures.push_back({"Mean error", amount(detail.backtest.mae, unit),
+                       share.empty() ? "" : share + " of the actual values"});
   }
   return figures;
 }

@@ -74,9 +74,9 @@ void SeriesPage::list_largest(const SeriesTable& layout) {
 void SeriesPage::list_flagged(const SeriesTable& layout, std::string_view the_most) {
   const std::size_t count = basics_.flagged.size();
   if (count == 0) return;
-  heading("Series that need a look");
+  heading("Flagged series");
   if (count > most_listed)
-    paragraph(fmt::format("Of {}, these have {}.", count_text(count), the_most));
+    paragraph(fmt::format("Of the {} flagged series, these have {}.", count_text(count), the_most));
   add_table(layout, at_most(most_listed, basics_.flagged), 2);
 }
 

@@ -1,24 +1,16 @@
-// How errors go together, between steps and between series. The model gives each forecast's spread,
-// and a simple forecaster's errors over the recent past give the correlations. Its errors are
-// linear in the residuals, so those of a total come from the sum of its series' residuals, and no
-// matrix of series by series is needed.
+// How the errors of several series go together. The model gives each forecast's spread, and a
+// simple forecaster's errors over the recent past give the correlation. Its errors are linear in
+// the residuals, so those of a total come from the sum of its series' residuals, and no matrix of
+// series by series is needed.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "calendar/timeline.hpp"
+#include "emmsp/results.hpp"
 #include "plan/parameters.hpp"
 
 namespace emmsp::plan {
-
-/// How many of the latest points the errors come from.
-int error_window(const calendar::Timeline& timeline, int horizon);
-
-/// What is left of `history` without its trend, and without the cycle that explains it best: one of
-/// `periods`, the year, or none. A gap repeats the residual before it.
-std::vector<double> residuals_of(std::span<const double> history,
-                                 const calendar::Timeline& timeline, std::span<const int> periods);
 
 /// The errors of forecasting residuals by their smoothed level.
 class LevelErrors {
@@ -27,21 +19,21 @@ class LevelErrors {
   /// the same.
   explicit LevelErrors(std::span<const double> residuals, double weight = level_weight);
 
-  /// With the weight that suits these residuals, for the correlation between their steps.
-  static LevelErrors fitted(std::span<const double> residuals);
-
-  /// The root mean square error for the mean of `count` steps, after the `first` so many.
+  /// The mean absolute error for the mean of `count` steps, after the `first` so many. Squares
+  /// would go by a few holidays and promotions, which all series share and no decile depends on.
   [[nodiscard]] double of_run(int first, int count) const;
 
-  /// The mean correlation between two steps of such a run, from 0 to just under 1.
-  [[nodiscard]] double correlation_within(int first, int count) const;
+  /// The mean correlation between two steps of a run, drawn toward `prior` if there are few runs.
+  [[nodiscard]] double correlation_within(int count, double prior) const;
 
  private:
-  [[nodiscard]] double shrunk_correlation(int first, int count, double prior) const;
-
   std::vector<double> sums_{0};  ///< Of the residuals before each point.
   std::vector<double> levels_{0};
 };
+
+/// Stands in where the library has measured none: for a total's peak, and for the classic and naive
+/// models.
+StepCorrelations correlations_of_level(std::span<const double> residuals);
 
 /// The mean correlation between series, from the error of their total, the sum of their own errors,
 /// and the sum of the squares of those.

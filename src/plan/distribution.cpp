@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "core/knots.hpp"
 #include "plan/parameters.hpp"
 
 namespace emmsp::plan {
 namespace {
-
-constexpr int last_knot = knot_count - 1;
 
 // Student's t with four degrees of freedom has both of these in closed form.
 static_assert(knot_degrees == 4);
@@ -52,13 +51,7 @@ double Distribution::quantile(double probability) const {
   for (int knot = 0; knot < knot_count; ++knot) {
     if (std::abs(probability - knot_probability(knot)) < 1e-12) return knots[knot];
   }
-  const double deviate = t_deviate(probability);
-  int low = 0, high = 1;
-  while (high < last_knot && knot_deviate(high) < deviate) low = high++;
-  if (deviate < knot_deviate(0)) high = median_knot;
-  if (deviate > knot_deviate(last_knot)) low = median_knot;
-  const double share = (deviate - knot_deviate(low)) / (knot_deviate(high) - knot_deviate(low));
-  return std::max(lowest, std::min(knots[low] + share * (knots[high] - knots[low]), highest));
+  return within(quantile_at(knots.data(), t_deviate(probability)));
 }
 
 double Distribution::chance_above(double value) const {
@@ -122,12 +115,13 @@ Distribution DistributionSum::total(double correlation) const {
   const double kept = std::sqrt(std::min(
       std::max(independent + correlation * (1 - independent), least_variance_share * independent),
       1.0));
+  const double own_shape = std::sqrt(kept);
   Distribution sum = in_step;
   for (int knot = 0; knot < knot_count; ++knot) {
     const double deviate = knot_normal_deviate(knot) * (knot % last_knot == 0 ? sum_tail_scale : 1);
     const double offset =
-        kept * (in_step.knots[knot] - sum.mean) + (1 - kept) * deviations * deviate;
-    sum.knots[knot] = std::max(sum.lowest, std::min(sum.mean + kept * offset, sum.highest));
+        own_shape * (in_step.knots[knot] - sum.mean) + (1 - own_shape) * deviations * deviate;
+    sum.knots[knot] = sum.within(sum.mean + kept * offset);
   }
   return sum;
 }

@@ -1,6 +1,7 @@
 // A forecast of one number, and the sum of several such forecasts.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -18,6 +19,9 @@ struct Distribution {
   static Distribution exactly(double value);
 
   [[nodiscard]] double median() const { return knots[median_knot]; }
+  [[nodiscard]] double within(double value) const {
+    return std::max(lowest, std::min(value, highest));
+  }
   [[nodiscard]] double quantile(double probability) const;
   [[nodiscard]] double chance_above(double value) const;
   [[nodiscard]] double chance_below(double value) const { return scaled(-1).chance_above(-value); }

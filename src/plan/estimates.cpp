@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/error_paths.hpp"
+#include "core/knots.hpp"
 #include "plan/extremes.hpp"
 
 namespace emmsp::plan {
@@ -26,8 +28,6 @@ void for_each_known(const Steps& steps, const Run& run, const Visit& visit) {
   });
 }
 
-int first_coming(const Run& run) { return static_cast<int>(std::max(run.from, 0.0)); }
-
 Estimate sum_of(const Steps& steps, const Run& run, bool is_mean) {
   double past = 0, past_steps = 0;
   for_each_known(steps, run, [&](double value, double share) {
@@ -37,7 +37,7 @@ Estimate sum_of(const Steps& steps, const Run& run, bool is_mean) {
   Estimate sum = Estimate::known(past);
   DistributionSum terms{Distribution::exactly(past)};
   double coming_steps = 0;
-  int count = 0;
+  int count = 0, sparse = 0;
   for_each_step(run, 0, std::ssize(steps.coming), [&](std::int64_t step, double share) {
     const Estimate& one = steps.coming[step];
     if (std::isnan(one.point)) return;
@@ -49,10 +49,14 @@ Estimate sum_of(const Steps& steps, const Run& run, bool is_mean) {
     terms.add(one.distribution.scaled(share));
     coming_steps += share;
     ++count;
+    sparse += one.distribution.knots[1] <= one.distribution.lowest ? 1 : 0;
   });
   if (past_steps + coming_steps == 0) return {};
-  sum.distribution =
-      terms.total(count > 1 ? steps.errors->correlation_within(first_coming(run), count) : 1);
+  Distribution& shape = sum.distribution =
+      terms.total(count > 1 ? correlation_in_run(steps.correlations.data(), count) : 1);
+  // As in the library, steps that often lie on their floor have skew enough of their own.
+  if (count > 1 && 2 * sparse < count) shape_sum_of_steps(shape.knots.data(), count, shape.lowest);
+  for (double& knot : shape.knots) knot = shape.within(knot);
   if (!is_mean) return sum;
   sum.scale(1 / (past_steps + coming_steps));
   sum.to_date = past / past_steps;
@@ -74,11 +78,8 @@ Estimate extreme_of(const Steps& steps, const Run& run, double sign) {
     if (std::isnan(one.actual) || sign * one.actual > actual) actual = sign * one.actual;
   });
   if (likeliest == nullptr) return Estimate::known(sign * past);
-  const int first = first_coming(run), count = static_cast<int>(terms.size());
   if (!std::isnan(past)) terms.push_back(Distribution::exactly(past));
-  const Distribution extreme = highest_of(terms, steps.errors->correlation_within(first, 2),
-                                          steps.errors->correlation_within(first, count))
-                                   .scaled(sign);
+  const Distribution extreme = highest_of(terms, steps.correlations).scaled(sign);
   return {extreme.median(), extreme, sign * past, sign * actual, likeliest->parts};
 }
 
@@ -101,10 +102,8 @@ void Estimate::start_from(double booked, double share) {
   bounds.clear();
   if (rest == 0) return;
   Distribution& sum = distribution;
-  for (double& knot : sum.knots) {
-    knot = sum.mean + (knot - sum.mean) / std::sqrt(std::sqrt(rest));
-    knot = std::max(sum.lowest, std::min(knot, sum.highest));
-  }
+  for (double& knot : sum.knots)
+    knot = sum.within(sum.mean + (knot - sum.mean) / std::sqrt(std::sqrt(rest)));
 }
 
 Estimate estimate_of(const Steps& steps, const Run& run, std::optional<Statistic> statistic) {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "plan/correlation.hpp"
+#include "emmsp/results.hpp"
 #include "plan/distribution.hpp"
 #include "plan/runs.hpp"
 
@@ -55,7 +55,7 @@ struct RowEstimates {
 struct Steps {
   std::span<const double> history{};  ///< Up to the origin, with NaN in the gaps.
   std::span<const Estimate> coming{};
-  const LevelErrors* errors = nullptr;  ///< Needed for runs of several coming steps.
+  StepCorrelations correlations{};
 };
 
 /// A run's statistic over its known values and its forecasts. The point of a sum or a mean is made

@@ -3,11 +3,11 @@
 
 #include <span>
 
+#include "emmsp/results.hpp"
 #include "plan/distribution.hpp"
 
 namespace emmsp::plan {
 
-/// The errors of neighbouring `steps` have the first correlation, and any two at least the second.
-Distribution highest_of(std::span<const Distribution> steps, double of_neighbors, double shared);
+Distribution highest_of(std::span<const Distribution> steps, const StepCorrelations& correlations);
 
 }  // namespace emmsp::plan

@@ -12,10 +12,6 @@ inline constexpr double tail_reach = 1.44;
 /// that independent terms would give it.
 inline constexpr double least_variance_share = 0.25;
 
-/// Score: the correlations are only estimates, so a sum's outer knots lie this much further out
-/// than a normal distribution's.
-inline constexpr double sum_tail_scale = 1.14;
-
 /// Score: the weight of the latest value in the level whose errors stand in for the model's.
 inline constexpr double level_weight = 0.15;
 /// Theory: one series chooses among these, from a level that wanders to one that stays.
@@ -23,6 +19,8 @@ inline constexpr std::array level_weights{0.4, 0.15, 0.05, 0.015};
 /// Limit: those errors come from this many points at least, and at most.
 inline constexpr int shortest_window = 96;
 inline constexpr int longest_window = 20'000;
+/// Limit: the factors are taken out of those points in this many rounds.
+inline constexpr int factor_rounds = 3;
 
 /// Score: the correlation within a run of steps before any is seen, and the runs it counts for.
 inline constexpr double prior_step_correlation = 0.3;
@@ -36,10 +34,7 @@ inline constexpr double trend_error_points = 4;
 inline constexpr double shared_model_error = 0.001;
 /// Score: so is one of these, over the root of the number of series: the larger where the series
 /// share their factors' effects.
-inline constexpr double shared_error_of_few = 0.095;
+inline constexpr double shared_error_of_few = 0.05;
 inline constexpr double shared_effect_error = 0.2;
-
-/// Limit: this many paths place a peak's 95% bound within about 2% of its interval.
-inline constexpr int extreme_paths = 1000;
 
 }  // namespace emmsp::plan

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
+
+#include "plan/correlation.hpp"
+#include "plan/residuals.hpp"
 
 namespace emmsp::plan {
 namespace {
@@ -154,21 +156,11 @@ RowEstimates ContributionLayout::total_of(std::span<const double> sum, bool has_
       if (c >= history.size()) coming.push_back(std::move(rows[c]));
     }
     rows.clear();
-    const LevelErrors own = LevelErrors::fitted(sum.first(window_));
+    const StepCorrelations own = correlations_of_level(sum.first(window_));
     for (const Run& run : runs_)
-      rows.push_back(estimate_of({history, coming, &own}, run, statistic_));
+      rows.push_back(estimate_of({history, coming, own}, run, statistic_));
   }
   return row_set;
-}
-
-void TotalSums::add(std::size_t series, std::span<const double> contribution) {
-  if (contribution.empty()) return;
-  for (const std::uint32_t total : hierarchy_.totals_of(series)) {
-    ++members_[total];
-    std::vector<double>& sum = sums_[total];
-    sum.resize(std::max(sum.size(), contribution.size()));
-    std::ranges::transform(contribution, sum, sum.begin(), std::plus());
-  }
 }
 
 }  // namespace emmsp::plan

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "plan/estimates.hpp"
-#include "plan/hierarchy.hpp"
 
 namespace emmsp::plan {
 
@@ -22,6 +21,8 @@ class ContributionLayout {
                      std::optional<Statistic> statistic, std::size_t cases, std::size_t parts);
 
   [[nodiscard]] std::size_t size() const;
+  /// The residuals lie before the first case, and each case ends where the next starts.
+  [[nodiscard]] std::size_t start_of_case(std::size_t number) const;
   [[nodiscard]] const StepAxis& axis() const { return axis_; }
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
 
@@ -49,7 +50,6 @@ class ContributionLayout {
   };
 
   [[nodiscard]] std::size_t cell_size() const;
-  [[nodiscard]] std::size_t start_of_case(std::size_t number) const;
   [[nodiscard]] Estimates cells_of(std::span<const double> sum, std::size_t number,
                                    std::span<const double> correlations) const;
 
@@ -62,27 +62,6 @@ class ContributionLayout {
   std::size_t window_ = 0;
   std::vector<LagBand> reaches_;
   std::vector<std::size_t> reach_of_cell_;
-};
-
-/// For each total, the sum of the contributions so far.
-class TotalSums {
- public:
-  explicit TotalSums(const Hierarchy& hierarchy)
-      : hierarchy_(hierarchy), sums_(hierarchy.totals().size()), members_(sums_.size()) {}
-
-  /// The series must come in ascending order. One that has failed has an empty contribution.
-  void add(std::size_t series, std::span<const double> contribution);
-
-  /// Empty if none of its series has a result.
-  [[nodiscard]] std::span<const double> of(std::size_t total) const { return sums_[total]; }
-
-  /// How many of them have one.
-  [[nodiscard]] std::size_t members_of(std::size_t total) const { return members_[total]; }
-
- private:
-  const Hierarchy& hierarchy_;
-  std::vector<std::vector<double>> sums_;
-  std::vector<std::size_t> members_;
 };
 
 }  // namespace emmsp::plan

@@ -233,6 +233,49 @@ TEST_CASE_METHOD(Shops, "a year of independent days is not much less sure than c
         Approx(1.8).margin(0.8));
 }
 
+TEST_CASE_METHOD(Shops, "a month is as uncertain as a run of the same days") {
+  // Errors that are independent, that fade, and that stay. February has the run's 28 days.
+  std::vector<double> widths;
+  for (const double carried : {0.0, 0.7, 0.99}) {
+    std::mt19937 bits(7);
+    std::normal_distribution<double> draw;
+    std::string text = "ds,y\n";
+    double error = 0;
+    for (int day = -400; day < 31; ++day)
+      text += date(day) + ',' + std::to_string(100 + (error = carried * error + draw(bits))) + '\n';
+    write("days.csv", text);
+    const auto width = [&](const std::string& summary) {
+      const Row row = table("emmsp forecast days.csv -H 28 --summarize " + summary).at(0);
+      return cell(row, "emmsp-hi-80") - cell(row, "emmsp-lo-80");
+    };
+    widths.push_back(width("sum:month"));
+    CHECK(widths.back() == Approx(width("sum:28")).epsilon(0.1));
+    CHECK(width("max:month") == Approx(width("max:28")).epsilon(0.2));
+  }
+  CHECK(widths[1] > 1.5 * widths[0]);
+  CHECK(widths[2] > 1.5 * widths[1]);
+}
+
+TEST_CASE_METHOD(Shops, "a price that all series share does not widen their total") {
+  std::mt19937 bits(8);
+  std::normal_distribution<double> draw;
+  std::vector<unsigned> prices(201);
+  for (unsigned& price : prices) price = 2 + bits() % 3;
+  std::string text = "unique_id,ds,y,price\n";
+  for (int id = 0; id < 16; ++id) {
+    for (int t = 0; t <= 200; ++t) {
+      const double units = 100 - 10.0 * prices[t] + 2 * draw(bits);
+      text += std::to_string(id) + ',' + date(t) + ',' + (t < 200 ? std::to_string(units) : "") +
+              ',' + std::to_string(prices[t]) + '\n';
+    }
+  }
+  write("in.csv", text);
+  const Row total = table("emmsp forecast in.csv -H 1 --exog price --totals").back();
+  const double of_noise = 2 * 1.28 * 2 * std::sqrt(16.0);
+  CHECK((cell(total, "emmsp-hi-80") - cell(total, "emmsp-lo-80")) / of_noise ==
+        Approx(1.3).margin(0.4));
+}
+
 TEST_CASE_METHOD(Shops, "each step is multiplied before any sum") {
   const Rows units = of(forecast("-H 7 --exog price --point mean"), "n/tea");
   double revenue = 0;
@@ -306,6 +349,22 @@ TEST_CASE_METHOD(Shops, "a backtest scores each level, and only the steps after 
   const Rows late = of(table("awk 'NR == 1 || (NR - 2) % 7 >= 2' plain.csv"), "n/tea");
   CHECK(cell(table(backtest + "--point mean --gap 2d").at(0), "mae") == Approx(mae(late)));
   expect_refusal(backtest + "--gap 7", 2, "--gap leaves none");
+}
+
+TEST_CASE_METHOD(Shops, "a backtest keeps the sums of many origins in a temporary file") {
+  write("long.awk", R"(BEGIN { print "id,ds,y"
+      for (s = 1; s <= 2; s++) for (t = 1; t <= 1400; t++) print "s" s "," t "," s * t })");
+  const std::string options =
+      " long.csv --totals --model naive --baselines none --level none -H 150 --stride 1 --origins ";
+  REQUIRE(run("awk -f long.awk >long.csv").status == 0);
+  // From any origin, the naive model misses step h of the total by 3h.
+  const Row total = of(table("emmsp backtest" + options + "1100"), "*").at(0);
+  CHECK(cell(total, "origins") == 1100);
+  CHECK(cell(total, "mae") == exactly(3 * 151.0 / 2));
+  const auto without_room = run("TMPDIR=absent emmsp backtest" + options + "1100");
+  CHECK(without_room.status != 0);
+  CHECK(has(without_room.err, "the sums of the totals in the folder that TMPDIR names"));
+  expect_refusal("emmsp batch --backtest --out o" + options + "1100", 2, "give fewer --origins");
 }
 
 TEST_CASE_METHOD(Shops, "a batch's plan has the command's bytes in any shards") {

@@ -195,25 +195,25 @@ TEST_CASE_METHOD(Reader, "a report of many series leads with the sum of their ro
   const std::string total = lines("grep -v gone days.csv | emmsp forecast - -H 1 --totals").back();
   CHECK(after("(80% range ") == rounded(number(total, 3)));
 
-  CHECK(has(section("The largest series|", "need a look|"), "|Share|shop1"));
+  CHECK(has(section("The largest series|", "Flagged series|"), "|Share|shop1"));
   CHECK_FALSE(has(section("The largest series|", "Every series"), "|small|"));
-  const std::string look = section("Series that need a look", "A closer look");
+  const std::string look = section("Flagged series", "Series in detail");
   CHECK(has(look, "|halved|Its level has just shifted|"));
   CHECK(has(look, "|gone|No values after Mon 30 May 2022|"));
   CHECK(has(look, "|new|Too little history|"));
-  CHECK(has(text, "Of the series, 3 need a look."));
-  CHECK(has(section("A closer look", "Every series"), "|halved|"));
+  CHECK(has(text, "3 series are flagged."));
+  CHECK(has(section("Series in detail", "Every series"), "|halved|"));
 }
 
-TEST_CASE_METHOD(Reader, "a series needs a look if it stalls, is about to jump, or was far off") {
+TEST_CASE_METHOD(Reader, "a series is flagged if it stalls, is about to jump, or was far off") {
   add_series("steady", 0, 107, [&](int) { return 50 + noise(); });
   add_series("stalled", 0, 107, [&](int day) { return day == 99 ? 0 : 30 + noise(); });
   add_series("dipped", 0, 107, [&](int day) { return (day == 99 ? 20 : 40) + noise(); });
   add_series("surprise", 0, 107, [&](int day) { return (day == 106 ? 90 : 20) + noise(); });
   open("emmsp forecast days.csv -H 1 --cutoff 2022-04-16");
-  const std::string look = section("Series that need a look", "A closer look");
+  const std::string look = section("Flagged series", "Series in detail");
   CHECK(has(look, "Actual|surprise|The actual values were far off|"));
-  CHECK(has(look, "|stalled|Stood at 0"));
+  CHECK(has(look, "|stalled|Its last value is 0"));
   CHECK(has(look, "|dipped|A sharp rise is forecast|"));
   CHECK_FALSE(has(look, "steady"));
 }
@@ -223,7 +223,7 @@ TEST_CASE_METHOD(Reader, "a page of very many series adds up all of them") {
       R"(awk 'BEGIN { print "id,ds,y"; for (s = 1; s <= 12000; s++) for (t = 1; t <= 6; t++) print "s" s "," t "," s }' |
       emmsp forecast - --model naive -H 1 -o /dev/null)");
   CHECK(after("for all 12,000 series together, is ") == rounded(12000.0 * 12001 / 2));
-  CHECK(has(text, "Of the series, none stands out"));
+  CHECK(has(text, "No series is flagged"));
   CHECK(has(text, "|Share|s12000|"));
   CHECK(read("r.html").size() < 1'000'000);
 }
@@ -299,8 +299,31 @@ TEST_CASE_METHOD(Reader, "a backtest's report draws its own forecasts over the a
   }
   // From 24, the naive model misses 25 to 28 by 10 in all, and thrice that ramp by 30.
   open("emmsp backtest shops.csv --model naive -H 4 --origins 1 --baselines none");
-  CHECK(after("The misses add up to ") == Approx(100.0 * 40 / (4 * 106)).margin(0.05));
+  CHECK(after("The errors add up to ") == Approx(100.0 * 40 / (4 * 106)).margin(0.05));
   CHECK(has(text, "baseline|=c|7.50|"));
+}
+
+TEST_CASE_METHOD(Reader, "a backtest's page has the scores of each level of totals") {
+  add_series("north", 0, 90, [&](int) { return 900 + 90 * noise(); });
+  add_series("south", 0, 90, [&](int) { return 400 + 90 * noise(); });
+  write("items.awk", R"(BEGIN { FS = OFS = ","; print "shop,item,ds,y" }
+      NR > 1 { for (i = 1; i <= 2; i++) print $1, "item" i, $2, i * $3 + NR % 5 })");
+  const std::string command =
+      "awk -f items.awk days.csv | emmsp backtest - --id shop,item --totals --origins 3 "
+      "--scores wape --baselines none";
+  open(command);
+  const auto row = [&](const std::string& id) {
+    return lines(command + " | grep -F '" + id + ",'").at(0);
+  };
+  CHECK(after("|All series together|") == Approx(number(row("*/*"), 9)).margin(0.06));
+  for (const std::string id : {"*/*", "south/*", "*/item2"})
+    CHECK(after('|' + id + '|') == rounded(number(row(id), 3)));
+  const std::string levels = section("The levels of totals", "The largest series");
+  for (const char* name : {"|By shop|", "|By item|", "|Each series|"}) CHECK(has(levels, name));
+  // Charts of the steps would not show what was scored.
+  open(command + " -H 14 --summarize sum:week");
+  CHECK(has(text, "missed each total by "));
+  CHECK_FALSE(has(text, "Error by horizon"));
 }
 
 TEST_CASE_METHOD(Reader, "no odd series puts a hole in a report") {

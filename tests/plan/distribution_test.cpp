@@ -4,8 +4,10 @@
 #include <random>
 #include <vector>
 
+#include "core/error_paths.hpp"
 #include "plan/correlation.hpp"
 #include "plan/extremes.hpp"
+#include "plan/residuals.hpp"
 #include "support/catch.hpp"
 
 namespace emmsp::plan {
@@ -49,10 +51,49 @@ TEST_CASE("a sum's spread follows from the correlation") {
 
 TEST_CASE("the highest of independent steps has their joint chance") {
   const std::vector steps(10, normal(0, 1));
-  const Distribution peak = highest_of(steps, 0, 0);
+  StepCorrelations correlations{};
+  const Distribution peak = highest_of(steps, correlations);
   // The tenth root of a half is 0.933, whose normal deviate is 1.499.
   CHECK(peak.median() == Approx(1.499).margin(0.06));
-  CHECK(highest_of(steps, 0.999, 0.999).median() == Approx(0).margin(0.1));
+  correlations.fill(1);
+  CHECK(highest_of(steps, correlations).median() == Approx(0).margin(0.1));
+}
+
+TEST_CASE("paths have the correlations that they were given") {
+  const StepCorrelations given{0.6F, 0.5F, 0.4F, 0.3F, 0.3F};
+  for (const auto& [steps, in_run] : {std::pair{8, 0.4}, {12, 0.35}, {32, 0.3}}) {
+    const ErrorPaths paths(given.data(), steps);
+    double sums = 0, neighbors = 0;
+    for (int path = 0; path < error_paths; ++path) {
+      double sum = 0, before = 0;
+      paths.walk(path, steps, [&](int, double error) {
+        sum += error, neighbors += error * before, before = error;
+      });
+      sums += sum * sum;
+    }
+    CHECK(neighbors / error_paths / (steps - 1) == Approx(0.6).margin(0.05));
+    CHECK((sums / error_paths / steps - 1) / (steps - 1) == Approx(in_run).margin(0.05));
+  }
+}
+
+TEST_CASE("residuals lack what a number, a flag with empty cells or a word explains") {
+  std::mt19937 bits(5);
+  std::normal_distribution<double> draw;
+  std::vector<double> noise(400), values, price, deal, sky;
+  for (double& own : noise) {
+    price.push_back(draw(bits));
+    deal.push_back(bits() % 4 == 0 ? 1 : NAN);
+    sky.push_back(static_cast<double>(bits() % 3));
+    values.push_back(100 + (own = draw(bits)) - 9 * price.back() + (deal.back() == 1 ? 30 : 0) +
+                     (sky.back() == 1 ? 20 : 0));
+  }
+  const std::vector<Factor> factors{
+      {"price", price}, {"deal", deal}, {.name = "sky", .values = sky, .is_categorical = true}};
+  const std::vector<double> residuals = residuals_of(values, 300, factors, {}, {});
+  REQUIRE(residuals.size() == 300);
+  double apart = 0;
+  for (std::size_t t = 0; t < 300; ++t) apart += std::abs(residuals[t] - noise[100 + t]) / 300;
+  CHECK(apart < 0.6);
 }
 
 TEST_CASE("the correlation between series is found from their total's errors") {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "plan/input_totals.hpp"
+#include "plan/total_sums.hpp"
 #include "support/catch.hpp"
 
 namespace emmsp::plan {
@@ -65,6 +66,25 @@ TEST_CASE("a total in the input must add up, and have a name or a place that sho
             {a, b, sum, a, a, more}) == Found{2, 4, 5});
   const auto steady = [](double value) { return std::vector(8, value); };
   CHECK(totals_among({{"a"}, {"b"}, {"c"}}, {steady(10), steady(20), steady(30)}).empty());
+}
+
+TEST_CASE("sums in a file are those in memory, whether they come whole or in parts") {
+  const std::vector<Key> keys{{"n", "tea"}, {"n", "rum"}, {"s", "tea"}, {"s", "rum"}};
+  const Hierarchy hierarchy(keys, 2);
+  TotalSums in_memory(hierarchy, 3, 1000), in_file(hierarchy, 3, 0);
+  const std::vector<std::vector<double>> own{{1, 10, 100}, {2, 20, 200}, {}, {4, 40, 400}};
+  for (std::size_t series = 0; series < own.size(); ++series) in_memory.add(series, own[series]);
+  for (const std::size_t offset : {0, 1, 2}) {
+    for (const std::size_t series : {0, 1, 3})
+      in_file.add(series, {&own[series][offset], 1}, offset);
+  }
+  CHECK(in_file.of(0) == std::vector{7.0, 70.0, 700.0});
+  CHECK(in_file.of(0, 1, 1) == std::vector{70.0});
+  CHECK(in_file.members_of(0) == 3);
+  for (std::size_t total = 0; total < hierarchy.totals().size(); ++total) {
+    CHECK(in_file.of(total) == in_memory.of(total));
+    CHECK(in_file.members_of(total) == in_memory.members_of(total));
+  }
 }
 
 }  // namespace emmsp::plan

@@ -84,7 +84,10 @@ std::size_t copy_rows(const Catalog& catalog, const Settings& settings, JournalI
   constexpr std::size_t block_bytes = 1 << 20;
   commands::MeanScores means;
   std::optional<plan::TotalSums> sums;
-  if (settings.plan.totals) sums.emplace(settings.survey->hierarchy);
+  if (settings.plan.totals) {
+    sums.emplace(settings.is_backtest ? commands::PlanBacktest(settings).new_sums()
+                                      : commands::PlanForecast(settings).new_sums());
+  }
   std::size_t failed = 0;
   std::size_t series = 0;
   for (const InputFile& input : catalog.inputs()) {

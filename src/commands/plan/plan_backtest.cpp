@@ -1,7 +1,6 @@
 #include "commands/plan/plan_backtest.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "commands/horizon.hpp"
 #include "commands/plan/series_steps.hpp"
@@ -51,16 +50,16 @@ std::vector<std::int64_t> shared_origins(const SharedTimes& times, const Origins
 class PlanBacktest::SliceScores {
  public:
   SliceScores(const PlanBacktest& plan, const Slice& slice, RowSink* predictions,
-              std::vector<std::vector<double>>& contributions)
+              const Contribute& contribute)
       : plan_(plan),
         settings_(plan.settings_),
         slice_(slice),
         predictions_(predictions),
-        contributions_(contributions),
+        contribute_(contribute),
         series_(slice.series.begin(), slice.series.end()),
         entries_(series_.size()),
         of_summary_(library_summarizes(settings_) &&
-                    (plan.layouts_.empty() || plan.layouts_.front().cells_are_runs())) {
+                    (plan.times_ == nullptr || !plan::is_extreme(settings_.plan.statistic))) {
     for (std::size_t i = 0; i < series_.size(); ++i) {
       if (series_[i].values.empty()) continue;
       const auto [dataset, index] = slice.places[i];
@@ -102,7 +101,7 @@ class PlanBacktest::SliceScores {
     std::int64_t shift = 0;  ///< From its own positions to those of the shared times.
     std::vector<int> periods{};
     double usual_change = NAN;
-    std::set<std::size_t> origins{};  ///< The chosen model's, which the baselines keep to.
+    std::vector<bool> is_origin{};  ///< For the chosen model, which the baselines keep to.
     std::optional<plan::EstimateScorer> scorer{};
   };
 
@@ -142,7 +141,9 @@ class PlanBacktest::SliceScores {
                            .quantiles = own.quantiles,
                            .ceiling = own.ceiling,
                            .summary = own.summary};
-    return backtest(series_, plan_options(m == 0 ? own : baseline, settings_, of_summary_),
+    Options options = plan_options(m == 0 ? own : baseline, settings_, of_summary_);
+    options.correlations = settings_.plan.statistic && !of_summary_;
+    return backtest(series_, options,
                     {.origins = plan_.origins_,
                      .baselines = false,
                      .on_prediction = [&](const Prediction& prediction) { add(m, prediction); }});
@@ -150,25 +151,21 @@ class PlanBacktest::SliceScores {
 
   /// The place of a prediction's origin among the shared ones, or their number.
   [[nodiscard]] std::size_t shared_origin(const Prediction& prediction) const {
-    const auto origin = [](const plan::ContributionLayout& layout) {
-      return layout.axis().origin();
-    };
+    const std::vector<std::int64_t>& all = plan_.shared_origins_;
     const std::int64_t wanted =
         static_cast<std::int64_t>(prediction.origin) + entries_[prediction.series].shift;
-    const auto found = std::ranges::lower_bound(plan_.layouts_, wanted, {}, origin);
-    return found != plan_.layouts_.end() && origin(*found) == wanted
-               ? found - plan_.layouts_.begin()
-               : plan_.layouts_.size();
+    const auto found = std::ranges::lower_bound(all, wanted);
+    return found != all.end() && *found == wanted ? found - all.begin() : all.size();
   }
 
   void add(std::size_t m, const Prediction& prediction) {
     const std::size_t i = prediction.series, shared = shared_origin(prediction);
     Entry& entry = entries_[i];
-    const bool has_totals = plan_.times_ != nullptr, is_first = m == 0 && entry.origins.empty();
-    if ((has_totals && shared == plan_.layouts_.size()) ||
-        (m > 0 && !entry.origins.contains(prediction.origin)))
-      return;
-    entry.origins.insert(prediction.origin);
+    const bool has_totals = plan_.times_ != nullptr, is_first = m == 0 && entry.is_origin.empty();
+    if (has_totals && shared == plan_.shared_origins_.size()) return;
+    entry.is_origin.resize(slice_.source(i).values.size());
+    if (m > 0 && !entry.is_origin[prediction.origin]) return;
+    entry.is_origin[prediction.origin] = true;
     const PredictionTimes times(slice_.source(i), prediction);
     Series known = series_[i];
     if (is_first)
@@ -177,18 +174,19 @@ class PlanBacktest::SliceScores {
     const int steps = of_summary_ ? find_horizon(known, settings_.options)
                                   : static_cast<int>(prediction.values.size());
     require_steps_after(entry.rule.gap, steps);
-    SeriesSteps series(settings_, *times.series, times.origin, entry.multiplier, entry.periods,
-                       steps);
-    const auto own_runs = [&](std::span<const plan::Run> runs) {
-      return plan::on_own_clock(runs, plan_.layouts_[shared].axis(), series.axis());
-    };
-    plan::RowEstimates row_set{has_totals ? own_runs(plan_.layouts_[shared].runs())
-                                          : plan::lay_out(series.axis(), steps, entry.rule)};
+    const Series& seen = prediction.vintage != nullptr ? prediction.vintage->series : series_[i];
+    SeriesSteps series(settings_, *times.series, times.origin, seen.factors, entry.multiplier,
+                       entry.periods, steps);
+    std::optional<plan::ContributionLayout> layout;
+    if (has_totals) layout = plan_.layout_at(plan_.shared_origins_[shared]);
+    plan::RowEstimates row_set{
+        layout ? plan::on_own_clock(layout->runs(), layout->axis(), series.axis())
+               : plan::lay_out(series.axis(), steps, entry.rule)};
     plan::Estimates rows =
         LibraryColumns(prediction, series_[i], settings_, of_summary_)
             .estimates(0, prediction.values.size(), series.history(), prediction.stride);
     if (!of_summary_) {
-      series.set_steps(std::move(rows), entry.multiplier);
+      series.set_steps(std::move(rows), prediction.correlations, entry.multiplier);
       rows = series.estimates(row_set.runs, settings_.plan.statistic);
     }
     rows.resize(row_set.runs.size());
@@ -200,14 +198,8 @@ class PlanBacktest::SliceScores {
     }
     if (!entry.scorer) entry.scorer.emplace(settings_.options.levels);
     entry.scorer->add(rows);
-    if (has_totals) {
-      const plan::ContributionLayout& layout = plan_.layouts_[shared];
-      if (is_first) start_contribution(i, series.history());
-      const std::span out = std::span(contributions_[i]).subspan(plan_.offsets_[shared]);
-      layout.put_case(
-          m, layout.cells_are_runs() ? rows : series.estimates(own_runs(layout.cells()), {}), out);
-      if (m == 0) layout.put_residuals(series.residuals(), series.axis(), out);
-    }
+    if (layout && is_first) contribute_history(i, series.history());
+    if (layout) contribute_case(i, m, plan_.offsets_[shared], *layout, series, rows);
     if (m > 0 || predictions_ == nullptr) return;
     row_set.cases = {std::move(rows)};
     const SeriesLabel label = slice_.label(i);
@@ -217,22 +209,37 @@ class PlanBacktest::SliceScores {
     });
   }
 
-  void start_contribution(std::size_t i, std::span<const double> history) {
-    contributions_[i].resize(plan_.size_);
-    const std::span before = std::span(contributions_[i]).subspan(plan_.offsets_.back());
+  void contribute_case(std::size_t i, std::size_t m, std::size_t offset,
+                       const plan::ContributionLayout& layout, const SeriesSteps& series,
+                       const plan::Estimates& rows) const {
+    std::vector<double> out(layout.start_of_case(m + 1));
+    if (layout.cells_are_runs()) {
+      layout.put_case(m, rows, out);
+    } else {
+      const auto cells = plan::on_own_clock(layout.cells(), layout.axis(), series.axis());
+      layout.put_case(m, series.estimates(cells, {}), out);
+    }
+    if (m == 0) layout.put_residuals(series.residuals(), series.axis(), out);
+    const std::size_t first = m == 0 ? 0 : layout.start_of_case(m);
+    contribute_(i, offset + first, std::span(out).subspan(first));
+  }
+
+  void contribute_history(std::size_t i, std::span<const double> history) const {
+    std::vector<double> before(plan_.shared_origins_.front());
     double last = 0;
     for (std::int64_t t = 0; t < std::ssize(history); ++t) {
       if (!std::isnan(history[t])) last = history[t];
       const std::int64_t place = t + entries_[i].shift;
       if (place >= 0 && place < std::ssize(before)) before[place] = last;
     }
+    contribute_(i, plan_.offsets_.back(), before);
   }
 
   const PlanBacktest& plan_;
   const Settings& settings_;
   const Slice& slice_;
   RowSink* predictions_;
-  std::vector<std::vector<double>>& contributions_;
+  const Contribute& contribute_;
   std::vector<Series> series_;
   std::vector<Entry> entries_;
   bool of_summary_;
@@ -242,44 +249,53 @@ PlanBacktest::PlanBacktest(const Settings& settings)
     : settings_(settings),
       writer_(settings),
       models_{settings.options.model},
-      origins_(settings.backtest.origins) {
+      origins_(settings.backtest.origins),
+      parts_(part_names(settings).size()) {
   for (const Model model : {Model::classic, Model::seasonal_naive, Model::naive}) {
     if (settings.backtest.baselines && model != models_.front()) models_.push_back(model);
   }
   times_ = settings.survey->times.get();
   if (times_ == nullptr) return;
-  const plan::RowRule rule = row_rule(settings, times_->source);
-  require_steps_after(rule.gap, times_->steps);
+  shared_rule_ = row_rule(settings, times_->source);
+  require_steps_after(shared_rule_.gap, times_->steps);
   if (origins_.stride == 0) origins_.stride = times_->horizon;
-  for (const std::int64_t origin : shared_origins(*times_, origins_)) {
-    const plan::StepAxis axis(times_->source.timeline, origin);
-    layouts_.emplace_back(axis, plan::lay_out(axis, times_->steps, rule), settings.plan.statistic,
-                          models_.size(), part_names(settings).size());
-    offsets_.push_back(offsets_.back() + layouts_.back().size());
-  }
-  if (layouts_.empty()) return;
-  if (!origins_.all) origins_.count = static_cast<int>(layouts_.size());
-  size_ = offsets_.back() + layouts_.front().axis().origin();
+  shared_origins_ = shared_origins(*times_, origins_);
+  for (const std::int64_t origin : shared_origins_)
+    offsets_.push_back(offsets_.back() + layout_at(origin).size());
+  if (shared_origins_.empty()) return;
+  if (!origins_.all) origins_.count = static_cast<int>(shared_origins_.size());
+  size_ = offsets_.back() + shared_origins_.front();
+}
+
+plan::ContributionLayout PlanBacktest::layout_at(std::int64_t origin) const {
+  const plan::StepAxis axis(times_->source.timeline, origin);
+  return {axis, plan::lay_out(axis, times_->steps, shared_rule_), settings_.plan.statistic,
+          models_.size(), parts_};
+}
+
+plan::TotalSums PlanBacktest::new_sums() const {
+  constexpr std::size_t most_bytes_in_memory = 32'000'000;
+  return {settings_.survey->hierarchy, size_, most_bytes_in_memory};
 }
 
 std::vector<Backtest> PlanBacktest::score(const Slice& slice, RowSink* predictions,
-                                          std::vector<std::vector<double>>& contributions) const {
-  contributions.assign(settings_.plan.totals ? slice.series.size() : 0, {});
-  return SliceScores(*this, slice, predictions, contributions).run();
+                                          const Contribute& contribute) const {
+  return SliceScores(*this, slice, predictions, contribute).run();
 }
 
-void PlanBacktest::write_totals(const plan::TotalSums& sums, std::size_t series, RowSink& rows,
-                                RowSink* predictions) const {
+std::vector<Backtest> PlanBacktest::write_totals(const plan::TotalSums& sums, std::size_t series,
+                                                 RowSink& rows, RowSink* predictions) const {
   const auto& totals = settings_.survey->hierarchy.totals();
+  std::vector<Backtest> results(totals.size());
   for (std::size_t t = 0; t < totals.size(); ++t) {
-    const std::span<const double> sum = sums.of(t);
-    if (sum.empty()) continue;
+    if (sums.members_of(t) == 0) continue;
     const SeriesLabel label{static_cast<std::int64_t>(series + t), totals[t].id, totals[t].key};
     std::vector<plan::EstimateScorer> scorers(models_.size(),
                                               plan::EstimateScorer(settings_.options.levels));
-    for (std::size_t origin = 0; origin < layouts_.size(); ++origin) {
-      plan::RowEstimates row_set = layouts_[origin].total_of(
-          sum.subspan(offsets_[origin]), !settings_.survey->factor_names.empty());
+    for (std::size_t o = 0; o < shared_origins_.size(); ++o) {
+      const plan::ContributionLayout layout = layout_at(shared_origins_[o]);
+      plan::RowEstimates row_set = layout.total_of(sums.of(t, offsets_[o], layout.size()),
+                                                   !settings_.survey->factor_names.empty());
       const auto is_unknown = [](const plan::Estimate& row) { return std::isnan(row.point); };
       if (std::ranges::all_of(row_set.cases.front(), is_unknown)) continue;
       for (std::size_t m = 0; m < models_.size(); ++m) {
@@ -289,21 +305,21 @@ void PlanBacktest::write_totals(const plan::TotalSums& sums, std::size_t series,
       if (predictions == nullptr) continue;
       writer_.add_thresholds(label.key, settings_.plan.statistic, row_set);
       predictions->write(1, 1, [&](auto, auto, RowBuilder& row) {
-        writer_.write(label, layouts_[origin].axis(), row_set, row);
+        writer_.write(label, layout.axis(), row_set, row);
       });
     }
-    const int points =
-        points_in_row(row_rule(settings_, times_->source), times_->source.timeline, times_->steps);
-    const double change = plan::usual_change(sum.subspan(offsets_.back()),
+    const int points = points_in_row(shared_rule_, times_->source.timeline, times_->steps);
+    const double change = plan::usual_change(sums.of(t, offsets_.back(), shared_origins_.front()),
                                              times_->periods.empty() ? 1 : times_->periods[0],
                                              points, settings_.plan.statistic);
-    Backtest result;
+    Backtest& result = results[t];
     for (std::size_t m = 0; m < models_.size(); ++m)
       result.scores.push_back(scorers[m].score(models_[m], change));
     rows.write(1, 1, [&](auto, auto, RowBuilder& row) {
       write_scores(label, score_rows(result, settings_.scores), row);
     });
   }
+  return results;
 }
 
 }  // namespace emmsp::commands

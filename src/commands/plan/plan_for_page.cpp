@@ -87,13 +87,11 @@ void PlanForecast::keep_totals(const plan::TotalSums& sums) {
                        ? totals.end()
                        : std::ranges::max_element(totals, {}, &plan::Hierarchy::Total::members);
   for (std::size_t t = 0; t < totals.size(); ++t) {
-    if (sums.of(t).empty()) continue;
+    if (sums.members_of(t) == 0) continue;
     const bool is_top = std::cmp_equal(t, top - totals.begin());
     pages::PlanNode node = node_of(totals[t].id, total_of(totals[t], sums.of(t)), is_top);
     node.members = sums.members_of(t);
-    for (std::size_t part = 0; part < survey_->key_names.size(); ++part) {
-      if (totals[t].key[part] != plan::any_part) node.level.push_back(survey_->key_names[part]);
-    }
+    node.level = survey_->level_of(totals[t]);
     (is_top ? page_->top.emplace() : page_->subtotals.emplace_back()) = std::move(node);
   }
 }

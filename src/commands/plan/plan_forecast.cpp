@@ -102,6 +102,8 @@ std::deque<PlanForecast::Case> PlanForecast::forecast_cases(const Slice& slice) 
   double done = 0;
   const auto ask = [&](const Case& one, bool of_summary) {
     Options options = plan_options(slice.options, settings_, of_summary);
+    // The rows may sum the steps up, and a page always does.
+    options.correlations = !of_summary && (settings_.plan.statistic || page_ != nullptr);
     options.progress = [&](double share) { slice.options.progress((done + share) / calls); };
     PanelForecast forecasts = forecast_slice(one.series.series(), options);
     ++done;
@@ -131,8 +133,8 @@ void PlanForecast::work_out(const Slice& slice, std::size_t i, const std::deque<
   const auto multiplier = [&, owner = dataset](const Case& one) {
     return multiplier_of(one.series.series()[i], source, owner->file(), settings_);
   };
-  SeriesSteps series(settings_, source, source.values.size(), multiplier(cases.front()), periods,
-                     is_member ? survey_->times->steps : steps);
+  SeriesSteps series(settings_, source, source.values.size(), slice.series[i].factors,
+                     multiplier(cases.front()), periods, is_member ? survey_->times->steps : steps);
   const auto own_runs = [&](std::span<const plan::Run> shared) {
     return plan::on_own_clock(shared, survey_->times->axis(), series.axis());
   };
@@ -164,7 +166,9 @@ void PlanForecast::work_out(const Slice& slice, std::size_t i, const std::deque<
                                                            one.steps.offsets[i + 1], source.values);
       for (std::size_t step = 0; step < std::min(actual.size(), coming.size()); ++step)
         coming[step].actual = actual[step];
-      series.set_steps(std::move(coming), multiplier(one));
+      const auto& correlations = one.steps.correlations;
+      series.set_steps(std::move(coming), correlations.empty() ? std::nullopt : correlations[i],
+                       multiplier(one));
     }
     for (std::size_t v = 0; v < views.size(); ++v) {
       plan::RowEstimates& row_set = result.row_sets[v];
@@ -282,7 +286,7 @@ void PlanForecast::run(const Runner& runner, RowSink* rows) {
     page_->case_names = case_names(settings_);
   }
   std::optional<plan::TotalSums> sums;
-  if (survey_ != nullptr && runner.source.is_whole) sums.emplace(survey_->hierarchy);
+  if (survey_ != nullptr && runner.source.is_whole) sums.emplace(new_sums());
   runner.for_slices(bytes_each(), [&](const Slice& slice) {
     const std::deque<Case> cases = forecast_cases(slice);
     std::vector<SeriesResult> results = results_of(slice, cases);

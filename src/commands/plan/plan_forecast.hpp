@@ -12,6 +12,7 @@
 #include "commands/plan/series_steps.hpp"
 #include "commands/runner.hpp"
 #include "pages/pages.hpp"
+#include "plan/total_sums.hpp"
 #include "plan/totals.hpp"
 
 namespace emmsp::commands {
@@ -31,6 +32,12 @@ class PlanForecast {
   /// Writes the series' rows, and for a whole input those of the totals after them. With no `rows`,
   /// the sink hears of nothing but progress.
   void run(const Runner& runner, RowSink* rows);
+
+  /// Empty sums for the totals. They are about as large as the totals' rows, and stay in memory.
+  [[nodiscard]] plan::TotalSums new_sums() const {
+    return {(survey_ != nullptr ? survey_ : settings_.survey.get())->hierarchy, offsets_.back(),
+            SIZE_MAX};
+  }
 
   /// For a batch's merge, which has the sums from the journals.
   void write_totals(const plan::TotalSums& sums, std::size_t series, RowSink& rows) const;

@@ -9,6 +9,8 @@
 #include "commands/survey.hpp"
 #include "core/wording.hpp"
 #include "emmsp/emmsp.hpp"
+#include "plan/correlation.hpp"
+#include "plan/residuals.hpp"
 
 namespace emmsp::commands {
 namespace {
@@ -142,19 +144,31 @@ plan::Estimates LibraryColumns::estimates(std::size_t begin, std::size_t end,
 }
 
 SeriesSteps::SeriesSteps(const Settings& settings, const grid::TimedSeries& source,
-                         std::size_t origin, std::span<const double> multiplier,
-                         std::span<const int> periods, int steps)
+                         std::size_t origin, std::span<const Factor> factors,
+                         std::span<const double> multiplier, std::span<const int> periods,
+                         int steps)
     : settings_(settings),
       source_(source),
       axis_(source.timeline, static_cast<std::int64_t>(origin)),
       products_(products_of(source.values.first(origin), multiplier)),
       history_(!multiplier.empty() ? products_ : source.values.first(origin)),
-      residuals_(plan::residuals_of(
-          history_.last(std::min<std::size_t>(origin, plan::error_window(source.timeline, steps))),
-          source.timeline, periods)) {}
+      factors_(factors),
+      periods_(periods),
+      horizon_(steps) {}
 
-void SeriesSteps::set_steps(plan::Estimates steps, std::span<const double> multiplier) {
+std::span<const double> SeriesSteps::residuals() const {
+  if (residuals_.empty()) {
+    residuals_ = plan::residuals_of(history_, plan::error_window(source_.timeline, horizon_),
+                                    factors_, source_.timeline, periods_);
+  }
+  return residuals_;
+}
+
+void SeriesSteps::set_steps(plan::Estimates steps,
+                            const std::optional<StepCorrelations>& correlations,
+                            std::span<const double> multiplier) {
   steps_ = std::move(steps);
+  correlations_ = correlations;
   const std::int64_t origin = axis_.origin(), partial = source_.partial.point - origin;
   if (!settings_.plan.period.empty() && !settings_.is_backtest && partial >= 0 &&
       partial < std::ssize(steps_))
@@ -169,15 +183,15 @@ plan::Estimates SeriesSteps::estimates(std::span<const plan::Run> runs,
                                        std::optional<plan::Statistic> statistic) const {
   plan::Estimates all;
   all.reserve(runs.size());
-  std::optional<plan::LevelErrors> errors;
-  if (statistic) errors = plan::LevelErrors::fitted(residuals_);
+  StepCorrelations correlations{};
+  if (statistic && !steps_.empty())
+    correlations = correlations_ ? *correlations_ : plan::correlations_of_level(residuals());
   const plan::Estimate nothing{0, plan::Distribution::exactly(0)};
   for (plan::Run run : runs) {
     // Any number of zeros adds as much as one.
     if (has_ended_ && run.to > 0) run.from = std::min(run.from, 0.0), run.to = 1;
     const std::span<const plan::Estimate> coming = has_ended_ ? std::span(&nothing, 1) : steps_;
-    all.push_back(
-        plan::estimate_of({history_, coming, errors ? &*errors : nullptr}, run, statistic));
+    all.push_back(plan::estimate_of({history_, coming, correlations}, run, statistic));
   }
   return all;
 }

@@ -45,21 +45,24 @@ class LibraryColumns {
   std::vector<const double*> parts_;  ///< By part_names(). Null for one that is 0.
 };
 
-/// One series from one origin: its past, and its steps in each case, after --multiply.
+/// One series from one origin: its past, and its steps in each case, after --multiply. It refers to
+/// all that it is made from.
 class SeriesSteps {
  public:
   /// `multiplier` is from multiplier_of(). `steps` are those of the horizon.
   SeriesSteps(const Settings& settings, const grid::TimedSeries& source, std::size_t origin,
-              std::span<const double> multiplier, std::span<const int> periods, int steps);
+              std::span<const Factor> factors, std::span<const double> multiplier,
+              std::span<const int> periods, int steps);
   SeriesSteps(const SeriesSteps&) = delete;
   SeriesSteps& operator=(const SeriesSteps&) = delete;
 
   [[nodiscard]] const plan::StepAxis& axis() const { return axis_; }
   [[nodiscard]] std::span<const double> history() const { return history_; }
-  [[nodiscard]] std::span<const double> residuals() const { return residuals_; }
+  [[nodiscard]] std::span<const double> residuals() const;
 
   /// Replaces the case under way. A step that is partly over starts from what has happened in it.
-  void set_steps(plan::Estimates steps, std::span<const double> multiplier);
+  void set_steps(plan::Estimates steps, const std::optional<StepCorrelations>& correlations,
+                 std::span<const double> multiplier);
 
   /// In place of steps, for a series that is 0 from now on.
   void end() { has_ended_ = true; }
@@ -73,7 +76,11 @@ class SeriesSteps {
   plan::StepAxis axis_;
   std::vector<double> products_;
   std::span<const double> history_;
-  std::vector<double> residuals_;
+  std::span<const Factor> factors_;
+  std::span<const int> periods_;
+  int horizon_;
+  mutable std::vector<double> residuals_;  ///< Made when they are first needed.
+  std::optional<StepCorrelations> correlations_;
   plan::Estimates steps_;
   bool has_ended_ = false;
 };

@@ -5,6 +5,7 @@
 #include "commands/reports/reports.hpp"
 #include "commands/reports/statistics.hpp"
 #include "commands/scores.hpp"
+#include "commands/survey.hpp"
 #include "commands/vintage.hpp"
 #include "emmsp/emmsp.hpp"
 
@@ -111,15 +112,43 @@ std::vector<pages::PastForecast> latest_forecasts(Series series, Options options
   return forecasts;
 }
 
+/// The hierarchy lists its totals a level at a time.
+std::vector<pages::BacktestLevel> levels_of(const Survey& survey, std::span<const Backtest> totals,
+                                            std::span<const double> interval_levels) {
+  const auto& all = survey.hierarchy.totals();
+  std::vector<pages::BacktestLevel> levels;
+  for (std::size_t t = 0; t < totals.size();) {
+    pages::BacktestLevel level{survey.level_of(all[t])};
+    std::vector<std::size_t> scored;
+    for (const unsigned summed = all[t].summed; t < totals.size() && all[t].summed == summed; ++t) {
+      if (totals[t].scores.empty() || !std::isfinite(totals[t].scores.front().mae)) continue;
+      scored.push_back(t);
+      level.totals.emplace_back(all[t].id, overview_of(totals[t].scores, interval_levels));
+    }
+    if (scored.empty()) continue;
+    level.pooled = overview_of(pooled_scores(totals, scored), interval_levels);
+    levels.push_back(std::move(level));
+  }
+  return levels;
+}
+
+/// Whether the scored rows are those that the library would give for one series, so that charts can
+/// be made from a second backtest of it.
+bool rows_can_be_charted(const Settings& settings) {
+  const PlanOptions& plan = settings.plan;
+  return plan.multiply.empty() && !plan.has_gap() && (!plan.statistic || settings.options.summary);
+}
+
 }  // namespace
 
-std::string backtest_page(const Dataset& dataset, const Options& options, const Settings& settings,
-                          std::span<const Backtest> backtests) {
+std::string backtest_page(const Dataset& dataset, Options options, const Settings& settings,
+                          std::span<const Backtest> backtests, std::span<const Backtest> totals) {
+  if (settings.plan.totals && options.point == Point::automatic) options.point = Point::mean;
   const auto outcome_of = [&](std::size_t i) -> const Outcome& { return backtests[i]; };
   const auto columns = names_of(score_columns(options.levels, settings.scores));
   pages::BacktestResults results{page_basics(dataset, options.model, settings.caption, outcome_of),
                                  options.levels,
-                                 options.summary,
+                                 settings.plan.statistic,
                                  settings.backtest.baselines,
                                  {columns.begin() + 1, columns.end()}};
   results.overviews.resize(dataset.size());
@@ -137,11 +166,14 @@ std::string backtest_page(const Dataset& dataset, const Options& options, const 
   for (const std::size_t i : results.charted()) {
     const Series& series = dataset.series()[i];
     const Backtest& result = backtests[i];
-    results.details[i] = {
-        result.stretches.empty() ? backtest({&series, 1}, options, with_breakdown).front() : result,
-        score_table_of(score_rows(result, settings.scores), options, settings.scores),
-        latest_forecasts(series, options, settings.backtest.origins, result)};
+    pages::BacktestDetail& detail = results.details[i] = {
+        result, score_table_of(score_rows(result, settings.scores), options, settings.scores)};
+    if (!rows_can_be_charted(settings)) continue;
+    if (result.stretches.empty())
+      detail.breakdown = backtest({&series, 1}, options, with_breakdown).front();
+    detail.latest = latest_forecasts(series, options, settings.backtest.origins, result);
   }
+  if (!totals.empty()) results.hierarchy = levels_of(*settings.survey, totals, options.levels);
   if (dataset.size() > 1 && !results.largest.empty()) {
     results.pooled = overview_of(pooled_scores(backtests, results.largest), options.levels);
     MeanScores means;

@@ -22,8 +22,9 @@ std::shared_ptr<const Survey> survey_for_page(const Dataset& dataset, const Sett
 std::string forecast_page(const Dataset& dataset, const Options& options, const Settings& settings,
                           PlanForPage plan);
 
-std::string backtest_page(const Dataset& dataset, const Options& options, const Settings& settings,
-                          std::span<const Backtest> backtests);
+/// `totals` has one for each total of the survey's hierarchy, or is empty without --totals.
+std::string backtest_page(const Dataset& dataset, Options options, const Settings& settings,
+                          std::span<const Backtest> backtests, std::span<const Backtest> totals);
 
 std::string tune_page(const Dataset& dataset, const Caption& caption,
                       std::span<const Tuning> tunings);

@@ -1,4 +1,6 @@
 // The verbs that forecast from past origins: backtest and tune.
+#include <algorithm>
+
 #include "commands/plan/plan_backtest.hpp"
 #include "commands/reports/reports.hpp"
 #include "commands/review.hpp"
@@ -75,6 +77,17 @@ std::vector<Backtest> backtest_slice(const Slice& slice, BacktestOptions options
   return results;
 }
 
+/// A batch's journal keeps each series' contribution to its totals in one piece, for the merge.
+void require_room_in_journal(std::size_t bytes) {
+  constexpr std::size_t megabyte = 1'000'000, most_megabytes = 32;
+  if (bytes <= most_megabytes * megabyte) return;
+  throw MessageError(Error::Kind::usage,
+                     Message("with {--totals}, a batch keeps at most {} MB of each series' "
+                             "forecasts, and these origins need {}; give fewer {--origins}, or use "
+                             "the backtest command, which has no such limit",
+                             most_megabytes, bytes / megabyte + 1));
+}
+
 void run_backtest(const Runner& run) {
   const Settings& settings = run.settings;
   const bool has_page = run.sink.wants_page();
@@ -88,27 +101,35 @@ void run_backtest(const Runner& run) {
   std::optional<PlanBacktest> plan;
   std::optional<plan::TotalSums> sums;
   if (settings.has_plan()) plan.emplace(settings);
-  if (settings.plan.totals && run.source.is_whole) sums.emplace(settings.survey->hierarchy);
-  run.for_slices(plan ? plan->bytes_each() : sizeof(Backtest), [&](const Slice& slice) {
-    std::vector<std::vector<double>> contributions;
-    const std::vector<Backtest> results = plan ? plan->score(slice, predictions, contributions)
+  const std::size_t numbers = plan ? plan->contribution_size() : 0;
+  const bool is_for_merge = settings.plan.totals && !run.source.is_whole;
+  if (plan && settings.plan.totals && !is_for_merge) sums.emplace(plan->new_sums());
+  const std::size_t kept_bytes = is_for_merge ? numbers * sizeof(double) : 0;
+  require_room_in_journal(kept_bytes);
+  run.for_slices(sizeof(Backtest) + kept_bytes, [&](const Slice& slice) {
+    std::vector<std::vector<double>> for_merge(is_for_merge ? slice.series.size() : 0);
+    const auto contribute = [&](std::size_t i, std::size_t offset, std::span<const double> part) {
+      if (sums) return sums->add(slice.first + i, part, offset);
+      for_merge[i].resize(numbers);
+      std::ranges::copy(part, &for_merge[i][offset]);
+    };
+    const std::vector<Backtest> results = plan ? plan->score(slice, predictions, contribute)
                                                : backtest_slice(slice, options, predictions);
     run.add(slice, results, rows, [&](std::size_t i, const Backtest& result, RowBuilder& row) {
       write_scores(slice.label(i), score_rows(result, settings.scores), row);
     });
-    for (std::size_t i = 0; i < contributions.size() && sums; ++i)
-      sums->add(slice.first + i, contributions[i]);
-    if (!contributions.empty() && !sums) run.sink.on_contributions(contributions);
+    if (is_for_merge) run.sink.on_contributions(for_merge);
     for (const Backtest& result : results) means.add(score_rows(result, settings.scores));
     if (has_page) for_page.insert(for_page.end(), results.begin(), results.end());
   });
-  if (plan && sums) plan->write_totals(*sums, run.dataset().size(), rows, predictions);
+  std::vector<Backtest> totals;
+  if (plan && sums) totals = plan->write_totals(*sums, run.dataset().size(), rows, predictions);
   if (predictions != nullptr) predictions->finish();
   if (run.source.is_whole && run.dataset().size() > 1)
     rows.write(1, 1, [&](auto, auto, RowBuilder& row) { write_scores({}, means.rows(), row); });
   rows.finish();
   if (has_page)
-    run.sink.on_page(backtest_page(run.dataset(), run.page_options(), settings, for_page));
+    run.sink.on_page(backtest_page(run.dataset(), run.page_options(), settings, for_page, totals));
 }
 
 void run_tune(const Runner& run) {

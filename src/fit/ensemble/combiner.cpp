@@ -90,7 +90,8 @@ struct Combine {
     double shares[most_members] = {};
     if (diagnostics.has_forecast)
       combine_quantiles(team, view, current, weights, own_memory, shares);
-    if (task.summary_step > 0) measure_correlations(team, view, weights, diagnostics);
+    if (task.summary_step > 0 || task.measures_correlations)
+      measure_correlations(team, view, weights, diagnostics);
     if (!diagnostics.has_forecast) {
       repeat_last_value(team, view);
     } else if (task.gives_mean || task.summary_step > 0) {

@@ -4,26 +4,12 @@
 #include <cmath>
 
 #include "core/combination.hpp"
-#include "core/distribution.hpp"
+#include "core/knots.hpp"
 #include "device/lanes.hpp"
 #include "device/space.hpp"
 #include "fit/ensemble/parameters.hpp"
 
 namespace emmsp::fit {
-
-/// Interpolates between the knots, and past the outer ones continues their line from the median.
-KOKKOS_INLINE_FUNCTION double quantile_at(const double* knots, double deviate) {
-  constexpr int last = knot_count - 1;
-  const double median = knots[median_knot];
-  if (std::fabs(deviate) >= knot_deviate(last)) {
-    const double outer = knots[deviate < 0 ? 0 : last];
-    return outer + (std::fabs(deviate) / knot_deviate(last) - 1) * (outer - median);
-  }
-  int low = 0;
-  while (knot_deviate(low + 1) <= deviate) ++low;
-  const double share = (deviate - knot_deviate(low)) / (knot_deviate(low + 1) - knot_deviate(low));
-  return device::smaller(knots[low] + share * (knots[low + 1] - knots[low]), knots[low + 1]);
-}
 
 /// Keeps the knots in order, and no closer to the median than `least_scale` would put them.
 KOKKOS_INLINE_FUNCTION void keep_apart(double* knots, double least_scale) {

@@ -61,8 +61,6 @@ inline constexpr double least_scale_of_value = 1e-13;
 
 // Summaries
 
-/// Limit: this many paths place a 95% bound within about 2% of the interval.
-inline constexpr int summary_paths = 1000;
 /// Score: rare values are drawn from this many of the latest, which for days is a year. They reach
 /// this many times as far as the one of this rank.
 inline constexpr int tail_values = 366;
@@ -75,7 +73,7 @@ inline constexpr double tolerated_rate_fall = 2;
 /// Score: the correlation of neighbouring steps' errors before any trial, and the runs it counts
 /// for.
 inline constexpr double prior_neighbor_correlation = 0.5;
-inline constexpr double prior_neighbor_runs = 0.3;
+inline constexpr double prior_neighbor_runs = 2;
 /// Score: the correlation within a run is expected to be this line of the neighbours', up to their
 /// prior, and that counts for this many runs. Sparse counts have a more uncertain rate.
 inline constexpr double least_run_correlation = 0.05;
@@ -87,15 +85,8 @@ inline constexpr double prior_correlated_runs = 2;
 inline constexpr int steps_of_shared_error = 28;
 inline constexpr int cycles_of_shared_error = 4;
 inline constexpr double fading_power = 0.55;
-/// Score: the correlations are only estimates, so a sum's distribution has a sharper peak and
-/// longer tails than its paths. Its deciles and outer knots move from the median by these factors.
-inline constexpr double sum_decile_scale = 0.94;
-inline constexpr double sum_tail_scale = 1.14;
 /// Score: a quiet item may start to sell again, so the upper tail of sparse counts also grows with
 /// this power of a run's length in those steps.
 inline constexpr double sparse_tail_power = 0.25;
-/// Limit: a correlation stays under 1, and is matched to three digits by this many halvings.
-inline constexpr float most_correlation = 0.999F;
-inline constexpr int correlation_halvings = 12;
 
 }  // namespace emmsp::fit

@@ -11,6 +11,7 @@ struct SummaryInput {
   Summary::Statistic statistic;
   device::Array<device::StoredSeries> series;
   CombinedSteps steps;
+  device::Array<StepChange> changes;
   device::Array<Diagnostics> all_diagnostics;
   device::Array<double> deviates;
 };

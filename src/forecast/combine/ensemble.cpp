@@ -130,12 +130,14 @@ class Ensemble {
         .is_sparse = sparse,
         .gives_mean =
             options_.point == Point::mean || (options_.point == Point::automatic && suits_mean),
+        .measures_correlations = options_.correlations,
         .summary_step = options_.summary ? std::min(Runs(job, options_).step, steps) : 0};
     Tiers tiers{common, common};
     const int near = near_horizon(job, n);
     set_horizon(tiers.whole, job, std::max(steps, near), history.real_values());
     if (steps <= near) return tiers;
     set_horizon(tiers.near, job, near, history.real_values());
+    tiers.near.measures_correlations = false;
     tiers.near.steps = tiers.whole.near_steps = near;
     return tiers;
   }

@@ -103,7 +103,8 @@ class ModelBacktest {
             predicted.quantiles().first(quantiles_ * predicted.horizon),
             static_cast<std::size_t>(runs.step),
             nullptr,
-            predicted.parts};
+            predicted.parts,
+            options_.correlations ? predicted.correlations() : std::nullopt};
   }
 
   void score(std::span<const Predicted> batch) {

@@ -88,6 +88,7 @@ void VintageForecasts::forecast_next() {
     made.stride = own.stride;
     made.actual = actual_values(*made.vintage, series_[made.series].values, own, options_);
     made.values = own.values;
+    made.correlations = own.correlations;
     for (const Interval& interval : own.intervals) {
       append_to(made.lower, interval.lower);
       append_to(made.upper, interval.upper);

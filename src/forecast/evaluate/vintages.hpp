@@ -20,9 +20,11 @@ struct VintageForecast {
   std::size_t stride = 1;
   /// Laid out as in a Prediction. All are empty if the vintage could not be forecast.
   std::vector<double> actual{}, values{}, lower{}, upper{}, quantiles{}, parts{};
+  std::optional<StepCorrelations> correlations{};
 
   [[nodiscard]] Prediction prediction() const {
-    return {series, origin, actual, values, lower, upper, quantiles, stride, vintage.get(), parts};
+    return {series,    origin, actual,        values, lower,       upper,
+            quantiles, stride, vintage.get(), parts,  correlations};
   }
 };
 

@@ -38,6 +38,11 @@ struct Predicted {
   [[nodiscard]] std::span<double> part(std::size_t index) const {
     return parts.subspan(index * horizon, horizon);
   }
+  /// They mean something only if the options asked for them.
+  [[nodiscard]] std::optional<StepCorrelations> correlations() const {
+    return diagnostics != nullptr ? std::optional(std::to_array(diagnostics->correlations))
+                                  : std::nullopt;
+  }
   [[nodiscard]] std::size_t bounds() const { return std::size_t{1} * levels * horizon; }
 };
 

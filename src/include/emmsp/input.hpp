@@ -2,6 +2,7 @@
 // default that keeps the earlier behaviour.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -144,7 +145,8 @@ struct Options {
   std::optional<Summary> summary{};
   /// From learn_pool(). Without one, each series stands alone.
   std::shared_ptr<const Pool> pool{};
-  bool parts = false;  ///< Fill in Forecast::parts and Prediction::parts.
+  bool parts = false;         ///< Fill in Forecast::parts and Prediction::parts.
+  bool correlations = false;  ///< Likewise their `correlations`.
 };
 
 /// Where a backtest forecasts from. The last origin is one horizon before the series' end.
@@ -153,6 +155,10 @@ struct Origins {
   int stride = 0;    ///< 0 means the horizon.
   bool all = false;  ///< Go back as far as the model can forecast, whatever `count` says.
 };
+
+/// The mean correlation between the errors of two steps, within runs of 2, 4, 8, ... steps. It says
+/// how uncertain a sum over any run is. Entries past the horizon repeat the horizon's.
+using StepCorrelations = std::array<float, 16>;
 
 /// One forecast of a backtest. Its spans last until the callback returns.
 struct Prediction {
@@ -168,6 +174,7 @@ struct Prediction {
       1;  ///< As in Forecast. A summary of `actual` is NaN if any value is missing.
   const Vintage* vintage = nullptr;  ///< What the forecast was made from, if it was one.
   std::span<const double> parts{};   ///< Those of Forecast::parts, laid out as the bounds are.
+  std::optional<StepCorrelations> correlations{};  ///< As in Forecast.
 };
 
 struct BacktestOptions {

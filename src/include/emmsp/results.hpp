@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,8 @@ struct Forecast : Outcome {
   /// With Options::parts: "base", "calendar", "holidays", and then one for each factor, measured
   /// from its recent mean, or from a flag being off.
   std::vector<Part> parts{};
+  /// With Options::correlations, for the automatic model and its families.
+  std::optional<StepCorrelations> correlations{};
 };
 
 /// The forecasts of a Panel, in flat arrays.
@@ -98,6 +101,8 @@ struct PanelForecast {
   std::vector<Failure> failures{};    ///< By ascending series.
   /// As in Forecast, with each factor name of the call once. It is 0 for a series that lacks it.
   std::vector<Part> parts{};
+  /// With Options::correlations, one for each series.
+  std::vector<std::optional<StepCorrelations>> correlations{};
 };
 
 /// One of the things that a forecast is made of.

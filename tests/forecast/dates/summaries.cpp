@@ -1,5 +1,6 @@
 // Totals, means and peaks, with their own distributions.
 #include <numeric>
+#include <random>
 
 #include "forecast/dates/dated.hpp"
 
@@ -112,6 +113,35 @@ TEST_CASE("a backtest scores whole runs, by the definitions") {
 
 // Errors that are independent and errors that build up are the two extremes: bounds that took the
 // one for the other would be out by a factor of three.
+TEST_CASE("the steps' correlations tell noise from a random walk, in a backtest too") {
+  std::mt19937 bits(9);
+  std::normal_distribution<double> draw;
+  Values noise, walk{1000};
+  for (int t = 0; t < 600; ++t)
+    noise.push_back(100 + draw(bits)), walk.push_back(walk.back() + draw(bits));
+  emmsp::Options options{.horizon = 16, .correlations = true};
+  const auto of = [&](std::span<const double> values) {
+    return emmsp::forecast({.values = values, .periods = std::vector<int>()}, options).correlations;
+  };
+  const emmsp::StepCorrelations none{}, of_noise = of(noise).value_or(none),
+                                        of_walk = of(walk).value_or(none);
+  CHECK(of_noise[0] < 0.25);
+  CHECK(of_noise[3] < 0.25);
+  CHECK(of_walk[0] > 0.7);
+  CHECK(of_walk[3] > 0.35);
+  CHECK(of_walk.back() == of_walk[3]);
+
+  const emmsp::Series series{.values = walk, .periods = std::vector<int>()};
+  std::optional<emmsp::StepCorrelations> seen;
+  emmsp::backtest({&series, 1}, options,
+                  {.origins = {.count = 1}, .on_prediction = [&](const emmsp::Prediction& one) {
+                     seen = one.correlations;
+                   }});
+  CHECK(seen == of(std::span(walk).first(walk.size() - 16)));
+  options.model = emmsp::Model::naive;
+  CHECK_FALSE(of(walk));
+}
+
 TEST_CASE("the intervals of totals and peaks cover noise and random walks") {
   constexpr int count = 150;
   constexpr int n = 200;
