@@ -1,12 +1,27 @@
 #include "parquet/parquet.hpp"
 
+#include <dlfcn.h>
+
 #include "emmsp/error.hpp"
-#include "parquet/built_in.hpp"
 
 namespace emmsp::parquet {
 namespace {
 
 const Library* chosen_library = nullptr;
+
+/// Null in a build without Arrow. Its libraries take longer to load than a short forecast takes, so
+/// with_arrow.cpp is a module that is loaded on first use.
+const Library* built_in_library() {
+#if defined(EMMSP_ARROW_MODULE)
+  void* const module = dlopen(EMMSP_ARROW_MODULE, RTLD_LAZY);
+  void* const entry = module != nullptr ? dlsym(module, "emmsp_arrow_library") : nullptr;
+  if (entry != nullptr) return reinterpret_cast<const Library* (*)()>(entry)();
+  throw Error(Error::Kind::system,
+              std::string("Parquet needs Arrow's library, which cannot be loaded: ") + dlerror());
+#else
+  return nullptr;
+#endif
+}
 
 }  // namespace
 

@@ -10,7 +10,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "parquet/built_in.hpp"
+#include "parquet/parquet.hpp"
 
 namespace emmsp::parquet {
 namespace {
@@ -101,7 +101,7 @@ class ArrowLibrary final : public Library {
 
 }  // namespace
 
-const Library* built_in_library() {
+extern "C" [[gnu::visibility("default")]] const Library* emmsp_arrow_library() {
   static const ArrowLibrary library;
   return &library;
 }

@@ -27,10 +27,9 @@ constexpr int widest_column = 60;
 void* xlsxwriter_function(const char* name) {
   void* const library = dlopen(EMMSP_XLSXWRITER, RTLD_LAZY);
   if (void* const found = library != nullptr ? dlsym(library, name) : nullptr) return found;
-  throw Error(
-      Error::Kind::system,
-      fmt::format("writing a workbook needs libxlsxwriter ({}). Install it, or write CSV.",
-                  dlerror()));  // NOLINT(concurrency-mt-unsafe): it is kept for each thread.
+  throw Error(Error::Kind::system,
+              fmt::format("writing a workbook needs libxlsxwriter ({}). Install it, or write CSV.",
+                          dlerror()));
 }
 
 #define LXW(name)                                                                              \

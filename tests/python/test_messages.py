@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import zipfile
 
 import emmsp
 import numpy as np
@@ -101,7 +102,8 @@ def test_the_readers_advice_names_arguments(tmp_path):
     path.write_text("y\n1\n2\n3\nsee --id x\n5\n6\n")
     with pytest.raises(emmsp.Error, match="'see --id x'"):
         emmsp.read(path)
-    path.write_bytes(b"PK\x05\x06".join([b"PK\x03\x04", bytes(18)]))
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("a.csv", "1")
     assert "read it into a frame" in refusal(emmsp.read, path)
     assert refusal(emmsp.forecast, [1, 2], freq="D").endswith("or use period instead")
     assert "absent.csv" in refusal(emmsp.read, tmp_path / "absent.csv")

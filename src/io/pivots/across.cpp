@@ -22,6 +22,7 @@ PivotFrame plain_frame(const Dialect& dialect, const ReadSettings& settings) {
   Table& table = frame.table;
   table.is_sampled_whole = found.table.is_sampled_whole;
   frame.values = found.columns;
+  std::erase_if(frame.values, [&](int column) { return column >= table.width(); });  // All empty.
   // Names such as V1 and V2 show that the values start at once, and the labels come last.
   const auto stem = [&](int column) {
     std::string name = table.names[column];
@@ -107,7 +108,7 @@ bool shows_groups(const PivotFrame& frame, const ReadSettings& settings) {
   const auto is_total = [](const Row& row) { return may_name_total(row.cell(0)); };
   return frame.is_marked() || std::ranges::any_of(table.rows, is_total) ||
          count_distinct(table, 0) < table.rows.size() ||
-         rows.sums_neighbours(0, 1, std::vector<bool>(rows.size()));
+         (rows.size() > 0 && rows.sums_neighbours(0, 1, std::vector<bool>(rows.size())));
 }
 
 class AcrossWriter {

@@ -97,7 +97,7 @@ class DownPivot {
     frame_.classify(rows, ids_);
     if (!rows.has(LabelKind::year) && !rows.has(LabelKind::time)) return false;
     is_marked_ = frame_.is_marked();
-    is_marked_ |= name_columns();
+    if (frame_.header.size() > 1) is_marked_ |= name_columns();
     // LibreOffice gives the measures a column of labels, whose rows are series of their own.
     for (const int column : frame_.labels) {
       if (!rows.is_compact && is_measure_heading(table_.names[column]) && !contains(ids_, column) &&
@@ -117,6 +117,7 @@ class DownPivot {
   }
 
   PlainTable flatten() {
+    if (frame_.header.size() == 1) name_columns();
     rows_ = frame_.read_rows(settings_, true);
     frame_.classify(rows_, ids_);
     rows_.resolve();

@@ -93,6 +93,7 @@ TEST_CASE("Filters, remarks and unused labels are no data") {
              "layout=rows", two_shops);
   CHECK(outcome("Year,2024\n\nRow Labels,Jan,Feb,Mar,Apr\na,1,2,3,5\n\nRate,1.08\n",
                 "layout=rows") == "a: 1 2 3 5 > 2024-05-01");
+  CHECK(outcome("id,V1,Grand Total,\na,7,7,\n", "layout=rows") == "a: 7 > 2");
   const std::string down = "2023,3\nNov,1\nDec,2\n2024,4\nJan,4\n";
   check_each({"Row Labels,y\n" + down + "(blank),\nGrand Total,7\n\nRate,1.08\n",
               "Store,12\nTill,3\n\nRow Labels,y\n<11/1/2023,\n" + down,

@@ -1,7 +1,0 @@
-#include "parquet/built_in.hpp"
-
-namespace emmsp::parquet {
-
-const Library* built_in_library() { return nullptr; }
-
-}  // namespace emmsp::parquet
