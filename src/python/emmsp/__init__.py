@@ -13,6 +13,7 @@ A pandas or polars frame or a pyarrow table goes in, and the same kind comes out
 `Options` lists what every call takes besides its own arguments.
 """
 
+from . import _openmp  # noqa: F401
 from ._api import backtest, cross_validation, explain, forecast, matches, report, tune
 from ._core import VERSION as __version__
 from ._inspection import info, inspect, read

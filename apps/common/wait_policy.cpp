@@ -1,0 +1,16 @@
+// By default an OpenMP thread spins for milliseconds whenever it waits. While other work holds the
+// cores, that keeps the thread that it waits for from running, and two threads take several times
+// as long as one. So the programs' threads sleep, unless the user has chosen a policy.
+#include <cstdlib>
+
+namespace {
+
+/// GCC's runtime reads its variables before `main`, so this runs before any other constructor.
+[[gnu::constructor(101)]] void choose_wait_policy() {
+  if (std::getenv("OMP_WAIT_POLICY") != nullptr) return;
+  setenv("OMP_WAIT_POLICY", "passive", 0);
+  // A spin of some tens of microseconds still bridges the gap between two kernels.
+  setenv("GOMP_SPINCOUNT", "1000", 0);
+}
+
+}  // namespace
