@@ -74,6 +74,23 @@ Stamp TimeGrid::at(std::int64_t index) const {
   return stamp;
 }
 
+void TimeGrid::fill(std::int64_t first, std::span<Stamp> stamps) const {
+  if (stamps.empty()) return;
+  // The last point is within the calendar, so the others need no check.
+  stamps.back() = at(first + std::ssize(stamps) - 1);
+  const bool is_even = !open && frequency.unit == Frequency::Unit::fixed;
+  const bool is_monthly = !open && frequency.unit == Frequency::Unit::months;
+  const std::int64_t month = is_monthly ? month_number(date_of(origin)) : 0;
+  for (Stamp& stamp : stamps) {
+    const std::int64_t index = first++;
+    if (is_monthly) {
+      stamp = day_in_month(month + index * frequency.count, day_of_month) + time_of_day(origin);
+    } else {
+      stamp = is_even ? origin + index * frequency.count : at(index);
+    }
+  }
+}
+
 std::int64_t TimeGrid::index_of(Stamp stamp) const {
   if (open) return open_number(*open, stamp) - open_number(*open, origin);
   if (frequency.unit == Frequency::Unit::business_days) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "calendar/frequency.hpp"
@@ -32,6 +33,9 @@ struct TimeGrid {
 
   /// Throws Error for a point after the year 9999.
   [[nodiscard]] Stamp at(std::int64_t index) const;
+
+  /// The stamps of the points from `first` on.
+  void fill(std::int64_t first, std::span<Stamp> stamps) const;
 
   /// The point whose step holds `stamp`. A weekend or other closed time belongs to the point
   /// before it, and every day of a month to that month.

@@ -4,8 +4,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # A member's file needs no line here.
 file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
-set(effects basis causes closures trace design effects evidence factor_coding holiday_coding learner
-  linear_algebra pool pool_fit pool_prior posterior schedule training)
+set(effects basis causes closures design effects evidence factor_coding holiday_coding learner
+  linear_algebra pool pool_fit pool_prior posterior schedule siblings trace training)
 list(TRANSFORM effects REPLACE ".+" "effects/\\0.cpp")
 emmsp_add_module(forecast
   SOURCES

@@ -6,7 +6,34 @@
 
 namespace emmsp::forecasting {
 
+namespace {
+
+constexpr int small_size = 24;
+
+/// Gauss-Jordan elimination on whole columns of a fixed length. For a small matrix that takes less
+/// time than Eigen's solvers spend on packing it.
+MatrixXd inverse_of_small(const MatrixXd& matrix) {
+  using Column = Eigen::Array<double, small_size, 1>;
+  const Eigen::Index size = matrix.rows();
+  Eigen::Array<double, small_size, small_size> swept;
+  swept.setZero().topLeftCorner(size, size) = matrix;
+  for (Eigen::Index k = 0; k < size; ++k) {
+    const double inverse = 1 / swept(k, k);
+    Column pivot = swept.col(k);
+    Column others = Column::Ones();
+    pivot[k] = -1;
+    others[k] = 0;
+    for (Eigen::Index j = 0; j < size; ++j)
+      swept.col(j) = swept.col(j) * others - pivot[j] * inverse * pivot;
+    swept.col(k) = inverse * pivot;
+  }
+  return -swept.topLeftCorner(size, size);
+}
+
+}  // namespace
+
 MatrixXd inverse_of(const MatrixXd& matrix) {
+  if (matrix.rows() <= small_size) return inverse_of_small(matrix);
   // With A = L Lᵀ, the inverse of L is triangular too. Working a panel of columns at a time skips
   // its zeros, which makes this three times as fast as solving for the identity.
   constexpr Eigen::Index panel = 32;
@@ -34,10 +61,6 @@ VectorXd product(const MatrixXd& matrix, const VectorXd& vector) { return matrix
 
 VectorXf dots_with_columns(const MatrixXf& matrix, const VectorXf& vector) {
   return matrix.transpose() * vector;
-}
-
-VectorXf quadratic_forms(const MatrixXf& form, const MatrixXf& columns) {
-  return (form * columns).cwiseProduct(columns).colwise().sum();
 }
 
 }  // namespace emmsp::forecasting

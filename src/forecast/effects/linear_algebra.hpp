@@ -28,7 +28,4 @@ VectorXd product(const MatrixXd& matrix, const VectorXd& vector);
 /// The product of the matrix's transpose with the vector.
 VectorXf dots_with_columns(const MatrixXf& matrix, const VectorXf& vector);
 
-/// xᵀ A x for each column x.
-VectorXf quadratic_forms(const MatrixXf& form, const MatrixXf& columns);
-
 }  // namespace emmsp::forecasting

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace emmsp::forecasting {
 namespace {
@@ -112,48 +111,20 @@ void PoolPrior::add_member(std::size_t member, Evidence& evidence) {
           .cast<float>();
 }
 
-VectorXf PoolPrior::sibling_weights(const Evidence& evidence, int member) const {
-  const auto members = static_cast<int>(departures_.cols());
-  if (members < fewest_members_for_siblings || evidence.rows == 0) return {};
-  // The log likelihood that this series would have with each member's departure.
-  const VectorXd unexplained = evidence.side - product(evidence.gram, shared_.effects);
-  VectorXf fits = static_cast<float>(evidence.precision()) *
-                  (dots_with_columns(departures_, unexplained.cast<float>()) -
-                   quadratic_forms(evidence.gram.cast<float>(), departures_) / 2);
-  if (member >= 0) fits[member] = std::numeric_limits<float>::lowest();
-
-  // A long series tells the members apart so sharply that one would get all the weight. So the
-  // likelihoods are tempered until several share it.
-  const int rank = std::min(usual_siblings, members / 3);
-  VectorXf ranked = fits;
-  std::partial_sort(ranked.begin(), ranked.begin() + rank + 1, ranked.end(), std::greater());
-  const float temperature = std::max((ranked[0] - ranked[rank]) / sibling_falloff, 1.0F);
-  constexpr float negligible = -12;
-  float total = 0;
-  for (float& fit : fits) {
-    const float exponent = (fit - ranked[0]) / temperature;
-    total += fit = exponent > negligible ? std::exp(exponent) : 0;
-  }
-  return fits / total;
-}
-
-VectorXd PoolPrior::mean_with(const VectorXf& weights) const {
-  VectorXf departure = VectorXf::Zero(design_.size());
-  for (int member = 0; member < weights.size(); ++member) {
-    if (weights[member] > 0) departure += weights[member] * departures_.col(member);
-  }
-  return shared_.effects + departure.cast<double>();
-}
-
 void PoolPrior::settle(std::span<const Evidence> core, const Workers& workers) {
   if (departures_.cols() < fewest_members_for_siblings) return;
+  siblings_ = Siblings(departures_);
+  departures_.resize(0, 0);
   std::vector<VectorXd> means(core.size());
   std::vector<VectorXd> squares(core.size());
   std::vector<VectorXd> determined(core.size());
   const VectorXd least = least_sibling_share * own_variances_;
   for (int round = 0; round < sibling_updates; ++round) {
     workers.for_each("emmsp::forecast::solve_members", core.size(), [&](std::size_t i) {
-      if (round == 0) means[i] = mean_with(sibling_weights(core[i], static_cast<int>(i)));
+      if (round == 0) {
+        means[i] = siblings_.mean_with(
+            shared_.effects, siblings_.weights(core[i], shared_.effects, static_cast<int>(i)));
+      }
       const Posterior posterior(core[i], means[i], own_variances_);
       squares[i] = (posterior.effects - means[i]).cwiseAbs2();
       determined[i] = posterior.determined(own_variances_);
@@ -186,8 +157,8 @@ double PoolPrior::cycle_share(const Evidence& evidence, const VectorXd& mean,
 
 SeriesEffects PoolPrior::effects_of(Evidence& evidence, int member) const {
   correct_noise(evidence);
-  const VectorXf weights = sibling_weights(evidence, member);
-  const VectorXd mean = mean_with(weights);
+  const VectorXf weights = siblings_.weights(evidence, shared_.effects, member);
+  const VectorXd mean = siblings_.mean_with(shared_.effects, weights);
   SeriesEffects found{Posterior(evidence, mean, own_variances_), {}, is_supported_, 0, {}};
   for (int term = first_factor_term; term < design_.terms(); ++term) {
     if (is_supported_[term]) continue;
@@ -207,7 +178,7 @@ SeriesEffects PoolPrior::effects_of(Evidence& evidence, int member) const {
 }
 
 std::size_t PoolPrior::bytes() const {
-  return sizeof(double) * shared_.covariance.size() + sizeof(float) * departures_.size();
+  return sizeof(double) * shared_.covariance.size() + siblings_.bytes();
 }
 
 }  // namespace emmsp::forecasting

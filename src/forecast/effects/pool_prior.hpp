@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "forecast/effects/posterior.hpp"
+#include "forecast/effects/siblings.hpp"
 
 namespace emmsp::forecasting {
 
@@ -37,9 +38,6 @@ class PoolPrior {
                        std::vector<Posterior>& own);
   void correct_noise(Evidence& evidence) const;
 
-  /// Each member's weight in a series' prior, or nothing in a pool too small for siblings.
-  [[nodiscard]] VectorXf sibling_weights(const Evidence& evidence, int member) const;
-  [[nodiscard]] VectorXd mean_with(const VectorXf& weights) const;
   [[nodiscard]] double cycle_share(const Evidence& evidence, const VectorXd& mean,
                                    VectorXd others) const;
 
@@ -47,7 +45,8 @@ class PoolPrior {
   Posterior shared_;
   VectorXd shared_variances_;
   VectorXd own_variances_;
-  MatrixXf departures_;  ///< A column for each member.
+  MatrixXf departures_;  ///< A column for each member, until they become the siblings.
+  Siblings siblings_;
   std::vector<bool> is_supported_;
   std::vector<EffectPrior> wide_priors_;
   double usual_noise_variance_ = 0;

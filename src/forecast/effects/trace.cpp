@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "core/distribution.hpp"
 #include "forecast/effects/mean_gain.hpp"
@@ -17,13 +18,19 @@ int part_of(int term) {
 /// The effects in the forms that a walk over the positions needs.
 class EffectTracer {
  public:
+  /// A CPU stalls if it reads a vector of numbers that it has only just written one by one. So rows
+  /// are written this many at a time, and then read.
+  static constexpr int rows_at_once = 16;
+
   EffectTracer(const SeriesRegression& series, const SeriesEffects& found)
       : series_(series),
         design_(series.basis.design),
         found_(found),
         whole_(found.posterior.effects.cast<float>()),
-        reference_(VectorXf::Zero(design_.size())),
-        row_(design_.size()) {
+        taken_(VectorXf::Zero(RegressionRequest{.regressors = design_.size()}.width())),
+        reference_(taken_),
+        row_(taken_),
+        written_(MatrixXf::Zero(taken_.size(), rows_at_once)) {
     const Training& training = series.basis.training;
     const double sub_daily_share =
         std::clamp(share_per_explained * series.evidence.explained, +least_sub_daily_share, 1.0);
@@ -32,7 +39,7 @@ class EffectTracer {
         is_sub_daily ? sub_daily_share : (training.has_seen_year() ? long_series_cycle_share : 1);
     of(whole_, trend_term).setZero();
     of(whole_, cycle_term) = (cycle_share * found.cycle).cast<float>();
-    taken_ = whole_;
+    taken_.head(whole_.size()) = whole_;
     const int doubtful = design_.size() - design_.first_of(holidays_term);
     covariance_ = found.posterior.covariance.bottomRightCorner(doubtful, doubtful).cast<float>();
     for (int f = 0; f < std::ssize(design_.factors); ++f) {
@@ -47,12 +54,20 @@ class EffectTracer {
   [[nodiscard]] bool has_causes() const { return !whole_.tail(covariance_.rows()).isZero(0); }
   [[nodiscard]] bool is_flat() const { return (whole_.array() == 0).all(); }
 
-  /// Makes the walk's row the current one, and returns its change.
-  float read(BasisWalk& walk, bool is_last) {
-    walk.write_row(row_.data(), is_last);
-    row_ -= reference_;
-    if (series_.closures.is_idle(walk.position())) row_.setZero();
+  void write(BasisWalk& walk, bool is_last) {
+    walk.write_row(written_.col(walk.position() % rows_at_once).data(), is_last);
+  }
+
+  /// Makes a position's row, which has been written, the current one. Returns its change.
+  float read(int position) {
+    row_ = written_.col(position % rows_at_once) - reference_;
+    if (series_.closures.is_idle(position)) row_.setZero();
     return change_of(row_.dot(taken_));
+  }
+
+  float read(BasisWalk& walk, bool is_last) {
+    write(walk, is_last);
+    return read(walk.position());
   }
 
   /// Of the current row. A part has all of a factor's effect, though the members may carry a share.
@@ -84,7 +99,7 @@ class EffectTracer {
   void find_doubt(const HolidayStep& holidays, double variance, float change,
                   RegressedEffects::Coming& coming) const {
     const Response& response = series_.response;
-    const VectorXf row = row_.tail(covariance_.rows());
+    const VectorXf row = doubtful_row();
     // On sub-daily data the analog members see the factors, and their spreads have this doubt.
     if (!row.isZero(0) && (!design_.scale.is_sub_daily() || holidays.has_holiday)) {
       variance +=
@@ -132,8 +147,12 @@ class EffectTracer {
     return vector.segment(design_.first_of(term), design_.size_of(term));
   }
 
+  [[nodiscard]] Eigen::VectorBlock<const VectorXf> doubtful_row() const {
+    return row_.segment(design_.first_of(holidays_term), covariance_.rows());
+  }
+
   [[nodiscard]] double doubtful_effect() const {
-    return row_.tail(covariance_.rows()).dot(whole_.tail(covariance_.rows()));
+    return doubtful_row().dot(whole_.tail(covariance_.rows()));
   }
 
   [[nodiscard]] double squared_size() const { return std::pow(doubtful_effect(), 2); }
@@ -149,9 +168,11 @@ class EffectTracer {
   const Design& design_;
   const SeriesEffects& found_;
   VectorXf whole_;
+  // These are padded with zeros to whole vectors.
   VectorXf taken_;      ///< The share of those that is taken out of the history.
   VectorXf reference_;  ///< The row that has no effect: quantities at their recent means.
   VectorXf row_;
+  MatrixXf written_;
   /// Of the holidays and factors. The members' trials have met the calendar, so it needs no doubt.
   MatrixXf covariance_;
   double usual_squared_size_ = 0;
@@ -170,6 +191,73 @@ void remove_unsupported(const SeriesRegression& series, SeriesEffects& found) {
     posterior.effects.segment(design.first_of(term), design.size_of(term)).setZero();
     posterior.covariance.middleRows(design.first_of(term), design.size_of(term)).setZero();
     posterior.covariance.middleCols(design.first_of(term), design.size_of(term)).setZero();
+  }
+}
+
+void mark_closures(const SeriesRegression& series, Effects& effects) {
+  if (!series.closures.any()) return;
+  const PositionRange range = series.basis.range;
+  effects.regressed.is_closed.resize(range.end);
+  for (int t = range.begin; t < range.end; ++t) {
+    const int closed_by = series.closures.closed_by(t);
+    effects.regressed.is_closed[t] = closed_by >= 0;
+    if (closed_by >= first_factor_term)
+      effects.factors[closed_by - first_factor_term].has_effect = true;
+  }
+}
+
+/// Writes the changes before the first origin. Returns what the mean gains, if the effects scatter.
+std::optional<MeanGain> trace_past(const Basis& basis, BasisWalk& walk, EffectTracer& tracer,
+                                   Effects& effects) {
+  RegressedEffects& regressed = effects.regressed;
+  const Training& training = basis.training;
+  const double memory = training.memory();
+  std::optional<MeanGain> mean_gain;
+  if (regressed.multiplies && tracer.has_causes() && !training.scale.is_sub_daily())
+    mean_gain.emplace(memory);
+  const int end = regressed.first_coming;
+  for (int t = basis.range.begin, written = t; t < end; ++t) {
+    for (const bool has_run_out = written == t;
+         has_run_out && written < std::min(t + EffectTracer::rows_at_once, end); ++written) {
+      walk.move_to(written);
+      tracer.write(walk, false);
+    }
+    regressed.changes[t] = tracer.read(t);
+    if (!regressed.holiday_factor.empty()) regressed.holiday_factor[t] = tracer.holiday_level();
+    const int age = training.range.end - t;
+    if (age > 0 && age <= 2 * memory) tracer.see_recent();
+    if (!mean_gain || age <= 0 || t < training.range.begin) continue;
+    const double ordinary =
+        effects.without_regressed(t, training.input->values[t]) / regressed.unit;
+    if (std::isfinite(ordinary)) mean_gain->see(std::max(ordinary, 0.0), tracer.rise());
+  }
+  if (mean_gain) mean_gain->fit();
+  return mean_gain;
+}
+
+void trace_coming(const SeriesRegression& series, BasisWalk& walk, EffectTracer& tracer,
+                  const std::optional<MeanGain>& mean_gain, RegressedEffects& regressed) {
+  const Basis& basis = series.basis;
+  const int steps = static_cast<int>(regressed.coming.size());
+  const std::size_t parts =
+      regressed.part_sizes.empty() ? 0 : first_factor_part + basis.factors.size();
+  const std::vector<double> of_past_factors = tracer.past_factor_variances(steps);
+  for (int step = 0; step < steps; ++step) {
+    const int t = regressed.first_coming + step;
+    walk.move_to(t, basis.design.has_holidays);
+    RegressedEffects::Coming& coming = regressed.coming[step];
+    const int closed_by = series.closures.closed_by(t);
+    if (closed_by >= 0) coming.closed_by = static_cast<std::int8_t>(part_of(closed_by));
+    // Whichever origin reads this step, its doubt must not depend on the next one's factors.
+    coming.change_if_last = tracer.read(walk, true);
+    if (mean_gain) coming.mean_gain = mean_gain->at(tracer.rise());
+    if (!regressed.holiday_factor.empty()) regressed.holiday_factor[t] = tracer.holiday_level();
+    if (parts > 0) tracer.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
+    tracer.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
+                      coming.change_if_last, coming);
+    regressed.changes[t] =
+        basis.factors.empty() ? coming.change_if_last : tracer.read(walk, step + 1 == steps);
+    if (parts > 0) tracer.write_part_sizes(&regressed.part_sizes[2 * parts * step]);
   }
 }
 
@@ -193,53 +281,16 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
   regressed.keeps_zeros = series.closures.has_idle_times();
   regressed.unit = series.response.unit();
   regressed.changes.assign(range.end, regressed.multiplies ? 1 : 0);
-  regressed.is_closed.resize(series.closures.any() ? range.end : 0);
   const bool has_holiday_factor = basis.design.has_holidays && basis.design.scale.is_sub_daily();
   regressed.holiday_factor.resize(has_holiday_factor ? range.end : 0);
   regressed.first_coming = first_origin;
   regressed.coming.resize(range.end - first_origin);
   const std::size_t parts = wants_parts ? first_factor_part + basis.factors.size() : 0;
   regressed.part_sizes.resize(2 * parts * regressed.coming.size());
-  const std::vector<double> of_past_factors =
-      tracer.past_factor_variances(range.end - first_origin);
-
-  const Training& training = basis.training;
-  MeanGain mean_gain(training.memory());
-  const bool scatters =
-      regressed.multiplies && tracer.has_causes() && !training.scale.is_sub_daily();
+  mark_closures(series, effects);
   BasisWalk walk(basis, range.begin);
-  for (int t = range.begin; t < range.end; ++t) {
-    walk.move_to(t, t >= first_origin && basis.design.has_holidays);
-    const int closed_by = series.closures.closed_by(t);
-    if (closed_by >= 0) regressed.is_closed[t] = true;
-    if (closed_by >= first_factor_term)
-      effects.factors[closed_by - first_factor_term].has_effect = true;
-    if (t == training.range.end) mean_gain.fit();
-    if (t < first_origin) {
-      regressed.changes[t] = tracer.read(walk, false);
-      if (has_holiday_factor) regressed.holiday_factor[t] = tracer.holiday_level();
-      const int age = basis.training.range.end - t;
-      if (age > 0 && age <= 2 * basis.training.memory()) tracer.see_recent();
-      if (!scatters || age <= 0 || t < training.range.begin) continue;
-      const double ordinary =
-          effects.without_regressed(t, training.input->values[t]) / regressed.unit;
-      if (std::isfinite(ordinary)) mean_gain.see(std::max(ordinary, 0.0), tracer.rise());
-      continue;
-    }
-    const std::size_t step = t - first_origin;
-    RegressedEffects::Coming& coming = regressed.coming[step];
-    if (closed_by >= 0) coming.closed_by = static_cast<std::int8_t>(part_of(closed_by));
-    // Whichever origin reads this step, its doubt must not depend on the next one's factors.
-    coming.change_if_last = tracer.read(walk, true);
-    if (scatters) coming.mean_gain = mean_gain.at(tracer.rise());
-    if (has_holiday_factor) regressed.holiday_factor[t] = tracer.holiday_level();
-    if (wants_parts) tracer.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
-    tracer.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
-                      coming.change_if_last, coming);
-    regressed.changes[t] =
-        basis.factors.empty() ? coming.change_if_last : tracer.read(walk, t + 1 == range.end);
-    if (wants_parts) tracer.write_part_sizes(&regressed.part_sizes[2 * step * parts]);
-  }
+  const std::optional<MeanGain> mean_gain = trace_past(basis, walk, tracer, effects);
+  trace_coming(series, walk, tracer, mean_gain, regressed);
 }
 
 bool keeps_holidays(const SeriesRegression& series, const SeriesEffects& found) {

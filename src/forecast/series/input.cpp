@@ -100,8 +100,8 @@ calendar::Stamp Input::time_at(std::size_t position) const {
 
 std::vector<calendar::Stamp> Input::times(int begin, int end) const {
   std::vector<calendar::Stamp> all(end - begin);
-  const calendar::TimeGrid points = grid(start.value_or(Time()));
-  for (int t = begin; t < end; ++t) all[t - begin] = start ? points.at(t) : time_at(t);
+  if (start) grid(*start).fill(begin, all);
+  for (int t = begin; !start && t < end; ++t) all[t - begin] = time_at(t);
   return all;
 }
 

@@ -1,0 +1,85 @@
+#include "forecast/effects/siblings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace emmsp::forecasting {
+
+namespace {
+
+/// In descending order. Few values beat the least so far, and those sink in without a branch.
+std::array<float, usual_siblings + 1> largest_of(const VectorXf& values) {
+  std::array<float, usual_siblings + 1> largest{};
+  largest.fill(std::numeric_limits<float>::lowest());
+  for (float value : values) {
+    if (value <= largest.back()) continue;
+    for (float& kept : largest) {
+      const float lesser = std::min(kept, value);
+      kept = std::max(kept, value);
+      value = lesser;
+    }
+  }
+  return largest;
+}
+
+}  // namespace
+
+Siblings::Siblings(const MatrixXf& departures)
+    : members_(static_cast<int>(departures.cols())), effects_(static_cast<int>(departures.rows())) {
+  departures_.setZero(block, Eigen::Index{blocks()} * effects_);
+  for (int member = 0; member < members_; ++member) {
+    for (int i = 0; i < effects_; ++i)
+      departures_(member % block, member / block * effects_ + i) = departures(i, member);
+  }
+}
+
+VectorXf Siblings::weights(const Evidence& evidence, const VectorXd& shared_effects,
+                           int member) const {
+  if (members_ == 0 || evidence.rows == 0) return {};
+  // The log likelihood that this series would have with each member's departure.
+  const VectorXf unexplained =
+      (evidence.side - product(evidence.gram, shared_effects)).cast<float>();
+  const MatrixXf gram = evidence.gram.cast<float>();
+  VectorXf fits(blocks() * block);
+  for (int b = 0; b < blocks(); ++b) {
+    const auto departure = [&](int i) { return departures_.col(b * effects_ + i); };
+    Block sum = Block::Zero();
+    for (int i = 0; i < effects_; ++i) {
+      Block slope = unexplained[i] - gram(i, i) / 2 * departure(i);
+      for (int j = 0; j < i; ++j) slope -= gram(j, i) * departure(j);
+      sum += slope * departure(i);
+    }
+    fits.segment<block>(Eigen::Index{b} * block) = static_cast<float>(evidence.precision()) * sum;
+  }
+  constexpr float never = std::numeric_limits<float>::lowest();
+  fits.tail(fits.size() - members_).setConstant(never);
+  if (member >= 0) fits[member] = never;
+
+  // A long series tells the members apart so sharply that one would get all the weight. So the
+  // likelihoods are tempered until several share it.
+  const int rank = std::min(usual_siblings, members_ / 3);
+  const std::array ranked = largest_of(fits);
+  const float temperature = std::max((ranked[0] - ranked[rank]) / sibling_falloff, 1.0F);
+  constexpr float negligible = -12;
+  fits = ((fits.array() - ranked[0]) * (1 / temperature)).max(negligible).exp();
+  const float least = std::exp(negligible + 0.01F);
+  for (float& fit : fits) fit = fit > least ? fit : 0;
+  fits *= 1 / fits.sum();
+  return fits;
+}
+
+VectorXd Siblings::mean_with(const VectorXd& shared_effects, const VectorXf& weights) const {
+  VectorXd mean = shared_effects;
+  for (int i = 0; weights.size() > 0 && i < effects_; ++i) {
+    Block sum = Block::Zero();
+    for (int b = 0; b < blocks(); ++b)
+      sum += weights.segment<block>(Eigen::Index{b} * block).array() *
+             departures_.col(b * effects_ + i);
+    mean[i] += sum.sum();
+  }
+  return mean;
+}
+
+}  // namespace emmsp::forecasting
