@@ -23,7 +23,8 @@ int trial_spacing(const Job& job, int n, int horizon) {
   // On fine data, trials start at the same time of day as the forecast.
   const Seasonality seasonality = seasonality_of(job, n);
   const int unit = seasonality.is_fine() ? seasonality.period : 1;
-  return (std::max(horizon / trials_in_horizon, 1) + unit - 1) / unit * unit;
+  const int least = std::clamp(horizon / fewest_trials_in_horizon, 1, +least_trial_spacing);
+  return (std::max(horizon / trials_in_horizon, least) + unit - 1) / unit * unit;
 }
 
 int trials_wanted(const Job& job, int n, int horizon) {
