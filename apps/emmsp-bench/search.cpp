@@ -16,7 +16,7 @@ void add_search(Program& program) {
   const auto requests = whole_number(1, bench::most_search_requests);
   command
       .add_option("--parts", options->parts,
-                  "Of queries, seasonal, origins, fits, effects, hard and sizes [all]")
+                  "Of queries, seasonal, origins, fits, kernels, hard and sizes [all]")
       ->type_name("PART,...")
       ->delimiter(',')
       ->check(CLI::IsMember(

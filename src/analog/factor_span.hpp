@@ -21,11 +21,13 @@ struct FactorSpan {
     return device::smaller(request.window, request.period) + request.horizon;
   }
 
-  KOKKOS_FUNCTION static FactorSpan at(const double* factor, const Request& request, int lag) {
-    const double* future = factor + request.origin - lag;
+  KOKKOS_FORCEINLINE_FUNCTION static FactorSpan at(const device::StoredFactor& factor,
+                                                   const Request& request, int lag) {
+    const int end = request.origin - lag;
     const int length = length_for(request);
-    return {future + request.horizon - length, length, window_at(factor, request, lag).mean(),
-            device::window_at(future, request.horizon).mean() * std::sqrt(1.0 * request.horizon)};
+    return {factor.values + end + request.horizon - length, length,
+            factor.mean(end - request.window, request.window),
+            factor.mean(end, request.horizon) * std::sqrt(1.0 * request.horizon)};
   }
 };
 

@@ -21,14 +21,23 @@ struct CandidateMerits {
 };
 
 KOKKOS_FUNCTION double range_of(const Team& team, const double* values, int count) {
-  const device::Extent extent = device::extent_of(team, values, count);
-  return extent.greatest - extent.least;
+  constexpr int width = device::lane_count<double>;
+  device::Lanes<double> lows = device::splat(values[0]);
+  device::Lanes<double> highs = lows;
+  const auto see = [&](const device::Lanes<double>& some) {
+    lows = device::smaller(lows, some);
+    highs = device::larger(highs, some);
+  };
+  device::for_each(team, count / width, [&](int i) { see(device::load(values + i * width)); });
+  for (int i = count - count % width; i < count; ++i) see(device::splat(values[i]));
+  return device::team_max(team, device::largest_lane<double>(highs)) +
+         device::team_max(team, device::largest_lane<double>(-lows));
 }
 
 /// Writes each candidate's squared distance from the query in one factor, and returns that factor's
 /// scale: the deviation of its shape among the query and the candidates.
-KOKKOS_FUNCTION double compare_factor(const Team& team, const CandidateMerits& ranked,
-                                      const double* factor, double* distances) {
+KOKKOS_FUNCTION double compare_factor(const Team& team, const CandidateMerits ranked,
+                                      const device::StoredFactor factor, double* distances) {
   const FactorSpan query = FactorSpan::at(factor, ranked.request, 0);
   double shape_distances = 0;
   double mean_gaps = 0;
@@ -53,15 +62,22 @@ KOKKOS_FUNCTION double compare_factor(const Team& team, const CandidateMerits& r
 
   // The variance is the mean squared distance from the query, less the squared distance between
   // the query and the mean shape.
-  const double of_mean = device::sum_over(team, query.length, [&](int i) {
-    double gaps = 0;
+  double of_mean = 0;
+  device::for_each_vector(team, query.length, [&](int i) {
+    const int left = query.length - i;
+    const auto own = device::load_first(query.around + i, left);
+    device::Lanes<double> gaps{};
     for (int index = 0; index < ranked.candidates.count; ++index) {
+      // A whole vector lies within the factor if it ends no later than the query's shape.
+      const int lag = ranked.candidates.lag(index);
       if (ranked.counts(index))
-        gaps += query.around[i - ranked.candidates.lag(index)] - query.around[i];
+        gaps += device::load_first(query.around + i - lag, left + lag) - own;
     }
-    const double gap = (gaps - mean_gaps) / rows;
-    return gap * gap;
+    const auto gap = (gaps - mean_gaps) / static_cast<double>(rows);
+    const auto is_inside = device::lane_numbers<double>() < static_cast<double>(left);
+    of_mean += device::sum_of_lanes<double>(is_inside ? gap * gap : device::Lanes<double>{});
   });
+  of_mean = device::team_sum(team, of_mean);
   return std::sqrt(device::larger(shape_distances / rows - of_mean, 0.0) / query.length);
 }
 
@@ -88,8 +104,9 @@ struct AddFactorDistances {
                      [&](int i) { in_all[i] = ranked.counts(i) ? 0 : +device::absent; });
     int features = 0;
     for (int factor = 0; factor < series.factor_count; ++factor) {
-      const double scale = compare_factor(team, ranked, series.factor(factor), in_one);
-      const double range = range_of(team, series.factor(factor), request.origin + request.horizon);
+      const double scale = compare_factor(team, ranked, series.factors[factor], in_one);
+      const double range =
+          range_of(team, series.factors[factor].values, request.origin + request.horizon);
       const double gain = range > 0 && scale > least_factor_variation * range ? 1 / scale : 0;
       if (team.team_rank() == 0) chunk.factor_gains_of(list.request)[factor] = gain;
       if (gain == 0) continue;

@@ -23,7 +23,7 @@ target_link_libraries(emmsp_bench_support INTERFACE emmsp_bench_plain)
 emmsp_add_module(bench_kernels KERNELS EACH_LEVEL
   SOURCES
     dispatch/access.cpp dispatch/loops.cpp dispatch/teams.cpp
-    harness/peak.cpp harness/timed_work.cpp
+    harness/kernel_times.cpp harness/peak.cpp harness/timed_work.cpp
     primes/sieve.cpp primes/trial_division.cpp
     tiling/ladder.cpp
     transfer/copies.cpp
@@ -35,7 +35,8 @@ emmsp_add_module(bench
     dispatch/dispatch.cpp
     harness/findings.cpp harness/measure.cpp harness/progress.cpp harness/publish.cpp
     primes/primes.cpp
-    search/hard_series.cpp search/regressions.cpp search/search.cpp search/workload.cpp
+    search/hard_series.cpp search/model_kernels.cpp search/regressions.cpp search/search.cpp
+    search/workload.cpp
     tiling/rung_timings.cpp tiling/tiling.cpp
     transfer/transfer.cpp transfer/variation.cpp
   DEPENDS emmsp_bench_kernels emmsp_bench_support emmsp_forecast emmsp_engine emmsp_device emmsp_report fmt::fmt)

@@ -85,14 +85,6 @@ struct Slot {
     data[3] = lower;
     data[4] = higher;
   }
-
-  /// For the shape above, `scale` is also the mean absolute error.
-  constexpr void set_symmetric(int step, double centre, double scale) const {
-    for (int knot = 0; knot < knot_count; ++knot) {
-      quantile(knot, step) = centre + scale * knot_deviate(knot);
-    }
-    mean(step) = centre;
-  }
 };
 
 }  // namespace emmsp

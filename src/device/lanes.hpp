@@ -10,6 +10,11 @@
 
 #include "device/backend.hpp"
 
+#if defined(__AVX512F__) && !defined(EMMSP_BACKEND_CUDA) && !defined(EMMSP_BACKEND_HIP)
+#include <immintrin.h>
+#define EMMSP_HAS_MASKS
+#endif
+
 namespace emmsp::device {
 
 #if defined(__AVX512F__)
@@ -91,6 +96,61 @@ KOKKOS_FORCEINLINE_FUNCTION void store_as(T* address, const Value& value) {
   }
 }
 
+/// Writes the first `count` lanes, or all if there are no more. `count` is positive.
+KOKKOS_FORCEINLINE_FUNCTION void store_first(double* address, const Lanes<double>& value,
+                                             int count) {
+  if (is_gpu || count >= lane_count<double>) return store(address, value);
+#if defined(EMMSP_HAS_MASKS)
+  _mm512_mask_storeu_pd(address, (1U << count) - 1, value);
+#else
+  double values[lane_count<double>];
+  store(values, value);
+  // A fixed number of steps keeps the compiler from calling memcpy.
+  for (int i = 0; i < lane_count<double> - 1; ++i) {
+    if (i < count) address[i] = values[i];
+  }
+#endif
+}
+
+/// Reads no more than `count` values, which is positive. Any further lanes are 0.
+KOKKOS_FORCEINLINE_FUNCTION Lanes<double> load_first(const double* address, int count) {
+  if (is_gpu || count >= lane_count<double>) return load(address);
+#if defined(EMMSP_HAS_MASKS)
+  return _mm512_maskz_loadu_pd((1U << count) - 1, address);
+#else
+  double values[lane_count<double>];
+  for (int i = 0; i < lane_count<double>; ++i) values[i] = i < count ? address[i] : 0;
+  return load(values);
+#endif
+}
+
+/// Has a CPU start to fetch some doubles into its cache. A GPU's other threads hide that wait.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const double* first,
+                                          [[maybe_unused]] std::int64_t count) {
+#if !defined(EMMSP_BACKEND_CUDA) && !defined(EMMSP_BACKEND_HIP)
+  constexpr int doubles_in_line = 8;
+  for (std::int64_t i = 0; i < count; i += doubles_in_line) __builtin_prefetch(first + i, 0, 2);
+#endif
+}
+
+// These read and write as many floats as there are lanes of doubles. Given a loop for that, GCC 12
+// converts one value at a time.
+#if defined(EMMSP_BACKEND_CUDA) || defined(EMMSP_BACKEND_HIP)
+KOKKOS_FORCEINLINE_FUNCTION double load_widened(const float* address) { return *address; }
+KOKKOS_FORCEINLINE_FUNCTION void store_narrowed(float* address, double value) {
+  *address = static_cast<float>(value);
+}
+#else
+using NarrowLanes = LanesOf<float, vector_bytes / 2>;
+KOKKOS_FORCEINLINE_FUNCTION Lanes<double> load_widened(const float* address) {
+  return __builtin_convertvector(load_as<NarrowLanes::Type>(address), Lanes<double>);
+}
+KOKKOS_FORCEINLINE_FUNCTION void store_narrowed(float* address, const Lanes<double>& value) {
+  *reinterpret_cast<NarrowLanes::Unaligned*>(address) =
+      __builtin_convertvector(value, NarrowLanes::Type);
+}
+#endif
+
 /// Promises an address on a 16-byte boundary, so that a GPU thread can read two doubles at once.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* aligned(T* address) {
@@ -111,6 +171,11 @@ struct alignas(16) Pair {
   KOKKOS_FORCEINLINE_FUNCTION Pair operator*(double factor) const {
     return {first * factor, second * factor};
   }
+};
+
+/// Likewise, four floats.
+struct alignas(16) Quad {
+  float of[4];
 };
 
 /// As many doubles as one instruction reads, from a 16-byte boundary.

@@ -85,8 +85,25 @@ KOKKOS_INLINE_FUNCTION double kth_largest(const Team& team, const double* values
   return low;
 }
 
+/// Each thread ranks every value for itself, which for a few is quicker than to bisect together.
+KOKKOS_INLINE_FUNCTION double median_of_few(const double* values, int count) {
+  int present = 0;
+  for (int i = 0; i < count; ++i) present += values[i] != absent ? 1 : 0;
+  double lower = absent;
+  double upper = absent;
+  for (int i = 0; i < count; ++i) {
+    int at_least = 0;
+    for (int j = 0; j < count; ++j) at_least += values[j] >= values[i] ? 1 : 0;
+    lower = larger(lower, 2 * at_least > present ? values[i] : +absent);
+    upper = larger(upper, 2 * at_least >= present ? values[i] : +absent);
+  }
+  return lower == upper ? lower : (lower + upper) / 2;
+}
+
 /// At least one value must be present.
 KOKKOS_INLINE_FUNCTION double median(const Team& team, const double* values, int count) {
+  constexpr int few = 10;
+  if (count <= few) return median_of_few(values, count);
   const Extent extent = extent_of(team, values, count);
   const int middle = extent.count / 2 + 1;
   const double lower = kth_largest(team, values, count, extent, middle);

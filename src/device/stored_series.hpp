@@ -1,25 +1,29 @@
 // A series as kernels see it.
 #pragma once
 
-#include <cstdint>
-
 #include "device/lanes.hpp"
 
 namespace emmsp::device {
+
+struct StoredFactor {
+  const double* values = nullptr;
+  /// For each index, the sum of the earlier values' differences from the first.
+  const double* sums_before = nullptr;
+
+  KOKKOS_FORCEINLINE_FUNCTION double mean(int begin, int length) const {
+    return values[0] + (sums_before[begin + length] - sums_before[begin]) * (1.0 / length);
+  }
+};
 
 /// One uploaded series. The pointers are valid on the device.
 struct StoredSeries {
   const double* values = nullptr;
   const double* readings = nullptr;    ///< The values before any repair, with NaN in the gaps.
   const int* filled_before = nullptr;  ///< Filled gaps before each index; null if there are none.
-  const double* factors = nullptr;     ///< One factor after another.
+  const StoredFactor* factors = nullptr;
   int size = 0;
   int factor_count = 0;
   int factor_size = 0;
-
-  KOKKOS_FUNCTION const double* factor(int index) const {
-    return factors + std::int64_t{index} * factor_size;
-  }
 
   KOKKOS_FUNCTION bool has_gaps() const { return filled_before != nullptr; }
 

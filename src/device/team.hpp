@@ -15,6 +15,13 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each(const Team& team, int count, const Vis
   for (int i = first; i < count; i += stride) visit(i);
 }
 
+/// Calls `visit(first)` for each vector of doubles in [0, count). The last may reach past the end.
+template <class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void for_each_vector(const Team& team, int count, const Visit& visit) {
+  constexpr int width = lane_count<double>;
+  for_each(team, divide_up(count, width), [&](int vector) { visit(vector * width); });
+}
+
 /// Calls `visitor_for(row)(column)` for each cell, neighbouring threads taking neighbouring
 /// columns. A CPU thread prepares each row's visitor once.
 template <class VisitorFor>
@@ -45,6 +52,18 @@ KOKKOS_FORCEINLINE_FUNCTION const Record* staged(const Team& team, const Record*
     team.team_barrier();
   }
   return is_gpu ? scratch : records;
+}
+
+/// Copies a multiple of four floats between 16-byte boundaries.
+KOKKOS_FORCEINLINE_FUNCTION void copy_together(const Team& team, float* to, const float* from,
+                                               int count) {
+  if constexpr (is_gpu) {
+    for_each(team, count / 4, [&](int i) {
+      reinterpret_cast<Quad*>(to)[i] = reinterpret_cast<const Quad*>(from)[i];
+    });
+  } else {
+    memcpy(to, from, sizeof(float) * count);
+  }
 }
 
 /// This thread's consecutive share of [0, count). Shares ascend with the rank.

@@ -85,12 +85,16 @@ inline constexpr bool covariances_fit_scratch = is_gpu;
 /// The effects' regression. A thread holds a block of the Gram matrix, `gram_vectors` Lanes wide.
 inline constexpr int regression_team = team_of(128);
 inline constexpr int gram_team = team_of(256);
+/// A GPU keeps the filter's seasons in scratch, if there are no more than this many floats of them.
+inline constexpr int gram_staged_seasons = is_gpu ? 2560 : 0;
 inline constexpr int gram_rows = !is_gpu && many_registers ? 16 : 4;
 inline constexpr int gram_vectors = is_gpu ? 4 : many_registers ? 1 : 2;
 
 /// A thread of this team takes a whole phase of a recent-value member.
 inline constexpr int phase_team = team_of(128);
 inline constexpr int phase_groups_in_item = is_gpu ? 1 : 8;
+/// The threads that copy the phases' results to one slot.
+inline constexpr int phase_writers = team_of(16);
 
 /// Teams whose threads take the steps of one forecast.
 inline constexpr int recent_team = team_of(smallest_full_team);

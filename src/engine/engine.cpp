@@ -7,7 +7,7 @@
 #include "emmsp/error.hpp"
 #include "engine/state.hpp"
 #include "fit/affine.hpp"
-#include "fit/ridge/window_features.hpp"
+#include "fit/ridge/member_layout.hpp"
 
 namespace emmsp::engine {
 
@@ -136,7 +136,9 @@ FittedChunk Engine::State::run_chunk(const FitTask& task) {
   return {chunk, outputs};
 }
 
-int window_features(int window) { return fit::WindowFeatures(window).count; }
+int features_of(const Request& request, int factors) {
+  return fit::MemberLayout(request, factors).features;
+}
 
 Engine::Engine(std::span<const History> histories) {
   on_device([&] { state_ = std::make_unique<State>(histories); });

@@ -53,8 +53,8 @@ struct Results {
   std::vector<Neighbor> matches;
 };
 
-/// How many features a ridge fit makes of a window's values.
-int window_features(int window);
+/// How many features a ridge fit has.
+int features_of(const Request& request, int factors);
 
 class Engine {
  public:

@@ -79,7 +79,6 @@ struct EnsembleEngine::State {
   fit::Combiner combiner;
   device::Buffer<double> slots{"emmsp::engine::slots"};
   device::Buffer<std::int64_t> places{"emmsp::engine::places"};
-  device::Buffer<RecentRequest> recent_requests{"emmsp::engine::recent_requests"};
   device::Buffer<Target> targets{"emmsp::engine::targets"};
   device::Buffer<MemberPrior> members{"emmsp::engine::priors"};
   device::Buffer<double> deviates{"emmsp::engine::deviates"};
@@ -142,19 +141,14 @@ void EnsembleEngine::write_ridge_fits(std::span<const Request> requests,
 }
 
 void EnsembleEngine::write_phase_quantiles(std::span<const RecentRequest> requests) {
-  fit::PhaseExtent extent;
   for (const RecentRequest& request : requests) {
     state_->check(
         request.target,
         request.period >= 1 && request.period <= request.target.origin && request.cycles >= 1 &&
             (request.block == 0 || request.period % request.block == 0) && request.blur >= 0 &&
             request.cycles * (2 * request.blur + 1) <= most_recent_values);
-    extent.cover(request);
   }
-  on_device([&] {
-    state_->phases.forecast(state_->slot_table, state_->recent_requests.copy_of(requests), extent,
-                            engine_.chunk_bytes);
-  });
+  on_device([&] { state_->phases.forecast(state_->slot_table, requests, engine_.chunk_bytes); });
 }
 
 void EnsembleEngine::write_random_walks(std::span<const Target> targets) {

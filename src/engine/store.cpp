@@ -1,6 +1,7 @@
 #include "engine/store.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "device/staged_copy.hpp"
 
@@ -55,26 +56,35 @@ void Store::place_numbers(std::span<const History> histories) {
   std::size_t total = 0;
   for (const History& history : histories) {
     if (device::is_gpu) total += history.values.size() + history.readings.size();
-    for (const auto& factor : history.factors) total += factor.size();
+    for (const auto& factor : history.factors)
+      total += (device::is_gpu ? 2 : 1) * factor.size() + 1;
   }
   Appender appender(numbers_.take(total).data());
+  const auto on_device = [&](std::span<const double> numbers) {
+    return device::is_gpu ? appender.append(numbers) : numbers.data();
+  };
+  std::vector<device::StoredFactor> factors;
+  std::vector<double> sums;
   for (std::size_t i = 0; i < histories.size(); ++i) {
     const History& history = histories[i];
     device::StoredSeries& series = series_[i];
     series.size = static_cast<int>(history.values.size());
-    series.values = device::is_gpu ? appender.append(history.values) : history.values.data();
-    series.readings = series.values;
-    if (!history.readings.empty()) {
-      series.readings =
-          device::is_gpu ? appender.append(history.readings) : history.readings.data();
-    }
+    series.values = on_device(history.values);
+    series.readings = history.readings.empty() ? series.values : on_device(history.readings);
+    series.factor_count = static_cast<int>(history.factors.size());
     for (const auto& factor : history.factors) {
-      const double* place = appender.append(factor);
-      if (series.factor_count++ == 0) series.factors = place;
+      sums.resize(factor.size() + 1);
+      double sum = 0;
+      for (std::size_t t = 0; t < factor.size(); ++t) sums[t + 1] = sum += factor[t] - factor[0];
+      factors.push_back({on_device(factor), appender.append(sums)});
       series.factor_size = static_cast<int>(factor.size());
     }
   }
   appender.flush();
+  if (factors.empty()) return;
+  const device::StoredFactor* next = factors_.copy_of(factors).data();
+  for (device::StoredSeries& series : series_)
+    series.factors = std::exchange(next, next + series.factor_count);
 }
 
 void Store::count_filled(std::span<const History> histories) {

@@ -29,6 +29,7 @@ class Store {
   std::size_t points_ = 0;
   device::Buffer<device::StoredSeries> records_{"emmsp::engine::series"};
   device::Buffer<double> numbers_{"emmsp::engine::values"};
+  device::Buffer<device::StoredFactor> factors_{"emmsp::engine::factors"};
   device::Buffer<int> filled_before_{"emmsp::engine::filled_before"};
 };
 

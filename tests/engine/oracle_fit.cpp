@@ -59,6 +59,22 @@ MatrixXd factor_features(const Data& data, const Request& request, const std::ve
   return all;
 }
 
+/// Each value before the origin becomes the mean of its quarter of those.
+MatrixXd with_past_in_blocks(MatrixXd factors, const Request& request) {
+  const int tail = std::min(request.window, request.period);
+  for (int first = 0; first < factors.cols(); first += tail + request.horizon + 1) {
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      const int begin = tail * quarter / 4;
+      const int end = tail * (quarter + 1) / 4;
+      for (int row = 0; row < factors.rows() && begin < end; ++row) {
+        auto values = factors.row(row).segment(first + begin, end - begin);
+        values.setConstant(values.mean());
+      }
+    }
+  }
+  return factors;
+}
+
 /// The kept neighbours, and then the query, which has no weight.
 struct Training {
   std::vector<int> lags;
@@ -172,7 +188,8 @@ Fit ridge(const Data& data, const Request& request) {
   const MatrixXd apart = minus_row(z, mean_row(z)).cwiseAbs2();
   const double v = mean_row(apart).cwiseMax(apart.row(kept) / 4).sum() + 1e-12;
   if (training.factors.cols() > 0)
-    append_columns(z, 1.5 * std::sqrt(v / training.factors.cols()) * training.factors);
+    append_columns(z, 1.5 * std::sqrt(v / training.factors.cols()) *
+                          with_past_in_blocks(training.factors, request));
   MatrixXd slots = MatrixXd::Zero(kept + 1, request.slots);
   for (int row = 0; row <= kept && request.slots > 0; ++row) {
     slots(row, training.lags[row] / request.period % request.slots) = 0.5 * std::sqrt(v);

@@ -38,6 +38,31 @@ TEST_CASE("the phase quantiles are the oracle's on random shapes, with ties and 
   }
 }
 
+TEST_CASE("origins that share their phases get what each would get alone", "[small]") {
+  oracle::Repaired gappy{samples::ordinary(200, 3)};
+  for (int t = 1; t < 200; ++t) gappy.readings[t] = t % 12 == 5 && t < 40 ? NAN : gappy.values[t];
+  samples::EnsembleFixture fixture({gappy});
+  for (const auto& [period, horizon, spacing, blur] : {std::array{12, 12, 4, 0},
+                                                       {7, 28, 7, 0},
+                                                       {12, 5, 3, 2},
+                                                       {12, 12, 3, 1},
+                                                       {1, 9, 1, 0},
+                                                       {12, 3, 4, 0}}) {
+    std::vector<RecentRequest> requests;
+    for (int origin = period + 1; origin <= 90; origin += spacing)
+      requests.push_back({fixture.target(0, origin, horizon), period, 3, 6, blur, 2});
+    fixture.make_room();
+    fixture.ensemble.write_phase_quantiles(requests);
+    for (const RecentRequest& request : requests) {
+      CAPTURE(period, horizon, spacing, blur, request.target.origin);
+      const oracle::Distribution together = fixture.read(request.target);
+      CHECK(samples::misfit(together, oracle::phase_quantiles(gappy, request), 1) < 1e-10);
+      fixture.ensemble.write_phase_quantiles({&request, 1});
+      CHECK(samples::misfit(together, fixture.read(request.target), 1) == 0);
+    }
+  }
+}
+
 TEST_CASE("a year's phases are its dates, wherever the leap days fall", "[small]") {
   samples::EnsembleFixture fixture({{samples::ordinary(2500, 9)}});
   for (const int leap_day : {-20'000, -3, 700, 2499, 2510}) {

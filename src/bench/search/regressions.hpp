@@ -1,7 +1,7 @@
-// The effects' Gram kernel, timed through the shipped engine with its result checked.
+// Work for the effects' kernels, whose result can be checked.
 #pragma once
 
-#include "bench/search/workload.hpp"
+#include "engine/regression_engine.hpp"
 
 namespace emmsp::bench {
 
@@ -9,7 +9,20 @@ namespace emmsp::bench {
 inline constexpr int regression_rows = 1'000;
 inline constexpr int regression_columns = 128;
 
-/// Times one Gram matrix for each of `count` tables, with their weights and copies.
-FitTiming time_regressions(int count, const TimingBudget& budget);
+/// The weights and the Gram matrix of each of some tables.
+class RegressionWork {
+ public:
+  explicit RegressionWork(int count);
+
+  void prepare();
+  void run() { engine_.run(batch_, 0); }
+  [[nodiscard]] bool check() const;
+
+ private:
+  engine::RegressionEngine engine_;
+  engine::RegressionBatch batch_;
+  std::size_t last_;
+  float multiple_ = 1;
+};
 
 }  // namespace emmsp::bench

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "bench/harness/peak.hpp"
 #include "bench/search/hard_series.hpp"
-#include "bench/search/regressions.hpp"
+#include "bench/search/model_kernels.hpp"
+#include "bench/search/workload.hpp"
 #include "bench/tiling/plain_loop.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/emmsp.hpp"
@@ -92,19 +94,26 @@ class SearchParts {
                     figure(fits_ / seconds), figure(share)));
   }
 
-  void effects() {
-    const int count = chosen(0, 16, 1024);
-    const FitTiming regressions = time_regressions(count, brief_);
-    const double seconds = regressions.timing.median();
-    const double share = 100 * regressions.multiply_adds / seconds / single_peak_;
-    findings_
-        .add_section("effects", fmt::format("The effects' Gram matrices, of {} columns each",
-                                            regression_columns))
-        .add({{"what", "engine"}, {"points", regression_rows}, {"queries", count}},
-             regressions.timing, {{"ms-each", 1e3 * seconds / count}, {"peak-percent", share}});
-    findings_.verdict.push_back(fmt::format(
-        "The effects step sums {} Gram matrices a second, at {}% of the single-precision peak.",
-        figure(count / seconds), figure(share)));
+  void kernels() {
+    const int count = chosen(0, 2, 256);
+    const std::vector<KernelTiming> all = time_model_kernels(count, brief_);
+    double total = 0;
+    for (const KernelTiming& kernel : all) total += kernel.timing.median();
+    Section& section = findings_.add_section(
+        "kernels", "The default model's kernels, on hourly series with a factor");
+    const auto peak_share = [&](const KernelTiming& kernel) {
+      const double peak = kernel.format == FloatFormat::float32 ? single_peak_ : double_peak_;
+      return kernel.operations > 0 ? 100 * kernel.operations / kernel.timing.median() / peak : NAN;
+    };
+    for (const KernelTiming& kernel : all) {
+      section.add({{"what", kernel.label}, {"points", model_points}, {"queries", count}},
+                  kernel.timing,
+                  {{"time-percent", 100 * kernel.timing.median() / total},
+                   {"peak-percent", peak_share(kernel)}});
+    }
+    findings_.verdict.push_back(
+        fmt::format("The default model's slowest kernel is {}, with {}% of the time.",
+                    all.front().label, figure(100 * all.front().timing.median() / total)));
   }
 
   void hard() {
@@ -175,7 +184,7 @@ Findings run_search(const SearchOptions& options, int repeats) {
   Findings findings{"How fast are the search and the fits on this machine?"};
   SearchParts parts(options, repeats, findings);
   constexpr std::array steps{&SearchParts::queries, &SearchParts::seasonal, &SearchParts::origins,
-                             &SearchParts::fits,    &SearchParts::effects,  &SearchParts::hard,
+                             &SearchParts::fits,    &SearchParts::kernels,  &SearchParts::hard,
                              &SearchParts::sizes};
   static_assert(steps.size() == search_parts.size());
   for (std::size_t i = 0; i < steps.size(); ++i) {

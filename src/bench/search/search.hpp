@@ -10,7 +10,7 @@
 namespace emmsp::bench {
 
 inline constexpr std::array<const char*, 7> search_parts{"queries", "seasonal", "origins", "fits",
-                                                         "effects", "hard",     "sizes"};
+                                                         "kernels", "hard",     "sizes"};
 inline constexpr int least_search_points = 2'000;
 inline constexpr int most_search_points = 10'000'000;
 inline constexpr int most_search_requests = 20'000;

@@ -47,14 +47,6 @@ std::vector<int> lags_of(const engine::Results& results) {
   return lags;
 }
 
-/// Two passes of a symmetric product, a factorization, and the products and solves for the targets.
-double multiply_adds_in_fit(const Request& request) {
-  const double features = engine::window_features(request.window) + request.slots;
-  const double rows = request.neighbors;
-  return 2 * (features * features * (rows / 2 + features / 6) +
-              request.horizon * features * (2 * rows + features));
-}
-
 bool beats_last_value(const std::vector<double>& values, const std::vector<Request>& requests,
                       const engine::Results& results) {
   double own = 0;
@@ -70,6 +62,14 @@ bool beats_last_value(const std::vector<double>& values, const std::vector<Reque
 }
 
 }  // namespace
+
+/// Two passes of a symmetric product, a factorization, and the products and solves for the targets.
+double multiply_adds_in_fit(const Request& request, int factors) {
+  const double features = engine::features_of(request, factors);
+  const double rows = request.neighbors;
+  return 2 * (features * features * (rows / 2 + features / 6) +
+              request.horizon * features * (2 * rows + features));
+}
 
 std::vector<Request> origins_before(int points, int count, int stride, Request shape) {
   std::vector<Request> requests;
@@ -140,7 +140,7 @@ Timing time_plain_loop(const std::vector<double>& values, const Request& request
 FitTiming time_fits(const std::vector<double>& values, int count, const TimingBudget& budget) {
   FitTiming fits;
   const auto requests = analog_requests(static_cast<int>(values.size()) - search_horizon, count, 1);
-  for (const Request& request : requests) fits.multiply_adds += multiply_adds_in_fit(request);
+  for (const Request& request : requests) fits.multiply_adds += multiply_adds_in_fit(request, 0);
 
   engine::Engine engine = engine_for(values);
   const engine::FitTask task{.model = engine::FitKind::ridge};

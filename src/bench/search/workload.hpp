@@ -26,6 +26,8 @@ Timing time_search(const std::vector<double>& values, const std::vector<Request>
 Timing time_plain_loop(const std::vector<double>& values, const Request& request,
                        const TimingBudget& budget);
 
+double multiply_adds_in_fit(const Request& request, int factors);
+
 struct FitTiming {
   Timing timing;
   double multiply_adds = 0;  ///< In the Gram matrices, solves and residuals.

@@ -1,8 +1,14 @@
 // The covariance matrices of as many filters as there are lanes, from one point to the next.
+//
+// Most of a matrix is the waves' block, which changes only by one outer product for each point. So
+// those changes are kept as vectors, and applied to the block after several points. Likewise the
+// block is multiplied by several points' waves at once. Each cell that is read then feeds several
+// multiply-adds.
 #pragma once
 
 #include <cmath>
 
+#include "device/lane_math.hpp"
 #include "device/team.hpp"
 #include "fit/bank/gain_table.hpp"
 
@@ -31,11 +37,6 @@ struct Wave {
   }
 };
 
-KOKKOS_FORCEINLINE_FUNCTION void store_as_floats(float* to, const device::Lanes<double>& values) {
-  for (int i = 0; i < device::lane_count<double>; ++i)
-    to[i] = static_cast<float>(device::lane(values, i));
-}
-
 /// The matrices are symmetric, so only their lower triangles are kept. A thread takes a row.
 class Covariance {
   using Doubles = device::Lanes<double>;
@@ -43,7 +44,10 @@ class Covariance {
 
  public:
   static constexpr int width = device::lane_count<double>;
-  static constexpr int doubles = (triangle + 2 * most_states) * width;
+  static constexpr int most_pending = 8;
+  static constexpr int doubles =
+      (triangle + (most_pending + 1) * most_states + 2 * most_pending) * width +
+      most_pending * most_states;
 
   KOKKOS_FUNCTION Covariance(const device::Team& team, const Filter* filters, const Cycles& cycles,
                              int states, double* memory)
@@ -65,33 +69,31 @@ class Covariance {
   }
 
   /// Takes in one reading, and writes these filters' part of the table's row.
-  KOKKOS_FUNCTION void observe(const float* waves, float* row) const {
-    device::for_each(team_, states_, [&](int i) {
-      Doubles along{};
-      Doubles down{};
-      for (int j = 0; j < i; ++j) along += static_cast<double>(waves[j]) * at(i, j);
-      for (int j = i; j < states_; ++j) down += static_cast<double>(waves[j]) * at(j, i);
-      device::store(product(i), along + down);
-    });
-    team_.team_barrier();
-    Doubles variance = noise_;
-    for (int i = 0; i < states_; ++i)
-      variance += static_cast<double>(waves[i]) * device::load(product(i));
+  KOKKOS_FUNCTION void observe(const float* table_waves, float* row) {
+    if (pending_ == 0) multiply_ahead(table_waves);
+    const double* waves = coming_waves(pending_);
+    find_product(waves);
+    const Doubles variance = noise_ + with_trend([&](int i) { return product(pending_, i); }) +
+                             with_waves(waves, [&](int i) { return product(pending_, i); });
     const Doubles inverse = 1 / variance;
     device::for_each(team_, states_, [&](int i) {
-      const Doubles gain = device::load(product(i)) * inverse;
-      store_as_floats(row + i * bank_filters, gain);
-      for (int j = 0; j <= i; ++j)
-        device::store(cell(i, j), at(i, j) - gain * device::load(product(j)));
+      const Doubles gain = device::load(product(pending_, i)) * inverse;
+      device::store_narrowed(row + i * bank_filters, gain);
+      EMMSP_UNROLL
+      for (int j = 0; j < first_wave; ++j) {
+        if (j <= i) device::store(cell(i, j), at(i, j) - gain * device::load(product(pending_, j)));
+      }
     });
     if (team_.team_rank() == team_.team_size() - 1) {
+      device::store(inverse_variance(pending_), inverse);
       float* extras = row + states_ * bank_filters;
-      store_as_floats(extras + Gains::inverse_variance * bank_filters, inverse);
-      store_as_floats(extras + Gains::deviation * bank_filters, device::square_root(variance));
-      store_as_floats(
-          extras + Gains::log_variance * bank_filters,
-          device::lanes_from<double>([&](int i) { return std::log(device::lane(variance, i)); }));
+      device::store_narrowed(extras + Gains::inverse_variance * bank_filters, inverse);
+      device::store_narrowed(extras + Gains::deviation * bank_filters,
+                             device::square_root(variance));
+      device::store_narrowed(extras + Gains::log_variance * bank_filters,
+                             device::logarithm(variance));
     }
+    ++pending_;
     team_.team_barrier();
   }
 
@@ -100,13 +102,34 @@ class Covariance {
     device::for_each(team_, states_ - first_wave + 1, [&](int part) {
       if (part == 0) return advance_corner();
       const int row = first_wave + part - 1;
-      Doubles with_trend[first_wave];
-      for (int j = 0; j < first_wave; ++j) with_trend[j] = at(row, j);
-      move(with_trend, 1);
-      for (int j = 0; j < first_wave; ++j) device::store(cell(row, j), with_trend[j]);
-      device::store(cell(row, row), at(row, row) + device::load(shock(row)));
+      Doubles of_trend[first_wave];
+      for (int j = 0; j < first_wave; ++j) of_trend[j] = at(row, j);
+      move(of_trend, 1);
+      for (int j = 0; j < first_wave; ++j) device::store(cell(row, j), of_trend[j]);
     });
     team_.team_barrier();
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_full() const { return pending_ == most_pending; }
+
+  /// Brings the waves' block up to date, as it must be for a forecast's variance.
+  KOKKOS_FUNCTION void settle() {
+    for_each_wave_row([&](int i) {
+      Doubles gains[most_pending];
+      EMMSP_UNROLL
+      for (int s = 0; s < most_pending; ++s) {
+        gains[s] = s < pending_ ? device::load(product(s, i)) * device::load(inverse_variance(s))
+                                : Doubles{};
+      }
+      for (int j = first_wave; j <= i; ++j) {
+        Doubles left = at(i, j);
+        EMMSP_UNROLL
+        for (int s = 0; s < most_pending; ++s) left -= gains[s] * device::load(product(s, j));
+        device::store(cell(i, j), left);
+      }
+      device::store(cell(i, i), at(i, i) + static_cast<double>(pending_) * device::load(shock(i)));
+    });
+    pending_ = 0;
   }
 
   /// The variance of the forecast `step` points after the next one, whose waves are given.
@@ -145,14 +168,91 @@ class Covariance {
   KOKKOS_FORCEINLINE_FUNCTION double* shock(int state) const {
     return cells_ + (triangle + state) * width;
   }
-  /// One entry of the matrix times the vector of waves.
-  KOKKOS_FORCEINLINE_FUNCTION double* product(int state) const {
-    return shock(most_states + state);
+  /// One entry of the matrix times the waves, for a point since the block was settled.
+  KOKKOS_FORCEINLINE_FUNCTION double* product(int point, int state) const {
+    return shock(most_states + state * most_pending + point);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double* inverse_variance(int point) const {
+    return product(point, most_states);
+  }
+  /// How much of a pending point's product the latest point's loses.
+  KOKKOS_FORCEINLINE_FUNCTION double* overlap(int point) const {
+    return product(point, most_states + 1);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double* coming_waves(int point) const {
+    return product(0, most_states + 2) + point * most_states;
+  }
+
+  /// Calls `visit(state)` for each wave, and waits for the team.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_wave_row(const Visit& visit) const {
+    device::for_each(team_, states_ - first_wave, [&](int wave) { visit(first_wave + wave); });
+    team_.team_barrier();
+  }
+
+  /// What a vector's first states, whose entries are at `entry(state)`, show of it in a value.
+  template <class Entry>
+  KOKKOS_FORCEINLINE_FUNCTION static Doubles with_trend(const Entry& entry) {
+    return device::load(entry(level_state)) + device::load(entry(transient_state));
+  }
+
+  /// What its waves show. Several sums spare each addition the wait for the one before.
+  template <class Entry>
+  KOKKOS_FORCEINLINE_FUNCTION Doubles with_waves(const double* waves, const Entry& entry) const {
+    Doubles sums[state_group] = {};
+    for (int first = first_wave; first < states_; first += state_group) {
+      EMMSP_UNROLL
+      for (int i = 0; i < state_group; ++i)
+        sums[i] += waves[first + i] * device::load(entry(first + i));
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+
+  /// Starts the next few points' products with the waves' block as it is now.
+  KOKKOS_FUNCTION void multiply_ahead(const float* table_waves) const {
+    device::for_each_cell(team_, most_pending, states_, [&](int s, int i) {
+      coming_waves(s)[i] = table_waves[s * most_states + i];
+    });
+    team_.team_barrier();
+    for_each_wave_row([&](int i) {
+      Doubles sums[most_pending];
+      EMMSP_UNROLL
+      for (int s = 0; s < most_pending; ++s)
+        sums[s] = s * coming_waves(s)[i] * device::load(shock(i));
+      const auto add = [&](int j, const Doubles& covariance) {
+        EMMSP_UNROLL
+        for (int s = 0; s < most_pending; ++s) sums[s] += coming_waves(s)[j] * covariance;
+      };
+      for (int j = first_wave; j < i; ++j) add(j, at(i, j));
+      for (int j = i; j < states_; ++j) add(j, at(j, i));
+      EMMSP_UNROLL
+      for (int s = 0; s < most_pending; ++s) device::store(product(s, i), sums[s]);
+    });
+  }
+
+  /// Finishes the latest point's product with the first states and the pending changes.
+  KOKKOS_FUNCTION void find_product(const double* waves) const {
+    device::for_each(team_, first_wave + pending_, [&](int i) {
+      if (i < first_wave) {
+        const auto entry = [&](int j) { return j < i ? cell(i, j) : cell(j, i); };
+        return device::store(product(pending_, i), with_trend(entry) + with_waves(waves, entry));
+      }
+      const int s = i - first_wave;
+      device::store(overlap(s), device::load(inverse_variance(s)) *
+                                    with_waves(waves, [&](int j) { return product(s, j); }));
+    });
+    team_.team_barrier();
+    for_each_wave_row([&](int i) {
+      Doubles sum =
+          device::load(product(pending_, i)) + with_trend([&](int j) { return cell(i, j); });
+      for (int s = 0; s < pending_; ++s)
+        sum -= device::load(overlap(s)) * device::load(product(s, i));
+      device::store(product(pending_, i), sum);
+    });
   }
 
   KOKKOS_FUNCTION static Doubles power(const Doubles& bases, int exponent) {
-    return device::lanes_from<double>(
-        [&](int i) { return std::pow(device::lane(bases, i), 1.0 * exponent); });
+    return device::exponential(static_cast<double>(exponent) * device::logarithm(bases));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void move(Doubles* state, int stride) const {
@@ -207,6 +307,7 @@ class Covariance {
 
   const device::Team& team_;
   int states_;
+  int pending_ = 0;  ///< The points whose changes the waves' block lacks.
   double* cells_;
   Doubles noise_;
   Doubles damping_;

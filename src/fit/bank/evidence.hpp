@@ -11,7 +11,10 @@ namespace emmsp::fit {
 /// Calls `visit(i)` with the first of each group of lanes among a scale's filters.
 template <class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_filter(int scale, const Visit& visit) {
-  for (int i = 0; i < filters_on(scale); i += float_lanes) visit(i);
+  // Fixed lengths let a CPU's compiler unroll these, which are only a few vectors long.
+  for (int i = 0; i < log_filters; i += float_lanes) visit(i);
+  if (scale == log_scale) return;
+  for (int i = log_filters; i < bank_filters; i += float_lanes) visit(i);
 }
 
 template <class Term>
@@ -31,6 +34,7 @@ struct BankEvidence {
     float normal_share;  ///< From 0 for errors with the knots' heavy tails, to 1 for normal ones.
     float shift_belief;
     int shift_time;
+    int heaviest;  ///< The place of the filter with the most weight.
   };
 
   float weights[bank_tracks];      ///< They add up to 1 on each scale. At first, log likelihoods.
@@ -123,7 +127,7 @@ struct BankEvidence {
       const Floats none = device::splat(-1.0F);
       Floats time =
           tracks.shift_time >= static_cast<float>(pass.time - reach) ? tracks.shift_time : none;
-      time = tracks.shift_size > least_shift_size ? time : none;
+      time = tracks.shift_excess > 0 ? time : none;
       device::store(shift_times + first, tracks.shifts <= most_shifts ? time : none);
     });
   }
@@ -134,16 +138,24 @@ struct BankEvidence {
     Floats bests = device::load(own);
     for_each_filter(scale, [&](int i) { bests = device::larger(bests, device::load(own + i)); });
     const auto best = device::largest_lane<float>(bests);
+    Floats places{};
     const float total = sum_over_filters(scale, [&](int i) {
       const Floats below_best = device::load(own + i) - best;
+      places = below_best == 0 ? static_cast<float>(i) + device::lane_numbers<float>() : places;
       const Floats weight =
           below_best > -negligible_log_odds ? device::exponential(below_best) : Floats{};
       device::store(own + i, weight);
       return weight;
     });
-    OfScale found{best + std::log(total), 0, 0, 0, 0, 0};
+    OfScale found{best + std::log(total),
+                  0,
+                  0,
+                  0,
+                  0,
+                  0,
+                  static_cast<int>(device::largest_lane<float>(places))};
     found.shift_belief = sum_over_filters(scale, [&](int i) {
-      const Floats weight = device::load(own + i) / total;
+      const Floats weight = device::load(own + i) * (1 / total);
       device::store(own + i, weight);
       device::store(variances + first + i, weight * device::load(variances + first + i));
       return device::load(shift_times + first + i) < 0 ? Floats{} : weight;

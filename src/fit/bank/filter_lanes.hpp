@@ -20,6 +20,7 @@ struct FilterRates {
 
 struct FilterStates {
   Floats of[most_states];
+  Floats season;  ///< What the waves add to the next point.
 
   /// Calls `visit(state)` for the waves in use. The loops unroll, so that a GPU thread keeps its
   /// states in registers though their number is known only at run time.
@@ -27,37 +28,29 @@ struct FilterStates {
   KOKKOS_FORCEINLINE_FUNCTION static void for_each_wave(int states, const Visit& visit) {
     EMMSP_UNROLL
     for (int first = first_wave; first < most_states; first += state_group) {
-      if (first >= states) continue;
+      if (first >= states) break;
       EMMSP_UNROLL
       for (int i = 0; i < state_group; ++i) visit(first + i);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void clear() {
-    EMMSP_UNROLL
-    for (int state = 0; state < most_states; ++state) of[state] = Floats{};
+  KOKKOS_FORCEINLINE_FUNCTION Floats expected() const {
+    return (of[level_state] + of[transient_state]) + season;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Floats season(const float* waves, int states) const {
-    // Several sums, so that an addition need not wait for the one before.
-    Floats sums[state_group] = {};
-    for_each_wave(states,
-                  [&](int state) { sums[state % state_group] += waves[state] * of[state]; });
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Floats expected(const float* waves, int states) const {
-    return (of[level_state] + of[transient_state]) + season(waves, states);
-  }
-
-  /// `gains` points at these filters' place in a row of the table.
-  KOKKOS_FORCEINLINE_FUNCTION void correct(const float* gains, int states, const Floats& error) {
+  /// `gains` points at these filters' place in a row of the table. The next season is summed in the
+  /// same pass, so that a CPU reads each state once.
+  KOKKOS_FORCEINLINE_FUNCTION void correct(const float* gains, const float* next_waves, int states,
+                                           const Floats& error) {
     const auto update = [&](int state) {
-      of[state] += device::load(gains + state * bank_filters) * error;
+      return of[state] += device::load(gains + state * bank_filters) * error;
     };
     EMMSP_UNROLL
     for (int state = 0; state < first_wave; ++state) update(state);
-    for_each_wave(states, update);
+    // Two sums, so that an addition need not wait for the one before.
+    Floats sums[2] = {};
+    for_each_wave(states, [&](int state) { sums[state % 2] += next_waves[state] * update(state); });
+    season = sums[0] + sums[1];
   }
 };
 

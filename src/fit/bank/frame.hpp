@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "device/lanes.hpp"
+#include "device/lane_math.hpp"
 #include "fit/bank/parameters.hpp"
 #include "fit/slot_table.hpp"
 
@@ -54,17 +54,17 @@ struct BankFrame {
   [[nodiscard]] KOKKOS_FUNCTION double plain(double value) const {
     return unit > 0 ? (value - first) / unit : 0;
   }
-  [[nodiscard]] KOKKOS_FUNCTION double from_plain(double scaled) const {
+  [[nodiscard]] KOKKOS_FUNCTION Steps from_plain(const Steps& scaled) const {
     return first + scaled * unit;
   }
 
-  /// The cube root relative to the first point's.
-  [[nodiscard]] KOKKOS_FUNCTION double root_ratio(double value) const {
-    return std::cbrt(device::larger(value + lift, 0.0) / (first + lift));
+  /// The logarithm of the cube root relative to the first point's.
+  [[nodiscard]] KOKKOS_FUNCTION double log_root_ratio(double value) const {
+    return std::log(device::larger(value + lift, 0.0) / (first + lift)) / 3;
   }
   [[nodiscard]] KOKKOS_FUNCTION double per_root_ratio() const { return 3 * (first + lift) / unit; }
-  [[nodiscard]] KOKKOS_FUNCTION double from_cubed_ratio(double cubed) const {
-    return (first + lift) * device::larger(cubed, 0.0) - lift;
+  [[nodiscard]] KOKKOS_FUNCTION Steps from_cubed_ratio(const Steps& cubed) const {
+    return (first + lift) * device::larger(cubed, Steps{}) - lift;
   }
 
   /// The logarithm relative to the first point's. Only an outlier can be 0 or less.
@@ -74,10 +74,16 @@ struct BankFrame {
   [[nodiscard]] KOKKOS_FUNCTION double per_log_ratio() const { return first / unit; }
   /// No growth compounds for ever. Past the highest value times the growth seen so far, it goes on
   /// in a straight line.
-  [[nodiscard]] KOKKOS_FUNCTION double from_log_ratio(double logarithm) const {
-    const double value = first * std::exp(logarithm);
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void from_log_ratios(Steps* values) const {
     const double bend = highest * (highest / lowest);
-    return value <= bend ? value : bend * (1 + logarithm - std::log(bend / first));
+    const Steps log_bend = device::splat(std::log(bend / first));
+    EMMSP_UNROLL
+    for (int i = 0; i < count; ++i) {
+      values[i] = values[i] <= log_bend
+                      ? first * device::exponential(device::smaller(values[i], log_bend))
+                      : bend * (1 + values[i] - log_bend);
+    }
   }
 };
 

@@ -25,7 +25,7 @@ struct TabulateWaves {
           turn * static_cast<double>(wave.harmonic * time) / cycles.of[wave.cycle].length;
       value = wave.is_sine ? std::sin(angle) : std::cos(angle);
     }
-    gains.waves[cell] = static_cast<float>(value);
+    gains.waves_at(static_cast<int>(time))[state] = static_cast<float>(value);
   }
 };
 
@@ -49,15 +49,17 @@ struct TabulateGains {
     double* cells = in_scratch > 0 ? device::scratch_array<double>(team, in_scratch)
                                    : &memory(item * Covariance::doubles);
     Covariance covariance(team, &filters(first), cycles, gains.states, cells);
-    for (int length = 1, rung = gains.first_length_rung; length <= longest; ++length) {
+    for (int length = 1, rung = 1; length <= longest; ++length) {
       covariance.observe(gains.waves_at(length - 1), gains.row(length - 1) + first);
       covariance.advance();
-      if (length != LengthLadder::count_at(rung)) continue;
-      ++rung;
+      // Every table settles at the same lengths, so that its gains do not depend on its extent.
+      const bool is_at_rung = length == LengthLadder::count_at(rung);
+      if (is_at_rung || covariance.is_full()) covariance.settle();
+      if (!is_at_rung || rung++ < gains.first_length_rung) continue;
       device::for_each(team, gains.step_rungs, [&](int step_rung) {
         const int step = StepLadder::count_at(step_rung);
-        store_as_floats(gains.variance(length, step_rung) + first,
-                        covariance.forecast_variance(gains.waves_at(length + step), step));
+        device::store_narrowed(gains.variance(length, step_rung) + first,
+                               covariance.forecast_variance(gains.waves_at(length + step), step));
       });
     }
   }
@@ -83,9 +85,10 @@ Gains GainTable::covering(const device::Array<Filter>& filters, const Cycles& cy
   gains_.first_length_rung = LengthLadder::rung_below(needed.shortest);
   gains_.step_rungs = StepLadder::rung_below(needed.horizon - 1) + 2;
   const int length_rungs = LengthLadder::rung_below(needed.longest) - gains_.first_length_rung + 1;
-  const int times = needed.longest + StepLadder::count_at(gains_.step_rungs);
+  const int times =
+      needed.longest + StepLadder::count_at(gains_.step_rungs) + device::tiles::bank_steps_at_once;
   gains_.rows = rows_.take(std::size_t{1} * needed.longest * gains_.row_size()).data();
-  gains_.waves = waves_.take(std::size_t{1} * times * gains_.states).data();
+  gains_.waves = waves_.take(std::size_t{1} * times * most_states).data();
   gains_.variances = variances_.take(length_rungs * gains_.step_rungs * bank_filters).data();
 
   Kokkos::parallel_for("emmsp::fit::tabulate_waves", device::Range(0, times * gains_.states),

@@ -46,8 +46,10 @@ struct Gains {
 
   [[nodiscard]] KOKKOS_FUNCTION int row_size() const { return (states + extras) * bank_filters; }
   [[nodiscard]] KOKKOS_FUNCTION float* row(int time) const { return rows + time * row_size(); }
-  /// How much of each state shows in the value at a time.
-  [[nodiscard]] KOKKOS_FUNCTION float* waves_at(int time) const { return waves + time * states; }
+  /// How much of each state shows in the value at a time. The next time's follow `most_states` on.
+  [[nodiscard]] KOKKOS_FUNCTION float* waves_at(int time) const {
+    return device::aligned(waves + time * most_states);
+  }
   /// Of each filter's forecast from `length` points, at a rung of the steps counted from 0.
   [[nodiscard]] KOKKOS_FUNCTION float* variance(int length, int step_rung) const {
     const int length_rung = LengthLadder::rung_below(length) - first_length_rung;

@@ -26,13 +26,14 @@ struct Tracks {
   Floats loss;            ///< The sum of Huber's loss: squared errors, but linear past the clip.
   Floats recent_loss;     ///< The same, forgetting.
   Floats recent_clipped;  ///< Squared clipped errors, forgetting.
+  Floats recent_size;     ///< The root of that.
   Floats sizes;           ///< The sum of the clipped errors' magnitudes.
   Floats log_variances;
   Floats streak;  ///< Clipped errors in a row: negative if they were below.
   Floats shifts;
-  Floats shift_time;  ///< Of the first point of the latest shift.
-  Floats shift_size;  ///< Of that shift, relative to the clip.
-  Floats far_error;   ///< The latest error if it lay far beyond the clip, and else 0.
+  Floats shift_time;    ///< Of the first point of the latest shift.
+  Floats shift_excess;  ///< By how much that shift passed the least size that counts.
+  Floats far_error;     ///< The latest error if it lay far beyond the clip, and else 0.
 };
 
 class BankPass {
@@ -44,9 +45,16 @@ class BankPass {
     bool is_gap;
     bool is_wild;
   };
-  struct alignas(16) Quad {
-    float of[4];
+  /// How all tracks treat their errors at one point.
+  struct ErrorRules {
+    float clip_per_size;  ///< The clip over a track's recent size.
+    float least_limit;
+    float next_time;
+    bool is_in_first_cycle;
+    bool is_wild;
   };
+  static constexpr float no_limit = 1e30F;
+  using Quad = device::Quad;
   static constexpr int points_at_once = 128;
   static constexpr int staged_quads = device::tiles::bank_staged_floats / 4;
 
@@ -76,11 +84,7 @@ class BankPass {
   /// Calls `visit(tracks, first_track)` on this thread's groups of the scales in use.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_group(const Visit& visit) {
-    const int in_use = device::smaller(frame.scales * bank_filters, +bank_tracks);
-    for (int group = 0; group < groups; ++group) {
-      const int first = (team_.team_rank() * groups + group) * float_lanes;
-      if (first < in_use) visit(tracks_[group], first);
-    }
+    for (int group = 0; is_in_use(group); ++group) visit(tracks_[index_of(group)], first_of(group));
   }
 
   /// Takes in the points before `end`.
@@ -123,10 +127,10 @@ class BankPass {
     point.reading[plain_scale] = bounded(frame.plain(reading));
     point.size = static_cast<float>(std::fabs(frame.plain(repaired)));
     if (frame.scales <= root_scale) return point;
-    const double ratio = frame.root_ratio(reading);
-    point.reading[root_scale] = bounded((ratio - 1) * frame.per_root_ratio());
+    const double log_root = frame.log_root_ratio(reading);
+    point.reading[root_scale] = bounded((std::exp(log_root) - 1) * frame.per_root_ratio());
     point.log_stretch[root_scale] =
-        -2 * std::log(static_cast<float>(point.is_wild ? frame.root_ratio(repaired) : ratio));
+        static_cast<float>(-2 * (point.is_wild ? frame.log_root_ratio(repaired) : log_root));
     if (frame.scales <= log_scale) return point;
     const double logarithm = frame.log_ratio(reading);
     point.reading[log_scale] = bounded(logarithm * frame.per_log_ratio());
@@ -135,14 +139,42 @@ class BankPass {
     return point;
   }
 
+  /// A constant index lets a GPU thread keep its one group in registers.
+  KOKKOS_FORCEINLINE_FUNCTION static int index_of(int group) { return groups > 1 ? group : 0; }
+  KOKKOS_FORCEINLINE_FUNCTION int first_of(int group) const {
+    return ((device::is_gpu ? team_.team_rank() : 0) * groups + group) * float_lanes;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_in_use(int group) const {
+    return group < groups &&
+           first_of(group) < device::smaller(frame.scales * bank_filters, +bank_tracks);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void take_in(const ScaledPoint& point, const float* row) {
     const bool has_error = time > 0 && !point.is_gap;
     size_ = device::larger(size_, point.size);
-    for_each_group([&](Tracks& tracks, int first) {
-      const int filter = filter_of(first);
-      if (has_error) learn(tracks, point.reading[first / bank_filters], point.is_wild, row, filter);
+    const bool clips = errors >= errors_before_clipping;
+    const ErrorRules rules{clips ? clip_deviations / std::sqrt(memory) : 0,
+                           clips ? rounding_share * size_ + least_clip : +no_limit,
+                           static_cast<float>(time + 1),
+                           static_cast<float>(time) < cycle_ && !point.is_wild, point.is_wild};
+    const float* next_waves = gains.waves_at(time + 1);
+    const int states = gains.states;
+    // Each group's steps wait for one another. Two short loops let a CPU overlap several groups.
+    Floats corrections[groups];
+    for (int group = 0; is_in_use(group); ++group) {
+      const int filter = filter_of(first_of(group));
+      corrections[index_of(group)] =
+          has_error ? learn(tracks_[index_of(group)], point.reading[first_of(group) / bank_filters],
+                            rules, row + states * bank_filters + filter, filter)
+                    : Floats{};
+    }
+    for (int group = 0; is_in_use(group); ++group) {
+      const int filter = filter_of(first_of(group));
+      Tracks& tracks = tracks_[index_of(group)];
+      tracks.recent_size = device::square_root(tracks.recent_clipped);
+      tracks.states.correct(row + filter, next_waves, states, corrections[index_of(group)]);
       advance_trend(tracks.states.of, rates, filter);
-    });
+    }
     ++time;
     if (!has_error) return;
     ++errors;
@@ -151,42 +183,34 @@ class BankPass {
     log_stretch[log_scale] += point.log_stretch[log_scale];
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void learn(Tracks& tracks, float reading, bool is_wild,
-                                         const float* row, int filter) const {
+  /// Adds a reading's errors to the sums, and returns what the states are to be corrected by.
+  KOKKOS_FORCEINLINE_FUNCTION Floats learn(Tracks& tracks, float reading, const ErrorRules& rules,
+                                           const float* extras, int filter) const {
     const Floats zero{};
-    const auto extra = [&](int which) {
-      return device::load(row + (gains.states + which) * bank_filters + filter);
-    };
-    const Floats error = reading - tracks.states.expected(gains.waves_at(time), gains.states);
+    const auto extra = [&](int which) { return device::load(extras + which * bank_filters); };
+    const Floats error = reading - tracks.states.expected();
 
-    constexpr float no_limit = 1e30F;
-    Floats limit = device::splat(no_limit);
-    if (errors >= errors_before_clipping) {
-      limit = device::square_root(tracks.recent_clipped *
-                                  (clip_deviations * clip_deviations / memory)) *
-                  extra(Gains::deviation) +
-              (rounding_share * size_ + least_clip);
-      if (static_cast<float>(time) < cycle_ && !is_wild) {
-        limit = device::load(rates.awaits_cycle + filter) > 0 ? device::splat(no_limit) : limit;
-      }
-    }
+    Floats limit =
+        tracks.recent_size * rules.clip_per_size * extra(Gains::deviation) + rules.least_limit;
+    if (rules.is_in_first_cycle)
+      limit = device::load(rates.awaits_cycle + filter) > 0 ? device::splat(+no_limit) : limit;
     const Floats clipped = device::larger(-limit, device::smaller(error, limit));
 
     const Floats side = error > limit ? zero + 1 : (error < -limit ? zero - 1 : zero);
-    const Floats streak = side + (tracks.streak * side > 0 ? tracks.streak : zero);
-    const auto jumps = device::magnitude(streak) >= device::load(rates.patience + filter);
-    tracks.streak = jumps ? zero : streak;
+    const Floats run =
+        device::larger(tracks.streak * side + device::magnitude(side), device::magnitude(side));
+    const auto jumps = run >= device::load(rates.patience + filter);
+    tracks.streak = jumps ? zero : side * run;
     tracks.shifts += jumps ? zero + 1 : zero;
-    tracks.shift_time =
-        jumps ? static_cast<float>(time + 1) - device::magnitude(streak) : tracks.shift_time;
-    tracks.shift_size = jumps ? device::magnitude(error) / limit : tracks.shift_size;
+    tracks.shift_time = jumps ? rules.next_time - run : tracks.shift_time;
+    tracks.shift_excess =
+        jumps ? device::magnitude(error) - least_shift_size * limit : tracks.shift_excess;
     tracks.far_error = device::magnitude(error) > far_clips * limit ? error : zero;
     tracks.states.of[level_state] += jumps ? error : zero;
-    tracks.states.correct(row + filter, gains.states, jumps ? zero : clipped);
 
     // A reading known to be wild counts toward a shift, but its size must not widen the forecast.
     const Floats weighed = clipped * extra(Gains::inverse_variance);
-    const Floats loss = weighed * (is_wild ? clipped : 2 * error - clipped);
+    const Floats loss = weighed * (rules.is_wild ? clipped : 2 * error - clipped);
     constexpr float above_subnormal = 1e-30F;
     tracks.loss += loss;
     tracks.recent_loss = forgetting * tracks.recent_loss + (loss + above_subnormal);
@@ -195,6 +219,7 @@ class BankPass {
     tracks.sizes +=
         device::magnitude(clipped) * extra(Gains::deviation) * extra(Gains::inverse_variance);
     tracks.log_variances += extra(Gains::log_variance);
+    return jumps ? zero : clipped;
   }
 
   const device::Team& team_;

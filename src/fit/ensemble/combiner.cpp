@@ -27,6 +27,7 @@ KOKKOS_INLINE_FUNCTION void stretch_from_trials(const device::Team& team,
       slots[m] = view.slot(trial.row, m);
       trials[m] += slots[m].data != nullptr ? 1 : 0;
     }
+    if (i + 1 < view.task.trials) view.prefetch(view.trial(i + 1).row);
     view.for_known_steps(team, trial, [&](int first, const Steps& actuals) {
       for (int m = 0; m < view.members; ++m) {
         if (slots[m].data == nullptr) continue;
@@ -129,26 +130,30 @@ struct Combine {
                                          const CurrentForecasts& current, MemberWeights& weights,
                                          double* own_memory, double* shares) const {
     const auto pinball = [&](Slot slot, int member, int first, const Steps& actuals) {
-      Steps loss{};
+      Steps sizes{};
+      Steps tilt{};
       EMMSP_UNROLL
       for (int knot = 1; knot < knot_count - 1; ++knot) {
         const Steps miss =
             actuals - view.quantile<Steps>(slot, current.stretches[member], knot, first);
-        loss += device::larger(miss * knot_probability(knot), miss * (knot_probability(knot) - 1));
+        sizes += device::magnitude(miss);
+        tilt += (knot_probability(knot) - 0.5) * miss;
       }
-      return loss;
+      return sizes / 2 + tilt;
     };
     weights.find(view, own_memory, pinball, [&](int m) { return prior_of(view.task, m); });
-    device::for_each(team, view.task.steps, [&](int step) {
-      Blend blend(view, current, weights, step);
+    device::for_each_vector(team, view.task.steps, [&](int first) {
+      Blend blend(view, current, weights, first);
       blend.favour_those_with_the_peak();
       blend.favour_the_sure();
       blend.drop_traces();
       blend.yield_to_shift();
-      double knots[knot_count];
+      Steps knots[knot_count];
       blend.write_knots(knots);
       if (!view.task.gives_mean) blend.add_shares_to(shares);
-      write(view.task, knots, step);
+      const Slot slot = steps.of(view.task);
+      for (int knot = 0; knot < knot_count; ++knot) store_steps(slot, knot, first, knots[knot]);
+      store_steps(slot, knot_count, first, knots[median_knot]);
     });
   }
 
@@ -164,28 +169,23 @@ struct Combine {
     weights.find(view, own_memory, squared, [&](int m) {
       return task.is_sparse ? input.members(m).for_sparse_means : prior_of(task, m);
     });
-    device::for_each(team, task.steps, [&](int step) {
-      Blend blend(view, current, weights, step);
+    device::for_each_vector(team, task.steps, [&](int first) {
+      Blend blend(view, current, weights, first);
       blend.favour_those_with_the_peak();
       blend.drop_traces();
       blend.yield_to_shift();
       if (task.gives_mean) blend.add_shares_to(shares);
-      steps.of(task).mean(step) = blend.mean();
+      store_steps(steps.of(task), knot_count, first, blend.mean());
     });
   }
 
   KOKKOS_FUNCTION void repeat_last_value(const device::Team& team,
                                          const TrialForecasts& view) const {
     const Combination& task = view.task;
-    device::for_each(team, task.steps, [&](int step) {
-      steps.of(task).set_symmetric(step, view.series.values[task.origin - 1],
-                                   task.support.usual_change * std::sqrt(step + 1.0));
+    device::for_each_vector(team, task.steps, [&](int first) {
+      store_symmetric(steps.of(task), first, device::splat(view.series.values[task.origin - 1]),
+                      task.support.usual_change * device::square_root(steps_from(first + 1)));
     });
-  }
-
-  KOKKOS_FUNCTION void write(const Combination& task, const double* knots, int step) const {
-    for (int knot = 0; knot < knot_count; ++knot) steps.of(task).quantile(knot, step) = knots[knot];
-    steps.of(task).mean(step) = knots[median_knot];
   }
 };
 

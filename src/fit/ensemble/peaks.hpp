@@ -53,11 +53,6 @@ struct RecurringPeak {
     return is_brief ? peak : RecurringPeak{};
   }
 
-  /// The share of the peak that a forecast falls short of.
-  [[nodiscard]] KOKKOS_FUNCTION double missed_by(double forecast) const {
-    return device::larger((value - forecast) / height, 0.0);
-  }
-
  private:
   static constexpr int surroundings = FiveNeighbors::count;
 

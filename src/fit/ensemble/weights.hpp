@@ -3,15 +3,12 @@
 
 #include <cmath>
 
+#include "device/lane_math.hpp"
 #include "device/launch.hpp"
 #include "device/order_statistics.hpp"
 #include "fit/ensemble/combiner.hpp"
 
 namespace emmsp::fit {
-
-/// Some neighbouring steps of a forecast.
-using Steps = device::Lanes<double>;
-inline constexpr int step_lanes = device::lane_count<double>;
 
 /// One combination's view of the slot table.
 struct TrialForecasts {
@@ -26,6 +23,16 @@ struct TrialForecasts {
     if (place < 0) return {nullptr, 0};
     const Slot found = input.slot_table.slot(place, task.horizon);
     return found.has_forecast() ? found : Slot{nullptr, 0};
+  }
+
+  /// The slot table outgrows a CPU's own cache, and its slots are too short for the CPU to foresee.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int row) const {
+    constexpr int most_steps = 32;
+    for (int m = 0; !device::is_gpu && task.horizon <= most_steps && m < members; ++m) {
+      const std::int64_t place = input.places(std::int64_t{row} * members + m);
+      if (place >= 0)
+        device::prefetch(input.slot_table.slots.data() + place, Slot::size(task.horizon));
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION TrialRow trial(int i) const {
@@ -45,10 +52,14 @@ struct TrialForecasts {
   KOKKOS_FORCEINLINE_FUNCTION void for_known_steps(const device::Team& team, const TrialRow& trial,
                                                    const Visit& visit) const {
     const int steps = device::smaller(task.horizon, task.origin - trial.origin);
-    device::for_each(team, device::divide_up(steps, +step_lanes), [&](int vector) {
-      const int first = vector * step_lanes;
-      visit(first, device::lanes_from<double>(
-                       [&](int i) { return first + i < steps ? actual(trial, first + i) : NAN; }));
+    device::for_each_vector(team, steps, [&](int first) {
+      const int position = trial.origin + first;
+      const Steps readings = device::load_first(series.readings + position, series.size - position);
+      const Steps values = device::load_first(series.values + position, series.size - position);
+      // Adding a reading's difference from itself turns a gap into NaN, and changes nothing else.
+      const Steps actuals = values + (readings - readings);  // NOLINT(misc-redundant-expression)
+      visit(first,
+            steps_from(first) < static_cast<double>(steps) ? actuals : device::splat<double>(NAN));
     });
   }
 
@@ -77,6 +88,8 @@ KOKKOS_FORCEINLINE_FUNCTION Steps where_known(const Steps& actuals, const Steps&
 /// are found at a few nodes, each from the losses of the steps around it, and interpolated.
 class MemberWeights {
   static constexpr int nodes = weight_nodes;
+  using Nodes = device::Lanes<double>;
+  static_assert(nodes % step_lanes == 0);
   enum Sum { own_loss, usual_loss, trial_count, sums };
 
   struct NodeScratch {
@@ -111,13 +124,33 @@ class MemberWeights {
     const bool has_trials = view.task.trials > 0;
     if (has_trials) add_up_losses(view, loss);
     team_.team_barrier();
-    device::for_each_cell(team_, sums * members_, nodes, [&](int array, int node) {
-      room_.at_nodes[array / members_][array % members_][node] =
-          has_trials ? around(node, memory_ + array * pitch_) : 0;
+    device::for_each_cell(team_, sums * members_, nodes / step_lanes, [&](int array, int vector) {
+      const int node = vector * step_lanes;
+      device::store(&room_.at_nodes[array / members_][array % members_][node],
+                    has_trials ? around(node, memory_ + array * pitch_) : Nodes{});
     });
     team_.team_barrier();
-    device::for_each(team_, nodes, [&](int node) { weigh(view, node, prior); });
+    device::for_each_vector(team_, nodes, [&](int node) { weigh(view, node, prior); });
     team_.team_barrier();
+  }
+
+  /// Calls `visit(member, weights)` for each member, with its weights at the steps from `first` on.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_at(int first, const Visit& visit) const {
+    const double per_distance = horizon_ > 1 ? (nodes - 1) / last_distance_ : 0;
+    const Steps place =
+        device::smaller(per_distance * log_distances(first), device::splat(nodes - 1.0));
+    Steps shares[nodes];
+    EMMSP_UNROLL
+    for (int node = 0; node < nodes; ++node)
+      shares[node] =
+          device::larger(1 - device::magnitude(place - static_cast<double>(node)), Steps{});
+    for (int m = 0; m < members_; ++m) {
+      Steps weight{};
+      EMMSP_UNROLL
+      for (int node = 0; node < nodes; ++node) weight += shares[node] * room_.weights[m][node];
+      visit(m, weight);
+    }
   }
 
   /// A step's place among the nodes. Steps are spaced by their logarithm, except the first few.
@@ -145,22 +178,28 @@ class MemberWeights {
   KOKKOS_FUNCTION double log_distance(int step) const {
     return std::log1p(step / (1 + horizon_ / horizon_per_even_part));
   }
+  KOKKOS_FORCEINLINE_FUNCTION Steps log_distances(int first) const {
+    return device::logarithm(1 + steps_from(first) * (1 / (1 + horizon_ / horizon_per_even_part)));
+  }
   KOKKOS_FORCEINLINE_FUNCTION double& by_step(int sum, int member, int step) const {
     return memory_[(sum * members_ + member) * pitch_ + step];
   }
   KOKKOS_FORCEINLINE_FUNCTION double& nearness(int node, int step) const {
-    return by_step(sums, node, step);
+    return by_step(sums, 0, step * nodes + node);
   }
 
   /// A member that missed some trials is compared with the others on the rest alone.
   template <class Loss>
   KOKKOS_FUNCTION void add_up_losses(const TrialForecasts& view, const Loss& loss) const {
     const double node_spacing = last_distance_ / (nodes - 1);
-    device::for_each(team_, pitch_, [&](int step) {
-      const double distance = log_distance(step);
-      for (int node = 0; node < nodes; ++node) {
-        const double apart = (distance - node * node_spacing) / node_width;
-        nearness(node, step) = step < horizon_ ? std::exp(-0.5 * apart * apart) : 0;
+    device::for_each_vector(team_, horizon_, [&](int first) {
+      const Steps distances = log_distances(first);
+      for (int i = 0; i < step_lanes && first + i < horizon_; ++i) {
+        for (int node = 0; node < nodes; node += step_lanes) {
+          const Nodes apart =
+              (device::lane(distances, i) - steps_from(node) * node_spacing) * (1 / node_width);
+          device::store(&nearness(node, first + i), device::exponential(-0.5 * apart * apart));
+        }
       }
     });
     device::for_each(team_, sums * members_ * pitch_, [&](int cell) { memory_[cell] = 0; });
@@ -187,7 +226,7 @@ class MemberWeights {
           add(own_loss, m, own);
           total += own;
         }
-        const Steps usual = total / static_cast<double>(present);
+        const Steps usual = total * (1.0 / present);
         for (int m = 0; m < members_; ++m) {
           if (slots[m].data == nullptr) continue;
           add(usual_loss, m, usual);
@@ -197,20 +236,23 @@ class MemberWeights {
     }
   }
 
-  KOKKOS_FUNCTION double around(int node, const double* by_steps) const {
-    Steps sum{};
-    Steps total{};
-    for (int step = 0; step < horizon_; step += step_lanes) {
-      const Steps weight = device::load(&nearness(node, step));
-      sum += weight * device::load(by_steps + step);
+  KOKKOS_FORCEINLINE_FUNCTION Nodes around(int node, const double* by_steps) const {
+    Nodes sum{};
+    Nodes total{};
+    for (int step = 0; step < horizon_; ++step) {
+      const Nodes weight = device::load(&nearness(node, step));
+      sum += weight * by_steps[step];
       total += weight;
     }
-    return device::sum_of_lanes<double>(sum) / device::sum_of_lanes<double>(total);
+    return sum / total;
   }
 
-  KOKKOS_FUNCTION double largest(int sum, int node) const {
-    double most = 0;
-    for (int m = 0; m < members_; ++m) most = device::larger(most, room_.at_nodes[sum][m][node]);
+  /// Among the members. `Value` is double for one node, or Nodes for those from `node` on.
+  template <class Value = double>
+  KOKKOS_FORCEINLINE_FUNCTION Value largest(int sum, int node) const {
+    Value most{};
+    for (int m = 0; m < members_; ++m)
+      most = device::larger(most, device::load_as<Value>(&room_.at_nodes[sum][m][node]));
     return most;
   }
 
@@ -224,20 +266,27 @@ class MemberWeights {
     const double sharpness =
         loss_power * std::sqrt(device::smaller(fresh_share * most_trials, most_evidence_));
     const double pad = loss_padding * largest(usual_loss, nodes - 2) + least_padding;
-    double best = -device::infinity;
+    const auto most_counted = largest<Nodes>(trial_count, node);
+    const auto weights = [&](int m) { return &room_.weights[m][node]; };
+    Nodes best = device::splat(-device::infinity);
     for (int m = 0; m < members_; ++m) {
-      const auto sum = [&](int which) { return room_.at_nodes[which][m][node]; };
-      double worse = std::log((sum(own_loss) + pad) / (sum(usual_loss) + pad));
+      const auto sum = [&](int which) { return device::load(&room_.at_nodes[which][m][node]); };
+      Nodes worse = device::logarithm((sum(own_loss) + pad) / (sum(usual_loss) + pad));
       // A member gets only part of the credit for doing well in part of the trials.
-      if (worse < 0) worse *= sum(trial_count) / largest(trial_count, node);
+      worse = worse < 0 ? worse * (sum(trial_count) / most_counted) : worse;
       const bool has_forecast = view.slot(view.task.row, m).data != nullptr;
-      room_.weights[m][node] = has_forecast ? prior(m) - sharpness * worse : -device::infinity;
-      best = device::larger(best, room_.weights[m][node]);
+      const Nodes log_weight =
+          has_forecast ? prior(m) - sharpness * worse : device::splat(-device::infinity);
+      device::store(weights(m), log_weight);
+      best = device::larger(best, log_weight);
     }
-    double total = 0;
-    for (int m = 0; m < members_; ++m)
-      total += room_.weights[m][node] = std::exp(room_.weights[m][node] - best);
-    for (int m = 0; m < members_; ++m) room_.weights[m][node] /= total;
+    Nodes total{};
+    for (int m = 0; m < members_; ++m) {
+      const Nodes weight = device::exponential(device::load(weights(m)) - best);
+      device::store(weights(m), weight);
+      total += weight;
+    }
+    for (int m = 0; m < members_; ++m) device::store(weights(m), device::load(weights(m)) / total);
   }
 
   const device::Team& team_;

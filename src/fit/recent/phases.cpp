@@ -1,3 +1,5 @@
+// A forecast's trials overlap, and most of their steps have the same sample in each. So one kernel
+// finds the quantiles once for each position, and a second copies them to the slots.
 #include <algorithm>
 #include <cmath>
 #include <type_traits>
@@ -16,14 +18,14 @@ namespace {
 using Doubles = device::Lanes<double>;
 constexpr int phase_lanes = device::lane_count<double>;
 
-KOKKOS_INLINE_FUNCTION int phases_of(const RecentRequest& request) {
-  return device::smaller(request.period, request.target.horizon);
+KOKKOS_INLINE_FUNCTION int phases_of(int period, const Target& target) {
+  return device::smaller(period, target.horizon);
 }
 
 /// A cycle that the series only partly holds has no block means.
-KOKKOS_INLINE_FUNCTION int cycles_of(const RecentRequest& request) {
-  const int whole = request.target.origin / request.period;
-  return device::smaller(request.cycles, request.block != 0 ? whole : whole + 1);
+KOKKOS_INLINE_FUNCTION int cycles_of(const PhaseRun& run) {
+  const int whole = run.known / run.request.period;
+  return device::smaller(run.request.cycles, run.request.block != 0 ? whole : whole + 1);
 }
 
 /// The position at the same phase, or on the same date. 29 February looks back to the 28th.
@@ -40,16 +42,26 @@ KOKKOS_INLINE_FUNCTION int cycles_before(const RecentRequest& request, int posit
   return request.leap_day + common + rounded_down(common, common_days) + 1;
 }
 
-/// A batch of requests. Each gets as many places for phases, blocks and cycles as any of them
-/// needs.
+/// The most that any run of a batch needs.
+struct PhaseExtent {
+  int cycles = 0;
+  int values = 0;  ///< At one phase.
+  int blocks = 0;  ///< In one cycle.
+};
+
 struct PhaseWork {
   SlotTable slot_table;
-  device::Array<RecentRequest> requests;
+  device::Array<PhaseRun> runs;
   PhaseExtent most;
   device::Array<double> block_means;
+  std::int64_t places;            ///< In whole vectors.
+  device::Array<double> results;  ///< Each knot at every place, and then the mean.
 
-  KOKKOS_FUNCTION double* means_of(std::int64_t request, int block) const {
-    return block_means.data() + (request * most.blocks + block) * most.cycles;
+  KOKKOS_FUNCTION double* means_of(std::int64_t run, int block) const {
+    return block_means.data() + (run * most.blocks + block) * most.cycles;
+  }
+  KOKKOS_FUNCTION double* result(int knot, std::int64_t place) const {
+    return results.data() + knot * places + place;
   }
 };
 
@@ -59,9 +71,10 @@ struct AverageBlocks {
   KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
     const auto cycle = static_cast<int>(cell % work.most.cycles);
     const auto block = static_cast<int>(cell / work.most.cycles % work.most.blocks);
-    const RecentRequest& request = work.requests(cell / work.most.cycles / work.most.blocks);
-    if (request.block == 0 || cycle >= cycles_of(request) ||
-        block >= device::divide_up(phases_of(request), request.block))
+    const PhaseRun& run = work.runs(cell / work.most.cycles / work.most.blocks);
+    const RecentRequest& request = run.request;
+    if (request.block == 0 || cycle >= cycles_of(run) ||
+        block >= device::divide_up(run.positions, request.block))
       return;
     const double* values = work.slot_table.series(request.target.series).values +
                            request.target.origin - (cycle + 1) * request.period +
@@ -73,29 +86,13 @@ struct AverageBlocks {
   }
 };
 
-/// Marks each slot as having a forecast. A phase that finds no values clears the mark later.
-struct ExpectForecasts {
-  PhaseWork work;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    const RecentRequest& request = work.requests(index);
-    if (request.block == 0) work.slot_table.slot(request.target).set_header(true);
-  }
-};
-
-/// What a lane knows of the phase that it works on.
+/// One position of a run, counted from its first.
 struct Phase {
-  const RecentRequest* request = nullptr;  ///< Null if the lane is idle.
-  int index = 0;
-  int phase = 0;
-  int cycles = 0;
-  double per_cycle = 0;  ///< A value's weight falls by this factor for each cycle back,
-  double per_blur = 0;   ///< and by this for each phase aside.
-
-  KOKKOS_FUNCTION int size() const { return cycles * (2 * request->blur + 1); }
+  int run;
+  int phase;
 };
 
-/// A lane takes one phase of one request.
+/// A lane takes one position of one run.
 struct PhaseQuantiles {
   PhaseWork work;
   device::Array<double> memory;
@@ -108,52 +105,45 @@ struct PhaseQuantiles {
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     const int own_lane = team.team_rank() * phase_lanes;
     double* cells = &memory(std::int64_t{2} * work.most.values * team_lanes * team.league_rank());
-    const auto all = static_cast<std::int64_t>(work.requests.size()) * work.most.phases;
     const std::int64_t begin = std::int64_t{item} * item_lanes;
-    const std::int64_t end = device::smaller(begin + item_lanes, all);
-    Phase latest;
+    const std::int64_t end = device::smaller(begin + item_lanes, work.places);
+    const int runs = work.runs.extent_int(0);
+    int run = run_at(begin + own_lane);
     for (std::int64_t first = begin + own_lane; first < end; first += team_lanes) {
       Phase phases[phase_lanes];
       int size = 0;
-      auto index = static_cast<int>(first / work.most.phases);
-      auto phase = static_cast<int>(first % work.most.phases);
-      for (int lane = 0; lane < phase_lanes && first + lane < end; ++lane) {
-        if (phase < phases_of(work.requests(index))) {
-          move_to(index, phase, latest);
-          phases[lane] = latest;
-          size = device::larger(size, latest.size());
-        }
-        if (++phase < work.most.phases) continue;
-        phase = 0;
-        ++index;
+      for (int lane = 0; lane < phase_lanes; ++lane) {
+        const int before = run;
+        while (run + 1 < runs && work.runs(run + 1).first_place <= first + lane) ++run;
+        const PhaseRun& own = work.runs(run);
+        phases[lane] = {run, static_cast<int>(first + lane - own.first_place)};
+        if (lane == 0 || run != before)
+          size = device::larger(size, cycles_of(own) * (2 * own.request.blur + 1));
       }
-      if (size > 0) forecast(phases, WeightedSamples(cells + own_lane, team_lanes, size), size);
+      forecast(phases, WeightedSamples(cells + own_lane, team_lanes, size), size, first);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void move_to(int index, int phase, Phase& latest) const {
-    const RecentRequest& request = work.requests(index);
-    const RecentRequest* before = latest.request;
-    latest.request = &request;
-    latest.index = index;
-    latest.phase = phase;
-    if (before == &request) return;
-    latest.cycles = cycles_of(request);
-    if (before != nullptr && before->memory == request.memory && before->blur == request.blur &&
-        before->blur_step == request.blur_step)
-      return;
-    latest.per_cycle = std::exp(-1 / request.memory);
-    latest.per_blur =
-        std::exp(-blur_decay * request.blur_step / (request.blur * request.blur_step + 1));
+  KOKKOS_FUNCTION int run_at(std::int64_t place) const {
+    int low = 0;
+    for (int high = work.runs.extent_int(0); high - low > 1;) {
+      const int middle = low + (high - low) / 2;
+      if (work.runs(middle).first_place <= place) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void forecast(const Phase* phases, const WeightedSamples& samples,
-                                            int size) const {
+                                            int size, std::int64_t place) const {
     const bool is_together = are_neighbors(phases[0], phases[phase_lanes - 1]);
     if (is_together) gather<Doubles>(phases[0], samples, 0);
     for (int lane = 0; lane < phase_lanes && !is_together; ++lane) {
-      int filled =
-          phases[lane].request != nullptr ? gather<double>(phases[lane], samples, lane) : 0;
+      const bool is_idle = phases[lane].phase >= work.runs(phases[lane].run).positions;
+      int filled = is_idle ? 0 : gather<double>(phases[lane], samples, lane);
       for (; filled < size; ++filled) samples.set<double>(lane, filled, NAN, 0);
     }
     samples.sort();
@@ -165,29 +155,16 @@ struct PhaseQuantiles {
     };
     results[0] = device::smaller(results[0], tail(1));
     results[knot_count - 1] = device::larger(results[knot_count - 1], tail(knot_count - 2));
-    for (int lane = 0; lane < phase_lanes; ++lane) {
-      const Phase& own = phases[lane];
-      if (own.request == nullptr) continue;
-      const Slot slot = work.slot_table.slot(own.request->target);
-      if (own.request->block == 0 && !is_known(device::lane(results[knot_count], lane)))
-        slot.set_header(false);
-      // The last turn of the period may end among the lanes.
-      for (int step = own.phase; step < slot.horizon; step += own.request->period) {
-        if (!is_together || step - lane + phase_lanes > slot.horizon) {
-          write<double>(own, slot, step,
-                        [&](int knot) { return device::lane(results[knot], lane); });
-        } else if (lane == 0) {
-          write<Doubles>(own, slot, step, [&](int knot) { return results[knot]; });
-        }
-      }
-    }
+    for (int knot = 0; knot <= knot_count; ++knot)
+      device::store(work.result(knot, place), results[knot]);
   }
 
-  /// Whether the lanes hold neighbouring phases of one block, and so read and write side by side.
-  KOKKOS_FORCEINLINE_FUNCTION static bool are_neighbors(const Phase& first, const Phase& last) {
-    if (phase_lanes == 1 || first.request == nullptr || last.request != first.request) return false;
-    if (first.request->leap_day != no_leap_days) return false;
-    const int block = first.request->block;
+  /// Whether the lanes hold neighbouring phases of one block, and so read side by side.
+  KOKKOS_FORCEINLINE_FUNCTION bool are_neighbors(const Phase& first, const Phase& last) const {
+    const PhaseRun& run = work.runs(first.run);
+    if (phase_lanes == 1 || last.run != first.run || first.phase >= run.positions) return false;
+    if (run.request.leap_day != no_leap_days) return false;
+    const int block = run.request.block;
     return block == 0 || first.phase / block == last.phase / block;
   }
 
@@ -196,17 +173,18 @@ struct PhaseQuantiles {
   KOKKOS_FORCEINLINE_FUNCTION int gather(const Phase& own, const WeightedSamples& samples,
                                          int lane) const {
     constexpr int width = std::is_same_v<Value, double> ? 1 : phase_lanes;
-    const RecentRequest request = *own.request;
-    const int origin = request.target.origin;
+    const PhaseRun run = work.runs(own.run);
+    const RecentRequest& request = run.request;
+    const int cycles = cycles_of(run);
     const device::StoredSeries& series = work.slot_table.series(request.target.series);
     const double* values = series.values;
     const double* readings = request.block != 0 ? values : series.readings;
     const double* means =
-        request.block != 0 ? work.means_of(own.index, own.phase / request.block) : nullptr;
+        request.block != 0 ? work.means_of(own.run, own.phase / request.block) : nullptr;
     int filled = 0;
     double of_cycle = 1;
-    for (int cycle = 0; cycle < own.cycles; ++cycle, of_cycle *= own.per_cycle) {
-      const int centre = cycles_before(request, origin + own.phase, cycle + 1);
+    for (int cycle = 0; cycle < cycles; ++cycle, of_cycle *= run.per_cycle) {
+      const int centre = cycles_before(request, request.target.origin + own.phase, cycle + 1);
       const double mean = means != nullptr ? means[cycle] : 0;
       // Adding a reading's difference from itself turns a gap into NaN, and changes nothing else.
       const auto value_at = [&](int position, auto kind) {
@@ -215,11 +193,11 @@ struct PhaseQuantiles {
                (reading - reading);  // NOLINT(misc-redundant-expression)
       };
       const auto take = [&](int position, double weight) {
-        if (position >= 0 && position + width <= origin) {
+        if (position >= 0 && position + width <= run.known) {
           samples.set(lane, filled, value_at(position, Value{}), weight);
         } else {
           for (int i = 0; i < width; ++i) {
-            const bool is_inside = position + i >= 0 && position + i < origin;
+            const bool is_inside = position + i >= 0 && position + i < run.known;
             samples.set<double>(lane + i, filled, is_inside ? value_at(position + i, 0.0) : NAN,
                                 weight);
           }
@@ -229,69 +207,153 @@ struct PhaseQuantiles {
       take(centre, of_cycle);
       double weight = of_cycle;
       for (int aside = 1; aside <= request.blur; ++aside) {
-        weight *= own.per_blur;
+        weight *= run.per_blur;
         take(centre - aside * request.blur_step, weight);
         take(centre + aside * request.blur_step, weight);
       }
     }
     return filled;
   }
+};
 
-  /// Writes one step, or with Doubles a vector of them. `result(knot)` gives the knots, then the
-  /// mean.
-  template <class Value, class Result>
-  KOKKOS_FORCEINLINE_FUNCTION static void write(const Phase& own, Slot slot, int step,
-                                                const Result& result) {
-    const auto read = [&](int knot) { return device::load_as<Value>(&slot.quantile(knot, step)); };
-    const auto put = [&](int knot, const Value& value) {
-      device::store_as(&slot.quantile(knot, step), value);
+/// A few threads share each target. Each copies a vector of steps at a time.
+struct WritePhases {
+  PhaseWork work;
+  device::Array<PhaseTarget> targets;
+
+  static constexpr int threads = device::tiles::phase_writers;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    const PhaseTarget own = targets(thread / threads);
+    const auto rank = static_cast<int>(thread % threads);
+    const Slot slot = work.slot_table.slot(own.target);
+    if (rank == 0 && !own.adds_to_slot) slot.set_header(has_all_phases(own));
+    // The steps go through the period again and again. With one phase, they are all one turn.
+    const int turn = own.period == 1 ? slot.horizon : own.period;
+    for (int begin = 0; begin < slot.horizon; begin += turn) {
+      const int length = device::smaller(turn, slot.horizon - begin);
+      for (int phase = rank * phase_lanes; phase < length; phase += threads * phase_lanes)
+        write(own, slot, phase, begin + phase, length - phase);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void write(const PhaseTarget& own, Slot slot, int phase, int first,
+                                         int count) const {
+    const double* results = work.result(0, own.first_place);
+    const std::int64_t pitch = work.places;
+    Doubles knots[knot_count + 1];
+    EMMSP_UNROLL
+    for (int knot = 0; knot <= knot_count; ++knot, results += pitch)
+      knots[knot] = own.period == 1 ? device::splat(*results) : device::load(results + phase);
+    if (own.adds_to_slot) add_level(slot, first, count, knots);
+    EMMSP_UNROLL
+    for (int knot = 0; knot <= knot_count; ++knot)
+      device::store_first(&slot.quantile(knot, first), knots[knot], count);
+  }
+
+  KOKKOS_FUNCTION bool has_all_phases(const PhaseTarget& own) const {
+    const double* means = work.result(knot_count, own.first_place);
+    for (int phase = 0; phase < phases_of(own.period, own.target); ++phase) {
+      if (!is_known(means[phase])) return false;
+    }
+    return true;
+  }
+
+  /// The errors of a block's mean and of the shape within it are independent.
+  KOKKOS_FORCEINLINE_FUNCTION static void add_level(Slot slot, int first, int count,
+                                                    Doubles* knots) {
+    const auto read = [&](int knot) {
+      return device::load_first(&slot.quantile(knot, first), count);
     };
-    if (own.request->block == 0) {
-      for (int knot = 0; knot <= knot_count; ++knot) put(knot, result(knot));
-      return;
-    }
-    // The errors of a block's mean and of the shape within it are independent.
-    const Value level = read(median_knot);
-    const Value shape = result(median_knot);
+    const Doubles level = read(median_knot);
+    const Doubles shape = knots[median_knot];
+    EMMSP_UNROLL
     for (int knot = 0; knot < knot_count; ++knot) {
-      const Value a = read(knot) - level;
-      const Value b = result(knot) - shape;
-      const Value apart = device::square_root(a * a + b * b);
-      put(knot, level + shape + (knot < median_knot ? -apart : apart));
+      const Doubles a = read(knot) - level;
+      const Doubles b = knots[knot] - shape;
+      const Doubles apart = device::square_root(a * a + b * b);
+      knots[knot] = level + shape + (knot < median_knot ? -apart : apart);
     }
-    put(knot_count, read(knot_count) + result(knot_count));
+    knots[knot_count] += read(knot_count);
   }
 };
 
-}  // namespace
-
-void PhaseExtent::cover(const RecentRequest& request) {
-  phases = std::max(phases, phases_of(request));
-  cycles = std::max(cycles, request.cycles);
-  values = std::max(values, request.cycles * (2 * request.blur + 1));
-  if (request.block != 0)
-    blocks = std::max(blocks, device::divide_up(phases_of(request), request.block));
+bool has_same_weights(const RecentRequest& a, const RecentRequest& b) {
+  return a.memory == b.memory && a.blur == b.blur && a.blur_step == b.blur_step;
 }
 
-void PhaseForecaster::forecast(const SlotTable& slot_table,
-                               const device::Array<RecentRequest>& requests,
-                               const PhaseExtent& most, std::size_t chunk_bytes) {
-  if (requests.size() == 0) return;
-  const PhaseWork work{slot_table, requests, most,
-                       block_means_.take(requests.size() * most.blocks * most.cycles)};
+/// Whether a request's steps follow on from a run's, and read only values before any origin.
+bool continues(const PhaseRun& run, const RecentRequest& next) {
+  const RecentRequest& first = run.request;
+  const int reach = phases_of(next.period, next.target) + next.blur * next.blur_step;
+  return next.target.series == first.target.series && next.target.origin >= run.known &&
+         next.target.origin <= first.target.origin + run.positions && reach <= next.period &&
+         next.target.horizon == first.target.horizon && next.period == first.period &&
+         next.block == 0 && first.block == 0 && next.cycles == first.cycles &&
+         next.leap_day == first.leap_day && has_same_weights(next, first);
+}
+
+}  // namespace
+
+std::int64_t PhaseForecaster::plan(std::span<const RecentRequest> requests) {
+  host_runs_.clear();
+  host_targets_.clear();
+  std::int64_t places = 0;
+  double per_cycle = 0;
+  double per_blur = 0;
+  for (const RecentRequest& request : requests) {
+    const int phases = phases_of(request.period, request.target);
+    if (host_runs_.empty() || !continues(host_runs_.back(), request)) {
+      if (host_runs_.empty() || !has_same_weights(host_runs_.back().request, request)) {
+        per_cycle = std::exp(-1 / request.memory);
+        per_blur =
+            std::exp(-blur_decay * request.blur_step / (request.blur * request.blur_step + 1));
+      }
+      // A run that starts a vector of its own reads its values a vector at a time.
+      if (2 * phases > phase_lanes) places = device::round_up<std::int64_t>(places, phase_lanes);
+      host_runs_.push_back({request, 0, 0, places, per_cycle, per_blur});
+    }
+    PhaseRun& run = host_runs_.back();
+    const int skipped = request.target.origin - run.request.target.origin;
+    run.known = request.target.origin;
+    run.positions = skipped + phases;
+    places = run.first_place + run.positions;
+    host_targets_.push_back(
+        {request.target, request.period, request.block != 0, run.first_place + skipped});
+  }
+  return device::round_up<std::int64_t>(places, phase_lanes);
+}
+
+void PhaseForecaster::forecast(const SlotTable& slot_table, std::span<const RecentRequest> requests,
+                               std::size_t chunk_bytes) {
+  if (requests.empty()) return;
+  const std::int64_t places = plan(requests);
+  PhaseExtent most;
+  for (const PhaseRun& run : host_runs_) {
+    const RecentRequest& request = run.request;
+    most.cycles = std::max(most.cycles, request.cycles);
+    most.values = std::max(most.values, request.cycles * (2 * request.blur + 1));
+    if (request.block != 0)
+      most.blocks = std::max(most.blocks, device::divide_up(run.positions, request.block));
+  }
+  // The last target's last vector may end past the results.
+  const PhaseWork work{slot_table, runs_.copy_of(host_runs_),
+                       most,       block_means_.take(host_runs_.size() * most.blocks * most.cycles),
+                       places,     results_.take((knot_count + 1) * places + phase_lanes)};
+  const auto targets = targets_.copy_of(host_targets_);
   if (most.blocks > 0) {
     Kokkos::parallel_for("emmsp::fit::block_means", device::Range(0, work.block_means.size()),
                          AverageBlocks{work});
   }
-  Kokkos::parallel_for("emmsp::fit::expect_phases", device::Range(0, requests.size()),
-                       ExpectForecasts{work});
   const std::size_t doubles_each = std::size_t{2} * PhaseQuantiles::team_lanes * most.values;
-  const auto items =
-      device::divide_up<std::size_t>(requests.size() * most.phases, PhaseQuantiles::item_lanes);
+  const auto items = device::divide_up<std::size_t>(places, PhaseQuantiles::item_lanes);
   const std::size_t teams = device::teams_within(PhaseQuantiles::needs, items,
                                                  sizeof(double) * doubles_each, chunk_bytes);
   device::launch_on_teams("emmsp::fit::phase_quantiles", teams, items,
                           PhaseQuantiles{work, memory_.take(teams * doubles_each)});
+  Kokkos::parallel_for("emmsp::fit::write_phases",
+                       device::Range(0, requests.size() * WritePhases::threads),
+                       WritePhases{work, targets});
 }
 
 }  // namespace emmsp::fit

@@ -45,17 +45,17 @@ struct RandomWalk {
     team.team_barrier();
 
     const Slot slot = slot_table.slot(target);
-    device::for_each(team, target.horizon, [&](int step) {
-      const int distance = device::smaller(step + 1, farthest);
-      int above = 0;
-      while (distance_at(above) < distance) ++above;
-      double change = changes[above];
-      if (above > 0) {
-        const int low = distance_at(above - 1);
-        const double share = static_cast<double>(distance - low) / (distance_at(above) - low);
-        change = changes[above - 1] + share * (change - changes[above - 1]);
+    device::for_each_vector(team, target.horizon, [&](int first) {
+      const Steps ahead = steps_from(first + 1);
+      const Steps distance = device::smaller(ahead, device::splat<double>(farthest));
+      Steps change = device::splat(changes[0]);
+      for (int i = 1; distance_at(i - 1) < farthest; ++i) {
+        const double low = distance_at(i - 1);
+        const double slope = (changes[i] - changes[i - 1]) / (distance_at(i) - low);
+        change = distance > low ? changes[i - 1] + (distance - low) * slope : change;
       }
-      slot.set_symmetric(step, values[length - 1], change * std::sqrt((step + 1.0) / distance));
+      store_symmetric(slot, first, device::splat(values[length - 1]),
+                      change * device::square_root(ahead / distance));
     });
     if (team.team_rank() == 0) slot.set_header(true);
   }

@@ -12,6 +12,14 @@ namespace {
 using Floats = device::Lanes<float>;
 constexpr int floats_in_vector = device::lane_count<float>;
 constexpr int staged_errors = 16 * widest_table;
+constexpr int most_staged_rows = 128;
+
+/// After a rare event the errors decay, and their products would end as subnormal numbers, on which
+/// a CPU is very slow.
+KOKKOS_FORCEINLINE_FUNCTION Floats without_traces(const Floats& values) {
+  constexpr float negligible = 1e-12F;
+  return device::magnitude(values) < negligible ? Floats{} : values;
+}
 
 /// One thread's part of a Gram matrix, summed over one tile of errors.
 class GramTile {
@@ -23,6 +31,7 @@ class GramTile {
 
   KOKKOS_FORCEINLINE_FUNCTION GramTile(const float* left, const float* right, int depth,
                                        int pitch) {
+    Floats sums[rows][vectors] = {};
     for (int k = 0; k < depth; ++k, left += pitch, right += pitch) {
       Floats others[vectors];
       EMMSP_UNROLL
@@ -31,79 +40,105 @@ class GramTile {
       EMMSP_UNROLL
       for (int r = 0; r < rows; ++r) {
         EMMSP_UNROLL
-        for (int v = 0; v < vectors; ++v) sums_[r][v] += device::aligned(left)[r] * others[v];
+        for (int v = 0; v < vectors; ++v) sums[r][v] += device::aligned(left)[r] * others[v];
       }
     }
+    EMMSP_UNROLL
+    for (int i = 0; i < rows * vectors; ++i)
+      device::store(sums_ + i * floats_in_vector, sums[i / vectors][i % vectors]);
   }
 
   /// Tiles are added up in double precision, so the rounding does not grow with the rows.
   KOKKOS_FORCEINLINE_FUNCTION void add_to(double* gram, int pitch) const {
+    // A CPU converts half a vector sooner from memory than from a register.
+    const float* sums = device::afresh(sums_);
     EMMSP_UNROLL
     for (int r = 0; r < rows; ++r) {
-      float row[columns];
+      double* cells = device::aligned(gram + r * pitch);
       EMMSP_UNROLL
-      for (int v = 0; v < vectors; ++v) device::store(row + v * floats_in_vector, sums_[r][v]);
-      for (int c = 0; c < columns; ++c) gram[r * pitch + c] += row[c];
+      for (int c = 0; c < columns; c += device::lane_count<double>)
+        device::store(cells + c,
+                      device::load(cells + c) + device::load_widened(sums + r * columns + c));
     }
   }
 
  private:
-  Floats sums_[rows][vectors] = {};
+  float sums_[rows * columns];
 };
 
 struct SumGram {
   Regression regression;
 
+  static constexpr int staged_weights = device::is_gpu ? most_staged_rows : 0;
+  static constexpr int staged_seasons = device::tiles::gram_staged_seasons;
   static constexpr device::TeamNeeds needs{
       .threads = device::tiles::gram_team,
-      .teams_per_multiprocessor = 3,
-      .scratch_bytes =
-          device::scratch_for<float>(staged_errors) + device::scratch_for<float>(widest_table),
+      .teams_per_multiprocessor = 4,
+      .scratch_bytes = device::scratch_for<float>(staged_errors + widest_table + staged_seasons) +
+                       device::scratch_for<RowWeight>(staged_weights),
       .reduces = false};
+
+  /// Some rows of a table, with the filter's state before them.
+  struct RowTile {
+    float* errors;  ///< At first, the cells.
+    const RowWeight* weights;
+    float* levels;
+    float* seasons;
+    int first;
+    int count;
+  };
 
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     const RegressionRequest request = regression.requests(item);
     const int width = request.width();
-    float* errors = device::scratch_array<float>(team, staged_errors);
-    float* levels = device::scratch_array<float>(team, widest_table);
+    float* errors =
+        device::scratch_array<float>(team, staged_errors + widest_table + staged_seasons);
+    auto* weight_stage = device::scratch_array<RowWeight>(team, staged_weights);
+    float* levels = errors + staged_errors;
+    float* seasons = request.period * width <= staged_seasons
+                         ? levels + widest_table
+                         : regression.seasons.data() + request.first_phase;
     double* gram = regression.grams.data() + request.first_gram;
-    float* seasons = regression.seasons.data() + request.first_phase;
     device::for_each(team, width, [&](int column) { levels[column] = 0; });
     device::for_each(team, request.period * width, [&](int i) { seasons[i] = 0; });
     device::for_each(team, width * width, [&](int i) { gram[i] = 0; });
-    const int rows_at_once = staged_errors / width;
+    const int rows_at_once = device::smaller(staged_errors / width, +most_staged_rows);
     for (int first = 0; first < request.rows; first += rows_at_once) {
       const int count = device::smaller(rows_at_once, request.rows - first);
+      const RowWeight* weights = device::staged(
+          team, regression.weights.data() + request.first_row + first, count, weight_stage);
+      // The filter is a recurrence, which would wait for main memory at every row.
+      const float* cells =
+          regression.cells.data() + request.first_cell + std::int64_t{first} * width;
+      device::copy_together(team, errors, cells, count * width);
       team.team_barrier();
-      filter_columns(team, request, first, count, levels, errors);
+      filter_columns(team, {errors, weights, levels, seasons, first, count}, width, request.period);
       team.team_barrier();
       add_products(team, errors, count, width, gram);
     }
   }
 
-  KOKKOS_FUNCTION void filter_columns(const device::Team& team, const RegressionRequest& request,
-                                      int first, int count, float* levels, float* errors) const {
-    const int width = request.width();
-    const float* cells = regression.cells.data() + request.first_cell + std::int64_t{first} * width;
-    const RowWeight* weights = regression.weights.data() + request.first_row + first;
-    float* seasons = regression.seasons.data() + request.first_phase;
+  KOKKOS_FORCEINLINE_FUNCTION static void filter_columns(const device::Team& team,
+                                                         const RowTile& tile, int width,
+                                                         int period) {
     device::for_each(team, width / floats_in_vector, [&](int vector) {
       const int column = vector * floats_in_vector;
-      Floats level = device::load(levels + column);
-      for (int row = 0, phase = first % request.period; row < count; ++row) {
-        const RowWeight weight = weights[row];
+      Floats level = device::load(tile.levels + column);
+      for (int row = 0, phase = tile.first % period; row < tile.count; ++row) {
+        const RowWeight weight = tile.weights[row];
+        float* cell = tile.errors + row * width + column;
         Floats error{};
         if (weight.robust > 0) {
-          float* place = seasons + phase * width + column;
+          float* place = tile.seasons + phase * width + column;
           const Floats season = device::load(place);
-          error = device::load(cells + row * width + column) - season - level;
+          error = device::load(cell) - season - level;
           level += weight.level_gain * error;
-          device::store(place, season + weight.season_gain * error);
+          if (period > 1) device::store(place, season + weight.season_gain * error);
         }
-        device::store(errors + row * width + column, weight.root * error);
-        if (++phase == request.period) phase = 0;
+        device::store(cell, without_traces(weight.root * error));
+        if (++phase == period) phase = 0;
       }
-      device::store(levels + column, level);
+      device::store(tile.levels + column, without_traces(level));
     });
   }
 

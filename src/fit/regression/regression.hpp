@@ -10,7 +10,7 @@
 namespace emmsp::fit {
 
 /// How one row enters the filter and the Gram matrix.
-struct RowWeight {
+struct alignas(16) RowWeight {
   float robust = 1;  ///< Huber's weight, and 0 in a gap.
   float level_gain = 0;
   float season_gain = 0;

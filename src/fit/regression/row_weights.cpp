@@ -11,14 +11,25 @@
 namespace emmsp::fit {
 namespace {
 
+/// The recurrences run on one thread, which would wait for main memory at every row. So the team
+/// brings them their rows a tile at a time.
+struct RowScratch {
+  static constexpr int rows = 256;
+  static constexpr int most_states = 1024;
+
+  RowWeight weights[rows];
+  float inputs[rows][2];
+  float seasons[most_states];
+  float factors[widest_table];
+};
+
 struct WeighRows {
   Regression regression;
   bool is_first_pass;
 
-  static constexpr device::TeamNeeds needs{
-      .threads = device::tiles::regression_team,
-      .teams_per_multiprocessor = 4,
-      .scratch_bytes = device::scratch_for<float>(widest_table)};
+  static constexpr device::TeamNeeds needs{.threads = device::tiles::regression_team,
+                                           .teams_per_multiprocessor = 4,
+                                           .scratch_bytes = device::scratch_for<RowScratch>(1)};
 
   /// One request's share of the arrays.
   struct Rows {
@@ -27,6 +38,7 @@ struct WeighRows {
     RowWeight* weights;
     float* residuals;
     float* seasons;
+    RowScratch& scratch;
 
     [[nodiscard]] KOKKOS_FUNCTION float value(int row) const {
       return cells[std::int64_t{row} * request.width()];
@@ -35,25 +47,27 @@ struct WeighRows {
 
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     const RegressionRequest& request = regression.requests(item);
-    const Rows rows{request, regression.cells.data() + request.first_cell,
+    RowScratch& scratch = *device::scratch_array<RowScratch>(team, 1);
+    const Rows rows{request,
+                    regression.cells.data() + request.first_cell,
                     regression.weights.data() + request.first_row,
                     regression.residuals.data() + request.first_row,
-                    regression.seasons.data() + request.first_phase};
+                    2 * request.period <= RowScratch::most_states
+                        ? scratch.seasons
+                        : regression.seasons.data() + request.first_phase,
+                    scratch};
     RegressionFit& fit = regression.fits(item);
     subtract_effects(team, rows);
-    if (team.team_rank() == 0) {
-      if (is_first_pass) find_gains(rows);
-      fit.explained = filter_residuals(rows);
-    }
-    team.team_barrier();
+    if (is_first_pass) find_gains(team, rows);
+    filter_residuals(team, rows, fit);
     reweigh(team, rows, fit);
-    if (team.team_rank() == 0 && !is_first_pass) find_gains(rows);
+    if (!is_first_pass) find_gains(team, rows);
   }
 
   KOKKOS_FUNCTION void subtract_effects(const device::Team& team, const Rows& rows) const {
     const RegressionRequest& request = rows.request;
     const int width = request.width();
-    float* factors = device::scratch_array<float>(team, widest_table);
+    float* factors = rows.scratch.factors;
     device::for_each(team, width, [&](int column) {
       const std::int64_t regressor = request.first_column + column - 1;
       if (column == 0 || column > request.regressors) {
@@ -75,52 +89,91 @@ struct WeighRows {
     team.team_barrier();
   }
 
+  /// For each tile of rows: the team calls `stage(row, i)` for each, where i is its place in the
+  /// tile; one thread calls `recur(row, i)` for each in order; and the team calls `finish(row, i)`.
+  template <class Stage, class Recur, class Finish>
+  KOKKOS_FORCEINLINE_FUNCTION static void in_tiles(const device::Team& team, const Rows& rows,
+                                                   const Stage& stage, const Recur& recur,
+                                                   const Finish& finish) {
+    device::for_each(team, 2 * rows.request.period, [&](int i) { rows.seasons[i] = 0; });
+    for (int first = 0; first < rows.request.rows; first += RowScratch::rows) {
+      const int count = device::smaller(rows.request.rows - first, +RowScratch::rows);
+      device::for_each(team, count, [&](int i) { stage(first + i, i); });
+      team.team_barrier();
+      for (int i = 0; team.team_rank() == 0 && i < count; ++i) recur(first + i, i);
+      team.team_barrier();
+      device::for_each(team, count, [&](int i) { finish(first + i, i); });
+    }
+    team.team_barrier();
+  }
+
   /// The level and each phase are plain means at first, and later forget at a fixed rate.
-  KOKKOS_FUNCTION static void find_gains(const Rows& rows) {
+  KOKKOS_FUNCTION static void find_gains(const device::Team& team, const Rows& rows) {
     const int period = rows.request.period;
     const auto least_level_gain = static_cast<float>(2 / (1 + rows.request.memory));
-    float* seen = rows.seasons;
-    for (int phase = 0; phase < period; ++phase) seen[phase] = 0;
+    RowScratch& tile = rows.scratch;
     float total = 0;
-    for (int row = 0, phase = 0; row < rows.request.rows; ++row) {
-      const float robust = rows.weights[row].robust;
+    int phase = 0;
+    const auto stage = [&](int row, int i) { tile.weights[i].robust = rows.weights[row].robust; };
+    const auto add_up = [&](int /*row*/, int i) {
+      const float before = total;
+      tile.inputs[i][0] = total += tile.weights[i].robust;
+      tile.inputs[i][1] = period > 1 ? rows.seasons[phase] : before;
+      if (period > 1) rows.seasons[phase] += tile.weights[i].robust;
+      if (++phase == period) phase = 0;
+    };
+    in_tiles(team, rows, stage, add_up, [&](int row, int i) {
+      const float robust = tile.weights[i].robust;
+      const float seen = tile.inputs[i][1];
       RowWeight weight{robust};
       if (robust > 0) {
-        weight.root = seen[phase] > 0 ? std::sqrt(robust) : 0;
-        total += robust;
-        seen[phase] += robust;
-        weight.level_gain = robust * device::larger(least_level_gain, 1 / total);
+        weight.root = seen > 0 ? std::sqrt(robust) : 0;
+        weight.level_gain = robust * device::larger(least_level_gain, 1 / tile.inputs[i][0]);
         if (period > 1) {
-          weight.season_gain = robust * device::larger(+least_season_gain, 1 / seen[phase]) *
+          weight.season_gain = robust * device::larger(+least_season_gain, 1 / (seen + robust)) *
                                (1 - weight.level_gain);
         }
       }
       rows.weights[row] = weight;
-      if (++phase == period) phase = 0;
-    }
+    });
   }
 
-  /// Turns the residuals into the filter's errors, and returns the share that the effects explain.
-  KOKKOS_FUNCTION static double filter_residuals(const Rows& rows) {
-    const RegressionRequest& request = rows.request;
-    for (int i = 0; i < 2 * request.period; ++i) rows.seasons[i] = 0;
+  /// Turns the residuals into the filter's errors, and finds the share that the effects explain.
+  KOKKOS_FUNCTION static void filter_residuals(const device::Team& team, const Rows& rows,
+                                               RegressionFit& fit) {
+    const int period = rows.request.period;
+    const int first_recent = rows.request.rows - rows.request.recent_rows;
+    RowScratch& tile = rows.scratch;
     float levels[2] = {};
     double recent_sizes[2] = {};
-    for (int row = 0, phase = 0; row < request.rows; ++row) {
-      const RowWeight weight = rows.weights[row];
-      float errors[2] = {rows.residuals[row], rows.value(row)};
-      for (int i = 0; i < 2 && weight.robust > 0; ++i) {
-        float& season = rows.seasons[2 * phase + i];
-        errors[i] -= levels[i] + season;
-        levels[i] += weight.level_gain * errors[i];
-        season += weight.season_gain * errors[i];
-        if (weight.root > 0 && row >= request.rows - request.recent_rows)
-          recent_sizes[i] += std::fabs(errors[i]);
+    int phase = 0;
+    const auto stage = [&](int row, int i) {
+      tile.weights[i] = rows.weights[row];
+      tile.inputs[i][0] = rows.residuals[row];
+      tile.inputs[i][1] = rows.value(row);
+    };
+    const auto filter = [&](int /*row*/, int i) {
+      const RowWeight weight = tile.weights[i];
+      EMMSP_UNROLL
+      for (int k = 0; k < 2; ++k) {
+        if (weight.robust == 0) continue;
+        const float season = rows.seasons[2 * phase + k];
+        const float error = (tile.inputs[i][k] - season) - levels[k];
+        levels[k] += weight.level_gain * error;
+        if (period > 1) rows.seasons[2 * phase + k] = season + weight.season_gain * error;
+        tile.inputs[i][k] = error;
       }
-      rows.residuals[row] = weight.root > 0 ? errors[0] : 0;
-      if (++phase == request.period) phase = 0;
-    }
-    return recent_sizes[1] > 0 ? 1 - recent_sizes[0] / recent_sizes[1] : 0;
+      if (++phase == period) phase = 0;
+    };
+    in_tiles(team, rows, stage, filter, [&](int row, int i) {
+      const bool is_used = tile.weights[i].root > 0;
+      rows.residuals[row] = is_used ? tile.inputs[i][0] : 0;
+      for (int k = 0; k < 2 && is_used && row >= first_recent; ++k)
+        recent_sizes[k] += std::fabs(tile.inputs[i][k]);
+    });
+    const double left = device::team_sum(team, recent_sizes[0]);
+    const double whole = device::team_sum(team, recent_sizes[1]);
+    if (team.team_rank() == 0) fit.explained = whole > 0 ? 1 - left / whole : 0;
   }
 
   KOKKOS_FUNCTION void reweigh(const device::Team& team, const Rows& rows,
@@ -142,8 +195,9 @@ struct WeighRows {
       return robust * residual * residual;
     });
     const double noise = device::larger(std::sqrt(weighted_squares / divisor), +least_noise);
+    const auto per_noise = static_cast<float>(1 / noise);
     const double squares = device::sum_over(team, count, [&](int row) {
-      residuals[row] /= static_cast<float>(noise);
+      residuals[row] *= per_noise;
       return residuals[row] * residuals[row];
     });
     team.team_barrier();

@@ -1,7 +1,7 @@
 // The effects under independent normal priors, which the next pass's robust weights follow from.
 #include "device/launch.hpp"
 #include "fit/regression/regression.hpp"
-#include "fit/ridge/solvers.hpp"
+#include "fit/ridge/cholesky.hpp"
 
 namespace emmsp::fit {
 namespace {
@@ -26,26 +26,25 @@ struct SolveEffects {
     const Matrix system{regression.systems.data() + request.first_gram, request.width()};
     const Matrix side{device::scratch_array<double>(team, widest_table * block), block};
 
-    device::for_each_cell(team, padded(order), padded(order), [&](int i, int j) {
-      const bool is_inside = i < order && j < order;
-      const double sum =
-          is_inside ? precision * gram(1 + device::smaller(i, j), 1 + device::larger(i, j)) : 0;
-      system(i, j) =
-          i != j ? sum : sum * (1 + gram_rounding) + (is_inside ? priors[i].precision : 1);
+    // The solver reads only the upper triangle.
+    const int size = padded(order);
+    device::for_each_in_rows(team, size, size, [&](int i) {
+      return [&, i](int j) {
+        system(i, j) = j >= i && j < order ? precision * gram(1 + i, 1 + j) : 0;
+      };
     });
-    device::for_each_cell(team, padded(order), block, [&](int i, int j) {
+    team.team_barrier();
+    device::for_each(team, size, [&](int i) {
+      system(i, i) = system(i, i) * (1 + gram_rounding) + (i < order ? priors[i].precision : 1);
+    });
+    device::for_each_cell(team, size, block, [&](int i, int j) {
       side(i, j) = i < order && j == 0
                        ? precision * gram(0, 1 + i) + priors[i].precision * priors[i].mean
                        : 0;
     });
     team.team_barrier();
-    if (order <= largest_small_system) {
-      SmallSolver::factorize(team, system, order);
-      SmallSolver::solve(team, system, order, side, 1);
-    } else {
-      LargeSolver::factorize(team, system, order);
-      LargeSolver::solve(team, system, order, side, 1);
-    }
+    cholesky_factorize(team, system, size);
+    cholesky_solve(team, system, size, side, block);
     device::for_each(team, order,
                      [&](int i) { regression.effects(request.first_column + i) = side(i, 0); });
   }

@@ -105,7 +105,11 @@ KOKKOS_INLINE_FUNCTION void average_columns(const device::Team& team, Matrix mat
 
 /// Sets the first `rows` rows to 0, and waits.
 KOKKOS_INLINE_FUNCTION void clear(const device::Team& team, Matrix matrix, int rows, int columns) {
-  device::for_each_cell(team, rows, columns, [&](int row, int column) { matrix(row, column) = 0; });
+  // Rows are often short, and a CPU's compiler would call memset for each.
+  constexpr int width = device::lane_count<double>;
+  device::for_each_cell(team, rows, columns / width, [&](int row, int vector) {
+    device::store(device::afresh(&matrix(row, vector * width)), device::Lanes<double>{});
+  });
   team.team_barrier();
 }
 

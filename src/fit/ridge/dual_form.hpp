@@ -55,7 +55,10 @@ class DualForm {
                 [&](int row, int /*column*/, const auto& value) {
                   return (-products_(query, row) * data_.roots[row]) * value;
                 });
-    device::for_each(team, steps, [&](int step) { targets(query, step) -= means[step]; });
+    device::for_each_vector(team, columns, [&](int step) {
+      device::store(&targets(query, step),
+                    device::load(&targets(query, step)) - device::load(means + step));
+    });
     fill(team, targets, data_.count, columns, [&](int row) {
       return [cells = &targets(row, 0), factor = penalty_ / data_.roots[row]](int column) {
         return factor * device::load(cells + column);
@@ -69,7 +72,7 @@ class DualForm {
   KOKKOS_FUNCTION void factorize(const device::Team& team) {
     penalty_ = variance_ * data_.unit_penalty(team);
     const int order = padded(data_.count);
-    fill(team, system_, order, order, [&](int row) {
+    fill(team, system_, Solver::pads ? order : data_.count, order, [&](int row) {
       return [products = &products_(row, 0), roots = data_.roots,
               root = data_.roots[row]](int column) {
         return root * device::load(roots + column) * device::load(products + column);
@@ -77,8 +80,9 @@ class DualForm {
     });
     team.team_barrier();
     // The padding is 0 but for the query's row and column.
-    device::for_each(team, order, [&](int i) {
-      if (data_.count < order) system_(i, data_.count) = system_(data_.count, i) = 0;
+    device::for_each(team, Solver::pads ? order : data_.count, [&](int i) {
+      if (Solver::pads && data_.count < order)
+        system_(i, data_.count) = system_(data_.count, i) = 0;
       system_(i, i) += penalty_;
     });
     team.team_barrier();

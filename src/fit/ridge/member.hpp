@@ -30,9 +30,11 @@ KOKKOS_INLINE_FUNCTION void write_steps(const device::Team& team, const MemberDa
                 return data.weights[row] * device::magnitude(value);
               });
   const MemberData::Path query = data.path(data.count);
-  device::for_each(team, steps, [&](int step) {
-    forecast[step] = query.anchor + (query.offset - residuals(data.count, step) / query.gain);
-    spread[step] = mean_residuals[step] / query.gain;
+  device::for_each_vector(team, steps, [&](int step) {
+    const auto change = query.offset - device::load(&residuals(data.count, step)) / query.gain;
+    device::store_first(forecast + step, query.anchor + change, steps - step);
+    device::store_first(spread + step, device::load(mean_residuals + step) / query.gain,
+                        steps - step);
   });
 }
 

@@ -71,7 +71,7 @@ class MemberData {
       deviations[row] =
           device::norm_from(sums.of[1] - offset * sums.of[0]) / std::sqrt(1.0 * request.window);
       for (int factor = 0; factor < series_.factor_count; ++factor) {
-        const auto span = analog::FactorSpan::at(series_.factor(factor), request, lag(row));
+        const auto span = analog::FactorSpan::at(series_.factors[factor], request, lag(row));
         factor_means(factor)[row] = span.mean;
         factor_levels(factor)[row] = span.level;
       }
@@ -115,6 +115,13 @@ class MemberData {
     KOKKOS_FORCEINLINE_FUNCTION double operator()(int i) const {
       return ((values[i] - anchor) - offset) * gain;
     }
+    /// A vector of no more than `length` values from `i` on, and then zeros.
+    KOKKOS_FORCEINLINE_FUNCTION device::Lanes<double> padded_from(int i, int length) const {
+      if (length <= 0) return device::Lanes<double>{};
+      const auto scaled = ((device::load_first(values + i, length) - anchor) - offset) * gain;
+      return device::lane_numbers<double>() < static_cast<double>(length) ? scaled
+                                                                          : device::Lanes<double>{};
+    }
     /// The mean of `length` values, from the sum of their differences from the anchor.
     KOKKOS_FORCEINLINE_FUNCTION double mean(double sum, int length) const {
       return (sum * (1.0 / length) - offset) * gain;
@@ -136,8 +143,11 @@ class MemberData {
   /// Copies the neighbours' targets for `steps` steps from `first` on, pads them with 0, and waits.
   KOKKOS_FUNCTION void copy_targets(const device::Team& team, Matrix into, int first,
                                     int steps) const {
-    copy_paths(team, into, count, request.window + first, steps);
-    clear(team, into.from(0, steps), count, padded(steps) - steps);
+    fill(team, into, count, padded(steps), [&](int row) {
+      return [from = path(row), begin = request.window + first, steps](int i) {
+        return from.padded_from(begin + i, steps - i);
+      };
+    });
     clear(team, into.from(count, 0), rows - count, padded(steps));
   }
 
@@ -189,10 +199,16 @@ class MemberData {
     int first = layout.of_window.count;
     for (int factor = 0; factor < series_.factor_count; ++factor, first += shape + 1) {
       const double scale = feature_scale(first, 1);
-      fill(team, into.from(0, first), row_count, shape, [&](int row) {
-        return [values = factor_shape(factor, row), mean = factor_means(factor)[row],
-                scale](int i) { return (values[i] - mean) * scale; };
+      device::for_each_in_rows(team, layout.factor_blocks, row_count, [&](int i) {
+        return [&, i, span = factor_block(i)](int row) {
+          into(row, first + i) = block_feature(factor, row, span) * scale;
+        };
       });
+      fill(team, into.from(0, first + layout.factor_blocks), row_count, request.horizon,
+           [&](int row) {
+             return [values = factor_steps(factor, row), mean = factor_means(factor)[row],
+                     scale](int i) { return (values[i] - mean) * scale; };
+           });
       device::for_each(team, row_count, [&](int row) {
         into(row, first + shape) = factor_levels(factor)[row] * scale;
       });
@@ -231,7 +247,8 @@ class MemberData {
     int informative = 0;
     for (int other = 0; other < series_.factor_count; ++other)
       informative += factor_gains_[other] != 0 ? 1 : 0;
-    return factor_feature_size * std::sqrt(variance / (informative * layout.factor_features)) *
+    const int values = analog::FactorSpan::length_for(request) + 1;
+    return factor_feature_size * std::sqrt(variance / (informative * values)) *
            factor_gains_[factor];
   }
 
@@ -253,12 +270,33 @@ class MemberData {
     const int factor = extra / layout.factor_features;
     const int i = extra % layout.factor_features;
     if (i == layout.factor_features - 1) return factor_levels(factor)[row];
-    return factor_shape(factor, row)[i] - factor_means(factor)[row];
+    if (i < layout.factor_blocks) return block_feature(factor, row, factor_block(i));
+    return factor_steps(factor, row)[i - layout.factor_blocks] - factor_means(factor)[row];
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION const double* factor_shape(int factor, int row) const {
-    const int end = records()[row].start + request.window + request.horizon;
-    return series_.factor(factor) + end - (layout.factor_features - 1);
+  KOKKOS_FORCEINLINE_FUNCTION const double* factor_steps(int factor, int row) const {
+    return series_.factors[factor].values + records()[row].start + request.window;
+  }
+
+  /// Some of a window's last positions. Their mean counts as much as all of them would.
+  struct FactorBlock {
+    int begin;
+    int length;
+    double weight;
+  };
+
+  KOKKOS_FUNCTION FactorBlock factor_block(int index) const {
+    const int past = analog::FactorSpan::length_for(request) - request.horizon;
+    const int begin = past * index / layout.factor_blocks;
+    const int length = past * (index + 1) / layout.factor_blocks - begin;
+    return {request.window - past + begin, length, std::sqrt(1.0 * length)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION double block_feature(int factor, int row,
+                                                   const FactorBlock& span) const {
+    const double mean =
+        series_.factors[factor].mean(records()[row].start + span.begin, span.length);
+    return (mean - factor_means(factor)[row]) * span.weight;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int lag(int row) const {

@@ -17,7 +17,8 @@ inline constexpr int slice_rows = 64;
 
 struct MemberLayout {
   WindowFeatures of_window;
-  int factor_features;  ///< Of one factor.
+  int factor_blocks;
+  int factor_features;  ///< Of one factor: its blocks, its steps and its level.
   int features;         ///< The window's, then the factors', then the second period's slots.
   int rows;             ///< Padded: the neighbours, then the query.
   bool is_dual;         ///< Solve over the neighbours, since they are fewer than the features.
@@ -40,7 +41,9 @@ struct MemberLayout {
   KOKKOS_FUNCTION MemberLayout(const Request& request, int factor_count)
       : of_window(request.window) {
     const int neighbors = analog::most_neighbors(request);
-    factor_features = analog::FactorSpan::length_for(request) + 1;
+    factor_blocks = device::smaller(analog::FactorSpan::length_for(request) - request.horizon,
+                                    +most_factor_blocks);
+    factor_features = factor_blocks + request.horizon + 1;
     features = of_window.count + factor_count * factor_features + request.slots;
     rows = padded(neighbors + 1);
     is_dual = neighbors < features;

@@ -8,6 +8,9 @@ namespace emmsp::fit {
 /// Each doubling of their age has two to this power of blocks.
 inline constexpr int longest_without_blocks = 48;
 inline constexpr int block_octave_bits = 3;
+/// Score: a factor's values before the origin are averaged in at most this many blocks. A fit's
+/// cost grows with the square of its features, and these are the ones that say least.
+inline constexpr int most_factor_blocks = 4;
 /// Score: the size of the factors' features together, and of a slot's, against the window's.
 inline constexpr double factor_feature_size = 1.5;
 inline constexpr double slot_feature_size = 0.5;

@@ -28,10 +28,13 @@ struct WriteRidgeFits {
     const Request& request = chunk.requests(index);
     const double last = chunk.series(request.series).values[request.origin - 1];
     const double reach = range_seen(team, index);
-    device::for_each(team, slot.horizon, [&](int step) {
-      const double centre = device::larger(
-          last - reach, device::smaller(outputs.forecasts(first + step), last + reach));
-      slot.set_symmetric(step, centre, widening * outputs.spreads(first + step));
+    device::for_each_vector(team, slot.horizon, [&](int step) {
+      const auto read = [&](const device::Array<double>& from) {
+        return device::load_first(&from(first + step), slot.horizon - step);
+      };
+      const Steps highest = device::smaller(read(outputs.forecasts), device::splat(last + reach));
+      store_symmetric(slot, step, device::larger(device::splat(last - reach), highest),
+                      widening * read(outputs.spreads));
     });
   }
 

@@ -5,7 +5,6 @@
 #include <KokkosBatched_LU_Decl.hpp>
 #include <KokkosBatched_LU_Serial_Impl.hpp>
 #include <KokkosBatched_LU_Team_Impl.hpp>
-#include <KokkosBatched_SolveLU_Decl.hpp>
 
 #include "fit/ridge/cholesky.hpp"
 
@@ -15,6 +14,7 @@ namespace emmsp::fit {
 struct SmallSolver {
   static constexpr int team_size = device::tiles::small_fit_team;
   static constexpr bool upper_only = false;
+  static constexpr bool pads = false;  ///< Whether it reads the padding.
   static constexpr const char* label = "emmsp::fit::small_ridge";
 
   KOKKOS_FUNCTION static void factorize(const device::Team& team, Matrix a, int order) {
@@ -22,30 +22,37 @@ struct SmallSolver {
     // The team version finds each element's row and column by integer division, which is slow and
     // needless when the team is one CPU thread.
     if constexpr (team_size > 1) {
-      KokkosBatched::TeamLU<device::Team, Algorithm>::invoke(team, view_of(a, order, 0, order));
+      KokkosBatched::TeamLU<device::Team, Algorithm>::invoke(team, view_of(a, order));
     } else {
-      KokkosBatched::SerialLU<Algorithm>::invoke(view_of(a, order, 0, order));
+      KokkosBatched::SerialLU<Algorithm>::invoke(view_of(a, order));
     }
     team.team_barrier();
   }
 
+  /// A lane takes a column. Kokkos Kernels' solver takes three times as long on a CPU, since it
+  /// goes through so few columns one by one.
   KOKKOS_FUNCTION static void solve(const device::Team& team, Matrix a, int order, Matrix rhs,
                                     int columns) {
-    using Solve = KokkosBatched::SerialSolveLU<KokkosBatched::Trans::NoTranspose,
-                                               KokkosBatched::Algo::Trsm::Unblocked>;
-    const device::Share own = device::share_of(team, columns);
-    if (own.begin < own.end)
-      Solve::invoke(view_of(a, order, 0, order), view_of(rhs, order, own.begin, own.end));
+    device::for_each_vector(team, columns, [&](int column) {
+      const auto left_of = [&](int row, int begin, int end) {
+        device::Lanes<double> left = device::load(&rhs(row, column));
+        for (int k = begin; k < end; ++k) left -= a(row, k) * device::load(&rhs(k, column));
+        return left;
+      };
+      for (int row = 1; row < order; ++row) device::store(&rhs(row, column), left_of(row, 0, row));
+      for (int row = order - 1; row >= 0; --row)
+        device::store(&rhs(row, column), left_of(row, row + 1, order) * (1 / a(row, row)));
+    });
     team.team_barrier();
   }
 
  private:
   using Rows = Kokkos::View<double**, Kokkos::LayoutRight, device::Memory, device::Unmanaged>;
 
-  KOKKOS_FORCEINLINE_FUNCTION static auto view_of(Matrix matrix, int rows, int begin, int end)
+  KOKKOS_FORCEINLINE_FUNCTION static auto view_of(Matrix matrix, int order)
       -> decltype(Kokkos::subview(Rows(), Kokkos::ALL, Kokkos::make_pair(0, 0))) {
-    return Kokkos::subview(Rows(matrix.data, rows, matrix.pitch), Kokkos::ALL,
-                           Kokkos::make_pair(begin, end));
+    return Kokkos::subview(Rows(matrix.data, order, matrix.pitch), Kokkos::ALL,
+                           Kokkos::make_pair(0, order));
   }
 };
 
@@ -53,6 +60,7 @@ template <int threads>
 struct CholeskySolver {
   static constexpr int team_size = threads;
   static constexpr bool upper_only = true;
+  static constexpr bool pads = true;
   static constexpr const char* label = "emmsp::fit::ridge";
 
   KOKKOS_FUNCTION static void factorize(const device::Team& team, Matrix a, int order) {

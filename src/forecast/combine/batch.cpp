@@ -107,7 +107,7 @@ void CombinationBatch::choose_members(std::size_t row, Counts& counts) {
     if (takes_part && !is_stand_in) needs_stand_in = false;
     plan_.places[row * members + m] = takes_part ? 0 : -1;
     counts.targets[m] += takes_part ? 1 : 0;
-    counts.doubles += takes_part ? Slot::size(target.horizon) : 0;
+    counts.doubles[m] += takes_part ? Slot::size(target.horizon) : 0;
   }
 }
 
@@ -134,13 +134,16 @@ std::vector<std::span<const Target>> CombinationBatch::list_targets() {
     by_member.push_back(std::span(targets_).subspan(first, listed - first));
   }
   slot_doubles_ = 0;
-  for (Counts& counts : before) slot_doubles_ += std::exchange(counts.doubles, slot_doubles_);
+  // A member's slots lie together, so that it writes them as one stream.
+  for (std::size_t m = 0; m < members; ++m) {
+    for (Counts& counts : before) slot_doubles_ += std::exchange(counts.doubles[m], slot_doubles_);
+  }
   for_each_block("emmsp::forecast::list_targets", [&](std::size_t row, Counts& next) {
     Target target = rows_[row];
     for (std::size_t m = 0; m < members; ++m) {
       if (plan_.places[row * members + m] < 0) continue;
-      plan_.places[row * members + m] = target.place = next.doubles;
-      next.doubles += Slot::size(target.horizon);
+      plan_.places[row * members + m] = target.place = next.doubles[m];
+      next.doubles[m] += Slot::size(target.horizon);
       targets_[next.targets[m]++] = target;
     }
   });

@@ -40,7 +40,7 @@ class CombinationBatch {
   /// What some rows need: each member's targets, and the doubles of all their slots.
   struct Counts {
     std::array<std::size_t, most_members> targets{};
-    std::int64_t doubles = 0;
+    std::array<std::int64_t, most_members> doubles{};
   };
   struct Lists {
     engine::CombinationPlan plan;
