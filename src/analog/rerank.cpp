@@ -63,19 +63,31 @@ KOKKOS_FUNCTION double compare_factor(const Team& team, const CandidateMerits ra
   // The variance is the mean squared distance from the query, less the squared distance between
   // the query and the mean shape.
   double of_mean = 0;
-  device::for_each_vector(team, query.length, [&](int i) {
-    const int left = query.length - i;
-    const auto own = device::load_first(query.around + i, left);
-    device::Lanes<double> gaps{};
+  constexpr int width = device::lane_count<double>;
+  constexpr int vectors = device::is_gpu ? 1 : 6;
+  device::for_each(team, device::divide_up(query.length, vectors * width), [&](int part) {
+    // Vectors past the shape's end start at its last value instead. Their sums are not used.
+    const auto first_of = [&](int v) { return (part * vectors + v) * width; };
+    const auto read = [&](int v, int lag) {
+      const int i = device::smaller(first_of(v), query.length - 1);
+      return device::load_first(query.around + i - lag, query.length - i + lag);
+    };
+    device::Lanes<double> own[vectors];
+    device::Lanes<double> gaps[vectors] = {};
+    EMMSP_UNROLL
+    for (int v = 0; v < vectors; ++v) own[v] = read(v, 0);
     for (int index = 0; index < ranked.candidates.count; ++index) {
-      // A whole vector lies within the factor if it ends no later than the query's shape.
-      const int lag = ranked.candidates.lag(index);
-      if (ranked.counts(index))
-        gaps += device::load_first(query.around + i - lag, left + lag) - own;
+      if (!ranked.counts(index)) continue;
+      EMMSP_UNROLL
+      for (int v = 0; v < vectors; ++v) gaps[v] += read(v, ranked.candidates.lag(index)) - own[v];
     }
-    const auto gap = (gaps - mean_gaps) / static_cast<double>(rows);
-    const auto is_inside = device::lane_numbers<double>() < static_cast<double>(left);
-    of_mean += device::sum_of_lanes<double>(is_inside ? gap * gap : device::Lanes<double>{});
+    EMMSP_UNROLL
+    for (int v = 0; v < vectors; ++v) {
+      const auto gap = (gaps[v] - mean_gaps) / static_cast<double>(rows);
+      const auto is_inside =
+          device::lane_numbers<double>() < static_cast<double>(query.length - first_of(v));
+      of_mean += device::sum_of_lanes<double>(is_inside ? gap * gap : device::Lanes<double>{});
+    }
   });
   of_mean = device::team_sum(team, of_mean);
   return std::sqrt(device::larger(shape_distances / rows - of_mean, 0.0) / query.length);

@@ -36,6 +36,13 @@ inline std::size_t chunk_bytes() {
   return std::clamp<std::size_t>(2 * Space().concurrency(), 8, 16) * mebibyte;
 }
 
+/// The bytes of regressions to run at once. A long table takes a whole thread and several
+/// mebibytes, so a few threads each get room for one.
+inline std::size_t regression_bytes() {
+  if (is_gpu) return chunk_bytes();
+  return std::clamp<std::size_t>(6 * Space().concurrency(), 6, 24) << 20;
+}
+
 /// The bytes of members' forecasts to make at once. Each filling of the slot table takes dozens of
 /// launches, so many threads want more work in it, as far as the series' own size affords.
 inline std::size_t slot_table_bytes(std::size_t chunk, std::size_t points) {

@@ -53,6 +53,7 @@ inline constexpr int most_short_summaries = 4096;
 
 /// Teams whose threads each take whole windows in double precision, or choose among their scores.
 inline constexpr int decision_team = team_of(256);
+inline constexpr int scores_at_once = is_gpu ? 1 : 8;
 
 /// Fits. A thread holds a block of a matrix product, `product_vectors` Lanes wide.
 inline constexpr int small_fit_team = team_of(smallest_full_team);

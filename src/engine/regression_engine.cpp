@@ -76,7 +76,7 @@ struct RegressionEngine::State {
     return device::is_gpu ? buffer.take(size) : device::Array<T>(array.data(), size);
   }
 
-  std::size_t chunk_bytes = device::chunk_bytes();
+  std::size_t chunk_bytes = device::regression_bytes();
   device::Buffer<RegressionRequest> requests{"emmsp::engine::regression_requests"};
   device::Buffer<float> cells{"emmsp::engine::regression_tables"};
   device::Buffer<EffectPrior> priors{"emmsp::engine::effect_priors"};

@@ -38,13 +38,16 @@ class RefitSchedule {
   /// As many as are worth preparing together. None once all have been given.
   std::vector<RefitWindow> next_refits() {
     std::vector<RefitWindow> refits;
-    for (std::size_t points = 0; job_ < std::ssize(jobs_) && points < points_at_once;) {
+    for (std::size_t points = 0;
+         job_ < std::ssize(jobs_) && points < points_at_once * device::slice_scale();) {
       const Job& job = jobs_[job_];
       if (origin_ == 0) plan(job);
       RefitWindow refit{job_, origin_, origin_, cut_at(job.origins()[origin_])};
       while (++origin_ < job.origins().size() && cut_at(job.origins()[origin_]) == refit.cut)
         ++refit.last;
-      points += job.origins()[refit.last] + job.settings.horizon();
+      // A refit holds about half as many bytes for each factor as for the values.
+      points +=
+          (job.origins()[refit.last] + job.settings.horizon()) * (2 + job.input.factor_count()) / 2;
       refits.push_back(std::move(refit));
       if (origin_ < job.origins().size()) continue;
       ++job_;

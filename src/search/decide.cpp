@@ -28,12 +28,26 @@ struct ScoreNominees {
     const Request request = shortlists.chunk.requests(list.request);
     const analog::Candidates candidates(request);
     const Query query(shortlists.chunk.series(request.series), request, shortlists.ranking);
-    device::for_each(team, device::smaller(part_length, length - begin), [&](int i) {
-      const int place = begin + i;
-      const double score = query.score(shortlists.lag_of(list, candidates, place));
-      shortlists.scores(list.first + place) = score;
-      shortlists.merits(list.first + place) = analog::merit_of(score, shortlists.ranking);
+    const auto score_from = [&](int first, auto& scores) {
+      constexpr int count = sizeof(scores) / sizeof(double);
+      int lags[count];
+      for (int i = 0; i < count; ++i) lags[i] = shortlists.lag_of(list, candidates, first + i);
+      query.score<count>(lags, scores);
+      for (int i = 0; i < count; ++i) {
+        shortlists.scores(list.first + first + i) = scores[i];
+        shortlists.merits(list.first + first + i) = analog::merit_of(scores[i], shortlists.ranking);
+      }
+    };
+    constexpr int at_once = device::tiles::scores_at_once;
+    const int own = device::smaller(part_length, length - begin);
+    device::for_each(team, own / at_once, [&](int i) {
+      double scores[at_once];
+      score_from(begin + i * at_once, scores);
     });
+    for (int i = own - own % at_once; i < own; ++i) {
+      double score[1];
+      score_from(begin + i, score);
+    }
   }
 };
 

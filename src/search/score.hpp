@@ -30,19 +30,36 @@ class Query {
 
   /// Pearson's r with the candidate at `lag`, rounded, or `absent` if it may not be used.
   KOKKOS_FORCEINLINE_FUNCTION double score(int lag) const {
-    const double if_flat = analog::flat_score(ranking_);
-    if (analog::mostly_filled(series_, analog::start_of(request_, lag), request_))
-      return device::absent;
-    if (norm_ == 0) return if_flat;
-    const auto products =
-        device::centred_products(analog::window_at(series_.values, request_, lag), window_);
+    double result = 0;
+    score<1>(&lag, &result);
+    return result;
+  }
+
+  /// Each stage waits for the one before, so a CPU is quicker at taking several candidates through
+  /// one stage than one candidate through all.
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void score(const int* lags, double* scores) const {
+    device::Window windows[count];
+    device::Products products[count] = {};
+    for (int i = 0; norm_ > 0 && i < count; ++i)
+      windows[i] = analog::window_at(series_.values, request_, lags[i]);
+    for (int i = 0; norm_ > 0 && i < count; ++i)
+      products[i] = device::centred_products(windows[i], window_);
+    for (int i = 0; i < count; ++i) {
+      const bool is_filled =
+          analog::mostly_filled(series_, analog::start_of(request_, lags[i]), request_);
+      scores[i] = is_filled ? +device::absent : correlation(products[i]);
+    }
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION double correlation(const device::Products& products) const {
     const double norms = device::norm_from(products.squares) * norm_;
-    if (norms == 0) return if_flat;
+    if (norms == 0) return analog::flat_score(ranking_);
     const double r = device::larger(-1.0, device::smaller(1.0, products.cross / norms));
     return std::rint(r * score_steps) / score_steps;
   }
 
- private:
   device::StoredSeries series_;
   Request request_;
   device::Window window_;

@@ -60,6 +60,8 @@ KernelSeconds time_kernels(const std::function<void()>& work) {
   KernelLog log;
   const LoggedKernels logged(log);
   work();
+  // Kokkos also reports its own work on Views.
+  std::erase_if(log.seconds, [](const auto& kernel) { return kernel.first.starts_with("Kokkos"); });
   return log.seconds;
 }
 

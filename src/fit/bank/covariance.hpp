@@ -45,8 +45,10 @@ class Covariance {
  public:
   static constexpr int width = device::lane_count<double>;
   static constexpr int most_pending = 8;
+  /// An odd pitch spreads one point's products over a CPU's cache sets and a GPU's banks.
+  static constexpr int product_pitch = most_pending + 1;
   static constexpr int doubles =
-      (triangle + (most_pending + 1) * most_states + 2 * most_pending) * width +
+      (triangle + most_states + (most_states + 2) * product_pitch) * width +
       most_pending * most_states;
 
   KOKKOS_FUNCTION Covariance(const device::Team& team, const Filter* filters, const Cycles& cycles,
@@ -170,7 +172,7 @@ class Covariance {
   }
   /// One entry of the matrix times the waves, for a point since the block was settled.
   KOKKOS_FORCEINLINE_FUNCTION double* product(int point, int state) const {
-    return shock(most_states + state * most_pending + point);
+    return shock(most_states + state * product_pitch + point);
   }
   KOKKOS_FORCEINLINE_FUNCTION double* inverse_variance(int point) const {
     return product(point, most_states);
