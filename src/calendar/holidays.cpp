@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "calendar/holiday_table.hpp"
 #include "calendar/stamp.hpp"
 #include "calendar/timeline.hpp"
 #include "core/message.hpp"
@@ -109,16 +110,26 @@ const HolidayRegion& place_of(std::string_view code) {
   return *place;
 }
 
-std::map<std::string, std::vector<Holiday>> holidays_by_name(const HolidayRegion& place) {
+std::vector<std::string_view> date_fields(int line) {
   static const std::vector<std::string_view> lines = pieces(date_table, '\n');
+  return pieces(lines[line], '|');
+}
+
+std::vector<int> days_of(std::string_view steps) {
+  std::vector<int> days = integers(steps);
+  for (int day = 0; int& step : days) step = day += 365 + step;
+  return days;
+}
+
+std::map<std::string, std::vector<Holiday>> holidays_by_name(const HolidayRegion& place) {
   std::map<std::string, std::vector<Holiday>> found;
   for (const int line : integers(place.date_lines)) {
-    const std::vector<std::string_view> fields = pieces(lines[line], '|');
+    const std::vector<std::string_view> fields = date_fields(line);
     std::vector<Holiday>& days = found[std::string(fields[0])];
     Holiday holiday{.is_observed = fields[1].starts_with('o'),
                     .is_estimated = fields[1].ends_with('e')};
-    for (const int step : integers(fields[2])) {
-      holiday.day += 365 + step;
+    for (const int day : days_of(fields[2])) {
+      holiday.day = day;
       days.push_back(holiday);
     }
   }
@@ -137,7 +148,49 @@ int new_years_day(int year) {
   return static_cast<int>(midnight({year, 1, 1}).value_or(0) / one_day);
 }
 
+HolidayTable::Entry entry_of(std::span<const int> lines) {
+  HolidayTable::Entry entry;
+  for (const int line : lines) {
+    const std::vector<std::string_view> fields = date_fields(line);
+    entry.name = fields[0];
+    std::vector<int>& days = fields[1].starts_with('o') ? entry.observed : entry.days;
+    const std::vector<int> more = days_of(fields[2]);
+    const auto middle = days.insert(days.end(), more.begin(), more.end());
+    std::inplace_merge(days.begin(), middle, days.end());
+  }
+  return entry;
+}
+
+HolidayTable read_whole_table() {
+  std::map<std::string_view, int> places_in_country;
+  for (const HolidayRegion& place : places()) ++places_in_country[place.country()];
+  HolidayTable table;
+  std::map<std::vector<int>, int> entry_by_lines;
+  for (const HolidayRegion& place : places()) {
+    const int regions = places_in_country[place.country()] - 1;
+    const double of_country =
+        place.code != place.country() ? 0.5 / regions : (regions > 0 ? 0.5 : 1);
+    HolidayTable::Region& region = table.regions.emplace_back();
+    region.share = of_country / static_cast<double>(places_in_country.size());
+    std::map<std::string_view, std::vector<int>> lines_by_name;
+    for (const int line : integers(place.date_lines))
+      lines_by_name[date_fields(line).front()].push_back(line);
+    for (const auto& [name, lines] : lines_by_name) {
+      const auto [known, is_new] = entry_by_lines.try_emplace(lines, table.entries.size());
+      if (is_new) table.entries.push_back(entry_of(lines));
+      table.entries[known->second].prevalence += region.share;
+      region.entries.push_back(known->second);
+    }
+  }
+  return table;
+}
+
 }  // namespace
+
+const HolidayTable& holiday_table() {
+  static const HolidayTable table = read_whole_table();
+  return table;
+}
 
 Holidays::Holidays(std::span<const std::string> codes, std::span<const Event> events) {
   std::map<std::string, std::vector<Holiday>> by_name;

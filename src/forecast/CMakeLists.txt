@@ -4,16 +4,16 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # A member's file needs no line here.
 file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
-set(effects basis causes closures design effects evidence factor_coding holiday_coding learner
-  linear_algebra pool pool_fit pool_prior posterior schedule siblings trace training)
+set(effects basis causes closures design effects evidence extrapolation factor_coding holiday_coding
+  learner linear_algebra pool pool_fit pool_prior posterior schedule siblings trace training)
 list(TRANSFORM effects REPLACE ".+" "effects/\\0.cpp")
 emmsp_add_module(forecast
   SOURCES
     series/correlogram.cpp series/factors.cpp series/input.cpp series/model_settings.cpp
     series/option_checks.cpp series/periods.cpp series/seasonality.cpp series/shape.cpp
     series/values.cpp
-    dates/date_effects.cpp dates/date_rules.cpp dates/departures.cpp dates/profiles.cpp
-    dates/recurring_dates.cpp dates/stretches.cpp
+    dates/date_effects.cpp dates/date_rules.cpp dates/departures.cpp dates/holiday_match.cpp
+    dates/lone_dates.cpp dates/profiles.cpp dates/recurring_dates.cpp dates/stretches.cpp
     ${effects}
     prepare/factors.cpp prepare/job.cpp prepare/prepared.cpp prepare/repair.cpp prepare/runs.cpp
     model/fitter.cpp model/predicted.cpp model/student.cpp

@@ -187,6 +187,16 @@ TEST_CASE_METHOD(Shops, "a scenario is the command again with those coming value
                  "no meaning for backtest");
 }
 
+TEST_CASE_METHOD(Shops, "each scenario with a far value is named in a note") {
+  const std::string notes =
+      run(command +
+          "-H 2 --exog price --scenario a:price=9 --scenario b:price=3 --scenario c:price=9")
+          .err;
+  CHECK(has(notes, "in the scenario 'a', the factor 'price' lies far outside"));
+  CHECK(has(notes, "in the scenario 'c', the factor 'price' lies far outside"));
+  CHECK_FALSE(has(notes, "'b'"));
+}
+
 TEST_CASE_METHOD(Shops,
                  "a calendar period has what has happened in it, and the forecast of the rest") {
   const Rows days_ahead = of(forecast("--until 2023-06 --point mean"), "n/tea");

@@ -151,8 +151,10 @@ void add_outcome(const std::string& scenario, const Outcome& of_scenario, Outcom
     outcome.error_topic = of_scenario.error_topic;
   }
   for (const Note& note : of_scenario.notes) {
-    if (std::ranges::count(outcome.notes, note.topic, &Note::topic) == 0)
-      outcome.notes.push_back({note.kind, where + note.text, note.topic});
+    if (std::ranges::count(outcome.notes, note.text, &Note::text) != 0) continue;
+    // Each scenario is a topic of its own, or a tally would name only the first.
+    const Message message("{}{}", Message::subject(where), Message::worded(note.text, note.topic));
+    outcome.notes.push_back({note.kind, message.text(), message.topic()});
   }
 }
 

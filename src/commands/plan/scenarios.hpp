@@ -37,7 +37,7 @@ class ScenarioSeries {
 };
 
 /// Adds what a scenario's run says of a series to the base's outcome, unless that has said the
-/// like.
+/// same.
 void add_outcome(const std::string& scenario, const Outcome& of_scenario, Outcome& outcome);
 
 }  // namespace emmsp::commands

@@ -116,6 +116,11 @@ void add_dates(std::span<const DateEffect> dates, const DateSpans& stretches,
         effects.widenings[t] = std::max(effects.widenings[t], widening);
       }
     }
+    for (const int stretch : date.doubtful) {
+      const bool is_expected = std::ranges::binary_search(date.stretches, stretch);
+      for (int t = stretches.begin(stretch); t < stretches.end(stretch); ++t)
+        effects.other_outcomes[t] = is_expected ? -date.effect : date.effect;
+    }
   }
 }
 
@@ -133,10 +138,16 @@ double recent_level(std::span<const double> values, int lag) {
 }  // namespace
 
 StepChange DateEffects::at(int position) const {
-  if (!touches(position)) return {};
-  if (!multiplies) return {1, unit * sizes[position], widenings[position]};
+  const auto other = other_outcomes.find(position);
+  if (!touches(position) && other == other_outcomes.end()) return {};
+  const double gap = other != other_outcomes.end() ? other->second : 0;
+  // The 95% interval reaches the other outcome.
+  constexpr double reach = knot_normal_deviate(knot_count - 1);
+  if (!multiplies)
+    return {1, unit * sizes[position], widenings[position], std::abs(unit * gap) / reach};
   const double gain = std::exp(sizes[position]);
-  return {gain, lift * (gain - 1), widenings[position]};
+  const double share = gain * std::abs(std::expm1(gap)) / reach;
+  return {gain, lift * (gain - 1), widenings[position], share * std::abs(lift), share};
 }
 
 double DateEffects::without(int position, double value) const {

@@ -1,6 +1,7 @@
 // What recurring dates do to a series.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct DateEffects {
   double unit = 1;
   std::vector<double> sizes;
   std::vector<float> widenings;
+  /// By position, where a date may or may not fall: the size that it would then gain or lose.
+  std::map<int, double> other_outcomes;
 };
 
 /// Learns from `values`, which stand in for the input's first ones, and gives the effects over

@@ -146,6 +146,10 @@ bool is_monthly_rule(int rule) { return rule / rules_of_a_kind == day_of_month; 
 
 bool is_date_on_weekdays(int rule) { return rule / rules_of_a_kind == date_on_weekdays; }
 
+bool is_weekday_of_year(int rule) {
+  return rule / rules_of_a_kind == nth_weekday || rule / rules_of_a_kind == friday_after_thursday;
+}
+
 std::string describe_rule(int rule) {
   constexpr const char* months[] = {"January",   "February", "March",    "April",
                                     "May",       "June",     "July",     "August",

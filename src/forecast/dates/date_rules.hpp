@@ -30,6 +30,9 @@ bool is_monthly_rule(int rule);
 /// Whether the rule picks one date of the year, when it falls from Monday to Friday.
 bool is_date_on_weekdays(int rule);
 
+/// Whether the rule picks a weekday of one month, such as the last Monday of May.
+bool is_weekday_of_year(int rule);
+
 /// Such as "25 December" or "the fourth Thursday of November".
 std::string describe_rule(int rule);
 

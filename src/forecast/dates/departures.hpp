@@ -15,6 +15,8 @@ struct DateEffect {
   /// The effect is shrunk as if it had also been seen to be 0 this many times.
   double penalty = 0;
   double effect = 0;
+  /// Coming stretches that it may or may not fall on, whether they are among the others or not.
+  std::vector<int> doubtful{};
 };
 
 /// Weather and the like move neighbouring days together, which would hide a holiday. So each

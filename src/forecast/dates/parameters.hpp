@@ -56,12 +56,36 @@ inline constexpr double further_date_chance = 2e-3;
 inline constexpr double like_spike_share = 0.85;
 /// Theory: Jeffreys' prior for the rate of spikes larger than any seen.
 inline constexpr double unseen_spikes = 0.5;
-/// Score: the effect of a date that was seen only once is shrunk by this share.
-inline constexpr double doubt_of_lone_date = 0.1;
 /// Theory: a logarithm makes a chance 0 among small counts look like a collapse. So a deeper fall
 /// than this, which is to under a third, is no more evidence.
 inline constexpr double deepest_fall = 1.25;
 /// Score: habits change, so a monthly rule learns from this many days only.
 inline constexpr int days_for_monthly_rule = 3 * 365;
+
+// Days that have stood out only once
+
+/// Theory: a day is special if it departs by this many deviations, as this share of all days does,
+/// and this share of the holidays of a series' own region.
+inline constexpr double special_day_strength = 3;
+inline constexpr double special_day_share = 0.005;
+inline constexpr double kept_holiday_share = 0.7;
+/// Theory: the weights of the accounts of such a day, where a holiday of the series' region has 1.
+/// One of another region has a share of its prevalence, and a day beside a holiday a share of that
+/// holiday's weight. A day of the series' own keeps its date, keeps its weekday, or never recurs.
+inline constexpr double foreign_holiday_share = 0.3;
+inline constexpr double beside_holiday_share = 0.25;
+inline constexpr double own_date_weight = 0.008;
+inline constexpr double own_weekday_weight = 0.003;
+inline constexpr double never_again_weight = 0.009;
+/// Theory: an account keeps this share of its weight for each ordinary day that it calls special.
+inline constexpr double refuted_share = 0.1;
+/// Limit: a day that is less likely than this to recur is left to the repair of outliers.
+inline constexpr double least_lasting_chance = 0.4;
+/// Theory: the 95% interval reaches an outcome that is at least this likely.
+inline constexpr double least_doubtful_chance = 0.08;
+/// Limit: no day lies further than this from the start of its holiday.
+inline constexpr int most_days_moved = 14;
+/// Limit: within six years either way, a holiday falls on each date that its rule allows.
+inline constexpr int days_showing_rule = 6 * 366;
 
 }  // namespace emmsp::forecasting

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "forecast/dates/date_rules.hpp"
+#include "forecast/dates/holiday_match.hpp"
+#include "forecast/dates/lone_dates.hpp"
 #include "forecast/dates/parameters.hpp"
 
 namespace emmsp::forecasting {
@@ -54,11 +56,11 @@ class DateSearch {
     }
   }
 
-  /// Of the rules whose `strength(rule, evidence)` passes `least`, adds the one that explains most.
+  /// Of the rules whose `strength(evidence)` passes `least`, adds the one that explains most.
   /// The strongest may be one that picks only some of a date's days, which happen to agree well.
-  /// Its effect is shrunk by `doubt`, and a little more, since it was chosen for its size.
+  /// Its effect is shrunk a little, since it was chosen for its size.
   template <class Strength>
-  bool add_best(double least, double doubt, const Strength& strength) {
+  bool add_best(double least, const Strength& strength) {
     evidence_.assign(date_rule_count, {});
     for (const Pick& pick : picks_) evidence_[pick.rule].add(departures_.innovation(pick.stretch));
     int best = -1;
@@ -66,9 +68,10 @@ class DateSearch {
     double most_explained = 0;
     for (int rule = 0; rule < date_rule_count; ++rule) {
       if (evidence_[rule].count == 0 || is_taken_[rule]) continue;
-      const double own = strength(rule, evidence_[rule]);
+      const double own = strength(evidence_[rule]);
       const double explained = evidence_[rule].sum * evidence_[rule].mean();
-      if (own <= least || explained <= most_explained) continue;
+      if (own <= least || explained < most_explained) continue;
+      if (explained == most_explained && !is_more_usual(rule, best)) continue;
       best = rule;
       best_strength = own;
       most_explained = explained;
@@ -77,7 +80,7 @@ class DateSearch {
     is_taken_[best] = true;
     occasions_.push_back({describe_rule(best), picked_by(best),
                           is_monthly_rule(best) ? first_monthly_ : 0,
-                          evidence_[best].count * (doubt + 1 / (best_strength * best_strength))});
+                          evidence_[best].count / (best_strength * best_strength)});
     departures_.refit(occasions_.back());
     refit_all(departures_, occasions_, 1);
     return true;
@@ -88,6 +91,14 @@ class DateSearch {
     int rule;
     int stretch;
   };
+
+  /// A month's fourth Monday is often its last too, for years on end. Calendars say which is meant.
+  [[nodiscard]] bool is_more_usual(int rule, int other) const {
+    if (!is_weekday_of_year(rule) || !is_weekday_of_year(other) || stretches_.days_each() > 1)
+      return false;
+    const int day = stretches_.day(std::ranges::find(picks_, rule, &Pick::rule)->stretch);
+    return prevalence_of_rule(rule, day) > prevalence_of_rule(other, day);
+  }
 
   const std::vector<int>& picked_by(int rule) {
     if (picked_by_.empty()) {
@@ -183,26 +194,20 @@ std::vector<DateEffect> find_recurring_dates(const DateSpans& stretches, bool ar
   if (noise == 0 || departures.count() < fewest_stretches_for_dates) return {};
   std::vector<DateEffect> dates;
   DateSearch search(stretches, departures, dates);
-  const auto repeated = [&](int /*rule*/, const Departures::InnovationSums& seen) {
+  const auto repeated = [&](const Departures::InnovationSums& seen) {
     const double strength = strength_of(seen, noise);
     if (!are_logarithms || seen.sum > 0) return strength;
     return std::min(strength, deepest_fall * std::sqrt(seen.count) / noise);
   };
-  if (!search.add_best(keeps_holidays ? further_date_strength : first_date_strength, 0, repeated))
+  if (!search.add_best(keeps_holidays ? further_date_strength : first_date_strength, repeated))
     return {};
-  const auto has_room = [&] { return dates.size() < most_dates; };
-  while (has_room() && search.add_best(further_date_strength, 0, repeated)) continue;
+  while (dates.size() < most_dates && search.add_best(further_date_strength, repeated)) continue;
   drop_chance_dates(stretches, keeps_holidays, departures, dates);
 
   // In a history of under two years, many dates have come only once. If the others show that the
   // series keeps holidays, and no list names them, a lone departure of the same kind is one too.
-  if (dates.size() >= 2 && !keeps_holidays && stretches.days_each() == 1) {
-    const double side = dates.front().effect < 0 ? -1 : 1;
-    const auto lone = [&](int rule, const Departures::InnovationSums& seen) {
-      return seen.count == 1 && is_date_on_weekdays(rule) ? side * seen.sum / noise : 0;
-    };
-    while (has_room() && search.add_best(first_date_strength, doubt_of_lone_date, lone)) continue;
-  }
+  if (dates.size() >= 2 && !keeps_holidays && stretches.days_each() == 1)
+    add_lone_dates(stretches, departures, dates);
   refit_all(departures, dates, final_sweeps);
   return dates;
 }

@@ -12,21 +12,26 @@ namespace emmsp::forecasting {
 namespace {
 
 /// The mean of the latest open values, for stating an effect that multiplies in the series' units.
-double recent_level(const SeriesRegression& series) {
+/// A holiday may triple a quiet night and halve a busy day. So on sub-daily data, given a position,
+/// it is of the values at that time of the week.
+double recent_level(const SeriesRegression& series, int position = -1) {
   const Training& training = series.basis.training;
+  const int stride = position >= 0 && training.scale.is_sub_daily() ? training.period : 1;
+  const int last = training.range.end - 1;
+  const double wanted = stride > 1 ? cycles_of_recent_level : training.memory();
   double mean = 0;
   double count = 0;
-  for (int t = training.range.end - 1; t >= training.range.begin && count < training.memory();
-       --t) {
+  for (int t = last - ((last - position) % stride + stride) % stride;
+       t >= training.range.begin && count < wanted; t -= stride) {
     const double value = training.input->values[t];
     if (std::isfinite(value) && series.closures.closed_by(t) < 0) mean += (value - mean) / ++count;
   }
   return mean;
 }
 
-double in_units(const SeriesRegression& series, double effect) {
+double in_units(const SeriesRegression& series, double effect, int position = -1) {
   const double size = series.response.size_of(effect);
-  return series.response.multiplies() ? recent_level(series) * (gain_of(size) - 1)
+  return series.response.multiplies() ? recent_level(series, position) * (gain_of(size) - 1)
                                       : series.response.unit() * size;
 }
 
@@ -67,8 +72,8 @@ void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
     walk.move_to(t);
     walk.write_row(row.data(), true);
     const double value = series.closures.closed_by(t) == holidays_term
-                             ? -recent_level(series)
-                             : in_units(series, row.segment(first, count).dot(effects));
+                             ? -recent_level(series, t)
+                             : in_units(series, row.segment(first, count).dot(effects), t);
     for (const calendar::Holiday& holiday : near) {
       const int side = holiday.day > days.last ? 1 : (holiday.day < days.first ? 2 : 0);
       Cause& cause = by_name_and_side[{holiday.name, side}];
@@ -79,12 +84,11 @@ void add_holidays(const SeriesRegression& series, const SeriesEffects& found,
   }
   const double least = std::abs(in_units(series, std::sqrt(series.evidence.noise_variance))) / 2;
   const std::string step = design.scale.step > calendar::one_day ? "week" : "day";
-  const std::array<std::string, 3> sides{"", ", the " + step + " before",
-                                         ", the " + step + " after"};
+  const std::array<std::string, 3> sides{"", "the " + step + " before ", "the " + step + " after "};
   for (auto& [key, cause] : by_name_and_side) {
     if (key.second != 0 && std::abs(cause.value) < least) continue;
     cause.kind = Cause::Kind::holiday;
-    cause.name = holidays.names()[key.first] + sides[key.second];
+    cause.name = sides[key.second] + holidays.names()[key.first];
     causes.push_back(std::move(cause));
   }
 }

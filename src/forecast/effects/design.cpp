@@ -142,7 +142,9 @@ class Regressors {
   void flag(float on, float before, float next) {
     group(Kind::main, on);
     if (design_.detail_ == Detail::lines) return;
-    group(Kind::detail, before, next, on * before, on * next);
+    // A flag that is on further than ever before must still act in proportion.
+    group(Kind::detail, before, next, on * std::clamp(before, 0.0F, 1.0F),
+          on * std::clamp(next, 0.0F, 1.0F));
     products(on, step_.drifts, Kind::drift);
     products(on, phases_);
   }

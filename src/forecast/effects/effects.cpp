@@ -57,8 +57,8 @@ StepChange Effects::at(int position, bool is_last) const {
   return {change.gain * of_dates.gain,
           applied(change, of_dates.offset),
           of_dates.widening,
-          std::abs(regressed.unit) * coming.doubt,
-          coming.doubt_share * of_dates.gain,
+          std::abs(regressed.unit) * coming.doubt + change.gain * of_dates.doubt,
+          coming.doubt_share * of_dates.gain + change.gain * of_dates.doubt_share,
           coming.mean_gain};
 }
 

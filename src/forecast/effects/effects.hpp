@@ -19,7 +19,7 @@ enum PartIndex { base_part, calendar_part, holidays_part, first_factor_part };
 struct FactorUse {
   Factor::Fill fill = Factor::Fill::last;
   bool has_effect = false;
-  int first_held = -1;  ///< The first coming position whose value was held within bounds, or -1.
+  int first_far = -1;  ///< The first coming position whose value lies past its bounds, or -1.
 };
 
 /// The effects that the regression found. They lie on top of those of recurring dates.

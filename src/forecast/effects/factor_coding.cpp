@@ -140,6 +140,20 @@ void measure_quantity(std::span<const Training> trainings, std::size_t factor,
   }
 }
 
+/// The plausible part of a value's excess over bounds that lie `width` apart.
+double plausible_by_width(double excess, double width) {
+  if (std::abs(excess) > absurd_widths * width) return 0;
+  return std::clamp(excess, -plausible_widths * width, plausible_widths * width);
+}
+
+/// The same for a logarithm, in units of `unit`. `log_ratio` is from the history's nearest value.
+double plausible_by_ratio(double excess, double width, double log_ratio, double unit) {
+  if (log_ratio > std::log(absurd_ratio)) return 0;
+  const double too_far = std::max(log_ratio - std::log(plausible_ratio), 0.0) / unit;
+  return std::copysign(std::clamp(std::abs(excess) - too_far, 0.0, most_plausible_widths * width),
+                       excess);
+}
+
 }  // namespace
 
 FactorCoding::FactorCoding(std::span<const Training> trainings, std::size_t factor) {
@@ -165,13 +179,7 @@ CodedFactor::CodedFactor(const FactorCoding& coding, const Training& training, s
       filled_factor(input, coding.fill, range, coding.is_past ? training.range.end : known_end);
   if (kind_ == FactorCoding::Kind::words) code_words(coding, input, filled);
   if (kind_ == FactorCoding::Kind::quantity) code_quantity(coding, training, filled);
-  for (int i = 0; kind_ == FactorCoding::Kind::flag && i < std::ssize(filled); ++i) {
-    if (std::isnan(filled[i])) continue;
-    const double on = filled[i] / coding.on_value;
-    const double held = std::clamp(on, -range_margin, 1 + range_margin);
-    if (held != on && first_held_ < 0 && begin_ + i >= training.range.end) first_held_ = begin_ + i;
-    values_[i] = static_cast<float>(coding.is_usually_on ? 1 - held : held);
-  }
+  if (kind_ == FactorCoding::Kind::flag) code_flag(coding, training, filled);
   if (coding.is_past) continue_past(training);
 }
 
@@ -190,6 +198,28 @@ void CodedFactor::code_words(const FactorCoding& coding, const FactorInput& fact
   }
 }
 
+double CodedFactor::hold(int index, double value) {
+  const double held = std::clamp<double>(value, bounds_.first, bounds_.second);
+  values_[index] = static_cast<float>(held);
+  // The bounds have been rounded, and a value that set one must not pass it.
+  return static_cast<float>(value) == values_[index] ? 0 : value - held;
+}
+
+void CodedFactor::code_flag(const FactorCoding& coding, const Training& training,
+                            std::span<const double> filled) {
+  bounds_ = {-range_margin, 1 + range_margin};
+  for (int i = 0; i < std::ssize(filled); ++i) {
+    if (std::isnan(filled[i])) continue;
+    const double on = std::clamp(filled[i] / coding.on_value, -farthest, farthest);
+    const double excess = hold(i, coding.is_usually_on ? 1 - on : on);
+    if (excess == 0 || begin_ + i < training.range.end) continue;
+    // A discount that has been 0 or 10 may well be 20, but a switch cannot be on twice.
+    const double plausible =
+        coding.on_value == 1 ? 0 : plausible_by_width(excess, bounds_.second - bounds_.first);
+    far_values_.push_back({begin_ + i, static_cast<float>(excess), static_cast<float>(plausible)});
+  }
+}
+
 void CodedFactor::code_quantity(const FactorCoding& coding, const Training& training,
                                 std::span<const double> filled) {
   const PositionRange range = training.range;
@@ -200,13 +230,19 @@ void CodedFactor::code_quantity(const FactorCoding& coding, const Training& trai
     return unit > 0 ? std::clamp(distance / unit, -farthest, farthest) : 0;
   };
   const double margin = range_margin * (coded(own.highest) - coded(own.lowest));
-  const double lowest = std::min<double>(coded(own.lowest) - margin, coding.lowest);
-  const double highest = std::max<double>(coded(own.highest) + margin, coding.highest);
+  bounds_ = {std::min(static_cast<float>(coded(own.lowest) - margin), coding.lowest),
+             std::max(static_cast<float>(coded(own.highest) + margin), coding.highest)};
+  const double width = bounds_.second - bounds_.first;
   for (int i = 0; i < std::ssize(filled); ++i) {
-    const double value = coded(own.of(filled[i]));
-    values_[i] = static_cast<float>(std::clamp(value, lowest, highest));
-    if ((value < lowest || value > highest) && first_held_ < 0 && begin_ + i >= range.end)
-      first_held_ = begin_ + i;
+    const double distance = own.of(filled[i]);
+    const double excess = hold(i, coded(distance));
+    if (excess == 0 || begin_ + i < range.end) continue;
+    const double plausible =
+        own.is_log
+            ? plausible_by_ratio(excess, width,
+                                 std::max(distance - own.highest, own.lowest - distance), unit)
+            : plausible_by_width(excess, width);
+    far_values_.push_back({begin_ + i, static_cast<float>(excess), static_cast<float>(plausible)});
   }
   const double zero = coded(own.of(0));
   const bool reaches_zero = !own.is_log && own.spread > 0 && zero >= coded(own.lowest);
@@ -236,7 +272,7 @@ void CodedFactor::continue_past(const Training& training) {
   double left = anomaly(end - 1);
   for (int t = end; t - begin_ < std::ssize(values_); ++t)
     values_[t - begin_] = static_cast<float>(means[t % period] + (left *= persistence));
-  first_held_ = -1;
+  far_values_.clear();
 }
 
 int CodedFactor::state_at(int position) const {

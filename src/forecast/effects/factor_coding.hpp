@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "forecast/effects/training.hpp"
@@ -51,8 +52,16 @@ class CodedFactor {
   /// for a quantity 1 when it is 0.
   [[nodiscard]] int state_at(int position) const;
 
-  /// The first position after the training whose value had to be held within bounds, or -1.
-  [[nodiscard]] int first_held() const { return first_held_; }
+  /// A value after the training that lies past one of the bounds. It is held there until it is
+  /// moved.
+  struct FarValue {
+    int position = 0;
+    float excess = 0;     ///< From the bound.
+    float plausible = 0;  ///< The part of that along which a response may go on.
+  };
+  [[nodiscard]] std::span<const FarValue> far_values() const { return far_values_; }
+  [[nodiscard]] std::pair<float, float> bounds() const { return bounds_; }
+  void move(int position, float distance) { values_[position - begin_] += distance; }
 
   /// A past factor is continued as a first-order autoregression about its usual course.
   struct Continuation {
@@ -64,15 +73,20 @@ class CodedFactor {
  private:
   void code_words(const FactorCoding& coding, const FactorInput& factor,
                   std::span<const double> filled);
+  void code_flag(const FactorCoding& coding, const Training& training,
+                 std::span<const double> filled);
   void code_quantity(const FactorCoding& coding, const Training& training,
                      std::span<const double> filled);
+  /// Stores a value within the bounds, and returns its excess over them.
+  double hold(int index, double value);
   void continue_past(const Training& training);
 
   FactorCoding::Kind kind_;
   int begin_;
   std::vector<float> values_;
   float coded_zero_ = 0;
-  int first_held_ = -1;
+  std::pair<float, float> bounds_;
+  std::vector<FarValue> far_values_;
   Continuation continuation_;
 };
 

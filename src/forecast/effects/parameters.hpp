@@ -72,8 +72,8 @@ inline constexpr int weeks_for_idle = 6;
 
 /// Score: a quantity's response may bend at these quantiles of it.
 inline constexpr std::array knot_shares{0.05, 0.2, 0.4, 0.6, 0.8, 0.95};
-/// Limit: a coming value is held within this share of its history's range beyond that range, or
-/// within the pool's range without this share at each end.
+/// Limit: a factor's bounds lie this share of its history's range beyond that range, or at the
+/// pool's range without this share at each end. Within them, its fitted response holds.
 inline constexpr double range_margin = 0.25;
 inline constexpr double pool_range_tail = 0.002;
 /// Limit: no quantity counts as further from its median than this many units, so no sum overflows.
@@ -117,6 +117,27 @@ inline constexpr int easter_days = 6;
 /// Score: a holiday may be felt for this many days before it. In weeks and months, it is the week
 /// before and each of the two after.
 inline constexpr int run_up_days = 10;
+
+// Coming values past a factor's bounds
+
+/// Limit: a response goes on to half the lowest and twice the highest value of a positive quantity,
+/// but for no more than this many times the width of the bounds. A value that is out by the last
+/// ratio is more likely a slip or another unit, and stays at the bound.
+inline constexpr double plausible_ratio = 2;
+inline constexpr double most_plausible_widths = 6;
+inline constexpr double absurd_ratio = 5;
+/// Limit: the same for any other number, in widths. A discount of up to 10 may be taken to 30.
+inline constexpr double plausible_widths = 1.25;
+inline constexpr double absurd_widths = 5;
+/// Theory: a slope goes on only if it is this many standard errors from 0, and is shrunk by that.
+inline constexpr double least_slope_strength = 2.5;
+/// Limit: the most that this adds to an effect, which is about eightfold if effects multiply.
+inline constexpr double largest_extrapolation = 2;
+/// Theory: the slope may change by this share where no value has been. Where the response stops,
+/// the 80% interval reaches to where it would have gone, up to the limit of the last deviation.
+inline constexpr double doubt_of_extrapolated = 0.2;
+inline constexpr double doubt_of_held = 0.8;
+inline constexpr double largest_far_doubt = 1;
 
 // The priors
 
@@ -195,6 +216,8 @@ inline constexpr double mean_slope_deviation = 0.3;
 inline constexpr double largest_mean_gain = 2;
 /// Score: the analog members are told of a day whose squared effect is this share of the noise's.
 inline constexpr double least_holiday_level = 0.25;
+/// Limit: on sub-daily data, an effect is reported at the mean level of this many latest cycles.
+inline constexpr int cycles_of_recent_level = 4;
 /// Score: a holiday that departs by this many deviations shows that the series keeps special days.
 inline constexpr double clear_holiday = 2;
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/distribution.hpp"
+#include "forecast/effects/extrapolation.hpp"
 #include "forecast/effects/mean_gain.hpp"
 
 namespace emmsp::forecasting {
@@ -236,7 +237,8 @@ std::optional<MeanGain> trace_past(const Basis& basis, BasisWalk& walk, EffectTr
 }
 
 void trace_coming(const SeriesRegression& series, BasisWalk& walk, EffectTracer& tracer,
-                  const std::optional<MeanGain>& mean_gain, RegressedEffects& regressed) {
+                  const std::optional<MeanGain>& mean_gain, std::span<const double> of_far_values,
+                  RegressedEffects& regressed) {
   const Basis& basis = series.basis;
   const int steps = static_cast<int>(regressed.coming.size());
   const std::size_t parts =
@@ -253,8 +255,10 @@ void trace_coming(const SeriesRegression& series, BasisWalk& walk, EffectTracer&
     if (mean_gain) coming.mean_gain = mean_gain->at(tracer.rise());
     if (!regressed.holiday_factor.empty()) regressed.holiday_factor[t] = tracer.holiday_level();
     if (parts > 0) tracer.write_part_sizes(&regressed.part_sizes[(2 * step + 1) * parts]);
-    tracer.find_doubt(walk.holidays(), of_past_factors.empty() ? 0 : of_past_factors[step],
-                      coming.change_if_last, coming);
+    const double variance =
+        (of_past_factors.empty() ? 0 : of_past_factors[step]) +
+        (of_far_values.empty() ? 0 : of_far_values[t - basis.training.range.end]);
+    tracer.find_doubt(walk.holidays(), variance, coming.change_if_last, coming);
     regressed.changes[t] =
         basis.factors.empty() ? coming.change_if_last : tracer.read(walk, step + 1 == steps);
     if (parts > 0) tracer.write_part_sizes(&regressed.part_sizes[2 * parts * step]);
@@ -263,16 +267,18 @@ void trace_coming(const SeriesRegression& series, BasisWalk& walk, EffectTracer&
 
 }  // namespace
 
-void trace_effects(const SeriesRegression& series, SeriesEffects& found, int first_origin,
+void trace_effects(SeriesRegression& series, SeriesEffects& found, int first_origin,
                    bool wants_parts, Effects& effects) {
   remove_unsupported(series, found);
   const Basis& basis = series.basis;
   const PositionRange range = basis.range;
   for (std::size_t f = 0; f < basis.factors.size(); ++f) {
+    const auto far = basis.factors[f].far_values();
     effects.factors.push_back({basis.design.factors[f].fill,
                                found.is_supported[first_factor_term + f],
-                               basis.factors[f].first_held()});
+                               far.empty() ? -1 : far.front().position});
   }
+  const std::vector<double> of_far_values = extrapolate_factors(series.basis, found.posterior);
   EffectTracer tracer(series, found);
   if (tracer.is_flat() && !series.closures.any()) return;
 
@@ -290,7 +296,7 @@ void trace_effects(const SeriesRegression& series, SeriesEffects& found, int fir
   mark_closures(series, effects);
   BasisWalk walk(basis, range.begin);
   const std::optional<MeanGain> mean_gain = trace_past(basis, walk, tracer, effects);
-  trace_coming(series, walk, tracer, mean_gain, regressed);
+  trace_coming(series, walk, tracer, mean_gain, of_far_values, regressed);
 }
 
 bool keeps_holidays(const SeriesRegression& series, const SeriesEffects& found) {

@@ -7,8 +7,9 @@
 namespace emmsp::forecasting {
 
 /// Sets the regressed effects and the factors' uses. The positions from `first_origin` on are the
-/// coming ones. `found` loses the effects that have no support.
-void trace_effects(const SeriesRegression& series, SeriesEffects& found, int first_origin,
+/// coming ones. `found` loses the effects that have no support, and the series' far values
+/// move to where they count.
+void trace_effects(SeriesRegression& series, SeriesEffects& found, int first_origin,
                    bool wants_parts, Effects& effects);
 
 /// Whether the listed holidays stand well out from the series' noise.

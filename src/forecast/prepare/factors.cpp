@@ -24,7 +24,8 @@ FactorUse use_of(const Input& input, const ModelSettings& settings, std::size_t 
   return {gaps.fill(), settings.model() == Model::classic && suits_search(input.factor(factor))};
 }
 
-/// Holds the later values within a margin of the first `known` ones' range, as the regression does.
+/// Holds the later values within a margin of the first `known` ones' range. Only the regression
+/// goes further.
 void hold_within_range(std::span<double> values, int known) {
   const auto [least, most] = std::ranges::minmax(values.first(known));
   const double margin = range_margin * most - range_margin * least;
@@ -81,11 +82,11 @@ void note_factors(const Input& input, const ModelSettings& settings, int first_o
       continue;
     }
     note_filled_gaps(input, f, use.fill, {data.offset, data.offset + data.size() + future}, notes);
-    if (future == 0 || use.first_held < 0) continue;
+    if (future == 0 || use.first_far < 0) continue;
     notes.add(Note::Kind::factors,
-              Message("the factor '{}' lies far outside its history at {}, so it is treated "
-                      "as a less extreme value",
-                      name, notes.name(use.first_held)));
+              Message("the factor '{}' lies far outside its history at {}, so its effect there "
+                      "is uncertain, and may be understated",
+                      name, notes.name(use.first_far)));
   }
 }
 

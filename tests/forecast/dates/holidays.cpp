@@ -38,9 +38,9 @@ TEST_CASE("each event has its own effect, and so have the days beside it") {
   }
   const auto causes = causes_of(data.series(), emmsp::Cause::Kind::holiday, options);
   CHECK(value_of(causes, "sale") == Approx(50).margin(5));
-  CHECK(value_of(causes, "sale, the day after") == Approx(-20).margin(4));
+  CHECK(value_of(causes, "the day after sale") == Approx(-20).margin(4));
   CHECK(value_of(causes, "closing") == Approx(-60).margin(5));
-  CHECK(value_of(causes, "closing, the day before") == Approx(25).margin(4));
+  CHECK(value_of(causes, "the day before closing") == Approx(25).margin(4));
 
   const Dated ordinary(Steps::daily, day_of(2019, 1, 7), end, 12);
   const Values with = emmsp::forecast(data.series(), options).values;
@@ -50,6 +50,23 @@ TEST_CASE("each event has its own effect, and so have the days beside it") {
     CAPTURE(h);
     CHECK(with[h] - without[h] == Approx(planted[h]).margin(4));
   }
+}
+
+TEST_CASE("a holiday that raises quiet nights and lowers busy days is reported as their sum") {
+  Dated data(Steps::hourly, day_of(2021, 1, 4), day_of(2021, 5, 3), 15);
+  emmsp::Options options{.horizon = 24, .learn_dates = false};
+  for (int day = 9; day < 119; day += 15)
+    options.events.push_back({day_of(2021, 1, 4) + std::chrono::days(day), "fair"});
+  double change = 0;
+  for (int t = 0; t < std::ssize(data.values); ++t) {
+    const double wave = std::sin(2 * std::numbers::pi * t / 24);
+    data.values[t] *= std::exp(1.5 * wave);
+    if (t / 24 % 15 != 9) continue;
+    change += data.values[t] * std::expm1(-0.7 * wave) / (8 * 24);
+    data.values[t] *= std::exp(-0.7 * wave);
+  }
+  CHECK(value_of(causes_of(data.series(), emmsp::Cause::Kind::holiday, options), "fair") ==
+        Approx(change).epsilon(0.2));
 }
 
 TEST_CASE("a holiday at a weekend is forecast on the day that it is observed") {

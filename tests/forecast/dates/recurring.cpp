@@ -136,6 +136,72 @@ TEST_CASE("a planted date is found, named and forecast") {
   }
 }
 
+TEST_CASE("a holiday that was seen once comes again by its own rule") {
+  struct Region {
+    std::vector<Day> days_off;  // The last is to be forecast.
+    Day first;
+    Day end;
+    std::string name;
+  };
+  const auto in = day_of;
+  for (const auto& [days_off, first, end, name] : std::vector<Region>{
+           {{in(2024, 1, 1), in(2024, 5, 27), in(2024, 7, 4), in(2024, 9, 2), in(2024, 11, 28),
+             in(2024, 12, 25), in(2025, 1, 1), in(2025, 5, 26), in(2025, 7, 4), in(2025, 9, 1),
+             in(2025, 11, 27)},
+            in(2024, 1, 1),
+            in(2025, 11, 21),
+            "Thanksgiving Day"},
+           // Germany. The same date has come again since, as an ordinary day.
+           {{in(2023, 10, 3), in(2023, 12, 25), in(2023, 12, 26), in(2024, 1, 1), in(2024, 3, 29),
+             in(2024, 4, 1), in(2024, 5, 1), in(2024, 5, 9), in(2024, 5, 20), in(2024, 10, 3),
+             in(2024, 12, 25), in(2024, 12, 26), in(2025, 1, 1), in(2025, 4, 18), in(2025, 4, 21),
+             in(2025, 5, 1), in(2025, 5, 29)},
+            in(2023, 9, 4),
+            in(2025, 5, 22),
+            "Ascension Day"},
+           // Singapore, where Deepavali follows the moon.
+           {{in(2024, 1, 1), in(2024, 2, 12), in(2024, 3, 29), in(2024, 4, 10), in(2024, 5, 1),
+             in(2024, 5, 22), in(2024, 6, 17), in(2024, 8, 9), in(2024, 10, 31), in(2024, 12, 25),
+             in(2025, 1, 1), in(2025, 1, 29), in(2025, 1, 30), in(2025, 3, 31), in(2025, 4, 18),
+             in(2025, 5, 1), in(2025, 5, 12), in(2025, 10, 20)},
+            in(2023, 12, 4),
+            in(2025, 10, 18),
+            "Deepavali"}}) {
+    CAPTURE(name);
+    const Picks is_off = [&days = days_off](Day day) { return std::ranges::count(days, day) > 0; };
+    Dated data(Steps::daily, first, end, 11);
+    data.plant(is_off, -70);
+    const emmsp::Options options{.horizon = 14};
+    const emmsp::Forecast forecast = emmsp::forecast(data.series(), options);
+    for (int step = 0; step < options.horizon; ++step) {
+      CAPTURE(step);
+      CHECK(forecast.values[step] ==
+            Approx(data.holds(forecast.origin + step, is_off) ? 30 : 100).margin(7));
+    }
+    CHECK(value_of(causes_of(data.series(), emmsp::Cause::Kind::calendar, options), name) < -60);
+  }
+}
+
+TEST_CASE("a day that stood out once and is no holiday widens the days that it may fall on") {
+  Dated data(Steps::daily, day_of(2023, 12, 4), day_of(2025, 9, 8), 12);
+  data.plant(every_year(1, 1), -70).plant(every_year(7, 4), -70).plant(is_last_monday_of_may, -70);
+  data.plant([](Day day) { return day == day_of(2024, 9, 11); }, -70);
+  const emmsp::Forecast forecast = emmsp::forecast(data.series(), {.horizon = 5});
+  for (int step = 0; step < 5; ++step) {
+    CAPTURE(step);
+    CHECK(forecast.values[step] == Approx(100).margin(7));
+    // September's second Wednesday is now the 10th.
+    CHECK((forecast.intervals.back().lower[step] < 36) == (step == 2 || step == 3));
+  }
+}
+
+TEST_CASE("a holiday that has been both the fourth and the last Monday of May is the last") {
+  Dated data(Steps::daily, day_of(2024, 1, 1), day_of(2027, 5, 22), 13);
+  data.plant(is_last_monday_of_may, -40);
+  const emmsp::Forecast forecast = emmsp::forecast(data.series(), {.horizon = 10});
+  CHECK(data.mean_on(forecast, is_last_monday_of_may) == Approx(60).margin(5));
+}
+
 TEST_CASE("a shop that has closed on four Christmas Days is forecast to close") {
   Dated data(Steps::daily, day_of(2017, 1, 2), day_of(2021, 12, 20), 8);
   const Values scatter = noise(static_cast<int>(data.values.size()), 9);

@@ -148,6 +148,57 @@ TEST_CASE("a coming value far outside the history is held, with a note") {
   const emmsp::Forecast forecast = emmsp::forecast(shop.series());
   CHECK((forecast.values[2] > 135 && forecast.values[2] < 170));
   CHECK(mentions(said(forecast, Kind::factors), "far outside its history at 2021-07-25"));
+  CHECK(forecast.intervals.front().upper[2] > 2 * forecast.values[2]);
+  CHECK(forecast.intervals.front().upper[1] < 1.2 * forecast.values[1]);
+}
+
+TEST_CASE("a price keeps its elasticity past its history, unless it is absurd") {
+  const int days_between_changes = GENERATE(1, 7);
+  const std::array coming{10.0, 8.0, 7.0, 13.0, 3.0, 0.7, 0.0, 700.0};
+  const auto price = [&](int t) {
+    return t >= 413 ? coming.at(t - 413)
+                    : 9 + std::floor(3 * chance_at(t / days_between_changes, 21)) / 2;
+  };
+  Shop shop(
+      413, 8, [&](int t) { return 1e5 / std::pow(price(t), 2); }, 21);
+  shop.add("price", price);
+  const emmsp::Forecast forecast = emmsp::forecast(shop.series());
+  const emmsp::Interval& band = forecast.intervals.back();
+  const auto width = [&](int step) {
+    return (band.upper[step] - band.lower[step]) / forecast.values[step];
+  };
+  for (int step = 0; step < 5; ++step) {
+    CAPTURE(days_between_changes, step);
+    if (step < 4) CHECK(forecast.values[step] == Approx(shop.truth(step)).epsilon(0.1));
+    CHECK((band.lower[step] < shop.truth(step) && shop.truth(step) < band.upper[step]));
+  }
+  CHECK((width(0) < width(1) && width(1) < width(2) && width(2) < 0.7));
+  for (int step = 5; step < 8; ++step)
+    CHECK((forecast.values[step] > 800 && forecast.values[step] < 1500));
+  CHECK(mentions(said(forecast, Kind::factors), "far outside its history"));
+}
+
+TEST_CASE("a discount deeper than any before goes on raising sales, on the step that it acts on") {
+  // With one depth it looks like a flag.
+  const int depths = GENERATE(1, 2);
+  const int lag = GENERATE(0, 1);
+  const auto discount = [&](int t) {
+    return t >= 400 ? (t == 402 ? 25 : 0)
+                    : std::floor((depths + 1) * chance_at(t, 22)) * 10 / depths;
+  };
+  Shop shop(
+      400, 6, [&](int t) { return 100 * std::exp(0.03 * discount(t - lag)); }, 22);
+  shop.add("discount", discount);
+  CAPTURE(depths, lag);
+  CHECK(shop.worst_miss(emmsp::forecast(shop.series())) < 0.08);
+}
+
+TEST_CASE("a response that has levelled off does not rise again past its history") {
+  const auto spend = [](int t) { return t >= 400 ? 180 : 50 + 50 * chance_at(t, 23); };
+  Shop shop(
+      400, 1, [&](int t) { return 2 * std::min(spend(t), 80.0); }, 23, 0.01);
+  shop.add("spend", spend);
+  CHECK(shop.worst_miss(emmsp::forecast(shop.series())) < 0.1);
 }
 
 TEST_CASE("each fill gives the forecast of the factor that it stands for") {
