@@ -9,9 +9,13 @@ comparisons:
   read      `inspect` of many series, beside pyarrow.csv
   many      a forecast of many series
   scaling   the same, beside itself on one thread
+  bikes     one forecast of the shipped series
   fine      one forecast from two years of 15-minute data
   long      one forecast from a million hours
   backtest  365 day-ahead forecasts in five years of hours
+  busy      the same on two threads and on one, while other work holds every core
+  factors   365 day-ahead forecasts of the shipped series, with its seven factors
+  shops     forecasts of orange juice's and Rossmann's sales, with their factors
   queries   a batch of searches, beside NumPy, STUMPY and PyTorch
   origins   a search from every origin, beside STUMPY and SCAMP
 """
@@ -31,9 +35,16 @@ from pathlib import Path
 import inputs
 import searches
 import tables
-from timing import Timed, best_time, show
+from timing import Timed, best_time, busy_cores, show
 
-COMPARISONS = ["ets", "read", "many", "scaling", "fine", "long", "backtest", "queries", "origins"]
+COMPARISONS = ["ets", "read", "many", "scaling", "bikes", "fine", "long", "backtest", "busy"]
+COMPARISONS += ["factors", "shops", "queries", "origins"]
+BIKES = str(inputs.CHECKOUT / "data/bike_sharing.csv")
+# Each table's factors and horizon.
+SHOPS = {
+    "orange_juice": ("price,deal,feat", 8),
+    "rossmann_1D": ("open,promo,school_holiday,state_holiday", 48),
+}
 PEERS_MALLOC = {"MALLOC_MMAP_THRESHOLD_": "33554432", "MALLOC_TRIM_THRESHOLD_": "1000000000"}
 
 
@@ -95,6 +106,9 @@ class Comparisons:
         ]
         show(f"Forecasting {self.arguments.series} series", rows)
 
+    def bikes(self) -> None:
+        show("One forecast of the shipped series", self.programs(["forecast", BIKES]))
+
     def fine(self) -> None:
         file = inputs.load_curve(self.folder, 2 * 365 * 96, 15)
         show("One forecast from two years of 15 minutes", self.programs(["forecast", str(file)]))
@@ -103,10 +117,32 @@ class Comparisons:
         file = inputs.load_curve(self.folder, 1_000_000, 60)
         show("One forecast from a million hours", self.programs(["forecast", str(file)]))
 
-    def backtest(self) -> None:
+    def backtest_words(self) -> list[str]:
         file = inputs.load_curve(self.folder, 5 * 365 * 24, 60)
-        own = self.programs(["backtest", str(file), "-H", "24", "--origins", "365"])
-        show("A backtest of 365 days in five years of hours", own)
+        return ["backtest", str(file), "-H", "24", "--origins", "365"]
+
+    def backtest(self) -> None:
+        show("A backtest of 365 days in five years of hours", self.programs(self.backtest_words()))
+
+    def busy(self) -> None:
+        words = self.backtest_words()
+        with busy_cores():
+            for threads in (1, 2):
+                show(f"That backtest on {threads} of busy cores", self.programs(words, threads))
+
+    def factors(self) -> None:
+        own = self.programs(["backtest", BIKES, "--origins", "365", "--exog", "3,4,5,6,7,8,9"])
+        show("A backtest of 365 days of the shipped series, with its factors", own)
+
+    def shops(self) -> None:
+        for name, (factors, horizon) in SHOPS.items():
+            source = self.arguments.shops / f"{name}.csv.gz"
+            if not source.exists():
+                print(f"\nThere is no {source}, so it is left out. Add --shops.")
+                continue
+            file = inputs.with_coming_rows(self.folder, source, horizon)
+            words = ["forecast", str(file), "--id", "unique_id", "--value", "y", "--exog", factors]
+            show(f"{name} with its factors", self.programs([*words, "-H", str(horizon)]))
 
     def search_words(self, command: str, *options: str) -> list[str]:
         model = ["--model", "classic", "--step", "1", "--period", "none"]
@@ -160,6 +196,12 @@ def parse_arguments() -> argparse.Namespace:
         type=Path,
         default=inputs.CHECKOUT.parent / "shared/benchmark/data/m3_monthly.csv.gz",
         help="for ets: a line for each series, with its first date and then its values",
+    )
+    add(
+        "--shops",
+        type=Path,
+        default=inputs.CHECKOUT.parent / "shared/panels/data",
+        help="for shops: a folder of NAME.csv.gz, with unique_id, ds, y and then the factors",
     )
     add("--ets-series", type=int, help="takes only the first so many of those")
     add("--points", type=int, default=1_000_000, help="for queries")

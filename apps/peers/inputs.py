@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import subprocess
 from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,18 @@ def load_curve(folder: Path, points: int, minutes: int) -> Path:
     times = np.datetime64("1910-01-01T00:00:00") + elapsed.astype("timedelta64[m]")
     pairs = zip(times.astype(str).tolist(), (100 + cycles + noise).tolist(), strict=True)
     return keep(file, ["ds,y\n", *(f"{time},{value:.3f}\n" for time, value in pairs)])
+
+
+def with_coming_rows(folder: Path, source: Path, horizon: int) -> Path:
+    """A sorted table of ids, times, values and factors, without each series' last values."""
+    header, *lines = gzip.decompress(source.read_bytes()).decode().splitlines(keepends=True)
+    kept = [header]
+    for _, of_series in groupby(lines, lambda line: line.partition(",")[0]):
+        rows = list(of_series)
+        kept += rows[:-horizon]
+        for name, time, _, factors in (row.split(",", 3) for row in rows[-horizon:]):
+            kept.append(f"{name},{time},,{factors}")
+    return keep(folder / source.stem, kept)
 
 
 def monthly_table(folder: Path, source: Path, count: int | None) -> Path:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import os
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -34,6 +38,19 @@ def best_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:
         result = work()
         seconds.append(time.perf_counter() - begin)
     return min(seconds), result
+
+
+@contextmanager
+def busy_cores() -> Iterator[None]:
+    """Keeps a process spinning for each core that this one may use."""
+    spin = [sys.executable, "-c", "while True: pass"]
+    spinners = [subprocess.Popen(spin) for _ in os.sched_getaffinity(0)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
 
 
 def show(title: str, rows: list[Timed]) -> None:

@@ -26,3 +26,5 @@ program_test("tiling takes a list of lengths" "\nladder,3000,2,shipped,"
   tiling --points 2e3,3e3 --queries 2 --repeats 1 --threads 1)
 program_test("dispatch prints a verdict" "\nVerdict\n- Launching"
   dispatch --items 4096 --repeats 1 --threads 1 --format table)
+program_test("search times the default model's kernels" "\nkernels,emmsp::fit::ridge,[0-9]+,"
+  search --parts kernels --repeats 1 --threads 1)
