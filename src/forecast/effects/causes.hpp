@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "emmsp/results.hpp"
 #include "forecast/effects/pool_fit.hpp"
 
 namespace emmsp::forecasting {
