@@ -170,7 +170,8 @@ Recurrence HolidayMatch::recurrence_of(int day) const {
     }
     total += candidate.weight;
   }
-  Recurrence recurrence{.lasting = 1 - never_again_weight / total};
+  Recurrence recurrence;
+  recurrence.lasting = 1 - never_again_weight / total;
   std::map<std::string, double> by_name;
   for (const Candidate& candidate : candidates) {
     const double chance = candidate.weight / total;
