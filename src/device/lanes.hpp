@@ -114,14 +114,18 @@ KOKKOS_FORCEINLINE_FUNCTION void store_first(double* address, const Lanes<double
 
 /// Reads no more than `count` values, which is positive. Any further lanes are 0.
 KOKKOS_FORCEINLINE_FUNCTION Lanes<double> load_first(const double* address, int count) {
-  if (is_gpu || count >= lane_count<double>) return load(address);
+  if constexpr (!is_gpu) {
+    if (count < lane_count<double>) {
 #if defined(EMMSP_HAS_MASKS)
-  return _mm512_maskz_loadu_pd((1U << count) - 1, address);
+      return _mm512_maskz_loadu_pd((1U << count) - 1, address);
 #else
-  double values[lane_count<double>];
-  for (int i = 0; i < lane_count<double>; ++i) values[i] = i < count ? address[i] : 0;
-  return load(values);
+      double values[lane_count<double>];
+      for (int i = 0; i < lane_count<double>; ++i) values[i] = i < count ? address[i] : 0;
+      return load(values);
 #endif
+    }
+  }
+  return load(address);
 }
 
 /// Has a CPU start to fetch some doubles into its cache. A GPU's other threads hide that wait.
@@ -191,7 +195,9 @@ KOKKOS_FORCEINLINE_FUNCTION auto load_widest(const double* address) {
 /// where it would have kept the value from an earlier load and run out of registers.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* afresh(T* address) {
-  if constexpr (!is_gpu) asm volatile("" : "+r"(address));
+#if !defined(EMMSP_BACKEND_CUDA) && !defined(EMMSP_BACKEND_HIP)
+  asm volatile("" : "+r"(address));
+#endif
   return address;
 }
 

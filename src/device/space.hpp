@@ -67,6 +67,12 @@ class Buffer {
     return copy;
   }
 
+  /// `values` where a kernel can read them. A CPU's kernel reads them in place, so they must last
+  /// until it has been launched.
+  Array<T> mirror_of(std::span<const T> values) {
+    return is_gpu ? copy_of(values) : Array<T>(const_cast<T*>(values.data()), values.size());
+  }
+
  private:
   std::string label_;
   Array<T> storage_;

@@ -116,13 +116,13 @@ FittedChunk Engine::State::run_chunk(const FitTask& task) {
   const bool is_ridge = task.model == FitKind::ridge;
   const std::size_t count = plan.requests.size();
   const analog::Chunk chunk{store.on_device(),
-                            requests.copy_of(plan.requests),
-                            first_neighbor.copy_of(plan.first_neighbor),
+                            requests.mirror_of(plan.requests),
+                            first_neighbor.mirror_of(plan.first_neighbor),
                             neighbors.take(plan.first_neighbor.back()),
                             used.take(count),
                             factor_gains.take(count * plan.most_factors),
                             plan.most_factors};
-  const fit::Outputs outputs{first_step.copy_of(plan.first_step),
+  const fit::Outputs outputs{first_step.mirror_of(plan.first_step),
                              forecasts.take(plan.first_step.back()),
                              spreads.take(is_ridge ? plan.first_step.back() : 0)};
 

@@ -1,13 +1,13 @@
 #include "engine/ensemble_engine.hpp"
 
 #include <algorithm>
-
 #include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "device/host_blocks.hpp"
 #include "engine/state.hpp"
 #include "fit/bank/bank.hpp"
 #include "fit/ensemble/combiner.hpp"
@@ -31,7 +31,8 @@ std::vector<std::size_t> order_by_phase(std::span<const Request> requests,
                ? request.origin % request.step
                : 0;
   };
-  if (std::ranges::none_of(requests, phase_of)) return {};
+  const auto is_in_order = [&](std::size_t i) { return phase_of(requests[i]) == 0; };
+  if (device::all_on_host("emmsp::engine::check_order", requests.size(), is_in_order)) return {};
   std::vector<std::size_t> order(requests.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
@@ -40,18 +41,22 @@ std::vector<std::size_t> order_by_phase(std::span<const Request> requests,
   return order;
 }
 
+/// Kernels trust their requests, so a caller's mistake must stop here.
+template <class Predicate>
+void check(std::size_t requests, const Predicate& is_sound) {
+  if (!device::all_on_host("emmsp::engine::check", requests, is_sound))
+    throw std::invalid_argument("the engine got a request that lies outside its series or slots");
+}
+
 }  // namespace
 
 struct EnsembleEngine::State {
-  /// Kernels trust their requests, so a caller's mistake must stop here.
-  void check(const Target& target, bool is_sound) const {
-    is_sound = is_sound && target.series >= 0 && target.series < std::ssize(series) &&
-               target.origin >= 1 && target.origin <= series[target.series].size &&
-               target.horizon >= 1 && target.place >= 0 &&
-               target.place + Slot::size(target.horizon) <=
-                   static_cast<std::int64_t>(slot_table.slots.size());
-    if (!is_sound)
-      throw std::invalid_argument("the engine got a request that lies outside its series or slots");
+  [[nodiscard]] bool holds(const Target& target) const {
+    return target.series >= 0 && target.series < std::ssize(series) && target.origin >= 1 &&
+           target.origin <= series[target.series].size && target.horizon >= 1 &&
+           target.place >= 0 &&
+           target.place + Slot::size(target.horizon) <=
+               static_cast<std::int64_t>(slot_table.slots.size());
   }
 
   fit::CombinedSteps combine(const CombinationPlan& plan,
@@ -64,10 +69,10 @@ struct EnsembleEngine::State {
       if (one.trials > 0) longest_horizon = std::max(longest_horizon, one.horizon);
     }
     const Combination& last = plan.combinations.back();
-    fit::CombinedSteps combined{combinations.copy_of(plan.combinations),
+    fit::CombinedSteps combined{combinations.mirror_of(plan.combinations),
                                 steps.take(last.first_step + Slot::size(last.steps))};
-    combiner.combine({slot_table, members.copy_of(plan.members), places.copy_of(plan.places),
-                      trials.copy_of(plan.trials), combined.combinations},
+    combiner.combine({slot_table, members.mirror_of(plan.members), places.mirror_of(plan.places),
+                      trials.mirror_of(plan.trials), combined.combinations},
                      longest_horizon, combined.slots, diagnostics_to_fill, chunk_bytes);
     return combined;
   }
@@ -115,15 +120,19 @@ void EnsembleEngine::clear(std::int64_t doubles) {
 
 void EnsembleEngine::write_ridge_fits(std::span<const Request> requests,
                                       std::span<const std::int64_t> places) {
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    state_->check({requests[i].series, requests[i].origin, requests[i].horizon, places[i]}, true);
-  }
   std::vector<Request> ordered_requests;
   std::vector<std::int64_t> ordered_places;
-  for (const std::size_t i : order_by_phase(requests, state_->series, engine_.chunk_bytes)) {
-    ordered_requests.push_back(requests[i]);
-    ordered_places.push_back(places[i]);
-  }
+  on_device([&] {
+    check(requests.size(), [&](std::size_t i) {
+      const Request& request = requests[i];
+      return request.step > 0 &&
+             state_->holds({request.series, request.origin, request.horizon, places[i]});
+    });
+    for (const std::size_t i : order_by_phase(requests, state_->series, engine_.chunk_bytes)) {
+      ordered_requests.push_back(requests[i]);
+      ordered_places.push_back(places[i]);
+    }
+  });
   if (!ordered_requests.empty()) {
     requests = ordered_requests;
     places = ordered_places;
@@ -133,7 +142,7 @@ void EnsembleEngine::write_ridge_fits(std::span<const Request> requests,
     engine_.plan_chunk(requests.subspan(done), task);
     on_device([&] {
       const auto own_places =
-          state_->places.copy_of(places.subspan(done, engine_.plan.requests.size()));
+          state_->places.mirror_of(places.subspan(done, engine_.plan.requests.size()));
       const FittedChunk fitted = engine_.run_chunk(task);
       fit::write_ridge_fits(fitted.chunk, fitted.outputs, state_->slot_table, own_places);
     });
@@ -141,31 +150,36 @@ void EnsembleEngine::write_ridge_fits(std::span<const Request> requests,
 }
 
 void EnsembleEngine::write_phase_quantiles(std::span<const RecentRequest> requests) {
-  for (const RecentRequest& request : requests) {
-    state_->check(
-        request.target,
-        request.period >= 1 && request.period <= request.target.origin && request.cycles >= 1 &&
-            (request.block == 0 || request.period % request.block == 0) && request.blur >= 0 &&
-            request.cycles * (2 * request.blur + 1) <= most_recent_values);
-  }
-  on_device([&] { state_->phases.forecast(state_->slot_table, requests, engine_.chunk_bytes); });
+  on_device([&] {
+    check(requests.size(), [&](std::size_t i) {
+      const RecentRequest& request = requests[i];
+      return state_->holds(request.target) && request.period >= 1 &&
+             request.period <= request.target.origin && request.cycles >= 1 &&
+             (request.block == 0 || request.period % request.block == 0) && request.blur >= 0 &&
+             request.cycles * (2 * request.blur + 1) <= most_recent_values;
+    });
+    state_->phases.forecast(state_->slot_table, requests, engine_.chunk_bytes);
+  });
 }
 
 void EnsembleEngine::write_random_walks(std::span<const Target> targets) {
-  for (const Target& target : targets) state_->check(target, target.origin >= 2);
-  on_device(
-      [&] { fit::forecast_random_walk(state_->slot_table, state_->targets.copy_of(targets)); });
+  on_device([&] {
+    check(targets.size(),
+          [&](std::size_t i) { return state_->holds(targets[i]) && targets[i].origin >= 2; });
+    fit::forecast_random_walk(state_->slot_table, state_->targets.mirror_of(targets));
+  });
 }
 
 void EnsembleEngine::write_filter_bank(std::span<const BankRequest> requests,
                                        std::span<const Filter, bank_filters> filters) {
-  for (const auto& [target, cycles, start, block, reach] : requests) {
-    const int span = target.origin - start;
-    state_->check(target, start >= 0 && block >= 1 && span >= block && span % block == 0 &&
-                              span / block <= most_bank_points &&
-                              cycles.of[0].harmonics + cycles.of[1].harmonics <= most_harmonics);
-  }
   on_device([&] {
+    check(requests.size(), [&](std::size_t i) {
+      const auto& [target, cycles, start, block, reach] = requests[i];
+      const int span = target.origin - start;
+      return state_->holds(target) && start >= 0 && block >= 1 && span >= block &&
+             span % block == 0 && span / block <= most_bank_points &&
+             cycles.of[0].harmonics + cycles.of[1].harmonics <= most_harmonics;
+    });
     if (!state_->bank) state_->bank.emplace(filters);
     state_->bank->forecast(state_->slot_table, requests);
   });
@@ -179,7 +193,7 @@ void EnsembleEngine::combine(CombinationPlan& plan, std::span<double> output,
     const fit::CombinedSteps steps = state.combine(plan, device_diagnostics, engine_.chunk_bytes);
     const auto changes = state.changes.copy_of(plan.changes);
     fit::finish_steps(steps, state.near_steps.copy_of(plan.near_steps), changes);
-    const auto deviates = state.deviates.copy_of(plan.deviates);
+    const auto deviates = state.deviates.mirror_of(plan.deviates);
     const auto device_output = state.output.take(output.size());
     if (plan.statistic) {
       fit::summarize(

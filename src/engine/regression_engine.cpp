@@ -31,17 +31,11 @@ void RegressionBatch::add(RegressionRequest request) {
 }
 
 void RegressionBatch::make_room() {
-  // Shrinking and growing again would write zeros that are never read.
-  const auto grow = [](auto& array, std::size_t size) {
-    if (size <= array.size()) return;
-    array = {};
-    array.resize(size);
-  };
-  grow(cells_, ends_.first_cell);
-  grow(priors_, ends_.first_column);
-  grow(fits_, requests_.size());
-  grow(grams_, ends_.first_gram);
-  grow(residuals_, ends_.first_row);
+  cells_.make_room(ends_.first_cell);
+  grams_.make_room(ends_.first_gram);
+  residuals_.make_room(ends_.first_row);
+  priors_.resize(ends_.first_column);
+  fits_.resize(requests_.size());
 }
 
 std::size_t RegressionBatch::bytes() const {
@@ -52,7 +46,7 @@ std::size_t RegressionBatch::bytes() const {
 
 std::span<float> RegressionBatch::cells(std::size_t i) {
   const RegressionRequest& request = requests_[i];
-  return {&cells_[request.first_cell], std::size_t{1} * request.rows * request.width()};
+  return {cells_.data() + request.first_cell, std::size_t{1} * request.rows * request.width()};
 }
 
 std::span<EffectPrior> RegressionBatch::priors(std::size_t i) {
@@ -61,17 +55,17 @@ std::span<EffectPrior> RegressionBatch::priors(std::size_t i) {
 
 std::span<const double> RegressionBatch::gram(std::size_t i) const {
   const std::size_t width = requests_[i].width();
-  return {&grams_[requests_[i].first_gram], width * width};
+  return {grams_.data() + requests_[i].first_gram, width * width};
 }
 
 std::span<const float> RegressionBatch::residuals(std::size_t i) const {
-  return std::span(residuals_).subspan(requests_[i].first_row, requests_[i].rows);
+  return {residuals_.data() + requests_[i].first_row, std::size_t{1} * requests_[i].rows};
 }
 
 struct RegressionEngine::State {
   /// A CPU's kernels work in the batch's own array, which spares a copy of the largest ones.
   template <class T>
-  static device::Array<T> room_for(std::vector<T>& array, std::size_t size,
+  static device::Array<T> room_for(UninitializedArray<T>& array, std::size_t size,
                                    device::Buffer<T>& buffer) {
     return device::is_gpu ? buffer.take(size) : device::Array<T>(array.data(), size);
   }
@@ -103,27 +97,29 @@ void RegressionEngine::run(RegressionBatch& batch, int solves) {
     State& state = *state_;
     const RegressionRequest& ends = batch.ends_;
     const fit::Regression regression{
-        state.requests.copy_of(batch.requests_),
+        state.requests.mirror_of(batch.requests_),
         State::room_for(batch.cells_, ends.first_cell, state.cells),
-        state.priors.copy_of(std::span(batch.priors_).first(ends.first_column)),
+        state.priors.mirror_of(batch.priors_),
         state.effects.take(ends.first_column),
         state.weights.take(ends.first_row),
-        state.residuals.take(ends.first_row),
+        State::room_for(batch.residuals_, ends.first_row, state.residuals),
         state.seasons.take(ends.first_phase),
         State::room_for(batch.grams_, ends.first_gram, state.grams),
         state.systems.take(ends.first_gram),
         state.fits.take(batch.requests_.size())};
     if (device::is_gpu) {
       device::upload(regression.cells.data(),
-                     std::span<const float>(batch.cells_).first(ends.first_cell));
+                     std::span<const float>(batch.cells_.data(), ends.first_cell));
     }
     for (int pass = 0; pass <= solves; ++pass) {
       if (pass > 0) fit::solve_effects(regression);
       fit::weigh_rows(regression, pass == 0);
       fit::sum_grams(regression);
     }
-    if (device::is_gpu) device::download(batch.grams_.data(), regression.grams);
-    device::download(batch.residuals_.data(), regression.residuals);
+    if (device::is_gpu) {
+      device::download(batch.grams_.data(), regression.grams);
+      device::download(batch.residuals_.data(), regression.residuals);
+    }
     device::download(batch.fits_.data(), regression.fits);
   });
 }

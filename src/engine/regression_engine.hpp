@@ -6,9 +6,30 @@
 #include <span>
 #include <vector>
 
+#include "core/large_pages.hpp"
 #include "core/regression_requests.hpp"
 
 namespace emmsp::engine {
+
+/// Room that only grows, and is not zeroed. The threads that fill it then share its page faults.
+template <class Item>
+class UninitializedArray {
+ public:
+  /// Loses the contents if there is less room than that.
+  void make_room(std::size_t count) {
+    if (count <= size_) return;
+    *this = {};
+    items_ = std::make_unique_for_overwrite<Item[]>(count + count / 8);
+    size_ = count + count / 8;
+    prefer_large_pages(items_.get(), size_ * sizeof(Item));
+  }
+
+  [[nodiscard]] Item* data() const { return items_.get(); }
+
+ private:
+  std::unique_ptr<Item[]> items_;
+  std::size_t size_ = 0;
+};
 
 /// Requests, and the arrays that they divide. One object serves batch after batch, and so
 /// allocates its memory once.
@@ -40,11 +61,11 @@ class RegressionBatch {
 
   std::vector<RegressionRequest> requests_;
   RegressionRequest ends_;  ///< Its offsets are the arrays' sizes.
-  std::vector<float> cells_;
+  UninitializedArray<float> cells_;
   std::vector<EffectPrior> priors_;
   std::vector<RegressionFit> fits_;
-  std::vector<double> grams_;
-  std::vector<float> residuals_;
+  UninitializedArray<double> grams_;
+  UninitializedArray<float> residuals_;
 };
 
 class RegressionEngine {

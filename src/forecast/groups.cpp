@@ -31,10 +31,15 @@ class JobGroup {
     lay_out(inputs, begin, end);
     errors_.assign(jobs_.size(), {});
     workers_.for_each("emmsp::forecast::plan", jobs_.size(), [&](std::size_t i) {
+      // This frees what the last group's job held, which is slow enough to share among threads.
+      Job& job = jobs_[i] = {};
+      job.series = begin + i;
+      job.calendar = &calendar_;
+      job.storage = storage_[i];
       try {
-        jobs_[i].input = inputs[begin + i];
-        if (jobs_[i].input.pool == nullptr) jobs_[i].input.pool = options_.pool.get();
-        stages_.plan(jobs_[i]);
+        job.input = inputs[begin + i];
+        if (job.input.pool == nullptr) job.input.pool = options_.pool.get();
+        stages_.plan(job);
       } catch (const Error& error) {
         if (error.kind() == Error::Kind::system) throw;
         errors_[i] = message_of(error);
@@ -66,12 +71,11 @@ class JobGroup {
     for (std::size_t series = begin; series < end; ++series) points += room_for(series);
     reserve_large(values_, points);
     values_.resize(points);
-    jobs_.assign(end - begin, {});
+    jobs_.resize(end - begin);
+    storage_.clear();
     std::span<double> unused = values_;
     for (std::size_t series = begin; series < end; ++series) {
-      jobs_[series - begin].series = series;
-      jobs_[series - begin].calendar = &calendar_;
-      jobs_[series - begin].storage = unused.first(room_for(series));
+      storage_.push_back(unused.first(room_for(series)));
       unused = unused.subspan(room_for(series));
     }
   }
@@ -84,6 +88,7 @@ class JobGroup {
   std::vector<EffectRequest> requests_;
   std::vector<Job> jobs_;
   std::vector<double> values_;
+  std::vector<std::span<double>> storage_;  ///< Each job's part of the values.
   std::vector<Message> errors_;
 };
 

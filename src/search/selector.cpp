@@ -70,7 +70,7 @@ Shortlists Selector::decide_chunk(const Work& work, const Summaries* summaries,
   Shortlists shortlists;
   shortlists.chunk = work.chunk;
   shortlists.ranking = work.ranking;
-  shortlists.lists = lists_.copy_of(lists);
+  shortlists.lists = lists_.mirror_of(lists);
   shortlists.scores = scores_.take(places);
   shortlists.merits = merits_.take(places);
   if (summaries != nullptr) {

@@ -130,7 +130,7 @@ void FilterBank::forecast_alike(const SlotTable& slot_table,
 
   if (!table_.is_for(requests.front().cycles)) std::swap(table_, previous_table_);
   const Gains gains = table_.covering(filters_, requests.front().cycles, extent);
-  const BankWork work{slot_table, requests_.copy_of(requests), passes_.copy_of(first_requests_),
+  const BankWork work{slot_table, requests_.mirror_of(requests), passes_.mirror_of(first_requests_),
                       frames_.take(requests.size())};
   Kokkos::parallel_for("emmsp::fit::bank_frames", device::Range(0, passes), FindFrames{work});
   device::launch_teams("emmsp::fit::filter_bank", passes, RunBank{work, gains, rates_});

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
 #include "device/capacity.hpp"
+#include "device/host_blocks.hpp"
 #include "device/launch.hpp"
 #include "device/ordered_sum.hpp"
 #include "device/tiles.hpp"
@@ -41,13 +43,6 @@ KOKKOS_INLINE_FUNCTION int cycles_before(const RecentRequest& request, int posit
       earlier - request.leap_day - rounded_down(position - request.leap_day, common_days + 1) - 1;
   return request.leap_day + common + rounded_down(common, common_days) + 1;
 }
-
-/// The most that any run of a batch needs.
-struct PhaseExtent {
-  int cycles = 0;
-  int values = 0;  ///< At one phase.
-  int blocks = 0;  ///< In one cycle.
-};
 
 struct PhaseWork {
   SlotTable slot_table;
@@ -293,54 +288,79 @@ bool continues(const PhaseRun& run, const RecentRequest& next) {
          next.leap_day == first.leap_day && has_same_weights(next, first);
 }
 
+/// The run before, which may be null, often has the same weights.
+PhaseRun start_run(const RecentRequest& request, std::int64_t place, const PhaseRun* before) {
+  if (before != nullptr && has_same_weights(before->request, request))
+    return {request, 0, 0, place, before->per_cycle, before->per_blur};
+  const double per_blur =
+      std::exp(-blur_decay * request.blur_step / (request.blur * request.blur_step + 1));
+  return {request, 0, 0, place, std::exp(-1 / request.memory), per_blur};
+}
+
+std::int64_t whole_vectors(std::int64_t places) {
+  return device::round_up<std::int64_t>(places, phase_lanes);
+}
+
 }  // namespace
 
-std::int64_t PhaseForecaster::plan(std::span<const RecentRequest> requests) {
-  host_runs_.clear();
-  host_targets_.clear();
-  std::int64_t places = 0;
-  double per_cycle = 0;
-  double per_blur = 0;
-  for (const RecentRequest& request : requests) {
+PhasePlan PhaseForecaster::plan_block(std::span<const RecentRequest> requests, std::size_t begin,
+                                      std::size_t end, PhasePlan plan) {
+  PhaseRun* run = nullptr;
+  for (std::size_t i = begin; i < end; ++i) {
+    const RecentRequest& request = requests[i];
     const int phases = phases_of(request.period, request.target);
-    if (host_runs_.empty() || !continues(host_runs_.back(), request)) {
-      if (host_runs_.empty() || !has_same_weights(host_runs_.back().request, request)) {
-        per_cycle = std::exp(-1 / request.memory);
-        per_blur =
-            std::exp(-blur_decay * request.blur_step / (request.blur * request.blur_step + 1));
-      }
+    if (run == nullptr || !continues(*run, request)) {
       // A run that starts a vector of its own reads its values a vector at a time.
-      if (2 * phases > phase_lanes) places = device::round_up<std::int64_t>(places, phase_lanes);
-      host_runs_.push_back({request, 0, 0, places, per_cycle, per_blur});
+      if (2 * phases > phase_lanes) plan.places = whole_vectors(plan.places);
+      run = &(host_runs_[plan.runs++] = start_run(request, plan.places, run));
+      plan.most.include({request.cycles, request.cycles * (2 * request.blur + 1),
+                         request.block != 0 ? device::divide_up(phases, request.block) : 0});
     }
-    PhaseRun& run = host_runs_.back();
-    const int skipped = request.target.origin - run.request.target.origin;
-    run.known = request.target.origin;
-    run.positions = skipped + phases;
-    places = run.first_place + run.positions;
-    host_targets_.push_back(
-        {request.target, request.period, request.block != 0, run.first_place + skipped});
+    const int skipped = request.target.origin - run->request.target.origin;
+    run->known = request.target.origin;
+    run->positions = skipped + phases;
+    plan.places = run->first_place + run->positions;
+    host_targets_[i] = {request.target, request.period, request.block != 0,
+                        run->first_place + skipped};
   }
-  return device::round_up<std::int64_t>(places, phase_lanes);
+  plan.places = whole_vectors(plan.places);
+  return plan;
+}
+
+/// A block can be placed only once those before it have been counted. So several blocks are planned
+/// twice, the first time where they cannot overlap.
+PhasePlan PhaseForecaster::plan(std::span<const RecentRequest> requests) {
+  host_runs_.resize(std::max(host_runs_.size(), requests.size()));
+  host_targets_.resize(host_runs_.size());
+  const device::HostBlocks blocks(requests.size());
+  if (blocks.count() == 1) return plan_block(requests, 0, requests.size(), {});
+  std::vector<PhasePlan> plans(blocks.count());
+  blocks.for_each("emmsp::fit::count_phases", [&](std::size_t block, auto begin, auto end) {
+    plans[block] = plan_block(requests, begin, end, {.runs = begin});
+    plans[block].runs -= begin;
+  });
+  PhasePlan all;
+  for (PhasePlan& plan : plans) {
+    const PhasePlan own = std::exchange(plan, all);
+    all.runs += own.runs;
+    all.places += own.places;
+    all.most.include(own.most);
+  }
+  blocks.for_each("emmsp::fit::plan_phases", [&](std::size_t block, auto begin, auto end) {
+    plan_block(requests, begin, end, plans[block]);
+  });
+  return all;
 }
 
 void PhaseForecaster::forecast(const SlotTable& slot_table, std::span<const RecentRequest> requests,
                                std::size_t chunk_bytes) {
   if (requests.empty()) return;
-  const std::int64_t places = plan(requests);
-  PhaseExtent most;
-  for (const PhaseRun& run : host_runs_) {
-    const RecentRequest& request = run.request;
-    most.cycles = std::max(most.cycles, request.cycles);
-    most.values = std::max(most.values, request.cycles * (2 * request.blur + 1));
-    if (request.block != 0)
-      most.blocks = std::max(most.blocks, device::divide_up(run.positions, request.block));
-  }
+  const auto [runs, places, most] = plan(requests);
   // The last target's last vector may end past the results.
-  const PhaseWork work{slot_table, runs_.copy_of(host_runs_),
-                       most,       block_means_.take(host_runs_.size() * most.blocks * most.cycles),
+  const PhaseWork work{slot_table, runs_.mirror_of(std::span(host_runs_).first(runs)),
+                       most,       block_means_.take(runs * most.blocks * most.cycles),
                        places,     results_.take((knot_count + 1) * places + phase_lanes)};
-  const auto targets = targets_.copy_of(host_targets_);
+  const auto targets = targets_.mirror_of(std::span(host_targets_).first(requests.size()));
   if (most.blocks > 0) {
     Kokkos::parallel_for("emmsp::fit::block_means", device::Range(0, work.block_means.size()),
                          AverageBlocks{work});

@@ -1,6 +1,7 @@
 // The members that read a distribution off the latest values.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,26 @@ struct PhaseTarget {
   std::int64_t first_place = 0;
 };
 
+/// The most that any run of a batch needs.
+struct PhaseExtent {
+  int cycles = 0;
+  int values = 0;  ///< At one phase.
+  int blocks = 0;  ///< In one cycle.
+
+  void include(const PhaseExtent& other) {
+    cycles = std::max(cycles, other.cycles);
+    values = std::max(values, other.values);
+    blocks = std::max(blocks, other.blocks);
+  }
+};
+
+/// What the requests so far take.
+struct PhasePlan {
+  std::size_t runs = 0;
+  std::int64_t places = 0;
+  PhaseExtent most{};
+};
+
 /// Weighted quantiles of the values at each step's phase.
 class PhaseForecaster {
  public:
@@ -34,8 +55,10 @@ class PhaseForecaster {
                 std::size_t chunk_bytes);
 
  private:
-  /// Lists the runs and the targets, and returns the number of places.
-  std::int64_t plan(std::span<const RecentRequest> requests);
+  /// These list the runs and the targets.
+  PhasePlan plan(std::span<const RecentRequest> requests);
+  PhasePlan plan_block(std::span<const RecentRequest> requests, std::size_t begin, std::size_t end,
+                       PhasePlan plan);
 
   std::vector<PhaseRun> host_runs_;
   std::vector<PhaseTarget> host_targets_;

@@ -93,7 +93,7 @@ void RidgeFitter::fit_with(const analog::Chunk& chunk, const Outputs& outputs, c
   const std::size_t teams =
       device::teams_within(Kernel::needs, requests.size(), sizeof(double) * doubles_each, bytes);
   device::launch_on_teams(Kernel::label, teams, requests.size(),
-                          Kernel{chunk, outputs, queue_.copy_of(requests),
+                          Kernel{chunk, outputs, queue_.mirror_of(requests),
                                  memory_.take(teams * doubles_each), doubles_each});
 }
 

@@ -10,6 +10,7 @@ namespace emmsp::forecasting {
 namespace {
 
 constexpr std::size_t rows_in_block = 64;
+constexpr std::size_t combinations_in_block = 16;
 
 }  // namespace
 
@@ -52,21 +53,31 @@ std::size_t CombinationBatch::outputs_of(const Combination& combination) const {
   return (combination.steps + step - 1) / step * (1 + plan_.deviates.size());
 }
 
-void CombinationBatch::list_changes(Combination& combination) {
-  const Prepared& data = fitter_.job(combination.series).data;
-  if (are_near_ || data.effects.empty()) return;
-  combination.first_change = std::ssize(plan_.changes);
-  for (int step = 0; step < combination.steps; ++step) {
-    plan_.changes.push_back(
-        data.effects.at(data.offset + combination.origin + step, step + 1 == combination.steps));
-    plan_.changes.back().offset *= data.sign * data.scale;
-    plan_.changes.back().doubt *= data.scale;
-  }
+void CombinationBatch::list_changes() {
+  plan_.changes.resize(change_count_);
+  const auto list = [&](std::size_t i) {
+    const Combination& combination = plan_.combinations[i];
+    const Prepared& data = fitter_.job(combination.series).data;
+    for (int step = 0; combination.first_change >= 0 && step < combination.steps; ++step) {
+      StepChange& change = plan_.changes[combination.first_change + step];
+      change =
+          data.effects.at(data.offset + combination.origin + step, step + 1 == combination.steps);
+      change.offset *= data.sign * data.scale;
+      change.doubt *= data.scale;
+    }
+  };
+  if (change_count_ > 0)
+    fitter_.workers().for_each("emmsp::forecast::list_changes", plan_.combinations.size(), list,
+                               combinations_in_block);
 }
 
 int CombinationBatch::row_at(const Combination& combination, int origin) {
-  const auto place = std::partition_point(row_order_.begin() + first_shared_row_, row_order_.end(),
-                                          [&](int row) { return rows_[row].origin < origin; });
+  const auto is_earlier = [&](int row) { return rows_[row].origin < origin; };
+  // Most rows come in order, and need no search.
+  const bool is_latest = std::ssize(rows_) == first_shared_row_ || is_earlier(row_order_.back());
+  const auto place = is_latest ? row_order_.end()
+                               : std::partition_point(row_order_.begin() + first_shared_row_,
+                                                      row_order_.end(), is_earlier);
   if (place != row_order_.end() && rows_[*place].origin == origin) return *place;
   row_order_.insert(place, static_cast<int>(rows_.size()));
   rows_.push_back({combination.series, origin, combination.horizon});
@@ -85,7 +96,8 @@ void CombinationBatch::add(Combination combination, std::span<const double> near
                                                  trial_origins_[i]};
   }
   combination.row = row_at(combination, combination.origin);
-  list_changes(combination);
+  if (!are_near_ && !fitter_.job(combination.series).data.effects.empty())
+    combination.first_change = std::exchange(change_count_, change_count_ + combination.steps);
   combination.first_near = std::ssize(plan_.near_steps);
   plan_.near_steps.insert(plan_.near_steps.end(), near_steps.begin(), near_steps.end());
   combination.first_step =
@@ -152,6 +164,7 @@ std::vector<std::span<const Target>> CombinationBatch::list_targets() {
 
 void CombinationBatch::run(const Progress& progress) {
   const auto targets = list_targets();
+  list_changes();
   fitter_.ensemble_engine().clear(slot_doubles_);
   for (std::size_t m = 0; m < targets.size(); ++m) {
     if (targets[m].empty()) continue;
@@ -189,8 +202,7 @@ void CombinationBatch::clear(bool are_near) {
   plan_.combinations.clear();
   rows_.clear();
   output_.clear();
-  plan_.changes.clear();
-  slot_doubles_ = step_doubles_ = 0;
+  slot_doubles_ = step_doubles_ = change_count_ = 0;
 }
 
 }  // namespace emmsp::forecasting

@@ -52,7 +52,7 @@ class CombinationBatch {
 
   [[nodiscard]] bool shares_trials(const Combination& next) const;
   [[nodiscard]] std::size_t outputs_of(const Combination& combination) const;
-  void list_changes(Combination& combination);
+  void list_changes();
   int row_at(const Combination& combination, int origin);
   void choose_members(std::size_t row, Counts& counts);
   std::vector<std::span<const Target>> list_targets();
@@ -69,6 +69,7 @@ class CombinationBatch {
   int first_shared_row_ = 0;       ///< The rows from here on may serve the next combination.
   std::int64_t slot_doubles_ = 0;  ///< Until the batch runs, as if every member forecast every row.
   std::int64_t step_doubles_ = 0;  ///< Of the combined steps.
+  std::int64_t change_count_ = 0;
   std::vector<double>& output_;
   std::vector<Diagnostics> diagnostics_;
 };

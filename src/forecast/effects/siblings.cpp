@@ -24,6 +24,28 @@ std::array<float, usual_siblings + 1> largest_of(const VectorXf& values) {
   return largest;
 }
 
+/// For each of a block's departures d, u·d − ½ dᵀG d. This is most of the host's work for a short
+/// series, so a portable build has it for each instruction set. Lanes never mix, so all agree.
+#if defined(__x86_64__) && !defined(__AVX2__)
+[[gnu::target_clones("avx512f", "avx2", "default")]]
+#endif
+void score_block(const float* __restrict departures, int effects, const float* __restrict unexplained,
+                 const float* __restrict gram, float* __restrict scores) {
+  constexpr int block = Siblings::block;
+  std::array<float, block> sums{};
+  for (std::ptrdiff_t i = 0; i < effects; ++i) {
+    const float* own = departures + i * block;
+    const float* products = gram + i * effects;
+    std::array<float, block> slopes;
+    for (int m = 0; m < block; ++m) slopes[m] = unexplained[i] - products[i] / 2 * own[m];
+    for (std::ptrdiff_t j = 0; j < i; ++j) {
+      for (int m = 0; m < block; ++m) slopes[m] -= products[j] * departures[j * block + m];
+    }
+    for (int m = 0; m < block; ++m) sums[m] += slopes[m] * own[m];
+  }
+  std::ranges::copy(sums, scores);
+}
+
 }  // namespace
 
 Siblings::Siblings(const MatrixXf& departures)
@@ -43,16 +65,11 @@ VectorXf Siblings::weights(const Evidence& evidence, const VectorXd& shared_effe
       (evidence.side - product(evidence.gram, shared_effects)).cast<float>();
   const MatrixXf gram = evidence.gram.cast<float>();
   VectorXf fits(blocks() * block);
-  for (int b = 0; b < blocks(); ++b) {
-    const auto departure = [&](int i) { return departures_.col(b * effects_ + i); };
-    Block sum = Block::Zero();
-    for (int i = 0; i < effects_; ++i) {
-      Block slope = unexplained[i] - gram(i, i) / 2 * departure(i);
-      for (int j = 0; j < i; ++j) slope -= gram(j, i) * departure(j);
-      sum += slope * departure(i);
-    }
-    fits.segment<block>(Eigen::Index{b} * block) = static_cast<float>(evidence.precision()) * sum;
+  for (Eigen::Index b = 0; b < blocks(); ++b) {
+    score_block(&departures_(0, b * effects_), effects_, unexplained.data(), gram.data(),
+                &fits[b * block]);
   }
+  fits *= static_cast<float>(evidence.precision());
   constexpr float never = std::numeric_limits<float>::lowest();
   fits.tail(fits.size() - members_).setConstant(never);
   if (member >= 0) fits[member] = never;

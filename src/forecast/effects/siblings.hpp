@@ -7,6 +7,10 @@ namespace emmsp::forecasting {
 
 class Siblings {
  public:
+  /// Every series is compared with every member, so members lie side by side in blocks, and a
+  /// block's sums stay in vector registers.
+  static constexpr int block = 64;
+
   Siblings() = default;
   /// `departures` has a column for each member.
   explicit Siblings(const MatrixXf& departures);
@@ -22,9 +26,6 @@ class Siblings {
   [[nodiscard]] std::size_t bytes() const { return sizeof(float) * departures_.size(); }
 
  private:
-  /// Every series is compared with every member, so members lie side by side in blocks, and a
-  /// block's sums stay in vector registers.
-  static constexpr int block = 64;
   using Block = Eigen::Array<float, block, 1>;
 
   [[nodiscard]] int blocks() const { return (members_ + block - 1) / block; }

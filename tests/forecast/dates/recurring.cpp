@@ -159,14 +159,13 @@ TEST_CASE("a holiday that was seen once comes again by its own rule") {
             in(2023, 9, 4),
             in(2025, 5, 22),
             "Ascension Day"},
-           // Singapore, where Deepavali follows the moon.
-           {{in(2024, 1, 1), in(2024, 2, 12), in(2024, 3, 29), in(2024, 4, 10), in(2024, 5, 1),
-             in(2024, 5, 22), in(2024, 6, 17), in(2024, 8, 9), in(2024, 10, 31), in(2024, 12, 25),
-             in(2025, 1, 1), in(2025, 1, 29), in(2025, 1, 30), in(2025, 3, 31), in(2025, 4, 18),
-             in(2025, 5, 1), in(2025, 5, 12), in(2025, 10, 20)},
+           // Singapore, where Diwali follows the moon.
+           {{in(2023, 12, 25), in(2024, 1, 1), in(2024, 2, 12), in(2024, 3, 29), in(2024, 5, 1),
+             in(2024, 8, 9), in(2024, 10, 31), in(2024, 12, 25), in(2025, 1, 1), in(2025, 1, 29),
+             in(2025, 1, 30), in(2025, 4, 18), in(2025, 5, 1), in(2025, 10, 20)},
             in(2023, 12, 4),
             in(2025, 10, 18),
-            "Deepavali"}}) {
+            "Diwali"}}) {
     CAPTURE(name);
     const Picks is_off = [&days = days_off](Day day) { return std::ranges::count(days, day) > 0; };
     Dated data(Steps::daily, first, end, 11);

@@ -1,0 +1,50 @@
+// Planning a launch takes a pass over its requests on the host. A table of short series has
+// millions of those, and one thread would keep the device or the other cores waiting.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+
+#include "device/space.hpp"
+
+namespace emmsp::device {
+
+/// Divides a range into at most one block for each of the host's threads.
+class HostBlocks {
+ public:
+  explicit HostBlocks(std::size_t items)
+      : items_(items),
+        count_(std::clamp<std::size_t>(items / worth_a_thread, 1, HostThreads().concurrency())) {}
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t begin(std::size_t block) const { return items_ * block / count_; }
+
+  /// Calls `work(block, begin, end)`, which must not throw.
+  template <class Work>
+  void for_each(const char* label, const Work& work) const {
+    const auto take = [&](std::size_t block) { work(block, begin(block), begin(block + 1)); };
+    if (count_ == 1) return take(0);
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<HostThreads>(0, count_), take);
+    HostThreads().fence();
+  }
+
+ private:
+  static constexpr std::size_t worth_a_thread = 512;
+
+  std::size_t items_;
+  std::size_t count_;
+};
+
+/// Whether `holds(i)` for every i in [0, items).
+template <class Predicate>
+bool all_on_host(const char* label, std::size_t items, const Predicate& holds) {
+  std::atomic<bool> all = true;
+  HostBlocks(items).for_each(label, [&](std::size_t /*block*/, std::size_t begin, std::size_t end) {
+    while (begin < end && holds(begin)) ++begin;
+    if (begin < end) all = false;
+  });
+  return all;
+}
+
+}  // namespace emmsp::device
