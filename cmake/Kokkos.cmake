@@ -75,8 +75,13 @@ else()
   target_include_directories(emmsp_kokkos_kernels SYSTEM INTERFACE ${KokkosKernels_INCLUDE_DIRS})
 endif()
 target_compile_definitions(emmsp_kokkos INTERFACE EMMSP_BACKEND_${backend})
+# Tuned for Intel, compilers fill only half of an AVX-512 register. A kernel that goes on with the
+# whole register then waits for the halves to pass through memory.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND EMMSP_BACKEND MATCHES "^(serial|openmp)$")
+  set(emmsp_whole_vectors -mprefer-vector-width=512)
+endif()
 # Without fused multiply-adds the kernels run at half the speed.
-target_compile_options(emmsp_kokkos INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
+target_compile_options(emmsp_kokkos INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi ${emmsp_whole_vectors})
 if(Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
   # Clang's CUDA needs no flag to call constexpr functions from a kernel, and does not know this one.
   target_compile_options(emmsp_kokkos INTERFACE --expt-relaxed-constexpr)

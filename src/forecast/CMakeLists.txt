@@ -37,5 +37,7 @@ set_source_files_properties(series/correlogram.cpp classic/factor_fit.cpp classi
   COMPILE_OPTIONS -Wno-uninitialized)
 set_source_files_properties(effects/linear_algebra.cpp model/student.cpp members/filters.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(effects/siblings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "${emmsp_whole_vectors}")
 set_source_files_properties(series/option_checks.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS EMMSP_VERSION="${PROJECT_VERSION}")
