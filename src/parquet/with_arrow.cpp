@@ -62,6 +62,21 @@ class ArrowWriter final : public Writer {
   std::unique_ptr<::parquet::arrow::FileWriter> file_;
 };
 
+/// Such a column is quicker to read as indices into its texts. Each batch gets a copy of those, so
+/// they must be few.
+bool has_few_texts(const ::parquet::FileMetaData& file, int leaf) {
+  constexpr std::int64_t most_bytes = 1 << 14;
+  if (!file.schema()->Column(leaf)->logical_type()->is_string()) return false;
+  for (int group = 0; group < file.num_row_groups(); ++group) {
+    const auto chunk = file.RowGroup(group)->ColumnChunk(leaf);
+    if (!chunk->has_dictionary_page() ||
+        chunk->data_page_offset() - chunk->dictionary_page_offset() > most_bytes ||
+        chunk->total_uncompressed_size() > 2 * chunk->num_values() + most_bytes)
+      return false;
+  }
+  return true;
+}
+
 class ArrowLibrary final : public Library {
  public:
   [[nodiscard]] std::string remedy() const override { return ""; }
@@ -78,15 +93,16 @@ class ArrowLibrary final : public Library {
     arrays.set_batch_size(batch_rows);
     ::parquet::arrow::FileReaderBuilder builder;
     require(builder.Open(value_of(arrow::io::ReadableFile::Open(path, pool)), bytes));
-    const auto reader = std::make_shared<FileBatches>();
-    reader->file = value_of(builder.memory_pool(pool)->properties(arrays)->Build());
-    const auto metadata = reader->file->parquet_reader()->metadata();
+    const auto metadata = builder.raw_reader()->metadata();
     std::vector<int> groups(metadata->num_row_groups());
     std::iota(groups.begin(), groups.end(), 0);
     std::vector<int> leaves;
     for (const std::string& name : columns) {
       if (const int leaf = metadata->schema()->ColumnIndex(name); leaf >= 0) leaves.push_back(leaf);
     }
+    for (const int leaf : leaves) arrays.set_read_dictionary(leaf, has_few_texts(*metadata, leaf));
+    const auto reader = std::make_shared<FileBatches>();
+    reader->file = value_of(builder.memory_pool(pool)->properties(arrays)->Build());
     reader->batches =
         value_of(columns.empty() ? reader->file->GetRecordBatchReader(groups)
                                  : reader->file->GetRecordBatchReader(groups, leaves));

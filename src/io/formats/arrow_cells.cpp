@@ -52,6 +52,8 @@ ArrowCells::ArrowCells(const ArrowSchema& schema, const ArrowArray& array, Arrow
              : with_number_type(format_, [](auto) {})                    ? Storage::number
                                                                          : Storage::constant;
   if (storage_ != Storage::constant) bytes_ = cell_bytes(schema, array);
+  if (is_dictionary_ && schema.format == std::string_view("i"))
+    indices_ = items_of<std::int32_t>(array);
 }
 
 std::string_view ArrowCells::text(std::int64_t row) {
@@ -84,6 +86,7 @@ std::string_view ArrowCells::text(std::int64_t row) {
 bool ArrowCells::repeats(std::int64_t row) const {
   if (storage_ == Storage::constant) return true;
   if (array_->null_count != 0 || !bytes_) return false;
+  if (indices_ != nullptr) return indices_[row] == indices_[row - 1];
   if (is_dictionary_ || format_.size() > 1 || storage_ != Storage::text)
     return bytes_(row) == bytes_(row - 1);
   const auto has_same_text = [&](const auto* ends) {
@@ -130,19 +133,6 @@ void ArrowCells::spell_decimal(std::string_view bytes) {
   if (is_negative) text_ += '-';
   std::ranges::reverse(text_);
   if (scale < 0) text_ += fmt::format("e{}", -scale);
-}
-
-bool ArrowCells::read_time(std::int64_t row, calendar::ParsedTime& time) const {
-  const calendar::Stamp stamp = stamps_[row];
-  // The day at each end leaves room for any offset.
-  if (is_null(*array_, row) || stamp < calendar::start_of_calendar + calendar::one_day ||
-      stamp >= calendar::end_of_calendar - calendar::one_day)
-    return false;
-  time.zone = zone_ != nullptr ? zone_->at(stamp) : calendar::Zone{};
-  time.local = stamp + time.zone.offset();
-  time.precision =
-      zone_ == nullptr && calendar::time_of_day(stamp) == 0 ? Precision::day : Precision::clock;
-  return true;
 }
 
 bool ArrowCells::read_numbers(std::span<double> numbers) const {

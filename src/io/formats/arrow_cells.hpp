@@ -57,11 +57,26 @@ class ArrowCells {
   const ArrowArray* array_ = nullptr;
   std::string_view format_;  ///< Of the values, also where a dictionary holds them.
   bool is_dictionary_ = false;
+  const std::int32_t* indices_ = nullptr;  ///< Into the dictionary, if they have the usual type.
   char decimal_ = '.';
   CellBytes bytes_;
   std::vector<calendar::Stamp> stamps_;
   const calendar::TimeZone* zone_ = nullptr;
   std::string text_;
 };
+
+inline bool ArrowCells::read_time(std::int64_t row, calendar::ParsedTime& time) const {
+  const calendar::Stamp stamp = stamps_[row];
+  // The day at each end leaves room for any offset.
+  if (is_null(*array_, row) || stamp < calendar::start_of_calendar + calendar::one_day ||
+      stamp >= calendar::end_of_calendar - calendar::one_day)
+    return false;
+  time.zone = zone_ != nullptr ? zone_->at(stamp) : calendar::Zone{};
+  time.local = stamp + time.zone.offset();
+  time.precision = zone_ == nullptr && calendar::time_of_day(stamp) == 0
+                       ? calendar::ParsedTime::Precision::day
+                       : calendar::ParsedTime::Precision::clock;
+  return true;
+}
 
 }  // namespace emmsp::io
