@@ -11,6 +11,7 @@
 #include "io/formats/input.hpp"
 #include "io/pivots/pivot.hpp"
 #include "io/rows/layouts.hpp"
+#include "io/rows/time_rules.hpp"
 
 namespace emmsp::io {
 namespace {
@@ -37,6 +38,7 @@ ParsedFile parse_input(const InputTable& input, ReadSettings settings, const Wan
   if (!settings.time_zone && settings.options.time != "none")
     settings.time_zone = input.time_zone();
   ParsedFile parsed = parse_layout(input, settings, wanted);
+  check_century(parsed);
   input.describe(parsed.facts);
   return parsed;
 }

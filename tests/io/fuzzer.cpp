@@ -1,5 +1,6 @@
 // The libFuzzer target: whatever the bytes, the reader gives an Error or keeps its promises.
-// The first two bytes choose the flags, and the rest is the file. docs/input.md says how to run it.
+// The first two bytes choose the flags, and the rest is the file. docs/building.md has the
+// commands.
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -84,6 +84,13 @@ bool holds_year_weeks(const Table& table, int column) {
       return numbers.add(cell) && numbers.is_in_doubt();
     });
   }
+  if (table.kinds[column] == CellKind::time) {
+    // The sample has only the rows that pass for months, so 2023-44 is not among them.
+    constexpr int sampled_rows = 2000;
+    Records records(table.dialect.only({column}), table.first_line);
+    for (int row = 0; row < sampled_rows && records.next(); ++row)
+      numbers.add(cell_at(records.cells(), column));
+  }
   return numbers.are_weeks();
 }
 

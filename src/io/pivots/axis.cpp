@@ -104,6 +104,7 @@ class Resolver {
     };
     if (is_open(entry) && std::any_of(above_.begin(), above_.end() - 1, closes)) return true;
     if (is_open(entry) && starts_group(i)) return false;
+    if (is_open(entry) && plain_name(label) == "total") return true;
     if (!entry.has_numbers) return plain_name(label) == "total";
     if (axis_.numbers.is_zero(i)) return summing_.contains(label);
     const bool adds_up = sums_earlier(i) || sums_later(i);

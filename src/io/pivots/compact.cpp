@@ -37,6 +37,14 @@ void level_headings(const std::vector<bool>& is_heading, int levels, std::vector
   }
 }
 
+/// False for a sample, whose numbers are not read.
+bool differs_from_previous(const PivotAxis& axis, std::size_t i) {
+  if (axis.numbers.size() <= i || !axis.entries[i].has_numbers) return false;
+  NumberLines::Sum previous(axis.numbers);
+  previous.add(i - 1);
+  return !previous.equals(i);
+}
+
 /// Divides rows into groups that each start with their sum.
 class GroupFinder {
  public:
@@ -122,7 +130,8 @@ bool split_by_kinds(PivotAxis& axis) {
     ++counts[kinds.back()];
   }
   int headings = 0;
-  for (const LabelKind kind : kinds) {
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    const LabelKind kind = kinds[i];
     if (kind == LabelKind::blank) continue;
     const bool is_heading = kind == LabelKind::name && std::ssize(levels) == headings;
     if ((!is_heading && std::ranges::count(levels, kind) > 0) || std::ssize(levels) == most_levels)
@@ -130,6 +139,10 @@ bool split_by_kinds(PivotAxis& axis) {
     // An inner level has more labels than the one around it, which a mistyped label does not.
     if (!levels.empty() && !is_heading &&
         counts[kind] < counts[levels.back()] / std::max(headings, 1))
+      continue;
+    // A year's only group has the year's numbers, which a misspelled January does not.
+    if (kind == LabelKind::name && !is_heading && counts[kind] == counts[levels.back()] &&
+        differs_from_previous(axis, i))
       continue;
     levels.push_back(kind);
     headings += is_heading ? 1 : 0;

@@ -45,6 +45,25 @@ void split_ids(const std::vector<std::string>& id_columns, ParsedFile& parsed) {
   }
 }
 
+/// Read by columns, each period would become a series, and the names of the rows its times.
+void refuse_times_across(const PivotFrame& frame, const ReadSettings& settings) {
+  const ReadOptions& options = settings.options;
+  const Table& table = frame.table;
+  if (settings.series_in_rows || settings.side != SideFile::none || options.layout == "months" ||
+      !options.time.empty() || (!options.values.empty() && !options.takes_all_values()) ||
+      std::ranges::any_of(table.names, value_name_rank) ||
+      std::ranges::count(table.kinds, CellKind::time) > 0)
+    return;
+  PivotAxis rows = frame.sampled_rows();
+  frame.classify(rows, {});
+  const auto is_text = [&](int column) { return table.kinds[column] == CellKind::text; };
+  if (rows.is_dated() || rows.has(LabelKind::clock) || frame.labels.empty() ||
+      !std::ranges::all_of(frame.labels, is_text))
+    return;
+  refuse(table.file(), table.header_line,
+         "the times run across the header; add {--layout rows} if each row is a series");
+}
+
 }  // namespace
 
 ParsedFile PlainTable::parse(const ReadSettings& settings, const Wanted& wanted) const {
@@ -73,6 +92,7 @@ std::optional<PlainTable> flatten_pivot(const Dialect& dialect, const ReadSettin
       if (auto plain = flatten_down(dialect, settings, rows)) return plain;
     }
   }
+  if (timed) refuse_times_across(*timed, settings);
   if (settings.side != SideFile::none ? !timed : !settings.series_in_rows) return std::nullopt;
   return flatten_across(dialect, settings, std::move(timed), is_suspected);
 }

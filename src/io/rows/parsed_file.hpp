@@ -48,6 +48,7 @@ struct ParsedFile {
   std::vector<std::string> id_columns;  ///< Their names.
   std::string time_column;              ///< Its name, or that of the first of several.
   std::vector<FactorRole> factor_roles;
+  bool has_short_years = false;  ///< The times leave out the century.
   Faults faults;
   std::vector<Message> notes;
   std::vector<Fact> facts;

@@ -110,8 +110,21 @@ void set_time_rules(std::span<const ParsedTime> times, calendar::DateOrder order
       return options.cutoff->excludes(time.local, time.zone);
     });
   if (!known.empty()) options.usual_grid = usual_grid(known);
-  if (times.front().short_year)
+  parsed.has_short_years = times.front().short_year;
+  if (parsed.has_short_years)
     parsed.notes.emplace_back("the years have two digits, and are read as 1940 to 2039");
+}
+
+void check_century(const ParsedFile& parsed) {
+  constexpr int most_years = 90;
+  if (!parsed.has_short_years || parsed.columns.times.empty()) return;
+  const auto [earliest, latest] = std::ranges::minmax(parsed.columns.times);
+  const int first = calendar::date_of(earliest).year, last = calendar::date_of(latest).year;
+  if (last - first < most_years) return;
+  parsed.options.vocabulary.refuse(
+      0, Message("the years have two digits and would run from {} to {}, so their century is in "
+                 "doubt; write them with four digits",
+                 first, last));
 }
 
 }  // namespace emmsp::io

@@ -14,4 +14,7 @@ namespace emmsp::io {
 void set_time_rules(std::span<const calendar::ParsedTime> times, calendar::DateOrder order,
                     const ReadSettings& settings, ParsedFile& parsed);
 
+/// Throws Error if years of two digits reach both ends of their century, as 1928 to 2020 would.
+void check_century(const ParsedFile& parsed);
+
 }  // namespace emmsp::io

@@ -100,6 +100,11 @@ int column_of_names(const Table& table, const TimeColumns& time) {
     if (std::ranges::count(used, column) > 0 || table.kinds[column] == CellKind::time) return 0;
     const std::string heading = plain_name(table.names[column]);
     if (is_one_of(heading, "name holiday event holiday_name event_name")) return 4;
+    // Named by their years, events would never come twice.
+    const auto has_year = [&](const Row& row) {
+      return read_year(row.cell(column)) && row.kind(column) == CellKind::number;
+    };
+    if (std::ranges::all_of(table.rows, has_year)) return 0;
     if (table.kinds[column] != CellKind::text) return 1;
     return is_one_of(heading, "day weekday day_of_week") ? 2 : 3;
   };

@@ -119,4 +119,27 @@ TEST_CASE("A pivot that cannot be read is refused with the cause") {
             {"line 6", "tabular form"});
 }
 
+TEST_CASE("Times across the header are not taken for series") {
+  for (const char* text : {"item,2024-01,2024-02\ntea,1,2\nmilk,3,5\n",
+                           ",2023,,2024\nRow Labels,Nov,Dec,Jan\ntea,1,2,4\nmilk,3,5,9\n"}) {
+    for (const char* flags : {"", "value=all"}) check_has(refusal(text, flags), {"--layout rows"});
+  }
+  CHECK(outcome("shop,from,until,sold\na,2024-01-01,2024-01-07,\na,2024-01-08,2024-01-14,2\n"
+                "a,2024-01-15,2024-01-21,3\n") == "sold: 2 3 > 2024-01-22");
+  CHECK(outcome("day,2024-01,2024-02\nMon,1,2\nTue,3,5\n", "value=all time=none") ==
+        "2024-01: 1 3 > 3 | 2024-02: 2 5 > 3");
+}
+
+TEST_CASE("A Total with no inner label is left out even if it does not add up") {
+  CHECK(outcome("shop,item,2023,2024\na,tea,1,2\n,milk,3,6\nTotal,,2,4\n", "layout=rows") ==
+        "a/tea: 1 2 > 2025-01-01 | a/milk: 3 6 > 2025-01-01");
+}
+
+TEST_CASE("A misspelled first month is no group, but a year's only shop is") {
+  check_has(refusal("Row Labels,y\n2023,6\nJnu,1\nFeb,2\nMar,3\n2024,9\nJnu,4\nFeb,5\n"),
+            {"line 3", "'Jnu' is not a time"});
+  CHECK(outcome("Row Labels,y\n2023,3\nYork,3\nNov,1\nDec,2\n2024,9\nYork,9\nJan,4\nFeb,5\n") ==
+        "York: 1 2 4 5 > 2024-03-01");
+}
+
 }  // namespace emmsp::test

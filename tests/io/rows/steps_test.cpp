@@ -155,6 +155,17 @@ TEST_CASE("days without their year are refused") {
   CHECK(outcome("ds,y\nMar-21,1\nMar-22,2\nMar-23,3\n") == "y: 1 2 3 > 2024-03-01");
 }
 
+TEST_CASE("weeks are told from months even if most of them could be months") {
+  CHECK(outcome("ds,y\n2023-51,1\n2023-52,2\n2024-01,3\n2024-02,4\n2024-03,5\n") ==
+        "y: 1 2 3 4 5 > 2024-01-22");
+}
+
+TEST_CASE("years of two digits that pass from 39 to 40 are refused") {
+  check_has(refusal("ds,y\nNov-39,1\nDec-39,2\nJan-40,3\n"), {"1940 to 2039", "four digits"});
+  check_has(refusal("id,Nov-39,Dec-39,Jan-40\na,1,2,3\n", "layout=rows"), {"four digits"});
+  CHECK(outcome("ds,y\nNov-99,1\nDec-99,2\nJan-00,3\n") == "y: 1 2 3 > 2000-02-01");
+}
+
 TEST_CASE("days and months that a spreadsheet swapped are refused") {
   for (const int days : {31, 100, 366}) {
     std::vector<std::string> lines;

@@ -63,6 +63,7 @@ TEST_CASE("Events may have last days, or lie in a grid by years or days") {
         "2023-04-09=Easter;2024-03-31=Easter;2024-05-13=Fair;");
   CHECK(events_in("Year,Easter,Fair\n2023,2023-04-09,\n2024,2024-03-31,2024-05-13\n") ==
         "2023-04-09=Easter;2024-03-31=Easter;2024-05-13=Fair;");
+  CHECK(events_in("Year,Fair\n2023,2023-05-15\n2024,2024-05-13\n") == "2023-05-15=;2024-05-13=;");
   CHECK(events_in("from,to\n2024-05-13,2024-05-12\n")
             .starts_with("days.csv: line 2: the event ends"));
 }
