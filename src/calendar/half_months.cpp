@@ -7,6 +7,7 @@
 
 #include "calendar/periods.hpp"
 #include "calendar/time_grid.hpp"
+#include "core/computed_once.hpp"
 
 namespace emmsp::calendar {
 namespace {
@@ -72,7 +73,7 @@ std::vector<std::pair<int, int>> pairs_of_days() {
 SharedCalendar calendar_halves() { return std::make_shared<const HalfMonths>(1, 16, Roll::none); }
 
 SharedCalendar fit_half_months(std::span<const Stamp> stamps) {
-  static const std::vector<std::pair<int, int>> pairs = pairs_of_days();
+  const std::vector<std::pair<int, int>>& pairs = computed_once<pairs_of_days>();
   SharedCalendar best;
   std::size_t fewest = stamps.size() / 5 + 1;
   for (const Roll roll : {Roll::none, Roll::to_friday, Roll::to_monday}) {

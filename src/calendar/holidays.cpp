@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <map>
 #include <set>
 #include <tuple>
@@ -11,8 +12,8 @@
 #include "calendar/holiday_table.hpp"
 #include "calendar/stamp.hpp"
 #include "calendar/timeline.hpp"
+#include "core/computed_once.hpp"
 #include "core/message.hpp"
-#include "core/setting.hpp"
 #include "core/spelling.hpp"
 #include "core/wording.hpp"
 
@@ -38,8 +39,9 @@ std::vector<std::string_view> pieces(std::string_view text, char separator) {
 
 std::vector<int> integers(std::string_view text) {
   std::vector<int> found;
-  for (const std::string_view word : pieces(text, ' '))
-    found.push_back(number_from<int>(word).value_or(0));
+  found.reserve(text.size() / 2 + 1);
+  for (const char *next = text.data(), *end = next + text.size(); next < end; ++next)
+    next = std::from_chars(next, end, found.emplace_back()).ptr;
   return found;
 }
 
@@ -54,18 +56,17 @@ struct HolidayRegion {
   [[nodiscard]] std::string_view country() const { return code.substr(0, 2); }
 };
 
-const std::vector<HolidayRegion>& places() {
-  static const std::vector<HolidayRegion> all = [] {
-    std::vector<HolidayRegion> parsed;
-    for (const std::string_view line : pieces(place_table, '\n')) {
-      const std::vector<std::string_view> fields = pieces(line, '|');
-      const std::vector<int> years = integers(fields[2]);
-      parsed.push_back({fields[0], fields[1], years[0], years[1], fields[3], fields[4]});
-    }
-    return parsed;
-  }();
-  return all;
+std::vector<HolidayRegion> read_places() {
+  std::vector<HolidayRegion> parsed;
+  for (const std::string_view line : pieces(place_table, '\n')) {
+    const std::vector<std::string_view> fields = pieces(line, '|');
+    const std::vector<int> years = integers(fields[2]);
+    parsed.push_back({fields[0], fields[1], years[0], years[1], fields[3], fields[4]});
+  }
+  return parsed;
 }
+
+const std::vector<HolidayRegion>& places() { return computed_once<read_places>(); }
 
 const HolidayRegion* find_place(std::string_view code) {
   const auto same = [](unsigned char typed, char listed) { return std::toupper(typed) == listed; };
@@ -110,25 +111,40 @@ const HolidayRegion& place_of(std::string_view code) {
   return *place;
 }
 
-std::vector<std::string_view> date_fields(int line) {
-  static const std::vector<std::string_view> lines = pieces(date_table, '\n');
-  return pieces(lines[line], '|');
+struct DateLine {
+  std::string_view name;
+  std::string_view flags;
+  std::string_view steps;
+
+  [[nodiscard]] bool is_observed() const { return flags.starts_with('o'); }
+
+  [[nodiscard]] std::vector<int> days() const {
+    std::vector<int> found = integers(steps);
+    for (int day = 0; int& step : found) step = day += 365 + step;
+    return found;
+  }
+};
+
+std::vector<DateLine> read_date_lines() {
+  std::vector<DateLine> parsed;
+  for (const std::string_view line : pieces(date_table, '\n')) {
+    const std::size_t flags = line.find('|') + 1;
+    const std::size_t steps = line.find('|', flags) + 1;
+    parsed.push_back(
+        {line.substr(0, flags - 1), line.substr(flags, steps - 1 - flags), line.substr(steps)});
+  }
+  return parsed;
 }
 
-std::vector<int> days_of(std::string_view steps) {
-  std::vector<int> days = integers(steps);
-  for (int day = 0; int& step : days) step = day += 365 + step;
-  return days;
-}
+const DateLine& date_line(int number) { return computed_once<read_date_lines>()[number]; }
 
 std::map<std::string, std::vector<Holiday>> holidays_by_name(const HolidayRegion& place) {
   std::map<std::string, std::vector<Holiday>> found;
-  for (const int line : integers(place.date_lines)) {
-    const std::vector<std::string_view> fields = date_fields(line);
-    std::vector<Holiday>& days = found[std::string(fields[0])];
-    Holiday holiday{.is_observed = fields[1].starts_with('o'),
-                    .is_estimated = fields[1].ends_with('e')};
-    for (const int day : days_of(fields[2])) {
+  for (const int number : integers(place.date_lines)) {
+    const DateLine& line = date_line(number);
+    std::vector<Holiday>& days = found[std::string(line.name)];
+    Holiday holiday{.is_observed = line.is_observed(), .is_estimated = line.flags.ends_with('e')};
+    for (const int day : line.days()) {
       holiday.day = day;
       days.push_back(holiday);
     }
@@ -150,11 +166,11 @@ int new_years_day(int year) {
 
 HolidayTable::Entry entry_of(std::span<const int> lines) {
   HolidayTable::Entry entry;
-  for (const int line : lines) {
-    const std::vector<std::string_view> fields = date_fields(line);
-    entry.name = fields[0];
-    std::vector<int>& days = fields[1].starts_with('o') ? entry.observed : entry.days;
-    const std::vector<int> more = days_of(fields[2]);
+  for (const int number : lines) {
+    const DateLine& line = date_line(number);
+    entry.name = line.name;
+    std::vector<int>& days = line.is_observed() ? entry.observed : entry.days;
+    const std::vector<int> more = line.days();
     const auto middle = days.insert(days.end(), more.begin(), more.end());
     std::inplace_merge(days.begin(), middle, days.end());
   }
@@ -166,16 +182,20 @@ HolidayTable read_whole_table() {
   for (const HolidayRegion& place : places()) ++places_in_country[place.country()];
   HolidayTable table;
   std::map<std::vector<int>, int> entry_by_lines;
+  std::vector<int> lines;
   for (const HolidayRegion& place : places()) {
     const int regions = places_in_country[place.country()] - 1;
     const double of_country =
         place.code != place.country() ? 0.5 / regions : (regions > 0 ? 0.5 : 1);
     HolidayTable::Region& region = table.regions.emplace_back();
     region.share = of_country / static_cast<double>(places_in_country.size());
-    std::map<std::string_view, std::vector<int>> lines_by_name;
-    for (const int line : integers(place.date_lines))
-      lines_by_name[date_fields(line).front()].push_back(line);
-    for (const auto& [name, lines] : lines_by_name) {
+    std::vector<int> numbers = integers(place.date_lines);
+    const auto name_of = [](int number) { return date_line(number).name; };
+    std::ranges::sort(numbers, {}, [&](int number) { return std::pair(name_of(number), number); });
+    for (auto next = numbers.begin(); next != numbers.end();) {
+      const auto first = next;
+      next = std::ranges::upper_bound(first, numbers.end(), name_of(*first), {}, name_of);
+      lines.assign(first, next);
       const auto [known, is_new] = entry_by_lines.try_emplace(lines, table.entries.size());
       if (is_new) table.entries.push_back(entry_of(lines));
       table.entries[known->second].prevalence += region.share;
@@ -187,10 +207,7 @@ HolidayTable read_whole_table() {
 
 }  // namespace
 
-const HolidayTable& holiday_table() {
-  static const HolidayTable table = read_whole_table();
-  return table;
-}
+const HolidayTable& holiday_table() { return computed_once<read_whole_table>(); }
 
 Holidays::Holidays(std::span<const std::string> codes, std::span<const Event> events) {
   std::map<std::string, std::vector<Holiday>> by_name;

@@ -129,11 +129,12 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<double> load_first(const double* address, int 
 }
 
 /// Has a CPU start to fetch some doubles into its cache. A GPU's other threads hide that wait.
-KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const double* first,
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const T* first,
                                           [[maybe_unused]] std::int64_t count) {
 #if !defined(EMMSP_BACKEND_CUDA) && !defined(EMMSP_BACKEND_HIP)
-  constexpr int doubles_in_line = 8;
-  for (std::int64_t i = 0; i < count; i += doubles_in_line) __builtin_prefetch(first + i, 0, 2);
+  constexpr int in_line = 64 / sizeof(T);
+  for (std::int64_t i = 0; i < count; i += in_line) __builtin_prefetch(first + i, 0, 2);
 #endif
 }
 

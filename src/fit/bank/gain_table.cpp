@@ -37,6 +37,7 @@ struct TabulateGains {
   int longest;
   device::Array<double> memory;  ///< For the covariances, unless they fit in scratch.
 
+  static constexpr int floats_in_line = 16;
   static constexpr int teams = bank_filters / Covariance::width;
   static constexpr int in_scratch =
       device::tiles::covariances_fit_scratch ? Covariance::doubles : 0;
@@ -45,11 +46,14 @@ struct TabulateGains {
       .scratch_bytes = device::scratch_for<double>(in_scratch)};
 
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
-    const int first = item * Covariance::width;
+    // Teams that run at the same time should write to different cache lines of a row.
+    constexpr int lines = bank_filters / floats_in_line;
+    const int first = item % lines * floats_in_line + item / lines * Covariance::width;
     double* cells = in_scratch > 0 ? device::scratch_array<double>(team, in_scratch)
                                    : &memory(item * Covariance::doubles);
     Covariance covariance(team, &filters(first), cycles, gains.states, cells);
     for (int length = 1, rung = 1; length <= longest; ++length) {
+      if (length < longest) prefetch_row(gains.row(length) + first);
       covariance.observe(gains.waves_at(length - 1), gains.row(length - 1) + first);
       covariance.advance();
       // Every table settles at the same lengths, so that its gains do not depend on its extent.
@@ -62,6 +66,12 @@ struct TabulateGains {
                                covariance.forecast_variance(gains.waves_at(length + step), step));
       });
     }
+  }
+
+  /// A long table outgrows a CPU's caches, and stores that miss them hold up all later ones.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_row(const float* row) const {
+    for (int i = 0; !device::is_gpu && i < gains.row_size(); i += bank_filters)
+      device::prefetch(row + i, 1);
   }
 };
 

@@ -1,12 +1,11 @@
 #include "forecast/members/filters.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <boost/random/sobol.hpp>
 #include <cmath>
 #include <limits>
-#include <memory>
 
+#include "core/computed_once.hpp"
 #include "forecast/members/parameters.hpp"
 
 namespace emmsp::forecasting {
@@ -113,16 +112,6 @@ std::array<Filter, bank_filters> draw_filters() {
 
 }  // namespace
 
-const std::array<Filter, bank_filters>& bank_of_filters() {
-  // A static's own guard would stay locked for ever in a child that is forked while it is held.
-  using Filters = std::array<Filter, bank_filters>;
-  static constinit std::atomic<const Filters*> drawn = nullptr;
-  if (drawn == nullptr) {
-    auto own = std::make_unique<const Filters>(draw_filters());
-    const Filters* none = nullptr;
-    if (drawn.compare_exchange_strong(none, own.get())) return *own.release();
-  }
-  return *drawn.load();
-}
+const std::array<Filter, bank_filters>& bank_of_filters() { return computed_once<draw_filters>(); }
 
 }  // namespace emmsp::forecasting
