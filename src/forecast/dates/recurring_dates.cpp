@@ -70,8 +70,7 @@ class DateSearch {
       if (evidence_[rule].count == 0 || is_taken_[rule]) continue;
       const double own = strength(evidence_[rule]);
       const double explained = evidence_[rule].sum * evidence_[rule].mean();
-      if (own <= least || explained < most_explained) continue;
-      if (explained == most_explained && !is_more_usual(rule, best)) continue;
+      if (own <= least || explained <= most_explained) continue;
       best = rule;
       best_strength = own;
       most_explained = explained;
@@ -86,18 +85,36 @@ class DateSearch {
     return true;
   }
 
+  /// A month's fourth Monday is often its last too, for years on end. Calendars say which is meant.
+  void prefer_usual_rules() {
+    for (int rule = 0; rule < date_rule_count && stretches_.days_each() == 1; ++rule) {
+      if (!is_taken_[rule] || !is_weekday_of_year(rule)) continue;
+      const auto date = std::ranges::find(occasions_, describe_rule(rule), &DateEffect::name);
+      if (date == occasions_.end()) continue;
+      const std::vector<int> seen = learnt_from(rule);
+      const int day = stretches_.day(seen.front());
+      for (const int other : DateRules(day, false)) {
+        if (other == rule || !is_weekday_of_year(other) || learnt_from(other) != seen ||
+            prevalence_of_rule(other, day) <= prevalence_of_rule(rule, day))
+          continue;
+        date->name = describe_rule(other);
+        date->stretches = picked_by(other);
+      }
+    }
+  }
+
  private:
   struct Pick {
     int rule;
     int stretch;
   };
 
-  /// A month's fourth Monday is often its last too, for years on end. Calendars say which is meant.
-  [[nodiscard]] bool is_more_usual(int rule, int other) const {
-    if (!is_weekday_of_year(rule) || !is_weekday_of_year(other) || stretches_.days_each() > 1)
-      return false;
-    const int day = stretches_.day(std::ranges::find(picks_, rule, &Pick::rule)->stretch);
-    return prevalence_of_rule(rule, day) > prevalence_of_rule(other, day);
+  [[nodiscard]] std::vector<int> learnt_from(int rule) const {
+    std::vector<int> found;
+    for (const Pick& pick : picks_) {
+      if (pick.rule == rule) found.push_back(pick.stretch);
+    }
+    return found;
   }
 
   const std::vector<int>& picked_by(int rule) {
@@ -203,6 +220,7 @@ std::vector<DateEffect> find_recurring_dates(const DateSpans& stretches, bool ar
     return {};
   while (dates.size() < most_dates && search.add_best(further_date_strength, repeated)) continue;
   drop_chance_dates(stretches, keeps_holidays, departures, dates);
+  search.prefer_usual_rules();
 
   // In a history of under two years, many dates have come only once. If the others show that the
   // series keeps holidays, and no list names them, a lone departure of the same kind is one too.
