@@ -77,9 +77,11 @@ KOKKOS_FUNCTION double compare_factor(const Team& team, const CandidateMerits ra
     EMMSP_UNROLL
     for (int v = 0; v < vectors; ++v) own[v] = read(v, 0);
     for (int index = 0; index < ranked.candidates.count; ++index) {
-      if (!ranked.counts(index)) continue;
+      // A weight in place of a branch lets a GPU load several candidates' values at once.
+      const double weight = ranked.counts(index) ? 1 : 0;
       EMMSP_UNROLL
-      for (int v = 0; v < vectors; ++v) gaps[v] += read(v, ranked.candidates.lag(index)) - own[v];
+      for (int v = 0; v < vectors; ++v)
+        gaps[v] += weight * (read(v, ranked.candidates.lag(index)) - own[v]);
     }
     EMMSP_UNROLL
     for (int v = 0; v < vectors; ++v) {

@@ -117,8 +117,10 @@ class MemberData {
     }
     /// A vector of no more than `length` values from `i` on, and then zeros.
     KOKKOS_FORCEINLINE_FUNCTION device::Lanes<double> padded_from(int i, int length) const {
-      if (length <= 0) return device::Lanes<double>{};
-      const auto scaled = ((device::load_first(values + i, length) - anchor) - offset) * gain;
+      // Past the end it reads the last value again, since a branch would hold up a GPU's loads.
+      const int count = device::larger(length, 1);
+      const auto read = device::load_first(values + i + length - count, count);
+      const auto scaled = ((read - anchor) - offset) * gain;
       return device::lane_numbers<double>() < static_cast<double>(length) ? scaled
                                                                           : device::Lanes<double>{};
     }
