@@ -110,4 +110,15 @@ TEST_CASE("points without stamps count from 1, and stamps end with the year 9999
   }
 }
 
+TEST_CASE("Clocks go on changing after the years that the system lists") {
+  const auto minutes = [](const char* zone, const char* utc) {
+    return TimeZone::named(zone)->at(parse_time(utc, DateOrder::ymd).value().local).minutes;
+  };
+  CHECK(minutes("Europe/Berlin", "2040-03-25 00:59") == 60);
+  CHECK(minutes("Europe/Berlin", "2040-03-25 01:00") == 120);
+  CHECK(minutes("Australia/Sydney", "2101-01-01") == 660);
+  CHECK(minutes("Australia/Sydney", "2101-07-01") == 600);
+  CHECK(minutes("Asia/Tokyo", "2040-07-01") == 540);
+}
+
 }  // namespace emmsp::calendar
