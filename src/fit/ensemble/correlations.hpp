@@ -1,6 +1,7 @@
 // How the errors of a forecast's steps go together, which decides how uncertain their total is.
 #pragma once
 
+#include "fit/ensemble/level_drift.hpp"
 #include "fit/ensemble/weights.hpp"
 
 namespace emmsp::fit {
@@ -82,7 +83,7 @@ KOKKOS_INLINE_FUNCTION double usual_correlation(const Combination& task, int ste
 }
 
 /// Fills in the correlations in `diagnostics`. With few trials they stay near values that are
-/// usual.
+/// usual, unless the history shows a steadier level.
 KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team,
                                                  const TrialForecasts& view,
                                                  const MemberWeights& weights,
@@ -96,13 +97,16 @@ KOKKOS_INLINE_FUNCTION void measure_correlations(const device::Team& team,
 
   const double fresh_share = device::smaller(1.0, static_cast<double>(task.spacing) / task.horizon);
   const double fresh_errors = fresh_share * device::team_sum(team, own.count);
+  const LevelDrift drift(team, view.series, task);
   float* correlations = diagnostics.correlations;
   for (int index = 0; index < lengths; ++index) {
     const int steps = device::smaller(run_length(index), task.horizon);
     const double products = device::team_sum(team, own.products[index]);
     const double squares = device::team_sum(team, own.squares[index]);
-    const double usual =
-        index == 0 ? prior_neighbor_correlation : usual_correlation(task, steps, correlations[0]);
+    const double usual = index == 0
+                             ? prior_neighbor_correlation
+                             : device::smaller(usual_correlation(task, steps, correlations[0]),
+                                               drift.correlation_limit(steps));
     const double prior_runs = index == 0 ? prior_neighbor_runs : prior_correlated_runs;
     const double seen = squares > 0 ? products / squares : usual;
     const double runs = fresh_errors / steps;

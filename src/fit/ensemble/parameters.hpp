@@ -85,6 +85,15 @@ inline constexpr double prior_correlated_runs = 2;
 inline constexpr int steps_of_shared_error = 28;
 inline constexpr int cycles_of_shared_error = 4;
 inline constexpr double fading_power = 0.55;
+/// Limit: the level's drift is measured over this many values, which for days is three years, in
+/// this many runs at least.
+inline constexpr int drift_values = 1100;
+inline constexpr int fewest_drift_runs = 6;
+/// Score: the expected correlation is at most this many times the drift. Theory gives 2, for the
+/// difference of two levels, and the future may drift more than the past.
+inline constexpr double correlation_per_drift = 5;
+/// Score: a level counts as steady to the degree that a run's correlation is under this.
+inline constexpr double unsteady_correlation = 0.2;
 /// Score: a quiet item may start to sell again, so the upper tail of sparse counts also grows with
 /// this power of a run's length in those steps.
 inline constexpr double sparse_tail_power = 0.25;

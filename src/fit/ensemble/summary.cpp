@@ -15,10 +15,11 @@ namespace {
 constexpr int paths = error_paths;
 
 /// A floor cuts the lower tail short, so only a series without one has both lengthened.
-KOKKOS_INLINE_FUNCTION void lengthen_tails(const Combination& task, int steps, double* knots) {
+KOKKOS_INLINE_FUNCTION void lengthen_tails(const Combination& task, int steps, double steadiness,
+                                           double* knots) {
   const double median = knots[median_knot];
   const double length = device::larger(1.0 * steps / steps_of_shared_error, 1.0);
-  const double of_top = task.is_sparse ? std::pow(length, +sparse_tail_power) : 1;
+  const double of_top = task.is_sparse ? std::pow(length, sparse_tail_power * (1 - steadiness)) : 1;
   if (task.support.lowest < 0) knots[0] = median + sum_tail_scale * (knots[0] - median);
   knots[last_knot] = median + sum_tail_scale * of_top * (knots[last_knot] - median);
 }
@@ -32,6 +33,7 @@ struct StepRun {
   const Spikes& spikes;
   int first;
   int steps;
+  double steadiness;  ///< From 0 for a level that wanders to 1 for one that stays.
 
   struct DrawnPath {
     double sum;
@@ -81,7 +83,10 @@ struct Summarize {
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
     double* results = device::scratch_array<double>(team, paths);
     const Combination& task = input.steps.combinations(item);
-    const ErrorPaths errors(input.all_diagnostics(item).correlations, task.summary_step);
+    const float* correlations = input.all_diagnostics(item).correlations;
+    const ErrorPaths errors(correlations, task.summary_step);
+    const double steadiness = device::larger(
+        1 - correlation_in_run(correlations, task.summary_step) / unsteady_correlation, 0.0);
     const StepChange* changes = task.first_change < 0 ? nullptr : &input.changes(task.first_change);
     const Spikes spikes(team, input.series(task.series), task);
     const int runs = device::divide_up(task.steps, task.summary_step);
@@ -93,7 +98,8 @@ struct Summarize {
                         errors,
                         spikes,
                         first,
-                        device::smaller(task.summary_step, task.steps - first)};
+                        device::smaller(task.summary_step, task.steps - first),
+                        steadiness};
       team.team_barrier();
       const double total = device::sum_over(team, paths, [&](int path) {
         const StepRun::DrawnPath drawn = run.draw_path(path);
@@ -114,12 +120,14 @@ struct Summarize {
           return run.slot.mean(run.first + i);
         });
     // The members' means may know of demand that is too rare for the knots, and of effects that
-    // scatter upward. Paths that hold more than the mean are left so, since a quiet spell may be
-    // chance.
-    const bool follows_mean = !is_peak && (task.is_sparse || run.steps > 1);
-    const double to_mean = follows_mean && drawn_mean > 0 && task.support.lowest >= 0
-                               ? device::larger(mean / drawn_mean, 1.0)
-                               : 1;
+    // scatter upward. Paths may also hold more than the mean, since knots are coarse for counts
+    // and a floor cuts them off. That excess stays where the level wanders, since a quiet spell may
+    // be chance.
+    const bool follows_mean =
+        !is_peak && (task.is_sparse || run.steps > 1) && drawn_mean > 0 && task.support.lowest >= 0;
+    const double to_mean = follows_mean ? device::larger(mean / drawn_mean, 1.0) : 1;
+    const double excess =
+        follows_mean && run.steps > 1 ? run.steadiness * device::larger(drawn_mean - mean, 0.0) : 0;
     const double divisor = is_mean ? run.steps : 1;
 
     const device::Extent extent = device::extent_of(team, results, paths);
@@ -129,7 +137,7 @@ struct Summarize {
       const auto ranked = [&](int k) {
         return device::kth_largest(team, results, paths, extent, k);
       };
-      knots[knot] = (ranked(rank) + ranked(rank + 1)) / 2 * to_mean / divisor;
+      knots[knot] = ((ranked(rank) + ranked(rank + 1)) / 2 * to_mean - excess) / divisor;
     }
     if (team.team_rank() != 0) return;
 
@@ -140,7 +148,7 @@ struct Summarize {
     support.last *= terms;
     if (is_mean) support.grain = 0;
     if (!is_peak && run.steps > 1) {
-      lengthen_tails(task, run.steps, knots);
+      lengthen_tails(task, run.steps, run.steadiness, knots);
       if (!task.is_sparse) shape_sum_of_steps(knots, run.steps, support.lowest);
     }
     write_quantiles(task, support, knots, mean / divisor, input.deviates, place, pitch);
