@@ -39,6 +39,17 @@ void for_each_stretch(const Distribution& of, double excess_of_top, const Visit&
   visit(tail(last_knot) + excess_of_top / outer_probability, outer_probability);
 }
 
+/// The chance of the lowest value itself, as of a day without a sale.
+double chance_on_floor(const Distribution& of) {
+  if (of.lowest == of.highest) return 1;
+  if (!std::isfinite(of.lowest)) return 0;
+  const double near =
+      of.lowest + floor_tolerance * (std::max(of.knots[last_knot], of.mean) - of.lowest);
+  const auto count = static_cast<int>(std::ranges::upper_bound(of.knots, near) - of.knots.begin());
+  if (count == 0) return 0;
+  return (knot_probability(count - 1) + (count < knot_count ? knot_probability(count) : 1)) / 2;
+}
+
 }  // namespace
 
 Distribution Distribution::exactly(double value) {
@@ -105,6 +116,7 @@ void DistributionSum::add(const Distribution& term) {
   const double deviation = term.deviation();
   deviations += deviation;
   variances += deviation * deviation;
+  log_on_floor += std::log(chance_on_floor(term));
 }
 
 // The variance follows from the correlation. The shape is the terms' own where one of them
@@ -116,12 +128,15 @@ Distribution DistributionSum::total(double correlation) const {
       std::max(independent + correlation * (1 - independent), least_variance_share * independent),
       1.0));
   const double own_shape = std::sqrt(kept);
+  const double on_floor = std::exp(log_on_floor);
   Distribution sum = in_step;
   for (int knot = 0; knot < knot_count; ++knot) {
     const double deviate = knot_normal_deviate(knot) * (knot % last_knot == 0 ? sum_tail_scale : 1);
     const double offset =
         own_shape * (in_step.knots[knot] - sum.mean) + (1 - own_shape) * deviations * deviate;
-    sum.knots[knot] = sum.within(sum.mean + kept * offset);
+    // A few rare sales often add up to nothing, which a bound just above 0 would leave out.
+    sum.knots[knot] =
+        knot_probability(knot) < on_floor ? sum.lowest : sum.within(sum.mean + kept * offset);
   }
   return sum;
 }

@@ -39,6 +39,7 @@ struct DistributionSum {
   Distribution in_step{};  ///< What the sum would be if all terms erred as one.
   double deviations = 0;
   double variances = 0;
+  double log_on_floor = 0;  ///< Of the chance that independent terms would all lie on their floors.
 
   void add(const Distribution& term);
 

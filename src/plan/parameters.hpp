@@ -8,6 +8,9 @@ namespace emmsp::plan {
 
 /// Theory: the mean beyond an outer knot lies this much further from the median, for the knots' t.
 inline constexpr double tail_reach = 1.44;
+/// Limit: the library keeps equal knots a little apart, so one within this share of the range lies
+/// on the floor.
+inline constexpr double floor_tolerance = 0.02;
 /// Limit: however well the terms' errors have cancelled, a sum keeps this share of the variance
 /// that independent terms would give it.
 inline constexpr double least_variance_share = 0.25;

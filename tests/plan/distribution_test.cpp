@@ -49,6 +49,18 @@ TEST_CASE("a sum's spread follows from the correlation") {
   }
 }
 
+TEST_CASE("a total of a few rare sales may be nothing") {
+  // The quantiles of a Poisson count with the mean 0.7. Two add up to 0 with the chance 0.25, and
+  // twenty next to never.
+  const Distribution day{0.7, {0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 3}, 0, INFINITY};
+  DistributionSum sum;
+  for (int term = 0; term < 2; ++term) sum.add(day);
+  CHECK(sum.total(0).quantile(0.1) == 0);
+  CHECK(sum.total(0).quantile(0.4) > 0.5);
+  for (int term = 2; term < 20; ++term) sum.add(day);
+  CHECK(sum.total(0).quantile(0.1) == Approx(9).margin(1));
+}
+
 TEST_CASE("the highest of independent steps has their joint chance") {
   const std::vector steps(10, normal(0, 1));
   StepCorrelations correlations{};
