@@ -94,8 +94,6 @@ report::LineChart plan_chart(const ForecastResults& results, const SeriesDetail&
     const auto coming = std::span(node.steps.cases[number]).last(lead.steps.values.size());
     std::ranges::transform(coming, line.y.begin() + 1, &plan::Estimate::point);
   }
-  if (!results.multiplier.empty())
-    chart.caption = "Each value is multiplied by " + results.multiplier + ". ";
   return chart;
 }
 
@@ -108,8 +106,10 @@ void add_lead(const ForecastResults& results, const SeriesDetail& lead, const Pl
       : node.members == all
           ? fmt::format("all {} series", count_text(all))
           : fmt::format("{} of the {} series", count_text(node.members), count_text(all));
-  page.lead(forecast_sentences(lead, members, results.unit) + plan_sentences(results, node) +
-            (all == 1 ? "" : ' ' + warnings_sentence(results)));
+  const std::string products =
+      results.multiplier.empty() ? "" : " Each value is multiplied by " + results.multiplier + '.';
+  page.lead(forecast_sentences(lead, members, results.unit) + products +
+            plan_sentences(results, node) + (all == 1 ? "" : ' ' + warnings_sentence(results)));
   std::vector<report::Highlight> figures = forecast_highlights(lead, results.unit);
   const std::vector<report::Highlight> of_plan = plan_highlights(results, node);
   figures.insert(figures.begin() + 1, of_plan.begin(), of_plan.end());

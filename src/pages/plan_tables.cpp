@@ -177,8 +177,10 @@ std::vector<report::Highlight> plan_highlights(const ForecastResults& results,
   };
   std::vector<report::Highlight> figures;
   if (has_to_date(results, node)) figures.push_back({"So far", figure(base.to_date)});
-  for_each_chance(node.whole, 0, [&](const char* side, double threshold, double chance) {
-    figures.push_back({fmt::format("Chance {}", side), chance_text(chance), figure(threshold)});
+  for_each_chance(node.whole, 0, [&](std::string_view side, double threshold, double chance) {
+    figures.push_back(
+        {fmt::format("Chance {}", side), chance_text(chance),
+         fmt::format("{} {}", side == "above" ? "budget" : "limit", figure(threshold))});
   });
   for (std::size_t number = 1; number < node.whole.cases.size(); ++number) {
     const double point = node.whole.cases[number].front().point;
@@ -196,7 +198,9 @@ void add_plan_rows(const ForecastResults& results, const PlanNode& node, report:
   if (!results.has_summary) page.begin_fold("The forecast as a table");
   const PlanColumns columns(results, node);
   start_table(
-      results.has_summary ? "From" : "Time",
+      results.period        ? "Period"
+      : results.has_summary ? "From"
+                            : "Time",
       columns.names(results.has_summary ? headline_name(results.plan.statistic) : "Forecast"),
       page);
   for (std::size_t r = 0; r < count; ++r) {
