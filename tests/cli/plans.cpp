@@ -231,16 +231,24 @@ TEST_CASE_METHOD(Shops,
 }
 
 TEST_CASE_METHOD(Shops, "a year of independent days is not much less sure than chance makes it") {
+  // Skewed days lie above their median on average, which must not pass for a shared error.
+  const bool is_skewed = GENERATE(false, true);
+  constexpr int count = 10;
   std::mt19937 bits(6);
-  std::normal_distribution<double> draw(100, 20);
-  std::string text = "ds,y\n";
-  for (int day = -730; day < 165; ++day)
-    text += date(day) + ',' + std::to_string(draw(bits)) + '\n';
+  std::normal_distribution<double> draw;
+  std::string text = "unique_id,ds,y\n";
+  for (int id = 0; id < count; ++id) {
+    for (int day = -730; day < 165; ++day) {
+      const double value = is_skewed ? 20 * std::exp(0.7 * draw(bits)) : 100 + 20 * draw(bits);
+      text += std::to_string(id) + ',' + date(day) + ',' + std::to_string(value) + '\n';
+    }
+  }
   write("days.csv", text);
-  const Row year = table("emmsp forecast days.csv --summarize sum:year").at(0);
-  const double by_chance = 2 * 1.28 * 20 * std::sqrt(200.0);
-  CHECK((cell(year, "emmsp-hi-80") - cell(year, "emmsp-lo-80")) / by_chance ==
-        Approx(1.8).margin(0.8));
+  const Rows years = table("emmsp forecast days.csv --summarize sum:year");
+  const double variance = is_skewed ? 400 * std::exp(0.49) * std::expm1(0.49) : 400;
+  const double by_chance = 2 * 1.28 * std::sqrt(200 * variance);
+  CHECK((sum(years, "emmsp-hi-80") - sum(years, "emmsp-lo-80")) / count / by_chance ==
+        Approx(1.6).margin(0.6));
 }
 
 TEST_CASE_METHOD(Shops, "a month is as uncertain as a run of the same days") {

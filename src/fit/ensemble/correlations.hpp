@@ -21,8 +21,8 @@ KOKKOS_INLINE_FUNCTION double standard_error(const TrialForecasts& view,
     if (slot.data == nullptr) continue;
     const auto quantile = [&](int knot) { return view.quantile(slot, 1, knot, step); };
     const double weight = weights.at(m, place);
-    // Sparse counts lie above their medians at every step, which is no shared error.
-    error += weight * (actual - (view.task.is_sparse ? slot.mean(step) : quantile(median_knot)));
+    // Skewed values lie above their medians on average at every step, which is no shared error.
+    error += weight * (actual - view.bounded(slot.mean(step)));
     width += weight * (quantile(knot_count - 1) - quantile(0));
   }
   return width > 0 ? device::larger(-1.0, device::smaller(error / width, 1.0)) : NAN;
