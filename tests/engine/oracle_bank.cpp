@@ -79,7 +79,7 @@ Opinion opinion_of(const MatrixXd& root, const Filter& filter, double cycle, con
   VectorXd errors = VectorXd::Zero(n);
   double jumps = 0, loss = 0, recent_loss = 0, recent_clipped = 0, memory = 0, log_variances = 0;
   double size = 0, sizes = 0;
-  int count = 0, streak = 0;
+  int count = 0, streak = 0, far_errors = 0;
   for (int t = 1; t < n; ++t) {
     if (std::isnan(points.readings(t))) continue;
     size = std::max(size, std::abs(plain(t)));
@@ -92,7 +92,9 @@ Opinion opinion_of(const MatrixXd& root, const Filter& filter, double cycle, con
     const double clipped = std::clamp(error, -limit, limit);
     const int side = (error > limit) - (error < -limit);
     streak = side * streak > 0 ? streak + side : side;
-    if (static_cast<float>(std::abs(streak)) >= filter.patience) {
+    far_errors = std::abs(error) > 1.5 * limit ? far_errors + 1 : 0;
+    if (static_cast<float>(std::abs(streak)) >= filter.patience &&
+        (std::abs(streak) > 2 || far_errors > 1)) {
       jumps += error * root(t, t);
       streak = 0;
     } else {

@@ -98,6 +98,20 @@ TEST_CASE("one huge order at the end leaves the forecast near the usual level") 
   }
 }
 
+TEST_CASE("skewed noise that ends on two of its larger values has not shifted") {
+  int reaching_them = 0;
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    Values values = noise(600, seed);
+    values[598] = values[599] = 2.3;
+    for (double& value : values) value = 100 * std::exp(0.55 * value);
+    const emmsp::Forecast forecast = emmsp::forecast(view(values), {.horizon = 40});
+    CAPTURE(seed);
+    CHECK(forecast.values.back() < values.back() / 2);
+    reaching_them += forecast.intervals[0].upper.back() > values.back() ? 1 : 0;
+  }
+  CHECK(reaching_them <= 6);
+}
+
 TEST_CASE("a wild reading long ago, too early to be repaired, does not widen the intervals") {
   Values values = seasonal(900, 12, 81);
   const Values plain = columns(emmsp::forecast(view(values, {12})));

@@ -40,7 +40,7 @@ class RandomTable {
   std::string text;
   std::string flags;
   grid::Columns columns;
-  grid::GridOptions options{.vocabulary = io::file_vocabulary("in.csv")};
+  grid::GridOptions options{.vocabulary = io::file_vocabulary({"in.csv"})};
 
  private:
   struct Row {

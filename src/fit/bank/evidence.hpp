@@ -79,20 +79,20 @@ struct BankEvidence {
     }
     // Two errors are too few to be sure of a shift, even where the likeliest filter has jumped. The
     // medians lie as far toward the new level as such filters have weight.
-    const auto weighted = [&](const auto& term) {
-      return sum_over_filters(plain_scale,
-                              [&](int i) { return device::load(weights + i) * term(i); });
-    };
-    const float undecided = weighted(
-        [&](int i) { return device::load(far_errors + i) != 0 ? Floats{} + 1 : Floats{}; });
+    double undecided = 0;
+    double moved = 0;
+    for (int scale = 0; scale < frame.scales; ++scale) {
+      const float own = undecided_on(scale);
+      if (own <= least_undecided_share) continue;
+      undecided += scales[scale].share;
+      moved += scales[scale].share * device::smaller(mean_on(scale, jumped) + (1 - own), 1.0F);
+    }
     double to_old = 0;
     double to_new = 0;
-    if (undecided > least_undecided_share) {
-      const double shift =
-          weighted([&](int i) { return device::load(far_errors + i); }) / undecided * frame.unit;
-      const float moved =
-          weighted([&](int i) { return device::load(jumped + i); }) + (1 - undecided);
-      to_old = -device::smaller(moved, 1.0F) * shift;
+    const float in_units = undecided_on(plain_scale);
+    if (undecided > least_undecided_share && in_units > least_undecided_share) {
+      const double shift = mean_on(plain_scale, far_errors) / in_units * frame.unit;
+      to_old = -moved / undecided * shift;
       to_new = shift + to_old;
     }
     slot.set_header(true, device::smaller(belief_per_weight * belief, 1.0),
@@ -101,6 +101,23 @@ struct BankEvidence {
   }
 
  private:
+  /// The weighted mean of an array of the tracks.
+  KOKKOS_FORCEINLINE_FUNCTION float mean_on(int scale, const float* values) const {
+    const int first = scale * bank_filters;
+    return sum_over_filters(scale, [&](int i) {
+      return device::load(weights + first + i) * device::load(values + first + i);
+    });
+  }
+
+  /// The weight of the filters that have just seen a run of large errors.
+  KOKKOS_FORCEINLINE_FUNCTION float undecided_on(int scale) const {
+    const int first = scale * bank_filters;
+    return sum_over_filters(scale, [&](int i) {
+      return device::load(far_errors + first + i) != 0 ? device::load(weights + first + i)
+                                                       : Floats{};
+    });
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void judge_tracks(BankPass& pass, float temper, int reach) {
     const auto errors = static_cast<float>(pass.errors);
     const float count = device::larger(errors, 1.0F);
@@ -160,12 +177,9 @@ struct BankEvidence {
       device::store(variances + first + i, weight * device::load(variances + first + i));
       return device::load(shift_times + first + i) < 0 ? Floats{} : weight;
     });
-    const auto mean_of = [&](const float* values) {
-      return sum_over_filters(
-          scale, [&](int i) { return device::load(own + i) * device::load(values + first + i); });
-    };
-    found.drift = mean_of(drifts);
-    const float seen = (mean_of(flatness) - heavy_flatness) / (normal_flatness - heavy_flatness);
+    found.drift = mean_on(scale, drifts);
+    const float seen =
+        (mean_on(scale, flatness) - heavy_flatness) / (normal_flatness - heavy_flatness);
     const float trust =
         static_cast<float>(errors) / (static_cast<float>(errors) + prior_tail_errors);
     found.normal_share = device::larger(0.0F, device::smaller(trust * seen, 1.0F));

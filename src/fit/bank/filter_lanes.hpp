@@ -28,7 +28,7 @@ struct FilterStates {
   KOKKOS_FORCEINLINE_FUNCTION static void for_each_wave(int states, const Visit& visit) {
     EMMSP_UNROLL
     for (int first = first_wave; first < most_states; first += state_group) {
-      if (first >= states) break;
+      if (first >= states) continue;
       EMMSP_UNROLL
       for (int i = 0; i < state_group; ++i) visit(first + i);
     }

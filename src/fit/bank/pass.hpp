@@ -199,13 +199,16 @@ class BankPass {
     const Floats side = error > limit ? zero + 1 : (error < -limit ? zero - 1 : zero);
     const Floats run =
         device::larger(tracks.streak * side + device::magnitude(side), device::magnitude(side));
-    const auto jumps = run >= device::load(rates.patience + filter);
+    // Two errors in a row pass the clip by chance in about one series in a thousand.
+    const Floats far_error = device::magnitude(error) > far_clips * limit ? error : zero;
+    const Floats shortest_run = far_error * tracks.far_error > 0 ? zero + 2 : zero + 3;
+    const auto jumps = run >= device::larger(device::load(rates.patience + filter), shortest_run);
     tracks.streak = jumps ? zero : side * run;
     tracks.shifts += jumps ? zero + 1 : zero;
     tracks.shift_time = jumps ? rules.next_time - run : tracks.shift_time;
     tracks.shift_excess =
         jumps ? device::magnitude(error) - least_shift_size * limit : tracks.shift_excess;
-    tracks.far_error = device::magnitude(error) > far_clips * limit ? error : zero;
+    tracks.far_error = far_error;
     tracks.states.of[level_state] += jumps ? error : zero;
 
     // A reading known to be wild counts toward a shift, but its size must not widen the forecast.

@@ -118,8 +118,8 @@ class MemberData {
     /// A vector of no more than `length` values from `i` on, and then zeros.
     KOKKOS_FORCEINLINE_FUNCTION device::Lanes<double> padded_from(int i, int length) const {
       // Past the end it reads the last value again, since a branch would hold up a GPU's loads.
-      const int count = device::larger(length, 1);
-      const auto read = device::load_first(values + i + length - count, count);
+      const int real = device::larger(length, 1);
+      const auto read = device::load_first(values + i + length - real, real);
       const auto scaled = ((read - anchor) - offset) * gain;
       return device::lane_numbers<double>() < static_cast<double>(length) ? scaled
                                                                           : device::Lanes<double>{};
