@@ -54,8 +54,10 @@ class Buffer {
   /// The first `size` elements, with unspecified contents.
   Array<T> take(std::size_t size) {
     if (size > storage_.size()) {
+      // A block that has had to grow may well grow again.
+      const std::size_t spare = is_gpu || storage_.size() > 0 ? size / 8 : 0;
       storage_ = Array<T>();  // Free the old block first, so that the two never coexist.
-      storage_ = uninitialized<T>(label_, size + size / 8);
+      storage_ = uninitialized<T>(label_, size + spare);
     }
     return Kokkos::subview(storage_, std::make_pair(std::size_t{0}, size));
   }
@@ -73,6 +75,11 @@ class Buffer {
     return is_gpu ? copy_of(values) : Array<T>(const_cast<T*>(values.data()), values.size());
   }
 
+  /// Room for results that `download` is to bring to `results`. A CPU's kernel writes them there.
+  Array<T> room_for(std::span<T> results) {
+    return is_gpu ? take(results.size()) : Array<T>(results.data(), results.size());
+  }
+
  private:
   std::string label_;
   Array<T> storage_;
@@ -81,6 +88,7 @@ class Buffer {
 /// Waits for the device, then copies all of `source` to host memory.
 template <class T>
 void download(T* destination, const Array<T>& source) {
+  if (destination == source.data()) return Space().fence();
   download_bytes(std::as_writable_bytes(std::span(destination, source.size())),
                  reinterpret_cast<const std::byte*>(source.data()));
 }

@@ -194,7 +194,7 @@ void EnsembleEngine::combine(CombinationPlan& plan, std::span<double> output,
     const auto changes = state.changes.copy_of(plan.changes);
     fit::finish_steps(steps, state.near_steps.copy_of(plan.near_steps), changes);
     const auto deviates = state.deviates.mirror_of(plan.deviates);
-    const auto device_output = state.output.take(output.size());
+    const auto device_output = state.output.room_for(output);
     if (plan.statistic) {
       fit::summarize(
           {*plan.statistic, state.slot_table.series, steps, changes, device_diagnostics, deviates},

@@ -63,13 +63,6 @@ std::span<const float> RegressionBatch::residuals(std::size_t i) const {
 }
 
 struct RegressionEngine::State {
-  /// A CPU's kernels work in the batch's own array, which spares a copy of the largest ones.
-  template <class T>
-  static device::Array<T> room_for(UninitializedArray<T>& array, std::size_t size,
-                                   device::Buffer<T>& buffer) {
-    return device::is_gpu ? buffer.take(size) : device::Array<T>(array.data(), size);
-  }
-
   std::size_t chunk_bytes = device::regression_bytes();
   device::Buffer<RegressionRequest> requests{"emmsp::engine::regression_requests"};
   device::Buffer<float> cells{"emmsp::engine::regression_tables"};
@@ -98,28 +91,22 @@ void RegressionEngine::run(RegressionBatch& batch, int solves) {
     const RegressionRequest& ends = batch.ends_;
     const fit::Regression regression{
         state.requests.mirror_of(batch.requests_),
-        State::room_for(batch.cells_, ends.first_cell, state.cells),
+        state.cells.mirror_of(batch.cells_.first(ends.first_cell)),
         state.priors.mirror_of(batch.priors_),
         state.effects.take(ends.first_column),
         state.weights.take(ends.first_row),
-        State::room_for(batch.residuals_, ends.first_row, state.residuals),
+        state.residuals.room_for(batch.residuals_.first(ends.first_row)),
         state.seasons.take(ends.first_phase),
-        State::room_for(batch.grams_, ends.first_gram, state.grams),
+        state.grams.room_for(batch.grams_.first(ends.first_gram)),
         state.systems.take(ends.first_gram),
         state.fits.take(batch.requests_.size())};
-    if (device::is_gpu) {
-      device::upload(regression.cells.data(),
-                     std::span<const float>(batch.cells_.data(), ends.first_cell));
-    }
     for (int pass = 0; pass <= solves; ++pass) {
       if (pass > 0) fit::solve_effects(regression);
       fit::weigh_rows(regression, pass == 0);
       fit::sum_grams(regression);
     }
-    if (device::is_gpu) {
-      device::download(batch.grams_.data(), regression.grams);
-      device::download(batch.residuals_.data(), regression.residuals);
-    }
+    device::download(batch.grams_.data(), regression.grams);
+    device::download(batch.residuals_.data(), regression.residuals);
     device::download(batch.fits_.data(), regression.fits);
   });
 }

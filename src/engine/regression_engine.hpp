@@ -25,6 +25,7 @@ class UninitializedArray {
   }
 
   [[nodiscard]] Item* data() const { return items_.get(); }
+  [[nodiscard]] std::span<Item> first(std::size_t count) const { return {data(), count}; }
 
  private:
   std::unique_ptr<Item[]> items_;

@@ -2,7 +2,8 @@ emmsp_add_tests(bench
   SOURCES
     dispatch_test.cpp harness_test.cpp numa_test.cpp one_thread.cpp primes_test.cpp
     statistics_test.cpp tiling_test.cpp transfer_test.cpp
-  DEPENDS emmsp_bench emmsp_bench_kernels emmsp_bench_support emmsp_device emmsp_report)
+  DEPENDS emmsp_bench emmsp_bench_kernels emmsp_bench_support emmsp_device emmsp_report
+          emmsp_wait_policy)
 
 if(NOT EMMSP_BACKEND MATCHES "cuda|hip")
   target_sources(test_bench PRIVATE staged_copy_test.cpp)

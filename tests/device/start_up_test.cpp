@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
+#include "support/skip.hpp"
 
 namespace emmsp {
 namespace {
@@ -26,6 +27,18 @@ TEST_CASE("threads may be named in each way that Kokkos users know") {
     CHECK(test::has(run.out, "threads,1\n"));
     CHECK(run.err.empty());
   }
+}
+
+TEST_CASE("threads sleep while they wait, unless the user has chosen a policy") {
+  const auto settings = [](const std::string& policy) {
+    return test::Sandbox()
+        .run("unset OMP_WAIT_POLICY GOMP_SPINCOUNT; OMP_DISPLAY_ENV=verbose " + policy +
+             " emmsp info")
+        .err;
+  };
+  if (!test::has(settings(""), "GOMP_SPINCOUNT")) return test::skip("this build has no GNU OpenMP");
+  CHECK(test::has(settings(""), "GOMP_SPINCOUNT = '1000'"));
+  CHECK(test::has(settings("OMP_WAIT_POLICY=active"), "GOMP_SPINCOUNT = '30000000000'"));
 }
 
 TEST_CASE("OpenMP settings that withhold threads change no result") {
