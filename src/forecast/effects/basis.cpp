@@ -142,6 +142,11 @@ void BasisWalk::find_day(calendar::Stamp time) {
   const calendar::Date date = calendar::date_of(time);
   write_waves(turn_of_year(date, design.scale.months),
               std::span(step_.year).first(std::size_t{2} * std::max(design.harmonics, 1)));
+  if (design.weeks > 0) {
+    const double years = (day_ - design.last_day) / days_in_year;
+    const double days_into_year = (years - std::floor(years)) * days_in_year;
+    step_.week = static_cast<int>(std::lround(days_into_year / days_in_week)) % design.weeks;
+  }
   if (design.scale.is_sub_daily()) {
     step_.phases[4] = (holidays.is_weekend(day_) ? 1.0F : 0.0F) - 2.0F / days_in_week;
   } else if (design.scale.is_daily()) {

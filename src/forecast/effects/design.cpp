@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "forecast/series/parameters.hpp"
+
 namespace emmsp::forecasting {
 
 /// The day's first two harmonics, which most effects' shapes make do with.
@@ -77,6 +79,9 @@ class Regressors {
         put_products(wave, Values(step_.hour).first(hour_waves));
     }
     if (scale.is_daily()) products(1, step_.month);
+    if (design_.weeks == 0) return;
+    sink_.begin_group(Kind::words);
+    sink_.put_one_of(design_.weeks, step_.week);
   }
 
   void special_days() {
@@ -241,6 +246,16 @@ Design::Design(std::span<const Training> trainings, const Calendar& calendar)
   if (std::ranges::any_of(trainings, &Training::has_seen_year)) {
     const int most = scale.is_sub_daily() ? sub_daily_year_harmonics : year_harmonics;
     harmonics = static_cast<int>(std::min<double>(std::round(scale.steps_in_year()) / 2, most));
+  }
+  if (harmonics > 0 && scale.step == days_in_week * calendar::one_day &&
+      trainings.size() >= fewest_members_for_weeks) {
+    harmonics = harmonics_beside_weeks;
+    weeks = week_effects;
+    const auto last_time = [](const Training& one) {
+      return one.input->time_at(one.range.end - 1);
+    };
+    last_day = static_cast<int>(calendar::floor_div(
+        last_time(*std::ranges::max_element(trainings, {}, last_time)), calendar::one_day));
   }
   // Listed holidays say more, and a lone series has its recurring dates.
   has_feasts = trainings.size() > 1 && !has_holidays && harmonics > 0 && scale.takes_holidays();

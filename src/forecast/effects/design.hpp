@@ -52,6 +52,7 @@ struct StepState {
   std::array<float, drift_ages.size()> drifts{};  ///< They are 0 from the training's end on.
   /// Waves are pairs of a cosine and a sine, by ascending harmonic.
   std::array<float, 2 * 32> year{};
+  int week = 0;  ///< Among the design's weeks.
   std::array<float, 2 * month_harmonics> month{};
   std::array<float, 2 * 4> hour{};
   /// What an effect may vary with, each with a mean of 0: the weekday, or the hour and the weekend.
@@ -91,6 +92,10 @@ class Design {
   std::vector<calendar::Stamp> shared_times;
   std::vector<float> shared_rows;
   int harmonics = 0;  ///< Of the year.
+  /// The cycle ends with an effect for each of so many weeks. They count from the last day learnt
+  /// from, so that a week of the latest years and the coming one is the same whatever its date.
+  int weeks = 0;
+  int last_day = 0;
 
  private:
   /// Many factors get fewer regressors each.

@@ -108,6 +108,11 @@ inline constexpr int cycles_for_past_factor = 8;
 inline constexpr int year_harmonics = 25;
 inline constexpr int sub_daily_year_harmonics = 3;
 inline constexpr int month_harmonics = 4;
+/// Score: harmonics flatten a peak of one week. So a pool of this many weekly series has fewer, and
+/// an effect for each week. A lone series would fit its noise with those.
+inline constexpr std::size_t fewest_members_for_weeks = 8;
+inline constexpr int harmonics_beside_weeks = 6;
+inline constexpr int week_effects = 52;
 /// Score: the year's harmonics are too smooth for the days from 23 December to 2 January, and
 /// cannot follow those from the Thursday before Easter to the Tuesday after.
 inline constexpr int first_year_end_day = 23;

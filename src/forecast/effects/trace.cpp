@@ -40,6 +40,8 @@ class EffectTracer {
         is_sub_daily ? sub_daily_share : (training.has_seen_year() ? long_series_cycle_share : 1);
     of(whole_, trend_term).setZero();
     of(whole_, cycle_term) = (cycle_share * found.cycle).cast<float>();
+    // The members would smooth away what was left of a single week's effect.
+    of(whole_, cycle_term).tail(design_.weeks) = found.cycle.tail(design_.weeks).cast<float>();
     taken_.head(whole_.size()) = whole_;
     const int doubtful = design_.size() - design_.first_of(holidays_term);
     covariance_ = found.posterior.covariance.bottomRightCorner(doubtful, doubtful).cast<float>();

@@ -57,6 +57,23 @@ Table priced(int count, int known) {
   return table;
 }
 
+TEST_CASE("noisy weekly series keep a peak of one week that they have all seen once") {
+  Table table;
+  const auto course = [](int t) { return t % 52 == 42 ? 250 : 100; };
+  for (unsigned i = 0; i < 40; ++i)
+    table.add({90, 8, course, 30 + i, 0.2}, "W", day_of(2020, 2, 3));
+  const std::vector<emmsp::Series> all = table.series();
+  std::array<double, 8> mean{};
+  for (const emmsp::Forecast& one :
+       emmsp::forecast(all, {.horizon = 8, .pool = emmsp::learn_pool(all)})) {
+    for (int step = 0; step < 8; ++step) mean.at(step) += one.values[step] / 40;
+  }
+  for (int step = 0; step < 8; ++step) {
+    CAPTURE(step);
+    CHECK(mean.at(step) == Approx(course(90 + step)).epsilon(0.12));
+  }
+}
+
 TEST_CASE("a product of eight months gets the December of the siblings that it is like") {
   Table table = toys_and_ice_cream(20, 56);
   const Shop& young =
