@@ -49,12 +49,12 @@ def load_curve(folder: Path, points: int, minutes: int) -> Path:
 
 def with_coming_rows(folder: Path, source: Path, horizon: int) -> Path:
     """A sorted table of ids, times, values and factors, without each series' last values. Series
-    with gaps among those rows are left out."""
+    with gaps among or just before those are left out."""
     header, *lines = gzip.decompress(source.read_bytes()).decode().splitlines(keepends=True)
     kept = [header]
     for _, of_series in groupby(lines, lambda line: line.partition(",")[0]):
         rows = list(of_series)
-        if any(",," in row for row in rows[-horizon:]):
+        if any(",," in row for row in rows[-horizon - 1 :]):
             continue
         kept += rows[:-horizon]
         for name, time, _, factors in (row.split(",", 3) for row in rows[-horizon:]):

@@ -218,7 +218,7 @@ ComingRows::ComingRows(const io::Data& data, std::size_t i, const io::Future& fi
   if (group_ && !group_->fault.empty()) throw MessageError(Error::Kind::data, group_->fault);
   const grid::TimedSeries& series = data.series[i];
   if (spreads && future_.columns.times.empty() && (!group_ || group_->rows.size() == 1)) {
-    rows_.assign(points, group_ ? group_->rows : Rows());
+    rows_.assign(points, group_ ? Rows{group_->rows.front()} : Rows());
     return;
   }
   const RowMatcher matcher(series, future_, group_ ? RowIndices(group_->rows) : RowIndices{});

@@ -21,8 +21,8 @@ inline constexpr int most_trial_steps = 25'000;
 inline constexpr int trials_in_horizon = 4;
 /// Score: what counts is how far back they reach, so closer ones than this add only time. They are
 /// closer only if a horizon would otherwise hold fewer than this many.
-inline constexpr int least_trial_spacing = 4;
-inline constexpr int fewest_trials_in_horizon = 3;
+inline constexpr int least_trial_spacing = 6;
+inline constexpr int fewest_trials_in_horizon = 2;
 /// Score: a trial needs this part of the history, and this many values, to resemble the forecast.
 inline constexpr int history_per_first_trial = 3;
 inline constexpr int fewest_values_in_trial = 4;
