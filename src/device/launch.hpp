@@ -20,6 +20,9 @@ namespace emmsp::device {
 /// Kokkos's host backends allow no more, and throw from release 5.1 on.
 inline constexpr int most_host_scratch = 32 << 10;
 
+/// On a GPU, level 0 is on the chip, and level 1 in main memory. docs/tiling.md compares the two.
+inline constexpr int scratch_level = 0;
+
 /// A GPU has a team for each item, and its hardware starts them as room comes free.
 template <class Kernel>
 struct TeamForEachItem {
@@ -64,8 +67,8 @@ void launch_league(const char* label, std::size_t teams, const Functor& functor)
                 "a CPU team is one thread with at most 32 KiB of scratch");
   using Bounds = Kokkos::LaunchBounds<needs.threads, launch_bound(needs, multiprocessor)>;
   TeamsWith<Bounds> policy(static_cast<int>(teams), needs.threads);
-  Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(needs.scratch_bytes)),
-                       functor);
+  policy.set_scratch_size(scratch_level, Kokkos::PerTeam(needs.scratch_bytes));
+  Kokkos::parallel_for(label, policy, functor);
 }
 
 /// Calls `kernel(team, item)` for each item in [0, items), on `teams` teams. A kernel that needs
@@ -93,7 +96,7 @@ void launch_teams(const char* label, std::size_t items, const Kernel& kernel) {
 /// that much at once.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int count) {
-  return static_cast<T*>(team.team_scratch(0).get_shmem_aligned(sizeof(T) * count, 16));
+  return static_cast<T*>(team.team_scratch(scratch_level).get_shmem_aligned(sizeof(T) * count, 16));
 }
 
 }  // namespace emmsp::device
