@@ -19,7 +19,8 @@ void note_how_made(const Job& job, const Predicted& predicted, const Notes& note
     if (job.data.first_wild >= predicted.diagnostics->shift_position)
       notes.withdraw(Note::Kind::outlier);
     notes.add(Note::Kind::level_shift,
-              Message("found a level shift at {}, and forecasts from the new level",
+              Message("found a likely level shift at {}; the more values confirm it, the more "
+                      "closely the forecast follows it",
                       notes.name(job.data.offset + predicted.diagnostics->shift_position)));
   }
   if (job.data.size() == 1 && predicted.levels > 0) {

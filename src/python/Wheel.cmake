@@ -8,7 +8,8 @@ install(PROGRAMS launcher.py RENAME emmsp DESTINATION ${SKBUILD_SCRIPTS_DIR} COM
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(workbook MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 target_link_libraries(workbook PRIVATE -Wl,--no-as-needed PkgConfig::xlsxwriter)
-set_target_properties(workbook PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# With a bare .so, tools that list a package would take it for a module.
+set_target_properties(workbook PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON SUFFIX .so.0)
 add_dependencies(emmsp_core workbook)
 install(TARGETS workbook DESTINATION emmsp COMPONENT python)
 

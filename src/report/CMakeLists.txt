@@ -18,4 +18,4 @@ string(REGEX MATCH "SONAME +([^\n]+)" soname "${headers}")
 set(EMMSP_XLSXWRITER ${CMAKE_MATCH_1} CACHE INTERNAL "The soname of libxlsxwriter")
 # In a wheel it has another name, and is found through the library that Wheel.cmake makes.
 set_source_files_properties(workbook.cpp PROPERTIES COMPILE_DEFINITIONS
-  EMMSP_XLSXWRITER="$<IF:$<BOOL:${SKBUILD}>,$ORIGIN/libworkbook.so,${EMMSP_XLSXWRITER}>")
+  EMMSP_XLSXWRITER="$<IF:$<BOOL:${SKBUILD}>,$ORIGIN/libworkbook.so.0,${EMMSP_XLSXWRITER}>")

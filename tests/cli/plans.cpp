@@ -331,6 +331,8 @@ TEST_CASE_METHOD(Shops,
   CHECK(cell(of(rows, "s/*").at(0), "p-above") == Approx(0.1).epsilon(1e-4));
   CHECK(cell(of(rows, "*/*").at(0), "p-above") == Approx(0.9).epsilon(1e-4));
   CHECK(of(rows, "s/tea").at(0).at("p-above").empty());
+  CHECK(has(run(command + "--summarize sum:quarter --above budget.csv").err,
+            "each is for a total of several series; add --totals"));
   REQUIRE(run("sed -i /Total/d budget.csv").status == 0);
   const double both =
       cell(of(plain, "n/*").at(0), "emmsp-hi-80") + cell(of(plain, "s/*").at(0), "emmsp-hi-80");

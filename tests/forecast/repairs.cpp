@@ -123,8 +123,9 @@ TEST_CASE("a fresh level shift is accepted and named, but not one reading or ste
     const bool is_shift = shifted > 1;
     for (int t = 200 - shifted; t < (is_shift ? 212 : 200); ++t) values[t] += 60;
     const emmsp::Forecast forecast = emmsp::forecast(view(std::span(values).first(200), {12}));
-    const std::string note = "found a level shift at point " + std::to_string(201 - shifted) +
-                             ", and forecasts from the new level";
+    const std::string note =
+        "found a likely level shift at point " + std::to_string(201 - shifted) +
+        "; the more values confirm it, the more closely the forecast follows it";
     CAPTURE(shifted);
     CHECK(said(forecast, Kind::level_shift) == (is_shift ? note : ""));
     CHECK(said(forecast, Kind::outlier).empty() == (shifted != 1));

@@ -115,6 +115,13 @@ Budget::Budget(const Threshold& threshold, const Settings& settings)
   absent_parts_ = has_whole_ids ? 0 : (1U << parts) - 1;
   for (const std::size_t place : places) absent_parts_ &= ~(1U << place);
   if (columns.size() > 1) absent_parts_ &= ~(1U << (parts - 1));
+  const bool lacks_an_id = !places.empty() && (absent_parts_ & ((1U << survey.summable) - 1)) != 0;
+  if (lacks_an_id && !has_totals_ && settings.plan.statistic == plan::Statistic::sum) {
+    io::refuse(file.name, 0,
+               Message("its amounts are by {}, so each is for a total of several series; add "
+                       "{--totals}",
+                       io::list_of(file.id_columns)));
+  }
   has_times_ = !file.columns.times.empty();
   const calendar::Timeline timeline = has_times_ ? grid_of(file.columns) : calendar::Timeline();
   const plan::StepAxis axis(timeline, 0);
@@ -190,7 +197,8 @@ std::vector<double> Budget::amounts(std::span<const std::string> key,
                                     std::optional<plan::Statistic> statistic) const {
   std::vector<double> amounts(runs.size(), number_);
   if (!std::isnan(number_)) return amounts;
-  // Among totals, a shop's amount is for the shop's row. Without them it is for each of its series.
+  // Among totals, a shop's amount is for the shop's row. Without them it is a limit for each
+  // series.
   const std::string wanted =
       plan::packed(plan::summed_over({key.begin(), key.end()}, has_totals_ ? 0 : absent_parts_));
   const auto& by_key = own_totals_.contains(wanted) ? own_totals_ : lines_of_;

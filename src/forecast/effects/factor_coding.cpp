@@ -146,12 +146,10 @@ double plausible_by_width(double excess, double width) {
   return std::clamp(excess, -plausible_widths * width, plausible_widths * width);
 }
 
-/// The same for a logarithm, in units of `unit`. `log_ratio` is from the history's nearest value.
-double plausible_by_ratio(double excess, double width, double log_ratio, double unit) {
-  if (log_ratio > std::log(absurd_ratio)) return 0;
-  const double too_far = std::max(log_ratio - std::log(plausible_ratio), 0.0) / unit;
-  return std::copysign(std::clamp(std::abs(excess) - too_far, 0.0, most_plausible_widths * width),
-                       excess);
+/// The same for a logarithm. `nearer` is the excess that is left within `plausible_ratio`.
+double plausible_by_ratio(double excess, double nearer, double width) {
+  const double most = most_plausible_widths * width;
+  return excess > 0 ? std::clamp(nearer, 0.0, most) : std::clamp(nearer, -most, 0.0);
 }
 
 }  // namespace
@@ -237,11 +235,10 @@ void CodedFactor::code_quantity(const FactorCoding& coding, const Training& trai
     const double distance = own.of(filled[i]);
     const double excess = hold(i, coded(distance));
     if (excess == 0 || begin_ + i < range.end) continue;
-    const double plausible =
-        own.is_log
-            ? plausible_by_ratio(excess, width,
-                                 std::max(distance - own.highest, own.lowest - distance), unit)
-            : plausible_by_width(excess, width);
+    const double reach = std::log(plausible_ratio);
+    const double nearer = coded(std::clamp(distance, own.lowest - reach, own.highest + reach));
+    const double plausible = own.is_log ? plausible_by_ratio(excess, nearer - values_[i], width)
+                                        : plausible_by_width(excess, width);
     far_values_.push_back({begin_ + i, static_cast<float>(excess), static_cast<float>(plausible)});
   }
   const double zero = coded(own.of(0));

@@ -126,12 +126,12 @@ inline constexpr int run_up_days = 10;
 // Coming values past a factor's bounds
 
 /// Limit: a response goes on to half the lowest and twice the highest value of a positive quantity,
-/// but for no more than this many times the width of the bounds. A value that is out by the last
-/// ratio is more likely a slip or another unit, and stays at the bound.
+/// but for no more than this many times the width of the bounds. It stays level from there on, so
+/// that a deeper price cut never sells less.
 inline constexpr double plausible_ratio = 2;
 inline constexpr double most_plausible_widths = 6;
-inline constexpr double absurd_ratio = 5;
-/// Limit: the same for any other number, in widths. A discount of up to 10 may be taken to 30.
+/// Limit: the same for any other number, in widths. A discount of up to 10 may be taken to 30. One
+/// that is out by the second number is more likely a slip or another unit, and stays at the bound.
 inline constexpr double plausible_widths = 1.25;
 inline constexpr double absurd_widths = 5;
 /// Theory: a slope goes on only if it is this many standard errors from 0, and is shrunk by that.

@@ -75,6 +75,11 @@ Message suggest_id_flags(const Table& table, const ColumnRoles& columns) {
   keys.insert(keys.end(), columns.ids.begin(), columns.ids.end());
   // In a file of many series sorted by time, the sample may show each id only once.
   const bool has_few_times = count_distinct(table, keys) <= 2;
+  // In one sorted by series, the sample may show no repeat that a column could tell apart.
+  const auto are_distinct = [&](const std::vector<int>& some) {
+    return 10 * count_distinct(table, some) >= 9 * table.rows.size();
+  };
+  const bool shows_repeats = !are_distinct(keys);
   // The best id is a column that makes nine in ten rows distinct. After that comes text, and then
   // numbers. A column with a value of its own on most rows would give series of one point.
   const auto rank = [&](int column) {
@@ -90,8 +95,7 @@ Message suggest_id_flags(const Table& table, const ColumnRoles& columns) {
       return 0;
     std::vector<int> with_it = keys;
     with_it.push_back(column);
-    const bool tells_apart =
-        distinct > 1 && 10 * count_distinct(table, with_it) >= 9 * table.rows.size();
+    const bool tells_apart = shows_repeats && are_distinct(with_it);
     const bool is_label = is_text || holds_labels(table, column);
     return tells_apart || is_label
                ? (tells_apart ? 8 : 0) + (is_label ? 4 : 0) + (distinct > 1 ? 2 : 1)

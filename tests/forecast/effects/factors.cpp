@@ -152,7 +152,7 @@ TEST_CASE("a coming value far outside the history is held, with a note") {
   CHECK(forecast.intervals.front().upper[1] < 1.2 * forecast.values[1]);
 }
 
-TEST_CASE("a price keeps its elasticity past its history, unless it is absurd") {
+TEST_CASE("a price keeps its elasticity past its history, and then levels off") {
   const int days_between_changes = GENERATE(1, 7);
   const std::array coming{10.0, 8.0, 7.0, 13.0, 3.0, 0.7, 0.0, 700.0};
   const auto price = [&](int t) {
@@ -173,8 +173,9 @@ TEST_CASE("a price keeps its elasticity past its history, unless it is absurd") 
     CHECK((band.lower[step] < shop.truth(step) && shop.truth(step) < band.upper[step]));
   }
   CHECK((width(0) < width(1) && width(1) < width(2) && width(2) < 0.7));
-  for (int step = 5; step < 8; ++step)
-    CHECK((forecast.values[step] > 800 && forecast.values[step] < 1500));
+  for (const int step : {5, 6})
+    CHECK(forecast.values[step] == Approx(forecast.values[4]).epsilon(0.1));
+  CHECK((forecast.values[7] > 200 && forecast.values[7] < forecast.values[3]));
   CHECK(mentions(said(forecast, Kind::factors), "far outside its history"));
 }
 
