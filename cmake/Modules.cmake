@@ -11,11 +11,14 @@ endif()
 if(EMMSP_WARNINGS_AS_ERRORS)
   target_compile_options(emmsp_flags INTERFACE -Werror)
 endif()
+# Modules that handle text and files gain little from a processor's own instructions. Without those,
+# they are the same in every build, and a compiler cache shares them.
+set(computes $<NOT:$<BOOL:$<TARGET_PROPERTY:EMMSP_ANY_PROCESSOR>>>)
 if(NOT EMMSP_CPU_ARCH STREQUAL portable)
-  target_compile_options(emmsp_flags INTERFACE -march=${EMMSP_CPU_ARCH})
+  target_compile_options(emmsp_flags INTERFACE $<${computes}:-march=${EMMSP_CPU_ARCH}>)
 endif()
 if(EMMSP_CPU_TUNE)
-  target_compile_options(emmsp_flags INTERFACE -mtune=${EMMSP_CPU_TUNE})
+  target_compile_options(emmsp_flags INTERFACE $<${computes}:-mtune=${EMMSP_CPU_TUNE}>)
 endif()
 
 # A compiler that may fuse a multiply with an add does so in some copies of a loop and not in others,
@@ -29,12 +32,13 @@ if(EMMSP_BACKEND STREQUAL hip)
   target_compile_options(emmsp_flags INTERFACE $<${on_host}:-xc++>)
 endif()
 
-# emmsp_add_module(NAME [KERNELS] [EACH_LEVEL] SOURCES ... [DEPENDS ...]) makes the static library
-# emmsp_NAME. Only a KERNELS module sees Kokkos, and privately, so the others never go through a GPU
+# emmsp_add_module(NAME [KERNELS] [EACH_LEVEL] [COMPUTES] SOURCES ... [DEPENDS ...]) makes the static
+# library emmsp_NAME. Any of the three words compiles it for EMMSP_CPU_ARCH.
+# Only a KERNELS module sees Kokkos, and privately, so the others never go through a GPU
 # compiler. An EACH_LEVEL module is compiled for each of EMMSP_LEVELS, if the build has several. It
 # must then get all its flags through DEPENDS or its source files' properties.
 function(emmsp_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "KERNELS;EACH_LEVEL" "" "SOURCES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 module "KERNELS;EACH_LEVEL;COMPUTES" "" "SOURCES;DEPENDS")
   set(targets emmsp_${name})
   if(module_EACH_LEVEL AND EMMSP_LEVELS)
     foreach(level ${EMMSP_LEVELS})
@@ -50,6 +54,8 @@ function(emmsp_add_module name)
     if(module_KERNELS)
       target_link_libraries(${target} PRIVATE emmsp_kokkos)
       set_target_properties(${target} PROPERTIES EMMSP_KERNELS ON)
+    elseif(NOT module_EACH_LEVEL AND NOT module_COMPUTES)
+      set_target_properties(${target} PROPERTIES EMMSP_ANY_PROCESSOR ON)
     endif()
   endforeach()
 endfunction()

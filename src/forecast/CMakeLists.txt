@@ -7,7 +7,7 @@ file(GLOB members CONFIGURE_DEPENDS members/*.cpp)
 set(effects basis causes closures design effects evidence extrapolation factor_coding holiday_coding
   learner linear_algebra pool pool_fit pool_prior posterior schedule siblings trace training)
 list(TRANSFORM effects REPLACE ".+" "effects/\\0.cpp")
-emmsp_add_module(forecast
+emmsp_add_module(forecast COMPUTES
   SOURCES
     series/correlogram.cpp series/factors.cpp series/input.cpp series/model_settings.cpp
     series/option_checks.cpp series/periods.cpp series/seasonality.cpp series/shape.cpp
