@@ -43,7 +43,7 @@ BIKES = str(inputs.CHECKOUT / "data/bike_sharing.csv")
 # Each table's factors and horizon.
 SHOPS = {
     "orange_juice": ("price,deal,feat", 8),
-    "rossmann_1D": ("open,promo,school_holiday,state_holiday", 48),
+    "rossmann_1D": ("open,promo,school_holiday", 48),
 }
 PEERS_MALLOC = {"MALLOC_MMAP_THRESHOLD_": "33554432", "MALLOC_TRIM_THRESHOLD_": "1000000000"}
 
