@@ -96,7 +96,8 @@ void launch_teams(const char* label, std::size_t items, const Kernel& kernel) {
 /// that much at once.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int count) {
-  return static_cast<T*>(team.team_scratch(+scratch_level).get_shmem_aligned(sizeof(T) * count, 16));
+  return static_cast<T*>(
+      team.team_scratch(+scratch_level).get_shmem_aligned(sizeof(T) * count, 16));
 }
 
 }  // namespace emmsp::device
