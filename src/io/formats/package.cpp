@@ -117,10 +117,13 @@ struct Package::Zip {
     };
     calls.zseek64_file = [](void* self, void*, ZPOS64_T by, int from) {
       Zip& zip = *static_cast<Zip*>(self);
-      zip.offset = by + (from == ZLIB_FILEFUNC_SEEK_CUR   ? zip.offset
-                         : from == ZLIB_FILEFUNC_SEEK_END ? zip.source.size()
-                                                          : 0);
-      return zip.offset > zip.source.size() ? -1L : 0L;
+      const std::uint64_t place = by + (from == ZLIB_FILEFUNC_SEEK_CUR   ? zip.offset
+                                        : from == ZLIB_FILEFUNC_SEEK_END ? zip.source.size()
+                                                                         : 0);
+      // minizip reads on after a seek that failed, so the offset must stay within the file.
+      if (place > zip.source.size()) return -1L;
+      zip.offset = place;
+      return 0L;
     };
     calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
     archive.reset(unzOpen2_64("", &calls));
