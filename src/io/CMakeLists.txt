@@ -22,7 +22,7 @@ emmsp_add_module(io
           formats/sheet.cpp formats/workbook.cpp
           frames/arrow_column.cpp frames/column_table.cpp
           pivots/across.cpp pivots/axis.cpp pivots/compact.cpp pivots/down.cpp pivots/frame.cpp
-          pivots/cells.cpp pivots/header.cpp pivots/label.cpp pivots/pivot.cpp
+          pivots/cells.cpp pivots/header.cpp pivots/label.cpp pivots/pivot.cpp pivots/series_header.cpp
           rows/bad_times.cpp rows/column_digest.cpp rows/column_layout.cpp rows/column_parser.cpp
           rows/column_runs.cpp rows/extra_cells.cpp rows/id_index.cpp rows/length.cpp
           rows/cross_layout.cpp rows/row_digest.cpp rows/row_layout.cpp

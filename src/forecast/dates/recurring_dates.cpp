@@ -39,8 +39,11 @@ void refit_all(Departures& departures, std::vector<DateEffect>& occasions, int s
 
 class DateSearch {
  public:
-  DateSearch(const DateSpans& stretches, Departures& departures, std::vector<DateEffect>& occasions)
+  DateSearch(const DateSpans& stretches, bool are_logarithms, Departures& departures,
+             std::vector<DateEffect>& occasions)
       : stretches_(stretches),
+        are_logarithms_(are_logarithms),
+        noise_(departures.noise()),
         departures_(departures),
         occasions_(occasions),
         first_monthly_(departures.count()) {
@@ -56,11 +59,10 @@ class DateSearch {
     }
   }
 
-  /// Of the rules whose `strength(evidence)` passes `least`, adds the one that explains most.
+  /// Of the rules whose strength passes `least`, adds the one that explains most.
   /// The strongest may be one that picks only some of a date's days, which happen to agree well.
   /// Its effect is shrunk a little, since it was chosen for its size.
-  template <class Strength>
-  bool add_best(double least, const Strength& strength) {
+  bool add_best(double least) {
     evidence_.assign(date_rule_count, {});
     for (const Pick& pick : picks_) evidence_[pick.rule].add(departures_.innovation(pick.stretch));
     int best = -1;
@@ -109,6 +111,12 @@ class DateSearch {
     int stretch;
   };
 
+  [[nodiscard]] double strength(const Departures::InnovationSums& seen) const {
+    const double own = strength_of(seen, noise_);
+    if (!are_logarithms_ || seen.sum > 0) return own;
+    return std::min(own, deepest_fall * std::sqrt(seen.count) / noise_);
+  }
+
   [[nodiscard]] std::vector<int> learnt_from(int rule) const {
     std::vector<int> found;
     for (const Pick& pick : picks_) {
@@ -128,6 +136,8 @@ class DateSearch {
   }
 
   const DateSpans& stretches_;
+  bool are_logarithms_;
+  double noise_;  ///< Before any date is taken out.
   Departures& departures_;
   std::vector<DateEffect>& occasions_;
   int first_monthly_;
@@ -207,18 +217,11 @@ void drop_chance_dates(const DateSpans& stretches, bool has_holidays, Departures
 
 std::vector<DateEffect> find_recurring_dates(const DateSpans& stretches, bool are_logarithms,
                                              bool keeps_holidays, Departures& departures) {
-  const double noise = departures.noise();
-  if (noise == 0 || departures.count() < fewest_stretches_for_dates) return {};
+  if (departures.noise() == 0 || departures.count() < fewest_stretches_for_dates) return {};
   std::vector<DateEffect> dates;
-  DateSearch search(stretches, departures, dates);
-  const auto repeated = [&](const Departures::InnovationSums& seen) {
-    const double strength = strength_of(seen, noise);
-    if (!are_logarithms || seen.sum > 0) return strength;
-    return std::min(strength, deepest_fall * std::sqrt(seen.count) / noise);
-  };
-  if (!search.add_best(keeps_holidays ? further_date_strength : first_date_strength, repeated))
-    return {};
-  while (dates.size() < most_dates && search.add_best(further_date_strength, repeated)) continue;
+  DateSearch search(stretches, are_logarithms, departures, dates);
+  if (!search.add_best(keeps_holidays ? further_date_strength : first_date_strength)) return {};
+  while (dates.size() < most_dates && search.add_best(further_date_strength)) continue;
   drop_chance_dates(stretches, keeps_holidays, departures, dates);
   search.prefer_usual_rules();
 
