@@ -8,4 +8,4 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 target_include_directories(emmsp_command_line SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 
 add_executable(emmsp main.cpp)
-target_link_libraries(emmsp PRIVATE emmsp_command_line emmsp_flags emmsp_wait_policy)
+target_link_libraries(emmsp PRIVATE emmsp_command_line emmsp_flags emmsp_runtime_defaults)

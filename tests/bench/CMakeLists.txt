@@ -3,7 +3,7 @@ emmsp_add_tests(bench
     dispatch_test.cpp harness_test.cpp numa_test.cpp one_thread.cpp primes_test.cpp
     statistics_test.cpp tiling_test.cpp transfer_test.cpp
   DEPENDS emmsp_bench emmsp_bench_kernels emmsp_bench_support emmsp_device emmsp_report
-          emmsp_wait_policy)
+          emmsp_runtime_defaults)
 
 if(NOT EMMSP_BACKEND MATCHES "cuda|hip")
   target_sources(test_bench PRIVATE staged_copy_test.cpp)
