@@ -1,5 +1,7 @@
 #include "calendar/time_grid.hpp"
 
+#include <date/date.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -41,11 +43,10 @@ SharedCalendar calendar_of(const TimeGrid& grid) {
 }  // namespace
 
 Stamp day_in_month(std::int64_t number, DayOfMonth rule) {
-  if (number / 12 > last_year) return end_of_calendar;
-  Date date{static_cast<int>(floor_div(number, 12)), 1, 1};
-  date.month = static_cast<int>(number - 12 * date.year) + 1;
-  date.day = std::min(rule.day, days_in_month(date.year, date.month));
-  const Stamp day = midnight(date).value_or(end_of_calendar);
+  if (number < 12 || number / 12 > last_year) return end_of_calendar;
+  const auto month = date::year(static_cast<int>(number / 12)) / static_cast<int>(number % 12 + 1);
+  const date::day of_month = std::min(date::day(rule.day), (month / date::last).day());
+  const Stamp day = date::sys_days(month / of_month).time_since_epoch().count() * one_day;
   if (!rule.weekday_only || !is_weekend(day)) return day;
   return day + (rule.day > 15 ? 4 - weekday(day) : 7 - weekday(day)) * one_day;
 }
@@ -78,17 +79,15 @@ void TimeGrid::fill(std::int64_t first, std::span<Stamp> stamps) const {
   if (stamps.empty()) return;
   // The last point is within the calendar, so the others need no check.
   stamps.back() = at(first + std::ssize(stamps) - 1);
-  const bool is_even = !open && frequency.unit == Frequency::Unit::fixed;
-  const bool is_monthly = !open && frequency.unit == Frequency::Unit::months;
-  const std::int64_t month = is_monthly ? month_number(date_of(origin)) : 0;
-  for (Stamp& stamp : stamps) {
-    const std::int64_t index = first++;
-    if (is_monthly) {
-      stamp = day_in_month(month + index * frequency.count, day_of_month) + time_of_day(origin);
-    } else {
-      stamp = is_even ? origin + index * frequency.count : at(index);
-    }
+  if (!open && frequency.unit == Frequency::Unit::months) {
+    const std::int64_t month = month_number(date_of(origin));
+    const Stamp clock = time_of_day(origin);
+    for (Stamp& stamp : stamps)
+      stamp = day_in_month(month + first++ * frequency.count, day_of_month) + clock;
+    return;
   }
+  const bool is_even = !open && frequency.unit == Frequency::Unit::fixed;
+  for (Stamp& stamp : stamps) stamp = is_even ? origin + first++ * frequency.count : at(first++);
 }
 
 std::int64_t TimeGrid::index_of(Stamp stamp) const {

@@ -37,6 +37,13 @@ void reserve_large(std::vector<Item>& items, std::size_t count) {
   items = std::move(larger);
 }
 
+/// Like `items.resize(count)`, in large pages. The spare room serves a slightly longer batch.
+template <class Item>
+void resize_large(std::vector<Item>& items, std::size_t count) {
+  if (count > items.capacity()) reserve_large(items, count + count / 8);
+  items.resize(count);
+}
+
 /// Like `items.assign(count, value)`, in large pages.
 template <class Item>
 void assign_large(std::vector<Item>& items, std::size_t count, std::type_identity_t<Item> value) {

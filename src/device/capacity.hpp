@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 
 #include "device/gpu.hpp"
 #include "device/space.hpp"
@@ -35,6 +36,18 @@ inline std::size_t chunk_bytes() {
   // More threads need larger chunks, or the time to launch each kernel becomes noticeable.
   return std::clamp<std::size_t>(2 * Space().concurrency(), 8, 16) * mebibyte;
 }
+
+/// A CPU is fastest if what one kernel writes is still in its cores' own caches when the next reads
+/// it. So a batch of whole series ends at this many bytes. The more threads there are, the longer
+/// they wait for one another after each kernel, so the more each of them gets.
+inline std::size_t cached_bytes() {
+  if (is_gpu) return std::numeric_limits<std::size_t>::max();
+  const std::size_t threads = Space().concurrency();
+  return threads * threads * (std::size_t{640} << 10);
+}
+
+/// With fewer series than this, a batch would leave some of a CPU's threads idle for long.
+inline std::size_t series_to_balance() { return std::size_t{4} * (Space().concurrency() - 1); }
 
 /// The bytes of regressions to run at once. A long table takes a whole thread and several
 /// mebibytes, so a few threads each get room for one.

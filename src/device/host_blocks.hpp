@@ -5,17 +5,18 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <vector>
 
 #include "device/space.hpp"
 
 namespace emmsp::device {
 
-/// Divides a range into at most one block for each of the host's threads.
+/// Divides a long range into one block for each of the host's threads. Those are the shares of
+/// item_shares.hpp, so a thread mostly reads the requests that it has written.
 class HostBlocks {
  public:
   explicit HostBlocks(std::size_t items)
-      : items_(items),
-        count_(std::clamp<std::size_t>(items / worth_a_thread, 1, HostThreads().concurrency())) {}
+      : items_(items), count_(items < worth_threads ? 1 : HostThreads().concurrency()) {}
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t begin(std::size_t block) const { return items_ * block / count_; }
@@ -29,12 +30,30 @@ class HostBlocks {
     HostThreads().fence();
   }
 
+  /// What `work(begin, end)` gives for each block. It must not throw.
+  template <class Work>
+  auto collect(const char* label, const Work& work) const {
+    std::vector<decltype(work(0, 0))> results(count_);
+    for_each(label, [&](std::size_t block, std::size_t begin, std::size_t end) {
+      results[block] = work(begin, end);
+    });
+    return results;
+  }
+
  private:
-  static constexpr std::size_t worth_a_thread = 512;
+  static constexpr std::size_t worth_threads = 1024;
 
   std::size_t items_;
   std::size_t count_;
 };
+
+/// Calls `visit(i)`, which must not throw, for every i in [0, items).
+template <class Visit>
+void each_on_host(const char* label, std::size_t items, const Visit& visit) {
+  HostBlocks(items).for_each(label, [&](std::size_t /*block*/, std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) visit(i);
+  });
+}
 
 /// Whether `holds(i)` for every i in [0, items).
 template <class Predicate>

@@ -232,6 +232,15 @@ KOKKOS_FORCEINLINE_FUNCTION T fold_lanes(const Vector& value, const Join& join) 
     return value;
   } else if constexpr (sizeof(Vector) == 2 * sizeof(T)) {
     return join(value[0], value[1]);
+#if defined(EMMSP_HAS_MASKS)
+  } else if constexpr (sizeof(Vector) == sizeof(__m512d)) {
+    // GCC would take these halves through memory.
+    using Half = typename LanesOf<T, sizeof(Vector) / 2>::Type;
+    const auto whole = bits_as<__m512d>(value);
+    return fold_lanes<T>(join(bits_as<Half>(_mm512_maskz_extractf64x4_pd(0xff, whole, 0)),
+                              bits_as<Half>(_mm512_maskz_extractf64x4_pd(0xff, whole, 1))),
+                         join);
+#endif
   } else {
     struct Halves {
       typename LanesOf<T, sizeof(Vector) / 2>::Type low, high;
@@ -249,6 +258,15 @@ KOKKOS_FORCEINLINE_FUNCTION T sum_of_lanes(const Lanes<T>& value) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T largest_lane(const Lanes<T>& value) {
   return fold_lanes<T>(value, [](const auto& a, const auto& b) { return a > b ? a : b; });
+}
+
+/// Whether any lane of `a` is above that of `b`.
+KOKKOS_FORCEINLINE_FUNCTION bool any_above(const Lanes<float>& a, const Lanes<float>& b) {
+#if defined(EMMSP_HAS_MASKS)
+  return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ) != 0;
+#else
+  return largest_lane<float>(a - b) > 0;
+#endif
 }
 
 /// `value_of(i)` in each lane i.

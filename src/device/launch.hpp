@@ -11,7 +11,9 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
+#include "device/item_shares.hpp"
 #include "device/occupancy.hpp"
 #include "device/space.hpp"
 
@@ -31,14 +33,12 @@ struct TeamForEachItem {
   KOKKOS_FUNCTION void operator()(const Team& team) const { kernel(team, team.league_rank()); }
 };
 
-/// Each of a few teams takes many items. On a GPU it takes every so many. On a CPU it takes a run
-/// of them whenever it comes free, from a counter. Kokkos's dynamic schedule would do that too, but
-/// starts with a rendezvous in which threads may sleep, and that can outlast a short kernel.
+/// Each of a few teams takes many items: on a GPU every so many, and on a CPU by their shares.
 template <class Kernel>
 struct TeamsShareItems {
   Kernel kernel;
   int items;
-  int* taken;
+  ItemShares shares;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const auto take = [&](int item) {
@@ -51,10 +51,7 @@ struct TeamsShareItems {
         team.team_barrier();
       }
     } else {
-      const int run = items / (32 * team.league_size()) + 1;
-      for (int first = 0; (first = Kokkos::atomic_fetch_add(taken, run)) < items;) {
-        for (int item = first; item < first + run && item < items; ++item) take(item);
-      }
+      shares.take(team.league_rank(), take);
     }
   }
 };
@@ -76,9 +73,9 @@ void launch_league(const char* label, std::size_t teams, const Functor& functor)
 template <class Kernel>
 void launch_on_teams(const char* label, std::size_t teams, std::size_t items,
                      const Kernel& kernel) {
-  int taken = 0;
-  launch_league<Kernel>(label, teams,
-                        TeamsShareItems<Kernel>{kernel, static_cast<int>(items), &taken});
+  std::vector<ShareCounter> counters(is_gpu ? 0 : teams);
+  launch_league<Kernel>(
+      label, teams, TeamsShareItems<Kernel>{kernel, static_cast<int>(items), {counters, items}});
   if (!is_gpu) Space().fence();
 }
 

@@ -6,16 +6,17 @@
 
 #include <pthread.h>
 
-#include <atomic>
 #include <cstdlib>
 #include <exception>
 #include <future>
 #include <mutex>
+#include <vector>
 
 #include "device/allotment.hpp"
 #include "device/executor_thread.hpp"
 #include "device/gpu.hpp"
 #include "device/host.hpp"
+#include "device/item_shares.hpp"
 #include "device/level.hpp"
 #include "device/plain_threads.hpp"
 #include "device/space.hpp"
@@ -185,12 +186,10 @@ void for_each_on_host(const char* label, std::size_t count,
     is_in_host_loop = false;
   };
   with_kokkos([&] {
-    // A counter shares the work out sooner than Kokkos's dynamic schedule does: see launch.hpp.
-    std::atomic<std::size_t> taken = 0;
-    const Kokkos::RangePolicy<HostThreads> threads(0, HostThreads().concurrency());
-    Kokkos::parallel_for(label, threads, [&](std::size_t /*thread*/) {
-      for (std::size_t index = taken++; index < count; index = taken++) attempt(index);
-    });
+    std::vector<ShareCounter> counters(HostThreads().concurrency());
+    const ItemShares shares(counters, count);
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<HostThreads>(0, counters.size()),
+                         [&](std::size_t rank) { shares.take(static_cast<int>(rank), attempt); });
     HostThreads().fence();
   });
   if (failure) std::rethrow_exception(failure);

@@ -70,7 +70,7 @@ class Buffer {
   }
 
   /// `values` where a kernel can read them. A CPU's kernel reads them in place, so they must last
-  /// until it has been launched.
+  /// until the last kernel that reads them has been launched.
   Array<T> mirror_of(std::span<const T> values) {
     return is_gpu ? copy_of(values) : Array<T>(const_cast<T*>(values.data()), values.size());
   }

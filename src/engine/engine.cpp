@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "device/host_blocks.hpp"
 #include "device/runtime.hpp"
 #include "emmsp/error.hpp"
 #include "engine/state.hpp"
@@ -13,19 +14,15 @@ namespace emmsp::engine {
 
 namespace {
 
-/// Kernels trust their requests, so a caller's mistake must stop here.
-void check(const Request& request, std::span<const device::StoredSeries> all, FitKind model) {
+bool is_sound(const Request& request, std::span<const device::StoredSeries> all, FitKind model) {
   const bool names_series = request.series >= 0 && request.series < static_cast<int>(all.size());
   static constexpr device::StoredSeries empty;
   const device::StoredSeries& series = names_series ? all[request.series] : empty;
-  const bool is_sound =
-      std::min({request.horizon, request.window, request.step, request.neighbors, request.period}) >
-          0 &&
-      request.window <= request.origin && request.origin <= series.size && request.slots >= 0 &&
-      (model == FitKind::affine || series.factor_count == 0 ||
-       request.origin + request.horizon <= series.factor_size);
-  if (!is_sound)
-    throw std::invalid_argument("the engine got a request that lies outside its series");
+  return std::min({request.horizon, request.window, request.step, request.neighbors,
+                   request.period}) > 0 &&
+         request.window <= request.origin && request.origin <= series.size && request.slots >= 0 &&
+         (model == FitKind::affine || series.factor_count == 0 ||
+          request.origin + request.horizon <= series.factor_size);
 }
 
 /// Notes where each request's share of `values` will begin, and makes room for them all.
@@ -92,36 +89,51 @@ void on_device(const std::function<void()>& step) {
 }
 
 void Engine::State::plan_chunk(std::span<const Request> remaining, const FitTask& task) {
-  const bool is_ridge = task.model == FitKind::ridge;
-  const int arrays = is_ridge ? 2 : task.forecasts ? 1 : 0;
-  plan.first_neighbor.assign(1, 0);
-  plan.first_step.assign(1, 0);
-  plan.most_factors = 0;
-  std::size_t count = 0;
-  for (std::size_t bytes = 0; count < remaining.size(); ++count) {
-    const Request& request = remaining[count];
-    check(request, store.on_host(), task.model);
-    const int most = analog::most_neighbors(request);
-    bytes += sizeof(Request) + most * sizeof(Neighbor) + sizeof(double) * request.horizon * arrays;
-    if (bytes > chunk_bytes && count > 0) break;
-    plan.first_neighbor.push_back(plan.first_neighbor.back() + most);
-    if (arrays > 0) plan.first_step.push_back(plan.first_step.back() + request.horizon);
-    const int factors = is_ridge ? store.on_host()[request.series].factor_count : 0;
-    plan.most_factors = std::max(plan.most_factors, factors);
+  const int arrays = task.model == FitKind::ridge ? 2 : task.forecasts ? 1 : 0;
+  const auto bytes_of = [&](std::size_t count, std::size_t all_neighbors, std::size_t steps) {
+    return count * sizeof(Request) + all_neighbors * sizeof(Neighbor) +
+           steps * arrays * sizeof(double);
+  };
+  const auto measure = [&](std::size_t count) {
+    plan.first_neighbor.resize(count + 1);
+    plan.first_step.resize(count + 1);
+    const bool are_sound = device::all_on_host("emmsp::engine::measure", count, [&](std::size_t i) {
+      if (!is_sound(remaining[i], store.on_host(), task.model)) return false;
+      plan.first_neighbor[i + 1] = analog::most_neighbors(remaining[i]);
+      plan.first_step[i + 1] = arrays > 0 ? remaining[i].horizon : 0;
+      return true;
+    });
+    // Kernels trust their requests, so a caller's mistake must stop here.
+    if (!are_sound)
+      throw std::invalid_argument("the engine got a request that lies outside its series");
+  };
+  // The first request's size tells about how many will fit.
+  measure(1);
+  const std::size_t each = bytes_of(1, plan.first_neighbor[1], plan.first_step[1]);
+  const std::size_t measured = std::min(remaining.size(), chunk_bytes / each + 1);
+  measure(measured);
+  std::size_t count = 1;
+  for (; count < measured; ++count) {
+    const std::int64_t all_neighbors = plan.first_neighbor[count + 1] += plan.first_neighbor[count];
+    const std::int64_t steps = plan.first_step[count + 1] += plan.first_step[count];
+    if (bytes_of(count + 1, all_neighbors, steps) > chunk_bytes) break;
   }
   plan.requests = remaining.first(count);
+  plan.first_neighbor.resize(count + 1);
+  plan.first_step.resize(arrays > 0 ? count + 1 : 1);
 }
 
 FittedChunk Engine::State::run_chunk(const FitTask& task) {
   const bool is_ridge = task.model == FitKind::ridge;
   const std::size_t count = plan.requests.size();
+  const int most_factors = is_ridge ? store.most_factors() : 0;
   const analog::Chunk chunk{store.on_device(),
                             requests.mirror_of(plan.requests),
                             first_neighbor.mirror_of(plan.first_neighbor),
                             neighbors.take(plan.first_neighbor.back()),
                             used.take(count),
-                            factor_gains.take(count * plan.most_factors),
-                            plan.most_factors};
+                            factor_gains.take(count * most_factors),
+                            most_factors};
   const fit::Outputs outputs{first_step.mirror_of(plan.first_step),
                              forecasts.take(plan.first_step.back()),
                              spreads.take(is_ridge ? plan.first_step.back() : 0)};
@@ -153,7 +165,7 @@ void Engine::replace_series(std::span<const History> histories) {
 Results Engine::run(std::span<const Request> requests, const FitTask& task) {
   Results results;
   for (std::span<const Request> remaining = requests; !remaining.empty();) {
-    state_->plan_chunk(remaining, task);
+    on_device([&] { state_->plan_chunk(remaining, task); });
     const ChunkPlan& plan = state_->plan;
     if (results.used.empty() && plan.requests.size() < requests.size())
       reserve_for(requests, task, results);

@@ -1,6 +1,7 @@
 #include "engine/ensemble_engine.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -21,24 +22,12 @@ namespace {
 
 /// Requests whose origins are whole steps apart share a table in the cycle scan. Where a series'
 /// tables may not all fit in a chunk, such requests must be neighbours, or each would make its
-/// own. Returns the order for that, or nothing if the given one will do.
-std::vector<std::size_t> order_by_phase(std::span<const Request> requests,
-                                        std::span<const device::StoredSeries> series,
-                                        std::size_t chunk_bytes) {
-  const auto phase_of = [&](const Request& request) {
-    const int points = series[request.series].size;
-    return search::CycleScan::outgrows_chunk(request, points, chunk_bytes)
-               ? request.origin % request.step
-               : 0;
-  };
-  const auto is_in_order = [&](std::size_t i) { return phase_of(requests[i]) == 0; };
-  if (device::all_on_host("emmsp::engine::check_order", requests.size(), is_in_order)) return {};
-  std::vector<std::size_t> order(requests.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    return std::pair(requests[i].series, phase_of(requests[i]));
-  });
-  return order;
+/// own. So they are sorted by this.
+int phase_of(const Request& request, const Store& store, std::size_t chunk_bytes) {
+  const int points = store.on_host()[request.series].size;
+  return search::CycleScan::outgrows_chunk(request, points, chunk_bytes)
+             ? request.origin % request.step
+             : 0;
 }
 
 /// Kernels trust their requests, so a caller's mistake must stop here.
@@ -102,9 +91,9 @@ EnsembleEngine::EnsembleEngine(Engine& engine) : engine_(*engine.state_) {
 
 EnsembleEngine::~EnsembleEngine() { free_on_device(state_); }
 
-std::int64_t EnsembleEngine::capacity() const {
-  return static_cast<std::int64_t>(
-      device::slot_table_bytes(engine_.chunk_bytes, engine_.store.points()) / sizeof(double));
+BatchLimits EnsembleEngine::limits() const {
+  return {device::slot_table_bytes(engine_.chunk_bytes, engine_.store.points()),
+          device::cached_bytes(), device::series_to_balance()};
 }
 
 void EnsembleEngine::clear(std::int64_t doubles) {
@@ -120,27 +109,37 @@ void EnsembleEngine::clear(std::int64_t doubles) {
 
 void EnsembleEngine::write_ridge_fits(std::span<const Request> requests,
                                       std::span<const std::int64_t> places) {
-  std::vector<Request> ordered_requests;
-  std::vector<std::int64_t> ordered_places;
+  std::atomic<bool> has_phases = false;
   on_device([&] {
     check(requests.size(), [&](std::size_t i) {
       const Request& request = requests[i];
-      return request.step > 0 &&
-             state_->holds({request.series, request.origin, request.horizon, places[i]});
+      if (request.step <= 0 ||
+          !state_->holds({request.series, request.origin, request.horizon, places[i]}))
+        return false;
+      if (phase_of(request, engine_.store, engine_.chunk_bytes) != 0) has_phases = true;
+      return true;
     });
-    for (const std::size_t i : order_by_phase(requests, state_->series, engine_.chunk_bytes)) {
+  });
+  std::vector<Request> ordered_requests;
+  std::vector<std::int64_t> ordered_places;
+  if (has_phases) {
+    std::vector<std::size_t> order(requests.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+      return std::pair(requests[i].series,
+                       phase_of(requests[i], engine_.store, engine_.chunk_bytes));
+    });
+    for (const std::size_t i : order) {
       ordered_requests.push_back(requests[i]);
       ordered_places.push_back(places[i]);
     }
-  });
-  if (!ordered_requests.empty()) {
     requests = ordered_requests;
     places = ordered_places;
   }
   const FitTask task{.model = FitKind::ridge};
   for (std::size_t done = 0; done < requests.size(); done += engine_.plan.requests.size()) {
-    engine_.plan_chunk(requests.subspan(done), task);
     on_device([&] {
+      engine_.plan_chunk(requests.subspan(done), task);
       const auto own_places =
           state_->places.mirror_of(places.subspan(done, engine_.plan.requests.size()));
       const FittedChunk fitted = engine_.run_chunk(task);

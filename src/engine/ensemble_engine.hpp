@@ -11,6 +11,7 @@
 #include "core/combination.hpp"
 #include "core/member_requests.hpp"
 #include "emmsp/input.hpp"
+#include "engine/batch_limits.hpp"
 #include "engine/engine.hpp"
 
 namespace emmsp::engine {
@@ -38,8 +39,8 @@ class EnsembleEngine {
   EnsembleEngine(const EnsembleEngine&) = delete;
   EnsembleEngine& operator=(const EnsembleEngine&) = delete;
 
-  /// How many doubles of slots suit the device at once.
-  [[nodiscard]] std::int64_t capacity() const;
+  /// For the bytes of the slots.
+  [[nodiscard]] BatchLimits limits() const;
 
   /// Discards all slots, and makes room for this many doubles of new ones.
   void clear(std::int64_t doubles);

@@ -63,7 +63,8 @@ std::span<const float> RegressionBatch::residuals(std::size_t i) const {
 }
 
 struct RegressionEngine::State {
-  std::size_t chunk_bytes = device::regression_bytes();
+  BatchLimits limits{device::regression_bytes(), device::cached_bytes(),
+                     device::series_to_balance()};
   device::Buffer<RegressionRequest> requests{"emmsp::engine::regression_requests"};
   device::Buffer<float> cells{"emmsp::engine::regression_tables"};
   device::Buffer<EffectPrior> priors{"emmsp::engine::effect_priors"};
@@ -82,7 +83,7 @@ RegressionEngine::RegressionEngine() {
 
 RegressionEngine::~RegressionEngine() { free_on_device(state_); }
 
-std::size_t RegressionEngine::capacity() const { return state_->chunk_bytes; }
+BatchLimits RegressionEngine::limits() const { return state_->limits; }
 
 void RegressionEngine::run(RegressionBatch& batch, int solves) {
   if (batch.requests_.empty()) return;

@@ -8,6 +8,7 @@
 
 #include "core/large_pages.hpp"
 #include "core/regression_requests.hpp"
+#include "engine/batch_limits.hpp"
 
 namespace emmsp::engine {
 
@@ -76,8 +77,8 @@ class RegressionEngine {
   RegressionEngine(const RegressionEngine&) = delete;
   RegressionEngine& operator=(const RegressionEngine&) = delete;
 
-  /// How many bytes of requests suit the device at once.
-  [[nodiscard]] std::size_t capacity() const;
+  /// For the bytes of the requests.
+  [[nodiscard]] BatchLimits limits() const;
 
   /// Sums each Gram matrix. Then, `solves` times, it solves for the effects, weighs the rows by
   /// their residuals, and sums the matrix again.

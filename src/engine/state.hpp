@@ -31,7 +31,6 @@ struct ChunkPlan {
   std::span<const Request> requests;
   std::vector<std::int64_t> first_neighbor;  ///< And last, where they end.
   std::vector<std::int64_t> first_step;      ///< Likewise, if the fit makes forecasts.
-  int most_factors = 0;
 };
 
 /// A chunk that has been searched and fitted, and is still on the device.

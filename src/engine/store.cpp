@@ -3,84 +3,98 @@
 #include <algorithm>
 #include <utility>
 
+#include "device/runtime.hpp"
 #include "device/staged_copy.hpp"
 
 namespace emmsp::engine {
 namespace {
 
-/// Appends pieces to device memory. Each copy to a GPU has a fixed cost, so short ones go together.
-class Appender {
- public:
-  explicit Appender(double* destination) : next_(destination) {}
+/// Some numbers on their way to the device.
+struct Piece {
+  /// Each copy to a GPU has a fixed cost, so shorter pieces are gathered on the host first.
+  static constexpr std::size_t worth_a_copy = 1 << 18;
 
-  /// Returns where the piece will be, once flushed.
-  const double* append(std::span<const double> piece) {
-    constexpr std::size_t worth_a_copy = 1 << 18;
-    if (waiting_.size() + piece.size() >= worth_a_copy) flush();
-    const double* place = next_ + waiting_.size();
-    if (piece.size() >= worth_a_copy) {
-      send(piece);
-    } else {
-      waiting_.insert(waiting_.end(), piece.begin(), piece.end());
-    }
-    return place;
+  std::span<const double> source;
+  const double** on_device;  ///< Learns where the piece has been put.
+  bool is_summed = false;    ///< The running sums of its differences from the first are wanted.
+  std::size_t place = 0;
+
+  [[nodiscard]] std::size_t size() const { return source.size() + (is_summed ? 1 : 0); }
+  [[nodiscard]] bool is_gathered() const { return is_summed || source.size() < worth_a_copy; }
+
+  void write(double* to) const {
+    if (!is_summed) return void(std::ranges::copy(source, to));
+    double sum = *to++ = 0;
+    for (const double value : source) *to++ = sum += value - source[0];
   }
-
-  void flush() {
-    if (!waiting_.empty()) send(waiting_);
-    waiting_.clear();
-  }
-
- private:
-  void send(std::span<const double> piece) {
-    device::upload(next_, piece);
-    next_ += piece.size();
-  }
-
-  double* next_;
-  std::vector<double> waiting_;
 };
+
+void send(std::span<Piece> pieces, device::Buffer<double>& room, std::vector<double>& gathered) {
+  std::size_t total = 0;
+  const auto place_those = [&](bool are_gathered) {
+    for (Piece& piece : pieces) {
+      if (piece.is_gathered() == are_gathered)
+        piece.place = std::exchange(total, total + piece.size());
+    }
+    return total;
+  };
+  const std::size_t gathered_size = place_those(true);
+  double* numbers = room.take(place_those(false)).data();
+  if (device::is_gpu && gathered.size() < gathered_size) resize_large(gathered, gathered_size);
+  device::for_each_on_host("emmsp::engine::gather", pieces.size(), [&](std::size_t i) {
+    const Piece& piece = pieces[i];
+    *piece.on_device = numbers + piece.place;
+    if (piece.is_gathered())
+      piece.write((device::is_gpu ? gathered.data() : numbers) + piece.place);
+  });
+  if (!device::is_gpu) return;
+  device::upload<double>(numbers, std::span(gathered).first(gathered_size));
+  for (const Piece& piece : pieces) {
+    if (!piece.is_gathered()) device::upload(numbers + piece.place, piece.source);
+  }
+}
 
 }  // namespace
 
 void Store::load(std::span<const History> histories) {
   series_.assign(histories.size(), {});
-  points_ = 0;
-  for (const History& history : histories) points_ += history.values.size();
+  points_ = most_factors_ = 0;
+  for (const History& history : histories) {
+    points_ += history.values.size();
+    most_factors_ = std::max(most_factors_, static_cast<int>(history.factors.size()));
+  }
   place_numbers(histories);
   count_filled(histories);
   device_series_ = records_.copy_of(series_);
 }
 
 void Store::place_numbers(std::span<const History> histories) {
-  std::size_t total = 0;
-  for (const History& history : histories) {
-    if (device::is_gpu) total += history.values.size() + history.readings.size();
-    for (const auto& factor : history.factors)
-      total += (device::is_gpu ? 2 : 1) * factor.size() + 1;
-  }
-  Appender appender(numbers_.take(total).data());
-  const auto on_device = [&](std::span<const double> numbers) {
-    return device::is_gpu ? appender.append(numbers) : numbers.data();
+  std::vector<Piece> pieces;
+  // A CPU's kernels read the numbers where they are.
+  const auto add = [&](std::span<const double> numbers, const double*& on_device) {
+    on_device = numbers.data();
+    if (device::is_gpu && !numbers.empty()) pieces.push_back({numbers, &on_device});
   };
   std::vector<device::StoredFactor> factors;
-  std::vector<double> sums;
+  factors.reserve(histories.size() * most_factors_);  // The pieces point into it.
   for (std::size_t i = 0; i < histories.size(); ++i) {
     const History& history = histories[i];
     device::StoredSeries& series = series_[i];
     series.size = static_cast<int>(history.values.size());
-    series.values = on_device(history.values);
-    series.readings = history.readings.empty() ? series.values : on_device(history.readings);
+    add(history.values, series.values);
+    add(history.readings, series.readings);
     series.factor_count = static_cast<int>(history.factors.size());
     for (const auto& factor : history.factors) {
-      sums.resize(factor.size() + 1);
-      double sum = 0;
-      for (std::size_t t = 0; t < factor.size(); ++t) sums[t + 1] = sum += factor[t] - factor[0];
-      factors.push_back({on_device(factor), appender.append(sums)});
+      auto& [values, sums] = factors.emplace_back();
+      add(factor, values);
+      pieces.push_back({factor, &sums, true});
       series.factor_size = static_cast<int>(factor.size());
     }
   }
-  appender.flush();
+  send(pieces, numbers_, gathered_);
+  for (std::size_t i = 0; i < histories.size(); ++i) {
+    if (histories[i].readings.empty()) series_[i].readings = series_[i].values;
+  }
   if (factors.empty()) return;
   const device::StoredFactor* next = factors_.copy_of(factors).data();
   for (device::StoredSeries& series : series_)

@@ -19,6 +19,7 @@ class Store {
     return device_series_;
   }
   [[nodiscard]] std::size_t points() const { return points_; }
+  [[nodiscard]] int most_factors() const { return most_factors_; }
 
  private:
   void place_numbers(std::span<const History> histories);
@@ -27,6 +28,8 @@ class Store {
   std::vector<device::StoredSeries> series_;
   device::Array<device::StoredSeries> device_series_;
   std::size_t points_ = 0;
+  int most_factors_ = 0;
+  std::vector<double> gathered_;  ///< Short pieces on their way to a GPU.
   device::Buffer<device::StoredSeries> records_{"emmsp::engine::series"};
   device::Buffer<double> numbers_{"emmsp::engine::values"};
   device::Buffer<device::StoredFactor> factors_{"emmsp::engine::factors"};

@@ -35,9 +35,9 @@ target_compile_definitions(emmsp_forecast PRIVATE EIGEN_DONT_PARALLELIZE EIGEN_N
 set_source_files_properties(series/correlogram.cpp classic/factor_fit.cpp classic/errors.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS -Wno-uninitialized)
-set_source_files_properties(effects/linear_algebra.cpp model/student.cpp members/filters.cpp
+set_source_files_properties(model/student.cpp members/filters.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(effects/siblings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_OPTIONS "${emmsp_whole_vectors}")
+set_source_files_properties(effects/linear_algebra.cpp effects/siblings.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${emmsp_whole_vectors}")
 set_source_files_properties(series/option_checks.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS EMMSP_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/large_pages.hpp"
 #include "emmsp/emmsp.hpp"
 #include "forecast/clock_changes.hpp"
 #include "forecast/groups.hpp"
@@ -49,12 +50,21 @@ void make_room(std::span<const Job> jobs, const Options& options, PanelForecast&
     all.origins[job.series] = job.end;
     all.periods[job.series] = job.settings.periods();
   }
-  all.values.resize(all.offsets.back());
+  // The series still to come will most likely have as many steps each.
+  const std::size_t steps = all.offsets.back();
+  constexpr std::size_t most_groups = 32;
+  const std::size_t expected =
+      std::min(steps * all.origins.size() / (all.offsets.size() - 1), most_groups * steps);
+  const auto extend = [&](std::vector<double>& column) {
+    if (column.empty()) reserve_large(column, expected);
+    column.resize(steps);
+  };
+  extend(all.values);
   for (Interval& interval : all.intervals) {
-    interval.lower.resize(all.values.size());
-    interval.upper.resize(all.values.size());
+    extend(interval.lower);
+    extend(interval.upper);
   }
-  for (Quantile& quantile : all.quantiles) quantile.values.resize(all.values.size());
+  for (Quantile& quantile : all.quantiles) extend(quantile.values);
   for (const Job& job : jobs) {
     for (std::size_t f = 0; options.parts && f < job.input.factor_count(); ++f) {
       const std::string_view name = job.input.factor(f).name;
@@ -62,7 +72,7 @@ void make_room(std::span<const Job> jobs, const Options& options, PanelForecast&
         all.parts.push_back({std::string(name)});
     }
   }
-  for (Part& part : all.parts) part.values.resize(all.values.size());
+  for (Part& part : all.parts) extend(part.values);
 }
 
 void store(const Job& job, const Predicted& predicted, PanelForecast& all) {

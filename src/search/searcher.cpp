@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/host_blocks.hpp"
 #include "search/scan_cost.hpp"
 
 namespace emmsp::search {
@@ -53,6 +54,14 @@ ScanKind scan_for_origins(const Work& run, ScanKind wanted) {
 }  // namespace
 
 void Searcher::search(const Work& work, ScanKind wanted) {
+  // Short series keep all their windows, so no scan could rule any out.
+  const auto keeps_all = [&](std::size_t i) {
+    return analog::Candidates(work.requests[i]).count <= work.requests[i].neighbors;
+  };
+  if (wanted == ScanKind::cheapest &&
+      device::all_on_host("emmsp::search::check_lengths", work.size(), keeps_all))
+    return selector_.decide_among_all(work);
+
   // The direct, nested and cycle scans take any mix of requests, so consecutive runs that use the
   // same one are collected and launched together.
   ScanKind gathering = ScanKind::direct;

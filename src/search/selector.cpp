@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/host_blocks.hpp"
 #include "device/tiles.hpp"
 #include "search/decide.hpp"
 #include "search/nominate.hpp"
@@ -12,9 +13,9 @@ namespace {
 template <class Capacity>
 std::vector<Shortlist> lists_for(const Work& work, const Capacity& capacity) {
   std::vector<Shortlist> lists(work.size());
-  for (int i = 0; i < work.size(); ++i) {
-    lists[i] = {work.first + i, capacity(work.requests[i]), 0};
-  }
+  device::each_on_host("emmsp::search::measure_lists", lists.size(), [&](std::size_t i) {
+    lists[i] = {work.first + static_cast<int>(i), capacity(work.requests[i]), 0};
+  });
   return lists;
 }
 

@@ -4,7 +4,8 @@ set_target_properties(label_printer PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 emmsp_add_tests(device
-  SOURCES allotment_test.cpp callers_test.cpp labels_test.cpp occupancy_test.cpp start_up_test.cpp
+  SOURCES allotment_test.cpp callers_test.cpp item_shares_test.cpp labels_test.cpp occupancy_test.cpp
+          start_up_test.cpp
   DEPENDS emmsp_device emmsp_forecast)
 find_package(OpenMP QUIET)
 if(OpenMP_CXX_FOUND)

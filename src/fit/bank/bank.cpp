@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "device/host_blocks.hpp"
 #include "fit/bank/mixture.hpp"
 
 namespace emmsp::fit {
@@ -76,6 +77,25 @@ double wander_of(const Filter& filter) {
          steps * (filter.level + steps * filter.slope);
 }
 
+/// The passes that start among some requests, and the table that those requests need.
+struct Passes {
+  std::vector<int> first_requests;
+  TableExtent extent;
+};
+
+Passes passes_among(std::span<const BankRequest> requests, std::size_t begin, std::size_t end) {
+  Passes passes;
+  for (std::size_t i = begin; i < end; ++i) {
+    const BankRequest& request = requests[i];
+    if (i == 0 || !continues(requests[i - 1], request))
+      passes.first_requests.push_back(static_cast<int>(i));
+    const int length = length_of(request);
+    passes.extent.include(
+        {length, length, device::divide_up(request.target.horizon, request.block)});
+  }
+  return passes;
+}
+
 auto sort_key(const BankRequest& request) {
   const Cycle* cycles = request.cycles.of;
   return std::tie(cycles[0].length, cycles[0].harmonics, cycles[1].length, cycles[1].harmonics);
@@ -99,7 +119,10 @@ FilterBank::FilterBank(std::span<const Filter, bank_filters> filters)
 
 void FilterBank::forecast(const SlotTable& slot_table, std::span<const BankRequest> requests) {
   const auto by_cycles = [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); };
-  if (!std::is_sorted(requests.begin(), requests.end(), by_cycles)) {
+  const auto is_in_order = [&](std::size_t i) {
+    return i == 0 || !by_cycles(requests[i], requests[i - 1]);
+  };
+  if (!device::all_on_host("emmsp::fit::check_bank_order", requests.size(), is_in_order)) {
     sorted_.assign(requests.begin(), requests.end());
     std::stable_sort(sorted_.begin(), sorted_.end(), by_cycles);
     requests = sorted_;
@@ -116,14 +139,13 @@ void FilterBank::forecast_alike(const SlotTable& slot_table,
                                 std::span<const BankRequest> requests) {
   TableExtent extent;
   first_requests_.clear();
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    const BankRequest& request = requests[i];
-    if (i == 0 || !continues(requests[i - 1], request))
-      first_requests_.push_back(static_cast<int>(i));
-    extent.shortest = std::min(extent.shortest, length_of(request));
-    extent.longest = std::max(extent.longest, length_of(request));
-    extent.horizon =
-        std::max(extent.horizon, device::divide_up(request.target.horizon, request.block));
+  const auto plan = [&](std::size_t begin, std::size_t end) {
+    return passes_among(requests, begin, end);
+  };
+  for (const Passes& some :
+       device::HostBlocks(requests.size()).collect("emmsp::fit::plan_passes", plan)) {
+    append(first_requests_, some.first_requests);
+    extent.include(some.extent);
   }
   const std::size_t passes = first_requests_.size();
   first_requests_.push_back(static_cast<int>(requests.size()));

@@ -70,7 +70,8 @@ class Covariance {
     }
   }
 
-  /// Takes in one reading, and writes these filters' part of the table's row.
+  /// Takes in one reading, writes these filters' part of the table's row, and moves on by one
+  /// point. Only the states before the waves move.
   KOKKOS_FUNCTION void observe(const float* table_waves, float* row) {
     if (pending_ == 0) multiply_ahead(table_waves);
     const double* waves = coming_waves(pending_);
@@ -78,37 +79,35 @@ class Covariance {
     const Doubles variance = noise_ + with_trend([&](int i) { return product(pending_, i); }) +
                              with_waves(waves, [&](int i) { return product(pending_, i); });
     const Doubles inverse = 1 / variance;
-    device::for_each(team_, states_, [&](int i) {
-      const Doubles gain = device::load(product(pending_, i)) * inverse;
-      device::store_narrowed(row + i * bank_filters, gain);
+    Doubles of_trend[first_wave];
+    EMMSP_UNROLL
+    for (int j = 0; j < first_wave; ++j) of_trend[j] = device::load(product(pending_, j));
+    const auto gain_of = [&](int state) {
+      const Doubles gain = device::load(product(pending_, state)) * inverse;
+      device::store_narrowed(row + state * Gains::strip, gain);
+      return gain;
+    };
+    if (team_.team_rank() == team_.team_size() - 1) update_corner(gain_of, of_trend);
+    device::for_each(team_, states_ - first_wave, [&](int wave) {
+      const int i = first_wave + wave;
+      const Doubles gain = gain_of(i);
+      Doubles cells[first_wave];
       EMMSP_UNROLL
-      for (int j = 0; j < first_wave; ++j) {
-        if (j <= i) device::store(cell(i, j), at(i, j) - gain * device::load(product(pending_, j)));
-      }
+      for (int j = 0; j < first_wave; ++j) cells[j] = at(i, j) - gain * of_trend[j];
+      move(cells, 1);
+      EMMSP_UNROLL
+      for (int j = 0; j < first_wave; ++j) device::store(cell(i, j), cells[j]);
     });
     if (team_.team_rank() == team_.team_size() - 1) {
       device::store(inverse_variance(pending_), inverse);
-      float* extras = row + states_ * bank_filters;
-      device::store_narrowed(extras + Gains::inverse_variance * bank_filters, inverse);
-      device::store_narrowed(extras + Gains::deviation * bank_filters,
+      float* extras = row + states_ * Gains::strip;
+      device::store_narrowed(extras + Gains::inverse_variance * Gains::strip, inverse);
+      device::store_narrowed(extras + Gains::deviation * Gains::strip,
                              device::square_root(variance));
-      device::store_narrowed(extras + Gains::log_variance * bank_filters,
+      device::store_narrowed(extras + Gains::log_variance * Gains::strip,
                              device::logarithm(variance));
     }
     ++pending_;
-    team_.team_barrier();
-  }
-
-  /// Moves on by one point. Only the states before the waves move.
-  KOKKOS_FUNCTION void advance() const {
-    device::for_each(team_, states_ - first_wave + 1, [&](int part) {
-      if (part == 0) return advance_corner();
-      const int row = first_wave + part - 1;
-      Doubles of_trend[first_wave];
-      for (int j = 0; j < first_wave; ++j) of_trend[j] = at(row, j);
-      move(of_trend, 1);
-      for (int j = 0; j < first_wave; ++j) device::store(cell(row, j), of_trend[j]);
-    });
     team_.team_barrier();
   }
 
@@ -212,9 +211,8 @@ class Covariance {
 
   /// Starts the next few points' products with the waves' block as it is now.
   KOKKOS_FUNCTION void multiply_ahead(const float* table_waves) const {
-    device::for_each_cell(team_, most_pending, states_, [&](int s, int i) {
-      coming_waves(s)[i] = table_waves[s * most_states + i];
-    });
+    device::for_each_cell(team_, most_pending, states_,
+                          [&](int s, int i) { coming_waves(s)[i] = table_waves[s * states_ + i]; });
     team_.team_barrier();
     for_each_wave_row([&](int i) {
       Doubles sums[most_pending];
@@ -244,13 +242,25 @@ class Covariance {
                                     with_waves(waves, [&](int j) { return product(s, j); }));
     });
     team_.team_barrier();
-    for_each_wave_row([&](int i) {
-      Doubles sum =
-          device::load(product(pending_, i)) + with_trend([&](int j) { return cell(i, j); });
-      for (int s = 0; s < pending_; ++s)
-        sum -= device::load(overlap(s)) * device::load(product(s, i));
-      device::store(product(pending_, i), sum);
+    // A CPU thread takes several rows at once, so that their sums need not wait for one another.
+    constexpr int rows = device::is_gpu ? 1 : state_group;
+    device::for_each(team_, (states_ - first_wave) / rows, [&](int group) {
+      const int first = first_wave + group * rows;
+      Doubles sums[rows];
+      EMMSP_UNROLL
+      for (int i = 0; i < rows; ++i) {
+        sums[i] = device::load(product(pending_, first + i)) +
+                  with_trend([&](int j) { return cell(first + i, j); });
+      }
+      for (int s = 0; s < pending_; ++s) {
+        const Doubles lost = device::load(overlap(s));
+        EMMSP_UNROLL
+        for (int i = 0; i < rows; ++i) sums[i] -= lost * device::load(product(s, first + i));
+      }
+      EMMSP_UNROLL
+      for (int i = 0; i < rows; ++i) device::store(product(pending_, first + i), sums[i]);
     });
+    team_.team_barrier();
   }
 
   KOKKOS_FUNCTION static Doubles power(const Doubles& bases, int exponent) {
@@ -264,12 +274,16 @@ class Covariance {
   }
 
   /// The moving states' covariances with each other, whose rows and columns both move.
-  KOKKOS_FORCEINLINE_FUNCTION void advance_corner() const {
+  template <class GainOf>
+  KOKKOS_FORCEINLINE_FUNCTION void update_corner(const GainOf& gain_of,
+                                                 const Doubles* products) const {
     Doubles corner[first_wave * first_wave];
     EMMSP_UNROLL
-    for (int i = 0; i < first_wave * first_wave; ++i) {
-      corner[i] = at(device::larger(i / first_wave, i % first_wave),
-                     device::smaller(i / first_wave, i % first_wave));
+    for (int i = 0; i < first_wave; ++i) {
+      const Doubles gain = gain_of(i);
+      EMMSP_UNROLL
+      for (int j = 0; j <= i; ++j)
+        corner[i * first_wave + j] = corner[j * first_wave + i] = at(i, j) - gain * products[j];
     }
     EMMSP_UNROLL
     for (int column = 0; column < first_wave; ++column) move(corner + column, first_wave);

@@ -18,6 +18,17 @@ struct FilterRates {
   float prior[bank_filters];
 };
 
+/// Moves the states before the waves on by one point. The waves' own stay as they are.
+KOKKOS_FORCEINLINE_FUNCTION void advance_trend(Floats* states, const FilterRates& rates,
+                                               int filter) {
+  // Decaying states would end as subnormal numbers, on which a CPU is very slow.
+  constexpr float negligible = 1e-15F;
+  states[slope_state] = states[slope_state] * device::load(rates.damping + filter) + negligible;
+  states[level_state] += states[slope_state] + states[drift_state];
+  states[transient_state] =
+      states[transient_state] * device::load(rates.persistence + filter) + negligible;
+}
+
 struct FilterStates {
   Floats of[most_states];
   Floats season;  ///< What the waves add to the next point.
@@ -38,31 +49,25 @@ struct FilterStates {
     return (of[level_state] + of[transient_state]) + season;
   }
 
-  /// `gains` points at these filters' place in a row of the table. The next season is summed in the
-  /// same pass, so that a CPU reads each state once.
-  KOKKOS_FORCEINLINE_FUNCTION void correct(const float* gains, const float* next_waves, int states,
-                                           const Floats& error) {
-    const auto update = [&](int state) {
-      return of[state] += device::load(gains + state * bank_filters) * error;
+  /// `gains` points at these filters' place in a row of the table. A CPU's stores limit this step,
+  /// so each state is written once, and the next season is summed in the same pass.
+  KOKKOS_FORCEINLINE_FUNCTION void correct_and_advance(const float* gains, const float* next_waves,
+                                                       int states, const Floats& error,
+                                                       const FilterRates& rates, int filter) {
+    const auto corrected = [&](int state) {
+      return of[state] + device::load(gains + state * Gains::strip) * error;
     };
+    Floats trend[first_wave] = {corrected(0), corrected(1), corrected(2), corrected(3)};
+    advance_trend(trend, rates, filter);
     EMMSP_UNROLL
-    for (int state = 0; state < first_wave; ++state) update(state);
+    for (int state = 0; state < first_wave; ++state) of[state] = trend[state];
     // Two sums, so that an addition need not wait for the one before.
     Floats sums[2] = {};
-    for_each_wave(states, [&](int state) { sums[state % 2] += next_waves[state] * update(state); });
+    for_each_wave(states, [&](int state) {
+      sums[state % 2] += next_waves[state] * (of[state] = corrected(state));
+    });
     season = sums[0] + sums[1];
   }
 };
-
-/// Moves the states before the waves on by one point. The waves' own stay as they are.
-KOKKOS_FORCEINLINE_FUNCTION void advance_trend(Floats* states, const FilterRates& rates,
-                                               int filter) {
-  // Decaying states would end as subnormal numbers, on which a CPU is very slow.
-  constexpr float negligible = 1e-15F;
-  states[slope_state] = states[slope_state] * device::load(rates.damping + filter) + negligible;
-  states[level_state] += states[slope_state] + states[drift_state];
-  states[transient_state] =
-      states[transient_state] * device::load(rates.persistence + filter) + negligible;
-}
 
 }  // namespace emmsp::fit

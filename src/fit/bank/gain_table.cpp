@@ -34,10 +34,8 @@ struct TabulateGains {
   device::Array<Filter> filters;
   Cycles cycles;
   Gains gains;
-  int longest;
   device::Array<double> memory;  ///< For the covariances, unless they fit in scratch.
 
-  static constexpr int floats_in_line = 16;
   static constexpr int teams = bank_filters / Covariance::width;
   static constexpr int in_scratch =
       device::tiles::covariances_fit_scratch ? Covariance::doubles : 0;
@@ -46,16 +44,13 @@ struct TabulateGains {
       .scratch_bytes = device::scratch_for<double>(in_scratch)};
 
   KOKKOS_FUNCTION void operator()(const device::Team& team, int item) const {
-    // Teams that run at the same time should write to different cache lines of a row.
-    constexpr int lines = bank_filters / floats_in_line;
-    const int first = item % lines * floats_in_line + item / lines * Covariance::width;
+    const int first = item * Covariance::width;
     double* cells = in_scratch > 0 ? device::scratch_array<double>(team, in_scratch)
                                    : &memory(item * Covariance::doubles);
     Covariance covariance(team, &filters(first), cycles, gains.states, cells);
-    for (int length = 1, rung = 1; length <= longest; ++length) {
-      if (length < longest) prefetch_row(gains.row(length) + first);
-      covariance.observe(gains.waves_at(length - 1), gains.row(length - 1) + first);
-      covariance.advance();
+    for (int length = 1, rung = 1; length <= gains.times; ++length) {
+      covariance.observe(gains.waves_at(length - 1),
+                         gains.row(length - 1) + gains.offset_of(first));
       // Every table settles at the same lengths, so that its gains do not depend on its extent.
       const bool is_at_rung = length == LengthLadder::count_at(rung);
       if (is_at_rung || covariance.is_full()) covariance.settle();
@@ -66,12 +61,6 @@ struct TabulateGains {
                                covariance.forecast_variance(gains.waves_at(length + step), step));
       });
     }
-  }
-
-  /// A long table outgrows a CPU's caches, and stores that miss them hold up all later ones.
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_row(const float* row) const {
-    for (int i = 0; !device::is_gpu && i < gains.row_size(); i += bank_filters)
-      device::prefetch(row + i, 1);
   }
 };
 
@@ -92,21 +81,24 @@ Gains GainTable::covering(const device::Array<Filter>& filters, const Cycles& cy
   extent_ = {};  // Should an allocation fail, there is no table.
   gains_.states =
       device::round_up(first_wave + waves_of(cycles.of[0]) + waves_of(cycles.of[1]), +state_group);
+  gains_.times = needed.longest;
   gains_.first_length_rung = LengthLadder::rung_below(needed.shortest);
   gains_.step_rungs = StepLadder::rung_below(needed.horizon - 1) + 2;
   const int length_rungs = LengthLadder::rung_below(needed.longest) - gains_.first_length_rung + 1;
-  const int times =
+  const int wave_times =
       needed.longest + StepLadder::count_at(gains_.step_rungs) + device::tiles::bank_steps_at_once;
-  gains_.rows = rows_.take(std::size_t{1} * needed.longest * gains_.row_size()).data();
-  gains_.waves = waves_.take(std::size_t{1} * times * most_states).data();
+  gains_.rows =
+      rows_.take(std::size_t{bank_filters / Gains::strip} * gains_.times * gains_.row_size())
+          .data();
+  gains_.waves = waves_.take(std::size_t{1} * wave_times * gains_.states).data();
   gains_.variances = variances_.take(length_rungs * gains_.step_rungs * bank_filters).data();
 
-  Kokkos::parallel_for("emmsp::fit::tabulate_waves", device::Range(0, times * gains_.states),
+  Kokkos::parallel_for("emmsp::fit::tabulate_waves", device::Range(0, wave_times * gains_.states),
                        TabulateWaves{cycles, gains_});
   const auto memory =
       covariances_.take(TabulateGains::teams * (Covariance::doubles - TabulateGains::in_scratch));
   device::launch_teams("emmsp::fit::tabulate_gains", TabulateGains::teams,
-                       TabulateGains{filters, cycles, gains_, needed.longest, memory});
+                       TabulateGains{filters, cycles, gains_, memory});
   cycles_ = cycles;
   extent_ = needed;
   return gains_;

@@ -2,6 +2,7 @@
 // a set of cycles, and the table serves every series and origin that has those cycles.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "core/member_requests.hpp"
@@ -30,25 +31,41 @@ struct TableExtent {
   int shortest = most_bank_points;  ///< History, in points.
   int longest = 0;
   int horizon = 0;
+
+  void include(const TableExtent& other) {
+    shortest = std::min(shortest, other.shortest);
+    longest = std::max(longest, other.longest);
+    horizon = std::max(horizon, other.horizon);
+  }
 };
 
-/// A table as kernels see it. Each array of filters is `bank_filters` long, so a filter is a lane.
+/// A table as kernels see it. A filter is a lane of each array.
 struct Gains {
+  /// The rows of so many filters lie together, time after time. A GPU's team reads all the filters
+  /// at once. On a CPU each array fills a cache line, and a team writes its lines as one stream.
+  static constexpr int strip = device::is_gpu ? bank_filters : 16;
+
   int states = 0;  ///< A multiple of state_group.
+  int times = 0;
   int first_length_rung = 0;
   int step_rungs = 0;
   float* rows = nullptr;
   float* waves = nullptr;
   float* variances = nullptr;
 
-  /// A row has an array of filters for each state's gain, and then these, of the error's variance.
+  /// A row has a strip of filters for each state's gain, and then these, of the error's variance.
   enum Extra { inverse_variance, deviation, log_variance, extras };
 
-  [[nodiscard]] KOKKOS_FUNCTION int row_size() const { return (states + extras) * bank_filters; }
+  [[nodiscard]] KOKKOS_FUNCTION int row_size() const { return (states + extras) * strip; }
+  /// Of the first strip.
   [[nodiscard]] KOKKOS_FUNCTION float* row(int time) const { return rows + time * row_size(); }
-  /// How much of each state shows in the value at a time. The next time's follow `most_states` on.
+  /// From there to a filter's place in the same time's row.
+  [[nodiscard]] KOKKOS_FUNCTION int offset_of(int filter) const {
+    return strip == bank_filters ? filter : filter / strip * times * row_size() + filter % strip;
+  }
+  /// How much of each state shows in the value at a time. The next time's follow `states` on.
   [[nodiscard]] KOKKOS_FUNCTION float* waves_at(int time) const {
-    return device::aligned(waves + time * most_states);
+    return device::aligned(waves + time * states);
   }
   /// Of each filter's forecast from `length` points, at a rung of the steps counted from 0.
   [[nodiscard]] KOKKOS_FUNCTION float* variance(int length, int step_rung) const {

@@ -90,7 +90,7 @@ class BankMixture {
     FilterStates::for_each_wave(pass.gains.states, [&](int state) {
       EMMSP_UNROLL
       for (int i = 0; i < steps_at_once; ++i)
-        seasons[i] += waves[i * most_states + state] * states.of[state];
+        seasons[i] += waves[i * pass.gains.states + state] * states.of[state];
     });
     Floats moving[first_wave] = {trend[0], trend[1], trend[2], trend[3]};
     EMMSP_UNROLL

@@ -26,7 +26,6 @@ struct Tracks {
   Floats loss;            ///< The sum of Huber's loss: squared errors, but linear past the clip.
   Floats recent_loss;     ///< The same, forgetting.
   Floats recent_clipped;  ///< Squared clipped errors, forgetting.
-  Floats recent_size;     ///< The root of that.
   Floats sizes;           ///< The sum of the clipped errors' magnitudes.
   Floats log_variances;
   Floats streak;  ///< Clipped errors in a row: negative if they were below.
@@ -159,21 +158,15 @@ class BankPass {
                            static_cast<float>(time) < cycle_ && !point.is_wild, point.is_wild};
     const float* next_waves = gains.waves_at(time + 1);
     const int states = gains.states;
-    // Each group's steps wait for one another. Two short loops let a CPU overlap several groups.
-    Floats corrections[groups];
     for (int group = 0; is_in_use(group); ++group) {
       const int filter = filter_of(first_of(group));
-      corrections[index_of(group)] =
-          has_error ? learn(tracks_[index_of(group)], point.reading[first_of(group) / bank_filters],
-                            rules, row + states * bank_filters + filter, filter)
-                    : Floats{};
-    }
-    for (int group = 0; is_in_use(group); ++group) {
-      const int filter = filter_of(first_of(group));
+      const float* own = row + gains.offset_of(filter);
       Tracks& tracks = tracks_[index_of(group)];
-      tracks.recent_size = device::square_root(tracks.recent_clipped);
-      tracks.states.correct(row + filter, next_waves, states, corrections[index_of(group)]);
-      advance_trend(tracks.states.of, rates, filter);
+      const Floats correction = has_error
+                                    ? learn(tracks, point.reading[first_of(group) / bank_filters],
+                                            rules, own + states * Gains::strip, filter)
+                                    : Floats{};
+      tracks.states.correct_and_advance(own, next_waves, states, correction, rates, filter);
     }
     ++time;
     if (!has_error) return;
@@ -186,30 +179,24 @@ class BankPass {
   /// Adds a reading's errors to the sums, and returns what the states are to be corrected by.
   KOKKOS_FORCEINLINE_FUNCTION Floats learn(Tracks& tracks, float reading, const ErrorRules& rules,
                                            const float* extras, int filter) const {
-    const Floats zero{};
-    const auto extra = [&](int which) { return device::load(extras + which * bank_filters); };
+    const auto extra = [&](int which) { return device::load(extras + which * Gains::strip); };
     const Floats error = reading - tracks.states.expected();
-
     Floats limit =
-        tracks.recent_size * rules.clip_per_size * extra(Gains::deviation) + rules.least_limit;
+        device::square_root(tracks.recent_clipped) * rules.clip_per_size * extra(Gains::deviation) +
+        rules.least_limit;
     if (rules.is_in_first_cycle)
       limit = device::load(rates.awaits_cycle + filter) > 0 ? device::splat(+no_limit) : limit;
-    const Floats clipped = device::larger(-limit, device::smaller(error, limit));
 
-    const Floats side = error > limit ? zero + 1 : (error < -limit ? zero - 1 : zero);
-    const Floats run =
-        device::larger(tracks.streak * side + device::magnitude(side), device::magnitude(side));
-    // Two errors in a row pass the clip by chance in about one series in a thousand.
-    const Floats far_error = device::magnitude(error) > far_clips * limit ? error : zero;
-    const Floats shortest_run = far_error * tracks.far_error > 0 ? zero + 2 : zero + 3;
-    const auto jumps = run >= device::larger(device::load(rates.patience + filter), shortest_run);
-    tracks.streak = jumps ? zero : side * run;
-    tracks.shifts += jumps ? zero + 1 : zero;
-    tracks.shift_time = jumps ? rules.next_time - run : tracks.shift_time;
-    tracks.shift_excess =
-        jumps ? device::magnitude(error) - least_shift_size * limit : tracks.shift_excess;
-    tracks.far_error = far_error;
-    tracks.states.of[level_state] += jumps ? error : zero;
+    // Most errors lie within the clip in every lane, and then no level can jump.
+    Floats clipped = error;
+    Floats correction = error;
+    if (device::any_above(device::magnitude(error), limit)) {
+      clipped = device::larger(-limit, device::smaller(error, limit));
+      correction =
+          follow_streaks(tracks, error, limit, rules.next_time, filter) ? Floats{} : clipped;
+    } else {
+      tracks.streak = tracks.far_error = Floats{};
+    }
 
     // A reading known to be wild counts toward a shift, but its size must not widen the forecast.
     const Floats weighed = clipped * extra(Gains::inverse_variance);
@@ -222,7 +209,31 @@ class BankPass {
     tracks.sizes +=
         device::magnitude(clipped) * extra(Gains::deviation) * extra(Gains::inverse_variance);
     tracks.log_variances += extra(Gains::log_variance);
-    return jumps ? zero : clipped;
+    return correction;
+  }
+
+  using Mask = decltype(Floats{} < Floats{});
+
+  /// Counts the clipped errors in a row. Returns the lanes whose level has jumped for that.
+  KOKKOS_FORCEINLINE_FUNCTION Mask follow_streaks(Tracks& tracks, const Floats& error,
+                                                  const Floats& limit, float next_time,
+                                                  int filter) const {
+    const Floats zero{};
+    const Floats side = error > limit ? zero + 1 : (error < -limit ? zero - 1 : zero);
+    const Floats run =
+        device::larger(tracks.streak * side + device::magnitude(side), device::magnitude(side));
+    // Two errors in a row pass the clip by chance in about one series in a thousand.
+    const Floats far_error = device::magnitude(error) > far_clips * limit ? error : zero;
+    const Floats shortest_run = far_error * tracks.far_error > 0 ? zero + 2 : zero + 3;
+    const Mask jumps = run >= device::larger(device::load(rates.patience + filter), shortest_run);
+    tracks.streak = jumps ? zero : side * run;
+    tracks.shifts += jumps ? zero + 1 : zero;
+    tracks.shift_time = jumps ? next_time - run : tracks.shift_time;
+    tracks.shift_excess =
+        jumps ? device::magnitude(error) - least_shift_size * limit : tracks.shift_excess;
+    tracks.far_error = far_error;
+    tracks.states.of[level_state] += jumps ? error : zero;
+    return jumps;
   }
 
   const device::Team& team_;

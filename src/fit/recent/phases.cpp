@@ -330,8 +330,8 @@ PhasePlan PhaseForecaster::plan_block(std::span<const RecentRequest> requests, s
 /// A block can be placed only once those before it have been counted. So several blocks are planned
 /// twice, the first time where they cannot overlap.
 PhasePlan PhaseForecaster::plan(std::span<const RecentRequest> requests) {
-  host_runs_.resize(std::max(host_runs_.size(), requests.size()));
-  host_targets_.resize(host_runs_.size());
+  resize_large(host_runs_, std::max(host_runs_.size(), requests.size()));
+  resize_large(host_targets_, host_runs_.size());
   const device::HostBlocks blocks(requests.size());
   if (blocks.count() == 1) return plan_block(requests, 0, requests.size(), {});
   std::vector<PhasePlan> plans(blocks.count());

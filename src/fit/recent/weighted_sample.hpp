@@ -50,9 +50,10 @@ class WeightedSamples {
       total += weight;
       above_least += weight * (value - least);
     }
-    for (int knot = 0, first = 0; knot < knot_count; ++knot) {
+    int first = 0;
+    EMMSP_UNROLL
+    for (int knot = 0; knot < knot_count; ++knot)
       results[knot] = quantile(knot_probability(knot) * total, first);
-    }
     results[knot_count] = least + above_least / total;
   }
 

@@ -1,10 +1,12 @@
 #include "fit/ridge/ridge.hpp"
 
 #include <algorithm>
+#include <array>
 #include <new>
 #include <vector>
 
 #include "device/capacity.hpp"
+#include "device/host_blocks.hpp"
 #include "device/launch.hpp"
 #include "fit/ridge/dual_form.hpp"
 #include "fit/ridge/member.hpp"
@@ -59,24 +61,24 @@ struct FitRidge {
   }
 };
 
+enum SystemSize { small, narrow, medium, large, system_sizes };
+
+SystemSize size_of_system(int order) {
+  if (order <= largest_small_system) return small;
+  if (order <= largest_narrow_system) return narrow;
+  return order <= largest_medium_system ? medium : large;
+}
+
 }  // namespace
 
 /// The requests that one kernel takes.
 struct RidgeFitter::Queue {
   std::vector<int> requests;
   std::size_t doubles_each = 0;
-};
 
-struct RidgeFitter::Queues {
-  Queue small;
-  Queue narrow;
-  Queue medium;
-  Queue large;
-
-  Queue& for_order(int order) {
-    if (order <= largest_small_system) return small;
-    if (order <= largest_narrow_system) return narrow;
-    return order <= largest_medium_system ? medium : large;
+  void append(const Queue& more) {
+    requests.insert(requests.end(), more.requests.begin(), more.requests.end());
+    doubles_each = std::max(doubles_each, more.doubles_each);
   }
 };
 
@@ -98,28 +100,35 @@ void RidgeFitter::fit_with(const analog::Chunk& chunk, const Outputs& outputs, c
 }
 
 template <template <class> class Form>
-void RidgeFitter::fit_in(const analog::Chunk& chunk, const Outputs& outputs, const Queues& queues,
+void RidgeFitter::fit_in(const analog::Chunk& chunk, const Outputs& outputs, const Queue* queues,
                          std::size_t chunk_bytes) {
-  fit_with<FitRidge<Form, LargeSolver>>(chunk, outputs, queues.large, chunk_bytes);
-  fit_with<FitRidge<Form, MediumSolver>>(chunk, outputs, queues.medium, chunk_bytes);
-  fit_with<FitRidge<Form, NarrowSolver>>(chunk, outputs, queues.narrow, chunk_bytes);
-  fit_with<FitRidge<Form, SmallSolver>>(chunk, outputs, queues.small, chunk_bytes);
+  fit_with<FitRidge<Form, LargeSolver>>(chunk, outputs, queues[large], chunk_bytes);
+  fit_with<FitRidge<Form, MediumSolver>>(chunk, outputs, queues[medium], chunk_bytes);
+  fit_with<FitRidge<Form, NarrowSolver>>(chunk, outputs, queues[narrow], chunk_bytes);
+  fit_with<FitRidge<Form, SmallSolver>>(chunk, outputs, queues[small], chunk_bytes);
 }
 
 void RidgeFitter::fit(const analog::Chunk& chunk, std::span<const device::StoredSeries> series,
                       std::span<const Request> requests, const Outputs& outputs,
                       std::size_t chunk_bytes) {
   // Each form has its own kernels, so that neither takes registers from the other.
-  Queues primal;
-  Queues dual;
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    const MemberLayout layout(requests[i], series[requests[i].series].factor_count);
-    Queue& queue = (layout.is_dual ? dual : primal).for_order(layout.order);
-    queue.requests.push_back(static_cast<int>(i));
-    queue.doubles_each = std::max(queue.doubles_each, layout.size);
+  const auto queue_up = [&](std::size_t begin, std::size_t end) {
+    std::array<Queue, std::size_t{2} * system_sizes> queues;
+    for (std::size_t i = begin; i < end; ++i) {
+      const MemberLayout layout(requests[i], series[requests[i].series].factor_count);
+      Queue& queue = queues[(layout.is_dual ? system_sizes : 0) + size_of_system(layout.order)];
+      queue.requests.push_back(static_cast<int>(i));
+      queue.doubles_each = std::max(queue.doubles_each, layout.size);
+    }
+    return queues;
+  };
+  auto blocks = device::HostBlocks(requests.size()).collect("emmsp::fit::queue_fits", queue_up);
+  auto& all = blocks.front();
+  for (const auto& later : std::span(blocks).subspan(1)) {
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].append(later[i]);
   }
-  fit_in<PrimalForm>(chunk, outputs, primal, chunk_bytes);
-  fit_in<DualForm>(chunk, outputs, dual, chunk_bytes);
+  fit_in<PrimalForm>(chunk, outputs, all.data(), chunk_bytes);
+  fit_in<DualForm>(chunk, outputs, all.data() + system_sizes, chunk_bytes);
 }
 
 }  // namespace emmsp::fit

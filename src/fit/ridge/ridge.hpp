@@ -17,10 +17,10 @@ class RidgeFitter {
 
  private:
   struct Queue;
-  struct Queues;
 
+  /// `queues` has one for each size of system.
   template <template <class> class Form>
-  void fit_in(const analog::Chunk& chunk, const Outputs& outputs, const Queues& queues,
+  void fit_in(const analog::Chunk& chunk, const Outputs& outputs, const Queue* queues,
               std::size_t chunk_bytes);
   template <class Kernel>
   void fit_with(const analog::Chunk& chunk, const Outputs& outputs, const Queue& queue,

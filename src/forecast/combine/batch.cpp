@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/distribution.hpp"
-#include "forecast/combine/trials.hpp"
+#include "core/large_pages.hpp"
 
 namespace emmsp::forecasting {
 namespace {
@@ -19,7 +19,7 @@ CombinationBatch::CombinationBatch(Fitter& fitter, MemberList list, std::vector<
     : fitter_(fitter),
       list_(std::move(list)),
       plan_(fitter.kept<Lists>().plan),
-      capacity_(fitter.ensemble_engine().capacity()),
+      limits_(fitter.ensemble_engine().limits()),
       rows_(fitter.kept<Lists>().rows),
       row_order_(fitter.kept<Lists>().row_order),
       targets_(fitter.kept<Lists>().targets),
@@ -39,12 +39,17 @@ bool CombinationBatch::shares_trials(const Combination& next) const {
          (next.origin - last.origin) % next.spacing == 0;
 }
 
-bool CombinationBatch::is_full_for(const Combination& next) const {
-  if (slot_doubles_ + step_doubles_ < capacity_) return false;
+bool CombinationBatch::is_full_for(const PlannedCombination& next) const {
+  const std::size_t bytes = sizeof(double) * (slot_doubles_ + step_doubles_);
+  // A series' origins share the search's tables. Series of the same periods share the bank's, of
+  // which it keeps only two, so a mix of periods is better served by a large batch.
+  if (bytes < limits_.most_bytes) {
+    return limits_.fills_caches(bytes, series_count_) && !mixes_periods_ &&
+           next.combination.series != plan_.combinations.back().series;
+  }
   // A new batch makes the trials again, so that must not be most of its work.
-  const std::ptrdiff_t shared_rows = std::ssize(rows_) - first_shared_row_;
-  return !shares_trials(next) ||
-         shared_rows > 2 * trials_wanted(fitter_.job(next.series), next.origin, next.horizon);
+  return !shares_trials(next.combination) ||
+         std::ssize(rows_) - first_shared_row_ > 2 * next.trials.wanted;
 }
 
 std::size_t CombinationBatch::outputs_of(const Combination& combination) const {
@@ -54,7 +59,7 @@ std::size_t CombinationBatch::outputs_of(const Combination& combination) const {
 }
 
 void CombinationBatch::list_changes() {
-  plan_.changes.resize(change_count_);
+  resize_large(plan_.changes, change_count_);
   const auto list = [&](std::size_t i) {
     const Combination& combination = plan_.combinations[i];
     const Prepared& data = fitter_.job(combination.series).data;
@@ -85,25 +90,26 @@ int CombinationBatch::row_at(const Combination& combination, int origin) {
   return static_cast<int>(rows_.size()) - 1;
 }
 
-void CombinationBatch::add(Combination combination, std::span<const double> near_steps) {
+void CombinationBatch::add(const PlannedCombination& planned, std::span<const double> near_steps) {
+  Combination combination = planned.combination;
   if (!shares_trials(combination)) first_shared_row_ = static_cast<int>(rows_.size());
-  list_trial_origins(fitter_.job(combination.series), combination, trial_origins_);
+  const Combination* last = plan_.combinations.empty() ? nullptr : &plan_.combinations.back();
+  if (last == nullptr || last->series != combination.series) ++series_count_;
+  if (last != nullptr && !std::ranges::equal(last->periods, combination.periods))
+    mixes_periods_ = true;
   combination.first_trial = static_cast<int>(plan_.trials.size());
-  combination.trials = static_cast<int>(trial_origins_.size());
-  plan_.trials.resize(plan_.trials.size() + trial_origins_.size());
-  for (int i = combination.trials - 1; i >= 0; --i) {
-    plan_.trials[combination.first_trial + i] = {row_at(combination, trial_origins_[i]),
-                                                 trial_origins_[i]};
-  }
+  combination.trials = planned.trials.count;
+  const std::span<TrialRow> trials = grow(plan_.trials, combination.trials);
+  for (int i = combination.trials - 1; i >= 0; --i)
+    trials[i] = {row_at(combination, planned.trials.origins[i]), planned.trials.origins[i]};
   combination.row = row_at(combination, combination.origin);
-  if (!are_near_ && !fitter_.job(combination.series).data.effects.empty())
+  if (!are_near_ && planned.has_effects)
     combination.first_change = std::exchange(change_count_, change_count_ + combination.steps);
   combination.first_near = std::ssize(plan_.near_steps);
   plan_.near_steps.insert(plan_.near_steps.end(), near_steps.begin(), near_steps.end());
   combination.first_step =
       std::exchange(step_doubles_, step_doubles_ + Slot::size(combination.steps));
-  combination.first_output = std::ssize(output_);
-  output_.resize(output_.size() + outputs_of(combination));
+  combination.first_output = std::exchange(output_count_, output_count_ + outputs_of(combination));
   plan_.combinations.push_back(combination);
 }
 
@@ -125,8 +131,8 @@ void CombinationBatch::choose_members(std::size_t row, Counts& counts) {
 
 std::vector<std::span<const Target>> CombinationBatch::list_targets() {
   const std::size_t members = list_.members.size();
-  plan_.places.resize(rows_.size() * members);
-  targets_.resize(std::max(targets_.size(), plan_.places.size()));
+  resize_large(plan_.places, rows_.size() * members);
+  resize_large(targets_, std::max(targets_.size(), plan_.places.size()));
   // Each block of rows counts its targets, learns how many come before, and then lists them.
   std::vector<Counts> before((rows_.size() + rows_in_block - 1) / rows_in_block);
   const auto for_each_block = [&](const char* label, const auto& visit) {
@@ -171,6 +177,7 @@ void CombinationBatch::run(const Progress& progress) {
     progress.report(m, targets.size() + 1);
     list_.members[m]->forecast(fitter_, targets[m]);
   }
+  resize_large(output_, output_count_);
   diagnostics_.resize(plan_.combinations.size());
   if (are_near_) return fitter_.ensemble_engine().combine_near_steps(plan_, output_, diagnostics_);
   fitter_.ensemble_engine().combine(plan_, output_, diagnostics_);
@@ -201,8 +208,9 @@ void CombinationBatch::clear(bool are_near) {
   plan_.trials.clear();
   plan_.combinations.clear();
   rows_.clear();
-  output_.clear();
-  slot_doubles_ = step_doubles_ = change_count_ = 0;
+  slot_doubles_ = step_doubles_ = change_count_ = output_count_ = 0;
+  series_count_ = 0;
+  mixes_periods_ = false;
 }
 
 }  // namespace emmsp::forecasting

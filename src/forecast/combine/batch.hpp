@@ -8,9 +8,18 @@
 #include <span>
 #include <vector>
 
+#include "forecast/combine/trials.hpp"
 #include "forecast/members/member.hpp"
 
 namespace emmsp::forecasting {
+
+/// A combination with all that a batch must know of its job. Batches are filled by one thread,
+/// which would spend most of its time waiting for the jobs' memory.
+struct PlannedCombination {
+  Combination combination;
+  TrialOrigins trials;
+  bool has_effects = false;
+};
 
 class CombinationBatch {
  public:
@@ -19,12 +28,12 @@ class CombinationBatch {
                    const Options& options);
 
   /// Whether this origin should wait for the next batch.
-  [[nodiscard]] bool is_full_for(const Combination& next) const;
+  [[nodiscard]] bool is_full_for(const PlannedCombination& next) const;
 
   /// Lists the combination's trials and gives it its rows. Those that share trials must come one
   /// after another, by ascending origin. `near_steps` is the Slot of its near forecast, if it has
   /// one.
-  void add(Combination combination, std::span<const double> near_steps = {});
+  void add(const PlannedCombination& planned, std::span<const double> near_steps = {});
 
   /// Runs the members and the combiner. The results last until `clear`.
   void run(const Progress& progress);
@@ -60,16 +69,18 @@ class CombinationBatch {
   Fitter& fitter_;
   MemberList list_;
   engine::CombinationPlan& plan_;
-  std::int64_t capacity_;
+  engine::BatchLimits limits_;
   std::vector<Target>& rows_;
   std::vector<int>& row_order_;  ///< Rows that may be shared ascend by origin in it.
-  std::vector<int> trial_origins_;
+  std::size_t series_count_ = 0;
+  bool mixes_periods_ = false;
   bool are_near_ = false;
   std::vector<Target>& targets_;   ///< One member's after another's.
   int first_shared_row_ = 0;       ///< The rows from here on may serve the next combination.
   std::int64_t slot_doubles_ = 0;  ///< Until the batch runs, as if every member forecast every row.
   std::int64_t step_doubles_ = 0;  ///< Of the combined steps.
   std::int64_t change_count_ = 0;
+  std::int64_t output_count_ = 0;
   std::vector<double>& output_;
   std::vector<Diagnostics> diagnostics_;
 };

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <tuple>
 
 #include "core/distribution.hpp"
+#include "core/large_pages.hpp"
 #include "forecast/combine/batch.hpp"
 #include "forecast/combine/history.hpp"
 #include "forecast/combine/parameters.hpp"
@@ -21,7 +21,7 @@ namespace {
 /// backtest share their trials.
 constexpr std::size_t waiting_doubles = 2'000'000;
 /// What a waiting forecast takes besides its columns.
-constexpr std::size_t doubles_of_overhead = 64;
+constexpr std::size_t doubles_of_overhead = 96;
 
 std::vector<double> deviates_for(const Options& options) {
   std::vector<double> deviates = signed_levels(options);
@@ -53,14 +53,16 @@ struct Zeros {
   }
 };
 
-/// Sets all that depends on how far the members forecast.
-void set_horizon(Combination& combination, const Job& job, int horizon, int real_values) {
+/// Adds all that depends on how far the members forecast.
+PlannedCombination with_horizon(Combination combination, const Job& job, int horizon,
+                                int real_values) {
   const int period = seasonality_of(job, combination.origin).period;
   const double cycles = real_values / std::max(1.0 * period, 1.0 * horizon / trials_in_horizon);
   combination.horizon = horizon;
   combination.spacing = trial_spacing(job, combination.origin, horizon);
   combination.log_cycles =
       std::clamp(std::log(cycles / usual_cycles), least_log_cycles, most_log_cycles);
+  return {combination, {job, combination}, !job.data.effects.empty()};
 }
 
 /// A member's weight over all steps, of which the near forecast gave the first few.
@@ -82,7 +84,9 @@ class Ensemble {
         options_(options),
         fitter_(fitter),
         batch_(fitter_, members_for(options), deviates_for(options), options),
-        columns_each_(1 + signed_levels(options).size()) {}
+        columns_each_(1 + signed_levels(options).size()),
+        tiers_(fitter.kept<Lists>().tiers),
+        columns_(fitter.kept<Lists>().columns) {}
 
   void run(const Progress& progress, const PredictionSink& sink) {
     std::size_t total = 0;
@@ -100,9 +104,15 @@ class Ensemble {
  private:
   /// One origin's forecast, and that of its near steps if the horizon lies beyond those.
   struct Tiers {
-    Combination whole;
-    Combination near;
+    PlannedCombination whole;
+    PlannedCombination near{};
     std::span<double> near_steps{};
+  };
+
+  /// The largest, whose memory serves group after group.
+  struct Lists {
+    std::vector<Tiers> tiers;
+    std::vector<double> columns;
   };
 
   Tiers tiers_at(int j, int n, HistorySummary& history) const {
@@ -132,13 +142,12 @@ class Ensemble {
             options_.point == Point::mean || (options_.point == Point::automatic && suits_mean),
         .measures_correlations = options_.correlations,
         .summary_step = options_.summary ? std::min(Runs(job, options_).step, steps) : 0};
-    Tiers tiers{common, common};
     const int near = near_horizon(job, n);
-    set_horizon(tiers.whole, job, std::max(steps, near), history.real_values());
+    Tiers tiers{with_horizon(common, job, std::max(steps, near), history.real_values())};
     if (steps <= near) return tiers;
-    set_horizon(tiers.near, job, near, history.real_values());
-    tiers.near.measures_correlations = false;
-    tiers.near.steps = tiers.whole.near_steps = near;
+    tiers.near = with_horizon(common, job, near, history.real_values());
+    tiers.near.combination.measures_correlations = false;
+    tiers.near.combination.steps = tiers.whole.combination.near_steps = near;
     return tiers;
   }
 
@@ -162,7 +171,7 @@ class Ensemble {
       origin_ = 0;
     }
     describe_waiting();
-    columns_.resize(doubles);
+    resize_large(columns_, doubles);
     diagnostics_.resize(waiting_.size());
     std::span<double> unused = columns_;
     for (Predicted& predicted : waiting_) {
@@ -174,7 +183,8 @@ class Ensemble {
     near_steps_.resize(near_doubles);
     unused = near_steps_;
     for (Tiers& tiers : tiers_) {
-      if (tiers.whole.near_steps > 0) tiers.near_steps = unused.first(Slot::size(tiers.near.steps));
+      const int steps = tiers.whole.combination.near_steps;
+      if (steps > 0) tiers.near_steps = unused.first(Slot::size(steps));
       unused = unused.subspan(tiers.near_steps.size());
     }
   }
@@ -182,7 +192,7 @@ class Ensemble {
   /// A job's origins share their summary, so one thread takes them all. The first job may have
   /// begun in an earlier batch.
   void describe_waiting() {
-    tiers_.resize(waiting_.size());
+    resize_large(tiers_, waiting_.size());
     const HistorySummary earlier = history_;
     fitter_.workers().for_blocks(
         "emmsp::forecast::describe", waiting_.back().job - waiting_.front().job + 1,
@@ -210,11 +220,11 @@ class Ensemble {
     for (std::size_t i = 0; i < tiers_.size(); ++i) {
       if (!near || !tiers_[i].near_steps.empty()) order_.push_back(i);
     }
-    const auto combination = [&](std::size_t i) -> const Combination& {
+    const auto planned = [&](std::size_t i) -> const PlannedCombination& {
       return near ? tiers_[i].near : tiers_[i].whole;
     };
     const auto key = [&](std::size_t i) {
-      const Combination& one = combination(i);
+      const Combination& one = planned(i).combination;
       return std::tuple(one.series, one.horizon, one.spacing, one.origin % one.spacing, one.origin);
     };
     const auto is_before = [&](auto a, auto b) { return key(a) < key(b); };
@@ -223,9 +233,9 @@ class Ensemble {
     for (std::size_t begin = 0, end = 0; begin < order_.size(); begin = end) {
       batch_.clear(near);
       do {
-        batch_.add(combination(order_[end]),
+        batch_.add(planned(order_[end]),
                    near ? std::span<double>() : tiers_[order_[end]].near_steps);
-      } while (++end < order_.size() && !batch_.is_full_for(combination(order_[end])));
+      } while (++end < order_.size() && !batch_.is_full_for(planned(order_[end])));
       batch_.run(progress.part(begin, end, order_.size()));
       fitter_.workers().for_each("emmsp::forecast::publish", end - begin, [&](std::size_t i) {
         near ? keep_near_steps(i, order_[begin + i]) : publish(i, order_[begin + i]);
@@ -242,14 +252,13 @@ class Ensemble {
   void publish(std::size_t in_batch, std::size_t place) {
     Predicted& out = waiting_[place];
     const Job& job = jobs_[out.job];
+    const Combination& whole = tiers_[place].whole.combination;
     const std::span<const double> output = batch_.output(in_batch);
     std::copy(output.begin(), output.end(), out.columns.begin());
     Runs(job, options_).publish(job.data, out.columns, job.known_at(out.origin), options_);
-    if (options_.parts)
-      write_parts(job, options_, batch_.changes(in_batch), tiers_[place].whole.gives_mean, out);
+    if (options_.parts) write_parts(job, options_, batch_.changes(in_batch), whole.gives_mean, out);
     Diagnostics diagnostics = batch_.diagnostics(in_batch);
-    if (!tiers_[place].near_steps.empty())
-      join_weights(diagnostics_[place], tiers_[place].whole, diagnostics);
+    if (!tiers_[place].near_steps.empty()) join_weights(diagnostics_[place], whole, diagnostics);
     out.diagnostics = &(diagnostics_[place] = diagnostics);
     out.is_too_short = batch_.has_only_stand_ins(in_batch);
     out.found_no_window = !out.diagnostics->has_forecast;
@@ -264,10 +273,10 @@ class Ensemble {
   std::size_t origin_ = 0;
   HistorySummary history_;
   std::vector<Predicted> waiting_;
-  std::vector<Tiers> tiers_;
+  std::vector<Tiers>& tiers_;
   std::vector<Diagnostics> diagnostics_;
   std::vector<std::size_t> order_;
-  std::vector<double> columns_;
+  std::vector<double>& columns_;
   std::vector<double> near_steps_;
 };
 

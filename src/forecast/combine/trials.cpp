@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "forecast/combine/parameters.hpp"
-
 namespace emmsp::forecasting {
 
 int near_horizon(const Job& job, int n) {
@@ -27,12 +25,7 @@ int trial_spacing(const Job& job, int n, int horizon) {
   return (std::max(horizon / trials_in_horizon, least) + unit - 1) / unit * unit;
 }
 
-int trials_wanted(const Job& job, int n, int horizon) {
-  const bool is_costly = seasonality_of(job, n).is_fine() && horizon > near_horizon(job, n);
-  return std::min(is_costly ? most_far_trials : most_member_trials, most_trial_steps / horizon);
-}
-
-void list_trial_origins(const Job& job, const Combination& combination, std::vector<int>& origins) {
+TrialOrigins::TrialOrigins(const Job& job, const Combination& combination) {
   const int n = combination.origin;
   const int spacing = combination.spacing;
   const Seasonality seasonality = seasonality_of(job, n);
@@ -40,21 +33,21 @@ void list_trial_origins(const Job& job, const Combination& combination, std::vec
   const int cycle = n >= 2 * seasonality.period ? seasonality.period : 0;
   const int earliest =
       std::max({(n - 1) / history_per_first_trial + 1, fewest_values_in_trial, cycle + 1});
-  const int wanted = trials_wanted(job, n, combination.horizon);
-  origins.clear();
+  const bool is_costly = seasonality.is_fine() && combination.horizon > near_horizon(job, n);
+  wanted = std::min(is_costly ? most_far_trials : most_member_trials,
+                    most_trial_steps / combination.horizon);
   // Like a real forecast, a trial starts after a real value, or after a closure.
   const auto follows_value = [&](int origin) {
     return std::isfinite(job.input.values[job.data.offset + origin - 1]);
   };
-  for (int origin = n - spacing; origin >= earliest && std::ssize(origins) < wanted;
-       origin -= spacing) {
-    if (follows_value(origin)) origins.push_back(origin);
+  for (int origin = n - spacing; origin >= earliest && count < wanted; origin -= spacing) {
+    if (follows_value(origin)) origins[count++] = origin;
   }
   // A season that is about to begin shows only in a trial at the same time of year.
   const int year = seasonality.exact_year;
   const int year_ago = n - (year + spacing / 2) / spacing * spacing;
-  if (!origins.empty() && year_ago < origins.back() && year_ago > year && follows_value(year_ago)) {
-    origins.push_back(year_ago);
+  if (count > 0 && year_ago < origins[count - 1] && year_ago > year && follows_value(year_ago)) {
+    origins[count++] = year_ago;
   }
 }
 

@@ -1,8 +1,9 @@
 // How far the members forecast, and from which earlier origins they are tried.
 #pragma once
 
-#include <vector>
+#include <array>
 
+#include "forecast/combine/parameters.hpp"
 #include "forecast/prepare/job.hpp"
 
 namespace emmsp::forecasting {
@@ -14,10 +15,14 @@ int near_horizon(const Job& job, int n);
 /// The distance between the trial origins of a forecast from n values.
 int trial_spacing(const Job& job, int n, int horizon);
 
-/// The most trials that are one spacing apart.
-int trials_wanted(const Job& job, int n, int horizon);
+/// The origins of one combination's trials, latest first.
+struct TrialOrigins {
+  TrialOrigins() = default;
+  TrialOrigins(const Job& job, const Combination& combination);
 
-/// Replaces `origins` with the combination's trial origins, latest first.
-void list_trial_origins(const Job& job, const Combination& combination, std::vector<int>& origins);
+  std::array<int, most_member_trials + 1> origins{};
+  int count = 0;
+  int wanted = 0;  ///< The most that are one spacing apart.
+};
 
 }  // namespace emmsp::forecasting

@@ -97,19 +97,20 @@ void Regressions::run(std::span<const RegressionTask> tasks,
                       const std::function<void(std::size_t, SeriesRegression&)>& visit) {
   if (tasks.empty()) return;
   if (!engine_) engine_.emplace();
+  const engine::BatchLimits limits = engine_->limits();
   std::vector<std::optional<SeriesRegression>> series;
   for (std::size_t begin = 0, end = 0; begin < tasks.size(); begin = end) {
     batch_.clear();
-    for (std::size_t of_bases = 0;
-         end < tasks.size() && batch_.bytes() + of_bases < engine_->capacity(); ++end) {
+    for (std::size_t of_bases = 0; end < tasks.size(); ++end) {
+      const std::size_t bytes = batch_.bytes() + of_bases;
+      if (bytes >= limits.most_bytes || limits.fills_caches(bytes, end - begin)) break;
       const RegressionTask& task = tasks[end];
       batch_.add(request_for(task));
       of_bases += (task.range.end - task.range.begin) *
                   (sizeof(calendar::Stamp) + sizeof(float) * task.design->factors.size());
     }
     batch_.make_room();
-    series.clear();
-    series.resize(end - begin);
+    series.resize(std::max(series.size(), end - begin));
     workers_.for_each("emmsp::forecast::write_tables", end - begin, [&](std::size_t i) {
       write_table(batch_.requests()[i], series[i].emplace(tasks[begin + i], calendar_),
                   batch_.cells(i));
@@ -117,11 +118,12 @@ void Regressions::run(std::span<const RegressionTask> tasks,
     });
     engine_->run(batch_, robust_solves);
     workers_.for_each("emmsp::forecast::find_effects", end - begin, [&](std::size_t i) {
-      std::optional<SeriesRegression> own = std::move(series[i]);
+      std::optional<SeriesRegression>& own = series[i];
       if (!own) return;
       own->evidence = evidence_from(batch_.requests()[i], batch_.fit(i), batch_.gram(i));
       own->residuals = batch_.residuals(i);
       visit(begin + i, *own);
+      own.reset();
     });
   }
 }

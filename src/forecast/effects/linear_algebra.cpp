@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 
 #include <algorithm>
+#include <array>
 
 namespace emmsp::forecasting {
 
@@ -10,23 +11,32 @@ namespace {
 
 constexpr int small_size = 24;
 
-/// Gauss-Jordan elimination on whole columns of a fixed length. For a small matrix that takes less
-/// time than Eigen's solvers spend on packing it.
-MatrixXd inverse_of_small(const MatrixXd& matrix) {
-  using Column = Eigen::Array<double, small_size, 1>;
-  const Eigen::Index size = matrix.rows();
-  Eigen::Array<double, small_size, small_size> swept;
-  swept.setZero().topLeftCorner(size, size) = matrix;
-  for (Eigen::Index k = 0; k < size; ++k) {
-    const double inverse = 1 / swept(k, k);
-    Column pivot = swept.col(k);
-    Column others = Column::Ones();
-    pivot[k] = -1;
-    others[k] = 0;
-    for (Eigen::Index j = 0; j < size; ++j)
-      swept.col(j) = swept.col(j) * others - pivot[j] * inverse * pivot;
-    swept.col(k) = inverse * pivot;
+/// Gauss-Jordan elimination on whole columns of a fixed length, which leaves minus the inverse.
+EMMSP_EACH_INSTRUCTION_SET void sweep(double* cells, int size) {
+  for (int k = 0; k < size; ++k) {
+    double* own = cells + std::ptrdiff_t{k} * small_size;
+    const double inverse = 1 / own[k];
+    std::array<double, small_size> pivot;
+    std::array<double, small_size> others;
+    for (int i = 0; i < small_size; ++i) {
+      pivot[i] = i == k ? -1 : own[i];
+      others[i] = i == k ? 0 : 1;
+    }
+    for (int j = 0; j < size; ++j) {
+      const double share = pivot[j] * inverse;
+      double* column = cells + std::ptrdiff_t{j} * small_size;
+      for (int i = 0; i < small_size; ++i) column[i] = column[i] * others[i] - share * pivot[i];
+    }
+    for (int i = 0; i < small_size; ++i) own[i] = inverse * pivot[i];
   }
+}
+
+/// It takes less time than Eigen's solvers spend on packing the matrix.
+MatrixXd inverse_of_small(const MatrixXd& matrix) {
+  const Eigen::Index size = matrix.rows();
+  alignas(64) Eigen::Matrix<double, small_size, small_size> swept;
+  swept.setZero().topLeftCorner(size, size) = matrix;
+  sweep(swept.data(), static_cast<int>(size));
   return -swept.topLeftCorner(size, size);
 }
 

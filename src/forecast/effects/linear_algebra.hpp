@@ -10,6 +10,14 @@
 #include <Eigen/Core>
 #pragma GCC diagnostic pop
 
+// For the few loops that are most of the host's work on a short series: a portable build has them
+// for each instruction set. Their lanes never mix, so all give the same result.
+#if defined(__x86_64__) && !defined(__AVX2__)
+#define EMMSP_EACH_INSTRUCTION_SET [[gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define EMMSP_EACH_INSTRUCTION_SET
+#endif
+
 namespace emmsp::forecasting {
 
 using Eigen::MatrixXd;

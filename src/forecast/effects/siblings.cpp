@@ -9,28 +9,37 @@ namespace emmsp::forecasting {
 
 namespace {
 
-/// In descending order. Few values beat the least so far, and those sink in without a branch.
-std::array<float, usual_siblings + 1> largest_of(const VectorXf& values) {
-  std::array<float, usual_siblings + 1> largest{};
-  largest.fill(std::numeric_limits<float>::lowest());
-  for (float value : values) {
-    if (value <= largest.back()) continue;
-    for (float& kept : largest) {
-      const float lesser = std::min(kept, value);
-      kept = std::max(kept, value);
-      value = lesser;
-    }
+using Largest = std::array<float, usual_siblings + 1>;
+
+/// Lets a value sink in among those in descending order, without a branch.
+void keep_if_large(float value, Largest& largest) {
+  for (float& kept : largest) {
+    const float lesser = std::min(kept, value);
+    kept = std::max(kept, value);
+    value = lesser;
+  }
+}
+
+/// In descending order. There must be as many values.
+Largest largest_of(const VectorXf& values) {
+  // Each of so many runs has a value that reaches this bar, and few values pass it.
+  const Eigen::Index run = values.size() / std::ssize(Largest());
+  float bar = std::numeric_limits<float>::max();
+  for (Eigen::Index i = 0; i < std::ssize(Largest()); ++i)
+    bar = std::min(bar, values.segment(i * run, run).maxCoeff());
+  Largest largest;
+  largest.fill(bar);
+  for (const float value : values) {
+    if (value > largest.back()) keep_if_large(value, largest);
   }
   return largest;
 }
 
-/// For each of a block's departures d, u·d − ½ dᵀG d. This is most of the host's work for a short
-/// series, so a portable build has it for each instruction set. Lanes never mix, so all agree.
-#if defined(__x86_64__) && !defined(__AVX2__)
-[[gnu::target_clones("avx512f", "avx2", "default")]]
-#endif
-void score_block(const float* __restrict departures, int effects, const float* __restrict unexplained,
-                 const float* __restrict gram, float* __restrict scores) {
+/// For each of a block's departures d, u·d − ½ dᵀG d.
+EMMSP_EACH_INSTRUCTION_SET void score_block(const float* __restrict departures, int effects,
+                                            const float* __restrict unexplained,
+                                            const float* __restrict gram,
+                                            float* __restrict scores) {
   constexpr int block = Siblings::block;
   std::array<float, block> sums{};
   for (std::ptrdiff_t i = 0; i < effects; ++i) {
@@ -44,6 +53,18 @@ void score_block(const float* __restrict departures, int effects, const float* _
     for (int m = 0; m < block; ++m) sums[m] += slopes[m] * own[m];
   }
   std::ranges::copy(sums, scores);
+}
+
+/// Sums one effect's weighted departures over the blocks. The blocks lie `pitch` apart.
+EMMSP_EACH_INSTRUCTION_SET void add_weighted(const float* __restrict departures, int blocks,
+                                             std::ptrdiff_t pitch, const float* __restrict weights,
+                                             float* __restrict totals) {
+  constexpr int block = Siblings::block;
+  std::array<float, block> sums{};
+  for (std::ptrdiff_t b = 0; b < blocks; ++b) {
+    for (int m = 0; m < block; ++m) sums[m] += weights[b * block + m] * departures[b * pitch + m];
+  }
+  std::ranges::copy(sums, totals);
 }
 
 }  // namespace
@@ -90,10 +111,9 @@ VectorXf Siblings::weights(const Evidence& evidence, const VectorXd& shared_effe
 VectorXd Siblings::mean_with(const VectorXd& shared_effects, const VectorXf& weights) const {
   VectorXd mean = shared_effects;
   for (int i = 0; weights.size() > 0 && i < effects_; ++i) {
-    Block sum = Block::Zero();
-    for (int b = 0; b < blocks(); ++b)
-      sum += weights.segment<block>(Eigen::Index{b} * block).array() *
-             departures_.col(b * effects_ + i);
+    Block sum;
+    add_weighted(&departures_(0, i), blocks(), std::ptrdiff_t{block} * effects_, weights.data(),
+                 sum.data());
     mean[i] += sum.sum();
   }
   return mean;

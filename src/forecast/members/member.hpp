@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/combination.hpp"
+#include "core/large_pages.hpp"
 #include "core/member_requests.hpp"
 #include "forecast/members/parameters.hpp"
 #include "forecast/model/fitter.hpp"
@@ -41,7 +42,7 @@ template <class Make>
 auto requests_for(Fitter& fitter, std::span<const Target> targets, const Make& make) {
   constexpr std::size_t worth_a_thread = 128;
   auto& room = fitter.kept<std::vector<decltype(make(fitter.job(0), targets[0]))>>();
-  if (room.size() < targets.size()) room.resize(targets.size() + targets.size() / 8);
+  if (room.size() < targets.size()) resize_large(room, targets.size());
   const auto requests = std::span(room).first(targets.size());
   fitter.workers().for_each(
       "emmsp::forecast::make_requests", targets.size(),

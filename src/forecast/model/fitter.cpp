@@ -4,14 +4,16 @@ namespace emmsp::forecasting {
 
 engine::Engine& Fitter::started_engine() {
   if (engine_has_jobs_) return *engine_;
-  histories_.clear();
-  histories_.reserve(jobs_.size());
-  for (const Job& job : jobs_) {
-    histories_.push_back({job.data.values, job.data.filled, {}, job.data.readings});
+  histories_.resize(jobs_.size());
+  const auto describe = [&](std::size_t i) {
+    const Prepared& data = jobs_[i].data;
+    histories_[i] = {data.values, data.filled, {}, data.readings};
     // The classic model regresses on its factors on the host.
-    if (!is_ensemble(job.settings.model())) continue;
-    histories_.back().factors.assign(job.data.factors.begin(), job.data.factors.end());
-  }
+    if (is_ensemble(jobs_[i].settings.model()))
+      histories_[i].factors.assign(data.factors.begin(), data.factors.end());
+  };
+  constexpr std::size_t worth_a_thread = 64;
+  workers_.for_each("emmsp::forecast::list_histories", jobs_.size(), describe, worth_a_thread);
   if (engine_) {
     engine_->replace_series(histories_);
   } else {
