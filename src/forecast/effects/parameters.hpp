@@ -131,9 +131,10 @@ inline constexpr int run_up_days = 10;
 inline constexpr double plausible_ratio = 2;
 inline constexpr double most_plausible_widths = 6;
 /// Limit: the same for any other number, in widths. A discount of up to 10 may be taken to 30. One
-/// that is out by the second number is more likely a slip or another unit, and stays at the bound.
+/// that is out by the second number is no plan, but another unit or a code for a missing value, and
+/// stays at the bound.
 inline constexpr double plausible_widths = 1.25;
-inline constexpr double absurd_widths = 5;
+inline constexpr double absurd_widths = 14;
 /// Theory: a slope goes on only if it is this many standard errors from 0, and is shrunk by that.
 inline constexpr double least_slope_strength = 2.5;
 /// Limit: the most that this adds to an effect, which is about eightfold if effects multiply.

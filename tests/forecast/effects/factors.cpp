@@ -194,6 +194,19 @@ TEST_CASE("a discount deeper than any before goes on raising sales, on the step 
   CHECK(shop.worst_miss(emmsp::forecast(shop.series())) < 0.08);
 }
 
+TEST_CASE("a plan of many times the usual spending sells no less than a smaller one") {
+  const std::array coming{1000.0, 2000.0, 4000.0, 10000.0, 20000.0};
+  const auto spend = [&](int t) {
+    return t >= 400 ? coming.at(t - 400) : 250 * std::floor(5 * chance_at(t, 24));
+  };
+  Shop shop(
+      400, 5, [&](int t) { return 100 + spend(t) / 20; }, 24, 0.01);
+  shop.add("spend", spend);
+  const std::vector<double> sales = emmsp::forecast(shop.series()).values;
+  CHECK(sales[1] == Approx(shop.truth(1)).epsilon(0.15));
+  for (int step = 1; step < 5; ++step) CHECK(sales[step] > 0.95 * sales[step - 1]);
+}
+
 TEST_CASE("a response that has levelled off does not rise again past its history") {
   const auto spend = [](int t) { return t >= 400 ? 180 : 50 + 50 * chance_at(t, 23); };
   Shop shop(
