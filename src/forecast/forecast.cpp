@@ -12,6 +12,20 @@
 namespace emmsp::forecasting {
 namespace {
 
+/// Sales cannot fall through 0, but a first autumn's temperatures can, and only the user knows
+/// which this is. A series that has been 0 before has shown that it stops there.
+void note_floor(Job& job, const Predicted& predicted, const Options& options) {
+  if (predicted.values().back() != 0 || options.floor ||
+      job.data.limits(job.data.size(), options).lowest != 0 ||
+      std::ranges::count(job.input.values, 0.0) > 0)
+    return;
+  const Notes notes = job.notes_for(options);
+  notes.add(Note::Kind::floor,
+            Message("the forecast stops falling at 0, as the history is positive (if values can be "
+                    "negative, use {})",
+                    notes.option("Options::floor", "floor", "none")));
+}
+
 void note_how_made(const Job& job, const Predicted& predicted, const Notes& notes) {
   if (predicted.is_too_short || predicted.found_no_window)
     note_stand_in(job, predicted.found_no_window, notes);
@@ -122,6 +136,7 @@ PanelForecast forecast_all(const Inputs& inputs, const Options& options) {
         Job& job = jobs[batch[i].job];
         store(job, batch[i], all);
         note_how_made(job, batch[i], job.notes_for(options));
+        note_floor(job, batch[i], options);
       });
     });
     for (Job& job : jobs) {

@@ -75,6 +75,20 @@ TEST_CASE("intervals cover about what they promise") {
   }
 }
 
+TEST_CASE("a note says when the floor stops a fall, unless the series has been 0 before") {
+  Values values = noise(300, 45);
+  for (int t = 0; t < 300; ++t) values[t] += 400 - 1.2 * t;
+  const auto note = [&](const emmsp::Options& options) {
+    return said(emmsp::forecast(view(values), options), emmsp::Note::Kind::floor);
+  };
+  CHECK(mentions(note({.horizon = 60}), "stops falling at 0"));
+  CHECK(note({.horizon = 10}).empty());
+  CHECK(note({.horizon = 60, .floor = 0}).empty());
+  CHECK(note({.horizon = 60, .floor = no_floor}).empty());
+  values[5] = 0;
+  CHECK(note({.horizon = 60}).empty());
+}
+
 TEST_CASE("the floor is 0 until negative values are more than a few returns, unless it is set") {
   Values values = intermittent(100, 44);
   values[0] = 1;

@@ -26,6 +26,7 @@ struct Note {
     origins,      ///< A backtest had fewer origins, or tuning fewer windows, than were asked for.
     holidays,     ///< The holidays could not be used.
     summary,      ///< The last run of a summary is shorter than the others.
+    floor,        ///< A falling forecast stops at 0, where the series has never been.
   };
 
   Kind kind = Kind::gaps;
