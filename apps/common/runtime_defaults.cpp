@@ -1,11 +1,28 @@
-// The programs' defaults for OpenMP and CUDA, which read them from the environment. A user's own
-// variables win.
+// The programs' defaults for malloc, OpenMP and CUDA. The last two read theirs from the
+// environment, where a user's own variables win.
+#include <malloc.h>
+
 #include <cstdlib>
+
+#include "core/large_pages.hpp"
 
 namespace {
 
+/// One forecast would spend an eighth of its time in page faults. So the heap starts with room for
+/// it in large pages, which cost nothing until they are touched, and keeps what is freed there.
+void prepare_heap() {
+  constexpr int first_bytes = 16 << 20;
+  mallopt(M_MMAP_THRESHOLD, first_bytes + 4096);
+  mallopt(M_TRIM_THRESHOLD, 2 * first_bytes);
+  void* block = std::malloc(first_bytes);
+  emmsp::prefer_large_pages(block, first_bytes);
+  std::free(block);
+}
+
 /// GCC's runtime reads its variables before `main`, so this runs before any other constructor.
 [[gnu::constructor(101)]] void set_runtime_defaults() {
+  prepare_heap();
+
   // CUDA would open eight queues to the GPU, which is half of its start-up. One stream needs one.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
 

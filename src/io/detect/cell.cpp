@@ -39,6 +39,7 @@ Sample take_sample(const Dialect& dialect, const ReadSettings& settings, std::si
     if (records.cells().empty()) continue;
     Row& row = sample.rows.emplace_back(
         Row{records.line(), {records.cells().begin(), records.cells().end()}, {}});
+    row.kinds.reserve(row.cells.size());
     for (const std::string& cell : row.cells) {
       // A padded dash also stands among text, so it does not show which columns hold numbers.
       const bool is_dash = cell == padded_dash && row.cells.size() > 1;
