@@ -43,7 +43,7 @@ inline std::size_t chunk_bytes() {
 inline std::size_t cached_bytes() {
   if (is_gpu) return std::numeric_limits<std::size_t>::max();
   const std::size_t threads = Space().concurrency();
-  return threads * threads * (std::size_t{640} << 10);
+  return (threads * threads) << 20;
 }
 
 /// With fewer series than this, a batch would leave some of a CPU's threads idle for long.
