@@ -31,8 +31,8 @@ void prepare_heap() {
   // times as long as one. So the threads sleep.
   if (std::getenv("OMP_WAIT_POLICY") != nullptr) return;
   setenv("OMP_WAIT_POLICY", "passive", 0);
-  // A spin of some tens of microseconds still bridges the gap between two kernels.
-  setenv("GOMP_SPINCOUNT", "1000", 0);
+  // A spin of a few tenths of a millisecond still bridges the gap between two kernels.
+  setenv("GOMP_SPINCOUNT", "10000", 0);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ TEST_CASE("threads sleep while they wait, unless the user has chosen a policy") 
         .err;
   };
   if (!test::has(settings(""), "GOMP_SPINCOUNT")) return test::skip("this build has no GNU OpenMP");
-  CHECK(test::has(settings(""), "GOMP_SPINCOUNT = '1000'"));
+  CHECK(test::has(settings(""), "GOMP_SPINCOUNT = '10000'"));
   CHECK(test::has(settings("OMP_WAIT_POLICY=active"), "GOMP_SPINCOUNT = '30000000000'"));
 }
 

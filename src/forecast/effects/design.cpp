@@ -238,8 +238,7 @@ struct LayoutWriter {
 }  // namespace
 
 Design::Design(std::span<const Training> trainings, const Calendar& calendar)
-    : scale(trainings.front().scale),
-      has_holidays(calendar.has_holidays && scale.takes_holidays()) {
+    : scale(trainings.front().scale), has_holidays(scale.uses_holidays(calendar)) {
   for (std::size_t f = 0; f < trainings.front().input->factor_count(); ++f)
     factors.emplace_back(trainings, f);
   if (has_holidays) holidays = HolidayCoding(trainings, calendar.holidays);

@@ -36,8 +36,7 @@ void plan_regression(const EffectRequest& request, const Calendar& calendar,
     task.pool_zeros = &learning.pool->zeros();
   } else {
     // Working days alone are worth a regression only where the year can be told from them.
-    const bool has_causes =
-        input.factor_count() > 0 || (calendar.has_holidays && training.scale.takes_holidays());
+    const bool has_causes = input.factor_count() > 0 || training.scale.uses_holidays(calendar);
     if (!has_causes &&
         !(training.scale.months == 1 && calendar.learns_dates && training.has_seen_year()))
       return;

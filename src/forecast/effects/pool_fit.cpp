@@ -53,8 +53,8 @@ std::shared_ptr<const PoolFit> PoolFit::learn(std::vector<Training> members,
                                               Regressions& regressions) {
   if (members.size() < 2) return nullptr;
   const Training& first = members.front();
-  const bool has_causes = first.input->factor_count() > 0 ||
-                          (regressions.calendar().has_holidays && first.scale.takes_holidays());
+  const bool has_causes =
+      first.input->factor_count() > 0 || first.scale.uses_holidays(regressions.calendar());
   // Days share the month, and months their working days. Other steps share only the year.
   const bool has_cycle = first.scale.is_daily() || first.scale.months == 1 ||
                          std::ranges::any_of(members, &Training::has_seen_year);

@@ -68,7 +68,7 @@ EffectSchedule::EffectSchedule(const Input& input, const Calendar& calendar, int
   const TimeScale scale(input);
   cycle_ = scale.week != 0 ? scale.week : period;
   uses_dates_ = scale.week != 0 && calendar.learns_dates;
-  uses_holidays_ = calendar.has_holidays && scale.takes_holidays();
+  uses_holidays_ = scale.uses_holidays(calendar);
   watches_jumps_ = (uses_dates_ || uses_holidays_) && scale.week != 0 && cycle_ <= days_in_week;
   regresses_alone_ =
       input.factor_count() > 0 || uses_holidays_ || (scale.months == 1 && calendar.learns_dates);

@@ -45,7 +45,7 @@ Training::Training(const Input& series, PositionRange history, int own_period,
     return calendar.holidays.covers(
         static_cast<int>(calendar::floor_div(series.time_at(position), calendar::one_day)));
   };
-  if (calendar.has_holidays && scale.takes_holidays() && is_listed(range.end - 1)) {
+  if (scale.uses_holidays(calendar) && is_listed(range.end - 1)) {
     while (!is_listed(range.begin)) ++range.begin;
   }
 

@@ -20,6 +20,9 @@ struct TimeScale {
   [[nodiscard]] bool takes_holidays() const {
     return has_times() && months <= 3 && steps_in_year() > 3;
   }
+  [[nodiscard]] bool uses_holidays(const Calendar& calendar) const {
+    return calendar.has_holidays && takes_holidays();
+  }
   /// With closed times, this counts the closed steps too.
   [[nodiscard]] double steps_in_year() const;
 

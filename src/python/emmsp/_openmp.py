@@ -7,7 +7,7 @@ other library or program.
 import importlib
 import os
 
-_WAIT_POLICY = {"OMP_WAIT_POLICY": "passive", "GOMP_SPINCOUNT": "1000"}
+_WAIT_POLICY = {"OMP_WAIT_POLICY": "passive", "GOMP_SPINCOUNT": "10000"}
 _added = {} if _WAIT_POLICY.keys() & os.environ.keys() else _WAIT_POLICY
 os.environ.update(_added)
 try:
