@@ -31,6 +31,6 @@ TEST_CASE("a thread starts on its own share, and then takes what the others have
   ItemShares(counters, 1000).take(3, [&](int item) { order.push_back(item); });
   std::vector<int> expected(1000);
   std::iota(expected.begin(), expected.end(), 0);
-  std::ranges::rotate(expected, expected.begin() + 750);
+  std::rotate(expected.begin(), expected.begin() + 750, expected.end());
   CHECK(order == expected);
 }
