@@ -102,7 +102,10 @@ TEST_CASE_METHOD(Workplace, "running out of memory is a message") {
 }
 
 TEST_CASE_METHOD(Workplace, "the longest horizon fits in 100 MB") {
-  const std::string capped = "ulimit -d 100000; emmsp forecast wave.csv --threads 1 -o out.csv -H ";
+  // Each thread's whole stack counts against the cap, and some MPI libraries start one as they
+  // load.
+  const std::string capped =
+      "ulimit -s 1024 -d 100000; emmsp forecast wave.csv --threads 1 -o out.csv -H ";
   if (run(capped + "1").status != 0) return skip("no run under a cap");
   CHECK(lines(capped + "100000 && wc -l <out.csv") == Lines{"100001"});
 }
