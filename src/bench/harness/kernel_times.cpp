@@ -20,13 +20,16 @@ struct KernelLog {
 /// Kokkos's callbacks are plain functions, which can carry no state.
 KernelLog* current_log = nullptr;
 
-void begin_kernel(const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
+void begin_kernel(const char* label, std::uint32_t space, std::uint64_t* /*id*/) {
   device::Space().fence();
-  current_log->running = &current_log->seconds[label];
+  // Beside a GPU, the host's own loops for planning and copying are no kernels.
+  const bool is_kernel = !device::is_gpu || space == tools::device_id(device::Space());
+  current_log->running = is_kernel ? &current_log->seconds[label] : nullptr;
   current_log->start = std::chrono::steady_clock::now();
 }
 
 void end_kernel(std::uint64_t /*id*/) {
+  if (current_log->running == nullptr) return;
   device::Space().fence();
   *current_log->running +=
       std::chrono::duration<double>(std::chrono::steady_clock::now() - current_log->start).count();
