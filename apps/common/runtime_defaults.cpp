@@ -23,7 +23,7 @@ void prepare_heap() {
 [[gnu::constructor(101)]] void set_runtime_defaults() {
   prepare_heap();
 
-  // CUDA would open eight queues to the GPU, which is half of its start-up. One stream needs one.
+  // CUDA would open eight queues to the GPU, which slows its start-up. One stream needs only one.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
 
   // By default an OpenMP thread spins for milliseconds whenever it waits. While other work holds
